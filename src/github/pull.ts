@@ -1,0 +1,19 @@
+export interface Pull {
+  number: number;
+  url: string;
+  title: string;
+  body: string;
+  branch: string;
+  sha: string;
+  state: "open" | "merged" | "closed";
+  createdAt: number;
+}
+
+export type CiResult = "passed" | "failed" | "pending" | "none";
+
+export interface Pulls {
+  open(): Promise<Pull[]>;
+  /** In any state. */
+  createdSince(time: number): Promise<Pull[]>;
+  ci(pull: Pull): Promise<CiResult>;
+}

@@ -1,0 +1,30 @@
+import type { Pull } from "../github/pull.ts";
+import type { LedgerState } from "../ledger/ledger.ts";
+import type { Routine } from "../routines/routines.ts";
+import type { Prd } from "../tracker/tracker.ts";
+
+/** A change that afk began on a PRD and has not seen to its end. */
+export interface Intent {
+  prd: string;
+  /** How the routine that it was creating is recognised. */
+  uuid?: string;
+  trigger?: string;
+}
+
+export interface Account {
+  /** The service's list, and the routines that were asked for by id. */
+  routines: Routine[];
+  /** The ids that answered 404. */
+  gone: string[];
+  cutShort: boolean;
+}
+
+/** The world as it was read. */
+export interface Existing extends LedgerState {
+  prds: Prd[];
+  /** Each PRD's open integration PR. */
+  openPrs: Map<string, Pull>;
+  intents: Intent[];
+  /** Undefined where the service was not asked. */
+  account?: Account;
+}

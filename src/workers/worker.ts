@@ -1,0 +1,26 @@
+import type { Diagnostic, Warning } from "../generated/schemas.ts";
+import type { Prd, Role, Slice } from "../tracker/tracker.ts";
+
+export interface Job {
+  night: string;
+  prd: Prd;
+  /** owner/name */
+  repo: string;
+}
+
+/** The program that a routine starts. Every method is pure. */
+export interface Worker {
+  readonly name: "afk-worker" | "builtin";
+  /** Files under docs/agents that it cannot do without. */
+  readonly docs: string[];
+  /** The other files that it needs in its clone, and what is wrong with them. */
+  readonly files: string[];
+  checkFiles(read: (path: string) => string | undefined): Diagnostic[];
+  /** Whether it follows the wider convention's layouts. */
+  readonly wider: boolean;
+  /** The parent's roles from which it can be booked. */
+  readonly startsFrom: Role[];
+  takes(slice: Slice): boolean;
+  warnings(prd: Prd): Warning[];
+  prompt(job: Job): string;
+}
