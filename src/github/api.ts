@@ -1,0 +1,99 @@
+import { Octokit } from "@octokit/rest";
+import { AfkError } from "../core/diagnostics.ts";
+import type { Terminal } from "../core/terminal.ts";
+import type { Clock } from "../core/time.ts";
+import { type Access, type Failure, TIMEOUT_SECONDS } from "./errors.ts";
+import { retrier } from "./retry.ts";
+import { findToken } from "./token.ts";
+
+/** A client whose requests wait out rate limits, retry where that is safe, and fail only with an AfkError. */
+export interface GitHubApi extends Access {
+  client: Octokit;
+  /** The parameters that every request starts with. */
+  repo: { owner: string; repo: string };
+  clock: Clock;
+}
+
+export interface Connection {
+  clock: Clock;
+  terminal: Terminal;
+  fetch?: typeof fetch;
+  env?: NodeJS.ProcessEnv;
+}
+
+export const FULL_PAGES = { per_page: 100 };
+
+/** octokit has no time limit, and passes off a body that breaks or is not JSON as data. So the body is read here. */
+const strict =
+  (send: typeof fetch): typeof fetch =>
+  async (url, init) => {
+    const response = await send(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000) });
+    const text = await response.text();
+    if (response.ok && response.status !== 204 && !isJson(response, text)) throw new Error("The reply is not JSON.");
+    return new Response(text || null, response);
+  };
+
+function isJson(response: Response, text: string): boolean {
+  try {
+    return JSON.parse(text) instanceof Object && /json/.test(response.headers.get("content-type") ?? "");
+  } catch {
+    return false;
+  }
+}
+
+interface OctokitError extends Error {
+  response?: { status: number; headers: Failure["headers"] };
+}
+
+function statusOf({ response, cause }: OctokitError): Failure["status"] {
+  return response?.status ?? ((cause as Error | undefined)?.name === "TimeoutError" ? "timeout" : "lost");
+}
+
+function baseUrlIn(env: NodeJS.ProcessEnv): string {
+  const url = env.GITHUB_API_URL?.trim() || "https://api.github.com";
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (parsed?.protocol.startsWith("http") && !parsed.username && !parsed.password) return url.replace(/\/$/, "");
+  throw new AfkError({
+    summary: "GITHUB_API_URL is not usable",
+    fix: "Unset it, or set it to a URL without credentials, such as https://api.github.com.",
+  });
+}
+
+const ignore = () => {};
+
+export async function connectGitHub(
+  { owner, name }: { owner: string; name: string },
+  { clock, terminal, fetch: send = fetch, env = process.env }: Connection,
+): Promise<GitHubApi> {
+  const baseUrl = baseUrlIn(env);
+  const token = await findToken(env);
+  const access = { slug: `${owner}/${name}`, tokenSource: token?.source };
+  const log = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+  const client = new Octokit({
+    auth: token?.value,
+    baseUrl,
+    userAgent: "afk",
+    log,
+    request: { fetch: strict(send), log },
+  });
+  const retry = retrier(access, clock, terminal);
+
+  client.hook.wrap("request", (request, options) =>
+    retry(
+      () => request(options),
+      (thrown) => {
+        const error = thrown as OctokitError;
+        const { pathname } = new URL(client.request.endpoint.parse(options).url);
+        return {
+          method: options.method,
+          // The link to a further page names the repo by its id.
+          path: pathname.replace(/^.*?\/(?:repos\/[^/]+\/[^/]+|repositories\/\d+)/, ""),
+          status: statusOf(error),
+          message: token ? error.message.replaceAll(token.value, "***") : error.message,
+          headers: error.response?.headers ?? {},
+        };
+      },
+    ),
+  );
+  return { ...access, client, repo: { owner, repo: name }, clock };
+}

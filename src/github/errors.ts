@@ -1,0 +1,122 @@
+import { AfkError, Outage } from "../core/diagnostics.ts";
+import { oneLine } from "../core/text.ts";
+import { MINUTE } from "../core/time.ts";
+import type { Diagnostic } from "../generated/schemas.ts";
+
+/** A request that did not succeed. */
+export interface Failure {
+  method: string;
+  /** Below the repo, such as `/issues/23/labels`. */
+  path: string;
+  /** `lost` is a broken connection, or a body that is not JSON. */
+  status: number | "timeout" | "lost";
+  /** With the token taken out. */
+  message: string;
+  headers: Record<string, unknown>;
+}
+
+export interface Access {
+  slug: string;
+  /** Undefined where there is no token. */
+  tokenSource?: string;
+}
+
+/** One request's failure, which says nothing about the next. */
+export class RequestFailed extends AfkError {
+  readonly failure: Failure;
+
+  constructor(failure: Failure, diagnostic: Diagnostic) {
+    super(diagnostic);
+    this.failure = failure;
+  }
+}
+
+export const TIMEOUT_SECONDS = 20;
+
+/** The request may have taken effect, and may work the next time. */
+export const isUncertain = ({ status }: Failure): boolean => typeof status === "string" || status >= 500;
+
+/** For `catch`: these answers become undefined, and anything else is thrown again. */
+export const tolerate =
+  (...statuses: number[]) =>
+  (error: unknown): undefined => {
+    if (error instanceof RequestFailed && statuses.some((status) => status === error.failure.status)) return undefined;
+    throw error;
+  };
+
+const SIGN_IN = { fix: "Set GH_TOKEN, or sign in with the GitHub CLI.", command: "gh auth login" };
+
+export const noToken = (slug: string): Outage =>
+  new Outage({
+    summary: "No GitHub token",
+    detail: `This needs a token for ${slug}. GH_TOKEN and GITHUB_TOKEN are not set, and \`gh auth token\` gave none.`,
+    ...SIGN_IN,
+  });
+
+export const cannotWrite = ({ slug, tokenSource }: Access, why: string): Outage =>
+  new Outage({
+    summary: "The GitHub token cannot write",
+    detail: `The token from ${tokenSource} may not change the issues of ${slug}: ${why}`,
+    fix: 'Set GH_TOKEN to a token with write permission: the "repo" scope, or "Issues: read and write".',
+  });
+
+export const rateLimited = ({ tokenSource }: Access, wait: number): Outage =>
+  new Outage({
+    summary: "GitHub's rate limit is used up",
+    detail: `GitHub asks for another ${Math.ceil(wait / MINUTE)} min, and afk waits 5 min at most.`,
+    fix: tokenSource ? "Run the command again after that." : "Set GH_TOKEN: the limit is far higher with a token.",
+  });
+
+const repoNotFound = ({ slug, tokenSource }: Access): Outage =>
+  new Outage({
+    summary: "GitHub does not show this repo",
+    ...(tokenSource
+      ? {
+          detail: `${slug} answers 404. It does not exist, or it is private and the token from ${tokenSource} has no access.`,
+          fix: "Check origin's URL, or set GH_TOKEN to a token that can read the repo.",
+        }
+      : { detail: `${slug} answers 404, as a private repo does when there is no token.`, ...SIGN_IN }),
+  });
+
+/** The failures that every later request would meet too. */
+function outageOf({ method, path, status, message }: Failure, access: Access): Outage | undefined {
+  const { slug, tokenSource } = access;
+  if (status === 401 && !tokenSource) return noToken(slug);
+  if (status === 401)
+    return new Outage({
+      summary: "GitHub rejected the token",
+      detail: `The token from ${tokenSource} is wrong, expired or revoked (401).`,
+      fix: "Set GH_TOKEN to a valid token, or unset it and sign in with the GitHub CLI.",
+      command: "gh auth login",
+    });
+  if (method !== "GET") {
+    // GitHub answers 404 to someone who may not create labels. A locked issue refuses only its own comments.
+    const refused = (status === 403 && !/\blocked\b/i.test(message)) || (status === 404 && path === "/labels");
+    return refused ? cannotWrite(access, `${status} ${oneLine(message)}`) : undefined;
+  }
+  if (status === 404 && ["", "/issues", "/pulls"].includes(path)) return repoNotFound(access);
+  return undefined;
+}
+
+export function errorOf(failure: Failure, access: Access): AfkError {
+  const outage = outageOf(failure, access);
+  if (outage) return outage;
+  const { method, path, status } = failure;
+  const request = `${method} ${access.slug}${path}`;
+  const output = oneLine(failure.message).slice(0, 300);
+  const fix = "Check the network and https://www.githubstatus.com, then run the command again.";
+  const failed = (diagnostic: Diagnostic) => new RequestFailed(failure, diagnostic);
+  if (status === "timeout")
+    return failed({ summary: "GitHub timed out", detail: `${request} had no answer in ${TIMEOUT_SECONDS} s.`, fix });
+  if (status === "lost") return failed({ summary: "Cannot reach GitHub", detail: `${request} failed.`, output, fix });
+  const detail = `${request} answered ${status}.`;
+  if (status >= 500) return failed({ summary: "GitHub is failing", detail, output, fix });
+  if (status === 403 && method === "GET")
+    return failed({
+      summary: "GitHub refused a read",
+      detail,
+      output,
+      fix: "Set GH_TOKEN to a token that can read the repo's issues, pull requests and checks.",
+    });
+  return failed({ summary: "GitHub refused a request", detail, output });
+}
