@@ -1,0 +1,31 @@
+// Readers for JSON that another program wrote, where any part may be missing or of another type.
+
+export function parseJson(source: string): unknown {
+  try {
+    return JSON.parse(source);
+  } catch {
+    return undefined;
+  }
+}
+
+export const at = (value: unknown, ...path: (string | number)[]): unknown =>
+  path.reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], value);
+
+/** The service writes "" for a field that is not set. */
+export function textAt(value: unknown, ...path: (string | number)[]): string | undefined {
+  const found = at(value, ...path);
+  return typeof found === "string" && found !== "" ? found : undefined;
+}
+
+export function listAt(value: unknown, ...path: (string | number)[]): unknown[] {
+  const found = at(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
+/** A message's content, which is a string or a list of text blocks. */
+export const contentOf = (message: unknown): string | undefined =>
+  textAt(message, "content") ??
+  (listAt(message, "content")
+    .flatMap((block) => textAt(block, "text") ?? [])
+    .join("\n") ||
+    undefined);
