@@ -21,3 +21,17 @@ export function diagnosticsOf(error: unknown): [Diagnostic, ...Diagnostic[]] {
 export function refuseIfAny([first, ...more]: Diagnostic[]): void {
   if (first) throw new AfkError(first, ...more);
 }
+
+/** One failure, such as an unreachable origin, reaches several readers, and is told once. */
+export const distinct = (diagnostics: Diagnostic[]): Diagnostic[] => [
+  ...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values(),
+];
+
+/** Like `Promise.all`, but it waits for all and throws every failure together. */
+export async function gather<T extends readonly unknown[] | []>(
+  work: T,
+): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+  const settled: PromiseSettledResult<unknown>[] = await Promise.allSettled<readonly unknown[]>(work);
+  refuseIfAny(distinct(settled.flatMap((each) => (each.status === "rejected" ? diagnosticsOf(each.reason) : []))));
+  return Promise.all(work);
+}

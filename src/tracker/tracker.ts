@@ -1,4 +1,4 @@
-import type { Reason, VerifyAfter } from "../generated/schemas.ts";
+import type { Reason, Selection, VerifyAfter } from "../generated/schemas.ts";
 import type { Pull, Pulls } from "../github/pull.ts";
 import type { Entry } from "../ledger/ledger.ts";
 import type { FileChange } from "../repo/checkout-port.ts";
@@ -98,3 +98,7 @@ export interface Tracker extends TrackerReader {
   /** Idempotent. In markdown it is one commit, which takes in a draft. */
   commit(edits: TrackerEdit[], subject: string): Promise<void>;
 }
+
+/** Whether a booking puts a claim on its parent, beside its ledger entry. */
+export const claimsInTracker = (tracker: TrackerReader, { claims }: Pick<Selection, "claims">): boolean =>
+  tracker.sharedClaims || claims === "tracker";

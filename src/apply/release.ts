@@ -1,0 +1,55 @@
+import type { Outcome } from "../generated/schemas.ts";
+import { releaseEntry } from "../ledger/edits.ts";
+import type { Entry } from "../ledger/ledger.ts";
+import { routineUrl } from "../routines/routines.ts";
+import type { Prd, TrackerEdit } from "../tracker/tracker.ts";
+import { disarmRoutine, type Job } from "./steps.ts";
+import { stillArmedNote, today } from "./undo.ts";
+
+export function releaseEdit(prd: Prd, date: string): TrackerEdit {
+  return { prd, state: "released", comment: `Claim released on ${date} with afk release.` };
+}
+
+/** Only a booking that has not run loses its row: the manifest says what was meant to run. */
+export const releaseOptions = (entry: Entry, stamp: string | undefined, now: number) => ({
+  stamp: entry.reconciled ? undefined : stamp,
+  dropRow: (entry.phase === "scheduled" || entry.phase === "released") && (entry.slot ?? 0) > now,
+});
+
+/** Frees a PRD whatever its state. `triggers` are its routines that may be armed. */
+export async function release(job: Job, held: Entry[], triggers: string[], outcome: Outcome): Promise<void> {
+  const { prd, notes } = outcome;
+  const failures = new Map<string | undefined, unknown>();
+  job.journal.begin({ prd });
+  for (const trigger of triggers) {
+    const entry = held.find((each) => each.trigger === trigger);
+    try {
+      await disarmRoutine(job, prd, trigger);
+      if (entry?.phase === "scheduled" && !entry.mine)
+        notes.push(`Only its owner can switch off ${routineUrl(trigger)}. Its worker will exit.`);
+    } catch (error) {
+      // A one-off routine whose worker has started has switched itself off.
+      if (entry?.phase === "working" || entry?.phase === "ended") continue;
+      failures.set(trigger, error);
+      notes.push(stillArmedNote(trigger));
+    }
+  }
+
+  for (const { path, trigger, night } of held) {
+    job.terminal.progress(`${prd}: releasing its ledger entry`);
+    await job.ledger.update((state) => {
+      const entry = state.entries.find((each) => each.path === path && each.trigger === trigger);
+      const stamp = failures.has(trigger) ? undefined : today(job);
+      return {
+        subject: `Release ${prd} from the night of ${night}`,
+        files: entry ? releaseEntry(state, entry, releaseOptions(entry, stamp, job.clock.now())) : [],
+      };
+    });
+  }
+
+  const parent = job.parentOf(prd);
+  if (parent && (await job.tracker.claimOf(parent)))
+    await job.tracker.commit([releaseEdit(parent, today(job))], `Release the claim on PRD ${prd}`);
+  job.journal.end(prd);
+  for (const error of failures.values()) throw error;
+}

@@ -1,0 +1,34 @@
+import { cancel } from "../apply/cancel.ts";
+import { conclude, startOutcome } from "../apply/outcomes.ts";
+import { count } from "../core/text.ts";
+import { machineZone } from "../core/zone.ts";
+import type { Outcome } from "../generated/schemas.ts";
+import { planDestroy } from "../plan/cancels.ts";
+import { prdsNamed } from "../session/names.ts";
+import { openSession } from "../session/session.ts";
+import { readForStopping } from "../session/stopping.ts";
+import { renderCancels } from "../views/plan.ts";
+import { print, printAside, terminal } from "../views/terminal.ts";
+import type { DestroyOptions } from "./options.ts";
+import { reportResult } from "./report.ts";
+
+export async function run({ prds, autoApprove, json }: DestroyOptions): Promise<number> {
+  const session = await openSession({ changes: { autoApprove } });
+  terminal.progress("Reading the ledger and the routines");
+  const world = await readForStopping(session);
+  const only = prds.length > 0 ? prdsNamed(prds, world.existing) : undefined;
+  const { cancels, notes } = planDestroy(world.existing, only, session.clock.now());
+  const shown = { json, timezone: machineZone() };
+  if (cancels.length === 0) return reportResult([], [...notes, "There is nothing to cancel."], shown);
+
+  (json ? printAside : print)(renderCancels(cancels, shown.timezone));
+  await session.approve(`Cancel ${count(cancels.length, "booking")}?`);
+  const job = await world.job();
+  const outcomes: Outcome[] = [];
+  for (const change of cancels) {
+    const outcome = startOutcome(change);
+    outcomes.push(outcome);
+    await conclude(outcome, () => cancel(job, change, outcome));
+  }
+  return reportResult(outcomes, [...notes, "afk apply books whatever the selection file still lists."], shown);
+}

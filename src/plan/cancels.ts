@@ -1,0 +1,79 @@
+import { shellWord } from "../core/text.ts";
+import { iso } from "../core/time.ts";
+import type { Cancel, Hold } from "../generated/schemas.ts";
+import type { Entry } from "../ledger/ledger.ts";
+import { armedAt, hasFired, isReleased, routineOf } from "./bookings.ts";
+import { claimsIn } from "./claims.ts";
+import type { Existing } from "./existing.ts";
+
+export function holdOf(entry: Entry, existing: Existing): Hold {
+  const due = armedAt(routineOf(existing, entry.trigger));
+  return { night: entry.night, trigger: entry.trigger, armedAt: due === undefined ? undefined : iso(due) };
+}
+
+export function cancelOf(prd: string, entries: Entry[], cause: Cancel["cause"], existing: Existing): Cancel {
+  const latest = entries.at(-1);
+  return {
+    action: "cancel",
+    prd,
+    title: latest?.title || (existing.prds.find(({ id }) => id === prd)?.title ?? prd),
+    slot: latest?.slot === undefined ? null : iso(latest.slot),
+    request: null,
+    cause,
+    holds: entries.map((entry) => holdOf(entry, existing)),
+  };
+}
+
+/** Released, but its routine is armed or was never seen to be switched off. */
+export const isLooseEnd = (entry: Entry, existing: Existing): boolean =>
+  isReleased(entry) && entry.mine && (!entry.reconciled || armedAt(routineOf(existing, entry.trigger)) !== undefined);
+
+/** The PRDs whose parent still carries a claim that this user's interrupted or half-cancelled booking left. */
+export function abandonedClaims(existing: Existing, now: number): string[] {
+  const claimOn = claimsIn(existing, now);
+  const isOwn = (id: string, trigger?: string) =>
+    existing.intents.some(({ prd }) => prd === id) ||
+    existing.entries.some((entry) => entry.mine && entry.trigger === trigger);
+  return existing.prds
+    .filter((prd) => claimOn(prd).kind === "abandoned" && isOwn(prd.id, prd.mark?.trigger))
+    .map(({ id }) => id);
+}
+
+/** What `destroy` cancels, and why it leaves the rest. With no `only`, it takes every PRD. */
+export function planDestroy(
+  existing: Existing,
+  only: string[] | undefined,
+  now: number,
+): { cancels: Cancel[]; notes: string[] } {
+  const claimOn = claimsIn(existing, now);
+  const begun = existing.prds.filter(
+    (prd) => existing.intents.some((intent) => intent.prd === prd.id) && claimOn(prd).kind !== "held",
+  );
+  const unfinished = new Set([...abandonedClaims(existing, now), ...begun.map(({ id }) => id)]);
+  const open = existing.entries
+    .filter((entry) => !entry.reconciled || isLooseEnd(entry, existing))
+    .sort((a, b) => (a.slot ?? 0) - (b.slot ?? 0));
+  const cancels: Cancel[] = [];
+  const notes: string[] = [];
+
+  for (const prd of only ?? new Set([...open.map(({ id }) => id), ...unfinished])) {
+    const entries = open.filter(({ id }) => id === prd);
+    const stoppable = entries.filter(
+      (entry) =>
+        isLooseEnd(entry, existing) ||
+        (entry.mine && entry.phase === "scheduled" && !hasFired(routineOf(existing, entry.trigger))),
+    );
+    if (stoppable.length > 0 || (unfinished.has(prd) && entries.length === 0)) {
+      cancels.push(cancelOf(prd, stoppable, stoppable.every(isReleased) ? "unfinished" : "asked", existing));
+    } else notes.push(whyItStays(prd, entries.at(-1)));
+  }
+  return { cancels, notes };
+}
+
+function whyItStays(prd: string, entry: Entry | undefined): string {
+  if (!entry) return `${prd} is not booked.`;
+  if (entry.phase === "ended") return `${prd} has run. Its result waits for afk reconcile.`;
+  const release = `afk release ${shellWord(prd)} frees it all the same.`;
+  if (entry.phase === "broken") return `${prd} stays: its ledger entry cannot be read. ${release}`;
+  return entry.mine ? `${prd} stays: its worker has started. ${release}` : `${prd} stays: a teammate booked it.`;
+}

@@ -1,0 +1,63 @@
+import type { QueuedPrd, Reason } from "../generated/schemas.ts";
+import type { Prd } from "../tracker/tracker.ts";
+import type { Worker } from "../workers/worker.ts";
+import { type Claim, claimsIn } from "./claims.ts";
+import type { Existing } from "./existing.ts";
+import { forecast } from "./forecast.ts";
+
+/** With one of these, nothing else that is known about the PRD can be trusted. */
+const UNREAD: Reason["code"][] = ["unreadable", "no-parent"];
+
+function* reasonsAgainst(prd: Prd, claim: Claim, existing: Existing, worker: Worker): Generator<Reason> {
+  if (prd.problems.some(({ code }) => UNREAD.includes(code))) return yield* prd.problems;
+  if (prd.widerLayout && !worker.wider) {
+    const fix = "Use a numbered folder with a PRD.md, or the built-in worker: afk setup --worker builtin";
+    yield { code: "wrong-layout", message: `/afk-worker cannot take it: ${prd.widerLayout}`, fix };
+  }
+  const isClaim = prd.role === "scheduled" || prd.role === "in-progress";
+  if (!isClaim && !worker.startsFrom.some((role) => role === prd.role)) {
+    yield {
+      code: "not-tracking",
+      message: prd.state ? `Its state is ${prd.state}` : "It has no status",
+      fix: `When it is ready, give ${prd.where} the state for ${worker.startsFrom.join(" or ")}`,
+    };
+  }
+  if (!prd.slices.some((slice) => worker.takes(slice))) {
+    const fix = "Mark a slice as AFK and give it the state for ready-for-agent";
+    yield { code: "no-ready-slices", message: "No open slice is both AFK and ready for an agent", fix };
+  }
+  if (claim.kind === "held") yield claim.reason;
+  const pull = existing.openPrs.get(prd.id);
+  if (pull) yield { code: "open-pr", message: `Its PR #${pull.number} is open`, fix: `Merge or close ${pull.url}` };
+  yield* prd.problems;
+}
+
+/** Every PRD, with its ready slices and whatever keeps it out of the queue. */
+export function buildQueue(existing: Existing, worker: Worker, now: number): QueuedPrd[] {
+  const claimOn = claimsIn(existing, now);
+  return existing.prds.map((prd) => {
+    const claim = claimOn(prd);
+    const reasons = [...reasonsAgainst(prd, claim, existing, worker)];
+    const { order, waitsOn } = forecast(prd, (slice) => worker.takes(slice));
+    const running = new Set(order);
+    return {
+      id: prd.id,
+      title: prd.title,
+      where: prd.where,
+      state: prd.state,
+      queueable: reasons.length === 0,
+      stale: claim.kind === "stale" || claim.kind === "abandoned",
+      reasons,
+      warnings: worker.warnings(prd),
+      slices: prd.slices
+        .filter((slice) => worker.takes(slice))
+        .map((slice) => ({
+          id: slice.id,
+          title: slice.title,
+          verifyAfter: slice.verifyAfter,
+          runs: running.has(slice),
+          waitsOn: waitsOn(slice),
+        })),
+    };
+  });
+}
