@@ -1,1 +1,35 @@
 #!/usr/bin/env node
+import { parse } from "./cli/parse.ts";
+import { diagnosticsOf } from "./core/diagnostics.ts";
+import { renderDiagnostics } from "./views/diagnostics.ts";
+import { drain, print, printAside } from "./views/terminal.ts";
+
+// Exits are explicit: the lock and a waiting `claude` are let go on the process's "exit" event.
+async function exit(code: number): Promise<never> {
+  const failure = await drain();
+  if (failure) printAside(renderDiagnostics([{ summary: "Cannot write the output", output: failure.message }]));
+  process.exit(failure ? 1 : code);
+}
+
+function report(error: unknown): 1 {
+  printAside(renderDiagnostics(diagnosticsOf(error)));
+  if (process.env.AFK_DEBUG && error instanceof Error) printAside(error.stack?.split("\n") ?? []);
+  return 1;
+}
+
+async function main(): Promise<number> {
+  const request = parse(process.argv.slice(2));
+  if ("run" in request) return request.run();
+  print(request.text.split("\n"));
+  return 0;
+}
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  process.on(signal, () => {
+    printAside(["", "Interrupted. Run the command again to finish the job."]);
+    process.exit(1);
+  });
+}
+process.on("uncaughtException", (error) => process.exit(report(error)));
+
+main().catch(report).then(exit);

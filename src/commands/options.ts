@@ -66,3 +66,7 @@ export interface SetupOptions {
   worker?: "builtin" | "afk-worker";
   tracker?: "markdown" | "github";
 }
+
+export interface CompletionOptions {
+  shell?: "bash" | "zsh";
+}

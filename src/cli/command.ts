@@ -1,0 +1,39 @@
+interface Described {
+  describe: string;
+}
+
+export type Parameter =
+  | (Described & { kind: "switch"; alias?: string; hidden?: boolean })
+  | (Described & { kind: "value" | "optional"; choices?: string[] })
+  | (Described & { kind: "required" | "many" });
+
+interface Description {
+  name: string;
+  summary: string;
+  /** What its own --help adds to the summary. */
+  about: string;
+  examples: string[];
+  /** Words that people try for it, which only earn a suggestion. */
+  synonyms?: string[];
+}
+
+export interface Command extends Description {
+  /** Keyed as the command receives them; `spelling` gives the form that is typed. */
+  parameters: Record<string, Parameter>;
+  run(options: object): Promise<number>;
+}
+
+interface Declaration<Options> extends Description {
+  parameters: Record<keyof NoInfer<Options>, Parameter> & Record<string, Parameter>;
+  load(): Promise<{ run(options: Options): Promise<number> }>;
+}
+
+/** Has the compiler check that every option of the command's module has a parameter. */
+export const command = <Options>({ load, ...declared }: Declaration<Options>): Command => ({
+  ...declared,
+  run: async (options) => (await load()).run(options as Options),
+});
+
+export const spelling = (key: string): string => key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+
+export const isFlag = ({ kind }: Parameter): boolean => kind === "switch" || kind === "value";

@@ -1,0 +1,51 @@
+import { closest, distance } from "fastest-levenshtein";
+import { AfkError } from "../core/diagnostics.ts";
+import { type Command, isFlag, spelling } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+
+export const usageError = (name: string | undefined, summary: string, detail?: string): AfkError =>
+  new AfkError({ summary, detail, fix: "See the usage:", command: name ? `afk ${name} --help` : "afk --help" });
+
+function nearest(typed: string, known: string[]): string | undefined {
+  const word = typed.toLowerCase();
+  const best = known.find((name) => word.length > 2 && name.startsWith(word)) ?? closest(word, known);
+  return best.startsWith(word) || distance(word, best) <= 2 ? best : undefined;
+}
+
+export function commandNamed(typed: string): Command {
+  const found = COMMANDS.find(({ name }) => name === typed);
+  if (found) return found;
+  const names = COMMANDS.map(({ name }) => name);
+  const meant = COMMANDS.find(({ synonyms }) => synonyms?.includes(typed))?.name ?? nearest(typed, names);
+  throw usageError(undefined, `Unknown command "${typed}"`, meant && `Did you mean afk ${meant}?`);
+}
+
+/** Refuses what yargs would take in silence for something else, and what it would refuse with no suggestion. */
+export function checkFlags({ name, parameters }: Command, args: string[]): void {
+  const takesValue = new Map([
+    ["--help", false],
+    ["-h", false],
+    ["--version", false],
+  ]);
+  for (const [key, parameter] of Object.entries(parameters)) {
+    if (isFlag(parameter)) takesValue.set(`--${spelling(key)}`, parameter.kind === "value");
+    if (parameter.kind === "switch" && parameter.alias) takesValue.set(`-${parameter.alias}`, false);
+  }
+
+  for (const arg of args) {
+    // yargs drops these, and `afk destroy` with no PRD means every PRD.
+    if (arg.trim() === "") throw usageError(name, "An argument is empty");
+    if (!arg.startsWith("-")) continue;
+    const [flag = "", value] = arg.split(/=(.*)/s);
+    if (!takesValue.has(flag)) {
+      const word = flag.replace(/^-+/, "");
+      const long = [...takesValue.keys()].filter((known) => known.startsWith("--")).map((known) => known.slice(2));
+      const meant = word.length > 1 ? nearest(word, long) : undefined;
+      throw usageError(name, `afk ${name} has no option ${flag}`, meant && `Did you mean --${meant}?`);
+    }
+    if (value === "") throw usageError(name, `${flag}= has no value`);
+    if (!takesValue.get(flag) && value !== undefined && value !== "true" && value !== "false") {
+      throw usageError(name, `${flag} takes no value`, `Write ${flag} alone to switch it on, or leave it out.`);
+    }
+  }
+}

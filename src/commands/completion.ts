@@ -1,0 +1,15 @@
+import yargs from "yargs";
+import { print } from "../views/terminal.ts";
+import type { CompletionOptions } from "./options.ts";
+
+export async function run({ shell = process.env.SHELL?.includes("zsh") ? "zsh" : "bash" }: CompletionOptions) {
+  // yargs takes the dialect from $SHELL, both now and at each Tab, and that is only the login shell.
+  process.env.SHELL = shell;
+  yargs()
+    .scriptName("afk")
+    .completion()
+    .parseSync(["completion"], {}, (_error, _argv, script) => {
+      print(script.replace("afk --get-yargs-completions", `SHELL=${shell} $&`).trimEnd().split("\n"));
+    });
+  return 0;
+}

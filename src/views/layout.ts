@@ -1,0 +1,98 @@
+import cliTruncate from "cli-truncate";
+import stringWidth from "string-width";
+import { printable } from "../core/text.ts";
+import { unpainted } from "./style.ts";
+
+/** Text of one column a character: Latin, and afk's own lines and marks. Measuring anything else is slow. */
+const NARROW = /^[ -~\u00ae-\u017f–—…→✓✗─-▟]*$/;
+
+/** Never split, in order: a code span, a command that ends the text, a command's start with its flags, a word. */
+const UNIT =
+  /`[^`]{1,200}`\S*|(?<=: )(?:afk|git|gh) .{0,200}[^.]$|(?:afk|git|gh|claude) \S+(?: -{1,2}\w\S*| \d\S*)*|\S+/g;
+
+const GAP = "  ";
+const NARROWEST_TITLE = 24;
+/** One long cell does not push every other row to the right. */
+const WIDEST_PADDING = 24;
+
+/** Prose is hard to read in longer lines than 100, however wide the terminal. */
+export const screenWidth = (): number => Math.min(Math.max(process.stdout.columns || 80, 40), 100);
+
+export function widthOf(text: string): number {
+  const bare = unpainted(text);
+  return NARROW.test(bare) ? bare.length : stringWidth(printable(bare));
+}
+
+export const pad = (text: string, width: number): string => text + " ".repeat(Math.max(0, width - widthOf(text)));
+
+/** Unpainted text, cut to the width with an ellipsis. */
+export function truncate(text: string, width: number): string {
+  // Enough for any real text, and it bounds the cost of measuring.
+  const start = text.slice(0, width * 16);
+  if (!NARROW.test(start)) return cliTruncate(printable(start), width);
+  return text.length <= width ? text : `${text.slice(0, width - 1)}…`;
+}
+
+export const indent = (lines: string[], by = GAP): string[] => lines.map((line) => line && by + line);
+
+export const linesOf = (text: string): string[] => text.trimEnd().split(/\r\n|\n|\r/);
+
+/** Prose, broken between words. `first` starts the first line, and the others hang under its end. */
+export function wrap(text: string, first = "", rest = " ".repeat(widthOf(first))): string[] {
+  const width = screenWidth();
+  const lines: string[] = [];
+  for (const paragraph of linesOf(text)) {
+    // An indented line is a list item or a command, laid out by whoever wrote it.
+    const units = /^\s/.test(paragraph) ? [paragraph] : (paragraph.match(UNIT) ?? []);
+    let line = (lines.length === 0 ? first : rest) + (units[0] ?? "");
+    let used = widthOf(line);
+    for (const unit of units.slice(1)) {
+      const needed = widthOf(unit);
+      if (used + 1 + needed > width) {
+        lines.push(line);
+        line = rest + unit;
+        used = widthOf(rest) + needed;
+      } else {
+        line += ` ${unit}`;
+        used += 1 + needed;
+      }
+    }
+    lines.push(line.trimEnd());
+  }
+  return lines;
+}
+
+/** One line for each row, in columns. The `flexible` column is unpainted, and is cut so that the rows fit. */
+export function table(rows: string[][], flexible: number, margin = ""): string[] {
+  const screen = screenWidth();
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) {
+      const width = widthOf(column === flexible ? cell.slice(0, screen * 4) : cell);
+      const padded = column === flexible || column === row.length - 1 ? width : Math.min(width, WIDEST_PADDING);
+      widths[column] = Math.max(widths[column] ?? 0, padded);
+    }
+  }
+  const others = widths.reduce(
+    (sum, width, column) => (column === flexible || !width ? sum : sum + width + GAP.length),
+    0,
+  );
+  const room = Math.max(NARROWEST_TITLE, screen - widthOf(margin) - others);
+  widths[flexible] = Math.min(widths[flexible] ?? 0, room);
+
+  return rows.map((row) => {
+    const cells = row.flatMap((cell, column) => {
+      const width = widths[column];
+      return width ? pad(column === flexible ? truncate(cell, width) : cell, width) : [];
+    });
+    return (margin + cells.join(GAP)).trimEnd();
+  });
+}
+
+/** The blocks that have lines, with an empty line between them. */
+export const sections = (...blocks: string[][]): string[] => separated(blocks);
+
+export const separated = (blocks: string[][]): string[] =>
+  blocks.filter((block) => block.length > 0).flatMap((block, index) => (index === 0 ? block : ["", ...block]));
+
+export const sentence = (text: string): string => (/[.!?:]$/.test(text) ? text : `${text}.`);

@@ -1,0 +1,15 @@
+import type { Warning } from "../generated/schemas.ts";
+import { sentence, wrap } from "./layout.ts";
+import { paint } from "./style.ts";
+
+export const renderNotes = (notes: string[]): string[] =>
+  notes.flatMap((note) => wrap(note, `${paint("cyan", "Note:")} `));
+
+/** What --offline left unread. */
+export const renderUnchecked = (unchecked: string[]): string[] =>
+  unchecked.length === 0 ? [] : [paint("yellow", "Not checked:"), ...unchecked.flatMap((item) => wrap(item, "  - "))];
+
+export function renderWarning({ code, message, where, fix }: Warning, first: string, margin: string): string[] {
+  const place = message.includes(where) || fix.includes(where) ? [] : [`${margin}In ${where}`];
+  return [...wrap(`${sentence(message)} (${code})`, first, margin), ...place, ...wrap(fix, `${margin}Fix: `)];
+}

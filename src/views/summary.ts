@@ -1,0 +1,80 @@
+import type { ApplyRecord, Outcome } from "../generated/schemas.ts";
+import { routineUrl } from "../routines/routines.ts";
+import { timeOf } from "./changes.ts";
+import { renderCommand } from "./diagnostics.ts";
+import { sections, table, wrap } from "./layout.ts";
+import { renderOverflow } from "./plan.ts";
+import { paint } from "./style.ts";
+
+const MARGIN = "    ";
+
+const DONE: Record<Outcome["action"], string> = {
+  create: "scheduled",
+  move: "moved",
+  repair: "repaired",
+  cancel: "cancelled",
+  release: "released",
+  import: "imported",
+  reconcile: "reconciled",
+};
+
+const wordFor = ({ action, result }: Outcome): string => (result === "done" ? DONE[action] : result);
+
+const isBooked = ({ action, result }: Outcome): boolean =>
+  result === "done" && ["create", "move", "repair", "import"].includes(action);
+
+function rowOf(outcome: Outcome, zone: string): string[] {
+  const { result, slot, prd, title, action } = outcome;
+  const mark = result === "done" ? paint("green", "✓") : paint("red", result === "failed" ? "✗" : "-");
+  const word = result === "done" ? wordFor(outcome) : `${action} ${result}`;
+  return [`  ${mark} ${timeOf(slot, zone)}`, paint("bold", prd), title, word];
+}
+
+function renderDetails(outcome: Outcome): string[] {
+  const { trigger, nextRunAt, error, notes, result } = outcome;
+  const url = trigger && (isBooked(outcome) || result !== "done") ? routineUrl(trigger) : undefined;
+  return [
+    ...(nextRunAt && isBooked(outcome) ? [`${MARGIN}next_run_at ${nextRunAt}`] : []),
+    ...(url && !notes.some((note) => note.includes(url)) ? [MARGIN + url] : []),
+    ...[...(error ? [error.summary] : []), ...notes].flatMap((line) => wrap(line, MARGIN)),
+  ];
+}
+
+/** What went well first, so that failures are the last thing on the screen. */
+export function renderOutcomes(outcomes: Outcome[], zone: string): string[] {
+  const ordered = outcomes.toSorted((a, b) => Number(a.result !== "done") - Number(b.result !== "done"));
+  const rows = table(
+    ordered.map((outcome) => rowOf(outcome, zone)),
+    2,
+  );
+  return ordered.flatMap((outcome, index) => [rows[index] ?? "", ...renderDetails(outcome)]);
+}
+
+function renderTotal(outcomes: Outcome[]): string[] {
+  const words = outcomes.map(wordFor);
+  const totals = [...new Set(words)]
+    .map((word) => `${words.filter((other) => other === word).length} ${word}`)
+    .join(", ");
+  if (outcomes.every(({ result }) => result === "done"))
+    return wrap(`${paint("green", "Applied:")} ${totals || "no changes"}.`);
+  return wrap(`${paint("red", "Not all applied:")} ${totals}. To try the rest again: afk apply`);
+}
+
+interface AuditTrail {
+  recordFile?: string;
+  /** Commits and pushes the selection file and the record. */
+  auditCommand?: string;
+}
+
+export function renderSummary({ plan, outcomes }: ApplyRecord, { recordFile, auditCommand }: AuditTrail): string[] {
+  const changed = new Set(outcomes.map(({ prd }) => prd));
+  const hasRuns =
+    outcomes.some(isBooked) || plan.timetable.some(({ prd, status }) => status !== "elsewhere" && !changed.has(prd));
+  const push = "Commit and push the audit trail now. Claims left unpushed make the morning's pull diverge.";
+  return sections(
+    renderOutcomes(outcomes, plan.selection.timezone),
+    [...renderOverflow(plan), ...renderTotal(outcomes), ...(recordFile ? [`Record: ${recordFile}`] : [])],
+    auditCommand ? [...wrap(push), ...renderCommand(auditCommand)] : [],
+    hasRuns ? ["In the morning:", ...renderCommand("git pull && afk status\nafk reconcile")] : [],
+  );
+}
