@@ -1,0 +1,110 @@
+export interface Line {
+  /** Without its line end, and without the BOM. */
+  text: string;
+  /** Its offset in the document's text. */
+  start: number;
+  /** `code` takes in the fences, and `meta` is front matter. */
+  kind: "text" | "code" | "meta";
+  /** The heading's level, or 0. */
+  level: number;
+}
+
+/** Lines with their offsets, so that an edit can splice the text and leave every other byte alone. */
+export interface Doc {
+  text: string;
+  lines: Line[];
+  /** What would close a code block that runs to the end of the text. */
+  openFence?: string;
+}
+
+interface Fence {
+  marks: string;
+  indent: number;
+  quoted: boolean;
+}
+
+export const LIST_ITEM = /^[ \t]*(?:[-*+•]|[1-9]\d{0,3}[.)])[ \t]+/;
+const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,4}[.)]) +)?)(`{3,}|~{3,})/;
+const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
+const INDENTED = /^(?: {4}|\t)/;
+
+export const isBlank = (line: Line | undefined): boolean => !line || line.text.trim() === "";
+
+export const endOf = (line: Line): number => line.start + line.text.length;
+
+export const lineEnd = (doc: Doc): string => doc.text.match(/\r\n|\r|\n/)?.[0] ?? "\n";
+
+function splitLines(text: string): Line[] {
+  let start = text.startsWith("\uFEFF") ? 1 : 0;
+  return text
+    .slice(start)
+    .split(text.includes("\r") ? /\r\n|\r|\n/ : "\n")
+    .map((content) => {
+      const line: Line = { text: content, start, kind: "text", level: 0 };
+      start += content.length;
+      start += text.startsWith("\r\n", start) ? 2 : 1;
+      return line;
+    });
+}
+
+function markFrontMatter(lines: Line[]): void {
+  if (lines[0]?.text.trimEnd() !== "---" || !/^[\w-]+:/.test(lines[1]?.text ?? "")) return;
+  const last = lines.findIndex((line, index) => index > 0 && line.text.trimEnd() === "---");
+  for (const line of lines.slice(0, last + 1)) line.kind = "meta";
+}
+
+function opening(text: string): Fence | undefined {
+  const match = FENCE.exec(text);
+  if (!match) return undefined;
+  const [whole, prefix = "", marks = ""] = match;
+  const isInlineCode = marks.startsWith("`") && text.includes("`", whole.length);
+  return isInlineCode ? undefined : { marks, indent: prefix.length, quoted: prefix.includes(">") };
+}
+
+function closes(text: string, fence: Fence): boolean {
+  const [whole = "", prefix = "", marks = ""] = FENCE.exec(text) ?? [];
+  const inSameBlock = prefix.length < fence.indent + 4 && (fence.quoted || prefix.trim() === "");
+  return inSameBlock && marks.startsWith(fence.marks) && text.trimEnd() === whole;
+}
+
+/** Three dashes are far more often a rule than an underline. */
+const underlineLevel = (text: string): number => (/^={3,} *$/.test(text) ? 1 : /^-{4,} *$/.test(text) ? 2 : 0);
+
+export function parseDocument(text: string): Doc {
+  const lines = splitLines(text);
+  markFrontMatter(lines);
+  let fence: Fence | undefined;
+  let inList = false;
+  let inParagraph = false;
+  /** The line before, where it began a paragraph. */
+  let opener: Line | undefined;
+  for (const line of lines) {
+    const above = opener;
+    opener = undefined;
+    if (fence?.quoted && !line.text.trimStart().startsWith(">")) fence = undefined;
+    if (fence) {
+      line.kind = "code";
+      if (closes(line.text, fence)) fence = undefined;
+    } else if (line.kind === "meta" || isBlank(line)) {
+      inParagraph = false;
+    } else if (!inList && !inParagraph && INDENTED.test(line.text)) {
+      line.kind = "code";
+    } else {
+      fence = opening(line.text);
+      if (fence) line.kind = "code";
+      line.level = HEADING.exec(line.text)?.[1]?.length ?? 0;
+      if (above) above.level = underlineLevel(line.text);
+      inList = LIST_ITEM.test(line.text) || (inList && !line.level && (inParagraph || /^\s/.test(line.text)));
+      if (!inParagraph && !inList && !fence && !line.level) opener = line;
+      inParagraph = !fence && !line.level && !above?.level;
+    }
+  }
+  return { text, lines, openFence: fence && !fence.quoted ? " ".repeat(fence.indent) + fence.marks : undefined };
+}
+
+/** The lines that are not code, as one text. */
+export const prose = (lines: Line[]): string =>
+  lines
+    .filter((line) => line.kind !== "code")
+    .map((line) => line.text)
+    .join("\n");

@@ -1,0 +1,47 @@
+import { fold } from "../core/text.ts";
+import type { Doc, Line } from "./document.ts";
+
+export interface Section {
+  heading: Line;
+  /** Up to the next heading of the same level or above. */
+  body: Line[];
+}
+
+export function headingText(line: Line): string {
+  const text = line.text.replace(/^ {0,3}#{1,6}(?=\s|$)/, "").trim();
+  return text.replace(/\s#{1,6}$/, "").trimEnd();
+}
+
+export function bodyUnder({ lines }: Doc, index: number): Line[] {
+  const level = lines[index]?.level ?? 0;
+  let end = index + 1;
+  while (end < lines.length && (lines[end]?.level || Infinity) > level) end++;
+  return lines.slice(index + 1, end);
+}
+
+/** A heading's name, without its numbering and a remark in brackets: `3. User stories (v2)`. */
+const nameOf = (line: Line): string => fold(headingText(line).split(/[(（]/, 1)[0] ?? "").replace(/^\d+/, "");
+
+/** Every section of that name, whatever its case and punctuation. */
+export function sections(doc: Doc, name: string): Section[] {
+  const wanted = fold(name);
+  return doc.lines.flatMap((heading, index) =>
+    heading.level && nameOf(heading) === wanted ? [{ heading, body: bodyUnder(doc, index) }] : [],
+  );
+}
+
+/** The first top-level heading. */
+export function titleLine(doc: Doc): Line | undefined {
+  return doc.lines.find((line) => line.level === 1);
+}
+
+/** From the heading, else from the front matter. */
+export function titleOf(doc: Doc): string | undefined {
+  const heading = titleLine(doc);
+  if (heading) return headingText(heading);
+  const meta = doc.lines.find((line) => line.kind === "meta" && /^title:/i.test(line.text));
+  return meta?.text
+    .slice("title:".length)
+    .trim()
+    .replace(/^(["'])(.*)\1$/, "$2");
+}

@@ -1,0 +1,53 @@
+import type { VerifyAfter } from "../generated/schemas.ts";
+import { type Doc, parseDocument, prose } from "../markdown/document.ts";
+import { fields, key, listField } from "../markdown/fields.ts";
+import { sections } from "../markdown/sections.ts";
+import { type BlockerRef, parseBlockers } from "./blockers.ts";
+import { storiesCovered, storiesOf } from "./stories.ts";
+import { typeNamedIn } from "./titles.ts";
+import type { Prd, Slice } from "./tracker.ts";
+
+export { prdTitle, sliceHeading } from "./titles.ts";
+
+/** What a slice's body says. Its title may name a type too: see `eitherType`. */
+export type SliceText = Pick<Slice, "type" | "verifyAfter" | "stories"> & { blockers: BlockerRef[] };
+
+const TYPE = key("type", "类型");
+const VERIFY_AFTER = key("verify after");
+const BLOCKED_BY = key("blocked by", "depends on");
+/** A second tag after the first is the unfilled template. */
+const TAG =
+  /^[^\p{L}\p{N}]*(?:(ci)|(staging)|local[ _-]?run)(?![a-z\d-])(?![\s`*\\]*(?:[|/]|or)[\s`*]*(?:ci|local|staging))/iu;
+
+export const eitherType = (a: Slice["type"], b: Slice["type"]): Slice["type"] =>
+  a === "unmarked" || b === "hitl" ? b : a;
+
+function verifyAfterOf(doc: Doc): VerifyAfter {
+  for (const { value } of fields(doc, VERIFY_AFTER)) {
+    const [tag, ci, staging] = TAG.exec(value) ?? [];
+    if (tag) return ci ? "ci" : staging ? "staging" : "local-run";
+  }
+  return null;
+}
+
+export function sliceTextOf(doc: Doc): SliceText {
+  const types = fields(doc, TYPE).map(({ value }) => typeNamedIn(value));
+  return {
+    type: types.find((type) => type !== "unmarked") ?? "unmarked",
+    verifyAfter: verifyAfterOf(doc),
+    stories: storiesCovered(doc),
+    blockers: parseBlockers(listField(doc, BLOCKED_BY)),
+  };
+}
+
+export const readSliceText = (text: string): SliceText => sliceTextOf(parseDocument(text));
+
+export const readStories = (text: string): Prd["stories"] => storiesOf(parseDocument(text));
+
+export const readVerifyAfter = (text: string): VerifyAfter => verifyAfterOf(parseDocument(text));
+
+/** The body of the first section of that name, without its code blocks. */
+export function sectionText(text: string, name: string): string | undefined {
+  const [section] = sections(parseDocument(text), name);
+  return section && prose(section.body).trim();
+}

@@ -1,0 +1,33 @@
+import { printable } from "../../core/text.ts";
+
+export const ROOT = ".scratch";
+
+const DATE = /^(?:19|20)\d\d(?:-[01]\d|[01]\d[0-3]\d)(?!\d)/;
+
+export const isArchive = (name: string): boolean => /^[_.]?(?:done|archived?|closed|completed)$/i.test(name);
+
+export const isSliceFile = (name: string): boolean =>
+  /^[^._].*\.md$/is.test(name) && !/^(?:readme|index|template)\.md$/i.test(name);
+
+export const stemOf = (name: string): string => name.replace(/\.md$/i, "");
+
+export const folderNumber = (name: string): string | undefined =>
+  DATE.test(name) ? undefined : /^\d+(?=[-_ ]|$)/.exec(name)?.[0];
+
+export function sliceId(stem: string): string {
+  const number = DATE.test(stem) ? undefined : /^(?:(?:issue|slice)[-_]?)?(\d+[a-z]?)(?=[-_ ]|\.\D|$)/i.exec(stem)?.[1];
+  return number ?? printable(stem);
+}
+
+/** `PRD.md` wins over `spec.md`. */
+export const parentAmong = (names: string[]): string | undefined =>
+  names.find((name) => /^prd\.md$/i.test(name)) ?? names.find((name) => /^spec\.md$/i.test(name));
+
+/** An id becomes a file name in the ledger, a cell of its manifest and a word of a command line. */
+export const isUsableId = (id: string): boolean => id === printable(id) && !/·|^[-\s]|\s$|^_scheduled$/.test(id);
+
+const leadingNumber = (id: string): number => (/^\d/.test(id) && !DATE.test(id) ? Number.parseInt(id, 10) : Infinity);
+
+/** Numbers by value, then names. */
+export const byId = (a: { id: string }, b: { id: string }): number =>
+  leadingNumber(a.id) - leadingNumber(b.id) || Number(a.id > b.id) - Number(a.id < b.id);

@@ -1,0 +1,52 @@
+import { type Doc, prose } from "../markdown/document.ts";
+import { key, listField } from "../markdown/fields.ts";
+import { sections } from "../markdown/sections.ts";
+import type { Prd } from "./tracker.ts";
+
+const COVERED = key("user stories covered", "stories covered", "user stories addressed");
+const NUMBERED = /^([ \t]*)(?:[-*+] |#{2,6} )?\**(?:(?:US|(?:user )?story)[ -]?(\d{1,4})\b|(\d{1,4})\**[.):](?!\d))/i;
+const BULLET = /^()[-*+] /;
+/** `acceptance: automatable` says how a story is checked. Its `observable:` line says what. */
+const CRITERION =
+  /\b(?:AC[ -]?[\d.]{0,7}[a-z]?|observable|acceptance(?: criteri(?:a|on))?(?![*_:` ]{1,8}(?:automatable|manual)))[*_]{0,2} ?[:：]|\bAC-?\d/i;
+const NUMBERS =
+  /(?:[\s,;&/#*_`:+-]|and|user|stor(?:y|ies)|US){0,40}(\d{1,4})(?: ?(?:[-–]|\.\.|to) ?(?:US-?|#)?(\d{1,4}))?/giy;
+const LONGEST_RANGE = 200;
+
+/** Empty where the ends make no sensible range. */
+export const range = (first: number, last: number): number[] =>
+  last - first > LONGEST_RANGE ? [] : Array.from({ length: last - first + 1 }, (_, step) => first + step);
+
+export function storiesOf(doc: Doc): Prd["stories"] {
+  const [section] = sections(doc, "User Stories");
+  if (!section) return undefined;
+  const lines = prose(section.body).split("\n");
+  const start = lines.some((line) => NUMBERED.test(line)) ? NUMBERED : BULLET;
+  const stories: NonNullable<Prd["stories"]> = [];
+  let margin = Infinity;
+  for (const line of lines) {
+    const [item, indent = "", named, plain] = start.exec(line) ?? [];
+    if (item && indent.length < margin + 2) {
+      margin = Math.min(margin, indent.length);
+      // Markdown counts on where every item is written `1.`.
+      const number = Math.max(Number(plain ?? 0), (stories.at(-1)?.number ?? 0) + 1);
+      const written = Number(named ?? plain ?? 0);
+      stories.push({ number: named || written > 1 ? written : number, hasCriterion: false });
+    }
+    const story = stories.at(-1);
+    if (story && CRITERION.test(line)) story.hasCriterion = true;
+  }
+  return stories;
+}
+
+/** The numbers that each line begins with. Those in a story's own text do not count. */
+export function storiesCovered(doc: Doc): number[] {
+  const numbers = new Set<number>();
+  for (const line of listField(doc, COVERED)) {
+    if (!line) continue;
+    for (const [, first, last = first] of line.replace(/\([^()]*\)/g, "").matchAll(NUMBERS)) {
+      for (const number of range(Number(first), Number(last))) numbers.add(number);
+    }
+  }
+  return [...numbers];
+}
