@@ -1,0 +1,41 @@
+import { LABELS_DOC, SHIP_STYLE_DOC, TRACKER_DOC } from "../config/paths.ts";
+import type { Warning } from "../generated/schemas.ts";
+import { forecast } from "../plan/forecast.ts";
+import type { Prd, Slice } from "../tracker/tracker.ts";
+import { hookProblems, SETTINGS, SKILLS_HOOK } from "./skills-hook.ts";
+import type { Worker } from "./worker.ts";
+
+const takes = (slice: Slice): boolean => slice.ready && slice.type === "afk";
+
+/** What /tdd-parallel refuses before it starts on these slices. */
+function storyWarnings({ stories, where }: Prd, running: Slice[]): Warning[] {
+  if (running.length === 0) return [];
+  if (!stories) {
+    const message = "It has no User Stories section, so the worker would refuse it";
+    const fix = "Add a ## User Stories section, with an acceptance criterion under each story";
+    return [{ code: "no-user-stories", message, where, fix }];
+  }
+  const tagged = new Set(stories.filter(({ hasCriterion }) => hasCriterion).map(({ number }) => number));
+  const covered = new Set(running.flatMap((slice) => slice.stories));
+  const untagged = [...covered].filter((number) => !tagged.has(number)).sort((a, b) => a - b);
+  if (untagged.length === 0) return [];
+  const which = `${untagged.length === 1 ? "story" : "stories"} ${untagged.join(", ")}`;
+  const message = `It has no acceptance criterion for user ${which}, so the worker would refuse it`;
+  return [{ code: "untagged-story", message, where, fix: `Add a line such as "- AC1: …" under ${which}` }];
+}
+
+/** The skills pack's `/afk-worker`. */
+export const afkWorker: Worker = {
+  name: "afk-worker",
+  docs: [TRACKER_DOC, LABELS_DOC, SHIP_STYLE_DOC],
+  files: [SKILLS_HOOK, SETTINGS],
+  checkFiles: hookProblems,
+  wider: false,
+  startsFrom: ["tracking"],
+  takes,
+  warnings(prd) {
+    const { order, warnings } = forecast(prd, takes);
+    return [...storyWarnings(prd, order), ...warnings];
+  },
+  prompt: ({ prd }) => `/afk-worker ${prd.id}`,
+};

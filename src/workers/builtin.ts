@@ -1,0 +1,25 @@
+import { TRACKER_DOC } from "../config/paths.ts";
+import { forecast } from "../plan/forecast.ts";
+import type { Slice } from "../tracker/tracker.ts";
+import { builtinPrompt } from "./builtin-prompt.ts";
+import { LEDGER_SCRIPT } from "./ledger-script.ts";
+import type { Worker } from "./worker.ts";
+
+const takes = (slice: Slice): boolean => slice.ready && slice.type !== "hitl";
+
+/** afk's own worker: a prompt and a shell script, with no skills to install. */
+export const builtin: Worker = {
+  name: "builtin",
+  docs: [TRACKER_DOC],
+  files: [LEDGER_SCRIPT],
+  checkFiles(read) {
+    if (read(LEDGER_SCRIPT) !== undefined) return [];
+    const detail = "The built-in worker takes its claim and records its result with this script.";
+    return [{ summary: `${LEDGER_SCRIPT} is missing`, detail, fix: "Write it.", command: "afk setup" }];
+  },
+  wider: true,
+  startsFrom: ["tracking", "ready-for-agent"],
+  takes,
+  warnings: (prd) => forecast(prd, takes).warnings,
+  prompt: (job) => builtinPrompt(job, takes),
+};
