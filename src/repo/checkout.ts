@@ -1,0 +1,85 @@
+// The user's checkout, as trackers read and edit it.
+
+import { once } from "../core/once.ts";
+import type { Checkout } from "./checkout-port.ts";
+import { commitEdits } from "./commit.ts";
+import { divergenceOf } from "./divergence.ts";
+import { literal } from "./git.ts";
+import { type Clone, findHalfDone, type HalfDone, undoHalfDone, writeNoted } from "./half-done.ts";
+import { readBlobs } from "./objects.ts";
+import type { Remote } from "./remote.ts";
+import { readStatus } from "./status.ts";
+
+export interface OpenCheckout {
+  checkout: Checkout;
+  /** Await it before `checkout.read`: it finds the half-done edits, which read as what HEAD has. */
+  ready(): Promise<void>;
+  undoHalfDone(): Promise<void>;
+  /** The changed and untracked paths, without half-done edits. */
+  uncommitted(): Promise<string[]>;
+}
+
+export function openCheckout(clone: Clone, remote: Remote, head: () => Promise<{ sha: string }>): OpenCheckout {
+  const { git, tree } = clone;
+  let status = once(() => readStatus(git));
+  let halfDone: HalfDone = { files: new Map(), litter: [] };
+  const ready = once(async () => {
+    halfDone = await findHalfDone(clone, status);
+  });
+
+  /** After afk's own change, these paths read as they are on disk and the status is out of date. */
+  async function changing(paths: string[], change: () => Promise<void>): Promise<void> {
+    await ready();
+    try {
+      await change();
+    } finally {
+      for (const path of paths) halfDone.files.delete(tree.resolve(path));
+      status = once(() => readStatus(git));
+    }
+  }
+
+  async function usersStatus() {
+    const [now] = await Promise.all([status(), ready()]);
+    return {
+      ...now,
+      dirty: now.dirty.filter(({ path }) => !halfDone.files.has(path) && !halfDone.litter.includes(path)),
+    };
+  }
+
+  const checkout: Checkout = {
+    list: tree.list,
+    read: (path) =>
+      (halfDone.files.size > 0 ? halfDone.files.get(tree.resolve(path))?.text : undefined) ?? tree.read(path),
+    async divergence(folder) {
+      const [{ sha }, origin, status] = await Promise.all([head(), remote.defaultTip(), usersStatus()]);
+      return divergenceOf(git, { head: sha, origin, status }, folder, tree.resolve(folder));
+    },
+    async history(path) {
+      const real = tree.resolve(path);
+      const commits = (await git.run(["rev-list", "HEAD", "--", literal(real)])).split("\n").filter(Boolean);
+      const blobs = await readBlobs(
+        git,
+        commits.map((commit) => `${commit}:${real}`),
+      );
+      return blobs.flatMap((blob) => blob?.toString() ?? []);
+    },
+    draft: ({ path, edit }) =>
+      changing([path], async () => writeNoted(clone, await readStatus(git), tree.resolve(path), edit)),
+    commit: (edits, subject) =>
+      changing(
+        edits.map(({ path }) => path),
+        async () => commitEdits(clone, edits, subject, await remote.defaultBranch()),
+      ),
+  };
+
+  return {
+    checkout,
+    ready,
+    async undoHalfDone() {
+      await ready();
+      // With a fresh status: the user may have edited a file while afk waited for their answer.
+      await changing([...halfDone.files.keys()], () => undoHalfDone(clone, () => readStatus(git)));
+    },
+    uncommitted: async () => (await usersStatus()).dirty.map(({ path }) => path),
+  };
+}

@@ -1,0 +1,89 @@
+// The pre-flight checks that are about git. Each throws an AfkError with its fix.
+import { isAbsolute, join, relative, sep } from "node:path";
+import { AfkError } from "../core/diagnostics.ts";
+import { count } from "../core/text.ts";
+import { refuseUnlessCommittable } from "./commit.ts";
+import { awaitUnlocked } from "./git-locks.ts";
+import { LEDGER_BRANCH, pushToLedger } from "./remote.ts";
+import type { Repo } from "./repo.ts";
+
+const NAMED = 5;
+/** Enough to tell the saved plans from the rest without reading a whole untracked build folder. */
+const SNIFFED = 200;
+
+function isSavedPlan(repo: Repo, path: string): boolean {
+  try {
+    return /^\s*\{\s*"format"\s*:\s*"afk-plan"/.test(repo.readConfigFile(path) ?? "");
+  } catch {
+    return false;
+  }
+}
+
+async function usersChanges(repo: Repo, selectionFile = ""): Promise<string[]> {
+  const selection = isAbsolute(selectionFile) ? relative(repo.root, selectionFile).replaceAll(sep, "/") : selectionFile;
+  return (await repo.uncommitted())
+    .filter((path) => path !== selection && !path.endsWith(".afk.yaml") && !/^plans\/[^/]*\.afk\.json$/.test(path))
+    .filter((path, index) => index >= SNIFFED || !isSavedPlan(repo, path));
+}
+
+const named = (paths: string[]): string =>
+  paths.slice(0, NAMED).join(", ") + (paths.length > NAMED ? ` and ${paths.length - NAMED} more` : "");
+
+export async function checkBranch(repo: Repo): Promise<void> {
+  const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch()]);
+  refuseUnlessCommittable(repo.gitDir, branch, defaultBranch);
+}
+
+export async function checkClean(repo: Repo, selectionFile?: string): Promise<void> {
+  const paths = await usersChanges(repo, selectionFile);
+  if (paths.length === 0) return;
+  throw new AfkError({
+    summary: "The working tree is not clean",
+    detail: `Not committed: ${named(paths)}. A worker sees only what is pushed.`,
+    fix: "Commit and push these changes, or stash them. To see them:",
+    command: "git status",
+  });
+}
+
+/** A dry run sends nothing. It proves write access, but a rule for the branch shows only on a real push. */
+export async function checkPushable(repo: Repo): Promise<void> {
+  const [email, { sha }] = await Promise.all([repo.email(), repo.head(), repo.origin()]);
+  if (!email) {
+    throw new AfkError({
+      summary: "git does not know who you are",
+      detail: "A booking belongs to the author of its ledger commit.",
+      fix: "Set your name and email:",
+      command: 'git config --global user.name "Your Name" && git config --global user.email you@example.com',
+    });
+  }
+  const result = await pushToLedger(repo.git, sha, ["--dry-run"]);
+  // HEAD only stands in for a ledger commit. To be told that it is no fast-forward, git had to be let in.
+  if (result.ok || /^!\t.*\t\[rejected\]/m.test(result.text)) return;
+  throw new AfkError({
+    summary: `The ledger branch ${LEDGER_BRANCH} cannot be pushed to origin`,
+    output: result.said,
+    fix: "Check the network, and that your git credentials may write to the repo.",
+  });
+}
+
+export async function checkGitLocks(repo: Repo): Promise<void> {
+  const { branch } = await repo.head();
+  const ofBranch = branch ? [join(repo.commonDir, "refs/heads", branch)] : [];
+  await awaitUnlocked([join(repo.gitDir, "index"), join(repo.gitDir, "HEAD"), ...ofBranch]);
+}
+
+/** Why a queue that is read from this checkout may not be the one that `plan` accepts. */
+export async function doubts(repo: Repo): Promise<string[]> {
+  const [{ branch }, defaultBranch, paths] = await Promise.all([repo.head(), repo.defaultBranch(), usersChanges(repo)]);
+  const where = branch ? `on ${branch}` : "detached";
+  return [
+    ...(branch === defaultBranch
+      ? []
+      : [`HEAD is ${where}, and workers clone ${defaultBranch}: the queue may differ there.`]),
+    ...(paths.length === 0
+      ? []
+      : [
+          `The working tree has ${count(paths.length, "uncommitted change")} (${named(paths)}): afk plan needs a clean one.`,
+        ]),
+  ];
+}

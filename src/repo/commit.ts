@@ -1,0 +1,137 @@
+// A commit of afk's edits alone, made beside whatever the user has staged or edited.
+import { copyFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { AfkError } from "../core/diagnostics.ts";
+import { shellWord } from "../core/text.ts";
+import type { FileEdit } from "./checkout-port.ts";
+import { decodeExactly } from "./files.ts";
+import { type Git, records } from "./git.ts";
+import { awaitUnlocked } from "./git-locks.ts";
+import { type Clone, forgetEdits, writeNoted } from "./half-done.ts";
+import { listTree, readBlobs, stage, type TreeFile, withSpareIndex, writeBlob } from "./objects.ts";
+import { readStatus, type Status } from "./status.ts";
+
+type Edits = Map<string, (text: string) => string>;
+
+const UNDER_WAY = {
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+};
+
+/** A commit in the middle of one of these would become part of it. */
+export function refuseUnlessCommittable(gitDir: string, branch: string | undefined, defaultBranch: string): void {
+  const operation = Object.entries(UNDER_WAY).find(([file]) => existsSync(join(gitDir, file)))?.[1];
+  if (operation)
+    throw new AfkError({
+      summary: `A ${operation} is under way`,
+      fix: "Finish or abort it first:",
+      command: "git status",
+    });
+  if (branch === defaultBranch) return;
+  throw new AfkError({
+    summary: branch ? `HEAD is on ${branch}, not on ${defaultBranch}` : `HEAD is detached, not on ${defaultBranch}`,
+    detail: "Workers clone origin's default branch, so PRDs are read and claimed there.",
+    fix: "Switch to it:",
+    command: `git switch ${shellWord(defaultBranch)}`,
+  });
+}
+
+/** One edit for each real file. */
+function byFile({ tree }: Clone, edits: FileEdit[]): Edits {
+  const merged: Edits = new Map();
+  for (const { path, edit } of edits) {
+    const real = tree.resolve(path);
+    const earlier = merged.get(real);
+    merged.set(real, earlier ? (text) => edit(earlier(text)) : edit);
+  }
+  return merged;
+}
+
+/** The new blobs of those files that the edits change. */
+async function editBlobs(git: Git, files: TreeFile[], edits: Edits): Promise<TreeFile[]> {
+  const blobs = await readBlobs(
+    git,
+    files.map(({ oid }) => oid),
+  );
+  const edited = files.map(async (file, index) => {
+    const before = decodeExactly(file.path, blobs[index] ?? new Uint8Array());
+    const after = edits.get(file.path)?.(before) ?? before;
+    return after === before ? [] : [{ ...file, oid: await writeBlob(git, after) }];
+  });
+  return (await Promise.all(edited)).flat();
+}
+
+/** Returns what the commit changed, which a hook may have added to. */
+async function commitFiles({ git, gitDir }: Clone, files: TreeFile[], subject: string): Promise<TreeFile[]> {
+  if (files.length === 0) return [];
+  await withSpareIndex(async (env) => {
+    // A copy keeps the cached file times and the marks of a sparse checkout.
+    if (existsSync(join(gitDir, "index"))) copyFileSync(join(gitDir, "index"), env.GIT_INDEX_FILE);
+    await git.run(["read-tree", "--reset", "HEAD"], { env });
+    await stage(git, files, env);
+    const made = await git.attempt(["commit", "--file=-"], { env, input: `${subject}\n` });
+    if (made.ok) return;
+    throw new AfkError({
+      summary: `git refused the commit "${subject}"`,
+      output: made.said || undefined,
+      fix: "Check your commit hooks, identity and signing key. With claims: ledger in the selection file, a markdown booking needs no commit.",
+    });
+  });
+  const changes = records(await git.run(["diff-tree", "-r", "-z", "--no-renames", "--no-commit-id", "HEAD"]));
+  return changes.flatMap((path, at) => {
+    const [, mode = "", , oid = ""] = changes[at - 1]?.split(" ") ?? [];
+    return at % 2 === 1 ? { path, mode, oid } : [];
+  });
+}
+
+/** Adds to `undos` as it goes, so that a failure halfway can be taken back too. */
+async function editWorkingTree(clone: Clone, status: Status, edits: Edits, undos: (() => void)[]): Promise<void> {
+  const { tree } = clone;
+  for (const [path, edit] of edits) {
+    const before = tree.read(path);
+    await writeNoted(clone, status, path, edit);
+    const after = tree.read(path);
+    // What someone else has written since, while a slow hook ran, stays.
+    if (before !== undefined && before !== after)
+      undos.push(() => tree.read(path) === after && tree.write(path, before));
+  }
+}
+
+export async function commitEdits(
+  clone: Clone,
+  list: FileEdit[],
+  subject: string,
+  defaultBranch: string,
+): Promise<void> {
+  if (list.length === 0) return;
+  const { git, gitDir } = clone;
+  const edits = byFile(clone, list);
+  const index = join(gitDir, "index");
+  await awaitUnlocked([index]);
+  const [status, inHead] = await Promise.all([readStatus(git), listTree(git, "HEAD", [...edits.keys()])]);
+  refuseUnlessCommittable(gitDir, status.branch, defaultBranch);
+
+  const staged = status.dirty.filter((file) => file.index?.oid !== file.head?.oid);
+  const stagedAndEdited = staged.flatMap((file) => (edits.has(file.path) && file.index) || []);
+  const [forHead, forIndex] = await Promise.all([
+    editBlobs(git, inHead, edits),
+    editBlobs(git, stagedAndEdited, edits),
+  ]);
+
+  const undos: (() => void)[] = [];
+  let committed: TreeFile[];
+  try {
+    // The working tree goes first, because hooks look at it.
+    await editWorkingTree(clone, status, edits, undos);
+    committed = await commitFiles(clone, forHead, subject);
+  } catch (error) {
+    for (const undo of undos) undo();
+    throw error;
+  }
+  await awaitUnlocked([index]);
+  await stage(git, [...committed.filter(({ path }) => !staged.some((file) => file.path === path)), ...forIndex]);
+  forgetEdits(gitDir, [...edits.keys()]);
+}

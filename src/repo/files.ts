@@ -1,0 +1,121 @@
+// The working tree's files. The sync calls read 10,000 small files several times faster than promises do.
+import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import writeFileAtomic from "write-file-atomic";
+import { AfkError } from "../core/diagnostics.ts";
+import type { Files } from "./checkout-port.ts";
+
+const MAX_BYTES = 5 * 1024 * 1024;
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+export interface WorkingTree extends Files {
+  /** The path that git knows the file by, with symlinks followed. */
+  resolve(path: string): string;
+  /** Atomic, and keeps the mode. */
+  write(path: string, text: string): void;
+}
+
+const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
+
+/** The result, or undefined where the path is missing. Any other failure names the path. */
+function ifPresent<T>(path: string, access: () => T): T | undefined {
+  try {
+    return access();
+  } catch (error) {
+    if (error instanceof AfkError) throw error;
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw new AfkError({
+      summary: `${path} cannot be read (${codeOf(error)})`,
+      fix: "Check its permissions, and where it links to.",
+    });
+  }
+}
+
+export function decodeExactly(path: string, bytes: Uint8Array): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new AfkError({ summary: `${path} is not UTF-8 text`, fix: "Save it as UTF-8." });
+  }
+}
+
+/** For files that afk only reads: UTF-16 goes by its BOM, and a stray byte spoils only itself. */
+export const decodeLeniently = (bytes: Uint8Array): string => legacyHookDecode(bytes, "utf-8");
+
+/** Opens without blocking, so that a named pipe is refused and not waited on. */
+function readBytes(path: string, file: string, flags = 0): Buffer {
+  const fd = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | flags);
+  try {
+    const stats = fstatSync(fd);
+    if (!stats.isFile())
+      throw new AfkError({ summary: `${path} is not a file`, fix: "Replace it with a file, or rename it." });
+    if (stats.size > MAX_BYTES)
+      throw new AfkError({ summary: `${path} is over 5 MB`, fix: "Move the bulk of it to another file." });
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return bytes.subarray(0, readSync(fd, bytes));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function readConfigFile(root: string, path: string): string | undefined {
+  return ifPresent(path, () => decodeLeniently(readBytes(path, join(root, path))));
+}
+
+/** `root` has no symlink in it. */
+export function workingTree(root: string): WorkingTree {
+  /** The real path of each file and folder that `list` found to be no symlink, which spares a lookup for each read. */
+  const plain = new Map<string, string>();
+
+  function realPath(path: string): string {
+    const real = realpathSync.native(join(root, path));
+    const inside = relative(root, real);
+    const [top] = inside.split(sep);
+    if (top !== ".." && top !== ".git" && !isAbsolute(inside)) return real;
+    throw new AfkError({
+      summary: `${path} links to a place outside the repo`,
+      fix: "A worker's clone would not have it. Put the real thing in its place.",
+    });
+  }
+
+  function list(folder: string): ReturnType<Files["list"]> {
+    const real = plain.get(folder) ?? realPath(folder);
+    return readdirSync(real, { withFileTypes: true }).map((entry) => {
+      const { name } = entry;
+      if (entry.isSymbolicLink()) return { name, isFolder: pointsToFolder(join(real, name)) };
+      plain.set(`${folder}/${name}`, real + sep + name);
+      return { name, isFolder: entry.isDirectory() };
+    });
+  }
+
+  function read(path: string): string {
+    const known = plain.get(path);
+    return decodeExactly(path, readBytes(path, known ?? realPath(path), constants.O_NOFOLLOW));
+  }
+
+  return {
+    list: (folder) => ifPresent(folder, () => list(folder)) ?? [],
+    read: (path) => ifPresent(path, () => read(path)),
+    resolve: (path) => ifPresent(path, () => relative(root, realPath(path)).replaceAll(sep, "/")) ?? path,
+    write(path, text) {
+      try {
+        writeFileAtomic.sync(realPath(path), text);
+      } catch (error) {
+        if (error instanceof AfkError) throw error;
+        throw new AfkError({
+          summary: `${path} cannot be written (${codeOf(error)})`,
+          fix: "Check its folder's permissions and the free space.",
+        });
+      }
+    },
+  };
+}
+
+function pointsToFolder(link: string): boolean {
+  try {
+    return statSync(link).isDirectory();
+  } catch {
+    return false;
+  }
+}

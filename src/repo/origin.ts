@@ -1,0 +1,69 @@
+// Which GitHub repository `origin` is.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { AfkError } from "../core/diagnostics.ts";
+import type { Git } from "./git.ts";
+
+export interface Origin {
+  owner: string;
+  name: string;
+  /** owner/name */
+  slug: string;
+  /** The https URL, which never holds credentials. */
+  url: string;
+}
+
+interface Address {
+  host: string;
+  path: string;
+  ssh: boolean;
+}
+
+const GITHUB = /^((www|ssh)\.)?github\.com$/i;
+const EXAMPLE = "git@github.com:OWNER/REPO.git";
+
+/** Leaves out the user, the password and the port. */
+function addressOf(url: string): Address | undefined {
+  const [, scheme, rest] = url.match(/^([a-z+]+):\/\/(.*)$/i) ?? [];
+  const [, authority, path] = (rest ?? url).match(scheme ? /^([^/]+)\/([^?#]*)/ : /^([^/:]+):(.*)$/) ?? [];
+  const host = authority?.split("@").at(-1)?.split(":")[0];
+  if (!host || path === undefined || !/^\w[\w.-]*$/.test(host)) return undefined;
+  return { host, path, ssh: !scheme || /ssh/i.test(scheme) };
+}
+
+/** `ssh -G` prints the settings for a host and connects to nothing. */
+async function hostBehind(alias: string): Promise<string> {
+  const { stdout } = await promisify(execFile)("ssh", ["-G", alias], { timeout: 5000 }).catch(() => ({ stdout: "" }));
+  return stdout.match(/^hostname (\S+)/m)?.[1] ?? alias;
+}
+
+export async function gitHubOrigin(remoteUrl: string, resolveHost = hostBehind): Promise<Origin | undefined> {
+  const address = addressOf(remoteUrl.trim());
+  const [owner = "", last = "", ...more] = address?.path.split("/").filter(Boolean) ?? [];
+  const name = last.replace(/\.git$/i, "");
+  if (!address || more.length > 0 || !/^[\w-]+$/.test(owner) || !/^(?!\.+$)[\w.-]+$/.test(name)) return undefined;
+  const onGitHub = GITHUB.test(address.host) || (address.ssh && GITHUB.test(await resolveHost(address.host)));
+  return onGitHub ? { owner, name, slug: `${owner}/${name}`, url: `https://github.com/${owner}/${name}` } : undefined;
+}
+
+/** The URL as written counts first: `insteadOf` may point it at a mirror, or may be what expands a shorthand. */
+export async function readOrigin(git: Git): Promise<Origin> {
+  const [written] = (await git.attempt(["config", "--get-all", "remote.origin.url"])).text.split("\n");
+  if (!written) {
+    throw new AfkError({
+      summary: "This repo has no remote named origin",
+      fix: "Workers clone the repo from GitHub. Add it:",
+      command: `git remote add origin ${EXAMPLE}`,
+    });
+  }
+  const origin =
+    (await gitHubOrigin(written)) ?? (await gitHubOrigin(await git.run(["ls-remote", "--get-url", "origin"])));
+  if (origin) return origin;
+  const host = addressOf(written)?.host;
+  throw new AfkError({
+    summary: "origin is not a repository on github.com",
+    detail: `${host ? `Its URL, on ${host},` : "Its URL"} does not resolve to https://github.com/OWNER/REPO, which is what a worker clones.`,
+    fix: "Point origin at the GitHub repository:",
+    command: `git remote set-url origin ${EXAMPLE}`,
+  });
+}

@@ -1,0 +1,158 @@
+// Talking to origin, and what this clone knows of its branches.
+import { setTimeout as sleep } from "node:timers/promises";
+import { AfkError, Outage } from "../core/diagnostics.ts";
+import { once } from "../core/once.ts";
+import { shellWord } from "../core/text.ts";
+import type { Git, GitResult } from "./git.ts";
+import { lockLeftByGit } from "./git-locks.ts";
+
+export const LEDGER_BRANCH = "afk-runs";
+const TRACKING = "refs/remotes/origin/";
+/** In English, so that a contested lock can be told from other failures. */
+const NETWORK = { patienceMs: 30_000, env: { LC_ALL: "C" } };
+
+export const trackingRef = (branch: string): string => TRACKING + branch;
+
+export interface Remote {
+  /** The default branch and the ledger, once for each process. Offline it does nothing. */
+  fetch(): Promise<void>;
+  defaultBranch(): Promise<string>;
+  defaultTip(): Promise<string>;
+  /** As of `fetch`. Undefined where origin has no ledger yet. */
+  ledgerTip(): Promise<string | undefined>;
+  /** Fetches the ledger anew and returns its tip. */
+  fetchLedger(): Promise<string | undefined>;
+}
+
+const unreachable = ({ said }: GitResult): Outage =>
+  new Outage({
+    summary: "origin cannot be reached",
+    output: said,
+    fix: "Check the network and your git credentials. queue, plan and status also work with --offline.",
+    command: "git ls-remote origin",
+  });
+
+async function fetchBranches(git: Git, branches: string[]): Promise<void> {
+  // Fetching a branch that does not exist is an error, but a pattern that matches nothing is not.
+  const refspecs = branches.map((branch) => `+refs/heads/${branch}*:${trackingRef(branch)}*`);
+  const only = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
+  const args = [
+    "-c",
+    "fetch.pruneTags=false",
+    "-c",
+    "remote.origin.pruneTags=false",
+    "fetch",
+    "--verbose",
+    "--progress",
+    "--prune",
+  ];
+  for (let attempt = 1; ; attempt++) {
+    const result = await git.attempt([...args, ...only, "origin", ...refspecs], NETWORK);
+    if (result.ok) return;
+    // An editor or a second afk may be fetching the same refs.
+    if (attempt < 4 && /cannot lock ref|unable to update local ref|\.lock'/i.test(result.said)) {
+      await sleep(attempt * (50 + Math.random() * 100));
+      continue;
+    }
+    const lock = result.said.match(/Unable to create '(.{1,4096}\.lock)'/)?.[1];
+    throw lock ? new Outage(lockLeftByGit(lock)) : unreachable(result);
+  }
+}
+
+/** Never forced. The user's pre-push hook is for their code, and the ledger has none. */
+export function pushToLedger(git: Git, commit: string, flags: string[] = []): Promise<GitResult> {
+  const only = ["--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+  return git.attempt(
+    ["push", "--porcelain", ...only, ...flags, "origin", `${commit}:refs/heads/${LEDGER_BRANCH}`],
+    NETWORK,
+  );
+}
+
+async function askDefaultBranch(git: Git): Promise<string> {
+  const result = await git.attempt(["ls-remote", "--symref", "origin", "HEAD"], NETWORK);
+  if (!result.ok) throw unreachable(result);
+  const branch = result.text.match(/^ref: refs\/heads\/(\S+)\tHEAD$/m)?.[1];
+  if (branch) return branch;
+  throw new AfkError({
+    summary: "origin has no default branch",
+    fix: "Workers clone that branch. Push it:",
+    command: "git push --set-upstream origin HEAD",
+  });
+}
+
+interface KnownRefs {
+  /** By branch of origin. */
+  tips: Map<string, string>;
+  /** `origin/HEAD`, else HEAD's upstream. */
+  presumed?: string;
+  current?: string;
+}
+
+async function readRefs(git: Git): Promise<KnownRefs> {
+  const format = "--format=%(refname)%09%(objectname)%09%(symref)%09%(upstream)%09%(HEAD)";
+  const rows = (await git.run(["for-each-ref", format, "refs/heads/", TRACKING])).split("\n").map((row) => {
+    const [ref = "", oid = "", symref, upstream, head] = row.split("\t");
+    return { ref, oid, symref, upstream, isCurrent: head === "*" };
+  });
+  const onOrigin = (ref: string | undefined) => (ref?.startsWith(TRACKING) ? ref.slice(TRACKING.length) : undefined);
+  const current = rows.find(({ isCurrent }) => isCurrent);
+  return {
+    tips: new Map(rows.filter(({ ref }) => onOrigin(ref)).map(({ ref, oid }) => [ref.slice(TRACKING.length), oid])),
+    presumed: onOrigin(rows.find(({ ref }) => ref === trackingRef("HEAD"))?.symref) ?? onOrigin(current?.upstream),
+    current: current?.ref.slice("refs/heads/".length),
+  };
+}
+
+/** Fetches the likely default branch while origin is asked for the real one, which saves a round trip. */
+async function fetchWithDefault(git: Git, { presumed, current }: KnownRefs): Promise<string> {
+  const guess = presumed ?? current ?? "main";
+  const [branch] = await Promise.all([askDefaultBranch(git), fetchBranches(git, [guess, LEDGER_BRANCH])]);
+  if (branch !== guess) await fetchBranches(git, [branch]);
+  return branch;
+}
+
+/** `checkOrigin` throws for an origin that afk cannot use, so that such a one is never contacted. */
+export function remoteOf(git: Git, checkOrigin: () => Promise<unknown>, offline: boolean): Remote {
+  const view = once(async (): Promise<KnownRefs> => {
+    if (offline) return readRefs(git);
+    const [before] = await Promise.all([readRefs(git), checkOrigin()]);
+    const presumed = await fetchWithDefault(git, before);
+    return { ...(await readRefs(git)), presumed };
+  });
+
+  async function defaultBranch(): Promise<string> {
+    const { presumed } = await view();
+    if (presumed) return presumed;
+    await checkOrigin();
+    throw new AfkError({
+      summary: "This clone does not know origin's default branch",
+      fix: "Run afk without --offline, or record the branch:",
+      command: "git fetch origin && git remote set-head origin --auto",
+    });
+  }
+
+  return {
+    async fetch() {
+      await view();
+    },
+    defaultBranch,
+    async defaultTip() {
+      const branch = await defaultBranch();
+      const tip = (await view()).tips.get(branch);
+      if (tip) return tip;
+      throw new AfkError({
+        summary: `origin/${branch} has not been fetched`,
+        fix: "Fetch it:",
+        command: `git fetch origin ${shellWord(branch)}`,
+      });
+    },
+    ledgerTip: async () => (await view()).tips.get(LEDGER_BRANCH),
+    async fetchLedger() {
+      if (!offline) {
+        await checkOrigin();
+        await fetchBranches(git, [LEDGER_BRANCH]);
+      }
+      return (await readRefs(git)).tips.get(LEDGER_BRANCH);
+    },
+  };
+}

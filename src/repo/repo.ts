@@ -1,0 +1,86 @@
+// The repo that afk was started in. Each question costs a git command, so those that cannot change are asked once.
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { AfkError } from "../core/diagnostics.ts";
+import { once } from "../core/once.ts";
+import { type OpenCheckout, openCheckout } from "./checkout.ts";
+import { decodeLeniently, readConfigFile, workingTree } from "./files.ts";
+import { type Git, gitIn } from "./git.ts";
+import { readBlobs } from "./objects.ts";
+import { type Origin, readOrigin } from "./origin.ts";
+import { type Remote, remoteOf } from "./remote.ts";
+
+export interface Repo extends Remote, OpenCheckout {
+  root: string;
+  gitDir: string;
+  /** Where the refs are, which is not `gitDir` in a linked worktree. */
+  commonDir: string;
+  git: Git;
+  offline: boolean;
+  /** Read afresh each time. */
+  head(): Promise<{ sha: string; branch?: string }>;
+  /** The author email in lower case; undefined where git has no identity. */
+  email(): Promise<string | undefined>;
+  readConfigFile(path: string): string | undefined;
+  origin(): Promise<Origin>;
+  /** How many commits of origin's default branch HEAD lacks. */
+  behind(): Promise<number>;
+  /** Those of the files that origin's default branch has. */
+  readOnOrigin(paths: string[]): Promise<Map<string, string>>;
+}
+
+async function locate(cwd: string): Promise<Pick<Repo, "root" | "gitDir" | "commonDir">> {
+  const found = await gitIn(cwd).attempt(["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir"]);
+  const [root, gitDir, commonDir] = found.text.split("\n");
+  if (found.ok && root && gitDir && commonDir)
+    return { root: realpathSync.native(root), gitDir, commonDir: resolve(cwd, commonDir) };
+  if (found.said.includes("ENOENT"))
+    throw new AfkError({ summary: "git is not installed", fix: "Install git, or put it on your PATH." });
+  throw new AfkError({
+    summary: "This folder is not in a git repository",
+    output: found.said,
+    fix: "Run afk in a clone of the repo that holds your PRDs.",
+  });
+}
+
+async function readHead(git: Git): ReturnType<Repo["head"]> {
+  const { ok, text } = await git.attempt(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
+  const [sha, ref] = text.split("\n");
+  if (ok && sha) return { sha, branch: ref?.match(/^refs\/heads\/(.+)/)?.[1] };
+  throw new AfkError({ summary: "This branch has no commit yet", fix: "Commit your tracker and push it to origin." });
+}
+
+export async function openRepo(cwd: string, { offline } = { offline: false }): Promise<Repo> {
+  const place = await locate(cwd);
+  const { root, gitDir } = place;
+  const git = gitIn(root);
+  const head = () => readHead(git);
+  const origin = once(() => readOrigin(git));
+  const remote = remoteOf(git, origin, offline);
+  return {
+    ...place,
+    ...remote,
+    ...openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote, head),
+    git,
+    offline,
+    head,
+    origin,
+    email: once(async () =>
+      (await git.attempt(["var", "GIT_AUTHOR_IDENT"])).text.match(/<([^<>]*)>/)?.[1]?.toLowerCase(),
+    ),
+    readConfigFile: (path) => readConfigFile(root, path),
+    behind: once(async () =>
+      Number(await git.run(["rev-list", "--count", `HEAD..${await remote.defaultTip()}`, "--"])),
+    ),
+    async readOnOrigin(paths) {
+      const tip = await remote.defaultTip();
+      const blobs = await readBlobs(
+        git,
+        paths.map((path) => `${tip}:${path}`),
+      );
+      return new Map(
+        paths.flatMap((path, index) => (blobs[index] ? [[path, decodeLeniently(blobs[index])] as const] : [])),
+      );
+    },
+  };
+}
