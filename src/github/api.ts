@@ -30,7 +30,8 @@ const strict =
     const response = await send(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000) });
     const text = await response.text();
     if (response.ok && response.status !== 204 && !isJson(response, text)) throw new Error("The reply is not JSON.");
-    return new Response(text || null, response);
+    // Paging reads the URL back, and a Response that is built by hand has none.
+    return Object.defineProperty(new Response(text || null, response), "url", { value: String(url) });
   };
 
 function isJson(response: Response, text: string): boolean {
