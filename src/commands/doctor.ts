@@ -1,0 +1,54 @@
+import { v4 as uuid } from "uuid";
+import { outdatedFiles } from "../config/checks.ts";
+import { count } from "../core/text.ts";
+import type { Check, DoctorReport } from "../generated/schemas.ts";
+import { liveTest, skippedSteps, testBody } from "../routines/live-test.ts";
+import { preflight } from "../session/preflight.ts";
+import { openSession, refuseInCloud, type Session } from "../session/session.ts";
+import { renderChecks } from "../views/checks.ts";
+import { print, printJson, terminal } from "../views/terminal.ts";
+import type { DoctorOptions } from "./options.ts";
+
+function freshness({ repo }: Session): Check {
+  const problems = outdatedFiles((path) => repo.readConfigFile(path));
+  return {
+    name: "The files that afk setup wrote are up to date",
+    result: problems.length > 0 ? "failed" : "passed",
+    problems,
+  };
+}
+
+/** Skipped where a check above has failed for want of `claude`, an origin or an environment. */
+async function liveChecks(session: Session): Promise<Check[]> {
+  const version = await (await session.relay()).version().catch(() => "missing");
+  const [origin] = await Promise.all([session.repo.origin(), session.listing()]).catch(() => []);
+  const { environment } = session.config;
+  if (!origin || !environment) return skippedSteps(version);
+
+  await session.approve("Create a harmless test routine on your account, a year ahead, then arm and disarm it?");
+  const body = testBody(session.clock.now(), { environment, repoUrl: origin.url, uuid: uuid() });
+  return liveTest(await session.routines(), body, version, terminal);
+}
+
+export async function run({ live, json, autoApprove }: DoctorOptions): Promise<number> {
+  if (live) refuseInCloud();
+  const session = await openSession({ changes: live ? { autoApprove } : undefined });
+  const checks: Check[] = [];
+  const report = (more: Check[]) => {
+    checks.push(...more);
+    terminal.progress();
+    if (!json) print(renderChecks(more));
+  };
+
+  terminal.progress("Checking the repo, GitHub and claude");
+  report([...(await preflight(session)), freshness(session)]);
+  if (live) report(await liveChecks(session));
+
+  const failed = checks.filter(({ result }) => result === "failed").length;
+  const ok = failed === 0;
+  if (json) printJson({ format: "afk-doctor", version: 1, ok, checks } satisfies DoctorReport);
+  else if (!ok) print(["", `${count(failed, "check")} failed.`]);
+  else
+    print(["", live ? "All checks passed." : "All checks passed. To try a routine on your account: afk doctor --live"]);
+  return ok ? 0 : 1;
+}
