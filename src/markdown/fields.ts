@@ -1,16 +1,16 @@
-import { type Doc, endOf, isBlank, LIST_ITEM, type Line, prose } from "./document.ts";
+import { type Doc, isBlank, LIST_ITEM, type Line, prose } from "./document.ts";
 import { bodyUnder } from "./sections.ts";
 
 /** A `key: value` pair in any markup: plain, bold, quoted, in a list, a table, a heading or an HTML comment. */
 export interface Field {
-  /** With its markup and remark. Empty where a list follows the key. */
+  /** With its markup and remark. */
   value: string;
   /** The value's offset in the document's text. */
   start: number;
   /** The index of the key's line. */
   line: number;
-  /** Set where the key is a heading with the value below it. */
-  isSection: boolean;
+  /** Set where the key stands alone, as a heading does, with the value below it. */
+  isBelow: boolean;
   /** A form that is more often something else, so it counts only where there is no other. */
   weak: boolean;
 }
@@ -23,9 +23,12 @@ const BOLD = /\s\*\*$/;
 const STARTS_WITH_KEY = /^[^:：.]{1,30}[:：]/;
 const COLON = /^[*_`]{0,3}[ \t]{0,8}[:：](?:[*_]{1,3}(?=\s|$))?/;
 const CELL_END = /^[*_`:：]{0,4}\s*\|/;
+const CELL = /(?<!\\)\|/;
 const NOTHING = /^[\s*_`#]*$/;
 const NEXT_FIELD = /\s[·•]\s|-->|\s(?:\| ?\**|\*\*)\p{L}[\p{L} -]{0,20}\**[:：]/u;
 const TABLE_RULE = /^[\s>]*\|[ :]*-[-\s:|]*$/;
+/** A rule, or another field. */
+const SOMETHING_ELSE = /^(?:-{3,}\s*$|\**\p{L}[\p{L}-]{0,20}\**[:：](?!\/)|\*\*\p{L}[\p{L} -]{0,20}(?::\*\*|\*\*:))/u;
 const SENTENCE = /^(?:[^\s(（—–,;]+ +){4}\p{L}/u;
 
 /** The pattern for `fields`. The words of a name may be joined by a space, a dash or an underscore. */
@@ -38,17 +41,30 @@ function valueAt(line: Line, from: number, end: RegExp = NEXT_FIELD): Pick<Field
   return { value: raw.trim(), start: line.start + from + raw.length - raw.trimStart().length };
 }
 
-function fieldBelow(doc: Doc, index: number, heading: Line): Field | undefined {
+function fieldBelow({ lines }: Doc, index: number, line: Line): Field[] {
   let next = index + 1;
-  while (next < doc.lines.length && /^(?:\s*|-{4,} *)$/.test(doc.lines[next]?.text ?? "")) next++;
-  const below = doc.lines[next];
-  if (below?.kind !== "text" || below.level) return undefined;
+  while (next < lines.length && /^(?:\s*|-{4,} *)$/.test(lines[next]?.text ?? "")) next++;
+  const below = lines[next];
+  if (below?.kind !== line.kind || below.level) return [];
   const found = valueAt(below, 0);
   const isProse = SENTENCE.test(found.value) || /[:：][*_]{0,3}\s/.test(found.value.split(/[(（—–]/, 1)[0] ?? "");
-  return { ...found, line: index, isSection: true, weak: heading.level > 2 || isProse };
+  return [{ ...found, line: index, isBelow: true, weak: line.level !== 2 || isProse }];
 }
 
-function fieldAt(doc: Doc, index: number, line: Line, from: number, to: number): Field | undefined {
+/** In a header row the key begins a pair, like the rows below it, or heads the column of a table with one row. */
+function cellFields({ lines }: Doc, index: number, line: Line, from: number, leads: boolean): Field[] {
+  const isHeader = TABLE_RULE.test(lines[index + 1]?.text ?? "");
+  const cells = leads ? [valueAt(line, from, CELL)] : [];
+  const row = lines[index + 2];
+  if (isHeader && row?.text.includes("|") && !lines[index + 3]?.text.includes("|")) {
+    const column = line.text.slice(0, from - 1).split("|").length - 1;
+    cells.push(valueAt(row, row.text.split("|", column).join("|").length + 1, CELL));
+  }
+  return cells.map((cell) => ({ ...cell, line: index, isBelow: false, weak: isHeader }));
+}
+
+/** The fields of the key between `from` and `to`. Undefined where the word is no key. */
+function fieldsAt(doc: Doc, index: number, line: Line, from: number, to: number): Field[] | undefined {
   const before = line.text.slice(Math.max(0, from - REACH), from);
   const leads = from <= REACH && MARKUP.test(before);
   const follows = () => SEPARATOR.test(before) || (BOLD.test(before) && STARTS_WITH_KEY.test(line.text));
@@ -56,36 +72,34 @@ function fieldAt(doc: Doc, index: number, line: Line, from: number, to: number):
 
   const after = line.text.slice(to, to + REACH);
   const inTable = /^[ >]{0,8}\|/.test(line.text);
-  const place = { line: index, isSection: false };
-  const cell = leads && inTable && CELL_END.exec(after);
-  if (cell) {
-    const isHeader = TABLE_RULE.test(doc.lines[index + 1]?.text ?? "");
-    return { ...valueAt(line, to + cell[0].length, /(?<!\\)\|/), ...place, weak: isHeader };
-  }
+  const cell = inTable && CELL_END.exec(after);
+  if (cell) return cellFields(doc, index, line, to + cell[0].length, leads);
 
-  const colon = COLON.exec(after)?.[0];
-  if (!colon && !(leads && line.level)) return undefined;
-  const found = valueAt(line, to + (colon?.length ?? 0), inTable ? /(?<!\\)\|/ : NEXT_FIELD);
-  if (NOTHING.test(found.value)) {
-    if (line.level) return fieldBelow(doc, index, line);
-    return { value: "", start: endOf(line), ...place, weak: true };
-  }
-  if (!colon) return undefined;
+  const colon = COLON.exec(after)?.[0] ?? "";
+  if (!colon && !leads) return undefined;
+  const found = valueAt(line, to + colon.length, inTable ? CELL : NEXT_FIELD);
+  if (NOTHING.test(found.value)) return fieldBelow(doc, index, line);
+  // `Blocked by #12` reads as a sentence, and so needs no colon.
+  if (!colon && !/^[*_]* ?#\d/.test(found.value)) return undefined;
   const isInlineCode = before.endsWith("`") && !colon.startsWith("`");
-  return { ...found, ...place, weak: line.level > 2 || isInlineCode || (inTable && !leads) };
+  const weak = !colon || line.level > 2 || isInlineCode || (inTable && !leads);
+  return [{ ...found, line: index, isBelow: false, weak }];
 }
 
-/** The key's fields outside code and the title, at most one a line: in document order, with the weak forms last. */
+/** The key's fields outside code and the title, from one key a line: in document order, with the weak forms last. */
 export function fields(doc: Doc, pattern: RegExp): Field[] {
   const found: Field[] = [];
   let index = 0;
+  let taken = -1;
   pattern.lastIndex = 0;
   for (let match = pattern.exec(doc.text); match; match = pattern.exec(doc.text)) {
     while ((doc.lines[index + 1]?.start ?? Infinity) <= match.index) index++;
     const line = doc.lines[index];
-    if (!line || line.kind === "code" || line.level === 1 || found.at(-1)?.line === index) continue;
-    const field = fieldAt(doc, index, line, match.index - line.start, pattern.lastIndex - line.start);
-    if (field) found.push(field);
+    if (!line || line.kind === "code" || line.level === 1 || index === taken) continue;
+    const own = fieldsAt(doc, index, line, match.index - line.start, pattern.lastIndex - line.start);
+    if (!own) continue;
+    found.push(...own);
+    taken = index;
   }
   return found.sort((a, b) => Number(a.weak) - Number(b.weak));
 }
@@ -96,22 +110,18 @@ function listUnder({ lines }: Doc, index: number): Line[] {
   const belongs = (line: Line | undefined) =>
     line !== undefined && !isBlank(line) && (/^\s/.test(line.text) || (!isItem && LIST_ITEM.test(line.text)));
   const first = index + (isBlank(lines[index + 1]) ? 2 : 1);
-  let end = first;
+  let end = isItem || first > index + 1 || SOMETHING_ELSE.test(lines[first]?.text ?? "") ? first : first + 1;
   while (belongs(lines[end])) end++;
   return lines.slice(first, end);
 }
 
 /** The lines of a key that holds a list: its section, its value, or the items under it. */
 export function listField(doc: Doc, pattern: RegExp): string[] {
-  const [field] = fields(doc, pattern);
+  const [field] = fields(doc, pattern).sort((a, b) => a.line - b.line);
   if (!field) return [];
-  if (field.value && !field.isSection) return [field.value];
-  const body = field.isSection ? bodyUnder(doc, field.line) : listUnder(doc, field.line);
-  // A rule, a subheading or a bold key begins something else.
-  const end = body.findIndex(
-    (line, at) =>
-      at > 0 && (line.level > 0 || /^(?:-{3,}\s*$|\*\*\p{L}[\p{L} -]{0,20}(?::\*\*|\*\*:))/u.test(line.text)),
-  );
+  if (!field.isBelow) return [field.value];
+  const body = doc.lines[field.line]?.level ? bodyUnder(doc, field.line) : listUnder(doc, field.line);
+  const end = body.findIndex((line, at) => at > 0 && (line.level > 0 || SOMETHING_ELSE.test(line.text)));
   const text = prose(end < 0 ? body : body.slice(0, end));
   return text.replace(/<!--[\s\S]*?(?:-->|$)/g, "").split("\n");
 }

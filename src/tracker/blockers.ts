@@ -21,6 +21,7 @@ const ISSUE = /^(?:https?:\/\/[^/]+\/)?([\w.-]+\/[\w.-]+)(?:#|\/(?:issues|pull)\
 const NUMBER = /^(#?)(\d{1,9}[a-z]?)(?:-\p{L}[\p{L}\p{N}_-]*|[—:：].*)?$/iu;
 const RANGE = /^(#?)(\d{1,9})(?:[-–~]|\.{2,3})#?(\d{1,9})$/;
 const NOUN = /^(?:issues?|slices?|tickets?|tasks?)(?: |-(?=\d)|(?=#))/i;
+const ELSEWHERE = /^(?:of|from|or|in(?! (?:particular|progress|review|part)))(?: |$)/;
 const REMARK = /^(?:which|because|since|so|both|all|but|must)\b/i;
 const LONGEST_TEXT = 200;
 
@@ -48,6 +49,7 @@ function leadingRefs(phrase: string): { refs: BlockerRef[]; remark: boolean } {
   const words = phrase
     .replace(NOUN, "")
     .replace(/(?<=\d) (?:to|through|–|\.\.) (?=#?\d+\.?$)/, "-")
+    .replace(/(?<![^ ])(#?\d\d?)\/(?=#?\d\d?\b)/g, "$1 ")
     .split(" ");
   const found: BlockerRef[][] = [];
   for (const word of words) {
@@ -59,7 +61,8 @@ function leadingRefs(phrase: string): { refs: BlockerRef[]; remark: boolean } {
   const next = words[found.length];
   // "2 reviewers" is a count, and "#01 of billing" is some other PRD's slice.
   const isCount = /^[1-9]\d* \p{Ll}/u.test(phrase) && found.length === 1;
-  if (isCount || /^(?:of|in|from|or)$/.test(next ?? "")) return { refs: [], remark: true };
+  if (isCount || ELSEWHERE.test(words.slice(found.length, found.length + 2).join(" ")))
+    return { refs: [], remark: true };
   return { refs: found.flat(), remark: next !== undefined };
 }
 
@@ -95,8 +98,8 @@ export function parseBlockers(lines: string[]): BlockerRef[] {
     if (NONE.test(item)) saidNone ||= item !== "";
     else if (!saidNone || LIST_ITEM.test(line)) {
       const refs = refsOfItem(item);
-      const isWrapped = /^(?:\s\s|\p{Ll})/u.test(line) && !LIST_ITEM.test(line);
-      if (!(isWrapped && found.length > 0 && refs[0]?.kind === "title")) found.push(refs);
+      const continues = /^(?:\s\s|\p{Ll})/u.test(line);
+      if (!(continues && found.length > 0 && refs[0]?.kind === "title")) found.push(refs);
     }
   }
   return found.flat();

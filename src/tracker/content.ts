@@ -14,7 +14,7 @@ export type SliceText = Pick<Slice, "type" | "verifyAfter" | "stories"> & { bloc
 
 const TYPE = key("type", "类型");
 const VERIFY_AFTER = key("verify after");
-const BLOCKED_BY = key("blocked by", "depends on");
+const BLOCKED_BY = key("blocked by");
 /** A second tag after the first is the unfilled template. */
 const TAG =
   /^[^\p{L}\p{N}]*(?:(ci)|(staging)|local[ _-]?run)(?![a-z\d-])(?![\s`*\\]*(?:[|/]|or)[\s`*]*(?:ci|local|staging))/iu;

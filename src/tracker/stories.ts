@@ -4,7 +4,8 @@ import { sections } from "../markdown/sections.ts";
 import type { Prd } from "./tracker.ts";
 
 const COVERED = key("user stories covered", "stories covered", "user stories addressed");
-const NUMBERED = /^([ \t]*)(?:[-*+] |#{2,6} )?\**(?:(?:US|(?:user )?story)[ -]?(\d{1,4})\b|(\d{1,4})\**[.):](?!\d))/i;
+const NAMED = /^([ \t]*)(?:[-*+] |#{2,6} |\d{1,4}\. )?\**(?:US|(?:user )?story)[ -]?(\d{1,4})\b/i;
+const NUMBERED = /^([ \t]*)(?:[-*+] |#{2,6} )?\**(\d{1,4})\**[.):](?!\d)/;
 const BULLET = /^()[-*+] /;
 /** `acceptance: automatable` says how a story is checked. Its `observable:` line says what. */
 const CRITERION =
@@ -21,17 +22,16 @@ export function storiesOf(doc: Doc): Prd["stories"] {
   const [section] = sections(doc, "User Stories");
   if (!section) return undefined;
   const lines = prose(section.body).split("\n");
-  const start = lines.some((line) => NUMBERED.test(line)) ? NUMBERED : BULLET;
+  const start = [NAMED, NUMBERED].find((form) => lines.some((line) => form.test(line))) ?? BULLET;
   const stories: NonNullable<Prd["stories"]> = [];
   let margin = Infinity;
   for (const line of lines) {
-    const [item, indent = "", named, plain] = start.exec(line) ?? [];
+    const [item, indent = "", written = 1] = start.exec(line) ?? [];
     if (item && indent.length < margin + 2) {
       margin = Math.min(margin, indent.length);
       // Markdown counts on where every item is written `1.`.
-      const number = Math.max(Number(plain ?? 0), (stories.at(-1)?.number ?? 0) + 1);
-      const written = Number(named ?? plain ?? 0);
-      stories.push({ number: named || written > 1 ? written : number, hasCriterion: false });
+      const number = Number(written) === 1 ? (stories.at(-1)?.number ?? 0) + 1 : Number(written);
+      stories.push({ number, hasCriterion: false });
     }
     const story = stories.at(-1);
     if (story && CRITERION.test(line)) story.hasCriterion = true;

@@ -32,6 +32,7 @@ export function fileEditor(checkout: Pick<Checkout, "history">, labels: Labels, 
     if (!state || status?.roles.includes("closed")) return undefined;
     if (state === "unscheduled") return claimIn(status) === "scheduled" ? earlier : undefined;
     if (state === "released") return claimIn(status) && earlier;
+    if (state === "scheduled" && claimIn(status)) return undefined;
     return status?.roles.includes(state) ? undefined : labels[state];
   }
 

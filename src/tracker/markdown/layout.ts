@@ -26,7 +26,7 @@ export const parentAmong = (names: string[]): string | undefined =>
 /** An id becomes a file name in the ledger, a cell of its manifest and a word of a command line. */
 export const isUsableId = (id: string): boolean => id === printable(id) && !/·|^[-\s]|\s$|^_scheduled$/.test(id);
 
-const leadingNumber = (id: string): number => (/^\d/.test(id) && !DATE.test(id) ? Number.parseInt(id, 10) : Infinity);
+const leadingNumber = (id: string): number => (/^\d+[a-z]?$/i.test(id) ? Number.parseInt(id, 10) : Infinity);
 
 /** Numbers by value, then names. */
 export const byId = (a: { id: string }, b: { id: string }): number =>

@@ -31,10 +31,11 @@ function surroundings(folders: Folder[], archived: () => Set<string>) {
 }
 
 /** The PRD folder that a path goes through, if it names one. */
-function folderIn(parts: string[], isFolder: (name: string) => boolean): string | undefined {
-  const names = parts.slice(parts.indexOf(ROOT) + 1).filter((part) => !/^\.*$|^issues$|\.md$/i.test(part));
-  const [name] = names.filter((part) => !isArchive(part));
-  return name && (parts.length > 2 || isFolder(name)) && name !== parts.at(-1) ? name : names.find(isFolder);
+function folderIn(parts: string[]): string | undefined {
+  const below = parts.slice(parts.indexOf(ROOT) + 1);
+  const name = below.find((part) => !/^\.+$|^issues$|\.md$/i.test(part) && !isArchive(part));
+  // In `issues/01` the last part is the slice.
+  return name === parts.at(-1) && /^\d+[a-z]?$/.test(name ?? "") ? undefined : name;
 }
 
 function resolver({ name, files, prd }: Folder, beyond: ReturnType<typeof surroundings>) {
@@ -47,9 +48,9 @@ function resolver({ name, files, prd }: Folder, beyond: ReturnType<typeof surrou
   function byPath(path: string): number[] | Outside {
     const parts = path.replaceAll("%20", " ").split("/").filter(Boolean);
     const file = parts.at(-1) ?? "";
-    const folder = folderIn(parts, beyond.isFolder) ?? name;
-    if (folder !== name) return beyond.file(folder, file);
-    return firstOf(stemmed(stemOf(file).toLowerCase()), numbered(numberKey(file))) ?? "missing";
+    const own = firstOf(stemmed(stemOf(file).toLowerCase()), numbered(numberKey(file)));
+    const folder = folderIn(parts) ?? name;
+    return folder === name || (own && folder === file) ? (own ?? "missing") : beyond.file(folder, file);
   }
 
   function byNumber(ref: BlockerRef & { kind: "number" }): number[] | Outside {
