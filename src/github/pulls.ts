@@ -1,5 +1,6 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { FULL_PAGES, type GitHubApi } from "./api.ts";
+import { tolerate } from "./errors.ts";
 import type { CiResult, Pull, Pulls } from "./pull.ts";
 
 type RawPull = RestEndpointMethodTypes["pulls"]["list"]["response"]["data"][number];
@@ -40,13 +41,13 @@ export function gitHubPulls({ client, repo }: GitHubApi): Pulls {
 
     async ci({ sha }) {
       const commit = { ...repo, ...FULL_PAGES, ref: sha };
-      const [runs, { data: combined }] = await Promise.all([
+      const [runs, combined] = await Promise.all([
         client.paginate(client.rest.checks.listForRef, commit),
-        client.rest.repos.getCombinedStatusForRef(commit),
+        client.rest.repos.getCombinedStatusForRef(commit).catch(tolerate(404)),
       ]);
       const results = runs.map(({ conclusion }) => resultOf(conclusion ?? null));
-      // With no statuses at all, the combined state is "pending".
-      if (combined.total_count > 0) results.push(resultOf(combined.state));
+      // With no statuses at all, the combined state is "pending". A server that keeps none answers 404.
+      if (combined?.data.total_count) results.push(resultOf(combined.data.state));
       return WORST_FIRST.find((result) => results.includes(result)) ?? "none";
     },
   };
