@@ -1,0 +1,107 @@
+import { conclude } from "../apply/outcomes.ts";
+import { LostRace } from "../apply/placement.ts";
+import type { Effects } from "../apply/steps.ts";
+import { Outage } from "../core/diagnostics.ts";
+import { iso } from "../core/time.ts";
+import { localDate } from "../core/zone.ts";
+import type { Outcome } from "../generated/schemas.ts";
+import { releaseEntry } from "../ledger/edits.ts";
+import type { LedgerState } from "../ledger/ledger.ts";
+import type { FileChange } from "../repo/checkout-port.ts";
+import { routineUrl } from "../routines/routines.ts";
+import { observe, type Sources } from "../session/observe.ts";
+import { planReplays, type Replay } from "./replay.ts";
+
+export async function planReconcile(
+  sources: Sources,
+): Promise<{ replays: Replay[]; notes: string[]; ledger: LedgerState }> {
+  const [existing, tracker] = await Promise.all([observe(sources, { pulls: false }), sources.tracker()]);
+  const { prds } = existing;
+  const entries = tracker.sharedClaims
+    ? await tracker.withResults(existing.entries, prds, await sources.pulls())
+    : existing.entries;
+  return { ...planReplays(entries, prds, sources.clock.now()), ledger: await sources.ledger.read() };
+}
+
+/** The edit of the run's entry as the ledger has it now. Its row stays: the manifest says what was meant to run. */
+export function settleEntry(state: LedgerState, { entry: planned, state: run }: Replay, stamp?: string): FileChange[] {
+  const entry = state.entries.find(({ path, trigger }) => path === planned.path && trigger === planned.trigger);
+  if (!entry || entry.reconciled) return [];
+  const started = entry.phase === "working" || entry.phase === "ended";
+  if (run === "missed" && started) throw new LostRace(entry.id, "started");
+  if (entry.slot !== planned.slot || (entry.outcome && entry.outcome !== planned.outcome))
+    throw new LostRace(entry.id, "changed");
+  return releaseEntry(state, entry, { stamp, dropRow: false });
+}
+
+type Disarm = (trigger: string) => Promise<{ error: unknown } | undefined>;
+
+/** Gives the failure back, since the run is released all the same. A service that is down is asked only once. */
+function disarmer({ routines }: Effects): Disarm {
+  let outage: { error: unknown } | undefined;
+  return async (trigger) => {
+    try {
+      if (!outage) await routines.disarm(trigger);
+      return outage;
+    } catch (error) {
+      if (error instanceof Outage) outage = { error };
+      return { error };
+    }
+  };
+}
+
+/** The stamp comes last, so a run that was interrupted is planned again, and each step before it can be repeated. */
+async function bringHome(effects: Effects, replay: Replay, mayStamp: boolean): Promise<void> {
+  const { tracker, ledger, terminal, clock, timezone } = effects;
+  const { entry, state, claimed, edits } = replay;
+  const run = `${entry.id} from the night of ${entry.night}`;
+  if (state === "missed") {
+    // A worker that starts late takes the shared claim or the entry, so both are looked at again before they go.
+    if (claimed && tracker.sharedClaims && (await tracker.claimOf(claimed)) === "in-progress")
+      throw new LostRace(entry.id, "started");
+    terminal.progress(`${entry.id}: releasing its ledger entry`);
+    await ledger.update((now) => ({ subject: `Release ${run}`, files: settleEntry(now, replay) }));
+  }
+  terminal.progress(`${entry.id}: updating the tracker`);
+  if (edits.length > 0) await tracker.commit(edits, `Reconcile PRD ${run}`);
+  if (!mayStamp) return;
+  terminal.progress(`${entry.id}: stamping its ledger entry`);
+  const stamp = localDate(clock.now(), timezone);
+  await ledger.update((now) => ({ subject: `Reconcile ${run}`, files: settleEntry(now, replay, stamp) }));
+}
+
+export async function reconcile(effects: Effects, replays: Replay[]): Promise<Outcome[]> {
+  const disarm = disarmer(effects);
+  const outcomes: Outcome[] = [];
+  let stopped = false;
+  for (const replay of replays) {
+    const { id: prd, slot, trigger } = replay.entry;
+    const outcome: Outcome = {
+      prd,
+      title: replay.title,
+      action: "reconcile",
+      result: "skipped",
+      slot: slot === undefined ? undefined : iso(slot),
+      trigger,
+      notes: [],
+    };
+    outcomes.push(outcome);
+    if (stopped) continue;
+
+    if (replay.disarm) effects.terminal.progress(`${prd}: switching its routine off`);
+    const failure = replay.disarm ? await disarm(replay.disarm) : undefined;
+    const outage = await conclude(outcome, async () => {
+      await bringHome(effects, replay, !failure);
+      outcome.notes.push(...replay.notes);
+      if (!failure) return;
+      outcome.notes.push(
+        `It is released, but its routine may still be armed: ${routineUrl(replay.disarm ?? "")}`,
+        "Run afk reconcile again once the service answers.",
+      );
+      throw failure.error;
+    });
+    // The other runs can do without the service, but not without the ledger or the tracker.
+    stopped = outage !== undefined && outage !== failure?.error;
+  }
+  return outcomes;
+}
