@@ -25,7 +25,7 @@ interface Fence {
 
 export const LIST_ITEM = /^[ \t]*(?:[-*+•]|[1-9]\d{0,3}[.)])[ \t]+/;
 const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,4}[.)]) +)?)(`{3,}|~{3,})/;
-const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
+const HEADING = /^ {0,3}#{1,6}(?:[ \t]|$)/;
 const INDENTED = /^(?: {4}|\t)/;
 
 export const isBlank = (line: Line | undefined): boolean => !line || line.text.trim() === "";
@@ -67,6 +67,13 @@ function closes(text: string, fence: Fence): boolean {
   return inSameBlock && marks.startsWith(fence.marks) && text.trimEnd() === whole;
 }
 
+function headingLevel(text: string): number {
+  const first = text.indexOf("#");
+  let level = 1;
+  while (text[first + level] === "#") level++;
+  return level;
+}
+
 /** Three dashes are far more often a rule than an underline. */
 const underlineLevel = (text: string): number => (/^={3,} *$/.test(text) ? 1 : /^-{4,} *$/.test(text) ? 2 : 0);
 
@@ -92,7 +99,7 @@ export function parseDocument(text: string): Doc {
     } else {
       fence = opening(line.text);
       if (fence) line.kind = "code";
-      line.level = HEADING.exec(line.text)?.[1]?.length ?? 0;
+      if (HEADING.test(line.text)) line.level = headingLevel(line.text);
       if (above) above.level = underlineLevel(line.text);
       inList = LIST_ITEM.test(line.text) || (inList && !line.level && (inParagraph || /^\s/.test(line.text)));
       if (!inParagraph && !inList && !fence && !line.level) opener = line;

@@ -1,4 +1,4 @@
-import { type Doc, isBlank, LIST_ITEM, type Line, prose } from "./document.ts";
+import { type Doc, isBlank, LIST_ITEM, type Line } from "./document.ts";
 import { bodyUnder } from "./sections.ts";
 
 /** A `key: value` pair in any markup: plain, bold, quoted, in a list, a table, a heading or an HTML comment. */
@@ -29,6 +29,8 @@ const NEXT_FIELD = /\s[·•]\s|-->|\s(?:\| ?\**|\*\*)\p{L}[\p{L} -]{0,20}\**[:�
 const TABLE_RULE = /^[\s>]*\|[ :]*-[-\s:|]*$/;
 /** A rule, or another field. */
 const SOMETHING_ELSE = /^(?:-{3,}\s*$|\**\p{L}[\p{L}-]{0,20}\**[:：](?!\/)|\*\*\p{L}[\p{L} -]{0,20}(?::\*\*|\*\*:))/u;
+const HTML_COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
+const HAS_KEY = /^[^(（—–:：]*[:：][*_]{0,3}\s/;
 const SENTENCE = /^(?:[^\s(（—–,;]+ +){4}\p{L}/u;
 
 /** The pattern for `fields`. The words of a name may be joined by a space, a dash or an underscore. */
@@ -46,9 +48,9 @@ function fieldBelow({ lines }: Doc, index: number, line: Line): Field[] {
   while (next < lines.length && /^(?:\s*|-{4,} *)$/.test(lines[next]?.text ?? "")) next++;
   const below = lines[next];
   if (below?.kind !== line.kind || below.level) return [];
-  const found = valueAt(below, 0);
-  const isProse = SENTENCE.test(found.value) || /[:：][*_]{0,3}\s/.test(found.value.split(/[(（—–]/, 1)[0] ?? "");
-  return [{ ...found, line: index, isBelow: true, weak: line.level !== 2 || isProse }];
+  const { value, start } = valueAt(below, 0);
+  const isProse = SENTENCE.test(value) || HAS_KEY.test(value);
+  return [{ value, start, line: index, isBelow: true, weak: line.level !== 2 || isProse }];
 }
 
 /** In a header row the key begins a pair, like the rows below it, or heads the column of a table with one row. */
@@ -60,7 +62,7 @@ function cellFields({ lines }: Doc, index: number, line: Line, from: number, lea
     const column = line.text.slice(0, from - 1).split("|").length - 1;
     cells.push(valueAt(row, row.text.split("|", column).join("|").length + 1, CELL));
   }
-  return cells.map((cell) => ({ ...cell, line: index, isBelow: false, weak: isHeader }));
+  return cells.map(({ value, start }) => ({ value, start, line: index, isBelow: false, weak: isHeader }));
 }
 
 /** The fields of the key between `from` and `to`. Undefined where the word is no key. */
@@ -77,13 +79,13 @@ function fieldsAt(doc: Doc, index: number, line: Line, from: number, to: number)
 
   const colon = COLON.exec(after)?.[0] ?? "";
   if (!colon && !leads) return undefined;
-  const found = valueAt(line, to + colon.length, inTable ? CELL : NEXT_FIELD);
-  if (NOTHING.test(found.value)) return fieldBelow(doc, index, line);
+  const { value, start } = valueAt(line, to + colon.length, inTable ? CELL : NEXT_FIELD);
+  if (NOTHING.test(value)) return fieldBelow(doc, index, line);
   // `Blocked by #12` reads as a sentence, and so needs no colon.
-  if (!colon && !/^[*_]* ?#\d/.test(found.value)) return undefined;
+  if (!colon && !/^[*_]* ?#\d/.test(value)) return undefined;
   const isInlineCode = before.endsWith("`") && !colon.startsWith("`");
   const weak = !colon || line.level > 2 || isInlineCode || (inTable && !leads);
-  return [{ ...found, line: index, isBelow: false, weak }];
+  return [{ value, start, line: index, isBelow: false, weak }];
 }
 
 /** The key's fields outside code and the title, from one key a line: in document order, with the weak forms last. */
@@ -101,7 +103,7 @@ export function fields(doc: Doc, pattern: RegExp): Field[] {
     found.push(...own);
     taken = index;
   }
-  return found.sort((a, b) => Number(a.weak) - Number(b.weak));
+  return found.length < 2 ? found : found.sort((a, b) => Number(a.weak) - Number(b.weak));
 }
 
 function listUnder({ lines }: Doc, index: number): Line[] {
@@ -122,6 +124,7 @@ export function listField(doc: Doc, pattern: RegExp): string[] {
   if (!field.isBelow) return [field.value];
   const body = doc.lines[field.line]?.level ? bodyUnder(doc, field.line) : listUnder(doc, field.line);
   const end = body.findIndex((line, at) => at > 0 && (line.level > 0 || SOMETHING_ELSE.test(line.text)));
-  const text = prose(end < 0 ? body : body.slice(0, end));
-  return text.replace(/<!--[\s\S]*?(?:-->|$)/g, "").split("\n");
+  const own = (end < 0 ? body : body.slice(0, end)).filter((line) => line.text && line.kind !== "code");
+  const texts = own.map((line) => line.text);
+  return doc.text.includes("<!--") ? texts.join("\n").replace(HTML_COMMENT, "").split("\n") : texts;
 }

@@ -25,9 +25,11 @@ const nameOf = (line: Line): string => fold(headingText(line).split(/[(（]/, 1)
 /** Every section of that name, whatever its case and punctuation. */
 export function sections(doc: Doc, name: string): Section[] {
   const wanted = fold(name);
-  return doc.lines.flatMap((heading, index) =>
-    heading.level && nameOf(heading) === wanted ? [{ heading, body: bodyUnder(doc, index) }] : [],
-  );
+  const found: Section[] = [];
+  doc.lines.forEach((heading, index) => {
+    if (heading.level && nameOf(heading) === wanted) found.push({ heading, body: bodyUnder(doc, index) });
+  });
+  return found;
 }
 
 /** The first top-level heading. */

@@ -89,6 +89,8 @@ function refsOfItem(item: string): BlockerRef[] {
 
 /** The blockers in the lines of a `Blocked by` field. */
 export function parseBlockers(lines: string[]): BlockerRef[] {
+  // By far the commonest case, in a tracker of thousands of slices.
+  if (lines.every((line) => /^(?:- )?None\b/.test(line))) return [];
   const found: BlockerRef[][] = [];
   let saidNone = false;
   for (const line of lines) {

@@ -11,12 +11,15 @@ const BULLET = /^()[-*+] /;
 const CRITERION =
   /\b(?:AC[ -]?[\d.]{0,7}[a-z]?|observable|acceptance(?: criteri(?:a|on))?(?![*_:` ]{1,8}(?:automatable|manual)))[*_]{0,2} ?[:：]|\bAC-?\d/i;
 const NUMBERS =
-  /(?:[\s,;&/#*_`:+-]|and|user|stor(?:y|ies)|US){0,40}(\d{1,4})(?: ?(?:[-–]|\.\.|to) ?(?:US-?|#)?(\d{1,4}))?/giy;
+  /(?:[\s,;&/#*_`:+-]|and|user|stor(?:y|ies)|US){0,40}(\d{1,4})(?: ?(?:[-–]|\.\.|to) ?(?:US-?|#)?(\d{1,4}))?/iy;
 const LONGEST_RANGE = 200;
 
 /** Empty where the ends make no sensible range. */
-export const range = (first: number, last: number): number[] =>
-  last - first > LONGEST_RANGE ? [] : Array.from({ length: last - first + 1 }, (_, step) => first + step);
+export function range(first: number, last: number): number[] {
+  const numbers: number[] = [];
+  if (last - first <= LONGEST_RANGE) for (let number = first; number <= last; number++) numbers.push(number);
+  return numbers;
+}
 
 export function storiesOf(doc: Doc): Prd["stories"] {
   const [section] = sections(doc, "User Stories");
@@ -43,9 +46,9 @@ export function storiesOf(doc: Doc): Prd["stories"] {
 export function storiesCovered(doc: Doc): number[] {
   const numbers = new Set<number>();
   for (const line of listField(doc, COVERED)) {
-    if (!line) continue;
-    for (const [, first, last = first] of line.replace(/\([^()]*\)/g, "").matchAll(NUMBERS)) {
-      for (const number of range(Number(first), Number(last))) numbers.add(number);
+    const text = line.replace(/\([^()]*\)/g, "");
+    for (let match = NUMBERS.exec(text); match; match = NUMBERS.exec(text)) {
+      for (const number of range(Number(match[1]), Number(match[2] ?? match[1]))) numbers.add(number);
     }
   }
   return [...numbers];

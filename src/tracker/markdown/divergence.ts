@@ -54,6 +54,7 @@ export function divergenceReasons(
   divergence: Awaited<ReturnType<Checkout["divergence"]>>,
   statusOf: StatusReader,
 ): (prd: Prd) => Reason[] {
+  if (divergence.files.length + divergence.ignored.length === 0) return () => [];
   const folderOf = (path: string) => path.split("/")[1] ?? "";
   const changedIn = indexBy(divergence.files, ({ path }) => folderOf(path));
   const ignoredIn = indexBy(divergence.ignored, folderOf);

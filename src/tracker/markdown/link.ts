@@ -96,8 +96,10 @@ function resolver({ name, files, prd }: Folder, beyond: ReturnType<typeof surrou
 
 /** Fills in the blockers of every open slice. `archived` gives the names of the archived PRD folders. */
 export function linkBlockers(folders: Folder[], archived: () => Set<string>): void {
+  const blocked = folders.filter(({ files }) => files.some(({ refs }) => refs.length > 0));
+  if (blocked.length === 0) return;
   const beyond = surroundings(folders, archived);
-  for (const folder of folders) {
+  for (const folder of blocked) {
     const resolve = resolver(folder, beyond);
     for (const { slice, refs } of folder.files) {
       if (!slice.open || refs.length === 0) continue;
