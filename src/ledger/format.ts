@@ -44,18 +44,23 @@ function filledValue(field: Field | undefined): string | undefined {
   return /^([-—–~]?|none|null|n\/a|pending)( [#(].*)?$/i.test(value) ? undefined : value;
 }
 
-/** `#01, #02`, `01 02` or a list with a remark after each, as ids without the `#`. */
+/** The slices that one item names, without a remark after them. A slice's file name stands for its number. */
+function refsInItem(item: string): string[] {
+  const [named = ""] = item.trim().split(/:| [—–-] /);
+  const words = named.match(/#?[\p{L}\p{N}.][\p{L}\p{N}_./-]*/gu) ?? [];
+  const marked = words.filter((word) => word.startsWith("#"));
+  const names = (marked.length > 0 ? marked : words).map((word) => word.split(/[#/]/).at(-1) ?? "");
+  return names.flatMap(
+    (name) => name.match(/^\d+[a-z]?\b/)?.[0] ?? (marked.length > 0 || words.length === 1 ? name : []),
+  );
+}
+
+/** `#01, #02`, `01 02` or a list, as ids without the `#`. */
 function refsIn(field: Field | undefined): string[] {
   const listed = field?.block.filter((line) => /^\s*[-*#\d]/.test(line)) ?? [];
-  const items = [filledValue(field) ?? "", ...listed].flatMap((line) => line.split(/[,;]/));
-  const refs = items.flatMap((item) => {
-    const words = item.match(/[\p{L}\p{N}][\p{L}\p{N}_./-]*/gu) ?? [];
-    const ids = words.map((word) => word.split("/").at(-1)?.match(/^\d+/)?.[0]);
-    const remark = ids.indexOf(undefined);
-    if (remark !== 0) return ids.slice(0, remark < 0 ? undefined : remark).flatMap((id) => id ?? []);
-    return item.match(/#(\d+)/)?.[1] ?? (words.length === 1 && field?.value.trim() === item.trim() ? words : []);
-  });
-  return [...new Set(refs)];
+  const lines = [filledValue(field) ?? "", ...listed].map((line) => line.split("(")[0] ?? "");
+  const refs = lines.flatMap((line) => line.split(/[,;]/)).flatMap(refsInItem);
+  return [...new Set(refs)].filter((ref) => ref !== "none");
 }
 
 function rcaIn(field: Field | undefined): string | undefined {

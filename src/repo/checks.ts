@@ -8,7 +8,7 @@ import { LEDGER_BRANCH, pushToLedger } from "./remote.ts";
 import type { Repo } from "./repo.ts";
 
 const NAMED = 5;
-/** Enough to tell the saved plans from the rest without reading a whole untracked build folder. */
+/** How many changed files are opened to look for saved plans. An untracked build folder may hold thousands. */
 const SNIFFED = 200;
 
 function isSavedPlan(repo: Repo, path: string): boolean {

@@ -70,7 +70,8 @@ async function attempt(
       stderr.on("data", () => timer?.refresh());
     });
   }
-  await git.raw(args).finally(() => clearTimeout(timer));
+  await git.raw(args);
+  clearTimeout(timer);
 
   const bytes = Buffer.concat(ended.stdOut);
   const gaveUp = abort.signal.aborted ? `No answer in ${(patienceMs ?? 0) / 1000} seconds.` : "";

@@ -1,0 +1,127 @@
+import { expect, test, vi } from "vitest";
+import { Outage } from "../../src/core/diagnostics.ts";
+import { gitLedger } from "../../src/ledger/branch.ts";
+import { placeEntries } from "../../src/ledger/edits.ts";
+import { makeClones, refusal } from "../support/clones.mjs";
+
+const NIGHT = "2027-01-14";
+const NOW = Date.parse("2027-01-14T23:00:00Z");
+const clock = { now: () => NOW, sleep: async () => {} };
+const ledgerOf = async (folder, offline = false) => gitLedger(await folder.open(offline), clock);
+const booking =
+  (id, { slot = "2027-01-15T01:07:00Z", opens = NOW } = {}) =>
+  (state) => ({
+    subject: `Book ${id}`,
+    files: placeEntries(state, NIGHT, [{ id, title: "Title", slot, trigger: `trig_${id}` }]),
+    window: { night: NIGHT, opens },
+  });
+const ids = ({ entries }) => entries.map(({ id }) => id);
+
+test("the first booking makes an orphan branch, and leaves the checkout alone", async () => {
+  const { mine, origin } = makeClones({ "a.txt": "a\n" });
+  mine.write({ "a.txt": "edited\n", ".git/hooks/pre-push": "#!/bin/sh\nexit 1\n" });
+  const ledger = await ledgerOf(mine);
+  expect(ids(await ledger.read())).toEqual([]);
+  await ledger.update(booking("001"));
+  await ledger.update(booking("001"));
+  expect(origin.git("log", "--format=%s|%P", "afk-runs")).toBe("Book 001|");
+  expect(origin.git("ls-tree", "--name-only", "afk-runs")).toBe(".afk-runs");
+  expect(mine.git("status", "--porcelain")).toBe(" M a.txt");
+  expect((await ledger.read()).entries).toMatchObject([{ id: "001", mine: true, listed: true }]);
+});
+
+test("a single-branch clone sees its own booking offline", async () => {
+  const narrow = makeClones().clone("narrow", "--single-branch");
+  await (await ledgerOf(narrow)).update(booking("001"));
+  expect(ids(await (await ledgerOf(narrow, true)).read())).toEqual(["001"]);
+});
+
+test("a commit is built again on what a worker pushed meanwhile", async () => {
+  const { mine, origin, clone } = makeClones();
+  const ledger = await ledgerOf(mine);
+  await ledger.update(booking("001"));
+  const worker = clone("worker", "--branch=afk-runs");
+  let builds = 0;
+  await ledger.update((state) => {
+    if (builds++ === 0) worker.publish({ ".afk-runs/note": "kept" });
+    return booking("002")(state);
+  });
+  expect([builds, origin.git("show", "afk-runs:.afk-runs/note"), ids(await ledger.read())]).toEqual([
+    2,
+    "kept",
+    ["001", "002"],
+  ]);
+});
+
+test("clones that book at once all get in", async () => {
+  const { mine, clone } = makeClones();
+  const ledgers = await Promise.all([mine, clone("second"), clone("third")].map((folder) => ledgerOf(folder)));
+  await Promise.all(ledgers.map((ledger, index) => ledger.update(booking(`00${index}`))));
+  expect(ids(await ledgers[0].refresh())).toEqual(["000", "001", "002"]);
+});
+
+test("a refused push is an outage in git's words", async () => {
+  const { mine, origin } = makeClones();
+  origin.write({ "hooks/pre-receive": "#!/bin/sh\necho 'no pushes today' >&2\nexit 1\n" });
+  const update = (await ledgerOf(mine)).update(booking("001"));
+  expect(await refusal(update)).toContain("no pushes today");
+  await expect(update).rejects.toBeInstanceOf(Outage);
+});
+
+test("commit.gpgsign is honoured", async () => {
+  const { mine } = makeClones();
+  mine.git("config", "commit.gpgsign", "true");
+  mine.git("config", "gpg.program", "false");
+  expect(await refusal((await ledgerOf(mine)).update(booking("001")))).toMatch(/sign/);
+});
+
+test("a booking stays with who made it, however long ago and whoever edits it", async () => {
+  const { mine, clone } = makeClones();
+  const at = (date) => ["AUTHOR", "COMMITTER"].map((role) => vi.stubEnv(`GIT_${role}_DATE`, date));
+  at("2026-11-01T00:00:00Z");
+  await (await ledgerOf(mine)).update(booking("001"));
+  at("2027-01-14T22:00:00Z");
+  const teammate = clone("teammate");
+  teammate.git("config", "user.email", "teammate@example.com");
+  const theirs = await ledgerOf(teammate);
+  await theirs.update(booking("001", { slot: "2027-01-15T05:07:00Z", opens: NOW + 1000 }));
+  await theirs.update(booking("002", { opens: NOW + 1000 }));
+  mine.write({
+    ".git/config": `${mine.read(".git/config")}[user]\nemail = OWNER@example.com\n[color]\nui = always\n[log]\nfollow = true\nshowRoot = false\n[grep]\nlineNumber = true\n`,
+  });
+  const { entries, windowOpens } = await (await ledgerOf(mine)).read();
+  expect(entries).toMatchObject([{ mine: true, bookedAt: Date.parse("2026-11-01T00:00:00Z") }, { mine: false }]);
+  expect(windowOpens.get(NIGHT)).toBe(NOW);
+});
+
+test("live nights are the recent and the unreconciled, at a fixed number of git commands", async () => {
+  const { mine, clone } = makeClones();
+  await (await ledgerOf(mine)).update(booking("001"));
+  const worker = clone("worker", "--branch=afk-runs");
+  const done = "claim: done\nreconciled: 2025-06-01\n";
+  async function readLive() {
+    const repo = await mine.open();
+    await repo.fetch();
+    const spies = [vi.spyOn(repo.git, "run"), vi.spyOn(repo.git, "attempt")];
+    const state = await gitLedger(repo, clock).read();
+    return { ids: ids(state), commands: spies.flatMap((spy) => spy.mock.calls).length };
+  }
+  worker.publish({
+    ".afk-runs/2025-01-01/open.md": "claim: done\nrca: |\n  reconciled: 2025-01-02\n",
+    ".afk-runs/2027-01-12/recent.md": done,
+  });
+  const few = await readLive();
+  expect(few.ids).toEqual(["open", "recent", "001"]);
+  worker.publish(
+    Object.fromEntries(Array.from({ length: 20 }, (_, day) => [`.afk-runs/2025-02-${day + 10}/old.md`, done])),
+  );
+  expect(await readLive()).toEqual(few);
+  expect(ids(await (await ledgerOf(mine)).read("all"))).toHaveLength(23);
+});
+
+test("a ledger that was deleted on origin reads as empty", async () => {
+  const { mine, origin } = makeClones();
+  await (await ledgerOf(mine)).update(booking("001"));
+  origin.git("branch", "--delete", "--force", "afk-runs");
+  expect(ids(await (await ledgerOf(mine)).read())).toEqual([]);
+});
