@@ -1,14 +1,15 @@
 // The selection file as YAML: its data, and the line that each part came from.
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLError, type YAMLMap } from "yaml";
+import { isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, type YAMLError, type YAMLMap } from "yaml";
 import { AfkError } from "../core/diagnostics.ts";
 import { fold, printable } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
+import { KEYS, MAX_PRDS, WINDOW_KEYS } from "./keys.ts";
 import { quoted, shortened, unquoted } from "./typed.ts";
 
 export type Source = NonNullable<Diagnostic["source"]>;
 
 export interface SelectionDocument {
-  /** Every scalar is a string. Keys are folded, and a setting with no value is left out. */
+  /** Every scalar is a string. Known keys have their plain spelling, and a setting with no value is left out. */
   data: Record<string, unknown>;
   /** Keys that are given twice. */
   problems: Diagnostic[];
@@ -39,8 +40,21 @@ function expand(toData: () => unknown, source: Source): unknown {
   }
 }
 
+/** Thousands of aliases take the parser quadratic time, so a file that no selection could fill is not handed to it. */
+function refuseOverfull(text: string, file: string): void {
+  let tokens = 0;
+  for (const token of new Lexer().lex(text)) {
+    if (/^[\s#]/.test(token) || ++tokens <= 10 * MAX_PRDS) continue;
+    throw new AfkError({
+      summary: `${file} holds too much to be a selection`,
+      fix: `List at most ${MAX_PRDS.toLocaleString("en-US")} PRDs.`,
+    });
+  }
+}
+
 export function readDocument(raw: string, file: string): SelectionDocument {
   const text = raw.replace(/\r\n?/g, "\n").replaceAll("\u00A0", " ");
+  refuseOverfull(text, file);
   const lines = text.split("\n");
   const lineCounter = new LineCounter();
   const sourceOf = (offset: number): Source => {
@@ -82,7 +96,8 @@ export function readDocument(raw: string, file: string): SelectionDocument {
     map.items = map.items.filter((pair) => {
       const { key, value } = pair;
       const typed = isScalar(key) ? String(key.value) : "";
-      const name = fold(typed) || "?";
+      const known = (parent === "" ? KEYS : WINDOW_KEYS).find((each) => each === fold(typed));
+      const name = known ?? (shortened(typed, 100) || "?");
       const path = `${parent}/${name}`;
       if (offsets.has(path)) {
         repeated.push([typed, startOf(key)]);
@@ -90,13 +105,13 @@ export function readDocument(raw: string, file: string): SelectionDocument {
       }
       offsets.set(path, startOf(key));
       pair.key = name;
-      if (isMap(value) && parent === "") tidy(value, path);
+      if (isMap(value) && path === "/window") tidy(value, path);
       if (isSeq(value))
         for (const [index, item] of value.items.entries()) offsets.set(`${path}/${index}`, startOf(item));
       if (isScalar(value)) value.value = unquoted(String(value.value ?? ""));
       if (!isNothing(isScalar(value) ? value.value : value)) return true;
       pair.value = null;
-      return path === "/prds";
+      return !known || known === "prds";
     });
   };
   tidy(document.contents, "");

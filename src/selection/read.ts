@@ -5,7 +5,8 @@ import { AfkError, diagnosticsOf, refuseIfAny } from "../core/diagnostics.ts";
 import { machineZone } from "../core/zone.ts";
 import type { Diagnostic, Selection } from "../generated/schemas.ts";
 import { readDocument, type SelectionDocument, type Source } from "./document.ts";
-import { MAX_PRDS, shapeProblems } from "./shape.ts";
+import { MAX_PRDS } from "./keys.ts";
+import { shapeProblems } from "./shape.ts";
 import { DEFAULT_WINDOW, readNight, readTime, readWindow, readZone } from "./values.ts";
 
 export const SELECTION_FILE = "tonight.afk.yaml";

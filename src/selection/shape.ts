@@ -1,18 +1,14 @@
 // What the JSON Schema finds wrong, in the user's terms.
 import type { ErrorObject } from "ajv";
-import schema from "../../schemas/selection.schema.json" with { type: "json" };
+import { fold } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 import { isSelectionFile } from "../generated/validators.js";
 import type { SelectionDocument } from "./document.ts";
+import { KEYS, MAX_PRDS, WINDOW_KEYS } from "./keys.ts";
 import { nearest, quoted } from "./typed.ts";
-
-export const MAX_PRDS = schema.properties.prds.maxItems;
 
 /** Past this many, the file is not a selection with mistakes but something else. */
 const MAX_PROBLEMS = 100;
-
-const KEYS = Object.keys(schema.properties);
-const WINDOW_KEYS = Object.keys(schema.properties.window.properties);
 
 const EXAMPLES: Record<string, string> = {
   night: "night: 2027-01-14",
@@ -24,7 +20,7 @@ const EXAMPLES: Record<string, string> = {
 
 function unknownKey(key: string, inWindow: boolean): Diagnostic {
   const summary = `Unknown key ${quoted(key)}`;
-  if (["spacing", "interval", "gap"].includes(key)) {
+  if (["spacing", "interval", "gap"].includes(fold(key))) {
     const detail = "Slots are always two hours apart, to spread the workers over the account's usage cap.";
     return {
       summary,
@@ -33,7 +29,7 @@ function unknownKey(key: string, inWindow: boolean): Diagnostic {
     };
   }
   const [here, elsewhere] = inWindow ? [WINDOW_KEYS, KEYS] : [KEYS, WINDOW_KEYS];
-  if (elsewhere.includes(key)) {
+  if (elsewhere.includes(fold(key))) {
     return { summary, fix: inWindow ? "It is not part of window: remove its indentation." : "Indent it under window:" };
   }
   const meant = nearest(key, here);

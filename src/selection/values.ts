@@ -52,7 +52,8 @@ export function readWindow(text: string): Selection["window"] {
 
 function unknownZone(text: string): AfkError {
   const zones = Intl.supportedValuesOf("timeZone");
-  const meant = zones.find((zone) => fold(zone.split("/").at(-1) ?? "") === fold(text)) ?? nearest(text, zones);
+  const city = fold(text);
+  const meant = zones.find((zone) => fold(zone.split("/").at(-1) ?? "") === city) ?? nearest(text, zones);
   return new AfkError({
     summary: `Unknown timezone ${quoted(text)}`,
     fix: meant ? `Did you mean ${meant}?` : "Use an IANA name, such as America/New_York or Europe/Berlin.",
@@ -61,7 +62,8 @@ function unknownZone(text: string): AfkError {
 
 export function readZone(text: string): string {
   const name = unquoted(text).replaceAll(" ", "_");
-  if (!IANAZone.create(name).isValid) throw unknownZone(text);
+  // Intl is very slow to turn down a very long name.
+  if (name.length > 100 || !IANAZone.create(name).isValid) throw unknownZone(text);
   // Intl takes BST for Dhaka, and EST for a zone with no summer time.
   if (/^(?!utc|gmt)[a-z]{3}$/i.test(name) && name !== machineZone()) {
     throw new AfkError({
