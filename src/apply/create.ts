@@ -45,12 +45,11 @@ async function rollBack(
   if (!parent || !job.trackerClaims) return;
   // The state goes back before the comment, so that a hook that refuses commits leaves the file as it was.
   await releaseClaim(job, prd, [trigger]);
-  if (lostRace) return;
-  notes.push("Its claim is released.");
-  await job.tracker.commit(
-    [{ prd: parent, state: job.tracker.sharedClaims ? undefined : "unscheduled", comment: FAILED_COMMENT }],
-    `Release the claim on PRD ${prd}`,
-  );
+  // A claim that was taken over is in HEAD, so its release needs a commit even where there is nothing to say.
+  const state = job.tracker.sharedClaims ? undefined : "unscheduled";
+  const comment = lostRace ? undefined : FAILED_COMMENT;
+  if (comment) notes.push("Its claim is released.");
+  await job.tracker.commit([{ prd: parent, state, comment }], `Release the claim on PRD ${prd}`);
 }
 
 type Arm = (placement: Placement) => Promise<Pick<Outcome, "nextRunAt">>;
