@@ -95,8 +95,9 @@ export function withLabelRow(text: string, role: Role, label: string): string {
   }
   const cells = (table.rows[0] ?? []).map((_, column) => {
     if (column === table.roleColumn) return code(role);
-    if (column === table.labelColumn) return code(label);
-    return /mean|descri|含义|说明/i.test(table.header[column] ?? "") ? MEANINGS[role] : "";
+    const title = table.header[column] ?? "";
+    if (column === table.labelColumn || (LABEL_HEADER.test(title) && !PROSE_HEADER.test(title))) return code(label);
+    return /mean|descri|含义|说明/i.test(title) ? MEANINGS[role] : "";
   });
   const at = endOf(table.last);
   return text.slice(0, at) + lineEnd(parseDocument(text)) + line(cells) + text.slice(at);

@@ -1,6 +1,6 @@
 import { fold } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
-import { type Doc, parseDocument } from "../markdown/document.ts";
+import { type Doc, endOf, parseDocument } from "../markdown/document.ts";
 import { type Field, fields, key } from "../markdown/fields.ts";
 import type { Worker } from "../workers/worker.ts";
 import { withBlock } from "./append.ts";
@@ -20,9 +20,16 @@ const idIn = (field: Field): string => field.value.match(ID)?.[0] ?? "";
 const workerIn = (field: Field) => WORKER_NAMES.get(fold(field.value.split(/\s[(—–#-]|[(（]/, 1)[0] ?? ""));
 const isOneWord = ({ value }: Field): boolean => !/\s/.test(value);
 
+/** What stands below an empty key may be the next paragraph, which must never be filled in. */
+function onItsOwnLine(doc: Doc, field: Field): Field[] {
+  const line = doc.lines[field.line];
+  if (!line || field.start <= endOf(line) || idIn(field)) return [field];
+  return line.level ? [] : [{ ...field, value: "", start: endOf(line) }];
+}
+
 /** The words `environment_id` and `worker` also begin sentences, so a field counts by what its value looks like. */
 function fieldsOf(doc: Doc): { environment?: Field; worker?: Field } {
-  const ids = fields(doc, key("environment id"));
+  const ids = fields(doc, key("environment id")).flatMap((field) => onItsOwnLine(doc, field));
   const workers = fields(doc, key("worker"));
   return {
     environment:

@@ -9,8 +9,9 @@ function orRefuse<T>(path: string, access: () => T): T {
   try {
     return access();
   } catch (error) {
-    if (error instanceof AfkError) throw error;
-    const summary = `${path} cannot be written (${(error as NodeJS.ErrnoException).code})`;
+    const { code } = error as NodeJS.ErrnoException;
+    if (!code) throw error;
+    const summary = `${path} cannot be written (${code})`;
     throw new AfkError({ summary, fix: "Check that its folders are folders and writable, then run afk setup again." });
   }
 }

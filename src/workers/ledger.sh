@@ -136,7 +136,7 @@ case $action in
       [ $# -ge 2 ] || usage "$1 needs a value"
       case $1 in
         --pr) pr=$2 ;;
-        --closed) closed=$(refs "$2" | paste -s -d ' ' -) ;;
+        --closed) closed=$(refs "$2" | paste -s -d , - | sed 's/,/, /g') ;;
         --needs-info) needs_info=$(refs "$2") ;;
         --rca-file) rca_file=$2 ;;
         *) usage "unknown option: $1" ;;
