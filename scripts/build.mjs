@@ -25,6 +25,8 @@ const { metafile } = await build({
   metafile: true,
   mainFields: ["module", "main"],
   loader: { ".md": "text", ".sh": "text" },
+  // write-file-atomic hashes this into the names of its temporary files.
+  define: { __filename: "import.meta.url" },
   banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
 });
 
