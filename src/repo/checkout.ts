@@ -1,10 +1,11 @@
 // The user's checkout, as trackers read and edit it.
 
+import { AfkError } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
 import type { Checkout } from "./checkout-port.ts";
 import { commitEdits } from "./commit.ts";
 import { divergenceOf } from "./divergence.ts";
-import { literal } from "./git.ts";
+import { type Git, literal } from "./git.ts";
 import { type Clone, findHalfDone, type HalfDone, undoHalfDone, writeNoted } from "./half-done.ts";
 import { readBlobs } from "./objects.ts";
 import type { Remote } from "./remote.ts";
@@ -12,6 +13,8 @@ import { readStatus } from "./status.ts";
 
 export interface OpenCheckout {
   checkout: Checkout;
+  /** Read again after each change that afk makes. */
+  head(): Promise<{ sha: string; branch?: string }>;
   /** Await it before `checkout.read`: it finds the half-done edits, which read as what HEAD has. */
   ready(): Promise<void>;
   undoHalfDone(): Promise<void>;
@@ -19,21 +22,30 @@ export interface OpenCheckout {
   uncommitted(): Promise<string[]>;
 }
 
-export function openCheckout(clone: Clone, remote: Remote, head: () => Promise<{ sha: string }>): OpenCheckout {
+async function readHead(git: Git): ReturnType<OpenCheckout["head"]> {
+  const { ok, text } = await git.attempt(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
+  const [sha, ref] = text.split("\n");
+  if (ok && sha) return { sha, branch: ref?.match(/^refs\/heads\/(.+)/)?.[1] };
+  throw new AfkError({ summary: "This branch has no commit yet", fix: "Commit your tracker and push it to origin." });
+}
+
+export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
   const { git, tree } = clone;
+  let head = once(() => readHead(git));
   let status = once(() => readStatus(git));
   let halfDone: HalfDone = { files: new Map(), litter: [] };
   const ready = once(async () => {
     halfDone = await findHalfDone(clone, status);
   });
 
-  /** After afk's own change, these paths read as they are on disk and the status is out of date. */
+  /** After afk's own change, these paths read as they are on disk and HEAD and the status are out of date. */
   async function changing(paths: string[], change: () => Promise<void>): Promise<void> {
     await ready();
     try {
       await change();
     } finally {
       for (const path of paths) halfDone.files.delete(tree.resolve(path));
+      head = once(() => readHead(git));
       status = once(() => readStatus(git));
     }
   }
@@ -74,6 +86,7 @@ export function openCheckout(clone: Clone, remote: Remote, head: () => Promise<{
 
   return {
     checkout,
+    head: () => head(),
     ready,
     async undoHalfDone() {
       await ready();

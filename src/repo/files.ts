@@ -18,6 +18,9 @@ export interface WorkingTree extends Files {
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 
+const notAFile = (path: string) =>
+  new AfkError({ summary: `${path} is not a file`, fix: "Replace it with a file, or rename it." });
+
 /** The result, or undefined where the path is missing. Any other failure names the path. */
 function ifPresent<T>(path: string, access: () => T): T | undefined {
   try {
@@ -25,6 +28,7 @@ function ifPresent<T>(path: string, access: () => T): T | undefined {
   } catch (error) {
     if (error instanceof AfkError) throw error;
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    if (codeOf(error) === "EISDIR") throw notAFile(path);
     throw new AfkError({
       summary: `${path} cannot be read (${codeOf(error)})`,
       fix: "Check its permissions, and where it links to.",
@@ -43,17 +47,21 @@ export function decodeExactly(path: string, bytes: Uint8Array): string {
 /** For files that afk only reads: UTF-16 goes by its BOM, and a stray byte spoils only itself. */
 export const decodeLeniently = (bytes: Uint8Array): string => legacyHookDecode(bytes, "utf-8");
 
-/** Opens without blocking, so that a named pipe is refused and not waited on. */
+/** Nearly every file fits in here, which spares a stat and an allocation for each. */
+const scratch = Buffer.allocUnsafe(64 * 1024);
+
+/** The bytes last until the next call. It opens without blocking, so that a named pipe is refused and not waited on. */
 function readBytes(path: string, file: string, flags = 0): Buffer {
   const fd = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | flags);
   try {
+    const size = readSync(fd, scratch, 0, scratch.length, null);
+    if (size > 0 && size < scratch.length) return scratch.subarray(0, size);
     const stats = fstatSync(fd);
-    if (!stats.isFile())
-      throw new AfkError({ summary: `${path} is not a file`, fix: "Replace it with a file, or rename it." });
+    if (!stats.isFile()) throw notAFile(path);
     if (stats.size > MAX_BYTES)
       throw new AfkError({ summary: `${path} is over 5 MB`, fix: "Move the bulk of it to another file." });
     const bytes = Buffer.allocUnsafe(stats.size);
-    return bytes.subarray(0, readSync(fd, bytes));
+    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0));
   } finally {
     closeSync(fd);
   }

@@ -17,8 +17,6 @@ export interface Repo extends Remote, OpenCheckout {
   commonDir: string;
   git: Git;
   offline: boolean;
-  /** Read afresh each time. */
-  head(): Promise<{ sha: string; branch?: string }>;
   /** The author email in lower case; undefined where git has no identity. */
   email(): Promise<string | undefined>;
   readConfigFile(path: string): string | undefined;
@@ -43,27 +41,18 @@ async function locate(cwd: string): Promise<Pick<Repo, "root" | "gitDir" | "comm
   });
 }
 
-async function readHead(git: Git): ReturnType<Repo["head"]> {
-  const { ok, text } = await git.attempt(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
-  const [sha, ref] = text.split("\n");
-  if (ok && sha) return { sha, branch: ref?.match(/^refs\/heads\/(.+)/)?.[1] };
-  throw new AfkError({ summary: "This branch has no commit yet", fix: "Commit your tracker and push it to origin." });
-}
-
 export async function openRepo(cwd: string, { offline } = { offline: false }): Promise<Repo> {
   const place = await locate(cwd);
   const { root, gitDir } = place;
   const git = gitIn(root);
-  const head = () => readHead(git);
   const origin = once(() => readOrigin(git));
   const remote = remoteOf(git, origin, offline);
   return {
     ...place,
     ...remote,
-    ...openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote, head),
+    ...openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote),
     git,
     offline,
-    head,
     origin,
     email: once(async () =>
       (await git.attempt(["var", "GIT_AUTHOR_IDENT"])).text.match(/<([^<>]*)>/)?.[1]?.toLowerCase(),

@@ -26,6 +26,10 @@ describe("reading", () => {
       undefined,
       [],
     ]);
+    for (const size of [0, 65_536, 200_000]) {
+      mine.write({ "t/sized.md": "a".repeat(size) });
+      expect(checkout.read("t/sized.md")).toHaveLength(size);
+    }
     expect(() => checkout.read("t/big.md")).toThrow("t/big.md is over 5 MB");
     expect(() => checkout.read("t/latin.md")).toThrow("t/latin.md is not UTF-8");
     expect(() => checkout.read("t")).toThrow("t is not a file");
