@@ -1,0 +1,106 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, test } from "vitest";
+import { parse } from "../src/cli/parse.ts";
+import { diagnosticsOf } from "../src/core/diagnostics.ts";
+import { instantOf, localTime } from "../src/core/zone.ts";
+import { windowOf } from "../src/plan/night.ts";
+import { earliestSlot, LEAD, SPACING } from "../src/plan/slots.ts";
+import { KEYS } from "../src/selection/keys.ts";
+import { parseSelection } from "../src/selection/read.ts";
+import { DEFAULT_WINDOW } from "../src/selection/values.ts";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((page) =>
+  page.endsWith(".md"),
+);
+const FENCED = /^( *)(`{3,})(\w*)\n(.*?)^\1\2$/gms;
+
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
+const prose = (page) => read(page).replace(FENCED, "");
+const blocks = (page) => [...read(page).matchAll(FENCED)].map(([, , , language, code]) => ({ language, code }));
+
+/** The arguments of each afk command in a block. Brackets mark a synopsis, which nobody types. */
+function commandsIn({ code }) {
+  return code
+    .replaceAll("\\\n", " ")
+    .split("\n")
+    .flatMap((line) => line.replace(/(^|\s)#.*/, "").split(/&&|\|\|?|;/))
+    .flatMap((part) => part.match(/^\s*(?:\$ )?(?:\w+=\S+ )*afk ([^>]+)/)?.[1] ?? [])
+    .filter((args) => !/[[<]/.test(args))
+    .map((args) => args.match(/"[^"]*"|'[^']*'|\S+/g).map((word) => word.replace(/^["']|["']$/g, "")));
+}
+
+function problemsOf(act) {
+  try {
+    return act();
+  } catch (error) {
+    return diagnosticsOf(error);
+  }
+}
+
+const anchorsOf = (page) =>
+  [...prose(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
+describe.each(PAGES)("%s", (page) => {
+  test("each yaml block is a selection file", () => {
+    for (const { code } of blocks(page).filter(({ language }) => language === "yaml")) {
+      expect(
+        problemsOf(() => parseSelection(code, page).problems),
+        code,
+      ).toEqual([]);
+    }
+  });
+
+  test("each afk command is accepted", () => {
+    for (const args of blocks(page).flatMap(commandsIn)) {
+      expect(
+        problemsOf(() => parse(args) && []),
+        `afk ${args.join(" ")}`,
+      ).toEqual([]);
+    }
+  });
+
+  test("each link leads to a file and a heading", () => {
+    const links = prose(page)
+      .replace(/`[^`\n]*`/g, "")
+      .matchAll(/(?:\]\(|src=")(?!\w+:)([^)"#]*)(?:#([^)"]+))?/g);
+    for (const [, path, anchor] of links) {
+      const target = path ? join(dirname(page), path) : page;
+      expect(existsSync(join(ROOT, target)), target).toBe(true);
+      if (anchor) expect(anchorsOf(target), target).toContain(anchor);
+    }
+  });
+});
+
+test("commands are found in the forms that the docs use", () => {
+  const code = '$ afk init "#23"  # afk nothing\ngit pull && A=1 afk plan --json > f\nafk init [PRD]\n';
+  expect(commandsIn({ code })).toEqual([
+    ["init", "#23"],
+    ["plan", "--json"],
+  ]);
+  expect(blocks("docs/first-night.md").flatMap(commandsIn).length).toBeGreaterThan(5);
+});
+
+test("the selection page lists every key", () => {
+  for (const key of KEYS) expect(read("docs/selection.md")).toContain(`| \`${key}\` |`);
+});
+
+test("the selection page's slots are the real ones", () => {
+  const rows = [...read("docs/selection.md").matchAll(/^\| ([\d-]+) \| (\S+) \| (\S+) \| (.+) \|$/gm)];
+  expect(rows).not.toEqual([]);
+  for (const [, night, timezone, now, listed] of rows) {
+    const window = windowOf({ night, timezone, window: DEFAULT_WINDOW });
+    const timesFrom = (from) => {
+      const slot = earliestSlot(from, window, []);
+      return slot === undefined ? [] : [localTime(slot, timezone), ...timesFrom(slot + SPACING)];
+    };
+    expect(timesFrom(instantOf(night, now, timezone) + LEAD).join(" ")).toBe(listed);
+  }
+});
