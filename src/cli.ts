@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { complete } from "./cli/complete.ts";
 import { parse } from "./cli/parse.ts";
 import { diagnosticsOf } from "./core/diagnostics.ts";
 import { renderDiagnostics } from "./views/diagnostics.ts";
@@ -18,7 +19,12 @@ function report(error: unknown): 1 {
 }
 
 async function main(): Promise<number> {
-  const request = parse(process.argv.slice(2));
+  const args = process.argv.slice(2);
+  if (args[0] === "--get-yargs-completions") {
+    print(complete(args.slice(1), process.env.SHELL));
+    return 0;
+  }
+  const request = parse(args);
   if ("run" in request) return request.run();
   print(request.text.split("\n"));
   return 0;

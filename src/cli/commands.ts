@@ -132,8 +132,12 @@ export const COMMANDS: Command[] = [
     about: "Keeps what exists, and says what to commit and push.",
     parameters: {
       environment: { kind: "value", describe: "The id of the cloud environment that workers run in" },
-      worker: { kind: "value", choices: ["builtin", "afk-worker"], describe: "Which worker does the coding" },
-      tracker: { kind: "value", choices: ["markdown", "github"], describe: "Where the PRDs are kept" },
+      worker: {
+        kind: "value",
+        choices: ["builtin", "afk-worker"],
+        describe: "Who does the coding: builtin or afk-worker",
+      },
+      tracker: { kind: "value", choices: ["markdown", "github"], describe: "Where the PRDs are: markdown or github" },
       autoApprove: approvedAnyway,
     },
     examples: ["afk setup", "afk setup --environment env_01AB --worker builtin"],
@@ -156,7 +160,7 @@ export const COMMANDS: Command[] = [
     name: "completion",
     summary: "Print a shell completion script",
     about: "Load it from ~/.bashrc, or from ~/.zshrc after compinit.",
-    parameters: { shell: { kind: "optional", choices: ["bash", "zsh"], describe: "The shell (default: $SHELL)" } },
+    parameters: { shell: { kind: "optional", choices: ["bash", "zsh"], describe: "bash or zsh (default: $SHELL)" } },
     examples: ["afk completion bash >> ~/.bashrc", "afk completion zsh >> ~/.zshrc"],
     load: () => import("../commands/completion.ts"),
   }),

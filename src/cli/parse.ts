@@ -12,7 +12,7 @@ declare module "yargs" {
   }
 }
 
-/** A command to run, or help, a version or completions to print. */
+/** A command to run, or the help or version to print. */
 export type Request = { run(): Promise<number> } | { text: string };
 
 const last = (value: string | string[]) => (Array.isArray(value) ? value.at(-1) : value);
@@ -29,7 +29,7 @@ function signature({ name, parameters }: Command): string {
 function declare(parser: Argv, name: string, { kind, ...settings }: Parameter): void {
   if (kind === "switch") parser.option(name, { ...settings, type: "boolean" });
   else if (kind === "value") parser.option(name, { ...settings, type: "string", requiresArg: true, coerce: last });
-  else parser.positional(name, { ...settings, type: "string", default: undefined });
+  else parser.positional(name, { ...settings, type: "string" });
 }
 
 function describe(parser: Argv, command: Command): void {
@@ -73,7 +73,6 @@ function parserFor(choose: (request: Request) => void): Argv {
 
 /** The arguments with their command first, which is where yargs looks for it. */
 function checked(args: string[]): string[] {
-  if (args[0] === "--get-yargs-completions") return args;
   if (args.length === 0 || args[0] === "help") return checked([...args.slice(1), "--help"]);
   const at = args.findIndex((arg) => !arg.startsWith("-"));
   const name = args[at];
@@ -94,6 +93,9 @@ export function parse(typed: string[]): Request {
     refusal = error;
     request ??= { text };
   });
+  if (name && refusal?.message.startsWith("Not enough non-option")) {
+    throw usageError(name, signature(commandNamed(name)).replace(name, `afk ${name} needs`));
+  }
   if (refusal || !request) throw usageError(name, "Cannot read the command line", refusal?.message);
   return request;
 }

@@ -3,7 +3,7 @@ import { print } from "../views/terminal.ts";
 import type { CompletionOptions } from "./options.ts";
 
 export async function run({ shell = process.env.SHELL?.includes("zsh") ? "zsh" : "bash" }: CompletionOptions) {
-  // yargs takes the dialect from $SHELL, both now and at each Tab, and that is only the login shell.
+  // The dialect comes from $SHELL, both now and at each Tab, but that names only the login shell.
   process.env.SHELL = shell;
   yargs()
     .scriptName("afk")

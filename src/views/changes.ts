@@ -41,7 +41,7 @@ function createSteps({ prd, state, request, replaces, reuses }: Create, { night,
   const takesOver = replaces.length > 0 ? [`take over a stale claim: ${replaces.flatMap(holdSteps).join(", ")}`] : [];
   const claim = selection.claims === "ledger" ? "claim" : `claim ${state} → scheduled`;
   const routine = reuses ? `reuse routine ${reuses}` : `routine ${request.name}`;
-  return [...takesOver, `${claim} · ${routine} · ledger .afk-runs/${night}/${prd}.md`];
+  return [...takesOver, `${claim} · ${routine}`, `ledger .afk-runs/${night}/${prd}.md`];
 }
 
 function revisionSteps({ action, from, slot, trigger, drift }: Revision, zone: string): string[] {

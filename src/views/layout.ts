@@ -1,5 +1,5 @@
-import cliTruncate from "cli-truncate";
 import stringWidth from "string-width";
+import wrapAnsi from "wrap-ansi";
 import { printable } from "../core/text.ts";
 import { unpainted } from "./style.ts";
 
@@ -11,7 +11,7 @@ const UNIT =
   /`[^`]{1,200}`\S*|(?<=: )(?:afk|git|gh) .{0,200}[^.]$|(?:afk|git|gh|claude) \S+(?: -{1,2}\w\S*| \d\S*)*|\S+/g;
 
 const GAP = "  ";
-const NARROWEST_TITLE = 24;
+const NARROWEST_TITLE = 22;
 /** One long cell does not push every other row to the right. */
 const WIDEST_PADDING = 24;
 
@@ -29,8 +29,10 @@ export const pad = (text: string, width: number): string => text + " ".repeat(Ma
 export function truncate(text: string, width: number): string {
   // Enough for any real text, and it bounds the cost of measuring.
   const start = text.slice(0, width * 16);
-  if (!NARROW.test(start)) return cliTruncate(printable(start), width);
-  return text.length <= width ? text : `${text.slice(0, width - 1)}…`;
+  if (widthOf(start) <= width) return start;
+  if (NARROW.test(start)) return `${start.slice(0, width - 1)}…`;
+  const [fitting] = wrapAnsi(printable(start), width - 1, { hard: true, wordWrap: false, trim: false }).split("\n");
+  return `${fitting}…`;
 }
 
 export const indent = (lines: string[], by = GAP): string[] => lines.map((line) => line && by + line);

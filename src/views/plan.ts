@@ -3,12 +3,12 @@ import { cancelSteps, signOf, stepsOf, timeOf } from "./changes.ts";
 import { indent, linesOf, sections, separated, table, wrap } from "./layout.ts";
 import { renderNotes, renderUnchecked, renderWarning } from "./notes.ts";
 import { paint } from "./style.ts";
-import { workCells } from "./tags.ts";
+import { tagMix, workCells } from "./tags.ts";
 import { renderTimeline } from "./timeline.ts";
 
 const MARGIN = "  ";
 
-const UNCHANGED = { kept: "booked", frozen: "frozen", teammate: "teammate's", elsewhere: "elsewhere" };
+const UNCHANGED = { kept: "booked", frozen: "frozen", teammate: "teammate", elsewhere: "elsewhere" };
 
 const VERBS: Record<Change["action"], string> = {
   create: "schedule",
@@ -42,8 +42,7 @@ function timetableRow({ status, slot, prd, title, verifyAfter }: TimetableRow, z
     `${changes ? signOf(status) : " "} ${timeOf(slot, zone)}`,
     paint("bold", prd),
     title,
-    changes ? "" : paint("dim", UNCHANGED[status]),
-    ...workCells(verifyAfter),
+    ...(changes ? workCells(verifyAfter) : [UNCHANGED[status], tagMix(verifyAfter)]),
   ];
 }
 
@@ -51,7 +50,7 @@ function renderTimetable({ timetable, changes, selection: { timezone } }: Plan):
   const cancels = changes.filter((change) => change.action === "cancel");
   const rows = [
     ...timetable.map((row) => timetableRow(row, timezone)),
-    ...cancels.map((cancel) => [...cancelRow(cancel, timezone), "", "cancel", ""]),
+    ...cancels.map((cancel) => [...cancelRow(cancel, timezone), "cancel", ""]),
   ];
   return table(rows, 2, MARGIN);
 }

@@ -71,10 +71,14 @@ export function renderSummary({ plan, outcomes }: ApplyRecord, { recordFile, aud
   const hasRuns =
     outcomes.some(isBooked) || plan.timetable.some(({ prd, status }) => status !== "elsewhere" && !changed.has(prd));
   const push = "Commit and push the audit trail now. Claims left unpushed make the morning's pull diverge.";
-  return sections(
-    renderOutcomes(outcomes, plan.selection.timezone),
-    [...renderOverflow(plan), ...renderTotal(outcomes), ...(recordFile ? [`Record: ${recordFile}`] : [])],
-    auditCommand ? [...wrap(push), ...renderCommand(auditCommand)] : [],
-    hasRuns ? ["In the morning:", ...renderCommand("git pull && afk status\nafk reconcile")] : [],
-  );
+  // It follows the plan or the question on the screen.
+  return [
+    "",
+    ...sections(
+      renderOutcomes(outcomes, plan.selection.timezone),
+      [...renderOverflow(plan), ...renderTotal(outcomes), ...(recordFile ? [`Record: ${recordFile}`] : [])],
+      auditCommand ? [...wrap(push), ...renderCommand(auditCommand)] : [],
+      hasRuns ? ["In the morning:", ...renderCommand("git pull && afk status\nafk reconcile")] : [],
+    ),
+  ];
 }
