@@ -355,7 +355,7 @@ test("the summary has the bookings, then failures, overflow, the audit trail and
       git add plans && git commit && git push
 
     In the morning:
-      git pull && afk status
-      afk reconcile"
+      afk status
+      git pull && afk reconcile"
   `);
 });

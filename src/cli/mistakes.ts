@@ -1,22 +1,19 @@
-import { closest, distance } from "fastest-levenshtein";
 import { AfkError } from "../core/diagnostics.ts";
+import { nearest } from "../core/nearest.ts";
 import { type Command, isFlag, spelling } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 
 export const usageError = (name: string | undefined, summary: string, detail?: string): AfkError =>
   new AfkError({ summary, detail, fix: "See the usage:", command: name ? `afk ${name} --help` : "afk --help" });
 
-function nearest(typed: string, known: string[]): string | undefined {
-  const word = typed.toLowerCase();
-  const best = known.find((name) => word.length > 2 && name.startsWith(word)) ?? closest(word, known);
-  return best.startsWith(word) || distance(word, best) <= 2 ? best : undefined;
-}
+const guess = (typed: string, known: string[]): string | undefined =>
+  known.find((name) => typed.length > 2 && name.startsWith(typed.toLowerCase())) ?? nearest(typed, known);
 
 export function commandNamed(typed: string): Command {
   const found = COMMANDS.find(({ name }) => name === typed);
   if (found) return found;
   const names = COMMANDS.map(({ name }) => name);
-  const meant = COMMANDS.find(({ synonyms }) => synonyms?.includes(typed))?.name ?? nearest(typed, names);
+  const meant = COMMANDS.find(({ synonyms }) => synonyms?.includes(typed))?.name ?? guess(typed, names);
   throw usageError(undefined, `Unknown command "${typed}"`, meant && `Did you mean afk ${meant}?`);
 }
 
@@ -40,7 +37,7 @@ export function checkFlags({ name, parameters }: Command, args: string[]): void 
     if (!takesValue.has(flag)) {
       const word = flag.replace(/^-+/, "");
       const long = [...takesValue.keys()].filter((known) => known.startsWith("--")).map((known) => known.slice(2));
-      const meant = word.length > 1 ? nearest(word, long) : undefined;
+      const meant = word.length > 1 ? guess(word, long) : undefined;
       throw usageError(name, `afk ${name} has no option ${flag}`, meant && `Did you mean --${meant}?`);
     }
     if (value === "") throw usageError(name, `${flag}= has no value`);

@@ -19,6 +19,7 @@ const WIDEST_PADDING = 24;
 export const screenWidth = (): number => Math.min(Math.max(process.stdout.columns || 80, 40), 100);
 
 export function widthOf(text: string): number {
+  if (NARROW.test(text)) return text.length;
   const bare = unpainted(text);
   return NARROW.test(bare) ? bare.length : stringWidth(printable(bare));
 }
@@ -83,11 +84,12 @@ export function table(rows: string[][], flexible: number, margin = ""): string[]
   widths[flexible] = Math.min(widths[flexible] ?? 0, room);
 
   return rows.map((row) => {
-    const cells = row.flatMap((cell, column) => {
+    let line = margin;
+    row.forEach((cell, column) => {
       const width = widths[column];
-      return width ? pad(column === flexible ? truncate(cell, width) : cell, width) : [];
+      if (width) line += pad(column === flexible ? truncate(cell, width) : cell, width) + GAP;
     });
-    return (margin + cells.join(GAP)).trimEnd();
+    return line.trimEnd();
   });
 }
 
@@ -96,5 +98,3 @@ export const sections = (...blocks: string[][]): string[] => separated(blocks);
 
 export const separated = (blocks: string[][]): string[] =>
   blocks.filter((block) => block.length > 0).flatMap((block, index) => (index === 0 ? block : ["", ...block]));
-
-export const sentence = (text: string): string => (/[.!?:]$/.test(text) ? text : `${text}.`);

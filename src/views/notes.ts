@@ -1,5 +1,6 @@
+import { sentence } from "../core/text.ts";
 import type { Warning } from "../generated/schemas.ts";
-import { sentence, wrap } from "./layout.ts";
+import { wrap } from "./layout.ts";
 import { paint } from "./style.ts";
 
 export const renderNotes = (notes: string[]): string[] =>

@@ -20,7 +20,7 @@ const VERBS: Record<Change["action"], string> = {
 /** Such as `Thu 14 Jan`. */
 export const nightName = (night: string): string => new Date(night).toUTCString().slice(0, 11).replace(/, 0?/, " ");
 
-export function renderHeading({ repo, night, opens, closes, selection: { timezone } }: Plan): string[] {
+function renderHeading({ repo, night, opens, closes, selection: { timezone } }: Plan): string[] {
   const window = `${timeOf(opens, timezone)}–${timeOf(closes, timezone)} ${timezone}`;
   return wrap(`${paint("bold", repo)} · night of ${nightName(night)} · ${window}`);
 }

@@ -1,6 +1,6 @@
-import { count } from "../core/text.ts";
+import { count, sentence } from "../core/text.ts";
 import type { QueuedPrd, QueuedSlice, QueueReport, Reason } from "../generated/schemas.ts";
-import { sections, sentence, separated, table, wrap } from "./layout.ts";
+import { sections, separated, table, wrap } from "./layout.ts";
 import { renderNotes, renderUnchecked, renderWarning } from "./notes.ts";
 import { paint } from "./style.ts";
 import { tagName, workCells } from "./tags.ts";

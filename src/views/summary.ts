@@ -27,7 +27,7 @@ function rowOf(outcome: Outcome, zone: string): string[] {
   const { result, slot, prd, title, action } = outcome;
   const mark = result === "done" ? paint("green", "✓") : paint("red", result === "failed" ? "✗" : "-");
   const word = result === "done" ? wordFor(outcome) : `${action} ${result}`;
-  return [`  ${mark} ${timeOf(slot, zone)}`, paint("bold", prd), title, word];
+  return [slot ? `  ${mark} ${timeOf(slot, zone)}` : `  ${mark}`, paint("bold", prd), title, word];
 }
 
 function renderDetails(outcome: Outcome): string[] {
@@ -78,7 +78,7 @@ export function renderSummary({ plan, outcomes }: ApplyRecord, { recordFile, aud
       renderOutcomes(outcomes, plan.selection.timezone),
       [...renderOverflow(plan), ...renderTotal(outcomes), ...(recordFile ? [`Record: ${recordFile}`] : [])],
       auditCommand ? [...wrap(push), ...renderCommand(auditCommand)] : [],
-      hasRuns ? ["In the morning:", ...renderCommand("git pull && afk status\nafk reconcile")] : [],
+      hasRuns ? ["In the morning:", ...renderCommand("afk status\ngit pull && afk reconcile")] : [],
     ),
   ];
 }

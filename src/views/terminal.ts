@@ -57,7 +57,7 @@ async function ask(question: string): Promise<string> {
   // The terminal keeps its own line editing, so Ctrl-C is a signal here as it is everywhere else.
   const reader = createInterface({ input: process.stdin, terminal: false });
   const lines = wrap(question).map((line) => finish(line, false));
-  stderr.write(`${lines.join("\n")} `);
+  stderr.write(`\n${lines.join("\n")} `);
   const answer = await new Promise<string | undefined>((resolve) =>
     reader.once("line", resolve).once("close", resolve),
   );
