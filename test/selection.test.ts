@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { AfkError } from "../src/core/diagnostics.ts";
 import { machineZone } from "../src/core/zone.ts";
-import { generateSelection } from "../src/selection/generate.ts";
+import { generateSelection } from "../src/init/generate.ts";
 import { findByName, unknownPrd } from "../src/selection/names.ts";
 import { MAX_BYTES, parseSelection, readSelection, SELECTION_FILE } from "../src/selection/read.ts";
 import { readTime, readZone } from "../src/selection/values.ts";

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { forecast } from "../src/plan/forecast.ts";
 import { isIntegrationPr } from "../src/tracker/integration-pr.ts";
 import { branchName } from "../src/workers/builtin-prompt.ts";
+import { forecast } from "../src/workers/forecast.ts";
 import { WORKERS } from "../src/workers/index.ts";
 
 const { builtin, "afk-worker": pack } = WORKERS;
@@ -34,7 +34,7 @@ const prdOf = (slices, more = {}) => ({
   })),
   ...more,
 });
-const codes = (prd, worker = pack) => worker.warnings(prd).map(({ code }) => code);
+const codes = (prd, worker = pack) => worker.forecast(prd).warnings.map(({ code }) => code);
 const orderOf = (prd) => forecast(prd, pack.takes).order.map(({ id }) => Number(id));
 const hitl = { type: "hitl" };
 const missing = { kind: "missing", text: "#09" };

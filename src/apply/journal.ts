@@ -1,7 +1,5 @@
-import { mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Intent } from "../plan/existing.ts";
+import { readState, writeState } from "../repo/state-files.ts";
 
 /** What afk has begun and not finished. It tells afk's own leftovers from someone else's claim. */
 export interface Journal {
@@ -10,19 +8,14 @@ export interface Journal {
   end(prd: string): void;
 }
 
+const FILE = "journal.json";
+
 export function fileJournal(gitDir: string): Journal {
-  const file = join(gitDir, "afk", "journal.json");
   const intents = (): Intent[] => {
-    try {
-      return (JSON.parse(readFileSync(file, "utf8")) as Intent[]).filter(({ prd }) => typeof prd === "string");
-    } catch {
-      // A missing or damaged journal must never stand in the way of a clean-up.
-      return [];
-    }
+    const stored = readState(gitDir, FILE);
+    return Array.isArray(stored) ? stored.filter((intent) => typeof intent?.prd === "string") : [];
   };
-  const replace = (prd: string, ...next: Intent[]) => {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, JSON.stringify([...intents().filter((intent) => intent.prd !== prd), ...next]));
-  };
+  const replace = (prd: string, ...next: Intent[]) =>
+    writeState(gitDir, FILE, [...intents().filter((intent) => intent.prd !== prd), ...next]);
   return { intents, begin: (intent) => replace(intent.prd, intent), end: (prd) => replace(prd) };
 }

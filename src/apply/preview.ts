@@ -1,6 +1,6 @@
 import type { Plan } from "../generated/schemas.ts";
 import { placeEntries, releaseEntry } from "../ledger/edits.ts";
-import { parseLedger } from "../ledger/format.ts";
+import { ledgerPath, MANIFEST, parseLedger } from "../ledger/format.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
 import type { Existing } from "../plan/existing.ts";
 import type { FileChange } from "../repo/checkout-port.ts";
@@ -28,7 +28,7 @@ function ledgerChanges(plan: Plan, existing: Existing, stamp: string): FileChang
     for (const change of changes) net.set(change.path, { ...(net.get(change.path) ?? change), after: change.after });
     const files = new Map([
       ...existing.entries.map(({ path, text }) => [path, text] as const),
-      ...[...existing.manifests].map(([night, text]) => [`.afk-runs/${night}/_scheduled.md`, text] as const),
+      ...[...existing.manifests].map(([night, text]) => [ledgerPath(night, MANIFEST), text] as const),
       ...[...net.values()].map(({ path, after }) => [path, after] as const),
     ]);
     state = { ...existing, ...parseLedger(files, () => undefined) };

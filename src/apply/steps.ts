@@ -99,7 +99,7 @@ export async function armRoutine(
   if (wrong.length === 0) return { nextRunAt: echo.nextRunAt === undefined ? undefined : iso(echo.nextRunAt) };
   throw new AfkError({
     summary: `The service accepted the routine of PRD ${id}, but it would not run as planned`,
-    detail: `${wrong.map(({ message }) => message.replace(/\.?$/, ".")).join(" ")} See ${routineUrl(trigger)}`,
+    detail: `${wrong.map(({ message }) => message).join(" ")} See ${routineUrl(trigger)}`,
     fix: "Apply again. If it happens again, test the service:",
     command: "afk doctor --live",
   });

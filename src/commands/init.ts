@@ -1,14 +1,14 @@
 import { latestRecord } from "../apply/record.ts";
 import { localDate, machineZone } from "../core/zone.ts";
 import type { InitReport } from "../generated/schemas.ts";
+import { choose } from "../init/choose.ts";
+import { type Header, headerOf, readFlags, widened } from "../init/settings.ts";
+import { readOldFile, refuseUnlessPast, writeSelection } from "../init/write.ts";
 import { type Booking, bookingsOf } from "../plan/bookings.ts";
 import type { Existing } from "../plan/existing.ts";
 import { windowOf } from "../plan/night.ts";
 import { fits } from "../plan/slots.ts";
-import { choose } from "../selection/choose.ts";
 import { SELECTION_FILE } from "../selection/read.ts";
-import { type Header, headerOf, readFlags, widened } from "../selection/settings.ts";
-import { readOldFile, refuseUnlessPast, writeSelection } from "../selection/write.ts";
 import { readQueue } from "../session/queue.ts";
 import { openSession } from "../session/session.ts";
 import { renderInit } from "../views/init.ts";

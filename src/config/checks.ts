@@ -1,10 +1,10 @@
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import type { Check, Diagnostic } from "../generated/schemas.ts";
+import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../repo/agent-docs.ts";
 import { WORKERS } from "../workers/index.ts";
 import { isCurrentScript, LEDGER_SCRIPT } from "../workers/ledger-script.ts";
 import type { Worker } from "../workers/worker.ts";
 import { readConfig } from "./index.ts";
-import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "./paths.ts";
 import { readRemoteEnv } from "./remote-env.ts";
 import { shipStyleProblems } from "./ship-style.ts";
 import { readTrackerDoc } from "./tracker-doc.ts";

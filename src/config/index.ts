@@ -1,10 +1,10 @@
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
+import { LABELS_DOC, REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "../repo/agent-docs.ts";
+import { readLabels } from "../tracker/label-table.ts";
 import type { Labels } from "../tracker/tracker.ts";
 import { WORKERS } from "../workers/index.ts";
 import type { Worker } from "../workers/worker.ts";
-import { readLabels } from "./labels.ts";
-import { LABELS_DOC, REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "./paths.ts";
 import { readRemoteEnv } from "./remote-env.ts";
 import { readTrackerDoc, type TrackerKind } from "./tracker-doc.ts";
 

@@ -1,10 +1,10 @@
 import { fold } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
+import { withBlock } from "../markdown/append.ts";
 import { type Doc, endOf, parseDocument } from "../markdown/document.ts";
 import { type Field, fields, key } from "../markdown/fields.ts";
+import { REMOTE_ENV_DOC } from "../repo/agent-docs.ts";
 import type { Worker } from "../workers/worker.ts";
-import { withBlock } from "./append.ts";
-import { REMOTE_ENV_DOC } from "./paths.ts";
 
 const ID = /\benv_[\w-]*(?:…|\.{3})?/;
 const PLACEHOLDER = /x{4}|X{4}|^env_[xX]+$|_(?:your|YOUR|id|ID|here|HERE|todo|TODO)(?![a-zA-Z0-9])/;

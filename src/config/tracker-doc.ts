@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../generated/schemas.ts";
+import { TRACKER_DOC } from "../repo/agent-docs.ts";
 import { readChoice } from "./choice.ts";
-import { TRACKER_DOC } from "./paths.ts";
 
 export type TrackerKind = "markdown" | "github";
 

@@ -17,3 +17,15 @@ export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1
 /** One word of a POSIX command line. */
 export const shellWord = (text: string): string =>
   /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+export const sentence = (text: string): string => (/[.!?:]$/.test(text) ? text : `${text}.`);
+
+/** Lower-case words without accents, joined by hyphens, as in a branch name. */
+export const slug = (text: string): string =>
+  text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "")
+    .normalize();

@@ -8,7 +8,7 @@ const inWords = (code: string): string =>
 /** The service's word on a run that left no result. `routine` is undefined where it answered 404. */
 export function whyMissed(routine: Routine | undefined): string {
   if (!routine) return "Its routine no longer exists, or belongs to another login.";
-  const armed = routine.enabled && routine.firedAt === undefined ? " It is still armed, and may fire later." : "";
+  const armed = routine.enabled ? " It is still armed, and may fire later." : "";
   const failure = routine.lastRun?.failureReason;
   if (failure && !failure.endsWith("UNSPECIFIED")) return `The service says: ${inWords(failure)}.${armed}`;
   if (routine.firedAt !== undefined || routine.lastRun) return `Its routine fired, but left no result.${armed}`;

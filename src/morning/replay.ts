@@ -1,4 +1,4 @@
-import { oneLine, shellWord } from "../core/text.ts";
+import { oneLine, sentence, shellWord } from "../core/text.ts";
 import type { Entry } from "../ledger/ledger.ts";
 import type { Prd, TrackerEdit } from "../tracker/tracker.ts";
 import { slicesNamed } from "./names.ts";
@@ -66,7 +66,7 @@ function replayOf(entry: Entry, entries: Entry[], prds: Prd[], now: number): Rep
 
   const prd = prds.find((each) => each.id === id);
   const problem = prd?.problems.find(({ code }) => code === "unreadable" || code === "duplicate-id");
-  if (problem) return `${id} of ${night} stays as it is. ${problem.message.replace(/\.?$/, ".")} ${problem.fix}`;
+  if (problem) return `${id} of ${night} stays as it is. ${sentence(problem.message)} ${problem.fix}`;
   const parent = prd?.role === "closed" ? undefined : prd;
   const ownsClaim = parent !== undefined && !hasSuccessor(entry, parent, entries, now);
   return {

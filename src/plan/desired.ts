@@ -1,4 +1,4 @@
-import { shellWord } from "../core/text.ts";
+import { sentence, shellWord } from "../core/text.ts";
 import type { Diagnostic, QueuedPrd } from "../generated/schemas.ts";
 import { workerPrd } from "../routines/request.ts";
 import { type Routine, routineUrl } from "../routines/routines.ts";
@@ -36,7 +36,7 @@ export function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnos
   if (queued?.queueable) return undefined;
   const summary = `PRD ${id} is not queueable`;
   if (!queued) return { summary, detail: "It is no longer open in the tracker.", fix: "Leave it out." };
-  const detail = queued.reasons.map(({ message }) => message.replace(/\.?$/, ".")).join(" ");
+  const detail = queued.reasons.map(({ message }) => sentence(message)).join(" ");
   return { summary, detail, fix: queued.reasons.map(({ fix }) => fix).join("\n") };
 }
 

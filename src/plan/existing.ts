@@ -8,7 +8,6 @@ export interface Intent {
   prd: string;
   /** How the routine that it was creating is recognised. */
   uuid?: string;
-  trigger?: string;
 }
 
 export interface Account {

@@ -53,7 +53,7 @@ export function planImport(
     ({ field }) => field === "prompt" || field === "repo" || field === "environment",
   );
   if (wrong.length > 0) {
-    const detail = wrong.map(({ message }) => message.replace(/\.?$/, ".")).join(" ");
+    const detail = wrong.map(({ message }) => message).join(" ");
     problems.push({
       summary: `Routine ${routine.id} would not run PRD ${prd}`,
       detail,

@@ -1,3 +1,4 @@
+import { sentence } from "../core/text.ts";
 import type { Booking } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
 
@@ -20,7 +21,7 @@ function bookingNote({ standing, entry }: Booking, listed: boolean, existing: Ex
       : pull && `its PR #${pull.number} is open`;
   if (doubt) return `${id} stays booked, but ${doubt}. Take it out of the file to cancel it.`;
   const [problem] = parent?.problems ?? [];
-  return problem && `${id} stays booked, but: ${problem.message.replace(/\.?$/, ".")} ${problem.fix}`;
+  return problem && `${id} stays booked, but: ${sentence(problem.message)} ${problem.fix}`;
 }
 
 /** What a person should know about the night that is not a change. */

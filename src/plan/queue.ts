@@ -3,7 +3,6 @@ import type { Prd } from "../tracker/tracker.ts";
 import type { Worker } from "../workers/worker.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import type { Existing } from "./existing.ts";
-import { forecast } from "./forecast.ts";
 
 /** With one of these, nothing else that is known about the PRD can be trusted. */
 const UNREAD: Reason["code"][] = ["unreadable", "no-parent"];
@@ -38,7 +37,7 @@ export function buildQueue(existing: Existing, worker: Worker, now: number): Que
   return existing.prds.map((prd) => {
     const claim = claimOn(prd);
     const reasons = [...reasonsAgainst(prd, claim, existing, worker)];
-    const { order, waitsOn } = forecast(prd, (slice) => worker.takes(slice));
+    const { order, waitsOn, warnings } = worker.forecast(prd);
     const running = new Set(order);
     return {
       id: prd.id,
@@ -48,7 +47,7 @@ export function buildQueue(existing: Existing, worker: Worker, now: number): Que
       queueable: reasons.length === 0,
       stale: claim.kind === "stale" || claim.kind === "abandoned",
       reasons,
-      warnings: worker.warnings(prd),
+      warnings,
       slices: prd.slices
         .filter((slice) => worker.takes(slice))
         .map((slice) => ({

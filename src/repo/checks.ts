@@ -11,9 +11,12 @@ const NAMED = 5;
 /** How many changed files are opened to look for saved plans. An untracked build folder may hold thousands. */
 const SNIFFED = 200;
 
+/** A saved plan may have any name, so it is known by how it starts. */
+export const SAVED_PLAN = /^\s*\{\s*"format"\s*:\s*"afk-plan"/;
+
 function isSavedPlan(repo: Repo, path: string): boolean {
   try {
-    return /^\s*\{\s*"format"\s*:\s*"afk-plan"/.test(repo.readConfigFile(path) ?? "");
+    return SAVED_PLAN.test(repo.readConfigFile(path) ?? "");
   } catch {
     return false;
   }

@@ -1,5 +1,6 @@
+import { nearest } from "../core/nearest.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
-import { nearest, quoted, shortened, unquoted } from "./typed.ts";
+import { quoted, shortened, unquoted } from "./typed.ts";
 
 interface Named {
   id: string;

@@ -1,11 +1,13 @@
 // What the JSON Schema finds wrong, in the user's terms.
+
 import type { ErrorObject } from "ajv";
+import { nearest } from "../core/nearest.ts";
 import { fold } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 import { isSelectionFile } from "../generated/validators.js";
 import type { SelectionDocument } from "./document.ts";
 import { KEYS, MAX_PRDS, WINDOW_KEYS } from "./keys.ts";
-import { nearest, quoted } from "./typed.ts";
+import { quoted } from "./typed.ts";
 
 /** Past this many, the file is not a selection with mistakes but something else. */
 const MAX_PROBLEMS = 100;

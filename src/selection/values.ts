@@ -1,10 +1,12 @@
 // The settings that both the file and init's flags give. Each reader returns the plain form, or throws.
+
 import { DateTime, IANAZone } from "luxon";
 import { AfkError } from "../core/diagnostics.ts";
+import { nearest } from "../core/nearest.ts";
 import { fold } from "../core/text.ts";
 import { machineZone } from "../core/zone.ts";
 import type { Selection } from "../generated/schemas.ts";
-import { nearest, quoted, unquoted } from "./typed.ts";
+import { quoted, unquoted } from "./typed.ts";
 
 export type Settings = Omit<Selection, "file" | "night" | "prds">;
 

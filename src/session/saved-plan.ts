@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
 import type { Plan } from "../generated/schemas.ts";
 import { isPlan } from "../generated/validators.js";
+import { SAVED_PLAN } from "../repo/checks.ts";
+import { decodeLeniently } from "../repo/files.ts";
 
 const MAX_BYTES = 10 * 2 ** 20;
 
@@ -13,7 +14,7 @@ const reasonOf = (error: unknown) => (error instanceof Error ? error.message : S
 
 function readJson(file: string): unknown {
   if (statSync(file).size > MAX_BYTES) throw new Error("It is larger than 10 MB.");
-  return JSON.parse(legacyHookDecode(readFileSync(file), "utf-8"));
+  return JSON.parse(decodeLeniently(readFileSync(file)));
 }
 
 export function readSavedPlan(file: string): Plan {
@@ -36,8 +37,7 @@ export function readSavedPlan(file: string): Plan {
 export function savePlan(file: string, plan: Plan): void {
   try {
     const old = existsSync(file) ? readFileSync(file, "utf8") : "";
-    if (old !== "" && !/^\s*\{\s*"format":\s*"afk-plan"/.test(old))
-      throw new Error("It exists, and is not a saved plan.");
+    if (old !== "" && !SAVED_PLAN.test(old)) throw new Error("It exists, and is not a saved plan.");
     mkdirSync(dirname(file), { recursive: true });
     writeFileAtomic.sync(file, `${JSON.stringify(plan, null, 2)}\n`);
   } catch (error) {

@@ -1,11 +1,11 @@
 // What setup needs to know: from the repo's files first, then the command line, then the person.
 import type { SetupOptions } from "../commands/options.ts";
-import { REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "../config/paths.ts";
 import { isEnvironmentId, readRemoteEnv } from "../config/remote-env.ts";
 import { readTrackerDoc, type TrackerKind } from "../config/tracker-doc.ts";
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
+import { REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "../repo/agent-docs.ts";
 import type { RoutinesReader } from "../routines/routines.ts";
 import { SKILLS_HOOK } from "../workers/skills-hook.ts";
 import type { Worker } from "../workers/worker.ts";

@@ -1,5 +1,5 @@
-import { LABELS_DOC, REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../config/paths.ts";
 import { readRemoteEnv, withSetting } from "../config/remote-env.ts";
+import { LABELS_DOC, REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../repo/agent-docs.ts";
 import type { FileChange } from "../repo/checkout-port.ts";
 import { isCurrentScript, LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../workers/ledger-script.ts";
 import skillsHook from "../workers/skills-hook.sh?raw";

@@ -1,7 +1,8 @@
 // The docs that setup writes where a repo has none. Agents read them too, so they say how to work.
-import { withLabelRow } from "../config/labels.ts";
+
 import { PR_STYLE_HEADING } from "../config/ship-style.ts";
 import { TRACKER_HEADINGS, type TrackerKind } from "../config/tracker-doc.ts";
+import { withLabelRow } from "../tracker/label-table.ts";
 import { ROLES } from "../tracker/tracker.ts";
 
 export const TRACKER_TEXT: Record<TrackerKind, string> = {

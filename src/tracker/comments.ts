@@ -19,7 +19,7 @@ export const alreadySaid = (comments: string, comment: string): boolean =>
   comments.includes(comment, lastMark(comments)?.index);
 
 /** A fence longer than any run of backticks in the text. */
-export function fenced(text: string): string[] {
+function fenced(text: string): string[] {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return [`${fence}text`, ...text.trimEnd().split(/\r\n|\r|\n/), fence];

@@ -1,3 +1,4 @@
+import { slug } from "../core/text.ts";
 import type { Pull } from "../github/pull.ts";
 
 export interface PrRule {
@@ -16,14 +17,6 @@ const NUMBER_END = String.raw`(?![\p{L}\p{N}_]|[-./:]\d|,\d{3}\b)`;
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
-const slug = (text: string): string =>
-  text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "-")
-    .replace(/^-|-$/g, "");
-
-const unaccented = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "");
-
 function closes(body: string, issue: number, repo: string): boolean {
   return [...body.matchAll(CLOSES)].some(
     ([, short, long, number]) =>
@@ -35,7 +28,7 @@ function isOnBranch(branch: string, id: string, rule: PrRule): boolean {
   const [, name] = branch.match(/^feature\/(.+)/i) ?? [];
   if (!name) return false;
   const written = rule.title === "reference" ? name.replace(/^0+/, "") : name;
-  return `${slug(unaccented(written))}-`.startsWith(`${slug(unaccented(id))}-`);
+  return `${slug(written)}-`.startsWith(`${slug(id)}-`);
 }
 
 function titlePattern(id: string, repo: string, rule: PrRule): string {

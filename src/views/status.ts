@@ -1,8 +1,8 @@
-import { count, shellWord } from "../core/text.ts";
+import { count, sentence, shellWord } from "../core/text.ts";
 import { HOUR } from "../core/time.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
 import { timeOf } from "./changes.ts";
-import { linesOf, screenWidth, sections, sentence, separated, table, truncate, wrap } from "./layout.ts";
+import { linesOf, screenWidth, sections, separated, table, truncate, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
 import { nightName } from "./plan.ts";
 import { paint, type Style } from "./style.ts";

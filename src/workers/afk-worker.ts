@@ -1,7 +1,7 @@
-import { LABELS_DOC, SHIP_STYLE_DOC, TRACKER_DOC } from "../config/paths.ts";
 import type { Warning } from "../generated/schemas.ts";
-import { forecast } from "../plan/forecast.ts";
+import { LABELS_DOC, SHIP_STYLE_DOC, TRACKER_DOC } from "../repo/agent-docs.ts";
 import type { Prd, Slice } from "../tracker/tracker.ts";
+import { forecast } from "./forecast.ts";
 import { hookProblems, SETTINGS, SKILLS_HOOK } from "./skills-hook.ts";
 import type { Worker } from "./worker.ts";
 
@@ -33,9 +33,9 @@ export const afkWorker: Worker = {
   wider: false,
   startsFrom: ["tracking"],
   takes,
-  warnings(prd) {
-    const { order, warnings } = forecast(prd, takes);
-    return [...storyWarnings(prd, order), ...warnings];
+  forecast(prd) {
+    const found = forecast(prd, takes);
+    return { ...found, warnings: [...storyWarnings(prd, found.order), ...found.warnings] };
   },
   prompt: ({ prd }) => `/afk-worker ${prd.id}`,
 };

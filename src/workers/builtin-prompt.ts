@@ -1,18 +1,9 @@
-import { printable, shellWord } from "../core/text.ts";
-import { forecast } from "../plan/forecast.ts";
+import { printable, shellWord, slug } from "../core/text.ts";
 import type { Prd, Slice } from "../tracker/tracker.ts";
 import template from "./builtin-prompt.md?raw";
+import { forecast } from "./forecast.ts";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
 import type { Job } from "./worker.ts";
-
-const slug = (text: string): string =>
-  text
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "-")
-    .replace(/^-|-$/g, "")
-    .normalize();
 
 /** `feature/<id>-<slug>`, of letters, digits and hyphens alone, so that git and the shell take it as it is. */
 export function branchName({ id, title }: Pick<Prd, "id" | "title">): string {

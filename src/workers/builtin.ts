@@ -1,7 +1,7 @@
-import { TRACKER_DOC } from "../config/paths.ts";
-import { forecast } from "../plan/forecast.ts";
+import { TRACKER_DOC } from "../repo/agent-docs.ts";
 import type { Slice } from "../tracker/tracker.ts";
 import { builtinPrompt } from "./builtin-prompt.ts";
+import { forecast } from "./forecast.ts";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
 import type { Worker } from "./worker.ts";
 
@@ -20,6 +20,6 @@ export const builtin: Worker = {
   wider: true,
   startsFrom: ["tracking", "ready-for-agent"],
   takes,
-  warnings: (prd) => forecast(prd, takes).warnings,
+  forecast: (prd) => forecast(prd, takes),
   prompt: (job) => builtinPrompt(job, takes),
 };

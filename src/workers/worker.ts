@@ -1,5 +1,6 @@
-import type { Diagnostic, Warning } from "../generated/schemas.ts";
+import type { Diagnostic } from "../generated/schemas.ts";
 import type { Prd, Role, Slice } from "../tracker/tracker.ts";
+import type { Forecast } from "./forecast.ts";
 
 export interface Job {
   night: string;
@@ -21,6 +22,7 @@ export interface Worker {
   /** The parent's roles from which it can be booked. */
   readonly startsFrom: Role[];
   takes(slice: Slice): boolean;
-  warnings(prd: Prd): Warning[];
+  /** What it would get done, and where it would refuse or halt. */
+  forecast(prd: Prd): Forecast;
   prompt(job: Job): string;
 }

@@ -1,9 +1,10 @@
-import { withLabelRow } from "../../config/labels.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { GitHubApi } from "../../github/api.ts";
 import { noToken } from "../../github/errors.ts";
+import { LABELS_DOC } from "../../repo/agent-docs.ts";
 import type { Checkout } from "../../repo/checkout-port.ts";
 import { isIntegrationPr } from "../integration-pr.ts";
+import { withLabelRow } from "../label-table.ts";
 import type { Labels, Tracker } from "../tracker.ts";
 import { checkWriteAccess } from "./access.ts";
 import { readEach } from "./each.ts";
@@ -13,8 +14,6 @@ import { readPrds } from "./read.ts";
 import { withClaims, withResults } from "./runs.ts";
 import { issueWriter } from "./write.ts";
 
-const LABELS_FILE = "docs/agents/triage-labels.md";
-
 export function gitHubTracker(api: GitHubApi, checkout: Checkout, labels: Labels, terminal: Terminal): Tracker {
   const issues = issuesOf(api);
   const writer = issueWriter(issues, labels, api.clock);
@@ -22,7 +21,7 @@ export function gitHubTracker(api: GitHubApi, checkout: Checkout, labels: Labels
   const withRow = (text: string) => withLabelRow(text, "scheduled", labels.scheduled);
 
   function lacksRow(): boolean {
-    const text = checkout.read(LABELS_FILE);
+    const text = checkout.read(LABELS_DOC);
     return text !== undefined && withRow(text) !== text;
   }
 
@@ -44,7 +43,7 @@ export function gitHubTracker(api: GitHubApi, checkout: Checkout, labels: Labels
       const lines: string[] = [];
       if (!(await issues.isLabelDefined(labels.scheduled)))
         lines.push(`Create the label "${labels.scheduled}" in ${api.slug}`);
-      if (lacksRow()) lines.push(`Add "${labels.scheduled}" to ${LABELS_FILE}, in a commit`);
+      if (lacksRow()) lines.push(`Add "${labels.scheduled}" to ${LABELS_DOC}, in a commit`);
       return lines;
     },
 
@@ -52,7 +51,7 @@ export function gitHubTracker(api: GitHubApi, checkout: Checkout, labels: Labels
       if (!api.tokenSource) throw noToken(api.slug);
       // Sent even where the label exists: it is the write that finds a read-only token before anything has changed.
       await writer.define("scheduled");
-      if (lacksRow()) await checkout.commit([{ path: LABELS_FILE, edit: withRow }], "Document the scheduled label");
+      if (lacksRow()) await checkout.commit([{ path: LABELS_DOC, edit: withRow }], "Document the scheduled label");
     },
 
     async claimOf({ id }) {

@@ -1,9 +1,9 @@
+import type { TrackerKind } from "../config/tracker-doc.ts";
 import { fold, oneLine } from "../core/text.ts";
+import { withBlock } from "../markdown/append.ts";
 import { endOf, lineEnd, parseDocument } from "../markdown/document.ts";
-import { type Labels, ROLES, type Role } from "../tracker/tracker.ts";
-import { withBlock } from "./append.ts";
-import { type Table, tablesOf } from "./tables.ts";
-import type { TrackerKind } from "./tracker-doc.ts";
+import { type Table, tablesOf } from "../markdown/tables.ts";
+import { type Labels, ROLES, type Role } from "./tracker.ts";
 
 /** With the roles that afk has no use for, since they too show which column holds the roles. */
 const KNOWN_ROLES = new Set([...ROLES, "needs-triage", "wontfix"].map(fold));

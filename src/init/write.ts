@@ -4,9 +4,9 @@ import writeFileAtomic from "write-file-atomic";
 import schema from "../../schemas/selection.schema.json" with { type: "json" };
 import { AfkError, diagnosticsOf } from "../core/diagnostics.ts";
 import { nextNight } from "../plan/night.ts";
+import { type ParsedSelection, readSelection, SELECTION_FILE } from "../selection/read.ts";
 import type { Choice } from "./choose.ts";
 import { generateSelection } from "./generate.ts";
-import { type ParsedSelection, readSelection, SELECTION_FILE } from "./read.ts";
 import type { Header } from "./settings.ts";
 
 const keepOrForce = (summary: string, detail?: string): AfkError =>

@@ -1,4 +1,4 @@
-import { isBlank, LIST_ITEM, lineEnd, parseDocument } from "../markdown/document.ts";
+import { isBlank, LIST_ITEM, lineEnd, parseDocument } from "./document.ts";
 
 /** The text with these lines at its end, in its own line ends. A list item joins a list that ends the text. */
 export function withBlock(text: string, block: string[]): string {

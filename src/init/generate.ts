@@ -2,10 +2,10 @@
 import { count } from "../core/text.ts";
 import { localTime } from "../core/zone.ts";
 import type { QueuedSlice } from "../generated/schemas.ts";
+import { MAX_BYTES } from "../selection/read.ts";
+import { shortened } from "../selection/typed.ts";
 import type { Candidate, Choice } from "./choose.ts";
-import { MAX_BYTES } from "./read.ts";
 import type { Header } from "./settings.ts";
-import { shortened } from "./typed.ts";
 
 const beneath = (text: string): string => `  #     ${shortened(text, 300)}`;
 

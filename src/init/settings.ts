@@ -4,7 +4,7 @@ import { inZone, localTime, machineZone } from "../core/zone.ts";
 import type { Selection } from "../generated/schemas.ts";
 import { hasRoom, nextNight, windowOf } from "../plan/night.ts";
 import { closeFor, fits } from "../plan/slots.ts";
-import { DEFAULT_WINDOW, readNight, readWindow, readZone, type Settings } from "./values.ts";
+import { DEFAULT_WINDOW, readNight, readWindow, readZone, type Settings } from "../selection/values.ts";
 
 export type Header = Settings & Pick<Selection, "night">;
 

@@ -5,7 +5,7 @@ import type { QueuedPrd, Warning } from "../generated/schemas.ts";
 import type { Booking } from "../plan/bookings.ts";
 import { resolveDesired } from "../plan/desired.ts";
 import type { Existing } from "../plan/existing.ts";
-import { MAX_PRDS } from "./keys.ts";
+import { MAX_PRDS } from "../selection/keys.ts";
 
 /** With one of these the worker gets nothing done. */
 const WASTES_SLOT: Warning["code"][] = ["no-user-stories", "untagged-story", "nothing-runnable", "blocker-cycle"];

@@ -1,4 +1,4 @@
-import type { Doc, Line } from "../markdown/document.ts";
+import type { Doc, Line } from "./document.ts";
 
 export interface Table {
   /** Empty where the table has no rule under its first row. */

@@ -1,0 +1,36 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+
+/** The folders of src/, lowest first, as the table in the architecture page lists them. */
+const layers = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm)].map(([, name]) => name);
+
+const folderOf = (path) => path.split("/")[1];
+const sources = readdirSync("src", { recursive: true })
+  .map((name) => join("src", name))
+  .filter((path) => /^src\/.+\/.+\.ts$/.test(path));
+
+/** What a file loads when it runs. Types may come from anywhere. */
+const importsOf = (file) =>
+  [...readFileSync(file, "utf8").matchAll(/^import (?!type)[^;]*?from "([^"]+)"|\bimport\("([^"]+)"/gm)]
+    .map(([, eager, lazy]) => eager ?? lazy)
+    .map((name) => (name.startsWith(".") ? join(dirname(file), name) : name));
+
+test("the architecture page lists every folder", () => {
+  expect(layers.toSorted()).toEqual([...new Set(sources.map(folderOf))].sort());
+});
+
+test("imports run one way", () => {
+  const upwards = sources.flatMap((file) =>
+    importsOf(file)
+      .filter((name) => name.startsWith("src/") && layers.indexOf(folderOf(name)) > layers.indexOf(folderOf(file)))
+      .map((name) => `${file} imports ${name}`),
+  );
+  expect(upwards).toEqual([]);
+});
+
+test("the planner loads no I/O, directly or not", () => {
+  const reached = new Set(sources.filter((file) => folderOf(file) === "plan"));
+  for (const file of reached) if (file.endsWith(".ts")) for (const name of importsOf(file)) reached.add(name);
+  expect([...reached].filter((name) => /^node:|simple-git|octokit|write-file/.test(name))).toEqual([]);
+});
