@@ -1,0 +1,10 @@
+import { test } from "vitest";
+import { TRACKER_KINDS, withWorld } from "./world.mjs";
+
+/** One test for each tracker, each in a world of its own. `options` are World.create's; `tracker` narrows it to one. */
+export function scenario(name, options, play) {
+  for (const tracker of options.tracker ? [options.tracker] : TRACKER_KINDS)
+    test(`${name} (${tracker})`, () => withWorld({ ...options, tracker }, play));
+}
+
+export const occurrences = (text, part) => text.split(part).length - 1;
