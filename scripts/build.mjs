@@ -15,6 +15,15 @@ const validators = standalone(loadSchemas({ code: { source: true, esm: true } })
 });
 await build({ ...common, stdin: { contents: validators, resolveDir: root }, outfile: "src/generated/validators.js" });
 
+/** See src/views/width.ts. */
+const lazyWidth = {
+  name: "lazy-width",
+  setup: (bundle) =>
+    bundle.onResolve({ filter: /^string-width$/ }, ({ importer }) =>
+      importer.includes("node_modules", root.length) ? { path: `${root}src/views/width.ts` } : undefined,
+    ),
+};
+
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
   ...common,
@@ -23,6 +32,7 @@ const { metafile } = await build({
   splitting: true,
   minify: true,
   metafile: true,
+  plugins: [lazyWidth],
   mainFields: ["module", "main"],
   loader: { ".md": "text", ".sh": "text" },
   // write-file-atomic hashes this into the names of its temporary files.

@@ -3,7 +3,10 @@ const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
 export const printable = (line: string): string => line.replace(UNPRINTABLE, " ");
 
-export const oneLine = (text: string): string => printable(text).replace(/\s+/g, " ").trim();
+export const oneLine = (text: string): string =>
+  printable(text)
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
 
 /** What is left of a name without case, accents, spacing and punctuation. */
 export const fold = (text: string): string =>

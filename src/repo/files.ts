@@ -73,8 +73,8 @@ export function readConfigFile(root: string, path: string): string | undefined {
 
 /** `root` has no symlink in it. */
 export function workingTree(root: string): WorkingTree {
-  /** The real path of each file and folder that `list` found to be no symlink, which spares a lookup for each read. */
-  const plain = new Map<string, string>();
+  /** The folders that were listed, and the symlinks in each. Whatever else is in them needs no lookup of its own. */
+  const listed = new Map<string, { real: string; links: string[] }>();
 
   function realPath(path: string): string {
     const real = realpathSync.native(join(root, path));
@@ -87,20 +87,25 @@ export function workingTree(root: string): WorkingTree {
     });
   }
 
-  function list(folder: string): ReturnType<Files["list"]> {
-    const real = plain.get(folder) ?? realPath(folder);
-    return readdirSync(real, { withFileTypes: true }).map((entry) => {
-      const { name } = entry;
-      if (entry.isSymbolicLink()) return { name, isFolder: pointsToFolder(join(real, name)) };
-      plain.set(`${folder}/${name}`, real + sep + name);
-      return { name, isFolder: entry.isDirectory() };
-    });
+  function locate(path: string): string {
+    const cut = path.lastIndexOf("/");
+    const folder = listed.get(path.slice(0, Math.max(cut, 0)));
+    const name = path.slice(cut + 1);
+    return folder && name !== ".." && !folder.links.includes(name) ? folder.real + sep + name : realPath(path);
   }
 
-  function read(path: string): string {
-    const known = plain.get(path);
-    return decodeExactly(path, readBytes(path, known ?? realPath(path), constants.O_NOFOLLOW));
+  function list(folder: string): ReturnType<Files["list"]> {
+    const real = locate(folder);
+    const entries = readdirSync(real, { withFileTypes: true });
+    const links = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => name);
+    listed.set(folder, { real, links });
+    return entries.map((entry) => ({
+      name: entry.name,
+      isFolder: entry.isSymbolicLink() ? pointsToFolder(join(real, entry.name)) : entry.isDirectory(),
+    }));
   }
+
+  const read = (path: string): string => decodeExactly(path, readBytes(path, locate(path), constants.O_NOFOLLOW));
 
   return {
     list: (folder) => ifPresent(folder, () => list(folder)) ?? [],

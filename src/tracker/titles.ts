@@ -14,8 +14,12 @@ export function typeNamedIn(text: string): Slice["type"] {
 /** `[AFK] 2a — Text` is the AFK slice `Text`. */
 export function sliceHeading(rawTitle: string): Pick<Slice, "title" | "type"> {
   const line = oneLine(rawTitle);
-  const title = line.replace(TAG, "").trim().replace(SLICE_PREFIX, "").trim();
-  return { title: title || line, type: typeNamedIn(line.match(TAG)?.join(" ") ?? "") };
+  let tags = "";
+  const untagged = line.replace(TAG, (tag) => {
+    tags += tag;
+    return "";
+  });
+  return { title: untagged.trim().replace(SLICE_PREFIX, "").trim() || line, type: typeNamedIn(tags) };
 }
 
 export function prdTitle(rawTitle: string): string {

@@ -1,10 +1,7 @@
-import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import { printable } from "../core/text.ts";
 import { unpainted } from "./style.ts";
-
-/** Text of one column a character: Latin, and afk's own lines and marks. Measuring anything else is slow. */
-const NARROW = /^[ -~\u00ae-\u017f–—…→✓✗─-▟]*$/;
+import columns, { NARROW } from "./width.ts";
 
 /** Never split, in order: a code span, a command that ends the text, a command's start with its flags, a word. */
 const UNIT =
@@ -18,11 +15,7 @@ const WIDEST_PADDING = 24;
 /** Prose is hard to read in longer lines than 100, however wide the terminal. */
 export const screenWidth = (): number => Math.min(Math.max(process.stdout.columns || 80, 40), 100);
 
-export function widthOf(text: string): number {
-  if (NARROW.test(text)) return text.length;
-  const bare = unpainted(text);
-  return NARROW.test(bare) ? bare.length : stringWidth(printable(bare));
-}
+export const widthOf = (text: string): number => (NARROW.test(text) ? text.length : columns(unpainted(text)));
 
 export const pad = (text: string, width: number): string => text + " ".repeat(Math.max(0, width - widthOf(text)));
 
@@ -68,13 +61,15 @@ export function wrap(text: string, first = "", rest = " ".repeat(widthOf(first))
 /** One line for each row, in columns. The `flexible` column is unpainted, and is cut so that the rows fit. */
 export function table(rows: string[][], flexible: number, margin = ""): string[] {
   const screen = screenWidth();
+  const sizes = rows.map((row) =>
+    row.map((cell, column) => widthOf(column === flexible ? cell.slice(0, screen * 4) : cell)),
+  );
   const widths: number[] = [];
-  for (const row of rows) {
-    for (const [column, cell] of row.entries()) {
-      const width = widthOf(column === flexible ? cell.slice(0, screen * 4) : cell);
-      const padded = column === flexible || column === row.length - 1 ? width : Math.min(width, WIDEST_PADDING);
+  for (const row of sizes) {
+    row.forEach((size, column) => {
+      const padded = column === flexible || column === row.length - 1 ? size : Math.min(size, WIDEST_PADDING);
       widths[column] = Math.max(widths[column] ?? 0, padded);
-    }
+    });
   }
   const others = widths.reduce(
     (sum, width, column) => (column === flexible || !width ? sum : sum + width + GAP.length),
@@ -83,11 +78,14 @@ export function table(rows: string[][], flexible: number, margin = ""): string[]
   const room = Math.max(NARROWEST_TITLE, screen - widthOf(margin) - others);
   widths[flexible] = Math.min(widths[flexible] ?? 0, room);
 
-  return rows.map((row) => {
+  return rows.map((row, index) => {
     let line = margin;
     row.forEach((cell, column) => {
       const width = widths[column];
-      if (width) line += pad(column === flexible ? truncate(cell, width) : cell, width) + GAP;
+      if (!width) return;
+      const spare = width - (sizes[index]?.[column] ?? 0);
+      const isCut = column === flexible && (spare < 0 || cell.length > screen * 4);
+      line += (isCut ? pad(truncate(cell, width), width) : cell + " ".repeat(Math.max(0, spare))) + GAP;
     });
     return line.trimEnd();
   });

@@ -16,13 +16,24 @@ type Unknown = Exclude<Blocker, { kind: "slice" }>;
 
 const unknownsOf = (slice: Slice): Unknown[] => slice.blockers.filter((blocker) => blocker.kind !== "slice");
 
+function openBlockers(prd: Prd, slice: Slice): Slice[] {
+  const named = slice.blockers.flatMap((blocker) => (blocker.kind === "slice" && prd.slices[blocker.index]) || []);
+  return [...new Set(named)].filter((blocker) => blocker.open);
+}
+
+const waitsOnIn =
+  (prd: Prd) =>
+  (slice: Slice): string[] =>
+    slice.blockers.length === 0
+      ? []
+      : [...openBlockers(prd, slice).map(({ id }) => id), ...unknownsOf(slice).map(({ text }) => text)];
+
 function graphOf(prd: Prd): { blockers: Edges; dependents: Edges } {
   const open = prd.slices.filter((slice) => slice.open);
   const blockers: Edges = new Map();
   const dependents: Edges = new Map(open.map((slice) => [slice, []]));
   for (const slice of open) {
-    const named = slice.blockers.flatMap((blocker) => (blocker.kind === "slice" && prd.slices[blocker.index]) || []);
-    const distinct = [...new Set(named)].filter((blocker) => blocker.open);
+    const distinct = openBlockers(prd, slice);
     blockers.set(slice, distinct);
     for (const blocker of distinct) dependents.get(blocker)?.push(slice);
   }
@@ -119,9 +130,10 @@ function waitWarning(deferred: Slice[], taken: Slice[], gates: Slice[], prd: Prd
 
 /** What a worker that `takes` these slices would get done. Linear in slices and blockers. */
 export function forecast(prd: Prd, takes: (slice: Slice) => boolean): Forecast {
+  const taken = prd.slices.filter((slice) => slice.open && takes(slice));
+  if (taken.every((slice) => slice.blockers.length === 0))
+    return { order: taken, waitsOn: waitsOnIn(prd), warnings: [] };
   const { blockers, dependents } = graphOf(prd);
-  const open = [...blockers.keys()];
-  const taken = open.filter((slice) => takes(slice));
   const order = inDependencyOrder(blockers, dependents, (slice) => takes(slice) && unknownsOf(slice).length === 0);
   const cycles = cyclesFrom(taken, blockers, new Set(inDependencyOrder(blockers, dependents, () => true)));
 
@@ -135,10 +147,7 @@ export function forecast(prd: Prd, takes: (slice: Slice) => boolean): Forecast {
 
   return {
     order,
-    waitsOn: (slice) => [
-      ...(blockers.get(slice) ?? []).map(({ id }) => id),
-      ...unknownsOf(slice).map(({ text }) => text),
-    ],
+    waitsOn: waitsOnIn(prd),
     warnings: [
       ...cycles.map((cycle) => cycleWarning(cycle, prd)),
       ...unknownWarnings(taken, prd),
