@@ -6,7 +6,7 @@ import { iso } from "../core/time.ts";
 import { localDate } from "../core/zone.ts";
 import type { Outcome } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
-import type { LedgerState } from "../ledger/ledger.ts";
+import type { Entry, LedgerState } from "../ledger/ledger.ts";
 import type { FileChange } from "../repo/checkout-port.ts";
 import { routineUrl } from "../routines/routines.ts";
 import { observe, type Sources } from "../session/observe.ts";
@@ -23,10 +23,14 @@ export async function planReconcile(
   return { ...planReplays(entries, prds, sources.clock.now()), ledger: await sources.ledger.read() };
 }
 
-/** The edit of the run's entry as the ledger has it now. Its row stays: the manifest says what was meant to run. */
+/** The entry as the ledger has it now, unless it has been reconciled or taken over from elsewhere. */
+const stillOpen = ({ entries }: LedgerState, planned: Entry): Entry | undefined =>
+  entries.find(({ path, trigger, reconciled }) => path === planned.path && trigger === planned.trigger && !reconciled);
+
+/** The edit of the run's entry. Its row stays: the manifest says what was meant to run. */
 export function settleEntry(state: LedgerState, { entry: planned, state: run }: Replay, stamp?: string): FileChange[] {
-  const entry = state.entries.find(({ path, trigger }) => path === planned.path && trigger === planned.trigger);
-  if (!entry || entry.reconciled) return [];
+  const entry = stillOpen(state, planned);
+  if (!entry) return [];
   const started = entry.phase === "working" || entry.phase === "ended";
   if (run === "missed" && started) throw new LostRace(entry.id, "started");
   if (entry.slot !== planned.slot || (entry.outcome && entry.outcome !== planned.outcome))
@@ -50,11 +54,22 @@ function disarmer({ routines }: Effects): Disarm {
   };
 }
 
+/** A shared claim has no owner, so one that came off while the PRD was being booked again is put back. */
+async function keepLaterClaim({ tracker, ledger, clock }: Effects, { entry, claimed }: Replay): Promise<void> {
+  if (!claimed || !tracker.sharedClaims) return;
+  const isBooked = (await ledger.refresh()).entries.some(
+    ({ id, trigger, phase, reconciled, slot = 0 }) =>
+      id === entry.id && trigger !== entry.trigger && phase === "scheduled" && !reconciled && slot > clock.now(),
+  );
+  if (isBooked) await tracker.draft(claimed, "scheduled");
+}
+
 /** The stamp comes last, so a run that was interrupted is planned again, and each step before it can be repeated. */
 async function bringHome(effects: Effects, replay: Replay, mayStamp: boolean): Promise<void> {
   const { tracker, ledger, terminal, clock, timezone } = effects;
   const { entry, state, claimed, edits } = replay;
   const run = `${entry.id} from the night of ${entry.night}`;
+  if (!stillOpen(await ledger.refresh(), entry)) return;
   if (state === "missed") {
     // A worker that starts late takes the shared claim or the entry, so both are looked at again before they go.
     if (claimed && tracker.sharedClaims && (await tracker.claimOf(claimed)) === "in-progress")
@@ -64,6 +79,7 @@ async function bringHome(effects: Effects, replay: Replay, mayStamp: boolean): P
   }
   terminal.progress(`${entry.id}: updating the tracker`);
   if (edits.length > 0) await tracker.commit(edits, `Reconcile PRD ${run}`);
+  await keepLaterClaim(effects, replay);
   if (!mayStamp) return;
   terminal.progress(`${entry.id}: stamping its ledger entry`);
   const stamp = localDate(clock.now(), timezone);
