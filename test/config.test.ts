@@ -252,3 +252,24 @@ describe("pre-flight", () => {
     }
   });
 });
+
+test.each([
+  ["PRs are optional; push directly to main.", false],
+  ["- [ ] Pull request\n- [x] Direct push", false],
+  ["- [ ] Direct push\n- [x] Pull request", true],
+  ["Avoid direct pushes. Use pull requests.", true],
+  ["Nobody pushes directly to main. Everything is a PR.", true],
+])("the ship style %j is read the right way round", (body, passes) => {
+  expect(shipStyleProblems(`# Ship style\n\n${body}\n`).length === 0).toBe(passes);
+});
+
+test("where the code is hosted does not decide the tracker", () => {
+  const text = "# Issue tracker\n\nThe code is hosted on GitHub. Issues are markdown files in .scratch/.\n";
+  expect(readTrackerDoc(text).tracker).toBe("markdown");
+});
+
+test("settings that are commented out do not count", () => {
+  const text =
+    "<!-- - environment_id: env_01Old -->\n<!-- worker: builtin -->\n\n## Now\n\n- environment_id: env_01New\n";
+  expect(readRemoteEnv(text)).toMatchObject({ environment: "env_01New", worker: undefined });
+});

@@ -137,3 +137,35 @@ test.each([
   },
   30_000,
 );
+
+const sliceOf = async (text) =>
+  (
+    await scratch({
+      [PARENT]: "Status: tracking\n",
+      [`${ISSUES}/01-a.md`]: "# A\n",
+      [`${ISSUES}/02-b.md`]: text,
+    }).first()
+  ).slices[1];
+
+test.each([
+  ["<!-- Status: ready-for-agent -->\nStatus: needs-info\n", false],
+  ["<!--\nStatus: needs-info\n-->\n\nStatus: ready-for-agent\n", true],
+  ["<!-- Status: ready-for-agent -->\n\n## Notes\n\nStatus: draft\n", true],
+  ["Status: ~~ready-for-agent~~ done\n", false],
+  ["Status: ~~needs-info~~ ready-for-agent\n", true],
+])("what is commented or struck out gives way: %j", async (text, ready) => {
+  expect((await sliceOf(`# B\n\n${text}`)).ready).toBe(ready);
+});
+
+test.each(["## [HITL] 1 — Keys\n", "# 02 — HITL: Keys\n", "---\n# notes\nowner: me\n---\n# [HITL] Keys\n"])(
+  "%j needs a person",
+  async (text) => expect(await sliceOf(text)).toMatchObject({ type: "hitl", title: "Keys" }),
+);
+
+test.each([
+  ["Requires: 01", ["slice"]],
+  ["**Hard dependency:** the audit", ["unclear"]],
+  ["**verify-after:** ci", []],
+])("a labelled first blocker is not lost: %s", async (line, kinds) => {
+  expect((await sliceOf(`# B\n\n## Blocked by\n\n${line}\n`)).blockers.map(({ kind }) => kind)).toEqual(kinds);
+});

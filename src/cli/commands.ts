@@ -140,7 +140,7 @@ export const COMMANDS: Command[] = [
       tracker: { kind: "value", choices: ["markdown", "github"], describe: "Where the PRDs are: markdown or github" },
       autoApprove: approvedAnyway,
     },
-    examples: ["afk setup", "afk setup --environment env_01AB --worker builtin"],
+    examples: ["afk setup", "afk setup --environment env_xxxx --worker builtin"],
     load: () => import("../commands/setup.ts"),
   }),
   command({

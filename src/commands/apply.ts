@@ -5,10 +5,9 @@ import { shellWord } from "../core/text.ts";
 import { iso, MINUTE } from "../core/time.ts";
 import type { ApplyRecord, Plan } from "../generated/schemas.ts";
 import { hasChanges } from "../plan/make-plan.ts";
-import { readSelection } from "../selection/read.ts";
 import { desiredFor, planAsReviewed } from "../session/approval.ts";
-import { fromHere, selectionPath } from "../session/paths.ts";
-import { reviewNight } from "../session/review.ts";
+import { fromHere } from "../session/paths.ts";
+import { readDesired, reviewNight } from "../session/review.ts";
 import { readSavedPlan } from "../session/saved-plan.ts";
 import { openSession, refuseInCloud } from "../session/session.ts";
 import { renderPlan } from "../views/plan.ts";
@@ -34,8 +33,7 @@ export async function run({ savedPlan, file, autoApprove, json }: ApplyOptions):
   const saved = savedPlan === undefined ? undefined : readSavedPlan(savedPlan);
   let session = await openSession({ changes: { autoApprove } });
   const { root } = session.repo;
-  const desired =
-    saved && file === undefined ? desiredFor(root, saved) : readSelection(root, selectionPath(root, file));
+  const desired = saved && file === undefined ? desiredFor(root, saved) : readDesired(session, file);
   terminal.progress("Checking the repo, the ledger and the routines");
   let { plan, existing } = await (saved ? planAsReviewed(session, desired, saved) : reviewNight(session, desired));
 

@@ -1,10 +1,8 @@
 import { shellWord } from "../core/text.ts";
 import { localDate } from "../core/zone.ts";
 import { hasChanges } from "../plan/make-plan.ts";
-import { readSelection } from "../selection/read.ts";
-import { selectionPath } from "../session/paths.ts";
 import type { Planned } from "../session/planning.ts";
-import { reviewNight } from "../session/review.ts";
+import { readDesired, reviewNight } from "../session/review.ts";
 import { openSession, type Session } from "../session/session.ts";
 import { renderPlan, renderPrompts } from "../views/plan.ts";
 import { print, printAside, printJson, terminal } from "../views/terminal.ts";
@@ -18,8 +16,7 @@ async function diffsOf(session: Session, { plan, existing }: Planned): Promise<s
 
 export async function run({ file, out, diff, json, offline, detailedExitcode }: PlanOptions): Promise<number> {
   const session = await openSession({ offline });
-  const { root } = session.repo;
-  const desired = readSelection(root, selectionPath(root, file));
+  const desired = readDesired(session, file);
   terminal.progress("Checking the repo, the ledger and the routines");
   const planned = await reviewNight(session, desired);
   const { plan } = planned;

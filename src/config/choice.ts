@@ -12,12 +12,14 @@ const MAX_LINE = 600;
 const SENTENCE_END = /[.:!?](?=\s|$)|[;。\n—–()]| - |\bbut\b|, (?=(?:we|use|so|every|all|always|open)\b)/;
 /** These files name the other answer in order to rule it out: "not GitHub", "direct pushes are blocked". */
 const RULED_OUT_BEFORE =
-  /(?<=^|,)[^,]*\b(?:is|are|was|were)(?:n['’]t| not| never| no longer| retired| disabled| blocked| forbidden| prohibited| rejected)\b[^,]*/g;
+  /(?<=^|,)[^,]*\b(?:is|are|was|were)(?:n['’]t| not| never| no longer| retired| disabled| blocked| forbidden| prohibited| rejected| optional| discouraged)\b[^,]*/g;
 const RULED_OUT_AFTER =
-  /(?:\b(?:not|no|never|without|instead of|rather than|formerly|previously|gave up)\b|n['’]t\b).*|\b(?:moved|migrated) from \S+|(?:不|禁止|勿|而非)[^,]*/g;
+  /(?:\b(?:not|no|never|nobody|avoid|skip|without|instead of|rather than|formerly|previously|gave up)\b|n['’]t\b).*|\b(?:moved|migrated) from \S+|(?:不|禁止|勿|而非)[^,]*/g;
 /** A copy is not where the truth is kept. */
 const MIRROR =
   /\b(?:mirror(?:ed|s)?|sync(?:ed|s)?) (?:to|into|on|in|with) \S+|[^\s,]+(?: issues?| markdown)? mirror\b/g;
+/** Where the code lives says nothing of the issues. An unticked box is the answer that was not chosen. */
+const BESIDE_THE_POINT = /\bhosted (?:on|at|by) \S+|^ ?(?:- )?\[ \].*/g;
 const UNDECIDED = /\b(?:whether|either|versus|vs)\b/;
 
 const plain = (text: string): string =>
@@ -33,7 +35,12 @@ function answerIn<Name extends string>(text: string, options: Options<Name>): Na
     .split(SENTENCE_END)
     .filter((sentence) => !UNDECIDED.test(sentence))
     .flatMap((sentence) =>
-      sentence.replace(RULED_OUT_BEFORE, "").replace(RULED_OUT_AFTER, "").replace(MIRROR, "").split(","),
+      sentence
+        .replace(BESIDE_THE_POINT, "")
+        .replace(RULED_OUT_BEFORE, "")
+        .replace(RULED_OUT_AFTER, "")
+        .replace(MIRROR, "")
+        .split(","),
     );
   for (const clause of clauses) {
     const [name, other] = (Object.keys(options) as Name[]).filter((option) => options[option].test(clause));

@@ -29,8 +29,9 @@ function onItsOwnLine(doc: Doc, field: Field): Field[] {
 
 /** The words `environment_id` and `worker` also begin sentences, so a field counts by what its value looks like. */
 function fieldsOf(doc: Doc): { environment?: Field; worker?: Field } {
-  const ids = fields(doc, key("environment id")).flatMap((field) => onItsOwnLine(doc, field));
-  const workers = fields(doc, key("worker"));
+  const visible = (name: string) => fields(doc, key(name)).filter(({ hidden }) => !hidden);
+  const ids = visible("environment id").flatMap((field) => onItsOwnLine(doc, field));
+  const workers = visible("worker");
   return {
     environment:
       ids.find((field) => isEnvironmentId(idIn(field))) ??

@@ -48,7 +48,9 @@ function splitLines(text: string): Line[] {
 }
 
 function markFrontMatter(lines: Line[]): void {
-  if (lines[0]?.text.trimEnd() !== "---" || !/^[\w-]+:/.test(lines[1]?.text ?? "")) return;
+  if (lines[0]?.text.trimEnd() !== "---") return;
+  const first = lines.find((line, index) => index > 0 && !line.text.startsWith("#"));
+  if (!/^[\w-]+:/.test(first?.text ?? "")) return;
   const last = lines.findIndex((line, index) => index > 0 && line.text.trimEnd() === "---");
   for (const line of lines.slice(0, last + 1)) line.kind = "meta";
 }

@@ -13,10 +13,14 @@ export interface Field {
   isBelow: boolean;
   /** A form that is more often something else, so it counts only where there is no other. */
   weak: boolean;
+  /** Set inside an HTML comment. */
+  hidden?: boolean;
 }
 
 /** How far before a key its markup is looked for, which keeps a long line linear. */
 const REACH = 48;
+/** How many lines apart two fields of one block may be. */
+const BESIDE = 12;
 const MARKUP = /^(?:[^\p{L}\p{N}"'“(]|\d{1,3}[.)] )*$/u;
 const SEPARATOR = /[·•|][\s*_`]*$/;
 const BOLD = /\s\*\*$/;
@@ -29,6 +33,7 @@ const NEXT_FIELD = /\s[·•]\s|-->|\s(?:\| ?\**|\*\*)\p{L}[\p{L} -]{0,20}\**[:�
 const TABLE_RULE = /^[\s>]*\|[ :]*-[-\s:|]*$/;
 /** A rule, or another field. */
 const SOMETHING_ELSE = /^(?:-{3,}\s*$|\**\p{L}[\p{L}-]{0,20}\**[:：](?!\/)|\*\*\p{L}[\p{L} -]{0,20}(?::\*\*|\*\*:))/u;
+const KNOWN_KEY = /^\W{0,4}(?:status|type|verify.after|labels?|github|parent|date|owner)\b/i;
 const HTML_COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const HAS_KEY = /^[^(（—–:：]*[:：][*_]{0,3}\s/;
 const SENTENCE = /^(?:[^\s(（—–,;]+ +){4}\p{L}/u;
@@ -88,6 +93,21 @@ function fieldsAt(doc: Doc, index: number, line: Line, from: number, to: number)
   return [{ value, start, line: index, isBelow: false, weak }];
 }
 
+/** Some files keep a field in an HTML comment. With a visible one beside it, it is one that was commented out. */
+function markHidden({ text, lines }: Doc, found: Field[]): void {
+  const comments = [...text.matchAll(HTML_COMMENT)].filter(([comment]) => comment.endsWith("-->"));
+  let visible: Field | undefined;
+  for (const field of found.toReversed()) {
+    while ((comments.at(-1)?.index ?? 0) > field.start) comments.pop();
+    const comment = comments.at(-1);
+    field.hidden = comment !== undefined && field.start < comment.index + comment[0].length;
+    if (!field.hidden && !field.weak && !lines[field.line]?.text.startsWith(">")) visible = field;
+    if (!field.hidden || !visible) continue;
+    const between = visible.line - field.line > BESIDE ? undefined : lines.slice(field.line, visible.line);
+    field.weak ||= between?.every(({ level }) => level < 2) ?? false;
+  }
+}
+
 /** The key's fields outside code and the title, from one key a line: in document order, with the weak forms last. */
 export function fields(doc: Doc, pattern: RegExp): Field[] {
   const found: Field[] = [];
@@ -103,6 +123,7 @@ export function fields(doc: Doc, pattern: RegExp): Field[] {
     found.push(...own);
     taken = index;
   }
+  if (found.length > 0 && doc.text.includes("<!--")) markHidden(doc, found);
   return found.length < 2 ? found : found.sort((a, b) => Number(a.weak) - Number(b.weak));
 }
 
@@ -123,7 +144,11 @@ export function listField(doc: Doc, pattern: RegExp): string[] {
   if (!field) return [];
   if (!field.isBelow) return [field.value];
   const body = doc.lines[field.line]?.level ? bodyUnder(doc, field.line) : listUnder(doc, field.line);
-  const end = body.findIndex((line, at) => at > 0 && (line.level > 0 || SOMETHING_ELSE.test(line.text)));
+  // The first line may have a label of its own, as in `Requires: 01`.
+  const first = body.findIndex((line) => !isBlank(line));
+  const isOther = (line: Line, at: number) =>
+    SOMETHING_ELSE.test(line.text) && (at > first || KNOWN_KEY.test(line.text));
+  const end = body.findIndex((line, at) => at > 0 && (line.level > 0 || isOther(line, at)));
   const own = (end < 0 ? body : body.slice(0, end)).filter((line) => line.text && line.kind !== "code");
   const texts = own.map((line) => line.text);
   return doc.text.includes("<!--") ? texts.join("\n").replace(HTML_COMMENT, "").split("\n") : texts;

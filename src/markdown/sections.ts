@@ -37,9 +37,15 @@ export function titleLine(doc: Doc): Line | undefined {
   return doc.lines.find((line) => line.level === 1);
 }
 
+/** A first heading at a deeper level is the title only where it starts like one, with a tag or a number. */
+function deeperTitle(doc: Doc): Line | undefined {
+  const first = doc.lines.find((line) => line.level > 0);
+  return first && /^(?:\[|0\d|(?:AFK|HITL)\b)/.test(headingText(first)) ? first : undefined;
+}
+
 /** From the heading, else from the front matter. */
 export function titleOf(doc: Doc): string | undefined {
-  const heading = titleLine(doc);
+  const heading = titleLine(doc) ?? deeperTitle(doc);
   if (heading) return headingText(heading);
   const meta = doc.lines.find((line) => line.kind === "meta" && /^title:/i.test(line.text));
   return meta?.text

@@ -71,7 +71,7 @@ export function resolveDesired(
   const seen = new Set<string>();
   const objectTo = (id: string): Diagnostic | undefined => {
     if (seen.has(id))
-      return { summary: `PRD ${id} is listed twice`, fix: "Keep the line that has the priority you want." };
+      return { summary: `PRD ${id} is listed twice`, fix: "Name it once, at the priority that you want." };
     seen.add(id);
     return context.bookings.has(id)
       ? undefined

@@ -32,7 +32,10 @@ export interface Divergence {
 }
 
 export interface Checkout extends Files {
-  /** Files under `folder` that may differ from origin, and its gitignored paths (a folder ends in a slash). */
+  /**
+   * Files under `folder` that may differ from origin, and its gitignored paths (a folder ends in a slash).
+   * It follows the symlinks that `list` has met, so call it after reading.
+   */
   divergence(folder: string): Promise<{ files: Divergence[]; ignored: string[] }>;
   /** The file's committed texts, newest first. */
   history(path: string): Promise<string[]>;

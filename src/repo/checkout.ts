@@ -64,7 +64,15 @@ export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
       (halfDone.files.size > 0 ? halfDone.files.get(tree.resolve(path))?.text : undefined) ?? tree.read(path),
     async divergence(folder) {
       const [{ sha }, origin, status] = await Promise.all([head(), remote.defaultTip(), usersStatus()]);
-      return divergenceOf(git, { head: sha, origin, status }, folder, tree.resolve(folder));
+      const places = new Map([[folder, tree.resolve(folder)]]);
+      for (const link of tree.links().filter((path) => path.startsWith(`${folder}/`))) {
+        try {
+          places.set(link, tree.resolve(link));
+        } catch {
+          // Reading it has reported where it leads.
+        }
+      }
+      return divergenceOf(git, { head: sha, origin, status }, places);
     },
     async history(path) {
       const real = tree.resolve(path);

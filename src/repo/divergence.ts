@@ -1,5 +1,5 @@
 // Where the checkout differs from what a worker would clone.
-import type { Checkout } from "./checkout-port.ts";
+import type { Checkout, Divergence } from "./checkout-port.ts";
 import { type Git, literal, records } from "./git.ts";
 import { readBlobs } from "./objects.ts";
 import type { Status } from "./status.ts";
@@ -10,46 +10,52 @@ export interface Sides {
   status: Status;
 }
 
-async function changedFiles(git: Git, from: string, to: string, folder: string): Promise<string[]> {
+async function changedFiles(git: Git, from: string, to: string, places: string[]): Promise<string[]> {
   if (from === to) return [];
   return records(
-    await git.run(["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to, "--", literal(folder)]),
+    await git.run(["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to, "--", ...places.map(literal)]),
   );
 }
 
-async function changedOnOrigin(git: Git, { head, origin }: Sides, folder: string): Promise<string[]> {
+async function changedOnOrigin(git: Git, { head, origin }: Sides, places: string[]): Promise<string[]> {
   if (head === origin) return [];
   // A shallow clone may have no merge base, and then every difference counts as origin's.
   const base = (await git.attempt(["merge-base", head, origin])).text || head;
-  return changedFiles(git, base, origin, folder);
+  return changedFiles(git, base, origin, places);
 }
 
-/** `real` is where `folder` leads, should it be a symlink. The result speaks of `folder`. */
+/** `places` maps each path that is asked about to where it leads, which differs for a symlink. */
 export async function divergenceOf(
   git: Git,
   sides: Sides,
-  folder: string,
-  real: string,
+  places: Map<string, string>,
 ): ReturnType<Checkout["divergence"]> {
   const { head, origin, status } = sides;
-  const inside = (path: string) => path.startsWith(`${real}/`);
-  const asAsked = (path: string) => folder + path.slice(real.length);
+  const reals = [...places.values()];
+  const asAsked = (path: string) =>
+    [...places].flatMap(([asked, real]) => (`${path}/`.startsWith(`${real}/`) ? asked + path.slice(real.length) : []));
   const [committed, theirs] = await Promise.all([
-    changedFiles(git, head, origin, real),
-    changedOnOrigin(git, sides, real),
+    changedFiles(git, head, origin, reals),
+    changedOnOrigin(git, sides, reals),
   ]);
-  const paths = [...new Set([...committed, ...status.dirty.map(({ path }) => path)])].filter(inside);
+  const paths = [...new Set([...committed, ...status.dirty.map(({ path }) => path)])].filter(
+    (path) => asAsked(path).length > 0,
+  );
   const blobs = await readBlobs(
     git,
     paths.map((path) => `${origin}:${path}`),
   );
   const behind = new Set(theirs);
   return {
-    files: paths.map((path, index) => ({
-      path: asAsked(path),
-      side: behind.has(path) ? "behind" : "not-pushed",
-      onOrigin: blobs[index]?.toString(),
-    })),
-    ignored: status.ignored.filter(inside).map(asAsked),
+    files: paths.flatMap((real, index) =>
+      asAsked(real).map(
+        (path): Divergence => ({
+          path,
+          side: behind.has(real) ? "behind" : "not-pushed",
+          onOrigin: blobs[index]?.toString(),
+        }),
+      ),
+    ),
+    ignored: status.ignored.flatMap(asAsked),
   };
 }

@@ -1,5 +1,15 @@
 // The working tree's files. The sync calls read 10,000 small files several times faster than promises do.
-import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
@@ -12,6 +22,8 @@ const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 export interface WorkingTree extends Files {
   /** The path that git knows the file by, with symlinks followed. */
   resolve(path: string): string;
+  /** The symlinks in the folders that were listed so far. */
+  links(): string[];
   /** Atomic, and keeps the mode. */
   write(path: string, text: string): void;
 }
@@ -20,6 +32,12 @@ const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 
 const notAFile = (path: string) =>
   new AfkError({ summary: `${path} is not a file`, fix: "Replace it with a file, or rename it." });
+
+const leadsOutside = (path: string) =>
+  new AfkError({
+    summary: `${path} links to a place outside the repo, or by an absolute path`,
+    fix: "A worker's clone would not have it. Put the real thing in its place.",
+  });
 
 /** The result, or undefined where the path is missing. Any other failure names the path. */
 function ifPresent<T>(path: string, access: () => T): T | undefined {
@@ -81,17 +99,17 @@ export function workingTree(root: string): WorkingTree {
     const inside = relative(root, real);
     const [top] = inside.split(sep);
     if (top !== ".." && top !== ".git" && !isAbsolute(inside)) return real;
-    throw new AfkError({
-      summary: `${path} links to a place outside the repo`,
-      fix: "A worker's clone would not have it. Put the real thing in its place.",
-    });
+    throw leadsOutside(path);
   }
 
   function locate(path: string): string {
     const cut = path.lastIndexOf("/");
     const folder = listed.get(path.slice(0, Math.max(cut, 0)));
     const name = path.slice(cut + 1);
-    return folder && name !== ".." && !folder.links.includes(name) ? folder.real + sep + name : realPath(path);
+    if (!folder || name === "..") return realPath(path);
+    if (!folder.links.includes(name)) return folder.real + sep + name;
+    if (isAbsolute(readlinkSync(folder.real + sep + name))) throw leadsOutside(path);
+    return realPath(path);
   }
 
   function list(folder: string): ReturnType<Files["list"]> {
@@ -108,6 +126,7 @@ export function workingTree(root: string): WorkingTree {
   const read = (path: string): string => decodeExactly(path, readBytes(path, locate(path), constants.O_NOFOLLOW));
 
   return {
+    links: () => [...listed].flatMap(([folder, { links }]) => links.map((name) => `${folder}/${name}`)),
     list: (folder) => ifPresent(folder, () => list(folder)) ?? [],
     read: (path) => ifPresent(path, () => read(path)),
     resolve: (path) => ifPresent(path, () => relative(root, realPath(path)).replaceAll(sep, "/")) ?? path,

@@ -59,7 +59,9 @@ export async function readOrigin(git: Git): Promise<Origin> {
   const origin =
     (await gitHubOrigin(written)) ?? (await gitHubOrigin(await git.run(["ls-remote", "--get-url", "origin"])));
   if (origin) return origin;
-  const host = addressOf(written)?.host;
+  // With an @ left in its path, what looks like the host may be the start of a password.
+  const address = addressOf(written);
+  const host = address?.path.includes("@") ? undefined : address?.host;
   throw new AfkError({
     summary: "origin is not a repository on github.com",
     detail: `${host ? `Its URL, on ${host},` : "Its URL"} does not resolve to https://github.com/OWNER/REPO, which is what a worker clones.`,

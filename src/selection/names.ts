@@ -43,6 +43,12 @@ function suggestion(text: string, candidates: Named[]): string | undefined {
 }
 
 export function unknownPrd(name: string, candidates: Named[]): Diagnostic {
+  if (/^\S+(?:, ?| - )\S/.test(name)) {
+    return {
+      summary: `Unknown PRD ${quoted(name)}`,
+      fix: "Give each PRD a line of its own, with the dashes lined up.",
+    };
+  }
   const meant = suggestion(bare(name), candidates);
   return {
     summary: `Unknown PRD ${quoted(name)}`,

@@ -45,8 +45,11 @@ function emptyItem(source: Source): Diagnostic {
   };
 }
 
-/** Throws only where nothing usable is left, so that the planner can report its own problems along with these. */
-export function parseSelection(text: string, file: string): ParsedSelection {
+/**
+ * Throws only where nothing usable is left, so that the planner can report its own problems along with these.
+ * `presumedNight` stands in for a night that cannot be read, for the same purpose.
+ */
+export function parseSelection(text: string, file: string, presumedNight?: () => string): ParsedSelection {
   const document = readDocument(text, file);
   const { data, sourceAt } = document;
   refuseNewer(document);
@@ -68,7 +71,7 @@ export function parseSelection(text: string, file: string): ParsedSelection {
   const time = (key: "start" | "end") =>
     setting(`/window/${key}`, (data.window as Record<string, unknown> | undefined)?.[key], readTime) ??
     DEFAULT_WINDOW[key];
-  const night = setting("/night", data.night, readNight);
+  const night = setting("/night", data.night, readNight) ?? presumedNight?.();
   const timezone = setting("/timezone", data.timezone, readZone) ?? machineZone();
   const window = setting("/window", data.window, readWindow) ?? { start: time("start"), end: time("end") };
 
@@ -122,5 +125,5 @@ function readText(path: string, file: string): string {
 }
 
 /** `file` counts from the repo's root. */
-export const readSelection = (root: string, file: string): ParsedSelection =>
-  parseSelection(readText(resolve(root, file), file), file);
+export const readSelection = (root: string, file: string, presumedNight?: () => string): ParsedSelection =>
+  parseSelection(readText(resolve(root, file), file), file, presumedNight);

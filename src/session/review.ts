@@ -1,15 +1,22 @@
 import { v4 as newUuid } from "uuid";
 import { outdatedFiles } from "../config/checks.ts";
 import { gather, refuseIfAny } from "../core/diagnostics.ts";
+import { machineZone } from "../core/zone.ts";
 import type { Plan } from "../generated/schemas.ts";
+import { nextNight } from "../plan/night.ts";
 import type { Target } from "../plan/request.ts";
-import type { readSelection } from "../selection/read.ts";
+import { type ParsedSelection, readSelection } from "../selection/read.ts";
+import { DEFAULT_WINDOW } from "../selection/values.ts";
+import { selectionPath } from "./paths.ts";
 import { nightIsOver, type Planned, planNight } from "./planning.ts";
 import { passPreflight } from "./preflight.ts";
 import type { Session } from "./session.ts";
 
-export type Desired = Pick<ReturnType<typeof readSelection>, "selection" | "problems"> &
-  Partial<ReturnType<typeof readSelection>>;
+export type Desired = Pick<ParsedSelection, "selection" | "problems"> & Partial<ParsedSelection>;
+
+/** The file that `--file` names, or the default one. */
+export const readDesired = ({ repo, clock }: Session, file: string | undefined): Desired =>
+  readSelection(repo.root, selectionPath(repo.root, file), () => nextNight(clock.now(), machineZone(), DEFAULT_WINDOW));
 
 /** Pre-flight refuses a repo with no environment, so the empty one never reaches a routine. */
 export async function targetOf({ repo, config }: Session): Promise<Target> {

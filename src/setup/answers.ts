@@ -59,7 +59,11 @@ export async function findAnswers(options: SetupOptions, sources: Sources): Prom
   const { read, hasScratch, terminal, listRoutines } = sources;
   if (options.environment !== undefined && !isEnvironmentId(options.environment)) {
     const summary = `"${options.environment}" is not an environment id`;
-    throw new AfkError({ summary, detail: "An id is env_ followed by letters and digits.", fix: NO_ENVIRONMENT.fix });
+    throw new AfkError({
+      summary,
+      detail: "An id is env_ followed by letters and digits, and env_xxxx is only a placeholder for one.",
+      fix: NO_ENVIRONMENT.fix,
+    });
   }
   const recorded = recordedIn(read);
   const notes = overruled(recorded, options);

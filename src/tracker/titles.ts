@@ -1,7 +1,8 @@
 import { oneLine } from "../core/text.ts";
 import type { Slice } from "./tracker.ts";
 
-const TAG = /[[(（【][^[\]()（）【】]{0,12}\b(?:AFK|HITL)\b[^[\]()（）【】]{0,12}[\])）】]|^(?:AFK|HITL) ?[:：—–]/gi;
+const TAG =
+  /[[(（【][^[\]()（）【】]{0,12}\b(?:AFK|HITL)\b[^[\]()（）【】]{0,12}[\])）】]|(?<=^|[:：—–·.-] )(?:AFK|HITL) ?[:：—–] ?/gi;
 const SLICE_PREFIX = /^(?:(?:issue|slice|ticket|task) ?)?#?\d{1,4}[a-z]? ?(?:[:：—–·]+|[-.] )/i;
 const PRD_PREFIX = /^(?:\[(?:PRD|Spec)\]|(?:(?:PRD|Spec)(?:[ -]?#?\d{1,6})?|\d{1,3}) ?(?:[:：—–·]+|- ))/i;
 

@@ -8,8 +8,8 @@ import type { Worker } from "./worker.ts";
 const takes = (slice: Slice): boolean => slice.ready && slice.type === "afk";
 
 /** What /tdd-parallel refuses before it starts on these slices. */
-function storyWarnings({ stories, where }: Prd, running: Slice[]): Warning[] {
-  if (running.length === 0) return [];
+function storyWarnings({ stories, where, problems }: Prd, running: Slice[]): Warning[] {
+  if (running.length === 0 || problems.some(({ code }) => code === "unreadable" || code === "no-parent")) return [];
   if (!stories) {
     const message = "It has no User Stories section, so the worker would refuse it";
     const fix = "Add a ## User Stories section, with an acceptance criterion under each story";

@@ -51,7 +51,8 @@ async function readFolders(files: Files, statusOf: StatusReader): Promise<Prd[]>
 }
 
 export async function readPrds(checkout: Checkout, statusOf: StatusReader): Promise<Prd[]> {
-  const [divergence, prds] = await Promise.all([checkout.divergence(ROOT), readFolders(checkout, statusOf)]);
+  const prds = await readFolders(checkout, statusOf);
+  const divergence = await checkout.divergence(ROOT);
   flagDuplicates(prds);
   const reasonsFor = divergenceReasons(checkout, divergence, statusOf);
   for (const prd of prds) prd.problems.push(...reasonsFor(prd));

@@ -21,8 +21,8 @@ const CLOSED = [
   ...["done", "completed", "complete", "implemented", "resolved", "closed", "shipped", "merged"],
   ...["wontfix", "superseded", "cancelled", "canceled", "完成", "已完成", "已关闭"],
 ];
-/** Markup, a ticked box and emoji, also as `:short_codes:`. */
-const DECORATION = /^(?::\w+: |\[x\]|\p{Extended_Pictographic}|[^\p{L}\p{N}])*/u;
+/** A struck-out value, markup, a ticked box and emoji, also as `:short_codes:`. */
+const DECORATION = /^(?:~~[^~]*~~|:\w+: |\[x\]|\p{Extended_Pictographic}|[^\p{L}\p{N}])*/u;
 /** A word that goes on, as in `tracking-later`, has not ended. */
 const WORD_END = /[\p{L}\p{N}\p{M}](?![\p{L}\p{N}\p{M}]|[-_:]\p{L})/gu;
 const PHRASE = /^[\p{L}\p{N}\p{M}]+(?:[-_:' ][\p{L}\p{N}\p{M}]+)*/u;
