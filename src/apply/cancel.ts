@@ -14,7 +14,6 @@ export async function cancel(job: Job, change: Cancel, outcome: Outcome): Promis
   job.journal.begin({ prd });
   let failure: { error: unknown } | undefined;
   for (const hold of holds) failure = (await giveUp(job, prd, hold, outcome.notes)) ?? failure;
-  if (failure) outcome.notes.unshift("Its ledger entry is released, so a worker that starts will exit.");
   await releaseClaim(
     job,
     prd,
@@ -22,5 +21,7 @@ export async function cancel(job: Job, change: Cancel, outcome: Outcome): Promis
     cancelComment(change),
   );
   job.journal.end(prd);
-  if (failure) throw failure.error;
+  if (!failure) return;
+  outcome.notes.unshift("Its entry and claim are released, so a worker that starts will exit.");
+  throw failure.error;
 }

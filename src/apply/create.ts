@@ -37,7 +37,9 @@ async function rollBack(
 ): Promise<void> {
   const hold = { night: job.night, trigger };
   const lostRace = error instanceof LostRace;
-  if (pushed) await giveUp(job, prd, hold, notes);
+  if (pushed) {
+    if (!(await giveUp(job, prd, hold, notes))) notes.push("Its routine is switched off.");
+  }
   // A push that failed may have landed. Its routine is off, so the claim may go even where that cannot be checked.
   else if (trigger && !lostRace) await releaseHold(job, prd, hold, { disarmed: true, dropRow: true }).catch(() => {});
 

@@ -4,16 +4,16 @@ import type { Entry } from "../ledger/ledger.ts";
 import { routineUrl } from "../routines/routines.ts";
 import type { Prd, TrackerEdit } from "../tracker/tracker.ts";
 import { disarmRoutine, type Job } from "./steps.ts";
-import { stillArmedNote, today } from "./undo.ts";
+import { claimant, stillArmedNote, today } from "./undo.ts";
 
 export function releaseEdit(prd: Prd, date: string): TrackerEdit {
   return { prd, state: "released", comment: `Claim released on ${date} with afk release.` };
 }
 
-/** Only a booking that has not run loses its row: the manifest says what was meant to run. */
-export const releaseOptions = (entry: Entry, stamp: string | undefined, now: number) => ({
+/** A booking that no worker touched loses its row, as in a cancel, and so can be made again in the same night. */
+export const releaseOptions = (entry: Entry, stamp: string | undefined) => ({
   stamp: entry.reconciled ? undefined : stamp,
-  dropRow: (entry.phase === "scheduled" || entry.phase === "released") && (entry.slot ?? 0) > now,
+  dropRow: entry.phase === "scheduled" || entry.phase === "released",
 });
 
 /** Frees a PRD whatever its state. `triggers` are its routines that may be armed. */
@@ -35,19 +35,20 @@ export async function release(job: Job, held: Entry[], triggers: string[], outco
     }
   }
 
-  for (const { path, trigger, night } of held) {
+  for (const planned of held) {
+    const { path, trigger, night } = planned;
     job.terminal.progress(`${prd}: releasing its ledger entry`);
     await job.ledger.update((state) => {
       const entry = state.entries.find((each) => each.path === path && each.trigger === trigger);
       const stamp = failures.has(trigger) ? undefined : today(job);
       return {
         subject: `Release ${prd} from the night of ${night}`,
-        files: entry ? releaseEntry(state, entry, releaseOptions(entry, stamp, job.clock.now())) : [],
+        files: entry ? releaseEntry(state, entry, releaseOptions(planned, stamp)) : [],
       };
     });
   }
 
-  const parent = job.parentOf(prd);
+  const parent = claimant(job, prd);
   if (parent && (await job.tracker.claimOf(parent)))
     await job.tracker.commit([releaseEdit(parent, today(job))], `Release the claim on PRD ${prd}`);
   job.journal.end(prd);

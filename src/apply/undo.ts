@@ -1,9 +1,11 @@
 // Taking a booking apart: first the routine, then the entry, last the claim.
+
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import { localDate } from "../core/zone.ts";
 import type { Hold } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
 import { routineUrl } from "../routines/routines.ts";
+import { type Prd, unlistedPrd } from "../tracker/tracker.ts";
 import { LostRace } from "./placement.ts";
 import { disarmRoutine, type Job } from "./steps.ts";
 
@@ -52,22 +54,21 @@ export async function giveUp(
       notes.push(stillArmedNote(hold.trigger));
     }
   }
-  const parent = job.tracker.sharedClaims
-    ? await Promise.resolve(prd)
-        .then(job.parentOf)
-        .catch(() => undefined)
-    : undefined;
-  // A tracker that cannot be asked must not keep the entry from being released.
-  if (parent && (await job.tracker.claimOf(parent).catch(() => undefined)) === "in-progress")
-    throw new LostRace(prd, "started");
+  // Where claims are shared, the worker takes the claim and not the entry. A tracker that is down must not stop the release.
+  const claim = job.tracker.sharedClaims && (await job.tracker.claimOf(unlistedPrd(prd)).catch(() => undefined));
+  if (claim === "in-progress") throw new LostRace(prd, "started");
   await releaseHold(job, prd, hold, { disarmed: !failure, dropRow: true });
   return failure;
 }
 
+/** The parent that may carry a claim. A closed issue keeps its labels. */
+export const claimant = (job: Job, id: string): Prd | undefined =>
+  job.parentOf(id) ?? (job.tracker.sharedClaims ? unlistedPrd(id) : undefined);
+
 /** Gives the parent its state back, unless the claim is a shared one that now serves a booking other than `own`. */
 export async function releaseClaim(job: Job, id: string, own: (string | undefined)[], comment?: string): Promise<void> {
   const { tracker, ledger } = job;
-  const prd = job.parentOf(id);
+  const prd = claimant(job, id);
   const servesAnother = async () =>
     tracker.sharedClaims &&
     (await ledger.refresh().catch(() => ledger.read())).entries.some(

@@ -30,5 +30,9 @@ export async function run({ prds, autoApprove, json }: DestroyOptions): Promise<
     outcomes.push(outcome);
     await conclude(outcome, () => cancel(job, change, outcome));
   }
+  const [{ branch }, defaultBranch] = await Promise.all([session.repo.head(), session.repo.defaultBranch()]);
+  if (!job.tracker.sharedClaims && branch !== defaultBranch) {
+    notes.push(`Claims are commits on ${defaultBranch}. Run afk destroy there to release any that are left.`);
+  }
   return reportResult(outcomes, [...notes, "afk apply books whatever the selection file still lists."], shown);
 }

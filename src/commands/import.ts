@@ -3,13 +3,14 @@ import { bookImported } from "../apply/import.ts";
 import { conclude, startOutcome } from "../apply/outcomes.ts";
 import { gather } from "../core/diagnostics.ts";
 import type { Outcome } from "../generated/schemas.ts";
+import { isReleased } from "../plan/bookings.ts";
 import { importSlot, planImport } from "../plan/import.ts";
 import { nightOf, windowOf } from "../plan/night.ts";
 import { fits } from "../plan/slots.ts";
 import { findByName } from "../selection/names.ts";
 import { askForRoutine, settingsIn, slotIn, triggerIn } from "../session/importing.ts";
 import { prdNamed } from "../session/names.ts";
-import { observe } from "../session/observe.ts";
+import { observe, readAccount } from "../session/observe.ts";
 import { passPreflight } from "../session/preflight.ts";
 import { targetOf } from "../session/review.ts";
 import { openSession, refuseInCloud } from "../session/session.ts";
@@ -32,17 +33,14 @@ export async function run(options: ImportOptions): Promise<number> {
   ]);
   const prd = prdNamed(options.prd, existing);
   const shown = { json: options.json, timezone: settings.timezone };
-  if (
-    existing.entries.some(
-      (entry) => entry.id === prd && entry.trigger === trigger && !entry.reconciled && entry.phase !== "released",
-    )
-  ) {
+  if (existing.entries.some((entry) => entry.id === prd && entry.trigger === trigger && !isReleased(entry))) {
     return reportResult(
       [],
-      [`${prd} is booked on this routine already. afk plan shows whether it needs a repair.`],
+      [`${prd} is booked on this routine already. afk plan shows any repair that it needs.`],
       shown,
     );
   }
+  if (routine) existing.account = await readAccount(await session.routines(), []);
 
   const now = session.clock.now();
   const slot = importSlot(trigger, routine, given, now);

@@ -31,7 +31,11 @@ function aroundBookings(header: Header, bookings: Booking[], asked: boolean): { 
 }
 
 function resultNotes({ entries }: Existing): string[] {
-  const ids = new Set(entries.filter(({ phase, reconciled }) => phase === "ended" && !reconciled).map(({ id }) => id));
+  const ids = new Set(
+    entries
+      .filter(({ phase, reconciled }) => (phase === "ended" || phase === "handed-back") && !reconciled)
+      .map(({ id }) => id),
+  );
   if (ids.size === 0) return [];
   return [`Results are not reconciled yet for ${[...ids].join(", ")}. See afk status, then run afk reconcile.`];
 }

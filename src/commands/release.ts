@@ -3,6 +3,7 @@ import { release, releaseEdit, releaseOptions } from "../apply/release.ts";
 import { localDate, machineZone } from "../core/zone.ts";
 import type { Outcome } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
+import { planRelease } from "../plan/cancels.ts";
 import { routineUrl } from "../routines/routines.ts";
 import { prdNamed } from "../session/names.ts";
 import { observe } from "../session/observe.ts";
@@ -21,18 +22,15 @@ export async function run({ prd: name, autoApprove, json }: ReleaseOptions): Pro
   const parent = existing.prds.find(({ id }) => id === prd);
   const claimed = parent?.role === "scheduled" || parent?.role === "in-progress" ? parent : undefined;
   const now = session.clock.now();
-  const isHeld = ({ reconciled, listed, slot = 0, phase }: (typeof existing.entries)[number]) =>
-    !reconciled || (phase === "released" && listed && slot > now);
-  const held = existing.entries.filter((entry) => entry.id === prd && isHeld(entry));
+  const { held, triggers } = planRelease(prd, existing, now);
   const shown = { json, timezone: machineZone() };
   if (!claimed && held.length === 0) return reportResult([], [`${prd} has no claim to release.`], shown);
 
   const today = localDate(now, shown.timezone);
-  const triggers = held.flatMap(({ trigger }) => trigger ?? []);
   const tracker = await session.tracker();
   (json ? printAside : print)([
     ...renderDiffs([
-      ...held.flatMap((entry) => releaseEntry(existing, entry, releaseOptions(entry, today, now))),
+      ...held.flatMap((entry) => releaseEntry(existing, entry, releaseOptions(entry, today))),
       ...(claimed ? await tracker.preview([releaseEdit(claimed, today)]) : []),
     ]),
     ...renderNotes([

@@ -20,7 +20,9 @@ export async function planReconcile(
   const entries = tracker.sharedClaims
     ? await tracker.withResults(existing.entries, prds, await sources.pulls())
     : existing.entries;
-  return { ...planReplays(entries, prds, sources.clock.now()), ledger: await sources.ledger.read() };
+  const untouched = new Set(existing.entries.filter(({ phase }) => phase === "scheduled").map(({ path }) => path));
+  const shared = tracker.sharedClaims ? { untouched } : undefined;
+  return { ...planReplays(entries, prds, sources.clock.now(), shared), ledger: await sources.ledger.read() };
 }
 
 /** The entry as the ledger has it now, unless it has been reconciled or taken over from elsewhere. */

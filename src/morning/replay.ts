@@ -1,6 +1,6 @@
 import { oneLine, sentence, shellWord } from "../core/text.ts";
 import type { Entry } from "../ledger/ledger.ts";
-import type { Prd, TrackerEdit } from "../tracker/tracker.ts";
+import { type Prd, type TrackerEdit, unlistedPrd } from "../tracker/tracker.ts";
 import { slicesNamed } from "./names.ts";
 import { type RunState, runState } from "./state.ts";
 
@@ -17,6 +17,12 @@ export interface Replay {
   notes: string[];
 }
 
+/** Given for a tracker whose claims everyone sees, where a closed parent keeps its claim. */
+interface SharedClaims {
+  /** The paths of the entries whose claim no worker has taken. */
+  untouched: Set<string>;
+}
+
 /** Each comment names its night: one that stands already is not posted again, and that must not hide a later run's. */
 function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boolean): TrackerEdit[] {
   const run = `The run of ${entry.night}`;
@@ -26,7 +32,8 @@ function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boo
     comment,
     quote,
   });
-  if (state === "missed") return [parent("unscheduled", `${run} left no result.`)];
+  if (state === "missed")
+    return [parent("unscheduled", `${run} ${entry.listed ? "left no result" : "was cancelled"}.`)];
   if (state === "done") return [parent("released", `${run} is done${entry.pr ? `: ${oneLine(entry.pr)}` : "."}`)];
 
   const halted = `${run} halted (${oneLine(entry.outcome ?? "no outcome")})`;
@@ -54,7 +61,13 @@ function hasSuccessor(entry: Entry, { mark }: Prd, entries: Entry[], now: number
 }
 
 /** The replay, or why there is none, or nothing for a booking that is simply not over. */
-function replayOf(entry: Entry, entries: Entry[], prds: Prd[], now: number): Replay | string | undefined {
+function replayOf(
+  entry: Entry,
+  entries: Entry[],
+  prds: Prd[],
+  now: number,
+  shared?: SharedClaims,
+): Replay | string | undefined {
   const { id, night, phase, mine, trigger, slot = 0 } = entry;
   const release = `afk release ${shellWord(id)}`;
   if (phase === "broken") return `${entry.path} cannot be read. Mend it, or free its PRD: ${release}`;
@@ -73,12 +86,16 @@ function replayOf(entry: Entry, entries: Entry[], prds: Prd[], now: number): Rep
     entry,
     state,
     title: prd?.title ?? entry.title,
-    // A result from before the slot is that of a run started by hand, which leaves the routine armed.
-    disarm: mine && (state === "missed" || slot > now) ? trigger : undefined,
+    // A result from before the slot, or with the claim untouched, is a person's work, which leaves the routine armed.
+    disarm: mine && (state === "missed" || slot > now || shared?.untouched.has(entry.path)) ? trigger : undefined,
     claimed: ownsClaim ? parent : undefined,
-    edits: parent ? editsFor(entry, state, parent, ownsClaim) : [],
+    edits: parent
+      ? editsFor(entry, state, parent, ownsClaim)
+      : shared
+        ? [{ prd: unlistedPrd(id), state: "released" }]
+        : [],
     notes: [
-      ...(parent ? [] : ["It is no longer open in the tracker, so only its ledger entry changes."]),
+      ...(parent ? [] : ["It is no longer open in the tracker, so it gets no comment."]),
       ...(parent && !ownsClaim ? ["Its claim stays, as it has another booking."] : []),
       ...(parent && state === "stuck" ? [`It stays in progress. Once its branch is dealt with: ${release}`] : []),
     ],
@@ -86,8 +103,15 @@ function replayOf(entry: Entry, entries: Entry[], prds: Prd[], now: number): Rep
 }
 
 /** `entries` are as the tracker has amended them. The notes name what needs the person instead. */
-export function planReplays(entries: Entry[], prds: Prd[], now: number): { replays: Replay[]; notes: string[] } {
-  const found = entries.filter(({ reconciled }) => !reconciled).map((entry) => replayOf(entry, entries, prds, now));
+export function planReplays(
+  entries: Entry[],
+  prds: Prd[],
+  now: number,
+  shared?: SharedClaims,
+): { replays: Replay[]; notes: string[] } {
+  const found = entries
+    .filter(({ reconciled }) => !reconciled)
+    .map((entry) => replayOf(entry, entries, prds, now, shared));
   return {
     replays: found.filter((each) => typeof each === "object"),
     notes: found.filter((each) => typeof each === "string"),

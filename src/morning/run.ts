@@ -33,6 +33,7 @@ function reasonOf({ entry, state, verdict }: RunFacts): string | undefined {
       : "Its worker started and has not reported an end, 6 hours after the slot.";
   }
   if (state !== "missed") return undefined;
+  if (entry.phase === "released" && !entry.listed) return "It was cancelled, but its routine may still be armed.";
   const own = entry.phase === "scheduled" ? "No worker took the claim." : "Its claim was released with no result.";
   return [own, entry.mine ? verdict : "It is a teammate's booking."].filter(Boolean).join(" ");
 }

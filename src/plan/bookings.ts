@@ -44,6 +44,9 @@ function bookingOf(entry: Entry, existing: Existing, now: number): Booking | und
       : undefined;
 
   if (isReleased(entry)) {
+    // A run that was reconciled during its night has had its turn, whatever came of it.
+    const isOver = entry.reconciled && entry.listed && (slot ?? now) < now && armedAt(routine) === undefined;
+    if (isOver) return { standing: "frozen", entry, slot };
     // afk's own cancels drop the row. With the row still there, someone released a booking that is about to run.
     const stillArmed = routine === "unknown" || armedAt(routine) !== undefined;
     return own && entry.listed && stillArmed && own.slot - now > LAST_CALL ? own : undefined;

@@ -1,5 +1,5 @@
 import { shellWord } from "../core/text.ts";
-import { iso } from "../core/time.ts";
+import { DAY, iso } from "../core/time.ts";
 import type { Cancel, Hold } from "../generated/schemas.ts";
 import type { Entry } from "../ledger/ledger.ts";
 import { armedAt, hasFired, isReleased, routineOf } from "./bookings.ts";
@@ -39,6 +39,12 @@ export function abandonedClaims(existing: Existing, now: number): string[] {
     .map(({ id }) => id);
 }
 
+/** A run that the service refused counts as fired, but its routine stays armed. */
+function hasStarted({ trigger }: Entry, existing: Existing): boolean {
+  const routine = routineOf(existing, trigger);
+  return hasFired(routine) && armedAt(routine) === undefined;
+}
+
 /** What `destroy` cancels, and why it leaves the rest. With no `only`, it takes every PRD. */
 export function planDestroy(
   existing: Existing,
@@ -60,8 +66,7 @@ export function planDestroy(
     const entries = open.filter(({ id }) => id === prd);
     const stoppable = entries.filter(
       (entry) =>
-        isLooseEnd(entry, existing) ||
-        (entry.mine && entry.phase === "scheduled" && !hasFired(routineOf(existing, entry.trigger))),
+        isLooseEnd(entry, existing) || (entry.mine && entry.phase === "scheduled" && !hasStarted(entry, existing)),
     );
     if (stoppable.length > 0 || (unfinished.has(prd) && entries.length === 0)) {
       cancels.push(cancelOf(prd, stoppable, stoppable.every(isReleased) ? "unfinished" : "asked", existing));
@@ -76,4 +81,18 @@ function whyItStays(prd: string, entry: Entry | undefined): string {
   const release = `afk release ${shellWord(prd)} frees it all the same.`;
   if (entry.phase === "broken") return `${prd} stays: its ledger entry cannot be read. ${release}`;
   return entry.mine ? `${prd} stays: its worker has started. ${release}` : `${prd} stays: a teammate booked it.`;
+}
+
+/** The entries that `release` gives up, and the routines that it switches off. */
+export function planRelease(
+  prd: string,
+  { entries, prds }: Existing,
+  now: number,
+): { held: Entry[]; triggers: string[] } {
+  const stillTonights = (entry: Entry) => isReleased(entry) && entry.listed && (entry.slot ?? 0) > now - DAY;
+  const held = entries.filter((entry) => entry.id === prd && (!entry.reconciled || stillTonights(entry)));
+  // A booking made without the ledger names its routine only in a comment.
+  const marked = prds.find(({ id }) => id === prd)?.mark?.trigger;
+  const unrecorded = marked && !entries.some(({ trigger }) => trigger === marked) ? [marked] : [];
+  return { held, triggers: [...held.flatMap(({ trigger }) => trigger ?? []), ...unrecorded] };
 }

@@ -47,7 +47,10 @@ interface Context {
   repoUrl: string;
 }
 
-function secondRoutine(id: string, { existing, queue, repoUrl }: Context): Diagnostic | undefined {
+export function secondRoutine(
+  id: string,
+  { existing, queue, repoUrl }: Omit<Context, "bookings">,
+): Diagnostic | undefined {
   // A stale claim's own routine is disarmed by the takeover.
   const stale = queue.get(id)?.stale ? existing.prds.find((prd) => prd.id === id)?.mark?.trigger : undefined;
   const stray = straysOf(id, repoUrl, existing).find((routine) => routine.id !== stale);

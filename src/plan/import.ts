@@ -5,8 +5,8 @@ import { differences } from "../routines/compare.ts";
 import { type Routine, routineUrl } from "../routines/routines.ts";
 import { LAST_CALL } from "./bookings.ts";
 import { type ChangeContext, createOf } from "./changes.ts";
-import { notQueueable, queueAfterCleanUp } from "./desired.ts";
-import { holdsSlot } from "./obstacles.ts";
+import { notQueueable, queueAfterCleanUp, secondRoutine } from "./desired.ts";
+import { holdsSlot, obstaclesOf } from "./obstacles.ts";
 import { clash } from "./slots.ts";
 
 /** The routine's own time, or `given` where the service could not be asked. */
@@ -37,18 +37,33 @@ export function planImport(
 ): Create {
   const { existing, target } = context;
   const parent = existing.prds.find(({ id }) => id === prd);
-  const unqueueable = notQueueable(prd, queueAfterCleanUp(existing, target.worker, now).get(prd));
+  const queue = queueAfterCleanUp(existing, target.worker, now);
+  const unqueueable = notQueueable(prd, queue.get(prd));
   if (unqueueable || !parent) throw new AfkError(unqueueable ?? { summary: `PRD ${prd} is not in the tracker` });
 
   const change = createOf(parent, slot, context);
-  const others = existing.entries.filter((entry) => entry.id !== prd && holdsSlot(entry));
-  const problems: Diagnostic[] = others
-    .filter((entry) => entry.trigger === routine.id || (entry.slot !== undefined && clash(entry.slot, slot)))
-    .map((entry) => ({
-      summary: `Routine ${routine.id} ${entry.trigger === routine.id ? "is the routine" : "is within two hours"} of PRD ${entry.id}`,
-      fix: "Make a routine from the request that this shows, which has a free slot:",
-      command: "afk plan --json",
-    }));
+  const others = {
+    ...existing,
+    account: existing.account && {
+      ...existing.account,
+      routines: existing.account.routines.filter(({ id }) => id !== routine.id),
+    },
+  };
+  const leaving = new Set(change.replaces.map(({ trigger }) => trigger));
+  const owner = existing.entries.find((entry) => entry.id !== prd && entry.trigger === routine.id && holdsSlot(entry));
+  const conflicts = [
+    ...(owner ? [`is the routine of PRD ${owner.id}`] : []),
+    ...obstaclesOf(others, new Map(), leaving).flatMap(({ prd: id, title, at }) =>
+      clash(at, slot) ? `is within two hours of PRD ${id} (${title})` : [],
+    ),
+  ];
+  const problems: Diagnostic[] = conflicts.map((conflict) => ({
+    summary: `Routine ${routine.id} ${conflict}`,
+    fix: "Make a routine from the request that this shows, which has a free slot:",
+    command: "afk plan --json",
+  }));
+  const second = secondRoutine(prd, { existing: others, queue, repoUrl: target.repoUrl });
+  if (second) problems.push(second);
   const wrong = (routine.known ? differences(routine.known, change.request, { clearConnectors: false }) : []).filter(
     ({ field }) => field === "prompt" || field === "repo" || field === "environment",
   );

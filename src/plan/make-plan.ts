@@ -7,7 +7,7 @@ import { queueAfterCleanUp, resolveDesired } from "./desired.ts";
 import type { Existing } from "./existing.ts";
 import { layOut } from "./layout.ts";
 import { type Window, windowOf } from "./night.ts";
-import { notesOn } from "./notes.ts";
+import { notesOn, strayNotes } from "./notes.ts";
 import { type Obstacle, obstaclesOf } from "./obstacles.ts";
 import { LEAD, SPACING } from "./slots.ts";
 
@@ -135,7 +135,7 @@ export function makePlan(input: PlanInput): { plan: Plan; problems: Map<number, 
     warnings: [...slots.keys(), ...overflow].flatMap(
       (prd) => queue.get(prd)?.warnings.map((warning) => ({ prd, warning })) ?? [],
     ),
-    notes: notesOn(existing, bookings, ids),
+    notes: [...notesOn(existing, bookings, ids, now), ...strayNotes([...bookings.keys()], target.repoUrl, existing)],
     unchecked: [],
   };
   return { plan, problems };

@@ -29,7 +29,9 @@ export function obstaclesOf(
   const tonight = new Map([...bookings.values()].map((booking) => [booking.entry, booking]));
   const fixed = existing.entries.filter(
     (entry) =>
-      holdsSlot(entry) && tonight.get(entry)?.standing !== "own" && !(entry.trigger && leaving.has(entry.trigger)),
+      (holdsSlot(entry) || tonight.has(entry)) &&
+      tonight.get(entry)?.standing !== "own" &&
+      !(entry.trigger && leaving.has(entry.trigger)),
   );
   const obstacles = fixed.flatMap((entry): Obstacle | [] =>
     entry.slot === undefined

@@ -1,7 +1,7 @@
 import { iso } from "../core/time.ts";
 import type { RoutineBody } from "../generated/schemas.ts";
 import { routineBody } from "../routines/request.ts";
-import type { Prd } from "../tracker/tracker.ts";
+import { type Prd, unlistedPrd } from "../tracker/tracker.ts";
 import type { Worker } from "../workers/worker.ts";
 
 /** Where the workers run, and which they are. */
@@ -27,9 +27,8 @@ interface Order {
 
 export function requestFor({ repo, repoUrl, environment, worker }: Target, order: Order): RoutineBody {
   const { prd, parent, night, slot, model, uuid } = order;
-  const unread: Prd = { id: prd, title: prd, where: prd, role: "other", state: "", slices: [], problems: [] };
   // A prompt is written from the tracker, so it is kept while the worker's clone would show something else.
   const inDoubt = !parent || parent.problems.length > 0 || !parent.slices.some((slice) => worker.takes(slice));
-  const prompt = (inDoubt && order.prompt) || worker.prompt({ night, prd: parent ?? unread, repo });
+  const prompt = (inDoubt && order.prompt) || worker.prompt({ night, prd: parent ?? unlistedPrd(prd), repo });
   return routineBody({ prd, slot: iso(slot), prompt, environment, repoUrl, model, uuid });
 }

@@ -28,6 +28,8 @@ export function departures(saved: Plan, fresh: Plan): string[] {
     const [was, is] = [fateOf(prd, saved), fateOf(prd, fresh)];
     if (was !== is) moved.push(`${prd} ${was} in the reviewed plan, but ${is} in a fresh one`);
     else if (after && !before) moved.push(`${prd} now needs a ${after.action}`);
+    else if (after && before && after.action !== before.action && after.action !== "repair")
+      moved.push(`${prd} needed a ${before.action}, and now needs a ${after.action}`);
     else if (after && before && job(after) !== job(before))
       moved.push(`${prd} would get another prompt, model or environment`);
   }

@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
-import { shellWord } from "../core/text.ts";
+import { fold, shellWord } from "../core/text.ts";
 import type { FileEdit } from "./checkout-port.ts";
 import { decodeExactly } from "./files.ts";
 import { type Git, records } from "./git.ts";
@@ -77,7 +77,7 @@ async function commitFiles({ git, gitDir }: Clone, files: TreeFile[], subject: s
     throw new AfkError({
       summary: `git refused the commit "${subject}"`,
       output: made.said || undefined,
-      fix: "Check your commit hooks, identity and signing key. With claims: ledger in the selection file, a markdown booking needs no commit.",
+      fix: "Check your commit hooks, identity and signing key.",
     });
   });
   const changes = records(await git.run(["diff-tree", "-r", "-z", "--no-renames", "--no-commit-id", "HEAD"]));
@@ -94,9 +94,9 @@ async function editWorkingTree(clone: Clone, status: Status, edits: Edits, undos
     const before = tree.read(path);
     await writeNoted(clone, status, path, edit);
     const after = tree.read(path);
-    // What someone else has written since, while a slow hook ran, stays.
+    // A hook that refuses has often reformatted the file. Words that someone wrote while it ran stay.
     if (before !== undefined && before !== after)
-      undos.push(() => tree.read(path) === after && tree.write(path, before));
+      undos.push(() => fold(tree.read(path) ?? "") === fold(after ?? "") && tree.write(path, before));
   }
 }
 

@@ -102,3 +102,14 @@ export interface Tracker extends TrackerReader {
 /** Whether a booking puts a claim on its parent, beside its ledger entry. */
 export const claimsInTracker = (tracker: TrackerReader, { claims }: Pick<Selection, "claims">): boolean =>
   tracker.sharedClaims || claims === "tracker";
+
+/** Stands for a parent that the tracker no longer lists. A shared claim can still be taken off it by its id. */
+export const unlistedPrd = (id: string): Prd => ({
+  id,
+  title: id,
+  where: id,
+  role: "closed",
+  state: "",
+  slices: [],
+  problems: [],
+});

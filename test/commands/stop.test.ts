@@ -57,3 +57,62 @@ scenario("import books a routine that was made by hand, at its own time", { prds
   await w.assertBooked([id]);
   expect(w.armed()).toEqual([{ id, slot: SLOTS[2], trigger }]);
 });
+
+scenario("import refuses a second routine for a PRD, and one too close to another worker", { prds: 1 }, async (w) => {
+  const [id] = w.ids;
+  const first = w.service.add(workerBody({ id, slot: SLOTS[0] }));
+  const second = w.service.add(workerBody({ id, slot: SLOTS[2] }));
+  expect((await w.fails("import", id, second)).stderr).toContain(first);
+  w.service.remove(first);
+  w.service.add(workerBody({ id: "9", slot: SLOTS[2], repoUrl: "https://github.com/acme/site" }));
+  expect((await w.fails("import", id, second)).stderr).toMatch(/two hours.*acme\/site/s);
+  expect([w.claimed(id), w.entry(id)]).toEqual([false, undefined]);
+});
+
+scenario("destroy switches off a routine that was refused and stays armed", { prds: 1 }, async (w) => {
+  await w.book(w.ids);
+  w.advance(3);
+  w.worker.refuse(w.ids[0]);
+  await w.ok("destroy", "--auto-approve");
+  expect(w.armed()).toEqual([]);
+});
+
+scenario("a run that is reconciled in its night leaves the file settled", { prds: 3 }, async (w) => {
+  const [done, missed] = w.ids;
+  await w.book(w.ids);
+  w.advance(5);
+  w.worker.succeed(done);
+  await w.ok("reconcile", "--auto-approve");
+  await w.ok("plan", "--detailed-exitcode");
+  await w.ok("release", missed, "--auto-approve");
+  expect((await w.json("plan")).changes).toContainEqual(expect.objectContaining({ action: "create", prd: missed }));
+});
+
+const onGitHub = { tracker: "github", prds: 2 };
+
+scenario("a closed parent loses its label too", onGitHub, async (w) => {
+  await w.book(w.ids);
+  for (const id of w.ids) w.github.get(id).state = "closed";
+  await w.ok("destroy", w.ids[1], "--auto-approve");
+  w.advance(5);
+  await w.ok("reconcile", "--auto-approve");
+  expect(w.ids.map((id) => w.github.get(id).labels)).toEqual([["tracking"], ["tracking"]]);
+});
+
+scenario("destroy does not promise an exit while the label is on", onGitHub, async (w) => {
+  await w.book([w.ids[0]]);
+  w.claude.behave({ signedOut: true });
+  w.github.fail(/./, { status: 401, times: Infinity });
+  const { text } = await w.fails("destroy", "--auto-approve");
+  expect(text).toContain(w.armed()[0].trigger);
+  expect(text).not.toContain("exit");
+});
+
+scenario("release switches off a routine that only a comment names", onGitHub, async (w) => {
+  const [id] = w.ids;
+  const trigger = w.service.add(workerBody({ id, slot: SLOTS[0] }));
+  w.setState(id, "scheduled");
+  w.github.comment(id, `Scheduled for ${SLOTS[0]} via /afk-fanout (routine ${trigger}).`);
+  await w.ok("release", id, "--auto-approve");
+  expect([w.armed(), w.state(id)]).toEqual([[], "tracking"]);
+});

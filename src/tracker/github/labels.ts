@@ -43,7 +43,7 @@ export function relabelling(roles: Role[], state: TrackerEdit["state"]): Relabel
     case "unscheduled":
       return change(roles[0] === "scheduled" ? start : [], ["scheduled"]);
     case "released":
-      return change(start, ["scheduled", "in-progress"]);
+      return change(isClaim(roles[0]) ? start : [], ["scheduled", "in-progress"]);
     case undefined:
       return change([], []);
   }
