@@ -43,7 +43,7 @@ export async function run({ autoApprove, json }: ReconcileOptions): Promise<numb
     ...replays.flatMap((replay) => settleEntry(ledger, replay, today)),
   ];
   const disarms = replays.flatMap(({ disarm }) => (disarm ? `This switches off ${routineUrl(disarm)}` : []));
-  (json ? printAside : print)([...sections(renderDiffs(diffs), renderNotes(disarms)), ""]);
+  (json ? printAside : print)(sections(renderDiffs(diffs), renderNotes(disarms)));
   await session.approve(`Reconcile ${count(replays.length, "run")}?`);
 
   const outcomes = await reconcile(await session.effects(), replays);

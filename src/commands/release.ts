@@ -33,6 +33,7 @@ export async function run({ prd: name, autoApprove, json }: ReleaseOptions): Pro
       ...held.flatMap((entry) => releaseEntry(existing, entry, releaseOptions(entry, today))),
       ...(claimed ? await tracker.preview([releaseEdit(claimed, today)]) : []),
     ]),
+    "",
     ...renderNotes([
       ...triggers.map((trigger) => `This switches off ${routineUrl(trigger)}`),
       ...held.filter(({ phase }) => phase === "working").map(() => "It does not stop a worker that is still running."),

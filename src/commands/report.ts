@@ -2,6 +2,7 @@ import { allDone } from "../apply/outcomes.ts";
 import { distinct } from "../core/diagnostics.ts";
 import type { Outcome, Result } from "../generated/schemas.ts";
 import { renderDiagnostics } from "../views/diagnostics.ts";
+import { sections } from "../views/layout.ts";
 import { renderNotes } from "../views/notes.ts";
 import { renderOutcomes } from "../views/summary.ts";
 import { print, printAside, printJson } from "../views/terminal.ts";
@@ -21,6 +22,7 @@ export function reportResult(
 ): number {
   const code = reportFailures(outcomes);
   if (json) printJson({ format: "afk-result", version: 1, outcomes, notes } satisfies Result);
-  else print([...renderOutcomes(outcomes, timezone), ...renderNotes(notes)]);
+  else
+    print([...(outcomes.length > 0 ? [""] : []), ...sections(renderOutcomes(outcomes, timezone), renderNotes(notes))]);
   return code;
 }

@@ -18,11 +18,11 @@ function* reasonsAgainst(prd: Prd, claim: Claim, existing: Existing, worker: Wor
     yield {
       code: "not-tracking",
       message: prd.state ? `Its state is ${prd.state}` : "It has no status",
-      fix: `When it is ready, give ${prd.where} the state for ${worker.startsFrom.join(" or ")}`,
+      fix: `When it is ready, set ${prd.where} to ${worker.startsFrom.join(" or ")}, or to your label for that`,
     };
   }
   if (!prd.slices.some((slice) => worker.takes(slice))) {
-    const fix = "Mark a slice as AFK and give it the state for ready-for-agent";
+    const fix = "Mark a slice as AFK and set it to ready-for-agent, or to your label for that";
     yield { code: "no-ready-slices", message: "No open slice is both AFK and ready for an agent", fix };
   }
   if (claim.kind === "held") yield claim.reason;
