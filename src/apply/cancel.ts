@@ -1,5 +1,5 @@
 import type { Cancel, Outcome } from "../generated/schemas.ts";
-import type { Job } from "./steps.ts";
+import { disarmRoutine, type Job } from "./steps.ts";
 import { giveUp, releaseClaim } from "./undo.ts";
 
 export function cancelComment({ slot, holds }: Cancel): string {
@@ -7,6 +7,17 @@ export function cancelComment({ slot, holds }: Cancel): string {
   return slot && trigger
     ? `Cancelled the run at ${slot} (routine ${trigger}), claim released.`
     : "Booking cancelled, claim released.";
+}
+
+/**
+ * Another machine may have armed the routine between its disarming and its entry's release. That machine looks at the
+ * ledger after arming, and this one at the routine after releasing, so one of them sees the other.
+ */
+async function keepOff(job: Job, prd: string, trigger: string): Promise<void> {
+  job.terminal.progress(`${prd}: checking that its routine is off`);
+  // A second look that fails takes nothing from the first.
+  const routine = await job.routines.get(trigger).catch(() => undefined);
+  if (routine?.enabled) await disarmRoutine(job, prd, trigger);
 }
 
 export async function cancel(job: Job, change: Cancel, outcome: Outcome): Promise<void> {
@@ -21,7 +32,9 @@ export async function cancel(job: Job, change: Cancel, outcome: Outcome): Promis
     cancelComment(change),
   );
   job.journal.end(prd);
-  if (!failure) return;
-  outcome.notes.unshift("Its entry and claim are released, so a worker that starts will exit.");
-  throw failure.error;
+  if (failure) {
+    outcome.notes.unshift("Its entry and claim are released, so a worker that starts will exit.");
+    throw failure.error;
+  }
+  for (const { trigger } of holds) if (trigger) await keepOff(job, prd, trigger);
 }

@@ -110,4 +110,6 @@ export async function revise(job: NightJob, change: Revision, outcome: Outcome, 
     await recover(job, change, outcome, error, oldSlotIsFree);
     throw error;
   }
+  // A repair is how a create that was interrupted gets finished.
+  job.journal.end(change.prd);
 }

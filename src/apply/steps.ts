@@ -108,7 +108,8 @@ export async function armRoutine(
 /** Whether its worker started before it could be switched off. */
 export async function disarmRoutine(job: Job, prd: string, trigger: string): Promise<{ fired: boolean }> {
   job.terminal.progress(`${prd}: switching its routine off`);
-  const firedAt = (await job.routines.disarm(trigger))?.firedAt;
-  if (firedAt === undefined) job.armed.delete(trigger);
+  const { firedAt, lastRun } = (await job.routines.disarm(trigger)) ?? {};
+  // A run that the service refused started no worker, so it keeps no other one away.
+  if (firedAt === undefined || lastRun?.failureReason) job.armed.delete(trigger);
   return { fired: firedAt !== undefined };
 }

@@ -25,8 +25,12 @@ export function cancelOf(prd: string, entries: Entry[], cause: Cancel["cause"], 
 }
 
 /** Released, but its routine is armed or was never seen to be switched off. */
-export const isLooseEnd = (entry: Entry, existing: Existing): boolean =>
-  isReleased(entry) && entry.mine && (!entry.reconciled || armedAt(routineOf(existing, entry.trigger)) !== undefined);
+export function isLooseEnd(entry: Entry, existing: Existing): boolean {
+  if (!isReleased(entry) || !entry.mine) return false;
+  // A worker that goes by labels can start after its entry was released, and then there is nothing left to cancel.
+  const started = existing.prds.some(({ id, role }) => id === entry.id && role === "in-progress");
+  return (!entry.reconciled && !started) || armedAt(routineOf(existing, entry.trigger)) !== undefined;
+}
 
 /** The PRDs whose parent still carries a claim that this user's interrupted or half-cancelled booking left. */
 export function abandonedClaims(existing: Existing, now: number): string[] {
@@ -56,8 +60,12 @@ export function planDestroy(
     (prd) => existing.intents.some((intent) => intent.prd === prd.id) && claimOn(prd).kind !== "held",
   );
   const unfinished = new Set([...abandonedClaims(existing, now), ...begun.map(({ id }) => id)]);
+  // With the service down, a booking that was released from outside must be taken to be armed still.
+  const mayBeArmed = (entry: Entry) =>
+    isLooseEnd(entry, existing) ||
+    (!existing.account && entry.mine && isReleased(entry) && entry.listed && (entry.slot ?? 0) > now);
   const open = existing.entries
-    .filter((entry) => !entry.reconciled || isLooseEnd(entry, existing))
+    .filter((entry) => !entry.reconciled || mayBeArmed(entry))
     .sort((a, b) => (a.slot ?? 0) - (b.slot ?? 0));
   const cancels: Cancel[] = [];
   const notes: string[] = [];
@@ -65,8 +73,7 @@ export function planDestroy(
   for (const prd of only ?? new Set([...open.map(({ id }) => id), ...unfinished])) {
     const entries = open.filter(({ id }) => id === prd);
     const stoppable = entries.filter(
-      (entry) =>
-        isLooseEnd(entry, existing) || (entry.mine && entry.phase === "scheduled" && !hasStarted(entry, existing)),
+      (entry) => mayBeArmed(entry) || (entry.mine && entry.phase === "scheduled" && !hasStarted(entry, existing)),
     );
     if (stoppable.length > 0 || (unfinished.has(prd) && entries.length === 0)) {
       cancels.push(cancelOf(prd, stoppable, stoppable.every(isReleased) ? "unfinished" : "asked", existing));

@@ -48,8 +48,13 @@ function trackerClaim(prd: Prd, entries: Entry[], begun: boolean, now: number): 
   if (prd.role !== "scheduled" || entries.some((entry) => !entry.reconciled)) return { kind: "free" };
   const { mark } = prd;
   const marked = mark && entries.find((entry) => entry.trigger === mark.trigger);
-  // A booking made without the ledger shows only as a comment whose slot is ahead.
-  const bookedElsewhere = mark && !marked && mark.slot > now;
+  // A booking made without the ledger shows only as a comment whose slot is ahead. So does a cancelled one whose entry
+  // the same night's next attempt took over, and that attempt's own entry is then there to say so.
+  const bookedElsewhere =
+    mark &&
+    !marked &&
+    mark.slot > now &&
+    !entries.some(({ phase, slot = 0 }) => phase === "released" && Math.abs(slot - mark.slot) < DAY);
   if (marked?.phase === "released" || (begun && !bookedElsewhere)) return { kind: "abandoned" };
   return scheduledClaim(prd.id, mark?.slot, undefined, now);
 }

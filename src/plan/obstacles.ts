@@ -47,7 +47,8 @@ export function obstaclesOf(
     const slot = fixed.find(({ trigger }) => trigger === routine.id)?.slot;
     if (slot !== undefined && Math.abs(slot - at) <= START_DELAY) continue;
     // Workers start a little late, and that must not unsettle a night that is booked.
-    const clearance = routine.enabled && slot === undefined ? SPACING - START_DELAY : 0;
+    const isAhead = routine.enabled && (slot === undefined || routine.firedAt === undefined);
+    const clearance = isAhead ? SPACING - START_DELAY : 0;
     const title = routine.repoUrl?.replace("https://github.com/", "") ?? "another repo";
     obstacles.push({ prd, title, at, clearance, elsewhere: true });
   }
