@@ -45,7 +45,7 @@ function optionsOf({ parameters }: Command, argv: Record<string, unknown>): obje
   );
 }
 
-function parserFor(choose: (request: Request) => void): Argv {
+function parserFor(only: Command | undefined, choose: (request: Request) => void): Argv {
   const parser = yargs()
     .scriptName("afk")
     .locale("en")
@@ -60,9 +60,9 @@ function parserFor(choose: (request: Request) => void): Argv {
     .version("version", "Show the version", version)
     .wrap(screenWidth())
     .strict();
-  for (const command of COMMANDS) {
+  for (const command of only ? [only] : COMMANDS) {
     parser.command(
-      signature(command),
+      only ? signature({ ...command, name: "$0" }) : signature(command),
       command.summary,
       (inner) => describe(inner, command),
       (argv) => choose({ run: () => command.run(optionsOf(command, argv)) }),
@@ -87,9 +87,11 @@ export function parse(typed: string[]): Request {
   const name = args[0]?.startsWith("-") ? undefined : args[0];
   let request: Request | undefined;
   let refusal: Error | undefined;
-  parserFor((chosen) => {
+  // yargs renders the help of every command that it runs, except the default one.
+  const only = name && !args.some((arg) => /^(--help|-h)\b/.test(arg)) ? commandNamed(name) : undefined;
+  parserFor(only, (chosen) => {
     request = chosen;
-  }).parseSync(args, {}, (error, _argv, text) => {
+  }).parseSync(only ? args.slice(1) : args, {}, (error, _argv, text) => {
     refusal = error;
     request ??= { text };
   });

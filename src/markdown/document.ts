@@ -13,6 +13,7 @@ export interface Line {
 export interface Doc {
   text: string;
   lines: Line[];
+  hasHtmlComment: boolean;
   /** What would close a code block that runs to the end of the text. */
   openFence?: string;
 }
@@ -28,23 +29,22 @@ const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,4}[.)]) +)?)(`{3,}|~{3,})/;
 const HEADING = /^ {0,3}#{1,6}(?:[ \t]|$)/;
 const INDENTED = /^(?: {4}|\t)/;
 
-export const isBlank = (line: Line | undefined): boolean => !line || line.text.trim() === "";
+export const isBlank = (line: Line | undefined): boolean => !line?.text || line.text.trim() === "";
 
 export const endOf = (line: Line): number => line.start + line.text.length;
 
 export const lineEnd = (doc: Doc): string => doc.text.match(/\r\n|\r|\n/)?.[0] ?? "\n";
 
 function splitLines(text: string): Line[] {
+  const lines: Line[] = [];
+  const hasReturns = text.includes("\r");
   let start = text.startsWith("\uFEFF") ? 1 : 0;
-  return text
-    .slice(start)
-    .split(text.includes("\r") ? /\r\n|\r|\n/ : "\n")
-    .map((content) => {
-      const line: Line = { text: content, start, kind: "text", level: 0 };
-      start += content.length;
-      start += text.startsWith("\r\n", start) ? 2 : 1;
-      return line;
-    });
+  for (const content of text.slice(start).split(hasReturns ? /\r\n|\r|\n/ : "\n")) {
+    lines.push({ text: content, start, kind: "text", level: 0 });
+    start += content.length;
+    start += hasReturns && text.startsWith("\r\n", start) ? 2 : 1;
+  }
+  return lines;
 }
 
 function markFrontMatter(lines: Line[]): void {
@@ -79,6 +79,11 @@ function headingLevel(text: string): number {
 /** Three dashes are far more often a rule than an underline. */
 const underlineLevel = (text: string): number => (/^={3,} *$/.test(text) ? 1 : /^-{4,} *$/.test(text) ? 2 : 0);
 
+const startsWithLetter = (text: string): boolean => {
+  const lower = text.charCodeAt(0) | 32;
+  return lower >= 97 && lower <= 122;
+};
+
 export function parseDocument(text: string): Doc {
   const lines = splitLines(text);
   markFrontMatter(lines);
@@ -96,6 +101,14 @@ export function parseDocument(text: string): Doc {
       if (closes(line.text, fence)) fence = undefined;
     } else if (line.kind === "meta" || isBlank(line)) {
       inParagraph = false;
+    } else if (line.text[0] === "#" && HEADING.test(line.text)) {
+      // This and the next branch take most lines, which are spared the patterns further down.
+      line.level = headingLevel(line.text);
+      inList = inParagraph = false;
+    } else if (startsWithLetter(line.text)) {
+      inList &&= inParagraph;
+      if (!inParagraph) opener = line;
+      inParagraph = true;
     } else if (!inList && !inParagraph && INDENTED.test(line.text)) {
       line.kind = "code";
     } else {
@@ -108,7 +121,12 @@ export function parseDocument(text: string): Doc {
       inParagraph = !fence && !line.level && !above?.level;
     }
   }
-  return { text, lines, openFence: fence && !fence.quoted ? " ".repeat(fence.indent) + fence.marks : undefined };
+  return {
+    text,
+    lines,
+    hasHtmlComment: text.includes("<!--"),
+    openFence: fence && !fence.quoted ? " ".repeat(fence.indent) + fence.marks : undefined,
+  };
 }
 
 /** The lines that are not code, as one text. */

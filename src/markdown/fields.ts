@@ -48,9 +48,12 @@ function valueAt(line: Line, from: number, end: RegExp = NEXT_FIELD): Pick<Field
   return { value: raw.trim(), start: line.start + from + raw.length - raw.trimStart().length };
 }
 
+/** Blank, or the underline of a heading. */
+const isGap = (text: string): boolean => text === "" || /^(?:\s*|-{4,} *)$/.test(text);
+
 function fieldBelow({ lines }: Doc, index: number, line: Line): Field[] {
   let next = index + 1;
-  while (next < lines.length && /^(?:\s*|-{4,} *)$/.test(lines[next]?.text ?? "")) next++;
+  while (next < lines.length && isGap(lines[next]?.text ?? "")) next++;
   const below = lines[next];
   if (below?.kind !== line.kind || below.level) return [];
   const { value, start } = valueAt(below, 0);
@@ -73,12 +76,12 @@ function cellFields({ lines }: Doc, index: number, line: Line, from: number, lea
 /** The fields of the key between `from` and `to`. Undefined where the word is no key. */
 function fieldsAt(doc: Doc, index: number, line: Line, from: number, to: number): Field[] | undefined {
   const before = line.text.slice(Math.max(0, from - REACH), from);
-  const leads = from <= REACH && MARKUP.test(before);
-  const follows = () => SEPARATOR.test(before) || (BOLD.test(before) && STARTS_WITH_KEY.test(line.text));
-  if (!leads && !follows()) return undefined;
+  const leads = from === 0 || (from <= REACH && MARKUP.test(before));
+  if (!leads && !SEPARATOR.test(before) && !(BOLD.test(before) && STARTS_WITH_KEY.test(line.text))) return undefined;
+  if (leads && to === line.text.length) return fieldBelow(doc, index, line);
 
   const after = line.text.slice(to, to + REACH);
-  const inTable = /^[ >]{0,8}\|/.test(line.text);
+  const inTable = line.text.includes("|") && /^[ >]{0,8}\|/.test(line.text);
   const cell = inTable && CELL_END.exec(after);
   if (cell) return cellFields(doc, index, line, to + cell[0].length, leads);
 
@@ -120,10 +123,10 @@ export function fields(doc: Doc, pattern: RegExp): Field[] {
     if (!line || line.kind === "code" || line.level === 1 || index === taken) continue;
     const own = fieldsAt(doc, index, line, match.index - line.start, pattern.lastIndex - line.start);
     if (!own) continue;
-    found.push(...own);
+    for (const field of own) found.push(field);
     taken = index;
   }
-  if (found.length > 0 && doc.text.includes("<!--")) markHidden(doc, found);
+  if (found.length > 0 && doc.hasHtmlComment) markHidden(doc, found);
   return found.length < 2 ? found : found.sort((a, b) => Number(a.weak) - Number(b.weak));
 }
 
@@ -140,16 +143,18 @@ function listUnder({ lines }: Doc, index: number): Line[] {
 
 /** The lines of a key that holds a list: its section, its value, or the items under it. */
 export function listField(doc: Doc, pattern: RegExp): string[] {
-  const [field] = fields(doc, pattern).sort((a, b) => a.line - b.line);
+  const found = fields(doc, pattern);
+  const field = found.length < 2 ? found[0] : found.reduce((first, next) => (next.line < first.line ? next : first));
   if (!field) return [];
   if (!field.isBelow) return [field.value];
   const body = doc.lines[field.line]?.level ? bodyUnder(doc, field.line) : listUnder(doc, field.line);
-  // The first line may have a label of its own, as in `Requires: 01`.
-  const first = body.findIndex((line) => !isBlank(line));
-  const isOther = (line: Line, at: number) =>
-    SOMETHING_ELSE.test(line.text) && (at > first || KNOWN_KEY.test(line.text));
-  const end = body.findIndex((line, at) => at > 0 && (line.level > 0 || isOther(line, at)));
-  const own = (end < 0 ? body : body.slice(0, end)).filter((line) => line.text && line.kind !== "code");
-  const texts = own.map((line) => line.text);
-  return doc.text.includes("<!--") ? texts.join("\n").replace(HTML_COMMENT, "").split("\n") : texts;
+  const texts: string[] = [];
+  for (const line of body) {
+    if (isBlank(line)) continue;
+    // The first line may have a label of its own, as in `Requires: 01`.
+    const isOther = (texts.length > 0 || KNOWN_KEY.test(line.text)) && SOMETHING_ELSE.test(line.text);
+    if (line !== body[0] && (line.level > 0 || isOther)) break;
+    if (line.kind !== "code") texts.push(line.text);
+  }
+  return doc.hasHtmlComment ? texts.join("\n").replace(HTML_COMMENT, "").split("\n") : texts;
 }

@@ -92,7 +92,7 @@ export function readConfigFile(root: string, path: string): string | undefined {
 /** `root` has no symlink in it. */
 export function workingTree(root: string): WorkingTree {
   /** The folders that were listed, and the symlinks in each. Whatever else is in them needs no lookup of its own. */
-  const listed = new Map<string, { real: string; links: string[] }>();
+  const listed = new Map<string, { real: string; links: Set<string> }>();
 
   function realPath(path: string): string {
     const real = realpathSync.native(join(root, path));
@@ -107,7 +107,7 @@ export function workingTree(root: string): WorkingTree {
     const folder = listed.get(path.slice(0, Math.max(cut, 0)));
     const name = path.slice(cut + 1);
     if (!folder || name === "..") return realPath(path);
-    if (!folder.links.includes(name)) return folder.real + sep + name;
+    if (!folder.links.has(name)) return folder.real + sep + name;
     if (isAbsolute(readlinkSync(folder.real + sep + name))) throw leadsOutside(path);
     return realPath(path);
   }
@@ -115,7 +115,8 @@ export function workingTree(root: string): WorkingTree {
   function list(folder: string): ReturnType<Files["list"]> {
     const real = locate(folder);
     const entries = readdirSync(real, { withFileTypes: true });
-    const links = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => name);
+    const links = new Set<string>();
+    for (const entry of entries) if (entry.isSymbolicLink()) links.add(entry.name);
     listed.set(folder, { real, links });
     return entries.map((entry) => ({
       name: entry.name,
@@ -126,7 +127,7 @@ export function workingTree(root: string): WorkingTree {
   const read = (path: string): string => decodeExactly(path, readBytes(path, locate(path), constants.O_NOFOLLOW));
 
   return {
-    links: () => [...listed].flatMap(([folder, { links }]) => links.map((name) => `${folder}/${name}`)),
+    links: () => [...listed].flatMap(([folder, { links }]) => [...links].map((name) => `${folder}/${name}`)),
     list: (folder) => ifPresent(folder, () => list(folder)) ?? [],
     read: (path) => ifPresent(path, () => read(path)),
     resolve: (path) => ifPresent(path, () => relative(root, realPath(path)).replaceAll(sep, "/")) ?? path,

@@ -5,7 +5,6 @@ import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
 import { confirm } from "../core/terminal.ts";
 import { type Clock, systemClock } from "../core/time.ts";
-import { machineZone } from "../core/zone.ts";
 import { gitLedger } from "../ledger/branch.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { acquireLock } from "../repo/lock.ts";
@@ -99,7 +98,7 @@ async function connect(options: SessionOptions, repo: Repo): Promise<Session> {
     relay,
     listing: once(async () => (await routines()).list()),
     async effects(given) {
-      await repo.undoHalfDone();
+      const [{ machineZone }] = await Promise.all([import("../core/zone.ts"), repo.undoHalfDone()]);
       return {
         tracker: given ?? (await tracker()),
         ledger,

@@ -22,6 +22,14 @@ const TAG =
 export const eitherType = (a: Slice["type"], b: Slice["type"]): Slice["type"] =>
   a === "unmarked" || b === "hitl" ? b : a;
 
+function typeOf(doc: Doc): Slice["type"] {
+  for (const { value } of fields(doc, TYPE)) {
+    const type = typeNamedIn(value);
+    if (type !== "unmarked") return type;
+  }
+  return "unmarked";
+}
+
 function verifyAfterOf(doc: Doc): VerifyAfter {
   for (const { value } of fields(doc, VERIFY_AFTER)) {
     const [tag, ci, staging] = TAG.exec(value) ?? [];
@@ -31,9 +39,8 @@ function verifyAfterOf(doc: Doc): VerifyAfter {
 }
 
 export function sliceTextOf(doc: Doc): SliceText {
-  const types = fields(doc, TYPE).map(({ value }) => typeNamedIn(value));
   return {
-    type: types.find((type) => type !== "unmarked") ?? "unmarked",
+    type: typeOf(doc),
     verifyAfter: verifyAfterOf(doc),
     stories: storiesCovered(doc),
     blockers: parseBlockers(listField(doc, BLOCKED_BY)),

@@ -46,9 +46,10 @@ export function storiesOf(doc: Doc): Prd["stories"] {
 export function storiesCovered(doc: Doc): number[] {
   const numbers = new Set<number>();
   for (const line of listField(doc, COVERED)) {
-    const text = line.replace(/\([^()]*\)/g, "");
+    const text = line.includes("(") ? line.replace(/\([^()]*\)/g, "") : line;
     for (let match = NUMBERS.exec(text); match; match = NUMBERS.exec(text)) {
-      for (const number of range(Number(match[1]), Number(match[2] ?? match[1]))) numbers.add(number);
+      if (match[2] === undefined) numbers.add(Number(match[1]));
+      else for (const number of range(Number(match[1]), Number(match[2]))) numbers.add(number);
     }
   }
   return [...numbers];

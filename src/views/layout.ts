@@ -61,15 +61,18 @@ export function wrap(text: string, first = "", rest = " ".repeat(widthOf(first))
 /** One line for each row, in columns. The `flexible` column is unpainted, and is cut so that the rows fit. */
 export function table(rows: string[][], flexible: number, margin = ""): string[] {
   const screen = screenWidth();
-  const sizes = rows.map((row) =>
-    row.map((cell, column) => widthOf(column === flexible ? cell.slice(0, screen * 4) : cell)),
-  );
+  /** The width of each cell, row after row. */
+  const sizes: number[] = [];
   const widths: number[] = [];
-  for (const row of sizes) {
-    row.forEach((size, column) => {
+  for (const row of rows) {
+    for (let column = 0; column < row.length; column++) {
+      const cell = row[column] ?? "";
+      const size = widthOf(column === flexible ? cell.slice(0, screen * 4) : cell);
       const padded = column === flexible || column === row.length - 1 ? size : Math.min(size, WIDEST_PADDING);
+      if (column === widths.length) widths.push(0);
       widths[column] = Math.max(widths[column] ?? 0, padded);
-    });
+      sizes.push(size);
+    }
   }
   const others = widths.reduce(
     (sum, width, column) => (column === flexible || !width ? sum : sum + width + GAP.length),
@@ -78,15 +81,16 @@ export function table(rows: string[][], flexible: number, margin = ""): string[]
   const room = Math.max(NARROWEST_TITLE, screen - widthOf(margin) - others);
   widths[flexible] = Math.min(widths[flexible] ?? 0, room);
 
-  return rows.map((row, index) => {
+  let next = 0;
+  return rows.map((row) => {
     let line = margin;
-    row.forEach((cell, column) => {
-      const width = widths[column];
-      if (!width) return;
-      const spare = width - (sizes[index]?.[column] ?? 0);
+    for (let column = 0; column < row.length; column++) {
+      const cell = row[column] ?? "";
+      const width = widths[column] ?? 0;
+      const spare = width - (sizes[next++] ?? 0);
       const isCut = column === flexible && (spare < 0 || cell.length > screen * 4);
-      line += (isCut ? pad(truncate(cell, width), width) : cell + " ".repeat(Math.max(0, spare))) + GAP;
-    });
+      if (width) line += (isCut ? pad(truncate(cell, width), width) : cell + " ".repeat(Math.max(0, spare))) + GAP;
+    }
     return line.trimEnd();
   });
 }
@@ -94,5 +98,11 @@ export function table(rows: string[][], flexible: number, margin = ""): string[]
 /** The blocks that have lines, with an empty line between them. */
 export const sections = (...blocks: string[][]): string[] => separated(blocks);
 
-export const separated = (blocks: string[][]): string[] =>
-  blocks.filter((block) => block.length > 0).flatMap((block, index) => (index === 0 ? block : ["", ...block]));
+export function separated(blocks: string[][]): string[] {
+  const lines: string[] = [];
+  for (const block of blocks) {
+    if (lines.length > 0 && block.length > 0) lines.push("");
+    for (const line of block) lines.push(line);
+  }
+  return lines;
+}

@@ -36,6 +36,7 @@ function renderSlices(slices: QueuedSlice[]): string[] {
     runs && waitsOn.length > 0 ? `after ${waitsOn.join(", ")}` : "",
   ]);
   const lines = table(rows, 1, "  ");
+  if (slices.every(({ runs }) => runs)) return lines;
   return slices.flatMap((slice, index) => [lines[index] ?? "", ...renderWait(slice, isLast(index) ? "    " : "  │ ")]);
 }
 

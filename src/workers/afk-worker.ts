@@ -16,7 +16,8 @@ function storyWarnings({ stories, where, problems }: Prd, running: Slice[]): War
     return [{ code: "no-user-stories", message, where, fix }];
   }
   const tagged = new Set(stories.filter(({ hasCriterion }) => hasCriterion).map(({ number }) => number));
-  const covered = new Set(running.flatMap((slice) => slice.stories));
+  const covered = new Set<number>();
+  for (const slice of running) for (const number of slice.stories) covered.add(number);
   const untagged = [...covered].filter((number) => !tagged.has(number)).sort((a, b) => a - b);
   if (untagged.length === 0) return [];
   const which = `${untagged.length === 1 ? "story" : "stories"} ${untagged.join(", ")}`;

@@ -4,9 +4,10 @@ import type { Checkout, Files } from "../../repo/checkout-port.ts";
 import { indexBy, numberKey } from "../blockers.ts";
 import type { Prd } from "../tracker.ts";
 import { divergenceReasons } from "./divergence.ts";
-import { readFolder } from "./folder.ts";
+import { parseFolder } from "./folder.ts";
 import { byId, isArchive, ROOT } from "./layout.ts";
 import { linkBlockers } from "./link.ts";
+import { loadFolder } from "./load.ts";
 import type { StatusReader } from "./status.ts";
 
 const foldersIn = (files: Files, path: string): string[] =>
@@ -41,7 +42,7 @@ async function readFolders(files: Files, statusOf: StatusReader): Promise<Prd[]>
   const names = foldersIn(files, ROOT);
   const folders = names
     .filter((name) => !isArchive(name) && !name.startsWith("."))
-    .map((name) => readFolder(files, name, statusOf));
+    .map((name) => parseFolder(loadFolder(files, name), statusOf));
   let archived: Set<string> | undefined;
   linkBlockers(folders, () => {
     archived ??= new Set(names.filter(isArchive).flatMap((archive) => archivedIn(files, archive)));
