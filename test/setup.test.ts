@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withSkillsHook } from "../src/setup/settings.ts";
@@ -152,4 +152,21 @@ test.each([
   expect(withSkillsHook(after)).toBe(after);
   for (const part of before.match(/\uFEFF|"\w+"|\/\/ Ours/g) ?? []) expect(after).toContain(part);
   if (before.includes("\r")) expect(after).not.toMatch(/[^\r]\n|^ /m);
+});
+
+test("the README's quick start takes a repo with only a tracker to a booked night", () => {
+  const files = {
+    ".scratch/wishlist/spec.md": "# Wishlist\n\nStatus: ready-for-agent\n",
+    ".scratch/wishlist/issues/01-save.md": "# Save an item\n\nStatus: ready-for-agent\n",
+  };
+  const [, script] = readFileSync("README.md", "utf8").match(/## Quick start.*?```sh\n(.*?)\n```/s);
+  return withBareRepo({ prds: 0, files }, async (w) => {
+    for (const line of script.replace("env_xxxx", ENVIRONMENT).split("\n")) {
+      const [program, ...args] = line.replace(/ +#.*/, "").split(" ");
+      if (program === "afk") await w.ok(...args, ...(args[0] === "apply" ? ["--auto-approve"] : []));
+      else expect(shell(w, line), line).toBe(0);
+    }
+    expect(w.armed()).toMatchObject([{ id: "wishlist", slot: SLOTS[0] }]);
+    expect(w.git("status", "--porcelain", "--branch")).toBe("## main...origin/main");
+  });
 });
