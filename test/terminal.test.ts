@@ -39,6 +39,23 @@ test.each([
   }),
 );
 
+/** Moves afk's clock on by this many minutes at the moment that the question is answered. */
+function answeredAfter(w, minutes) {
+  const later = `const { now } = Date; Date.now = () => now() + (process.stdin.bytesRead ? ${minutes} * 60000 : 0);`;
+  w.writeOutside({ "later.cjs": `if (process.argv[2] === "apply") { ${later} }` });
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(`${w.root}/later.cjs`)}` };
+  return w.terminal("apply", { answers: [[QUESTION, "y\r"]], env });
+}
+
+test("a plan that was approved late is made again, and applied only if it holds", () =>
+  withSelection(async (w) => {
+    const tooLate = await answeredAfter(w, 150);
+    expect([tooLate.code, w.armed()]).toEqual([1, []]);
+    expect(tooLate.text).toMatch(/no longer holds.*20:07/s);
+    expect((await answeredAfter(w, 30)).code).toBe(0);
+    await w.assertBooked(w.ids);
+  }));
+
 test("a terminal gets colour and a spinner, and its cursor back", () =>
   withSelection(async (w) => {
     w.claude.delay = 600;

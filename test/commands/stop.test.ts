@@ -116,3 +116,28 @@ scenario("release switches off a routine that only a comment names", onGitHub, a
   await w.ok("release", id, "--auto-approve");
   expect([w.armed(), w.state(id)]).toEqual([[], "tracking"]);
 });
+
+scenario("import works where claude may not change routines, or cannot be asked", { prds: 2 }, async (w) => {
+  const [first, second] = w.ids;
+  const triggers = w.ids.map((id, at) => w.service.add(workerBody({ id, slot: SLOTS[at] })));
+  w.select(w.ids);
+  w.claude.behave({ askWith: { requires_user_interaction: true }, askOn: "update" });
+  expect((await w.ok("import", first, triggers[0])).stdout).toContain("connectors");
+  w.claude.behave({ signedOut: true });
+  expect((await w.fails("import", second, triggers[1])).stderr).toContain("--slot");
+  await w.ok("import", second, triggers[1], "--slot", SLOTS[1]);
+
+  w.claude.behave();
+  await w.ok("apply", "--auto-approve");
+  await w.assertBooked(w.ids);
+  expect(w.armed().map(({ trigger }) => trigger)).toEqual(triggers);
+});
+
+scenario("a worker that starts although its cancel released the entry is running", onGitHub, async (w) => {
+  const [id] = w.ids;
+  await w.book([id]);
+  w.worker.report(id, { claim: "tracking" });
+  w.advance(3);
+  w.worker.start(id);
+  expect((await w.json("status")).runs).toMatchObject([{ state: "running" }]);
+});

@@ -9,10 +9,12 @@ import type { Issues } from "./issues.ts";
 export function withClaims(entries: Entry[], prds: Prd[], now: number): Entry[] {
   const roles = new Map(prds.map(({ id, role }) => [id, role]));
   return entries.map((entry) => {
-    if (entry.phase !== "scheduled" || entry.reconciled) return entry;
     const role = roles.get(entry.id);
-    if (role === "in-progress") return { ...entry, phase: "working" };
     const hasPassed = entry.slot !== undefined && entry.slot <= now;
+    // The worker goes by the label, so it may have started although its entry was released.
+    const mayHaveStarted = entry.phase === "scheduled" || (entry.phase === "released" && hasPassed);
+    if (mayHaveStarted && !entry.reconciled && role === "in-progress") return { ...entry, phase: "working" };
+    if (entry.phase !== "scheduled" || entry.reconciled) return entry;
     return hasPassed && role !== "scheduled" ? { ...entry, phase: "handed-back" } : entry;
   });
 }
