@@ -169,3 +169,12 @@ test.each([
 ])("a labelled first blocker is not lost: %s", async (line, kinds) => {
   expect((await sliceOf(`# B\n\n## Blocked by\n\n${line}\n`)).blockers.map(({ kind }) => kind)).toEqual(kinds);
 });
+
+test("no-break spaces read as plain ones, and a claim keeps them", async () => {
+  const nbsp = (text) => text.replaceAll(" ", "\u00a0");
+  const text = "# [HITL] 2 — Keys\n\nStatus: Ready for agent\n\n## Blocked by\n\n- Issue 01\n";
+  expect(await sliceOf(nbsp(text))).toEqual(await sliceOf(text));
+  const { files, edit } = scratch({ [PARENT]: nbsp("# The shop\n\n- Status: tracking (for now)\n") });
+  await edit({ state: "scheduled" });
+  expect(files[PARENT]).toBe(nbsp("# The shop\n\n- Status: scheduled (for now)\n"));
+});

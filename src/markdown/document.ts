@@ -1,5 +1,5 @@
 export interface Line {
-  /** Without its line end, and without the BOM. */
+  /** Without its line end or the BOM, and with a plain space for each no-break one. */
   text: string;
   /** Its offset in the document's text. */
   start: number;
@@ -85,7 +85,8 @@ const startsWithLetter = (text: string): boolean => {
 };
 
 export function parseDocument(text: string): Doc {
-  const lines = splitLines(text);
+  // One character for one, so that offsets hold for the text as it was.
+  const lines = splitLines(text.replace(/[\u00a0\u202f\u3000]/g, " "));
   markFrontMatter(lines);
   let fence: Fence | undefined;
   let inList = false;

@@ -39,7 +39,7 @@ const HAS_KEY = /^[^(（—–:：]*[:：][*_]{0,3}\s/;
 const SENTENCE = /^(?:[^\s(（—–,;]+ +){4}\p{L}/u;
 
 /** The pattern for `fields`. The words of a name may be joined by a space, a dash or an underscore. */
-export const key = (...names: string[]): RegExp => new RegExp(names.join("|").replaceAll(" ", "[ _-]?"), "gi");
+export const key = (...names: string[]): RegExp => new RegExp(names.join("|").replaceAll(" ", "[ \\u00a0_-]?"), "gi");
 
 function valueAt(line: Line, from: number, end: RegExp = NEXT_FIELD): Pick<Field, "value" | "start"> {
   const rest = line.text.slice(from);
