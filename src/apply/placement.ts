@@ -1,5 +1,5 @@
 import { AfkError } from "../core/diagnostics.ts";
-import type { LedgerState } from "../ledger/ledger.ts";
+import { type LedgerState, workerStarted } from "../ledger/ledger.ts";
 import { isReleased } from "../plan/bookings.ts";
 import { holdsSlot } from "../plan/obstacles.ts";
 import { clash } from "../plan/slots.ts";
@@ -36,7 +36,7 @@ export interface Placement {
 
 function entryRace({ id, trigger, was }: Placement, { entries }: LedgerState, night: string): LostRace | undefined {
   const own = entries.find((entry) => entry.id === id && entry.night === night);
-  if (own?.phase === "working" || own?.phase === "ended") return new LostRace(id, "started");
+  if (workerStarted(own)) return new LostRace(id, "started");
   const isOurs = own !== undefined && (own.trigger === trigger || own.trigger === was?.trigger);
   if (entries.some((entry) => entry.id === id && !entry.reconciled && !(entry === own && isOurs)))
     return new LostRace(id, "taken");

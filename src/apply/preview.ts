@@ -38,7 +38,7 @@ function ledgerChanges(plan: Plan, existing: Existing, stamp: string): FileChang
     for (const hold of holds) {
       const entry = state.entries.find(({ id, night }) => id === change.prd && night === hold.night);
       const dropRow = change.action === "cancel" || hold.night === plan.night;
-      if (entry) take(releaseEntry(state, entry, { stamp: entry.reconciled ? undefined : stamp, dropRow }));
+      if (entry) take(releaseEntry(state, entry, { stamp, dropRow }));
     }
   }
   const bookings = bookingsIn(plan);

@@ -1,6 +1,6 @@
 import type { Outcome } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
-import type { Entry } from "../ledger/ledger.ts";
+import { type Entry, workerStarted } from "../ledger/ledger.ts";
 import { routineUrl } from "../routines/routines.ts";
 import type { Prd, TrackerEdit } from "../tracker/tracker.ts";
 import { disarmRoutine, type Job } from "./steps.ts";
@@ -29,7 +29,7 @@ export async function release(job: Job, held: Entry[], triggers: string[], outco
         notes.push(`Only its owner can switch off ${routineUrl(trigger)}. Its worker will exit.`);
     } catch (error) {
       // A one-off routine whose worker has started has switched itself off.
-      if (entry?.phase === "working" || entry?.phase === "ended") continue;
+      if (workerStarted(entry)) continue;
       failures.set(trigger, error);
       notes.push(stillArmedNote(trigger));
     }

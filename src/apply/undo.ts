@@ -4,6 +4,7 @@ import { diagnosticsOf } from "../core/diagnostics.ts";
 import { localDate } from "../core/zone.ts";
 import type { Hold } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
+import { workerStarted } from "../ledger/ledger.ts";
 import { routineUrl } from "../routines/routines.ts";
 import { type Prd, unlistedPrd } from "../tracker/tracker.ts";
 import { LostRace } from "./placement.ts";
@@ -27,10 +28,10 @@ export async function releaseHold(
     const entry = state.entries.find(
       ({ id, night, trigger }) => id === prd && night === hold.night && trigger === hold.trigger,
     );
-    if (entry?.phase === "working" || entry?.phase === "ended") throw new LostRace(prd, "started");
+    if (workerStarted(entry)) throw new LostRace(prd, "started");
     // With the stamp already there, the row is all that leads a later run to the routine.
     if (!entry || (entry.reconciled && !options.disarmed)) return { subject, files: [] };
-    const stamp = options.disarmed && !entry.reconciled ? today(job) : undefined;
+    const stamp = options.disarmed ? today(job) : undefined;
     return { subject, files: releaseEntry(state, entry, { stamp, dropRow: options.dropRow }) };
   });
 }

@@ -1,5 +1,5 @@
 import { v4 as uuid } from "uuid";
-import { outdatedFiles } from "../config/checks.ts";
+import { check, outdatedFiles } from "../config/checks.ts";
 import { count } from "../core/text.ts";
 import type { Check, DoctorReport } from "../generated/schemas.ts";
 import { liveTest, skippedSteps, testBody } from "../routines/live-test.ts";
@@ -9,14 +9,8 @@ import { renderChecks } from "../views/checks.ts";
 import { print, printJson, terminal } from "../views/terminal.ts";
 import type { DoctorOptions } from "./options.ts";
 
-function freshness({ repo }: Session): Check {
-  const problems = outdatedFiles((path) => repo.readConfigFile(path));
-  return {
-    name: "The files that afk setup wrote are up to date",
-    result: problems.length > 0 ? "failed" : "passed",
-    problems,
-  };
-}
+const freshness = ({ repo }: Session): Check =>
+  check("The files that afk setup wrote are up to date", outdatedFiles(repo.readConfigFile));
 
 /** Skipped where a check above has failed for want of `claude`, an origin or an environment. */
 async function liveChecks(session: Session): Promise<Check[]> {

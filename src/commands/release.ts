@@ -8,6 +8,7 @@ import { routineUrl } from "../routines/routines.ts";
 import { prdNamed } from "../session/names.ts";
 import { observe } from "../session/observe.ts";
 import { openSession } from "../session/session.ts";
+import { isClaim } from "../tracker/tracker.ts";
 import { renderDiffs } from "../views/diff.ts";
 import { renderNotes } from "../views/notes.ts";
 import { print, printAside, terminal } from "../views/terminal.ts";
@@ -20,7 +21,7 @@ export async function run({ prd: name, autoApprove, json }: ReleaseOptions): Pro
   const existing = await observe(session, { pulls: false });
   const prd = prdNamed(name, existing);
   const parent = existing.prds.find(({ id }) => id === prd);
-  const claimed = parent?.role === "scheduled" || parent?.role === "in-progress" ? parent : undefined;
+  const claimed = isClaim(parent?.role) ? parent : undefined;
   const now = session.clock.now();
   const { held, triggers } = planRelease(prd, existing, now);
   const shown = { json, timezone: machineZone() };

@@ -45,7 +45,8 @@ function originProblems(worker: Worker, onOrigin: Read, local: Diagnostic[]): Di
     }));
 }
 
-const check = (name: string, problems: Diagnostic[] | undefined): Check => ({
+/** Undefined problems mean that it was skipped. */
+export const check = (name: string, problems: Diagnostic[] | undefined): Check => ({
   name,
   result: !problems ? "skipped" : problems.length > 0 ? "failed" : "passed",
   problems: problems ?? [],

@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import schema from "../../schemas/selection.schema.json" with { type: "json" };
 import { AfkError, diagnosticsOf } from "../core/diagnostics.ts";
 import { nextNight } from "../plan/night.ts";
+import { stateFolder } from "../repo/state-files.ts";
 import { type ParsedSelection, readSelection, SELECTION_FILE } from "../selection/read.ts";
 import type { Choice } from "./choose.ts";
 import { generateSelection } from "./generate.ts";
@@ -35,7 +36,7 @@ export function writeSelection(
   header: Header,
   choice: Choice,
 ): void {
-  const schemaFile = join(gitDir, "afk", schema.$id);
+  const schemaFile = join(stateFolder(gitDir), schema.$id);
   const text = generateSelection(header, choice, relative(root, schemaFile).replaceAll(sep, "/"));
   try {
     mkdirSync(dirname(schemaFile), { recursive: true });

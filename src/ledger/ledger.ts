@@ -39,6 +39,9 @@ export interface Entry {
   bookedAt?: number;
 }
 
+export const workerStarted = (entry: Entry | undefined): boolean =>
+  entry?.phase === "working" || entry?.phase === "ended";
+
 export interface LedgerState {
   /** Oldest night first. */
   entries: Entry[];

@@ -6,7 +6,7 @@ import { iso } from "../core/time.ts";
 import { localDate } from "../core/zone.ts";
 import type { Outcome } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
-import type { Entry, LedgerState } from "../ledger/ledger.ts";
+import { type Entry, type LedgerState, workerStarted } from "../ledger/ledger.ts";
 import type { FileChange } from "../repo/checkout-port.ts";
 import { routineUrl } from "../routines/routines.ts";
 import { observe, type Sources } from "../session/observe.ts";
@@ -33,8 +33,7 @@ const stillOpen = ({ entries }: LedgerState, planned: Entry): Entry | undefined 
 export function settleEntry(state: LedgerState, { entry: planned, state: run }: Replay, stamp?: string): FileChange[] {
   const entry = stillOpen(state, planned);
   if (!entry) return [];
-  const started = entry.phase === "working" || entry.phase === "ended";
-  if (run === "missed" && started) throw new LostRace(entry.id, "started");
+  if (run === "missed" && workerStarted(entry)) throw new LostRace(entry.id, "started");
   if (entry.slot !== planned.slot || (entry.outcome && entry.outcome !== planned.outcome))
     throw new LostRace(entry.id, "changed");
   return releaseEntry(state, entry, { stamp, dropRow: false });

@@ -1,7 +1,7 @@
 import { AfkError, diagnosticsOf } from "../core/diagnostics.ts";
 import type { StatusReport } from "../generated/schemas.ts";
 import type { Pull } from "../github/pull.ts";
-import type { Entry } from "../ledger/ledger.ts";
+import { type Entry, workerStarted } from "../ledger/ledger.ts";
 import { readAccount, type Sources } from "../session/observe.ts";
 import type { TrackerReader } from "../tracker/tracker.ts";
 import { byUrgency } from "./attention.ts";
@@ -18,8 +18,7 @@ export interface StatusRequest {
 }
 
 /** A cancel drops the manifest row, and what was cancelled is no run. */
-const wasCancelled = ({ reconciled, listed, phase }: Entry) =>
-  reconciled && !listed && phase !== "ended" && phase !== "working";
+const wasCancelled = (entry: Entry) => entry.reconciled && !entry.listed && !workerStarted(entry);
 
 async function readRuns(sources: Sources, { night, remoteTracker }: StatusRequest) {
   const tracker = sources.offline && remoteTracker ? undefined : await sources.tracker();
@@ -43,7 +42,7 @@ async function readRuns(sources: Sources, { night, remoteTracker }: StatusReques
   const runs = wanted
     .filter(({ phase }) => phase !== "broken")
     .map((entry): RunFacts => {
-      const unknown = !tracker && entry.phase !== "ended" && entry.phase !== "working" && (entry.slot ?? now) < now;
+      const unknown = !tracker && !workerStarted(entry) && (entry.slot ?? now) < now;
       return { entry, prd: parents.get(entry.id), state: unknown ? "unknown" : runState(entry, now) };
     });
   const broken = wanted.filter(({ phase, reconciled }) => phase === "broken" && !reconciled);

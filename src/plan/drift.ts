@@ -1,6 +1,6 @@
 import type { Drift, RoutineBody } from "../generated/schemas.ts";
 import { differences } from "../routines/compare.ts";
-import type { Prd } from "../tracker/tracker.ts";
+import { isClaim, type Prd } from "../tracker/tracker.ts";
 import { isReleased, type OwnBooking } from "./bookings.ts";
 
 const BY_FIELD = {
@@ -30,6 +30,6 @@ export function driftOf({ entry, routine }: OwnBooking, { body, clearConnectors,
   }
   if (isReleased(entry)) drift.add("entry-released");
   if (!entry.listed) drift.add("row-missing");
-  if (claimed && claimed.role !== "scheduled" && claimed.role !== "in-progress") drift.add("claim-missing");
+  if (claimed && !isClaim(claimed.role)) drift.add("claim-missing");
   return [...drift];
 }

@@ -1,20 +1,16 @@
 import type { QueuedPrd, Reason } from "../generated/schemas.ts";
-import type { Prd } from "../tracker/tracker.ts";
+import { isClaim, isUnread, type Prd } from "../tracker/tracker.ts";
 import type { Worker } from "../workers/worker.ts";
 import { type Claim, claimsIn } from "./claims.ts";
 import type { Existing } from "./existing.ts";
 
-/** With one of these, nothing else that is known about the PRD can be trusted. */
-const UNREAD: Reason["code"][] = ["unreadable", "no-parent"];
-
 function* reasonsAgainst(prd: Prd, claim: Claim, existing: Existing, worker: Worker): Generator<Reason> {
-  if (prd.problems.some(({ code }) => UNREAD.includes(code))) return yield* prd.problems;
+  if (isUnread(prd)) return yield* prd.problems;
   if (prd.widerLayout && !worker.wider) {
     const fix = "Use a numbered folder with a PRD.md, or the built-in worker: afk setup --worker builtin";
     yield { code: "wrong-layout", message: `/afk-worker cannot take it: ${prd.widerLayout}`, fix };
   }
-  const isClaim = prd.role === "scheduled" || prd.role === "in-progress";
-  if (!isClaim && !worker.startsFrom.some((role) => role === prd.role)) {
+  if (!isClaim(prd.role) && !worker.startsFrom.some((role) => role === prd.role)) {
     yield {
       code: "not-tracking",
       message: prd.state ? `Its state is ${prd.state}` : "It has no status",

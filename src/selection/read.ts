@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { AfkError, diagnosticsOf, refuseIfAny } from "../core/diagnostics.ts";
 import { machineZone } from "../core/zone.ts";
 import type { Diagnostic, Selection } from "../generated/schemas.ts";
+import { decodeLeniently } from "../repo/files.ts";
 import { readDocument, type SelectionDocument, type Source } from "./document.ts";
 import { MAX_PRDS } from "./keys.ts";
 import { shapeProblems } from "./shape.ts";
@@ -114,7 +114,7 @@ function readText(path: string, file: string): string {
         command: "afk init --force",
       });
     }
-    return legacyHookDecode(readFileSync(path));
+    return decodeLeniently(readFileSync(path));
   } catch (error) {
     if (error instanceof AfkError) throw error;
     const { code, message } = error as NodeJS.ErrnoException;

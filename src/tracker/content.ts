@@ -9,7 +9,7 @@ import type { Prd, Slice } from "./tracker.ts";
 
 export { prdTitle, sliceHeading } from "./titles.ts";
 
-/** What a slice's body says. Its title may name a type too: see `eitherType`. */
+/** What a slice's body says. Its title may name a type too: see `sliceType`. */
 export type SliceText = Pick<Slice, "type" | "verifyAfter" | "stories"> & { blockers: BlockerRef[] };
 
 const TYPE = key("type", "类型");
@@ -19,8 +19,11 @@ const BLOCKED_BY = key("blocked by");
 const TAG =
   /^[^\p{L}\p{N}]*(?:(ci)|(staging)|local[ _-]?run)(?![a-z\d-])(?![\s`*\\]*(?:[|/]|or)[\s`*]*(?:ci|local|staging))/iu;
 
-export const eitherType = (a: Slice["type"], b: Slice["type"]): Slice["type"] =>
-  a === "unmarked" || b === "hitl" ? b : a;
+/** From its title, its body and its state. Whichever says that it needs a person wins. */
+export function sliceType(title: Slice["type"], body: Slice["type"], ready: boolean, roles: string[]): Slice["type"] {
+  if (body === "hitl" || (!ready && roles.includes("ready-for-human"))) return "hitl";
+  return title === "unmarked" ? body : title;
+}
 
 function typeOf(doc: Doc): Slice["type"] {
   for (const { value } of fields(doc, TYPE)) {

@@ -99,6 +99,13 @@ export interface Tracker extends TrackerReader {
   commit(edits: TrackerEdit[], subject: string): Promise<void>;
 }
 
+export const isClaim = (role: string | undefined): role is "scheduled" | "in-progress" =>
+  role === "scheduled" || role === "in-progress";
+
+/** Whether its files could not be read, so that nothing else that is known about it can be trusted. */
+export const isUnread = ({ problems }: Prd): boolean =>
+  problems.some(({ code }) => code === "unreadable" || code === "no-parent");
+
 /** Whether a booking puts a claim on its parent, beside its ledger entry. */
 export const claimsInTracker = (tracker: TrackerReader, { claims }: Pick<Selection, "claims">): boolean =>
   tracker.sharedClaims || claims === "tracker";

@@ -1,6 +1,7 @@
 import { count, sentence, shellWord } from "../core/text.ts";
 import { HOUR } from "../core/time.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
+import { SPACING } from "../plan/slots.ts";
 import { timeOf } from "./changes.ts";
 import { linesOf, screenWidth, sections, separated, table, truncate, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
@@ -51,7 +52,7 @@ function renderNight(night: string, runs: Run[], timezone: string, withTimeline:
   const [opens, last] = [Math.min(...slots), Math.max(...slots)];
   // A slot that was mistyped by days would draw a line as long.
   if (!withTimeline || bars.length === 0 || last - opens > 24 * HOUR) return heading;
-  return [...heading, "", ...renderTimeline({ opens, closes: last + 2 * HOUR, timezone }, bars)];
+  return [...heading, "", ...renderTimeline({ opens, closes: last + SPACING, timezone }, bars)];
 }
 
 function prLine({ url, state, ci }: NonNullable<Run["pr"]>): string {

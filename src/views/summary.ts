@@ -1,3 +1,4 @@
+import { allDone } from "../apply/outcomes.ts";
 import type { ApplyRecord, Outcome } from "../generated/schemas.ts";
 import { routineUrl } from "../routines/routines.ts";
 import { timeOf } from "./changes.ts";
@@ -55,8 +56,7 @@ function renderTotal(outcomes: Outcome[]): string[] {
   const totals = [...new Set(words)]
     .map((word) => `${words.filter((other) => other === word).length} ${word}`)
     .join(", ");
-  if (outcomes.every(({ result }) => result === "done"))
-    return wrap(`${paint("green", "Applied:")} ${totals || "no changes"}.`);
+  if (allDone(outcomes)) return wrap(`${paint("green", "Applied:")} ${totals || "no changes"}.`);
   return wrap(`${paint("red", "Not all applied:")} ${totals}. To try the rest again: afk apply`);
 }
 

@@ -1,9 +1,10 @@
-import { HOUR, MINUTE } from "../core/time.ts";
+import { MINUTE } from "../core/time.ts";
 import { localTime } from "../core/zone.ts";
+import { SPACING } from "../plan/slots.ts";
 import { pad, screenWidth, truncate, widthOf } from "./layout.ts";
 import { paint } from "./style.ts";
 
-const RUN = 2 * HOUR;
+const RUN = SPACING;
 /** Slots start at 7 past, so the last run may end a little after the window. */
 const OVERHANG = 10 * MINUTE;
 const MARGIN = "  ";

@@ -1,6 +1,6 @@
 import type { Warning } from "../generated/schemas.ts";
 import { LABELS_DOC, SHIP_STYLE_DOC, TRACKER_DOC } from "../repo/agent-docs.ts";
-import type { Prd, Slice } from "../tracker/tracker.ts";
+import { isUnread, type Prd, type Slice } from "../tracker/tracker.ts";
 import { forecast } from "./forecast.ts";
 import { hookProblems, SETTINGS, SKILLS_HOOK } from "./skills-hook.ts";
 import type { Worker } from "./worker.ts";
@@ -8,8 +8,9 @@ import type { Worker } from "./worker.ts";
 const takes = (slice: Slice): boolean => slice.ready && slice.type === "afk";
 
 /** What /tdd-parallel refuses before it starts on these slices. */
-function storyWarnings({ stories, where, problems }: Prd, running: Slice[]): Warning[] {
-  if (running.length === 0 || problems.some(({ code }) => code === "unreadable" || code === "no-parent")) return [];
+function storyWarnings(prd: Prd, running: Slice[]): Warning[] {
+  if (running.length === 0 || isUnread(prd)) return [];
+  const { stories, where } = prd;
   if (!stories) {
     const message = "It has no User Stories section, so the worker would refuse it";
     const fix = "Add a ## User Stories section, with an acceptance criterion under each story";

@@ -1,9 +1,9 @@
 import type { Terminal } from "../../core/terminal.ts";
 import { sectionText } from "../content.ts";
-import type { Labels, Role } from "../tracker.ts";
+import { isClaim, type Labels, type Role } from "../tracker.ts";
 import { readEach } from "./each.ts";
 import type { Issue, Issues } from "./issues.ts";
-import { isClaim, rolesIn } from "./labels.ts";
+import { rolesIn } from "./labels.ts";
 
 export interface Source {
   issues: Issues;

@@ -1,4 +1,4 @@
-import type { Labels, Role, TrackerEdit } from "../tracker.ts";
+import { isClaim, type Labels, type Role, type TrackerEdit } from "../tracker.ts";
 
 /** A claim sits beside the label that the issue had, and hides it. */
 const BY_PRIORITY: Role[] = [
@@ -15,9 +15,6 @@ export function rolesIn(names: string[], labels: Labels): Role[] {
   const present = new Set(names.map((name) => name.toLowerCase()));
   return BY_PRIORITY.filter((role) => present.has(labels[role].toLowerCase()));
 }
-
-export const isClaim = (role: string | undefined): role is "scheduled" | "in-progress" =>
-  role === "scheduled" || role === "in-progress";
 
 export interface Relabelling {
   add: Role[];

@@ -1,6 +1,6 @@
 import { oneLine } from "../../core/text.ts";
 import { markIn } from "../comments.ts";
-import { eitherType, prdTitle, readSliceText, readStories, readVerifyAfter, sliceHeading } from "../content.ts";
+import { prdTitle, readSliceText, readStories, readVerifyAfter, sliceHeading, sliceType } from "../content.ts";
 import type { Prd, Slice } from "../tracker.ts";
 import { readEach } from "./each.ts";
 import { type Family, readFamilies, type Source } from "./families.ts";
@@ -21,7 +21,7 @@ async function readSlice({ issues, labels }: Source, issue: Issue, link: ReturnT
     where: issue.url,
     open,
     ready,
-    type: !ready && roles.includes("ready-for-human") ? "hitl" : eitherType(heading.type, text.type),
+    type: sliceType(heading.type, text.type, ready, roles),
     verifyAfter: comments.map(({ body }) => readVerifyAfter(body)).findLast(Boolean) ?? text.verifyAfter,
     blockers: open ? await link(issue.hasBlockers ? await issues.blockers(number) : [], text.blockers) : [],
     stories: text.stories,

@@ -4,7 +4,7 @@ import { fields, key } from "../../markdown/fields.ts";
 import { titleOf } from "../../markdown/sections.ts";
 import type { BlockerRef } from "../blockers.ts";
 import { markIn } from "../comments.ts";
-import { eitherType, sliceTextOf } from "../content.ts";
+import { sliceTextOf, sliceType } from "../content.ts";
 import { storiesOf } from "../stories.ts";
 import { prdTitle, sliceHeading } from "../titles.ts";
 import type { Prd, Slice } from "../tracker.ts";
@@ -50,7 +50,7 @@ function readSlice({ where, stem, archived, text }: SliceSource, statusOf: Statu
     where,
     open,
     ready,
-    type: !ready && roles.includes("ready-for-human") ? "hitl" : eitherType(heading.type, type),
+    type: sliceType(heading.type, type, ready, roles),
     verifyAfter,
     blockers: [],
     stories,

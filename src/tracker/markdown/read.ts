@@ -1,4 +1,5 @@
 import { AfkError } from "../../core/diagnostics.ts";
+import { once } from "../../core/once.ts";
 import { printable } from "../../core/text.ts";
 import type { Checkout, Files } from "../../repo/checkout-port.ts";
 import { indexBy, numberKey } from "../blockers.ts";
@@ -43,11 +44,8 @@ async function readFolders(files: Files, statusOf: StatusReader): Promise<Prd[]>
   const folders = names
     .filter((name) => !isArchive(name) && !name.startsWith("."))
     .map((name) => parseFolder(loadFolder(files, name), statusOf));
-  let archived: Set<string> | undefined;
-  linkBlockers(folders, () => {
-    archived ??= new Set(names.filter(isArchive).flatMap((archive) => archivedIn(files, archive)));
-    return archived;
-  });
+  const archived = once(() => new Set(names.filter(isArchive).flatMap((archive) => archivedIn(files, archive))));
+  linkBlockers(folders, archived);
   return folders.map(({ prd }) => prd).sort(byId);
 }
 

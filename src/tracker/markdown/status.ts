@@ -2,7 +2,7 @@ import { fold, oneLine } from "../../core/text.ts";
 import { type Doc, endOf, lineEnd } from "../../markdown/document.ts";
 import { type Field, fields, key } from "../../markdown/fields.ts";
 import { titleLine } from "../../markdown/sections.ts";
-import { type Labels, ROLES, type Role } from "../tracker.ts";
+import { isClaim, type Labels, ROLES, type Role } from "../tracker.ts";
 
 export interface Status {
   /** The leading value as written, without markup or remark. */
@@ -64,7 +64,7 @@ export function statusReader(labels: Labels): StatusReader {
 }
 
 export const claimIn = (status: Status | undefined): "scheduled" | "in-progress" | undefined =>
-  status?.roles.find((role) => role === "scheduled" || role === "in-progress");
+  status?.roles.find(isClaim);
 
 /** Changes the value alone. A file with no status gets a line for it under its title. */
 export function withStatus(doc: Doc, status: Status | undefined, label: string): string {
