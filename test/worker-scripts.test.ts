@@ -35,7 +35,7 @@ const startIn = async (cwd, id) => (await execute("sh", [LEDGER, "start", NIGHT,
 const entry = (id, fields = {}) => entryText({ id, title: "Work", trigger: "trig_1", slot: SLOTS[0], ...fields });
 const place = (entries) =>
   w.writeLedger(Object.fromEntries(Object.entries(entries).map(([id, text]) => [`${NIGHT}/${id}.md`, text])));
-const parsed = (id) => parseLedger(new Map([[`.afk-runs/${NIGHT}/${id}.md`, w.entry(id)]]), () => undefined).entries[0];
+const parsed = (id) => parseLedger(new Map([[`.afk-runs/${NIGHT}/${id}.md`, w.entry(id)]])).entries[0];
 
 test.skipIf(!which.sync("shellcheck", { nothrow: true }))("both scripts are clean under shellcheck", async () => {
   expect(await execute(which.sync("shellcheck"), [LEDGER, HOOK])).toMatchObject({ code: 0, stdout: "" });

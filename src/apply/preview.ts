@@ -31,7 +31,7 @@ function ledgerChanges(plan: Plan, existing: Existing, stamp: string): FileChang
       ...[...existing.manifests].map(([night, text]) => [ledgerPath(night, MANIFEST), text] as const),
       ...[...net.values()].map(({ path, after }) => [path, after] as const),
     ]);
-    state = { ...existing, ...parseLedger(files, () => undefined) };
+    state = { ...existing, ...parseLedger(files) };
   };
   for (const change of plan.changes) {
     const holds = change.action === "cancel" ? change.holds : change.action === "create" ? change.replaces : [];

@@ -10,7 +10,7 @@ export const MANIFEST = "_scheduled";
 /** The fields that share an entry's second line. */
 export const BOOKING_KEYS = ["trigger", "slot", "routine"];
 
-export type AuthorOf = (trigger: string) => { mine: boolean; at: number } | undefined;
+type AuthorOf = (trigger: string) => { mine: boolean; at: number } | undefined;
 
 export const ledgerPath = (night: string, name: string): string => `${LEDGER_FOLDER}/${night}/${name}.md`;
 
@@ -95,10 +95,9 @@ function standingOf(text: string, fields: Field[]): Pick<Entry, "phase" | "outco
   }
 }
 
-function readEntry(night: string, id: string, text: string, row: Row | undefined, authorOf: AuthorOf): Entry {
+function readEntry(night: string, id: string, text: string, row: Row | undefined): Entry {
   const fields = readFields(text);
   const { trigger = row?.trigger, slot = row?.slot } = bookingIn(fields);
-  const author = trigger ? authorOf(trigger) : undefined;
   const pr = fieldOf(fields, "pr");
   return {
     night,
@@ -115,16 +114,12 @@ function readEntry(night: string, id: string, text: string, row: Row | undefined
     rca: rcaIn(fieldOf(fields, "rca")),
     reconciled: isStamp(fieldOf(fields, "reconciled")?.value ?? ""),
     listed: row !== undefined,
-    mine: author?.mine ?? false,
-    bookedAt: author?.at,
+    mine: false,
   };
 }
 
-/** Never throws: a file that cannot be understood is a `broken` entry. */
-export function parseLedger(
-  files: Map<string, string>,
-  authorOf: AuthorOf,
-): Pick<LedgerState, "entries" | "manifests"> {
+/** Never throws: a file that cannot be understood is a `broken` entry. The files name no author: see `withAuthor`. */
+export function parseLedger(files: Map<string, string>): Pick<LedgerState, "entries" | "manifests"> {
   const placed = [...files.keys()].sort().flatMap((path) => {
     const place = placeOf(path);
     return place ? { ...place, text: files.get(path) ?? "" } : [];
@@ -135,6 +130,11 @@ export function parseLedger(
   );
   const entries = placed
     .filter(({ name }) => name !== MANIFEST)
-    .map(({ night, name, text }) => readEntry(night, name, text, rows.get(night)?.get(name), authorOf));
+    .map(({ night, name, text }) => readEntry(night, name, text, rows.get(night)?.get(name)));
   return { entries, manifests };
+}
+
+export function withAuthor(entry: Entry, authorOf: AuthorOf): Entry {
+  const author = entry.trigger ? authorOf(entry.trigger) : undefined;
+  return { ...entry, mine: author?.mine ?? false, bookedAt: author?.at };
 }

@@ -4,7 +4,7 @@ import type { Git } from "../repo/git.ts";
 import { listTree, readBlobs, type TreeFile } from "../repo/objects.ts";
 import { readAuthorship } from "./authors.ts";
 import { isStamp } from "./fields.ts";
-import { LEDGER_FOLDER, MANIFEST, parseLedger, placeOf } from "./format.ts";
+import { LEDGER_FOLDER, MANIFEST, parseLedger, placeOf, withAuthor } from "./format.ts";
 import type { LedgerState } from "./ledger.ts";
 
 /** Three days from the morning that ends a night, in any zone. */
@@ -48,14 +48,14 @@ export async function readSnapshot(git: Git, tip: string, { scope, now, email }:
   const live = new Set(files.filter(({ night, open }) => open || night > recent).map(({ night }) => night));
 
   const question = { tip, nights: [...live], email: await email };
-  const texts = textsOf(
+  const ledger = textsOf(
     git,
     files.filter(({ night }) => scope === "all" || live.has(night)).map(({ file }) => file),
-  );
-  const ledger = texts.then((all) => parseLedger(all, () => undefined));
+  ).then(parseLedger);
   const triggers = ledger.then(
     ({ entries }) => new Set(entries.flatMap(({ night, trigger }) => (live.has(night) && trigger) || [])),
   );
   const { authors, windowOpens } = await readAuthorship(git, question, triggers);
-  return { ...parseLedger(await texts, (trigger) => authors.get(trigger)), windowOpens };
+  const { entries, manifests } = await ledger;
+  return { entries: entries.map((entry) => withAuthor(entry, (id) => authors.get(id))), manifests, windowOpens };
 }

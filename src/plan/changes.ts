@@ -67,18 +67,19 @@ export function revisionOf(booking: OwnBooking, slot: number, context: ChangeCon
   const { entry, routine, trigger } = booking;
   const parent = existing.prds.find(({ id }) => id === entry.id);
   const prompt = typeof routine === "object" ? routine.prompt : undefined;
-  const order = {
+  const body = requestFor(target, {
     prd: entry.id,
     parent,
     night: selection.night,
+    slot: booking.slot,
     model: selection.model,
     prompt,
     uuid: context.newUuid(),
-  };
+  });
   const writable =
     parent?.role !== "closed" && !parent?.problems.some(({ code }) => code !== "not-pushed" && code !== "behind");
   const drift = driftOf(booking, {
-    body: requestFor(target, { ...order, slot: booking.slot }),
+    body,
     clearConnectors: selection.connectors === "none",
     claimed: context.trackerClaims && writable ? parent : undefined,
   });
@@ -88,7 +89,7 @@ export function revisionOf(booking: OwnBooking, slot: number, context: ChangeCon
     prd: entry.id,
     title: entry.title || (parent?.title ?? entry.id),
     slot: iso(slot),
-    request: requestFor(target, { ...order, slot }),
+    request: { ...body, run_once_at: iso(slot) },
     from: iso(booking.slot),
     trigger,
     armedAt: holdOf(entry, existing).armedAt,

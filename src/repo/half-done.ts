@@ -62,13 +62,13 @@ function hashOfFile(tree: WorkingTree, path: string): string | undefined {
 }
 
 /** An atomic write fills `<path>.<digits>`, then renames it. */
-function isLitter({ gitDir, tree }: Clone, path: string): boolean {
-  const note = readNotes(gitDir).find((other) => other.path !== path && other.path === path.replace(/\.\d{1,10}$/, ""));
+function isLitter({ tree }: Clone, notes: Note[], path: string): boolean {
+  const note = notes.find((other) => other.path !== path && other.path === path.replace(/\.\d{1,10}$/, ""));
   return note !== undefined && [hashOf(""), note.found, ...note.wrote].includes(hashOfFile(tree, path) ?? "");
 }
 
-async function isHalfDone({ git, gitDir, tree }: Clone, { path, head, index }: DirtyFile): Promise<boolean> {
-  const note = readNotes(gitDir).find((other) => other.path === path);
+async function isHalfDone({ git, tree }: Clone, notes: Note[], { path, head, index }: DirtyFile): Promise<boolean> {
+  const note = notes.find((other) => other.path === path);
   if (!note || !head || !index || head.mode !== index.mode) return false;
   if (!note.wrote.includes(hashOfFile(tree, path) ?? "")) return false;
   if (index.oid === head.oid) return true;
@@ -84,13 +84,13 @@ export async function writeNoted(
   edit: (text: string) => string,
 ): Promise<void> {
   const dirty = status.dirty.find((file) => file.path === path);
-  const onlyOurs = !dirty || (await isHalfDone(clone, dirty));
+  const notes = readNotes(clone.gitDir);
+  const onlyOurs = !dirty || (await isHalfDone(clone, notes, dirty));
   const before = clone.tree.read(path);
   if (before === undefined) return;
   const after = edit(before);
   if (after === before) return;
   if (onlyOurs) {
-    const notes = readNotes(clone.gitDir);
     const { wrote = [], found = hashOf(before) } = (dirty && notes.find((note) => note.path === path)) ?? {};
     const others = notes.filter((note) => note.path !== path);
     writeState(clone.gitDir, NOTES, [...others, { path, found, wrote: [...wrote, hashOf(after)] }]);
@@ -100,15 +100,15 @@ export async function writeNoted(
 
 export async function findHalfDone(clone: Clone, status: () => Promise<Status>): Promise<HalfDone> {
   const found: HalfDone = { files: new Map(), litter: [] };
-  const noted = new Set(readNotes(clone.gitDir).map(({ path }) => path));
-  if (noted.size === 0) return found;
+  const notes = readNotes(clone.gitDir);
+  if (notes.length === 0) return found;
   for (const file of (await status()).dirty) {
     const { path, head, index } = file;
-    if (head && noted.has(path) && (await isHalfDone(clone, file))) {
+    if (head && (await isHalfDone(clone, notes, file))) {
       const shown = await clone.git.attempt(["cat-file", "--filters", `--path=${path}`, head.oid]);
       if (!shown.ok) throw gitFailure("cat-file", shown);
       found.files.set(path, { head, text: decodeExactly(path, shown.bytes) });
-    } else if (!head && !index && isLitter(clone, path)) found.litter.push(path);
+    } else if (!head && !index && isLitter(clone, notes, path)) found.litter.push(path);
   }
   return found;
 }

@@ -25,7 +25,7 @@ const HALTED = FRESH.replace("scheduled", "tracking")
     "slices-needs-info:\n  - #02\nrca: |\n  ## Halt\n\n  claim: done\n  reconciled: 2020-01-01\nrun-ts",
   );
 
-const parse = (files) => parseLedger(new Map(Object.entries(files)), () => undefined);
+const parse = (files) => parseLedger(new Map(Object.entries(files)));
 const read = (text) => parse({ [PATH]: text }).entries[0];
 const after = (files, changes) => ({ ...files, ...Object.fromEntries(changes.map((c) => [c.path, c.after])) });
 const place = (files, ...bookings) => after(files, placeEntries(parse(files), NIGHT, bookings));

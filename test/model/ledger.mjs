@@ -1,6 +1,6 @@
 // The ledger branch in memory. Its texts are read and edited by afk's own code.
 import { Outage } from "../../src/core/diagnostics.ts";
-import { parseLedger } from "../../src/ledger/format.ts";
+import { parseLedger, withAuthor } from "../../src/ledger/format.ts";
 
 export class Branch {
   files = new Map();
@@ -26,7 +26,8 @@ export class Branch {
       const authorOf = (trigger) => ({ ...this.authors.get(trigger), mine: this.authors.get(trigger).user === user });
       const own = this.#windows.filter((window) => window.user === user);
       const windowOpens = new Map(own.map(({ night, opens }) => [night, opens]));
-      this.#views.set(user, { ...parseLedger(this.files, authorOf), windowOpens });
+      const { entries, manifests } = parseLedger(this.files);
+      this.#views.set(user, { entries: entries.map((entry) => withAuthor(entry, authorOf)), manifests, windowOpens });
     }
     return this.#views.get(user);
   }

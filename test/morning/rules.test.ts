@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { parseLedger } from "../../src/ledger/format.ts";
+import { parseLedger, withAuthor } from "../../src/ledger/format.ts";
 import { byUrgency } from "../../src/morning/attention.ts";
 import { whyMissed } from "../../src/morning/reason.ts";
 import { settleEntry } from "../../src/morning/reconcile.ts";
@@ -14,7 +14,7 @@ const after = (minutes) => Date.parse(SLOTS[0]) + minutes * 60_000;
 const LATE = after(600);
 
 const parse = (text, { night = NIGHT, mine = true } = {}) =>
-  parseLedger(new Map([[`.afk-runs/${night}/001.md`, text]]), () => ({ mine, at: 0 })).entries[0];
+  withAuthor(parseLedger(new Map([[`.afk-runs/${night}/001.md`, text]])).entries[0], () => ({ mine, at: 0 }));
 const entry = (fields = {}, options = {}) =>
   parse(entryText({ id: "001", trigger: "trig_1", slot: SLOTS[0], ...fields }), options);
 const slice = (id, more) => ({ id, open: true, ready: true, verifyAfter: "ci", ...more });
