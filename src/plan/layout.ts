@@ -1,6 +1,5 @@
-import type { Window } from "./night.ts";
 import type { Obstacle } from "./obstacles.ts";
-import { clash, earliestSlot, fits, LEAD, SPACING } from "./slots.ts";
+import { clash, earliestSlot, fits, LEAD, SPACING, type Window } from "./slots.ts";
 
 export interface Wanted {
   prd: string;

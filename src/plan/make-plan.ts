@@ -6,10 +6,10 @@ import { type ChangeContext, createOf, earlierHolds, revisionOf } from "./change
 import { queueAfterCleanUp, resolveDesired } from "./desired.ts";
 import type { Existing } from "./existing.ts";
 import { layOut } from "./layout.ts";
-import { type Window, windowOf } from "./night.ts";
+import { windowOf } from "./night.ts";
 import { notesOn, strayNotes } from "./notes.ts";
 import { type Obstacle, obstaclesOf } from "./obstacles.ts";
-import { LEAD, SPACING } from "./slots.ts";
+import { LEAD, SPACING, type Window } from "./slots.ts";
 
 export interface PlanInput extends ChangeContext {
   now: number;

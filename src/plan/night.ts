@@ -3,8 +3,6 @@ import { instantOf, localDate, localTime } from "../core/zone.ts";
 import type { Selection } from "../generated/schemas.ts";
 import { earliestSlot, LEAD, type Window } from "./slots.ts";
 
-export type { Window };
-
 /** Times are HH:MM, so they compare as text. */
 const NOON = "12:00";
 

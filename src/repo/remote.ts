@@ -13,12 +13,11 @@ const NETWORK = { patienceMs: 30_000, env: { LC_ALL: "C" } };
 
 export const trackingRef = (branch: string): string => TRACKING + branch;
 
+/** The first question fetches the default branch and the ledger, unless offline. */
 export interface Remote {
-  /** The default branch and the ledger, once for each process. Offline it does nothing. */
-  fetch(): Promise<void>;
   defaultBranch(): Promise<string>;
   defaultTip(): Promise<string>;
-  /** As of `fetch`. Undefined where origin has no ledger yet. */
+  /** As of that fetch. Undefined where origin has no ledger yet. */
   ledgerTip(): Promise<string | undefined>;
   /** Fetches the ledger anew and returns its tip. */
   fetchLedger(): Promise<string | undefined>;
@@ -132,9 +131,6 @@ export function remoteOf(git: Git, checkOrigin: () => Promise<unknown>, offline:
   }
 
   return {
-    async fetch() {
-      await view();
-    },
     defaultBranch,
     async defaultTip() {
       const branch = await defaultBranch();

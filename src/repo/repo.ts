@@ -16,7 +16,6 @@ export interface Repo extends Remote, OpenCheckout {
   /** Where the refs are, which is not `gitDir` in a linked worktree. */
   commonDir: string;
   git: Git;
-  offline: boolean;
   /** The author email in lower case; undefined where git has no identity. */
   email(): Promise<string | undefined>;
   readConfigFile(path: string): string | undefined;
@@ -52,7 +51,6 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     ...remote,
     ...openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote),
     git,
-    offline,
     origin,
     email: once(async () =>
       (await git.attempt(["var", "GIT_AUTHOR_IDENT"])).text.match(/<([^<>]*)>/)?.[1]?.toLowerCase(),

@@ -9,8 +9,6 @@ import type { Reply } from "./send.ts";
 import { initialize, type Turn, takeTurn } from "./turn.ts";
 import { timeLimits, watchdog } from "./watchdog.ts";
 
-export { Denied };
-
 export interface Relay {
   call: Transport;
   version(): Promise<string>;

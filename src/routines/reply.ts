@@ -29,8 +29,7 @@ export function readRoutine(raw: unknown): Routine | undefined {
   const id = textAt(raw, "id");
   if (!id || !isTriggerId(id)) return undefined;
   const time = (key: string) => parseInstant(textAt(raw, key));
-  const endedReason = textAt(raw, "ended_reason");
-  const fired = endedReason === "run_once_fired";
+  const fired = textAt(raw, "ended_reason") === "run_once_fired";
   const status = textAt(raw, "last_run", "status");
   return {
     id,
@@ -40,7 +39,6 @@ export function readRoutine(raw: unknown): Routine | undefined {
     runOnceAt: time("run_once_at"),
     nextRunAt: time("next_run_at"),
     firedAt: time("last_fired_at") ?? (fired ? time("run_once_at") : undefined),
-    endedReason,
     lastRun: status ? { status, failureReason: textAt(raw, "last_run", "failure_reason") } : undefined,
     ...readJob(raw),
     connectors: listAt(raw, "mcp_connections").map((connector) => textAt(connector, "name") ?? "unnamed"),

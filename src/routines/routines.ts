@@ -10,7 +10,6 @@ export interface Routine {
   nextRunAt?: number;
   /** Set once it has fired: `last_fired_at`, else its scheduled time. */
   firedAt?: number;
-  endedReason?: string;
   lastRun?: { status: string; failureReason?: string };
   /** The uuid of its prompt event. */
   uuid?: string;

@@ -2,8 +2,6 @@ import { slug } from "../core/text.ts";
 import type { Pull } from "../github/pull.ts";
 
 export interface PrRule {
-  /** owner/name. The default is the repo that the PR's URL names. */
-  repo?: string;
   /** How a title names a PRD: by its id as a whole word, or as `#23` or `PRD 23` where ids are issue numbers. */
   title: "word" | "reference";
 }
@@ -41,7 +39,7 @@ function titlePattern(id: string, repo: string, rule: PrRule): string {
 
 /** Whether the PR is the one that delivers this PRD. */
 export function isIntegrationPr({ id, issue }: { id: string; issue?: number }, pull: Pull, rule: PrRule): boolean {
-  const repo = rule.repo ?? pull.url.split("/").slice(3, 5).join("/");
+  const repo = pull.url.split("/").slice(3, 5).join("/");
   if (issue !== undefined && closes(pull.body, issue, repo)) return true;
   if (isOnBranch(pull.branch, id, rule)) return true;
   // Every PRD meets every PR, and compiling the pattern is the slow part.

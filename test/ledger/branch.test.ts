@@ -101,7 +101,7 @@ test("live nights are the recent and the unreconciled, at a fixed number of git 
   const done = "claim: done\nreconciled: 2025-06-01\n";
   async function readLive() {
     const repo = await mine.open();
-    await repo.fetch();
+    await repo.ledgerTip();
     const spies = [vi.spyOn(repo.git, "run"), vi.spyOn(repo.git, "attempt")];
     const state = await gitLedger(repo, clock).read();
     return { ids: ids(state), commands: spies.flatMap((spy) => spy.mock.calls).length };

@@ -44,7 +44,7 @@ describe("origin", () => {
   test("one off GitHub is refused before any fetch, and its credentials are not shown", async () => {
     const { mine } = makeClones();
     mine.git("remote", "set-url", "origin", "https://me:secret@git.example/acme/shop");
-    const text = await refusal((await mine.open()).fetch());
+    const text = await refusal((await mine.open()).ledgerTip());
     expect(text).toContain("not a repository on github.com");
     expect(text).not.toContain("secret");
     expect(redact("fatal: 'https://me:se@cret@github.com/a/b'")).toBe("fatal: 'https://github.com/a/b'");
