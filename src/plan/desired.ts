@@ -1,5 +1,6 @@
 import { sentence, shellWord } from "../core/text.ts";
 import type { Diagnostic, QueuedPrd } from "../generated/schemas.ts";
+import { clones } from "../routines/compare.ts";
 import { workerPrd } from "../routines/request.ts";
 import { type Routine, routineUrl } from "../routines/routines.ts";
 import { findByName, unknownPrd } from "../selection/names.ts";
@@ -28,7 +29,7 @@ export const straysOf = (prd: string, repoUrl: string, { account, entries }: Exi
     (routine) =>
       routine.enabled &&
       workerPrd(routine.name) === prd &&
-      routine.repoUrl?.toLowerCase() === repoUrl.toLowerCase() &&
+      clones(routine, repoUrl) &&
       !entries.some(({ trigger }) => trigger === routine.id),
   );
 

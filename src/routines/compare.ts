@@ -12,6 +12,9 @@ export interface Difference {
 
 const repoKey = (url = ""): string => url.toLowerCase().replace(/(\.git)?\/?$/, "");
 
+export const clones = (routine: Routine, repoUrl: string | undefined): boolean =>
+  repoKey(routine.repoUrl) === repoKey(repoUrl);
+
 function wrongTime({ enabled, runOnceAt, nextRunAt }: Routine, slot: number): string | undefined {
   if (runOnceAt === undefined) return "It has no time to run at.";
   if (iso(runOnceAt) !== iso(slot)) return `It is set for ${iso(runOnceAt)}, not ${iso(slot)}.`;
@@ -33,7 +36,7 @@ export function differences(routine: Routine, body: RoutineBody, options: { clea
       "prompt",
       routine.prompt?.trim() !== events[0]?.data.message.content.trim() && "Its prompt is not the planned one.",
     ],
-    ["repo", repoKey(routine.repoUrl) !== repoKey(repoUrl) && `It does not clone ${repoUrl}.`],
+    ["repo", !clones(routine, repoUrl) && `It does not clone ${repoUrl}.`],
     ["environment", routine.environment !== environment && `It does not run in ${environment}.`],
     // An alias such as "opus" may come back as the model's full name.
     ["model", model && !routine.model?.toLowerCase().includes(model.toLowerCase()) && `It does not use ${model}.`],

@@ -101,11 +101,14 @@ describe("the account's other workers", () => {
     expect(evening.changes("1")).toEqual(["move 1 22:07"]);
   });
 
-  test("a PRD's own routine outside the ledger points to import", () => {
-    const evening = new Evening();
-    const { id } = evening.addRoutine("1", at("20:07"), { repoUrl: "https://github.com/acme/shop" });
-    expect(evening.attempt("1").problems.get(0).command).toBe(`afk import 1 ${id}`);
-  });
+  test.each(["acme/shop", "Acme/Shop", "acme/shop.git", "acme/shop/"])(
+    "a PRD's own routine on %s outside the ledger points to import",
+    (repo) => {
+      const evening = new Evening();
+      const { id } = evening.addRoutine("1", at("20:07"), { repoUrl: `https://github.com/${repo}` });
+      expect(evening.attempt("1").problems.get(0).command).toBe(`afk import 1 ${id}`);
+    },
+  );
 });
 
 describe("a saved plan", () => {
