@@ -7,9 +7,9 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
-import { entryText, SLOTS } from "../test/support/fixtures.mjs";
-import { afkBin } from "../test/support/launch.mjs";
-import { World } from "../test/support/world.mjs";
+import { entryText, SLOTS } from "../test/kit/fixtures.mjs";
+import { afkBin } from "../test/kit/launch.mjs";
+import { World } from "../test/kit/world.mjs";
 import { root } from "./schemas.mjs";
 
 const rounds = Number(parseArgs({ options: { rounds: { type: "string", default: "9" } } }).values.rounds);

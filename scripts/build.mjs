@@ -1,19 +1,13 @@
 // Bundles afk into dist/. Each command is a chunk of its own, so that a run loads only what it uses.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import standalone from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
-import { loadSchemas, root } from "./schemas.mjs";
+import { generate } from "./generate.mjs";
+import { root } from "./schemas.mjs";
 
 const outdir = process.argv[2] ?? `${root}dist`;
 const common = { absWorkingDir: root, bundle: true, format: "esm", platform: "node", target: "node20.19" };
 
-// Compiled here because compiling at start-up costs more than the rest of a plan.
-const validators = standalone(loadSchemas({ code: { source: true, esm: true } }), {
-  isSelectionFile: "selection.schema.json",
-  isPlan: "plan.schema.json",
-  isRecord: "record.schema.json",
-});
-await build({ ...common, stdin: { contents: validators, resolveDir: root }, outfile: "src/generated/validators.js" });
+await generate();
 
 /** See src/views/width.ts. */
 const lazyWidth = {

@@ -8,7 +8,7 @@ if (!(total > 0 && total % 2 === 0)) {
   process.exit(1);
 }
 
-const { status } = spawnSync("npx", ["vitest", "run", "test/model"], {
+const { status } = spawnSync("npx", ["vitest", "run", "test/histories"], {
   cwd: fileURLToPath(new URL("..", import.meta.url)),
   env: { ...process.env, AFK_SKIP_BUILD: "1", AFK_HISTORIES: String(total / 2) },
   stdio: "inherit",

@@ -1,7 +1,7 @@
 // Draws docs/plan.svg from what the built `afk plan` prints in a terminal, in a throwaway repo with a stand-in service.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { withWorld } from "../test/support/world.mjs";
+import { withWorld } from "../test/kit/world.mjs";
 import { root } from "./schemas.mjs";
 
 const COLUMNS = 80;

@@ -7,8 +7,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { BACKLOG } from "../scripts/demo/backlog.mjs";
 import { loadSchemas, root } from "../scripts/schemas.mjs";
-import { afkBin } from "./support/launch.mjs";
-import { withWorld } from "./support/world.mjs";
+import { afkBin } from "./kit/launch.mjs";
+import { withWorld } from "./kit/world.mjs";
 
 const run = promisify(execFile);
 

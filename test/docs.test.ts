@@ -5,11 +5,11 @@ import { describe, expect, test } from "vitest";
 import { parse } from "../src/cli/parse.ts";
 import { diagnosticsOf } from "../src/core/diagnostics.ts";
 import { instantOf, localTime } from "../src/core/zone.ts";
-import { windowOf } from "../src/plan/night.ts";
-import { earliestSlot, LEAD, SPACING } from "../src/plan/slots.ts";
-import { KEYS } from "../src/selection/keys.ts";
-import { parseSelection } from "../src/selection/read.ts";
-import { DEFAULT_WINDOW } from "../src/selection/values.ts";
+import { windowOf } from "../src/model/night.ts";
+import { earliestSlot, LEAD, SPACING } from "../src/model/slots.ts";
+import { KEYS } from "../src/settings/selection/keys.ts";
+import { parseSelection } from "../src/settings/selection/read.ts";
+import { DEFAULT_WINDOW } from "../src/settings/selection/values.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((page) =>

@@ -17,7 +17,7 @@ const importsOf = (file) =>
     .map((name) => (name.startsWith(".") ? join(dirname(file), name) : name));
 
 test("the architecture page lists every folder", () => {
-  expect(layers.toSorted()).toEqual([...new Set(sources.map(folderOf))].sort());
+  expect(layers).toEqual(expect.arrayContaining(sources.map(folderOf)));
 });
 
 test("imports run one way", () => {

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afkBin, nodeArguments } from "../../test/support/launch.mjs";
-import { quoted, World } from "../../test/support/world.mjs";
+import { afkBin, nodeArguments } from "../../test/kit/launch.mjs";
+import { quoted, World } from "../../test/kit/world.mjs";
 
 const STATE = "stand-ins.json";
 

@@ -1,7 +1,8 @@
 import { Outage } from "../core/diagnostics.ts";
 import type { Change, Outcome, Plan, Revision } from "../generated/schemas.ts";
-import { clash } from "../plan/slots.ts";
-import { claimsInTracker, type Prd } from "../tracker/tracker.ts";
+import type { Prd } from "../model/prd.ts";
+import { clash } from "../model/slots.ts";
+import { claimsInTracker } from "../trackers/tracker.ts";
 import { cancel } from "./cancel.ts";
 import { create, retire } from "./create.ts";
 import { conclude, fail, startOutcome } from "./outcomes.ts";

@@ -1,8 +1,8 @@
 import { Outage } from "../core/diagnostics.ts";
 import { iso } from "../core/time.ts";
 import type { Create, Outcome } from "../generated/schemas.ts";
-import { differences } from "../routines/compare.ts";
-import { type Routine, routineUrl } from "../routines/routines.ts";
+import { differences } from "../runners/routines/compare.ts";
+import { type Routine, routineUrl } from "../runners/routines/routines.ts";
 import { create, retire } from "./create.ts";
 import { armRoutine, type NightJob } from "./steps.ts";
 

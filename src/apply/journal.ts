@@ -1,5 +1,5 @@
+import { readState, writeState } from "../git/state-files.ts";
 import type { Intent } from "../plan/existing.ts";
-import { readState, writeState } from "../repo/state-files.ts";
 
 /** What afk has begun and not finished. It tells afk's own leftovers from someone else's claim. */
 export interface Journal {

@@ -1,8 +1,9 @@
 import { AfkError } from "../core/diagnostics.ts";
-import { type LedgerState, workerStarted } from "../ledger/ledger.ts";
+import type { LedgerState } from "../ledger/ledger.ts";
+import { workerStarted } from "../model/entry.ts";
+import { clash } from "../model/slots.ts";
 import { isReleased } from "../plan/bookings.ts";
 import { holdsSlot } from "../plan/obstacles.ts";
-import { clash } from "../plan/slots.ts";
 
 const RACES = {
   started: "its worker has started",

@@ -1,11 +1,12 @@
 import type { Plan } from "../generated/schemas.ts";
+import type { FileChange } from "../git/checkout-port.ts";
 import { placeEntries, releaseEntry } from "../ledger/edits.ts";
 import { ledgerPath, MANIFEST, parseLedger } from "../ledger/format.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
 import type { Existing } from "../plan/existing.ts";
-import type { FileChange } from "../repo/checkout-port.ts";
-import { scheduledComment } from "../tracker/comments.ts";
-import { claimsInTracker, type TrackerEdit, type TrackerReader } from "../tracker/tracker.ts";
+import { routineUrl } from "../runners/routines/routines.ts";
+import { scheduledComment } from "../trackers/comments.ts";
+import { claimsInTracker, type TrackerEdit, type TrackerReader } from "../trackers/tracker.ts";
 import { cancelComment } from "./cancel.ts";
 
 /** The service chooses the id of a new routine. */
@@ -16,7 +17,13 @@ function bookingsIn({ changes }: Plan) {
     if (change.action === "cancel") return [];
     const trigger =
       change.action === "create" ? change.reuses : change.drift.includes("routine-gone") ? undefined : change.trigger;
-    return { id: change.prd, title: change.title, slot: change.slot, trigger: trigger ?? NEW_TRIGGER };
+    return {
+      id: change.prd,
+      title: change.title,
+      slot: change.slot,
+      trigger: trigger ?? NEW_TRIGGER,
+      url: routineUrl(trigger ?? NEW_TRIGGER),
+    };
   });
 }
 

@@ -1,8 +1,9 @@
 import type { Outcome } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
-import { type Entry, workerStarted } from "../ledger/ledger.ts";
-import { routineUrl } from "../routines/routines.ts";
-import type { Prd, TrackerEdit } from "../tracker/tracker.ts";
+import { type Entry, workerStarted } from "../model/entry.ts";
+import type { Prd } from "../model/prd.ts";
+import { routineUrl } from "../runners/routines/routines.ts";
+import type { TrackerEdit } from "../trackers/tracker.ts";
 import { disarmRoutine, type Job } from "./steps.ts";
 import { claimant, stillArmedNote, today } from "./undo.ts";
 

@@ -5,10 +5,11 @@ import { type Clock, iso, MINUTE } from "../core/time.ts";
 import type { Outcome, RoutineBody } from "../generated/schemas.ts";
 import { placeEntries } from "../ledger/edits.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { differences } from "../routines/compare.ts";
-import { type Routines, routineUrl } from "../routines/routines.ts";
-import { scheduledComment } from "../tracker/comments.ts";
-import type { Prd, Tracker } from "../tracker/tracker.ts";
+import type { Prd } from "../model/prd.ts";
+import { differences } from "../runners/routines/compare.ts";
+import { type Routines, routineUrl } from "../runners/routines/routines.ts";
+import { scheduledComment } from "../trackers/comments.ts";
+import type { Tracker } from "../trackers/tracker.ts";
 import type { Journal } from "./journal.ts";
 import { LostRace, type Placement, refusals } from "./placement.ts";
 
@@ -59,7 +60,14 @@ export async function pushEntries(job: NightJob, placements: Placement[]): Promi
     const allowed = placements.filter(({ id }) => !refused.has(id));
     return {
       subject: `Book ${allowed.map(({ id }) => id).join(", ")} for the night of ${night}`,
-      files: allowed.length > 0 ? placeEntries(state, night, allowed) : [],
+      files:
+        allowed.length > 0
+          ? placeEntries(
+              state,
+              night,
+              allowed.map((each) => ({ ...each, url: routineUrl(each.trigger) })),
+            )
+          : [],
       window: opens === undefined ? undefined : { night, opens },
     };
   });

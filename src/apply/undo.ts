@@ -4,9 +4,9 @@ import { diagnosticsOf } from "../core/diagnostics.ts";
 import { localDate } from "../core/zone.ts";
 import type { Hold } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
-import { workerStarted } from "../ledger/ledger.ts";
-import { routineUrl } from "../routines/routines.ts";
-import { type Prd, unlistedPrd } from "../tracker/tracker.ts";
+import { workerStarted } from "../model/entry.ts";
+import { type Prd, unlistedPrd } from "../model/prd.ts";
+import { routineUrl } from "../runners/routines/routines.ts";
 import { LostRace } from "./placement.ts";
 import { disarmRoutine, type Job } from "./steps.ts";
 

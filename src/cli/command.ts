@@ -37,3 +37,23 @@ export const command = <Options>({ load, ...declared }: Declaration<Options>): C
 export const spelling = (key: string): string => key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 
 export const isFlag = ({ kind }: Parameter): boolean => kind === "switch" || kind === "value";
+
+// The options that many commands share. Paths are as typed, so they count from the current folder.
+
+export interface Reports {
+  json: boolean;
+}
+
+export interface Asks {
+  autoApprove: boolean;
+}
+
+export interface Reads {
+  offline: boolean;
+}
+
+export const json: Parameter = { kind: "switch", describe: "Print one JSON document" };
+export const offline: Parameter = { kind: "switch", describe: "Use no network, and say what is left unchecked" };
+export const autoApprove: Parameter = { kind: "switch", alias: "y", describe: "Go ahead without asking" };
+/** For commands that need no approval, so that a script can pass -y to whatever changes things. */
+export const approvedAnyway: Parameter = { ...autoApprove, hidden: true };

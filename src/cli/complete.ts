@@ -1,5 +1,5 @@
 import { isFlag, spelling } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS } from "./table.ts";
 
 type Candidate = [word: string, description?: string];
 

@@ -1,7 +1,7 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { nearest } from "../core/nearest.ts";
 import { type Command, isFlag, spelling } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS } from "./table.ts";
 
 export const usageError = (name: string | undefined, summary: string, detail?: string): AfkError =>
   new AfkError({ summary, detail, fix: "See the usage:", command: name ? `afk ${name} --help` : "afk --help" });

@@ -2,8 +2,8 @@ import yargs, { type Argv } from "yargs";
 import { version } from "../../package.json";
 import { screenWidth } from "../views/layout.ts";
 import { type Command, isFlag, type Parameter, spelling } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
 import { checkFlags, commandNamed, usageError } from "./mistakes.ts";
+import { COMMANDS } from "./table.ts";
 
 // yargs has this method, and its published types do not.
 declare module "yargs" {

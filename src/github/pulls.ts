@@ -1,7 +1,7 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
+import type { CiResult, Pull, Pulls } from "../model/pull.ts";
 import { FULL_PAGES, type GitHubApi } from "./api.ts";
 import { tolerate } from "./errors.ts";
-import type { CiResult, Pull, Pulls } from "./pull.ts";
 
 type RawPull = RestEndpointMethodTypes["pulls"]["list"]["response"]["data"][number];
 

@@ -1,6 +1,6 @@
 // What the ledger's commits say: who made each booking, when, and for which window.
 import { DAY, iso, parseInstant } from "../core/time.ts";
-import type { Git } from "../repo/git.ts";
+import type { Git } from "../git/git.ts";
 import { LEDGER_FOLDER } from "./format.ts";
 
 export const WINDOW_TRAILER = "Afk-Window";

@@ -1,10 +1,10 @@
 // The ledger as a branch on origin, written with plumbing so that the user's checkout is never involved.
 import { Outage } from "../core/diagnostics.ts";
 import { type Clock, iso } from "../core/time.ts";
-import type { Git } from "../repo/git.ts";
-import { stage, withSpareIndex, writeBlob } from "../repo/objects.ts";
-import { LEDGER_BRANCH, pushToLedger, trackingRef } from "../repo/remote.ts";
-import type { Repo } from "../repo/repo.ts";
+import type { Git } from "../git/git.ts";
+import { stage, withSpareIndex, writeBlob } from "../git/objects.ts";
+import { LEDGER_BRANCH, pushToLedger, trackingRef } from "../git/remote.ts";
+import type { Repo } from "../git/repo.ts";
 import { WINDOW_TRAILER } from "./authors.ts";
 import type { Ledger, LedgerCommit, LedgerState } from "./ledger.ts";
 import { readSnapshot } from "./snapshot.ts";

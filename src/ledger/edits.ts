@@ -1,18 +1,18 @@
 // What afk writes to the ledger. An edit changes only the lines that it is about.
 import { oneLine } from "../core/text.ts";
-import type { FileChange } from "../repo/checkout-port.ts";
-import { routineUrl } from "../routines/routines.ts";
+import type { FileChange } from "../git/checkout-port.ts";
+import type { Entry } from "../model/entry.ts";
 import { fieldOf, indentOf, linesOf, readFields } from "./fields.ts";
 import { BOOKING_KEYS, bookingIn, claimIn, ledgerPath, MANIFEST, titleIn } from "./format.ts";
-import type { Entry, LedgerState } from "./ledger.ts";
+import type { LedgerState } from "./ledger.ts";
 import { type Booked, withoutRow, withRows } from "./manifest.ts";
 
 type Texts = Pick<LedgerState, "entries" | "manifests">;
 
 const titleLine = ({ id, title }: Booked): string => `PRD: ${id} — ${oneLine(title)}`;
 
-const bookingLine = ({ trigger, slot }: Booked): string =>
-  `trigger: ${trigger}   slot: ${slot}   routine: ${routineUrl(trigger)}`;
+const bookingLine = ({ trigger, slot, url = "-" }: Booked): string =>
+  `trigger: ${trigger}   slot: ${slot}   routine: ${url}`;
 
 const newEntry = (booking: Booked): string => `${titleLine(booking)}
 ${bookingLine(booking)}

@@ -1,8 +1,9 @@
 // The ledger's files as entries.
 import { fold, oneLine } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
+import type { Entry } from "../model/entry.ts";
 import { type Field, fieldOf, indentOf, isStamp, opensBlock, readFields } from "./fields.ts";
-import type { Entry, LedgerState } from "./ledger.ts";
+import type { LedgerState } from "./ledger.ts";
 import { type Row, readRows } from "./manifest.ts";
 
 export const LEDGER_FOLDER = ".afk-runs";

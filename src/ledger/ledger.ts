@@ -1,46 +1,5 @@
-import type { FileChange } from "../repo/checkout-port.ts";
-
-/**
- * - `scheduled`: no worker has touched it.
- * - `working`: in progress, with no outcome.
- * - `ended`: it has an outcome.
- * - `released`: given up before any worker touched it.
- * - `handed-back`: set by a tracker whose workers bypass the ledger, where the claim is off after the slot.
- * - `broken`: it cannot be read; `problem` says why.
- */
-export type Phase = "scheduled" | "working" | "ended" | "released" | "handed-back" | "broken";
-
-export interface Entry {
-  night: string;
-  /** The file's name without `.md`. */
-  id: string;
-  path: string;
-  text: string;
-  title: string;
-  phase: Phase;
-  problem?: string;
-  /** These two come from the manifest row where the entry lacks them. */
-  trigger?: string;
-  slot?: number;
-  /** `success`, `halt-3d` and so on; undefined while pending. */
-  outcome?: string;
-  pr?: string;
-  closed: string[];
-  needsInfo: string[];
-  rca?: string;
-  /** Set where the worker itself put the RCA on the tracker. */
-  rcaPosted?: boolean;
-  reconciled: boolean;
-  /** Whether the night's manifest has its row. A cancel drops the row; a release from outside keeps it. */
-  listed: boolean;
-  /** Whether the commit that brought its trigger id has the user's author email. */
-  mine: boolean;
-  /** The time of that commit. */
-  bookedAt?: number;
-}
-
-export const workerStarted = (entry: Entry | undefined): boolean =>
-  entry?.phase === "working" || entry?.phase === "ended";
+import type { FileChange } from "../git/checkout-port.ts";
+import type { Entry } from "../model/entry.ts";
 
 export interface LedgerState {
   /** Oldest night first. */

@@ -1,7 +1,6 @@
 // `_scheduled.md`: one row for each booking of a night.
 import { oneLine } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
-import { routineUrl } from "../routines/routines.ts";
 import { linesOf } from "./fields.ts";
 
 export interface Booked {
@@ -9,6 +8,8 @@ export interface Booked {
   title: string;
   slot: string;
   trigger: string;
+  /** Where a person can see the trigger. A local one has no page. */
+  url?: string;
 }
 
 export interface Row {
@@ -44,8 +45,8 @@ export function withoutRow(manifest: string, id: string): string {
 /** Rows end up in slot order, below any lines that have no slot. */
 export function withRows(manifest: string, bookings: Booked[]): string {
   const kept = readRows(manifest).filter((row) => !bookings.some(({ id }) => id === row.id));
-  const added = bookings.map(({ id, title, slot, trigger }) =>
-    readRow([id, oneLine(title).replaceAll("·", "-"), slot, trigger, routineUrl(trigger)].join(" · ")),
+  const added = bookings.map(({ id, title, slot, trigger, url = "-" }) =>
+    readRow([id, oneLine(title).replaceAll("·", "-"), slot, trigger, url].join(" · ")),
   );
   return textOf([...kept, ...added].sort((a, b) => (a.slot ?? 0) - (b.slot ?? 0)));
 }

@@ -1,7 +1,7 @@
 // The ledger at one commit, read with the same few git commands however many nights it holds.
 import { DAY } from "../core/time.ts";
-import type { Git } from "../repo/git.ts";
-import { listTree, readBlobs, type TreeFile } from "../repo/objects.ts";
+import type { Git } from "../git/git.ts";
+import { listTree, readBlobs, type TreeFile } from "../git/objects.ts";
 import { readAuthorship } from "./authors.ts";
 import { isStamp } from "./fields.ts";
 import { LEDGER_FOLDER, MANIFEST, parseLedger, placeOf, withAuthor } from "./format.ts";

@@ -1,8 +1,8 @@
 import { MINUTE } from "../core/time.ts";
-import type { Entry } from "../ledger/ledger.ts";
-import type { Routine } from "../routines/routines.ts";
+import type { Entry } from "../model/entry.ts";
+import { LEAD } from "../model/slots.ts";
+import type { Routine } from "../runners/routines/routines.ts";
 import type { Existing } from "./existing.ts";
-import { LEAD } from "./slots.ts";
 
 /** The least notice with which a routine can still be armed. */
 export const LAST_CALL = 2 * MINUTE;

@@ -1,10 +1,10 @@
 import { shellWord } from "../core/text.ts";
 import { DAY, iso } from "../core/time.ts";
 import type { Cancel, Hold } from "../generated/schemas.ts";
-import type { Entry } from "../ledger/ledger.ts";
+import type { Entry } from "../model/entry.ts";
 import { armedAt, hasFired, isReleased, routineOf } from "./bookings.ts";
-import { claimsIn } from "./claims.ts";
 import type { Existing } from "./existing.ts";
+import { claimsIn } from "./queue/claims.ts";
 
 export function holdOf(entry: Entry, existing: Existing): Hold {
   const due = armedAt(routineOf(existing, entry.trigger));

@@ -1,13 +1,13 @@
 import { iso } from "../core/time.ts";
 import type { Create, Hold, Revision, Selection } from "../generated/schemas.ts";
-import { differences } from "../routines/compare.ts";
-import type { Prd } from "../tracker/tracker.ts";
+import { nightOf } from "../model/night.ts";
+import type { Prd } from "../model/prd.ts";
+import { differences } from "../runners/routines/compare.ts";
 import { armedAt, hasFired, type OwnBooking } from "./bookings.ts";
 import { holdOf, isLooseEnd } from "./cancels.ts";
 import { straysOf } from "./desired.ts";
 import { driftOf } from "./drift.ts";
 import type { Existing } from "./existing.ts";
-import { nightOf } from "./night.ts";
 import { requestFor, type Target } from "./request.ts";
 
 export interface ChangeContext {

@@ -1,13 +1,13 @@
 import { sentence, shellWord } from "../core/text.ts";
 import type { Diagnostic, QueuedPrd } from "../generated/schemas.ts";
-import { clones } from "../routines/compare.ts";
-import { workerPrd } from "../routines/request.ts";
-import { type Routine, routineUrl } from "../routines/routines.ts";
-import { findByName, unknownPrd } from "../selection/names.ts";
-import type { Worker } from "../workers/worker.ts";
+import { findByName, unknownPrd } from "../model/names.ts";
+import type { Worker } from "../model/worker.ts";
+import { clones } from "../runners/routines/compare.ts";
+import { workerPrd } from "../runners/routines/request.ts";
+import { type Routine, routineUrl } from "../runners/routines/routines.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
-import { buildQueue } from "./queue.ts";
+import { buildQueue } from "./queue/queue.ts";
 
 /** The tracker's PRDs, and those that only the ledger still knows, such as one that was archived after its run. */
 export function knownPrds({ prds, entries }: Existing): { id: string; folder?: string }[] {

@@ -1,6 +1,6 @@
 import type { Drift, RoutineBody } from "../generated/schemas.ts";
-import { differences } from "../routines/compare.ts";
-import { isClaim, type Prd } from "../tracker/tracker.ts";
+import { isClaim, type Prd } from "../model/prd.ts";
+import { differences } from "../runners/routines/compare.ts";
 import { isReleased, type OwnBooking } from "./bookings.ts";
 
 const BY_FIELD = {

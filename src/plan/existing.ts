@@ -1,7 +1,7 @@
-import type { Pull } from "../github/pull.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
-import type { Routine } from "../routines/routines.ts";
-import type { Prd } from "../tracker/tracker.ts";
+import type { Prd } from "../model/prd.ts";
+import type { Pull } from "../model/pull.ts";
+import type { Routine } from "../runners/routines/routines.ts";
 
 /** A change that afk began on a PRD and has not seen to its end. */
 export interface Intent {

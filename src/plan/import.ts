@@ -1,13 +1,13 @@
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { iso } from "../core/time.ts";
 import type { Create, Diagnostic } from "../generated/schemas.ts";
-import { differences } from "../routines/compare.ts";
-import { type Routine, routineUrl } from "../routines/routines.ts";
+import { clash } from "../model/slots.ts";
+import { differences } from "../runners/routines/compare.ts";
+import { type Routine, routineUrl } from "../runners/routines/routines.ts";
 import { LAST_CALL } from "./bookings.ts";
 import { type ChangeContext, createOf } from "./changes.ts";
 import { notQueueable, queueAfterCleanUp, secondRoutine } from "./desired.ts";
 import { holdsSlot, obstaclesOf } from "./obstacles.ts";
-import { clash } from "./slots.ts";
 
 /** The routine's own time, or `given` where the service could not be asked. */
 export function importSlot(

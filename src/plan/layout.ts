@@ -1,5 +1,5 @@
+import { clash, earliestSlot, fits, LEAD, SPACING, type Window } from "../model/slots.ts";
 import type { Obstacle } from "./obstacles.ts";
-import { clash, earliestSlot, fits, LEAD, SPACING, type Window } from "./slots.ts";
 
 export interface Wanted {
   prd: string;

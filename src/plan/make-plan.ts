@@ -1,15 +1,15 @@
 import { iso } from "../core/time.ts";
 import type { Cancel, Change, Diagnostic, Plan, TimetableRow } from "../generated/schemas.ts";
+import { windowOf } from "../model/night.ts";
+import { LEAD, SPACING, type Window } from "../model/slots.ts";
 import { type Booking, bookingsOf, LAST_CALL } from "./bookings.ts";
 import { abandonedClaims, cancelOf, isLooseEnd } from "./cancels.ts";
 import { type ChangeContext, createOf, earlierHolds, revisionOf } from "./changes.ts";
 import { queueAfterCleanUp, resolveDesired } from "./desired.ts";
 import type { Existing } from "./existing.ts";
 import { layOut } from "./layout.ts";
-import { windowOf } from "./night.ts";
 import { notesOn, strayNotes } from "./notes.ts";
 import { type Obstacle, obstaclesOf } from "./obstacles.ts";
-import { LEAD, SPACING, type Window } from "./slots.ts";
 
 export interface PlanInput extends ChangeContext {
   now: number;

@@ -1,5 +1,5 @@
 import { sentence, shellWord } from "../core/text.ts";
-import { routineUrl } from "../routines/routines.ts";
+import { routineUrl } from "../runners/routines/routines.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import { straysOf } from "./desired.ts";
 import type { Existing } from "./existing.ts";

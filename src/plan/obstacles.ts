@@ -1,9 +1,9 @@
-import type { Entry } from "../ledger/ledger.ts";
-import { START_DELAY } from "../routines/compare.ts";
-import { workerPrd } from "../routines/request.ts";
+import type { Entry } from "../model/entry.ts";
+import { SPACING } from "../model/slots.ts";
+import { START_DELAY } from "../runners/routines/compare.ts";
+import { workerPrd } from "../runners/routines/request.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
-import { SPACING } from "./slots.ts";
 
 /** A worker's start that tonight's plan cannot move. */
 export interface Obstacle {

@@ -1,8 +1,8 @@
 import { iso } from "../core/time.ts";
 import type { RoutineBody } from "../generated/schemas.ts";
-import { routineBody } from "../routines/request.ts";
-import { type Prd, unlistedPrd } from "../tracker/tracker.ts";
-import type { Worker } from "../workers/worker.ts";
+import { type Prd, unlistedPrd } from "../model/prd.ts";
+import type { Worker } from "../model/worker.ts";
+import { routineBody } from "../runners/routines/request.ts";
 
 /** Where the workers run, and which they are. */
 export interface Target {

@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import type { FileChange } from "../repo/checkout-port.ts";
+import type { FileChange } from "../git/checkout-port.ts";
 import { separated } from "./layout.ts";
 import { paint } from "./style.ts";
 

@@ -1,7 +1,7 @@
 import { count, sentence, shellWord } from "../core/text.ts";
 import { HOUR } from "../core/time.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
-import { SPACING } from "../plan/slots.ts";
+import { SPACING } from "../model/slots.ts";
 import { timeOf } from "./changes.ts";
 import { linesOf, screenWidth, sections, separated, table, truncate, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";

@@ -1,6 +1,6 @@
 import { allDone } from "../apply/outcomes.ts";
 import type { ApplyRecord, Outcome } from "../generated/schemas.ts";
-import { routineUrl } from "../routines/routines.ts";
+import { routineUrl } from "../runners/routines/routines.ts";
 import { timeOf } from "./changes.ts";
 import { renderCommand } from "./diagnostics.ts";
 import { sections, table, wrap } from "./layout.ts";

@@ -1,6 +1,6 @@
 import { MINUTE } from "../core/time.ts";
 import { localTime } from "../core/zone.ts";
-import { SPACING } from "../plan/slots.ts";
+import { SPACING } from "../model/slots.ts";
 import { pad, screenWidth, truncate, widthOf } from "./layout.ts";
 import { paint } from "./style.ts";
 

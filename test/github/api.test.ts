@@ -5,8 +5,8 @@ import { inspect } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { AfkError, Outage } from "../../src/core/diagnostics.ts";
 import { findToken } from "../../src/github/token.ts";
-import { TOKEN } from "../support/github.mjs";
-import { failureOf, openTracker } from "../support/github-tracker.mjs";
+import { TOKEN } from "../kit/github.mjs";
+import { failureOf, openTracker } from "../kit/github-tracker.mjs";
 
 describe("the token", () => {
   test("comes from GH_TOKEN, then GITHUB_TOKEN, then gh", async () => {

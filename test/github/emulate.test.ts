@@ -2,9 +2,9 @@
 import { Octokit } from "@octokit/rest";
 import { createEmulator } from "emulate";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { scheduledComment } from "../../src/tracker/comments.ts";
-import { TOKEN } from "../support/github.mjs";
-import { openTracker } from "../support/github-tracker.mjs";
+import { scheduledComment } from "../../src/trackers/comments.ts";
+import { TOKEN } from "../kit/github.mjs";
+import { openTracker } from "../kit/github-tracker.mjs";
 
 const repo = { owner: "acme", repo: "shop" };
 const seed = {

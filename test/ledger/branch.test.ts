@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { Outage } from "../../src/core/diagnostics.ts";
 import { gitLedger } from "../../src/ledger/branch.ts";
 import { placeEntries } from "../../src/ledger/edits.ts";
-import { makeClones, refusal } from "../support/clones.mjs";
+import { makeClones, refusal } from "../kit/clones.mjs";
 
 const NIGHT = "2027-01-14";
 const NOW = Date.parse("2027-01-14T23:00:00Z");

@@ -7,7 +7,13 @@ import { parseLedger } from "../../src/ledger/format.ts";
 const NIGHT = "2027-01-14";
 const PATH = `.afk-runs/${NIGHT}/023.md`;
 const ROWS = `.afk-runs/${NIGHT}/_scheduled.md`;
-const booking = { id: "023", title: "Retry webhooks", slot: "2027-01-15T01:07:00Z", trigger: "trig_A" };
+const booking = {
+  id: "023",
+  title: "Retry webhooks",
+  slot: "2027-01-15T01:07:00Z",
+  trigger: "trig_A",
+  url: "https://claude.ai/code/routines/trig_A",
+};
 const ROW = "023 · Retry webhooks · 2027-01-15T01:07:00Z · trig_A · https://claude.ai/code/routines/trig_A\n";
 const FRESH = `PRD: 023 — Retry webhooks
 trigger: trig_A   slot: 2027-01-15T01:07:00Z   routine: https://claude.ai/code/routines/trig_A

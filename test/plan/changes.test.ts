@@ -4,7 +4,7 @@ import { HOUR, MINUTE } from "../../src/core/time.ts";
 import { isPlan } from "../../src/generated/validators.js";
 import { planDestroy } from "../../src/plan/cancels.ts";
 import { departures } from "../../src/plan/saved.ts";
-import { at, Evening } from "../support/evening.mjs";
+import { at, Evening } from "../kit/evening.mjs";
 
 describe("editing a booked night", () => {
   test.each([

@@ -1,0 +1,82 @@
+import { approvedAnyway, autoApprove, type Command, command, json, offline, type Parameter } from "../command.ts";
+
+const file: Parameter = { kind: "value", describe: "The selection file (default: tonight.afk.yaml)" };
+
+/** Making a plan and carrying it out. */
+export const BOOKING: Command[] = [
+  command({
+    name: "plan",
+    summary: "Show what apply would do",
+    about: "Runs the pre-flight checks, then shows the timetable. It changes nothing.",
+    synonyms: ["diff", "preview"],
+    parameters: {
+      file,
+      out: { kind: "value", describe: "Save the plan to this file, for afk apply" },
+      diff: { kind: "switch", describe: "Add the file edits and the workers' prompts" },
+      detailedExitcode: { kind: "switch", describe: "Exit 2 where there are changes" },
+      offline,
+      json,
+    },
+    examples: ["afk plan --diff", "afk plan --out plans/reviewed.afk.json"],
+    load: () => import("../commands/plan.ts"),
+  }),
+  command({
+    name: "apply",
+    summary: "Book the night",
+    about: "Plans, asks, then books each PRD in order. Running it again is always safe.",
+    synonyms: ["book", "schedule"],
+    parameters: {
+      savedPlan: { kind: "optional", describe: "A file from afk plan --out" },
+      file,
+      autoApprove,
+      json,
+    },
+    examples: ["afk apply", "afk apply plans/reviewed.afk.json --auto-approve"],
+    load: () => import("../commands/apply.ts"),
+  }),
+  command({
+    name: "reconcile",
+    summary: "Bring the results into the tracker",
+    about: "Shows its edits, asks, then records each finished run and frees its PRD.",
+    synonyms: ["sync"],
+    parameters: { autoApprove, json },
+    examples: ["git pull && afk reconcile"],
+    load: () => import("../commands/reconcile.ts"),
+  }),
+  command({
+    name: "destroy",
+    summary: "Cancel bookings that have not started",
+    about: "Switches each routine off and gives its PRD back to the queue.",
+    synonyms: ["cancel", "delete", "rm"],
+    parameters: {
+      prds: { kind: "many", describe: "PRDs to cancel (default: all of yours)" },
+      autoApprove,
+      json,
+    },
+    examples: ["afk destroy", "afk destroy 023"],
+    load: () => import("../commands/destroy.ts"),
+  }),
+  command({
+    name: "release",
+    summary: "Free a PRD whatever its state",
+    about: "For a PRD that a dead worker still holds. What the worker wrote stays.",
+    synonyms: ["free", "unlock"],
+    parameters: { prd: { kind: "required", describe: "The PRD to free" }, autoApprove, json },
+    examples: ["afk release 023"],
+    load: () => import("../commands/release.ts"),
+  }),
+  command({
+    name: "import",
+    summary: "Book a PRD on a routine made elsewhere",
+    about: "Claims the PRD and writes its ledger entry, at the routine's own time.",
+    parameters: {
+      prd: { kind: "required", describe: "The PRD to book" },
+      routine: { kind: "required", describe: "The routine's id" },
+      slot: { kind: "value", describe: "The routine's time, where the service cannot be asked" },
+      json,
+      autoApprove: approvedAnyway,
+    },
+    examples: ["afk import 023 trig_01AB", "afk import 023 trig_01AB --slot 2027-01-15T01:07:00Z"],
+    load: () => import("../commands/import.ts"),
+  }),
+];

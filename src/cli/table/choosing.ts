@@ -1,0 +1,35 @@
+import { approvedAnyway, type Command, command, json, offline } from "../command.ts";
+
+/** Choosing the work. */
+export const CHOOSING: Command[] = [
+  command({
+    name: "queue",
+    summary: "List the PRDs that can be booked",
+    about: "Shows each PRD's ready slices, and warns where its worker would refuse or halt.",
+    synonyms: ["list", "ls"],
+    parameters: {
+      all: { kind: "switch", describe: "Add the other PRDs, each with its reason" },
+      offline,
+      json,
+    },
+    examples: ["afk queue", "afk queue --all --offline"],
+    load: () => import("../commands/queue.ts"),
+  }),
+  command({
+    name: "init",
+    summary: "Write tonight.afk.yaml from the queue",
+    about: "Every queueable PRD gets a commented-out line. Delete a # to choose it.",
+    parameters: {
+      prds: { kind: "many", describe: "PRDs to select, in priority order" },
+      all: { kind: "switch", describe: "Select every PRD that its worker can run" },
+      force: { kind: "switch", describe: "Replace a file that is already for tonight" },
+      night: { kind: "value", describe: "The evening's date, as YYYY-MM-DD" },
+      window: { kind: "value", describe: "When workers may run (default: 20:00-08:00)" },
+      timezone: { kind: "value", describe: "An IANA zone (default: this machine's)" },
+      json,
+      autoApprove: approvedAnyway,
+    },
+    examples: ["afk init", "afk init 041 023 --window 22:00-07:00"],
+    load: () => import("../commands/init.ts"),
+  }),
+];

@@ -1,0 +1,4 @@
+import type { Command } from "../command.ts";
+
+/** Runs on this machine. */
+export const RUNNING: Command[] = [];

@@ -1,0 +1,103 @@
+/**
+ * - `scheduled`: no worker has touched it.
+ * - `working`: in progress, with no outcome.
+ * - `ended`: it has an outcome.
+ * - `released`: given up before any worker touched it.
+ * - `handed-back`: set by a tracker whose workers bypass the ledger, where the claim is off after the slot.
+ * - `broken`: it cannot be read; `problem` says why.
+ */
+export type Phase = "scheduled" | "working" | "ended" | "released" | "handed-back" | "broken";
+
+/** Why a follow-up goes back to a branch. */
+export type Todo = "conflict" | "red-ci" | "review" | "slices";
+
+/** What one of afk's own workers was sent to do. An entry of `/afk-worker` has none. */
+export interface Assignment {
+  branch: string;
+  /** Empty for a build. */
+  todo: Todo[];
+  /** The PRD that it is stacked on. */
+  after?: string;
+  /** The names of the red checks that it was given. */
+  checks: string[];
+  /** When the newest review comment that it was given was written. */
+  reviewsUpTo?: number;
+  /** Started by `afk run`, so it is no booking of the night and holds no slot. */
+  onDemand?: boolean;
+}
+
+/** Why a run of afk's own workers did not end in success. */
+export type Cause =
+  | "question"
+  | "slice-failed"
+  | "red-at-start"
+  | "budget"
+  | "window"
+  | "signed-out"
+  | "stopped"
+  | "not-delivered"
+  | "error";
+
+export interface Question {
+  /** Undefined where it is about the whole PRD. */
+  slice?: string;
+  question: string;
+}
+
+export interface Answer extends Question {
+  answer: string;
+}
+
+export interface Usage {
+  tokens?: number;
+  dollars?: number;
+}
+
+/** What a local run records at its end. */
+export interface RunResult extends Usage {
+  outcome: "success" | "halt-3a" | "halt-3d";
+  cause?: Cause;
+  pr?: string;
+  closed: string[];
+  needsInfo: string[];
+  /** The PRD's slices that are still open. */
+  left: string[];
+  questions: Question[];
+  rca?: string;
+  /** The commit on which the check passed. */
+  checked?: string;
+  startedAt: number;
+  endedAt: number;
+}
+
+export interface Entry {
+  night: string;
+  /** The file's name without `.md`. */
+  id: string;
+  path: string;
+  text: string;
+  title: string;
+  phase: Phase;
+  problem?: string;
+  /** These two come from the manifest row where the entry lacks them. */
+  trigger?: string;
+  slot?: number;
+  /** `success`, `halt-3d` and so on; undefined while pending. */
+  outcome?: string;
+  pr?: string;
+  closed: string[];
+  needsInfo: string[];
+  rca?: string;
+  /** Set where the worker itself put the RCA on the tracker. */
+  rcaPosted?: boolean;
+  reconciled: boolean;
+  /** Whether the night's manifest has its row. A cancel drops the row; a release from outside keeps it. */
+  listed: boolean;
+  /** Whether the commit that brought its trigger id has the user's author email. */
+  mine: boolean;
+  /** The time of that commit. */
+  bookedAt?: number;
+}
+
+export const workerStarted = (entry: Entry | undefined): boolean =>
+  entry?.phase === "working" || entry?.phase === "ended";

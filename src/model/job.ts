@@ -1,0 +1,49 @@
+import type { LocalSettings } from "../generated/schemas.ts";
+import type { Answer, Todo } from "./entry.ts";
+import type { Prd } from "./prd.ts";
+import type { FailedCheck, Pull, Review } from "./pull.ts";
+import type { Worker } from "./worker.ts";
+
+/** What one run is to do. Every text in it is data for a prompt, and comes from a person with rights. */
+export interface Work {
+  kind: "build" | "follow-up";
+  /** Why a follow-up goes back, in the order of its steps. Empty for a build. */
+  todo: Todo[];
+  /** As the ledger amends it: a slice that an earlier run finished is closed, and one that waits for an answer is not ready. */
+  prd: Prd;
+  /** The branch of afk's own workers. A follow-up goes on from its tip, and a build makes it. */
+  branch: string;
+  /** The PRD that it is stacked on, whose branch is its base until that is merged. */
+  after?: { prd: string; branch: string };
+  /** The open PR of an earlier run. */
+  pull?: Pull;
+  failedChecks: FailedCheck[];
+  reviews: Review[];
+  answers: Answer[];
+  note?: string;
+}
+
+/** Where runs take place, and who does them. */
+export interface Target {
+  /** owner/name */
+  repo: string;
+  repoUrl: string;
+  worker: Worker;
+  /** The cloud environment of routines. */
+  environment?: string;
+  local?: LocalSettings;
+}
+
+/** A booking as the planner knows it, before a runner puts it in its own terms. */
+export interface Job {
+  /** Made afresh by each plan. It tells which trigger an interrupted apply made. */
+  key: string;
+  night: string;
+  slot: number;
+  /** The end of its window. A run that `afk run` starts has none. */
+  closes?: number;
+  timezone: string;
+  model?: string;
+  target: Target;
+  work: Work;
+}

@@ -1,0 +1,59 @@
+import { nearest } from "../core/nearest.ts";
+import { quoted, shortened, unquoted } from "../core/typed.ts";
+import type { Diagnostic } from "../generated/schemas.ts";
+
+interface Named {
+  id: string;
+  folder?: string;
+}
+
+/** Without what a shell's completion or a paste puts around a name. */
+const bare = (name: string): string =>
+  unquoted(name)
+    .replace(/^(\.\/)?\.scratch\//, "")
+    .replace(/\/((prd|spec)\.md)?$/i, "")
+    .replace(/^#/, "");
+
+const numberIn = (text: string): string | undefined => text.match(/^(?:prd[ -]?#?)?(\d+)$/i)?.[1]?.replace(/^0+/, "");
+
+const caseless = (text: string): string => text.normalize().toLowerCase();
+
+/** By id, by folder, then by number. A spelling that fits two different PRDs names neither. */
+export function findByName<T extends Named>(name: string, candidates: T[]): T | undefined {
+  const text = bare(name);
+  const exact = (wanted: string) =>
+    candidates.find(({ id }) => id === wanted) ?? candidates.find(({ folder }) => folder === wanted);
+  const loose = () => {
+    const [number, lower] = [numberIn(text), caseless(text)];
+    const matches = candidates.filter(({ id, folder = id }) =>
+      number === undefined ? caseless(id) === lower || caseless(folder) === lower : numberIn(id) === number,
+    );
+    return matches.every(({ id }) => id === matches[0]?.id) ? matches[0] : undefined;
+  };
+  return exact(name) ?? exact(text) ?? loose();
+}
+
+/** A number that is one digit off is another PRD, not a misspelling, so none is suggested. */
+function suggestion(text: string, candidates: Named[]): string | undefined {
+  if (numberIn(text) !== undefined) return undefined;
+  const number = text.match(/^\d+/)?.[0];
+  const sameNumber = number === undefined ? undefined : findByName(number, candidates);
+  const names = candidates.map(({ id, folder }) => folder ?? id);
+  return sameNumber ? (sameNumber.folder ?? sameNumber.id) : nearest(text, names);
+}
+
+export function unknownPrd(name: string, candidates: Named[]): Diagnostic {
+  if (/^\S+(?:, ?| - )\S/.test(name)) {
+    return {
+      summary: `Unknown PRD ${quoted(name)}`,
+      fix: "Give each PRD a line of its own, with the dashes lined up.",
+    };
+  }
+  const meant = suggestion(bare(name), candidates);
+  return {
+    summary: `Unknown PRD ${quoted(name)}`,
+    detail: "No open PRD has this number or folder name.",
+    fix: `${meant ? `Did you mean ${shortened(meant, 100)}? ` : ""}To see every PRD:`,
+    command: "afk queue --all",
+  };
+}

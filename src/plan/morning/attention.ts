@@ -1,0 +1,43 @@
+import type { Run } from "../../generated/schemas.ts";
+import type { Entry } from "../../model/entry.ts";
+import type { Prd } from "../../model/prd.ts";
+import type { Pull } from "../../model/pull.ts";
+import { slicesNamed } from "./names.ts";
+
+/** Most urgent first. Red CI is late because such a PR is not ready for a person's checks. */
+const ORDER: Run["attention"][] = [
+  "integration-review",
+  "staging",
+  "local-run",
+  "no-result",
+  "halted",
+  "ci",
+  "red-ci",
+  "none",
+];
+
+const reviewFailed = ({ body }: Pull): boolean =>
+  body.split("\n").some((line) => line.startsWith("#") && /integration review failed/i.test(line));
+
+/** The most demanding `verify-after` among the slices that the run closed; the ready ones where it names none. */
+function checkWanted(entry: Entry, prd: Prd | undefined): Run["attention"] {
+  const closed = slicesNamed(prd, entry.closed);
+  const slices = closed.length > 0 ? closed : (prd?.slices.filter((slice) => slice.ready) ?? []);
+  return (["staging", "local-run"] as const).find((tag) => slices.some((slice) => slice.verifyAfter === tag)) ?? "ci";
+}
+
+export function attentionOf(
+  { state, pr }: Pick<Run, "state" | "pr">,
+  { entry, prd, pull }: { entry: Entry; prd?: Prd; pull?: Pull },
+): Run["attention"] {
+  if (state === "done") {
+    if (pr?.state === "merged" || pr?.state === "closed") return "none";
+    if (pull && reviewFailed(pull)) return "integration-review";
+    return pr?.ci === "failed" ? "red-ci" : checkWanted(entry, prd);
+  }
+  if (entry.reconciled || state === "waiting" || state === "running") return "none";
+  return entry.phase === "ended" ? "halted" : "no-result";
+}
+
+export const byUrgency = (a: Run, b: Run): number =>
+  ORDER.indexOf(a.attention) - ORDER.indexOf(b.attention) || (a.slot ?? a.night).localeCompare(b.slot ?? b.night);

@@ -1,0 +1,75 @@
+import { shellWord } from "../../core/text.ts";
+import { DAY, iso } from "../../core/time.ts";
+import type { Reason } from "../../generated/schemas.ts";
+import type { Entry } from "../../model/entry.ts";
+import type { Prd } from "../../model/prd.ts";
+import type { Existing } from "../existing.ts";
+
+export type Claim =
+  | { kind: "free" }
+  | { kind: "held"; reason: Reason }
+  /** Nobody used it, and it is a day old. */
+  | { kind: "stale" }
+  /** The parent says `scheduled`, but the booking behind that was never finished or has been released. */
+  | { kind: "abandoned" };
+
+const held = (message: string, fix: string): Claim => ({ kind: "held", reason: { code: "claimed", message, fix } });
+
+function scheduledClaim(id: string, slot: number | undefined, since: number | undefined, now: number): Claim {
+  const release = `afk release ${shellWord(id)}`;
+  if (slot === undefined) return held("It is claimed, with no slot anywhere", `Free it: ${release}`);
+  if (slot > now) return held(`It is booked for ${iso(slot)}`, `Leave it, or free it: ${release}`);
+  if (now - (since ?? slot) >= DAY) return { kind: "stale" };
+  return held(`It was booked for ${iso(slot)} and has no result yet`, "See what became of it: afk status");
+}
+
+function entryClaim(entry: Entry, now: number): Claim {
+  const release = `afk release ${shellWord(entry.id)}`;
+  switch (entry.phase) {
+    case "scheduled":
+      return scheduledClaim(entry.id, entry.slot, entry.bookedAt, now);
+    case "working":
+      return held(`Its worker of ${entry.night} has started`, `If the worker died, free it: ${release}`);
+    case "ended":
+      return held(`Its result of ${entry.night} is not reconciled`, "Bring the result home: afk reconcile");
+    case "released":
+      return held("It was cancelled, but its routine may still be armed", `Finish the cancel: ${release}`);
+    case "broken":
+      return held(`Its ledger entry ${entry.path} cannot be read`, `Mend the entry, or free it: ${release}`);
+    case "handed-back":
+      return { kind: "free" };
+  }
+}
+
+function trackerClaim(prd: Prd, entries: Entry[], begun: boolean, now: number): Claim {
+  if (prd.role === "in-progress") {
+    return held(`Its state is ${prd.state}`, `If nobody is working on it, free it: afk release ${shellWord(prd.id)}`);
+  }
+  if (prd.role !== "scheduled" || entries.some((entry) => !entry.reconciled)) return { kind: "free" };
+  const { mark } = prd;
+  const marked = mark && entries.find((entry) => entry.trigger === mark.trigger);
+  // A booking made without the ledger shows only as a comment whose slot is ahead. So does a cancelled one whose entry
+  // the same night's next attempt took over, and that attempt's own entry is then there to say so.
+  const bookedElsewhere =
+    mark &&
+    !marked &&
+    mark.slot > now &&
+    !entries.some(({ phase, slot = 0 }) => phase === "released" && Math.abs(slot - mark.slot) < DAY);
+  if (marked?.phase === "released" || (begun && !bookedElsewhere)) return { kind: "abandoned" };
+  return scheduledClaim(prd.id, mark?.slot, undefined, now);
+}
+
+/** Says who holds a PRD, going by both the ledger and the tracker. */
+export function claimsIn(existing: Pick<Existing, "entries" | "intents">, now: number): (prd: Prd) => Claim {
+  const byPrd = new Map<string, Entry[]>();
+  for (const entry of existing.entries) byPrd.set(entry.id, [...(byPrd.get(entry.id) ?? []), entry]);
+  return (prd) => {
+    const entries = byPrd.get(prd.id) ?? [];
+    const begun = existing.intents.some((intent) => intent.prd === prd.id);
+    const claims = [
+      ...entries.filter((entry) => !entry.reconciled).map((entry) => entryClaim(entry, now)),
+      trackerClaim(prd, entries, begun, now),
+    ];
+    return claims.find(({ kind }) => kind === "held") ?? claims.find(({ kind }) => kind !== "free") ?? { kind: "free" };
+  };
+}

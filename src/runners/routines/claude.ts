@@ -1,0 +1,109 @@
+// The user's own `claude` executable, as a process.
+import { execFile, spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import type { Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import which from "which";
+import { Outage } from "../../core/diagnostics.ts";
+import { at, parseJson } from "../../core/json.ts";
+
+const ARGUMENTS = [
+  ...["-p", "--output-format", "stream-json", "--input-format", "stream-json", "--verbose", "--model=haiku"],
+  ...["--tools=RemoteTrigger", "--permission-mode=default", "--permission-prompt-tool=stdio"],
+  ...["--setting-sources=user", "--strict-mcp-config", "--no-session-persistence"],
+];
+
+function executable(): string {
+  const named = process.env.AFK_CLAUDE_PATH;
+  const found = which.sync(named || "claude", { nothrow: true });
+  // Absolute, because it is started in another folder.
+  if (found) return resolve(found);
+  throw new Outage({
+    summary: named ? `AFK_CLAUDE_PATH does not name a claude that can be run: ${named}` : "claude is not installed",
+    detail: "afk reaches routines only through your own Claude Code.",
+    fix: "Install it from https://claude.com/claude-code, or set AFK_CLAUDE_PATH to the executable.",
+  });
+}
+
+/** Either key overrides the login, which removes RemoteTrigger. */
+const environment = () => ({ ...process.env, ANTHROPIC_API_KEY: undefined, ANTHROPIC_AUTH_TOKEN: undefined });
+
+function output(args: string[], timeout: number): Promise<string> {
+  return new Promise((done) => {
+    const options = { cwd: tmpdir(), env: environment(), timeout, killSignal: "SIGKILL" } as const;
+    execFile(executable(), args, options, (_error, stdout) => done(stdout)).stdin?.end();
+  });
+}
+
+export const claudeVersion = async (timeout: number): Promise<string> =>
+  (await output(["--version"], timeout)).match(/\b\d{1,9}\.\d\S*/)?.[0] ?? "unknown";
+
+export const isSignedOut = async (timeout: number): Promise<boolean> =>
+  at(parseJson(await output(["auth", "status"], timeout)), "loggedIn") === false;
+
+export interface ClaudeProcess {
+  readonly running: boolean;
+  /** The end of what it wrote to stderr. */
+  readonly stderr: string;
+  send(message: object): void;
+  /** Its next message, or undefined once it has ended. */
+  next(): Promise<unknown>;
+  /** Ends its input, on which it exits by itself. */
+  release(): void;
+  kill(): void;
+}
+
+export function startClaude(): ClaudeProcess {
+  const path = executable();
+  // An empty folder, so that no repo's hooks or settings apply.
+  const cwd = mkdtempSync(join(tmpdir(), "afk-claude-"));
+  const child = spawn(path, ARGUMENTS, { cwd, env: environment() });
+  const reader = createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY });
+  const lines = reader[Symbol.asyncIterator]();
+  let running = true;
+  let stderr = "";
+
+  function release(): void {
+    running = false;
+    child.stdin.end();
+    reader.close();
+    rmSync(cwd, { recursive: true, force: true });
+  }
+
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    stderr = (stderr + text).slice(-2000);
+  });
+  child.on("error", (error) => {
+    stderr = error.message;
+    release();
+  });
+  child.on("close", release);
+  // A write to a process that has died shows as the end of its output.
+  child.stdin.on("error", () => {});
+  // Only the time limit of a call in flight keeps afk alive.
+  for (const handle of [child, ...(child.stdio as unknown as Socket[])]) handle.unref();
+
+  return {
+    get running() {
+      return running;
+    },
+    get stderr() {
+      return stderr.trim();
+    },
+    send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
+    async next() {
+      for (let line = await lines.next(); !line.done; line = await lines.next()) {
+        const message = parseJson(line.value);
+        if (message) return message;
+      }
+      return undefined;
+    },
+    release,
+    kill() {
+      child.kill("SIGKILL");
+      release();
+    },
+  };
+}

@@ -1,0 +1,121 @@
+import { AfkError, Outage } from "../../core/diagnostics.ts";
+import { at } from "../../core/json.ts";
+import type { Terminal } from "../../core/terminal.ts";
+import type { Clock } from "../../core/time.ts";
+import type { RoutineBody } from "../../generated/schemas.ts";
+import { isTriggerId, readList, readRoutine } from "./reply.ts";
+import { type Call, type Routine, type Routines, routineUrl, type Transport } from "./routines.ts";
+import { BACK_OFF, isUnsure, messageOf, type Reply, sender } from "./send.ts";
+
+const TEST_IT = { fix: "Test the service:", command: "afk doctor --live" };
+
+const succeeded = ({ status }: Reply): boolean => status >= 200 && status < 300;
+
+/** The body is never quoted: a list holds the user's other prompts. */
+function failure(action: Call["action"], reply: Reply): AfkError {
+  if (succeeded(reply)) {
+    return new AfkError({ summary: `The routines service's reply to ${action} cannot be read`, ...TEST_IT });
+  }
+  const summary = `The routines service refused to ${action} (HTTP ${reply.status})`;
+  return new AfkError({ summary, output: messageOf(reply), ...TEST_IT });
+}
+
+const echoOf = (reply: Reply): Routine | undefined =>
+  succeeded(reply) ? readRoutine(at(reply.json, "trigger")) : undefined;
+
+const lostCreate = (name: string, cause: AfkError): AfkError =>
+  new AfkError({
+    summary: `The routine ${name} may or may not have been created`,
+    detail: `${cause.message}, and the service's list does not settle it. If it exists, it is switched off and does not run.`,
+    output: cause.diagnostics[0].output,
+    fix: "Try again. A spare routine can be deleted at https://claude.ai/code/routines",
+  });
+
+export function routinesClient(transport: Transport, clock: Clock, terminal: Terminal): Routines {
+  const send = sender(transport, clock, terminal);
+
+  async function list(): ReturnType<Routines["list"]> {
+    const reply = await send.retrying({ action: "list" });
+    const listed = succeeded(reply) ? readList(reply.json) : undefined;
+    if (!listed) throw failure("list", reply);
+    return listed;
+  }
+
+  async function onRoutine(action: "get" | "update", trigger: string, body?: object): Promise<Routine | undefined> {
+    if (!isTriggerId(trigger)) {
+      const fix = "Use the last part of the routine's URL, which starts with trig_.";
+      throw new AfkError({ summary: `${JSON.stringify(trigger.slice(0, 80))} is not the id of a routine`, fix });
+    }
+    const reply = await send.retrying({ action, trigger_id: trigger, ...(body && { body }) });
+    if (reply.status === 404) return undefined;
+    const echo = echoOf(reply);
+    if (echo?.id !== trigger) throw failure(action, reply);
+    return echo;
+  }
+
+  /** The routine that a create made although it failed. Undefined only where the list proves that it made none. */
+  async function lookFor({ name, job_config }: RoutineBody, cause: AfkError): Promise<Routine | undefined> {
+    const { routines, cutShort } = await list().catch((error) => {
+      const lost = lostCreate(name, cause);
+      throw error instanceof Outage ? new Outage(...error.diagnostics, ...lost.diagnostics) : lost;
+    });
+    const found = routines.find(({ uuid }) => uuid !== undefined && uuid === job_config.ccr.events[0]?.data.uuid);
+    const inDoubt = cutShort || routines.some((routine) => routine.name === name && routine.uuid === undefined);
+    if (!found && inDoubt) throw lostCreate(name, cause);
+    return found;
+  }
+
+  /** A create has no idempotency key, so it is repeated only once it is known not to have happened. */
+  async function createOnce(body: RoutineBody, [pause, ...later]: number[]): Promise<Routine> {
+    const reply = await send.once({ action: "create", body }).catch((error) => {
+      if (isUnsure(error)) return error;
+      throw error;
+    });
+    if (reply instanceof AfkError) {
+      await clock.sleep(pause ?? 0);
+      const found = await lookFor(body, reply);
+      if (!found && pause === undefined) throw reply;
+      return found ?? createOnce(body, later);
+    }
+    const error = failure("create", reply);
+    const routine = succeeded(reply) ? (echoOf(reply) ?? (await lookFor(body, error))) : undefined;
+    if (!routine) throw error;
+    return routine;
+  }
+
+  async function disarm(trigger: string): Promise<Routine | undefined> {
+    const echo = await onRoutine("update", trigger, { enabled: false });
+    if (!echo?.enabled) return echo;
+    const fix = `Switch it off at ${routineUrl(trigger)}`;
+    throw new AfkError({ summary: `The service left the routine ${trigger} switched on`, fix });
+  }
+
+  return {
+    list,
+    disarm,
+    get: (trigger) => onRoutine("get", trigger),
+
+    async create(body) {
+      const routine = await createOnce({ ...body, enabled: false }, BACK_OFF);
+      // The service drops fields in silence, and a routine must not be on before it has its ledger entry.
+      return (routine.enabled && (await disarm(routine.id))) || routine;
+    },
+
+    async arm(trigger, { run_once_at, job_config }, { clearConnectors, rewrite }) {
+      const echo = await onRoutine("update", trigger, {
+        enabled: true,
+        run_once_at,
+        // Every connector of the account is attached at create, whatever the body says (claude-code#55878).
+        ...(clearConnectors && { clear_mcp_connections: true }),
+        ...(rewrite && { job_config }),
+      });
+      if (echo) return echo;
+      throw new AfkError({
+        summary: `The routine ${trigger} is gone`,
+        detail: "It was deleted, or belongs to another login.",
+        fix: "Make a new one:",
+        command: "afk apply",
+      });
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { iso, MINUTE } from "../../core/time.ts";
+import type { RoutineBody } from "../../generated/schemas.ts";
+import type { Routine } from "./routines.ts";
+
+/** The service spreads its starts, so a sound `next_run_at` may be this long after the slot. */
+export const START_DELAY = 20 * MINUTE;
+
+export interface Difference {
+  field: "enabled" | "time" | "prompt" | "repo" | "environment" | "model" | "connectors";
+  message: string;
+}
+
+const repoKey = (url = ""): string => url.toLowerCase().replace(/(\.git)?\/?$/, "");
+
+export const clones = (routine: Routine, repoUrl: string | undefined): boolean =>
+  repoKey(routine.repoUrl) === repoKey(repoUrl);
+
+function wrongTime({ enabled, runOnceAt, nextRunAt }: Routine, slot: number): string | undefined {
+  if (runOnceAt === undefined) return "It has no time to run at.";
+  if (iso(runOnceAt) !== iso(slot)) return `It is set for ${iso(runOnceAt)}, not ${iso(slot)}.`;
+  if (!enabled) return undefined;
+  if (nextRunAt === undefined) return "The service shows no next run.";
+  const onTime = nextRunAt >= slot - MINUTE && nextRunAt <= slot + START_DELAY;
+  return onTime ? undefined : `Its next run is at ${iso(nextRunAt)}, not ${iso(slot)}.`;
+}
+
+/** Every way in which the routine would not run as the body says. */
+export function differences(routine: Routine, body: RoutineBody, options: { clearConnectors: boolean }): Difference[] {
+  const { environment_id: environment, events, session_context: context } = body.job_config.ccr;
+  const repoUrl = context.sources[0]?.git_repository.url;
+  const { model } = context;
+  const found: [Difference["field"], string | false | undefined][] = [
+    ["enabled", !routine.enabled && "It is switched off."],
+    ["time", wrongTime(routine, Date.parse(body.run_once_at))],
+    [
+      "prompt",
+      routine.prompt?.trim() !== events[0]?.data.message.content.trim() && "Its prompt is not the planned one.",
+    ],
+    ["repo", !clones(routine, repoUrl) && `It does not clone ${repoUrl}.`],
+    ["environment", routine.environment !== environment && `It does not run in ${environment}.`],
+    // An alias such as "opus" may come back as the model's full name.
+    ["model", model && !routine.model?.toLowerCase().includes(model.toLowerCase()) && `It does not use ${model}.`],
+    [
+      "connectors",
+      options.clearConnectors &&
+        routine.connectors.length > 0 &&
+        `It has connectors: ${routine.connectors.join(", ")}.`,
+    ],
+  ];
+  return found.flatMap(([field, message]) => (message ? [{ field, message }] : []));
+}

@@ -1,0 +1,74 @@
+// What the service's statuses mean, and which calls may be made again.
+import { AfkError, Outage } from "../../core/diagnostics.ts";
+import { textAt } from "../../core/json.ts";
+import type { Terminal } from "../../core/terminal.ts";
+import type { Clock } from "../../core/time.ts";
+import { outOfQuota, signedOut } from "./problems.ts";
+import type { Call, Transport } from "./routines.ts";
+
+export type Reply = Awaited<ReturnType<Transport>>;
+
+/** The pauses before the second and the third try, in milliseconds. */
+export const BACK_OFF = [400, 1200];
+
+const MOST_WAITS = 5;
+const LONGEST_WAIT_SECONDS = 120;
+
+export const messageOf = ({ json }: Reply): string | undefined => textAt(json, "error", "message");
+
+/** Whether the call may have been made, with no word of how it went. */
+export const isUnsure = (error: unknown): error is AfkError => error instanceof AfkError && !(error instanceof Outage);
+
+function secondsToWait(reply: Reply): number | undefined {
+  const [, seconds] = messageOf(reply)?.match(/try again in (\d{1,9})(?:\.\d{1,9})? ?s/i) ?? [];
+  if (seconds) return Math.max(1, Number(seconds));
+  return reply.status === 429 ? 2 : undefined;
+}
+
+export function sender(transport: Transport, clock: Clock, terminal: Terminal) {
+  /** Waits out a rate limit, which refuses a call before making it. A 5xx is thrown, like a lost reply. */
+  async function once(call: Call): Promise<Reply> {
+    for (let waits = 0; ; waits++) {
+      const reply = await transport(call);
+      const { status } = reply;
+      const output = messageOf(reply);
+      if (status < 400) return reply;
+      if (status >= 500) {
+        const summary = `The routines service failed with HTTP ${status}`;
+        throw new AfkError({ summary, output, fix: "Try again in a few minutes." });
+      }
+      if (status === 401) throw new Outage({ ...signedOut, output });
+      if (/usage.limit|quota/i.test(output ?? "")) throw new Outage({ ...outOfQuota, output });
+      if (status === 403) {
+        const fix = "Check that your plan and your organisation allow routines, at https://claude.ai/code/routines";
+        throw new Outage({ summary: "This account may not use routines", output, fix });
+      }
+      const seconds = secondsToWait(reply);
+      if (seconds === undefined) return reply;
+      if (seconds > LONGEST_WAIT_SECONDS || waits === MOST_WAITS) {
+        throw new Outage({
+          summary: "The routines service's rate limit did not lift",
+          output,
+          fix: "Try again later.",
+        });
+      }
+      terminal.notice(`The routines service has reached its rate limit. Waiting ${seconds} s.`);
+      await clock.sleep(seconds * 1000);
+    }
+  }
+
+  /** For reads and updates, which do no harm when made twice. */
+  async function retrying(call: Call): Promise<Reply> {
+    for (const pause of BACK_OFF) {
+      try {
+        return await once(call);
+      } catch (error) {
+        if (!isUnsure(error)) throw error;
+        await clock.sleep(pause);
+      }
+    }
+    return once(call);
+  }
+
+  return { once, retrying };
+}

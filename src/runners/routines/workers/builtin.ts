@@ -1,0 +1,25 @@
+import { TRACKER_DOC } from "../../../git/agent-docs.ts";
+import { forecast } from "../../../model/forecast.ts";
+import type { Slice } from "../../../model/prd.ts";
+import type { Worker } from "../../../model/worker.ts";
+import { builtinPrompt } from "./builtin-prompt.ts";
+import { LEDGER_SCRIPT } from "./ledger-script.ts";
+
+const takes = (slice: Slice): boolean => slice.ready && slice.type !== "hitl";
+
+/** afk's own worker: a prompt and a shell script, with no skills to install. */
+export const builtin: Worker = {
+  name: "builtin",
+  docs: [TRACKER_DOC],
+  files: [LEDGER_SCRIPT],
+  checkFiles(read) {
+    if (read(LEDGER_SCRIPT) !== undefined) return [];
+    const detail = "The built-in worker takes its claim and records its result with this script.";
+    return [{ summary: `${LEDGER_SCRIPT} is missing`, detail, fix: "Write it.", command: "afk setup" }];
+  },
+  own: true,
+  startsFrom: ["tracking", "ready-for-agent"],
+  takes,
+  forecast: (prd) => forecast(prd, takes),
+  prompt: (job) => builtinPrompt(job, takes),
+};

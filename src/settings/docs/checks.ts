@@ -1,0 +1,80 @@
+import { diagnosticsOf } from "../../core/diagnostics.ts";
+import type { Check, Diagnostic } from "../../generated/schemas.ts";
+import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../../git/agent-docs.ts";
+import type { Worker } from "../../model/worker.ts";
+import { WORKERS } from "../../runners/routines/workers/index.ts";
+import { isCurrentScript, LEDGER_SCRIPT } from "../../runners/routines/workers/ledger-script.ts";
+import { readConfig } from "./index.ts";
+import { readRemoteEnv } from "./remote-env.ts";
+import { shipStyleProblems } from "./ship-style.ts";
+import { readTrackerDoc } from "./tracker-doc.ts";
+
+/** Every file that some worker needs in its clone. */
+export const CONFIG_PATHS = [...new Set(Object.values(WORKERS).flatMap(({ docs, files }) => [...docs, ...files]))];
+
+function problemsOf(find: () => Diagnostic[]): Diagnostic[] {
+  try {
+    return find();
+  } catch (error) {
+    return diagnosticsOf(error);
+  }
+}
+
+function docProblems(path: string, read: Read): Diagnostic[] {
+  const text = read(path);
+  if (path === TRACKER_DOC) return readTrackerDoc(text).problems;
+  if (text === undefined) return [{ summary: `${path} is missing`, fix: "Write it.", command: "afk setup" }];
+  return path === SHIP_STYLE_DOC ? shipStyleProblems(text) : [];
+}
+
+const docsProblems = (worker: Worker, read: Read): Diagnostic[] =>
+  worker.docs.flatMap((path) => problemsOf(() => docProblems(path, read)));
+
+const filesProblems = (worker: Worker, read: Read): Diagnostic[] => problemsOf(() => worker.checkFiles(read));
+
+/** What is wrong on origin alone. A fault that the checkout shares is reported once, with its own fix. */
+function originProblems(worker: Worker, onOrigin: Read, local: Diagnostic[]): Diagnostic[] {
+  const known = new Set(local.map(({ summary }) => summary));
+  return [...docsProblems(worker, onOrigin), ...filesProblems(worker, onOrigin)]
+    .filter(({ summary }) => !known.has(summary))
+    .map(({ summary }) => ({
+      summary: `On origin's default branch, ${summary}`,
+      detail: "A worker clones origin, so it does not see your copy.",
+      fix: "Commit the file and push it. If git ignores it, add it with git add -f.",
+      command: "git push",
+    }));
+}
+
+/** Undefined problems mean that it was skipped. */
+export const check = (name: string, problems: Diagnostic[] | undefined): Check => ({
+  name,
+  result: !problems ? "skipped" : problems.length > 0 ? "failed" : "passed",
+  problems: problems ?? [],
+});
+
+/** The pre-flight checks of the repo's set-up files. Without `readOnOrigin`, the last is skipped. */
+export function configChecks(read: Read, readOnOrigin: Read | undefined): Check[] {
+  const { worker } = readConfig(read);
+  const docs = docsProblems(worker, read);
+  const files = filesProblems(worker, read);
+  const remoteEnv = problemsOf(() => readRemoteEnv(read(REMOTE_ENV_DOC)).problems);
+  const onOrigin = readOnOrigin && originProblems(worker, readOnOrigin, [...docs, ...files]);
+  return [
+    check("docs/agents describes the tracker and how to work in it", docs),
+    check("remote-env.md names a cloud environment", remoteEnv),
+    check(worker.name === "builtin" ? "The ledger script is there" : "The skills hook runs on SessionStart", files),
+    check("origin's default branch has the worker's files", onOrigin),
+  ];
+}
+
+/** Files that `afk setup` would replace. They may still work, so they do not fail pre-flight. */
+export function outdatedFiles(read: Read): Diagnostic[] {
+  if (readConfig(read).worker.name !== "builtin") return [];
+  return problemsOf(() => {
+    const text = read(LEDGER_SCRIPT);
+    if (text === undefined || isCurrentScript(text)) return [];
+    const detail = "It differs from the one that this version of afk writes.";
+    const fix = "Replace it, then commit and push it.";
+    return [{ summary: `${LEDGER_SCRIPT} is outdated`, detail, fix, command: "afk setup" }];
+  });
+}

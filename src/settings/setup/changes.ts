@@ -1,0 +1,55 @@
+import { LABELS_DOC, REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../../git/agent-docs.ts";
+import type { FileChange } from "../../git/checkout-port.ts";
+import { isCurrentScript, LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../../runners/routines/workers/ledger-script.ts";
+import skillsHook from "../../runners/routines/workers/skills-hook.sh?raw";
+import { SETTINGS, SKILLS_HOOK } from "../../runners/routines/workers/skills-hook.ts";
+import { readRemoteEnv, withSetting } from "../docs/remote-env.ts";
+import type { Answers } from "./answers.ts";
+import { withSkillsHook } from "./settings.ts";
+import { LABELS_TEXT, REMOTE_ENV_TEXT, SHIP_STYLE_TEXT, TRACKER_TEXT } from "./templates.ts";
+
+type Edit = (text: string | undefined) => string;
+
+const ifMissing =
+  (template: string): Edit =>
+  (text) =>
+    text ?? template;
+
+function remoteEnv(text: string, { environment, worker }: Answers): string {
+  const found = readRemoteEnv(text);
+  const filled = found.environment ? text : withSetting(text, "environment", environment);
+  // The default needs no line, which leaves `afk setup --worker builtin` free to add one later.
+  const isNamed =
+    found.worker !== undefined || (worker === "afk-worker" && readRemoteEnv(filled).problems.length === 0);
+  return isNamed ? filled : withSetting(filled, "worker", worker);
+}
+
+function editsFor(answers: Answers): Record<string, Edit> {
+  const docs: Record<string, Edit> = {
+    [TRACKER_DOC]: ifMissing(TRACKER_TEXT[answers.tracker]),
+    [REMOTE_ENV_DOC]: (text = REMOTE_ENV_TEXT) => remoteEnv(text, answers),
+  };
+  if (answers.worker === "builtin") {
+    return { ...docs, [LEDGER_SCRIPT]: (text) => (text && isCurrentScript(text) ? text : LEDGER_SCRIPT_TEXT) };
+  }
+  return {
+    ...docs,
+    [LABELS_DOC]: ifMissing(LABELS_TEXT),
+    [SHIP_STYLE_DOC]: ifMissing(SHIP_STYLE_TEXT),
+    [SKILLS_HOOK]: ifMissing(skillsHook),
+    [SETTINGS]: (text = "") => withSkillsHook(text),
+  };
+}
+
+/**
+ * What pre-flight lacks. `read` may decode leniently, so a file that must change is read again with `readExactly`,
+ * which keeps every byte or refuses.
+ */
+export function setupChanges(answers: Answers, read: Read, readExactly: Read): FileChange[] {
+  return Object.entries(editsFor(answers)).flatMap(([path, edit]) => {
+    const text = read(path);
+    if (edit(text) === text) return [];
+    const before = readExactly(path);
+    return [{ path, before, after: edit(before) }];
+  });
+}

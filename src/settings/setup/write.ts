@@ -1,0 +1,43 @@
+import { lstatSync, mkdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { AfkError } from "../../core/diagnostics.ts";
+import type { FileChange } from "../../git/checkout-port.ts";
+import { workingTree } from "../../git/files.ts";
+
+function orRefuse<T>(path: string, access: () => T): T {
+  try {
+    return access();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (!code) throw error;
+    const summary = `${path} cannot be written (${code})`;
+    throw new AfkError({ summary, fix: "Check that its folders are folders and writable, then run afk setup again." });
+  }
+}
+
+/** The path with its symlinks followed. It need not exist yet, so the nearest part that does is what is checked. */
+function destination(root: string, path: string): string {
+  let existing = path;
+  while (!lstatSync(join(root, existing), { throwIfNoEntry: false })) existing = dirname(existing);
+  if (existing === ".") return path;
+  if (!statSync(join(root, existing), { throwIfNoEntry: false })) {
+    throw new AfkError({ summary: `${existing} links to a place that does not exist`, fix: "Remove the link." });
+  }
+  return workingTree(root).resolve(existing) + path.slice(existing.length);
+}
+
+/** Returns the paths that git knows the files by. All are checked before the first is written. */
+export function writeChanges(root: string, changes: FileChange[]): string[] {
+  const placed = changes.map((change) => ({
+    ...change,
+    path: orRefuse(change.path, () => destination(root, change.path)),
+  }));
+  for (const { path, after } of placed) {
+    orRefuse(path, () => {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileAtomic.sync(join(root, path), after, path.endsWith(".sh") ? { mode: 0o755 } : {});
+    });
+  }
+  return placed.map(({ path }) => path);
+}

@@ -1,0 +1,34 @@
+import { gather } from "../core/diagnostics.ts";
+import { count } from "../core/text.ts";
+import type { QueueReport } from "../generated/schemas.ts";
+import { doubts } from "../git/checks.ts";
+import type { Existing } from "../plan/existing.ts";
+import { buildQueue } from "../plan/queue/queue.ts";
+import { WORKERS } from "../runners/routines/workers/index.ts";
+import { observe, UNCHECKED_OFFLINE } from "./observe.ts";
+import type { Session } from "./session.ts";
+
+function setupHint(existing: Existing, report: QueueReport, now: number): string[] {
+  const gained = buildQueue(existing, WORKERS.builtin, now).filter(
+    ({ queueable }, index) => queueable && !report.prds[index]?.queueable,
+  );
+  return gained.length === 0
+    ? []
+    : [`${count(gained.length, "PRD")} would become queueable with: afk setup --worker builtin`];
+}
+
+export async function readQueue(session: Session): Promise<{ existing: Existing; report: QueueReport }> {
+  const { config, offline } = session;
+  const [notes, existing] = await gather([config.tracker === "markdown" ? doubts(session.repo) : [], observe(session)]);
+  const now = session.clock.now();
+  const prds = buildQueue(existing, config.worker, now);
+  const report: QueueReport = {
+    format: "afk-queue",
+    version: 1,
+    prds,
+    notes,
+    unchecked: offline ? UNCHECKED_OFFLINE : [],
+  };
+  if (!config.hasRemoteEnv) report.notes.push(...setupHint(existing, report, now));
+  return { existing, report };
+}

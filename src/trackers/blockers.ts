@@ -1,0 +1,136 @@
+import { fold, oneLine } from "../core/text.ts";
+import { range } from "./stories.ts";
+import { LIST_ITEM } from "./text/document.ts";
+import { sliceHeading } from "./titles.ts";
+
+/** A blocker as it is written. `text` is for messages, and for matching by title. */
+export type BlockerRef = { text: string } & (
+  | /** `01`, `#12`, `Issue 05a`. `id` is as written, without the `#`. */ { kind: "number"; id: string; hash: boolean }
+  | /** `owner/name#12`, or an issue's URL. */ { kind: "issue"; repo: string; number: number }
+  | { kind: "path"; path: string }
+  | /** Anything else. It is unclear unless it is a slice's title. */ { kind: "title" }
+);
+
+const NONE =
+  /^(?:none\b|n\/a\b|no (?:blockers?|dependenc)|not blocked|can start|(?:nothing|no|nil|null) ?(?:$|[-—–.,;(])|无|無|没有|なし|[^\p{L}\p{N}]*$)/iu;
+const LEAD = /^(?:\[[ x]\] )?(?:(?:blocked by|depends on|requires|needs|after):? (?=[#\d[`]|issue|slice))?/i;
+const LINK = /\[([^[\]]*)\]\(([^()]*)\)/g;
+const BRACKETS = /[(（][^()（）]*[)）]/g;
+const SEPARATOR = /[,;，、；]| (?:and|&|\+|\/) /i;
+const ISSUE = /^(?:https?:\/\/[^/]+\/)?([\w.-]+\/[\w.-]+)(?:#|\/(?:issues|pull)\/)(\d+)(?:[/#?]|$)/;
+const NUMBER = /^(#?)(\d{1,9}[a-z]?)(?:-\p{L}[\p{L}\p{N}_-]*|[—:：].*)?$/iu;
+const RANGE = /^(#?)(\d{1,9})(?:[-–~]|\.{2,3})#?(\d{1,9})$/;
+const NOUN = /^(?:issues?|slices?|tickets?|tasks?)(?: |-(?=\d)|(?=#))/i;
+const ELSEWHERE = /^(?:of|from|or|in(?! (?:particular|progress|review|part)))(?: |$)/;
+const REMARK = /^(?:which|because|since|so|both|all|but|must)\b/i;
+const LONGEST_TEXT = 200;
+
+const titleRef = (text: string): BlockerRef => ({ kind: "title", text: text.slice(0, LONGEST_TEXT) });
+
+function refsOfWord(word: string): BlockerRef[] {
+  const text = word.replace(/^[[<"']{1,2}|[\]>"'.:。]{1,3}$/g, "");
+  if (text.length > LONGEST_TEXT) return [];
+  const [, sign, first, last] = RANGE.exec(text) ?? [];
+  if (first) {
+    const ids = range(Number(first), Number(last)).map((number) => String(number).padStart(first.length, "0"));
+    return ids.map((id) => ({ kind: "number", id, hash: sign === "#", text: sign + id }));
+  }
+  const [, hash, id] = NUMBER.exec(text) ?? [];
+  if (id) return [{ kind: "number", id, hash: hash === "#", text }];
+  const [, repo, number] = ISSUE.exec(text) ?? [];
+  if (repo && /#|^http/.test(text)) return [{ kind: "issue", repo, number: Number(number), text }];
+  const path = text.split("#", 1)[0] ?? "";
+  const isPath = /\.md$|^\.{1,2}\/|^\.scratch\/|\p{L}\/\d/iu.test(path);
+  return isPath ? [{ kind: "path", path, text }] : [];
+}
+
+/** The references that a phrase begins with, and whether a remark follows them. */
+function leadingRefs(phrase: string): { refs: BlockerRef[]; remark: boolean } {
+  const words = phrase
+    .replace(NOUN, "")
+    .replace(/(?<=\d) (?:to|through|–|\.\.) (?=#?\d+\.?$)/, "-")
+    .replace(/(?<![^ ])(#?\d\d?)\/(?=#?\d\d?\b)/g, "$1 ")
+    .split(" ");
+  const found: BlockerRef[][] = [];
+  for (const word of words) {
+    const refs = refsOfWord(word);
+    if (refs.length === 0) break;
+    found.push(refs);
+    if (word.endsWith(":")) break;
+  }
+  const next = words[found.length];
+  // "2 reviewers" is a count, and "#01 of billing" is some other PRD's slice.
+  const isCount = /^[1-9]\d* \p{Ll}/u.test(phrase) && found.length === 1;
+  if (isCount || ELSEWHERE.test(words.slice(found.length, found.length + 2).join(" ")))
+    return { refs: [], remark: true };
+  return { refs: found.flat(), remark: next !== undefined };
+}
+
+function refsOfItem(item: string): BlockerRef[] {
+  const linked = item.replace(LINK, (_, label: string, target: string) => (refsOfWord(target).length ? target : label));
+  const [sentence = ""] = linked.replace(BRACKETS, " ").split(/\. |。/, 1);
+  const found: BlockerRef[][] = [];
+  let inRemark = false;
+  for (const phrase of sentence.split(SEPARATOR).map(oneLine).filter(Boolean)) {
+    const { refs, remark } = leadingRefs(phrase);
+    if (refs.length === 0 && found.length === 0) break;
+    inRemark ||= REMARK.test(phrase);
+    found.push(refs.length > 0 || inRemark ? refs : [titleRef(phrase)]);
+    inRemark ||= remark && refs.length > 0;
+  }
+  const refs = found.flat();
+  const [only] = refs;
+  // The number in `2 — Text` may be a wave, so the whole item is kept for matching by title.
+  if (only && refs.length === 1 && /^[1-9]\d*[a-z]? /.test(linked)) return [{ ...only, text: titleRef(linked).text }];
+  if (only) return refs;
+  const cited = refsOfWord(/\((?:issue )?((?:#|0)\d+[a-z]?|[^()\s]+\.md)\)\.?$/i.exec(linked)?.[1] ?? "");
+  return cited.length > 0 ? cited : [titleRef(linked)];
+}
+
+/** The blockers in the lines of a `Blocked by` field. */
+export function parseBlockers(lines: string[]): BlockerRef[] {
+  // By far the commonest case, in a tracker of thousands of slices.
+  if (lines.every((line) => /^(?:- )?None\b/.test(line))) return [];
+  const found: BlockerRef[][] = [];
+  let saidNone = false;
+  for (const line of lines) {
+    if (!line) continue;
+    const plain = line.replace(LIST_ITEM, "").replace(/~~[^~]*~~|[*`]|(?<![\w/])_(?!done|archive)|_(?!\w)/g, "");
+    const item = oneLine(plain).replace(LEAD, "");
+    if (NONE.test(item)) saidNone ||= item !== "";
+    else if (!saidNone || LIST_ITEM.test(line)) {
+      const refs = refsOfItem(item);
+      const continues = /^(?:\s\s|\p{Ll})/u.test(line);
+      if (!(continues && found.length > 0 && refs[0]?.kind === "title")) found.push(refs);
+    }
+  }
+  return found.flat();
+}
+
+/** `05a`, `5A` and `005a` are one number. */
+export const numberKey = (id: string): string => id.toLowerCase().replace(/^0+(?=\d)/, "");
+
+/** Looks up the indexes of the items that have a key. */
+export function indexBy<T>(items: T[], keyOf: (item: T) => string | undefined): (key: string) => number[] {
+  let indexes: Map<string | undefined, number[]> | undefined;
+  return (key) => {
+    if (!indexes) {
+      indexes = new Map();
+      for (const [index, item] of items.entries()) {
+        const itemKey = keyOf(item);
+        if (!indexes.get(itemKey)?.push(index)) indexes.set(itemKey, [index]);
+      }
+    }
+    return indexes.get(key) ?? [];
+  };
+}
+
+/** Looks up the indexes of the slices whose title a blocker gives, with or without a remark after it. */
+export function titleMatcher(slices: { title: string }[]): (ref: BlockerRef) => number[] {
+  const titled = indexBy(slices, ({ title }) => fold(title) || undefined);
+  return ({ text }) => {
+    const { title } = sliceHeading(text);
+    const whole = titled(fold(title));
+    return whole.length > 0 ? whole : titled(fold(title.split(/[(（]| [—–-] /, 1)[0] ?? ""));
+  };
+}

@@ -1,0 +1,30 @@
+import { parseInstant } from "../core/time.ts";
+import type { Prd } from "../model/prd.ts";
+import type { TrackerEdit } from "./tracker.ts";
+
+export const scheduledComment = (slot: string, trigger: string): string =>
+  `Scheduled for ${slot} via /afk-fanout (routine ${trigger}).`;
+
+const MARK = /Scheduled for (\S{1,40}) via \/afk-fanout \(routine ([^\s)]{1,80})\)/g;
+
+const lastMark = (comments: string) => [...comments.matchAll(MARK)].at(-1);
+
+export function markIn(comments: string): Prd["mark"] {
+  const [, time, trigger] = lastMark(comments) ?? [];
+  const slot = parseInstant(time);
+  return slot && trigger ? { slot, trigger } : undefined;
+}
+
+/** Whether the comment stands in the current booking's part of the thread, so that a retry does not repeat it. */
+export const alreadySaid = (comments: string, comment: string): boolean =>
+  comments.includes(comment, lastMark(comments)?.index);
+
+/** A fence longer than any run of backticks in the text. */
+function fenced(text: string): string[] {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return [`${fence}text`, ...text.trimEnd().split(/\r\n|\r|\n/), fence];
+}
+
+export const commentLines = ({ comment = "", quote }: TrackerEdit): string[] =>
+  quote ? [comment, "", ...fenced(quote)] : [comment];

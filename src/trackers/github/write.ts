@@ -1,0 +1,82 @@
+import { AfkError } from "../../core/diagnostics.ts";
+import type { Clock } from "../../core/time.ts";
+import type { FileChange } from "../../git/checkout-port.ts";
+import { isUncertain, RequestFailed } from "../../github/errors.ts";
+import { BACK_OFF } from "../../github/retry.ts";
+import type { Labels, Role } from "../../model/prd.ts";
+import { alreadySaid, commentLines } from "../comments.ts";
+import type { TrackerEdit } from "../tracker.ts";
+import { type Issues, threadOf } from "./issues.ts";
+import { type Relabelling, relabelling, rolesIn } from "./labels.ts";
+
+const targetOf = ({ prd, slice }: TrackerEdit): number => Number((slice ?? prd).id);
+
+export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
+  const defined = new Set<Role>();
+
+  async function define(role: Role): Promise<void> {
+    if (defined.has(role)) return;
+    await issues.defineLabel(labels[role], role === "scheduled" ? "Claimed for an unattended run" : undefined);
+    defined.add(role);
+  }
+
+  /** From the labels as they are now, since a worker may have changed them after the plan was made. */
+  async function labelChange(edit: TrackerEdit): Promise<Relabelling & { names: string[] }> {
+    const number = targetOf(edit);
+    const issue = edit.state && (await issues.get(number));
+    if (issue) return { names: issue.labels, ...relabelling(rolesIn(issue.labels, labels), edit.state) };
+    if (edit.state === "scheduled")
+      throw new AfkError({ summary: "The PRD's issue is gone", detail: `GitHub no longer shows #${number}.` });
+    return { names: [], add: [], remove: [] };
+  }
+
+  async function isUnsaid(edit: TrackerEdit): Promise<boolean> {
+    return !!edit.comment && !alreadySaid(threadOf(await issues.comments(targetOf(edit))), edit.comment);
+  }
+
+  /** A post whose reply is lost may have worked, so the thread is read again before each attempt and after the last. */
+  async function sayOnce(edit: TrackerEdit): Promise<void> {
+    let lost: RequestFailed | undefined;
+    for (const pause of BACK_OFF) {
+      if (!(await isUnsaid(edit))) return;
+      try {
+        return await issues.comment(targetOf(edit), commentLines(edit).join("\n"));
+      } catch (error) {
+        if (!(error instanceof RequestFailed && isUncertain(error.failure))) throw error;
+        lost = error;
+        await clock.sleep(pause);
+      }
+    }
+    if (await isUnsaid(edit)) throw lost;
+  }
+
+  return {
+    define,
+
+    /** A claim comes off last, so that it marks unfinished work, but it comes off even where the comment fails. */
+    async write(edit: TrackerEdit): Promise<void> {
+      const { add, remove } = await labelChange(edit);
+      for (const role of add) {
+        await define(role);
+        await issues.addLabel(targetOf(edit), labels[role]);
+      }
+      try {
+        await sayOnce(edit);
+      } finally {
+        for (const role of remove) await issues.removeLabel(targetOf(edit), labels[role]);
+      }
+    },
+
+    async preview(edit: TrackerEdit): Promise<FileChange> {
+      const { names, add, remove } = await labelChange(edit);
+      const kept = names.filter((name) => !rolesIn([name], labels).some((role) => remove.includes(role)));
+      const comment = (await isUnsaid(edit)) ? `comment: ${commentLines(edit).join("\n")}\n` : "";
+      const lines = (all: string[]) => all.map((name) => `label: ${name}\n`).join("");
+      return {
+        path: `issue #${targetOf(edit)}`,
+        before: lines(names),
+        after: lines([...kept, ...add.map((role) => labels[role])]) + comment,
+      };
+    },
+  };
+}

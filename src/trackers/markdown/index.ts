@@ -1,0 +1,50 @@
+import type { Checkout } from "../../git/checkout-port.ts";
+import type { Labels, Prd } from "../../model/prd.ts";
+import { isIntegrationPr } from "../integration-pr.ts";
+import { parseDocument } from "../text/document.ts";
+import type { Tracker, TrackerEdit } from "../tracker.ts";
+import { fileEditor } from "./edit.ts";
+import { readPrds } from "./read.ts";
+import { claimIn, statusReader } from "./status.ts";
+
+/** A folder with no parent file has nothing to read or edit. */
+const hasParent = (prd: Prd): boolean => !prd.problems.some(({ code }) => code === "no-parent");
+
+/** The tracker under `.scratch/`. It always reads both conventions, and marks what only the wider one allows. */
+export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
+  const statusOf = statusReader(labels);
+  const editor = fileEditor(checkout, labels, statusOf);
+  const fileEdits = (edits: TrackerEdit[]) => editor(edits.filter(({ prd, slice }) => slice || hasParent(prd)));
+  const claimOfText = (text = "") => claimIn(statusOf(parseDocument(text)));
+
+  return {
+    sharedClaims: false,
+    read: () => readPrds(checkout, statusOf),
+    isIntegrationPr: (prd, pull) => isIntegrationPr(prd, pull, { title: "word" }),
+    withClaims: (entries) => entries,
+    withResults: async (entries) => entries,
+    preparations: async () => [],
+    prepare: async () => {},
+
+    async preview(edits) {
+      return (await fileEdits(edits)).flatMap(({ path, edit }) => {
+        const before = checkout.read(path);
+        const after = before === undefined ? undefined : edit(before);
+        return after === undefined || after === before ? [] : { path, before, after };
+      });
+    },
+
+    async claimOf(prd) {
+      if (!hasParent(prd)) return undefined;
+      return claimOfText(checkout.read(prd.where)) ?? claimOfText((await checkout.history(prd.where))[0]);
+    },
+
+    async draft(prd, state) {
+      for (const edit of await fileEdits([{ prd, state }])) await checkout.draft(edit);
+    },
+
+    async commit(edits, subject) {
+      await checkout.commit(await fileEdits(edits), subject);
+    },
+  };
+}

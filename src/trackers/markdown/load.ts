@@ -1,0 +1,62 @@
+import { AfkError } from "../../core/diagnostics.ts";
+import { oneLine, printable } from "../../core/text.ts";
+import type { Reason } from "../../generated/schemas.ts";
+import type { Files } from "../../git/checkout-port.ts";
+import { isArchive, isSliceFile, parentAmong, ROOT, stemOf } from "./layout.ts";
+
+export interface SliceSource {
+  where: string;
+  stem: string;
+  archived: boolean;
+  text: string;
+}
+
+/** A PRD folder's files, read and not yet parsed. */
+export interface FolderSource {
+  name: string;
+  /** The name of the parent's file. */
+  parent?: string;
+  where: string;
+  text?: string;
+  slices: SliceSource[];
+  problems: Reason[];
+}
+
+/** What cannot be read spoils its own PRD and no other. */
+function attempt<T>(problems: Reason[], read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof AfkError)) throw error;
+    const [{ summary, detail, fix = "Mend it, or move it out of the folder" }] = error.diagnostics;
+    problems.push({ code: "unreadable", message: oneLine(detail ? `${summary}: ${detail}` : summary), fix });
+    return undefined;
+  }
+}
+
+function loadSlices(files: Files, folder: string, archived: boolean, problems: Reason[], into: SliceSource[]): void {
+  for (const { name, isFolder } of attempt(problems, () => files.list(folder)) ?? []) {
+    const where = `${folder}/${name}`;
+    // No worker reads an archived slice, so one that cannot be read spoils nothing.
+    if (isFolder && !archived && isArchive(name)) loadSlices(files, where, true, [], into);
+    if (isFolder || !isSliceFile(name)) continue;
+    into.push({ where, stem: stemOf(name), archived, text: attempt(problems, () => files.read(where)) ?? "" });
+  }
+}
+
+export function loadFolder(files: Files, name: string): FolderSource {
+  const path = `${ROOT}/${name}`;
+  const problems: Reason[] = [];
+  const entries = attempt(problems, () => files.list(path));
+  const parent = parentAmong(entries?.filter((entry) => !entry.isFolder).map((entry) => entry.name) ?? []);
+  const where = parent ? `${path}/${parent}` : path;
+  const text = parent && attempt(problems, () => files.read(where));
+  const issues = entries?.find((entry) => entry.name.toLowerCase() === "issues");
+  const slices: SliceSource[] = [];
+  if (issues) loadSlices(files, `${path}/${issues.name}`, false, problems, slices);
+  if (entries && !parent) {
+    const message = `${printable(path)} has no PRD.md or spec.md`;
+    problems.push({ code: "no-parent", message, fix: `Write ${printable(path)}/PRD.md, or archive the folder` });
+  }
+  return { name, parent, where, text, slices, problems };
+}

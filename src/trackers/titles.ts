@@ -1,0 +1,29 @@
+import { oneLine } from "../core/text.ts";
+import type { Slice } from "../model/prd.ts";
+
+const TAG =
+  /[[(（【][^[\]()（）【】]{0,12}\b(?:AFK|HITL)\b[^[\]()（）【】]{0,12}[\])）】]|(?<=^|[:：—–·.-] )(?:AFK|HITL) ?[:：—–] ?/gi;
+const SLICE_PREFIX = /^(?:(?:issue|slice|ticket|task) ?)?#?\d{1,4}[a-z]? ?(?:[:：—–·]+|[-.] )/i;
+const PRD_PREFIX = /^(?:\[(?:PRD|Spec)\]|(?:(?:PRD|Spec)(?:[ -]?#?\d{1,6})?|\d{1,3}) ?(?:[:：—–·]+|- ))/i;
+
+/** Whatever names HITL needs a person. */
+export function typeNamedIn(text: string): Slice["type"] {
+  if (/(?<![a-z])HITL(?![a-z])/i.test(text)) return "hitl";
+  return /(?<![a-z])AFK(?![a-z])/i.test(text) ? "afk" : "unmarked";
+}
+
+/** `[AFK] 2a — Text` is the AFK slice `Text`. */
+export function sliceHeading(rawTitle: string): Pick<Slice, "title" | "type"> {
+  const line = oneLine(rawTitle);
+  let tags = "";
+  const untagged = line.replace(TAG, (tag) => {
+    tags += tag;
+    return "";
+  });
+  return { title: untagged.trim().replace(SLICE_PREFIX, "").trim() || line, type: typeNamedIn(tags) };
+}
+
+export function prdTitle(rawTitle: string): string {
+  const line = oneLine(rawTitle);
+  return line.replace(PRD_PREFIX, "").trim() || line;
+}

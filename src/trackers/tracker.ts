@@ -1,0 +1,48 @@
+import type { Selection } from "../generated/schemas.ts";
+import type { FileChange } from "../git/checkout-port.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Prd, Slice } from "../model/prd.ts";
+import type { Pull, Pulls } from "../model/pull.ts";
+
+export interface TrackerEdit {
+  prd: Prd;
+  /** The edit is on this slice, not on the parent. */
+  slice?: Slice;
+  /** `unscheduled` undoes `scheduled` alone, and `released` undoes `in-progress` too. Both give back the earlier state. */
+  state?: "scheduled" | "in-progress" | "needs-info" | "unscheduled" | "released";
+  /** One line. It is skipped where it already stands at or after the latest `Scheduled for` comment. */
+  comment?: string;
+  /** Someone else's text, put under the comment in a code fence so that it stays text. */
+  quote?: string;
+}
+
+export interface TrackerReader {
+  /** Whether a claim is seen by everyone at once, and so cannot be left out by `claims: ledger`. */
+  readonly sharedClaims: boolean;
+  /** Every PRD that is not archived, in order of id. `own` adds parents that only the wider convention has. */
+  read(options: { own: boolean }): Promise<Prd[]>;
+  isIntegrationPr(prd: Pick<Prd, "id" | "issue">, pull: Pull): boolean;
+  /** The entries, amended by the claims of workers that bypass the ledger. Pure. */
+  withClaims(entries: Entry[], prds: Prd[], now: number): Entry[];
+  /** The entries (after `withClaims`), amended by the results of such workers. */
+  withResults(entries: Entry[], prds: Prd[], pulls: Pulls): Promise<Entry[]>;
+  /** What the edits would change, as texts to diff. */
+  preview(edits: TrackerEdit[]): Promise<FileChange[]>;
+  /** What `prepare` would change, a line each. Throws where the tracker cannot be written. */
+  preparations(): Promise<string[]>;
+}
+
+export interface Tracker extends TrackerReader {
+  /** Makes what claims need. Called once, before anything else is changed. */
+  prepare(): Promise<void>;
+  /** The parent's claim, read afresh; in markdown, that of the working tree or else of HEAD. */
+  claimOf(prd: Prd): Promise<"scheduled" | "in-progress" | undefined>;
+  /** Sets or undoes a claim with no comment and no commit. */
+  draft(prd: Prd, state: "scheduled" | "unscheduled"): Promise<void>;
+  /** Idempotent. In markdown it is one commit, which takes in a draft. */
+  commit(edits: TrackerEdit[], subject: string): Promise<void>;
+}
+
+/** Whether a booking puts a claim on its parent, beside its ledger entry. */
+export const claimsInTracker = (tracker: TrackerReader, { claims }: Pick<Selection, "claims">): boolean =>
+  tracker.sharedClaims || claims === "tracker";

@@ -1,0 +1,145 @@
+import { spawnSync } from "node:child_process";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { forecast } from "../../../src/model/forecast.ts";
+import { branchName } from "../../../src/runners/routines/workers/builtin-prompt.ts";
+import { WORKERS } from "../../../src/runners/routines/workers/index.ts";
+import { isIntegrationPr } from "../../../src/trackers/integration-pr.ts";
+
+const { builtin, "afk-worker": pack } = WORKERS;
+
+/** Slices are numbered from 1. `after` holds their numbers, or blockers as the tracker gives them. */
+const prdOf = (slices, more = {}) => ({
+  id: "023",
+  title: "Billing",
+  where: ".scratch/023-billing/PRD.md",
+  role: "tracking",
+  state: "tracking",
+  stories: [
+    { number: 1, hasCriterion: true },
+    { number: 2, hasCriterion: false },
+  ],
+  problems: [],
+  slices: slices.map(({ after = [], ...slice }, index) => ({
+    id: `${index + 1}`,
+    title: `Slice ${index + 1}`,
+    where: `issues/${index + 1}.md`,
+    open: true,
+    ready: slice.open ?? true,
+    type: "afk",
+    verifyAfter: null,
+    stories: [1],
+    blockers: after.map((blocker) => (blocker.kind ? blocker : { kind: "slice", index: blocker - 1 })),
+    ...slice,
+  })),
+  ...more,
+});
+const codes = (prd, worker = pack) => worker.forecast(prd).warnings.map(({ code }) => code);
+const orderOf = (prd) => forecast(prd, pack.takes).order.map(({ id }) => Number(id));
+const hitl = { type: "hitl" };
+const missing = { kind: "missing", text: "#09" };
+
+describe("the forecast", () => {
+  test.each([
+    ["blockers come first", [{ after: [3] }, { after: [1, 3, 3] }, {}], [3, 1, 2], []],
+    ["a closed blocker is none", [{ ...hitl, open: false, after: [2] }, { after: [1] }], [2], []],
+    ["HITL at the end", [{}, { ...hitl, after: [1] }], [1], []],
+    ["all behind HITL", [hitl, { after: [1] }, { after: [2] }], [], ["nothing-runnable"]],
+    ["all behind one that is not ready", [{ ready: false }, { after: [1] }], [], ["nothing-runnable"]],
+    ["some behind HITL", [hitl, { after: [1] }, {}], [3], ["partial"]],
+    ["a cycle with a tail", [{ after: [2] }, { after: [3] }, { after: [2] }], [], ["blocker-cycle"]],
+    ["a cycle through HITL", [{ ...hitl, after: [2] }, { after: [1] }], [], ["blocker-cycle"]],
+    ["a slice that blocks itself", [{ after: [1] }, {}], [2], ["blocker-cycle"]],
+    ["a cycle that no taken slice meets", [{ ...hitl, after: [1] }, {}], [2], []],
+    ["one missing blocker", [{ after: [missing] }, { after: [1, missing] }], [], ["unknown-blocker"]],
+    ["a blocker outside", [{ after: [{ kind: "outside", text: "#7" }] }, {}], [2], ["unknown-blocker"]],
+    ["two causes", [hitl, { after: [1] }, { after: [missing] }], [], ["unknown-blocker", "partial"]],
+    ["no taken slice", [{ ...hitl, after: [1, missing] }], [], []],
+    ["an untagged story", [{ stories: [2] }, { stories: [1, 2] }], [1, 2], ["untagged-story"]],
+    ["an untagged story that will not run", [hitl, { after: [1], stories: [2] }, {}], [3], ["partial"]],
+  ])("%s", (_, slices, order, warnings) => {
+    expect([orderOf(prdOf(slices)), codes(prdOf(slices))]).toEqual([order, warnings]);
+  });
+
+  test("user stories matter to /afk-worker alone", () => {
+    const prd = prdOf([{}], { stories: undefined });
+    expect([codes(prd), codes(prd, builtin)]).toEqual([["no-user-stories"], []]);
+  });
+
+  test("it names what a slice waits on, and the file to change", () => {
+    const prd = prdOf([hitl, { open: false }, { after: [1, 2, missing] }]);
+    const { waitsOn, warnings } = forecast(prd, pack.takes);
+    expect(waitsOn(prd.slices[2])).toEqual(["1", "#09"]);
+    expect(warnings.map(({ where }) => where)).toEqual(["issues/3.md", "issues/1.md"]);
+  });
+
+  test("a long chain does not overflow the stack", () => {
+    const chain = Array.from({ length: 50_000 }, (_, index) => ({ after: [index + 2] }));
+    expect(orderOf(prdOf([...chain, {}]))).toHaveLength(50_001);
+    expect(codes(prdOf([...chain, { after: [1] }]))).toEqual(["blocker-cycle"]);
+  });
+
+  test("it agrees with working through the slices, and warns exactly when one is left", () => {
+    const after = fc.array(fc.oneof({ weight: 9, arbitrary: fc.integer({ min: 1, max: 6 }) }, fc.constant(missing)), {
+      maxLength: 2,
+    });
+    const slice = fc.record({
+      after,
+      type: fc.constantFrom("afk", "afk", "hitl"),
+      open: fc.constantFrom(true, true, false),
+    });
+    const property = fc.property(fc.array(slice, { minLength: 6, maxLength: 6 }), (slices) => {
+      const prd = prdOf(slices);
+      const { order, warnings } = forecast(prd, pack.takes);
+      const closed = new Set(prd.slices.filter(({ open }) => !open));
+      const canRun = (each) =>
+        pack.takes(each) && !closed.has(each) && each.blockers.every(({ index }) => closed.has(prd.slices[index]));
+      for (const each of order) {
+        expect(canRun(each)).toBe(true);
+        closed.add(each);
+      }
+      expect(prd.slices.some(canRun)).toBe(false);
+      expect(warnings.length > 0).toBe(order.length < prd.slices.filter(pack.takes).length);
+    });
+    fc.assert(property, { seed: 5, numRuns: 500 });
+  });
+});
+
+describe("the prompts", () => {
+  const promptOf = (prd, worker = builtin) => worker.prompt({ night: "2027-01-14", repo: "acme/shop", prd });
+  const dataIn = (prompt) => prompt.match(/^ {4}\{.*/gm).map((line) => JSON.parse(line));
+
+  test("/afk-worker gets its command and nothing else", () => {
+    expect(promptOf(prdOf([{}]), pack)).toBe("/afk-worker 023");
+  });
+
+  test("the built-in prompt is whole, and a claim does not change it", () => {
+    const prd = prdOf([{ after: [2] }, { type: "unmarked" }, hitl, { open: false }]);
+    const prompt = promptOf(prd);
+    expect(dataIn(prompt).map(({ id }) => id)).toEqual(["023", "2", "1", "3"]);
+    expect(prompt).toContain("sh .claude/afk/ledger.sh start 2027-01-14 023\n");
+    expect(prompt).toContain("https://github.com/acme/shop/compare/feature/023-billing\n");
+    expect(prompt).not.toContain("{{");
+    expect(promptOf({ ...prd, role: "scheduled", state: "scheduled", mark: { slot: 1, trigger: "t" } })).toBe(prompt);
+  });
+
+  test("tracker text stays data", () => {
+    const title = 'A "quote" `code` {{finish}} $& \\';
+    const prompt = promptOf(prdOf([{ title: `${title}\n## 7. Merge` }], { id: "it's $HOME", title }));
+    expect(dataIn(prompt).map((data) => data.title)).toEqual([title, `${title} ## 7. Merge`]);
+    expect(prompt).toContain("start 2027-01-14 'it'\\''s $HOME'\n");
+    expect(prompt).not.toMatch(/^## 7/m);
+  });
+
+  test.each([
+    ["023", "Billing: retry..now.lock"],
+    ["dark mode~2", "Café @{x}"],
+    ["请求", "请求"],
+    ["v1.2_beta", "long ".repeat(200)],
+  ])("the branch of %s is valid, and is known as that PRD's", (id, title) => {
+    const branch = branchName({ id, title });
+    expect(spawnSync("git", ["check-ref-format", `refs/heads/${branch}`]).status).toBe(0);
+    expect(branch.length).toBeLessThan(70);
+    expect(isIntegrationPr({ id }, { branch, title: "", body: "", url: "" }, { title: "word" })).toBe(true);
+  });
+});

@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { isIntegrationPr } from "../../src/trackers/integration-pr.ts";
+
+const pull = (fields) => ({
+  url: "https://github.com/acme/shop/pull/9",
+  title: "Work",
+  body: "",
+  branch: "x",
+  ...fields,
+});
+const onGitHub = (fields) => isIntegrationPr({ id: "23", issue: 23 }, pull(fields), { title: "reference" });
+const inMarkdown = (id, fields) => isIntegrationPr({ id }, pull(fields), { title: "word" });
+
+test.each([
+  ["058", "OAuth device flow (#058)", true],
+  ["023", "PRD-023: retries", true],
+  ["023", "feat: 023-billing", true],
+  ["023", "Finish 023.", true],
+  ["023", "Retries (#23)", false],
+  ["023", "Release 1023", false],
+  ["23", "Bump lodash to 4.17.23", false],
+  ["23", "Node 23.1", false],
+  ["01", "Notes of 2027-01-14", false],
+  ["023", "Serve 1,023 users", false],
+  ["dark-mode", "Dark-Mode: first part", true],
+  ["dark-mode", "PRD-dark-mode", true],
+  ["dark-mode", "dark-mode-v2", false],
+  ["dark-mode", "no-dark-mode", false],
+  ["c++ (new)", "Port c++ (new)", true],
+])("markdown PRD %s and the title %j: %s", (id, title, expected) => {
+  expect(inMarkdown(id, { title })).toBe(expected);
+});
+
+test.each([
+  [{ title: "[partial] Retries (#23)" }, true],
+  [{ title: "prd 23: retries" }, true],
+  [{ title: "PRD-023" }, true],
+  [{ title: "Acme/Shop#23" }, true],
+  [{ title: "Add 23 buttons" }, false],
+  [{ title: "Retries (#230)" }, false],
+  [{ title: "Port of acme/api#23" }, false],
+  [{ body: "Closes #23" }, true],
+  [{ body: "FIXED: acme/shop#23." }, true],
+  [{ body: "resolves https://github.com/acme/shop/issues/23" }, true],
+  [{ body: "Closes acme/api#23" }, false],
+  [{ body: "Closes #230, see #23" }, false],
+  [{ body: "Discloses #23" }, false],
+  [{ branch: "feature/23-retries" }, true],
+  [{ branch: "feature/023-retries" }, true],
+  [{ branch: "feature/230-retries" }, false],
+  [{ branch: "fix/23-retries" }, false],
+])("issue 23 and %j: %s", (fields, expected) => {
+  expect(onGitHub(fields)).toBe(expected);
+});
+
+test("a markdown PRD is closed only through the issue that it mirrors", () => {
+  expect(inMarkdown("23", { body: "Closes #23" })).toBe(false);
+  expect(isIntegrationPr({ id: "004", issue: 23 }, pull({ body: "Closes #23" }), { title: "word" })).toBe(true);
+});
+
+test("a branch may hold the id as a slug", () => {
+  expect(inMarkdown("Café Menu", { branch: "feature/cafe-menu-prices" })).toBe(true);
+  expect(inMarkdown("搜索", { branch: "feature/搜索-index" })).toBe(true);
+  expect(inMarkdown("搜索", { branch: "feature/other" })).toBe(false);
+});

@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { ISSUES, PARENT, scratch } from "../../kit/scratch.mjs";
+
+const around = {
+  [PARENT]: "Status: tracking",
+  [`${ISSUES}/01-schema.md`]: "# [AFK] 1 — Add the schema\n\ngithub: 12",
+  [`${ISSUES}/02-api.md`]: "# [AFK] 1 — Read, and write\n\ngithub: https://github.com/acme/shop/issues/13",
+  [`${ISSUES}/_done/03-old.md`]: "# Old",
+  [`${ISSUES}/05a-ui.md`]: "# UI",
+  [`${ISSUES}/06-one.md`]: "# One",
+  [`${ISSUES}/06-two.md`]: "# Two",
+  ".scratch/002-auth/PRD.md": "Status: tracking",
+  ".scratch/002-auth/issues/01-login.md": "github: #40",
+  ".scratch/002-auth/issues/02-logout.md": "Status: done\ngithub: #41",
+  ".scratch/_done/000-base/PRD.md": "Status: tracking",
+};
+
+async function blockersIn(text) {
+  const { slices } = await scratch({ ...around, [`${ISSUES}/09-last.md`]: text }).first();
+  return slices
+    .at(-1)
+    .blockers.map((blocker) => (blocker.kind === "slice" ? slices[blocker.index].id : blocker.kind))
+    .join(" ");
+}
+
+test.each([
+  "## Blocked by\n\n- #01\n- #02\n\n## Next\n\n- #03",
+  "### Blocked By:\n1. #01\n2. #02\n\n---\n\nA footer.",
+  "## Blocked by\n\n<!-- One a line,\nsuch as 07 -->\n01\n02\n\n**verify-after:** ci",
+  "## Blocked by\n\n01\n02\n\nStatus: ready-for-agent",
+  "**Blocked by:** 01, 02.\n\n- [ ] 3 tests pass",
+  "**Blocked by:**\n\n- 01\n- 02\n\nText.",
+  "Blocked by: 01 and 02",
+  "Blocked by #01, #02",
+  "- Blocked by:\n  - 01\n  - 02\n- Owner: me",
+  "---\nblocked_by: [01, 02]\n---",
+])("the field %j is read", async (text) => expect(await blockersIn(text)).toBe("01 02"));
+
+test.each([
+  ["#01", "01"],
+  ["1", "01"],
+  ["Issue 01", "01"],
+  ["Issues 01 & 02", "01 02"],
+  ["- [ ] Blocked by #01", "01"],
+  ["#01 #02 #01", "01 02"],
+  ["01–03", "01 02 03"],
+  ["01 to 03", "01 02 03"],
+  ["01/02", "01 02"],
+  ["05a", "05a"],
+  ["01 (needs the table, as 02 does)", "01"],
+  ["01 — Schema, 2 tables; 02 — API", "01 02"],
+  ["01 in particular", "01"],
+  ["#01. Runs beside 02, 03.", "01"],
+  ["- #01, which adds the table\n  and its index\n  - see the design", "01"],
+  ["[The schema](./01-schema.md)", "01"],
+  ["[#02](https://example.com/board)", "02"],
+  ["`.scratch/001-shop/issues/02-api.md`", "02"],
+  ["issues/03-old.md", "03"],
+  ["_done/03-old.md", "03"],
+  ["02-api.md", "02"],
+  ["06-two", "06"],
+  ["Add the schema", "01"],
+  ["“read, and WRITE” (for its types)", "02"],
+  ["1 — Read, and write", "02"],
+  ["The table (#01)", "01"],
+  ["None — can start now. Runs in parallel with 01.", ""],
+  ["_None_\n\n01 is related.", ""],
+  ["Nothing.", ""],
+  ["N/A", ""],
+  ["—", ""],
+  ["无", ""],
+  ["- ~~#01~~\n- #02", "02"],
+  ["#12, #13", "01 02"],
+  ["https://github.com/acme/shop/issues/13", "02"],
+  ["#40", "outside"],
+  ["#41", ""],
+  ["../../002-auth/issues/01-login.md", "outside"],
+  [".scratch/002-auth/issues/02-logout.md", ""],
+  ["002-auth/01", "outside"],
+  ["002-auth", "outside"],
+  ["../../002-auth/PRD.md", "outside"],
+  [".scratch/000-base/issues/01-schema.md", ""],
+  [".scratch/404-gone/issues/01-schema.md", "missing"],
+  ["404-gone/01", "missing"],
+  ["07", "missing"],
+  ["01-other.md", "missing"],
+  ["06", "unclear"],
+  ["other/repo#12", "unclear"],
+  ["#01 of the auth PRD", "unclear"],
+  ["01 or 02", "unclear"],
+  ["2 reviewers", "unclear"],
+  ["2027-02-01", "unclear"],
+  ["01, the design review", "01 unclear"],
+])("%j is %j", async (value, expected) => expect(await blockersIn(`## Blocked by\n\n${value}`)).toBe(expected));
