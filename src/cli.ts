@@ -2,6 +2,7 @@
 import { complete } from "./cli/complete.ts";
 import { parse } from "./cli/parse.ts";
 import { diagnosticsOf } from "./core/diagnostics.ts";
+import { takeSignals } from "./core/signals.ts";
 import { renderDiagnostics } from "./views/diagnostics.ts";
 import { drain, print, printAside } from "./views/terminal.ts";
 
@@ -30,12 +31,10 @@ async function main(): Promise<number> {
   return 0;
 }
 
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-  process.on(signal, () => {
-    printAside(["", "Interrupted. Run the command again to finish the job."]);
-    process.exit(1);
-  });
-}
+takeSignals(() => {
+  printAside(["", "Interrupted. Run the command again to finish the job."]);
+  process.exit(1);
+});
 process.on("uncaughtException", (error) => process.exit(report(error)));
 
 main().catch(report).then(exit);

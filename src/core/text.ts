@@ -32,3 +32,21 @@ export const slug = (text: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, "-")
     .replace(/^-|-$/g, "")
     .normalize();
+
+const isContinuation = (byte: number | undefined): boolean => ((byte ?? 0) & 0xc0) === 0x80;
+
+/** Cuts a text to at most so many bytes of UTF-8. Its start and its end stay, with a line between that says so. */
+export function cutToBytes(text: string, limit: number): string {
+  if (Buffer.byteLength(text) <= limit) return text;
+  const bytes = Buffer.from(text);
+  const notice = (left: number): string => `\n[... ${left} bytes cut ...]\n`;
+  const room = limit - notice(bytes.length).length;
+
+  let head = room < 0 ? Math.max(limit, 0) : Math.ceil(room / 2);
+  while (isContinuation(bytes[head])) head--;
+  if (room < 0) return bytes.toString("utf8", 0, head);
+
+  let tail = bytes.length - (room - head);
+  while (isContinuation(bytes[tail])) tail++;
+  return bytes.toString("utf8", 0, head) + notice(tail - head) + bytes.toString("utf8", tail);
+}
