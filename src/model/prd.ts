@@ -1,4 +1,4 @@
-import type { Reason, VerifyAfter } from "../generated/schemas.ts";
+import type { Reason, VerifyAfter, Warning } from "../generated/schemas.ts";
 
 export const ROLES = [
   "tracking",
@@ -16,18 +16,29 @@ export type Blocker =
   /** An index into the PRD's `slices`, open or closed. */
   { kind: "slice"; index: number } | { kind: "missing" | "outside" | "unclear"; text: string };
 
+/** Something open that blocks a whole PRD: another PRD of this tracker, or anything else as it is written. */
+export type PrdBlocker = { kind: "prd"; id: string } | { kind: "other"; text: string };
+
 export interface Slice {
   id: string;
   title: string;
   /** Its file or URL. */
   where: string;
+  /** What a prompt gets: its body, and the comments of people with rights. */
+  text?: string;
+  /** Where `text` holds its state, as a file's does. */
+  stateSpan?: { start: number; end: number };
   open: boolean;
   /** Open and `ready-for-agent`. */
   ready: boolean;
+  /** It is ready, but every box is ticked or its last comment says that it is built. */
+  looksFinished?: boolean;
   type: "afk" | "hitl" | "unmarked";
   verifyAfter: VerifyAfter;
   /** Closed blockers outside the PRD are left out. */
   blockers: Blocker[];
+  /** The closed blockers outside the PRD, as written. Only `/afk-worker` minds them. */
+  closedOutside?: string[];
   /** The numbers of the user stories that it covers. */
   stories: number[];
 }
@@ -38,27 +49,49 @@ export interface Prd {
   folder?: string;
   /** One printable line. */
   title: string;
-  /** The parent's file or URL. */
+  /** The parent's file or URL, or the folder where it has no parent file. */
   where: string;
+  /** Set for a folder with no parent file. Its ledger entry is then its only claim. */
+  parentless?: boolean;
+  /** What a prompt gets: the parent's body, and the comments of people with rights. */
+  text?: string;
   /** Its GitHub issue, also for a markdown file that mirrors one. */
   issue?: number;
   role: Role | "closed" | "other";
-  /** The state as written, for messages. */
+  /** The state as written, for messages. Empty where it has none. */
   state: string;
+  /** The state's name, where a person has closed it or set it aside, as with `needs-info`. */
+  hold?: string;
   /** From the latest `Scheduled for` comment, where the role is `scheduled`. */
   mark?: { slot: number; trigger: string };
   /** Set where only the wider convention allows its layout, saying how: "the folder has no number". */
   widerLayout?: string;
   /** Undefined where it has no `## User Stories` section. */
   stories?: { number: number; hasCriterion: boolean }[];
-  /** In order of id. */
+  /** In order of id. See `isOwnSlice` for a PRD that has none of its own. */
   slices: Slice[];
+  blockers?: PrdBlocker[];
+  /** What the tracker itself doubts, whichever worker takes it. */
+  warnings?: Warning[];
   /** What the tracker itself finds wrong: unreadable, duplicate-id, no-parent, not-pushed, behind. */
   problems: Reason[];
 }
 
 export const isClaim = (role: string | undefined): role is "scheduled" | "in-progress" =>
   role === "scheduled" || role === "in-progress";
+
+/** Whether it is one issue or file, which stands as its own only slice, with the same id. */
+export const isOwnSlice = ({ where, slices }: Pick<Prd, "where" | "slices">): boolean =>
+  slices.length === 1 && slices[0]?.where === where;
+
+/** Whether its state lets this worker be booked. afk's own workers also start from a parent with no status, or none. */
+export const canStart = ({ role, state }: Prd, worker: { own: boolean; startsFrom: Role[] }): boolean =>
+  worker.startsFrom.some((from) => from === role) || (worker.own && role === "other" && state === "");
+
+/** What is compared of a PRD's or a slice's id: `5a`, `05A` and `#5a` are one. */
+export const idKey = (id: string): string => id.toLowerCase().replace(/^#?(?:0+(?=\d+[a-z]?$))?/, "");
+
+export const sameId = (a: string, b: string): boolean => idKey(a) === idKey(b);
 
 /** Whether its files could not be read, so that nothing else that is known about it can be trusted. */
 export const isUnread = ({ problems }: Prd): boolean =>
@@ -71,6 +104,27 @@ export const unlistedPrd = (id: string): Prd => ({
   where: id,
   role: "closed",
   state: "",
+  text: "",
   slices: [],
+  blockers: [],
+  warnings: [],
   problems: [],
 });
+
+/** One of afk's comments, alone or as a list item, with the report that it quotes in a code fence. */
+const OWN_COMMENT =
+  /^.*(?:\/afk-(?:fanout|worker)\b|\bafk (?:answer|destroy|import|reconcile|release|run)\b).*(?:\n\n *(`{3,})text\n[\s\S]*?\n *\1$)?/gm;
+
+/** Changes when a person edits the slice or comments on it. Its state, afk's comments and white space do not count. */
+export function fingerprintOf({ title, text = "", stateSpan }: Pick<Slice, "title" | "text" | "stateSpan">): string {
+  const stateless = stateSpan ? text.slice(0, stateSpan.start) + text.slice(stateSpan.end) : text;
+  const written = stateless
+    .replace(/\r\n?/g, "\n")
+    .replace(OWN_COMMENT, "")
+    .replace(/^## Comments$/gm, "");
+  // FNV-1a, 64 bits.
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(`${title} ${written}`.replace(/\s+/g, " ").trim()))
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16).padStart(16, "0");
+}

@@ -48,6 +48,7 @@ function readSlice({ where, stem, archived, text }: SliceSource, statusOf: Statu
     id,
     title: heading.title,
     where,
+    text,
     open,
     ready,
     type: sliceType(heading.type, type, ready, roles),
@@ -63,6 +64,7 @@ function readParent(doc: Doc, name: string, statusOf: StatusReader): Partial<Prd
   const role = status?.roles[0] ?? "other";
   return {
     title: prdTitle(titleOf(doc) ?? "") || oneLine(name),
+    text: doc.text,
     issue: mirroredIssue(doc),
     role,
     state: oneLine(status?.word ?? ""),

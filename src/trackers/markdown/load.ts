@@ -34,6 +34,10 @@ function attempt<T>(problems: Reason[], read: () => T): T | undefined {
   }
 }
 
+/** A folder that cannot be listed has none. */
+export const foldersIn = (files: Files, path: string): string[] =>
+  (attempt([], () => files.list(path)) ?? []).filter(({ isFolder }) => isFolder).map(({ name }) => name);
+
 function loadSlices(files: Files, folder: string, archived: boolean, problems: Reason[], into: SliceSource[]): void {
   for (const { name, isFolder } of attempt(problems, () => files.list(folder)) ?? []) {
     const where = `${folder}/${name}`;

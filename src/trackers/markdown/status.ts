@@ -17,10 +17,21 @@ export interface Status {
 export type StatusReader = (doc: Doc) => Status | undefined;
 
 const STATUS = key("status", "状态", "狀態");
-const CLOSED = [
-  ...["done", "completed", "complete", "implemented", "resolved", "closed", "shipped", "merged"],
-  ...["wontfix", "superseded", "cancelled", "canceled", "完成", "已完成", "已关闭"],
+/** The closing words that say that the work was done. */
+export const BUILT = [
+  "done",
+  "completed",
+  "complete",
+  "implemented",
+  "resolved",
+  "closed",
+  "shipped",
+  "merged",
+  "完成",
+  "已完成",
+  "已关闭",
 ];
+const CLOSED = [...BUILT, "wontfix", "superseded", "cancelled", "canceled"];
 /** A struck-out value, markup, a ticked box and emoji, also as `:short_codes:`. */
 const DECORATION = /^(?:~~[^~]*~~|:\w+: |\[x\]|\p{Extended_Pictographic}|[^\p{L}\p{N}])*/u;
 /** A word that goes on, as in `tracking-later`, has not ended. */
