@@ -1,3 +1,4 @@
+import { AfkError } from "../core/diagnostics.ts";
 import type { LocalSettings } from "../generated/schemas.ts";
 import type { Answer, Todo } from "./entry.ts";
 import type { Prd } from "./prd.ts";
@@ -22,6 +23,9 @@ export interface Work {
   answers: Answer[];
   note?: string;
 }
+
+/** A booked PRD that can no longer run when its slot comes. Its run is recorded as missed, with this reason. */
+export class NotStartable extends AfkError {}
 
 /** Where runs take place, and who does them. */
 export interface Target {
