@@ -42,7 +42,7 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
   const snapshots = new Map<string, Promise<LedgerState>>();
 
   function stateAt(tip: string | undefined, scope: "live" | "all" = "live"): Promise<LedgerState> {
-    if (!tip) return Promise.resolve({ entries: [], manifests: new Map(), windowOpens: new Map() });
+    if (!tip) return Promise.resolve({ entries: [], past: [], manifests: new Map(), windowOpens: new Map() });
     const key = `${scope} ${tip}`;
     const state = snapshots.get(key) ?? readSnapshot(git, tip, { scope, now: clock.now(), email: repo.email() });
     snapshots.set(key, state);

@@ -1,13 +1,30 @@
-// What afk writes to the ledger. An edit changes only the lines that it is about.
-import { oneLine } from "../core/text.ts";
+// What afk writes to the ledger. An edit changes only the lines that it is about, and nothing when it is repeated.
+import { cutToBytes, oneLine } from "../core/text.ts";
+import { iso } from "../core/time.ts";
 import type { FileChange } from "../git/checkout-port.ts";
-import type { Entry } from "../model/entry.ts";
-import { fieldOf, indentOf, linesOf, readFields } from "./fields.ts";
-import { BOOKING_KEYS, bookingIn, claimIn, ledgerPath, MANIFEST, titleIn } from "./format.ts";
+import {
+  type Answer,
+  type Assignment,
+  type Entry,
+  type Fingerprints,
+  REPORT_BYTES,
+  type RunResult,
+  workerStarted,
+} from "../model/entry.ts";
+import { asExchanges, asFingerprints, assignmentValues } from "./details.ts";
+import { fieldOf, readFields } from "./fields.ts";
+import { BOOKING_KEYS, bookingIn, claimIn, earlierPath, ledgerPath, MANIFEST, placeOf, titleIn } from "./format.ts";
 import type { LedgerState } from "./ledger.ts";
 import { type Booked, withoutRow, withRows } from "./manifest.ts";
+import { type Values, withLine, withValues } from "./rewrite.ts";
+import { asRefs, asReport, asText } from "./values.ts";
 
-type Texts = Pick<LedgerState, "entries" | "manifests">;
+type Texts = Omit<LedgerState, "windowOpens">;
+
+const changed = (path: string, before: string | undefined, after: string): FileChange[] =>
+  after === (before ?? "") ? [] : [{ path, before, after }];
+
+const setting = ({ path, text }: Entry, values: Values): FileChange[] => changed(path, text, withValues(text, values));
 
 const titleLine = ({ id, title }: Booked): string => `PRD: ${id} — ${oneLine(title)}`;
 
@@ -24,51 +41,133 @@ run-ts: -
 reconciled: -
 `;
 
-/** Puts `line` in place of the fields with these keys, or at the end where there is none. */
-function withLine(text: string, keys: string[], line: string): string {
-  const lines = linesOf(text);
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const fields = readFields(text).filter(({ key }) => keys.includes(key));
-  const last = fields.at(-1);
-  if (!last) return `${text}${text === "" || text.endsWith("\n") ? "" : eol}${line}${eol}`;
-  const old = lines[last.line] ?? "";
-  for (const field of fields) lines[field.line] = "";
-  lines[last.line] = old.slice(0, indentOf(old)) + line + (old.match(/\r?\n$/)?.[0] ?? "");
-  return lines.join("");
-}
-
 function rebooked(entry: Entry, booking: Booked): string {
   const fields = readFields(entry.text);
   const { trigger, slot } = bookingIn(fields);
-  let text = entry.text;
+  let text = entry.dismissed ? withValues(entry.text, { dismissed: undefined }) : entry.text;
   if (titleIn(fields) !== oneLine(booking.title)) text = withLine(text, ["prd"], titleLine(booking));
   if (trigger !== booking.trigger || slot !== Date.parse(booking.slot))
     text = withLine(text, BOOKING_KEYS, bookingLine(booking));
-  if (claimIn(fieldOf(fields, "claim")) !== "scheduled") text = withLine(text, ["claim"], "claim: scheduled");
-  return entry.reconciled ? withLine(text, ["reconciled"], "reconciled: -") : text;
+  if (claimIn(fieldOf(fields, "claim")) !== "scheduled") text = withValues(text, { claim: "scheduled" });
+  return entry.reconciled ? withValues(text, { reconciled: "-" }) : text;
 }
 
-const changed = (path: string, before: string | undefined, after: string): FileChange[] =>
-  after === (before ?? "") ? [] : [{ path, before, after }];
+/** Whether the entry tells of a run that is over, which a new booking must not overwrite. */
+const isOver = (entry: Entry): boolean =>
+  entry.phase === "ended" || entry.missed !== undefined || (entry.reconciled && workerStarted(entry));
 
-/** Books or moves these PRDs: an entry each, and their rows. */
+function setAside({ past }: Texts, { night, id, text }: Entry): FileChange[] {
+  const numbers = past.map((run) => (run.night === night && run.id === id && placeOf(run.path)?.earlier) || 0);
+  const last = numbers.reduce((most, number) => Math.max(most, number), 0);
+  return changed(earlierPath(night, id, last + 1), undefined, text);
+}
+
+function placeEntry(state: Texts, night: string, booking: Booked): FileChange[] {
+  const { id, assignment, fingerprints } = booking;
+  const entry = state.entries.find((other) => other.night === night && other.id === id);
+  const over = entry && isOver(entry);
+  let text = entry && !over && entry.phase !== "broken" ? rebooked(entry, booking) : newEntry(booking);
+  if (assignment || fingerprints || entry?.assignment || entry?.fingerprints)
+    text = withValues(text, { ...assignmentValues(assignment), fingerprints: asFingerprints(fingerprints) });
+  return [...(over ? setAside(state, entry) : []), ...changed(ledgerPath(night, id), entry?.text, text)];
+}
+
+/** Books or moves these PRDs: an entry each, and their rows. A run of that night that is over is kept beside it. */
 export function placeEntries(state: Texts, night: string, bookings: Booked[]): FileChange[] {
   if (bookings.length === 0) return [];
-  const entries = bookings.flatMap((booking) => {
-    const entry = state.entries.find((other) => other.night === night && other.id === booking.id);
-    const text = entry && entry.phase !== "broken" ? rebooked(entry, booking) : newEntry(booking);
-    return changed(ledgerPath(night, booking.id), entry?.text, text);
-  });
   const manifest = state.manifests.get(night);
-  return [...entries, ...changed(ledgerPath(night, MANIFEST), manifest, withRows(manifest ?? "", bookings))];
+  return [
+    ...bookings.flatMap((booking) => placeEntry(state, night, booking)),
+    ...changed(ledgerPath(night, MANIFEST), manifest, withRows(manifest ?? "", bookings)),
+  ];
+}
+
+const fingerprintValues = (fingerprints: Fingerprints | undefined): Values =>
+  fingerprints ? { fingerprints: asFingerprints(fingerprints) } : {};
+
+export interface Start {
+  at: number;
+  /** These two replace what was booked. */
+  assignment?: Assignment;
+  fingerprints?: Fingerprints;
+}
+
+/** Takes the claim. The caller has checked that the entry is still its own. A run that goes on keeps its first start. */
+export const startEntry = (entry: Entry, { at, assignment, fingerprints }: Start): FileChange[] =>
+  setting(entry, {
+    claim: "in-progress",
+    ...(assignment ? assignmentValues(assignment) : {}),
+    ...fingerprintValues(fingerprints),
+    started: iso(entry.startedAt ?? at),
+    "run-ts": iso(entry.startedAt ?? at),
+  });
+
+const asNumber = (value: number | undefined): string | undefined =>
+  value !== undefined && Number.isFinite(value) ? String(Number(value.toFixed(6))) : undefined;
+
+const refsIfAny = (ids: string[]): string | undefined => (ids.length > 0 ? asRefs(ids) : undefined);
+
+export const finishEntry = (entry: Entry, result: RunResult): FileChange[] =>
+  setting(entry, {
+    claim: result.outcome === "success" ? "done" : "tracking",
+    outcome: result.outcome,
+    pr: oneLine(result.pr ?? "") || "-",
+    "slices-closed": asRefs(result.closed),
+    "slices-needs-info": refsIfAny(result.needsInfo),
+    "slices-left": refsIfAny(result.left),
+    cause: result.cause,
+    questions: asExchanges(result.questions),
+    checked: result.checked && asText(result.checked),
+    tokens: asNumber(result.tokens),
+    dollars: asNumber(result.dollars),
+    started: iso(result.startedAt),
+    rca: result.rca?.trim() && asReport(result.rca),
+    "run-ts": iso(result.endedAt),
+  });
+
+/** Records why a run did not start. Its row stays, and it still has to be reconciled. */
+export const missEntry = (entry: Entry, reason: string): FileChange[] =>
+  setting(entry, {
+    claim: "tracking",
+    missed: asText(cutToBytes(reason, REPORT_BYTES) || "No reason was given."),
+    started: undefined,
+    "run-ts": "-",
+  });
+
+/** A second answer for the same slice replaces the first. */
+function answerValues(entry: Entry, answers: Answer[]): Values {
+  const bySlice = new Map([...entry.answers, ...answers].map((answer) => [answer.slice, answer]));
+  return answers.length > 0 ? { answers: asExchanges([...bySlice.values()]) } : {};
+}
+
+export const answerEntry = (entry: Entry, answer: Answer): FileChange[] =>
+  setting(entry, answerValues(entry, [answer]));
+
+export interface Release {
+  /** The local date. Without it the entry still holds its PRD. */
+  stamp?: string;
+  dropRow: boolean;
+  haltsInLedger?: boolean;
+  /** They replace the entry's own. */
+  fingerprints?: Fingerprints;
+  dismissed?: boolean;
+  /** Stored as `answerEntry` does, so that one commit can answer and reconcile. */
+  answers?: Answer[];
 }
 
 /** A claim that a worker has set stays as it is, and so does an earlier stamp. */
-export function releaseEntry(state: Texts, entry: Entry, options: { stamp?: string; dropRow: boolean }): FileChange[] {
-  let text = entry.text;
-  if (claimIn(fieldOf(readFields(text), "claim")) === "scheduled") text = withLine(text, ["claim"], "claim: tracking");
-  if (options.stamp && !entry.reconciled) text = withLine(text, ["reconciled"], `reconciled: ${options.stamp}`);
+export function releaseEntry(state: Pick<Texts, "manifests">, entry: Entry, options: Release): FileChange[] {
+  const unclaimed = claimIn(fieldOf(readFields(entry.text), "claim")) === "scheduled";
+  const text = withValues(entry.text, {
+    ...answerValues(entry, options.answers ?? []),
+    ...(unclaimed ? { claim: "tracking" } : {}),
+    ...fingerprintValues(options.fingerprints),
+    ...(options.haltsInLedger ? { "halts-in-ledger": "yes" } : {}),
+    ...(options.dismissed ? { dismissed: "yes" } : {}),
+    ...(options.stamp && !entry.reconciled ? { reconciled: options.stamp } : {}),
+  });
   const manifest = state.manifests.get(entry.night);
-  const rows = options.dropRow ? withoutRow(manifest ?? "", entry.id) : (manifest ?? "");
+  // An earlier run has no row. One with its id belongs to the booking that followed it.
+  const rows = options.dropRow && !entry.earlier ? withoutRow(manifest ?? "", entry.id) : (manifest ?? "");
   return [...changed(entry.path, entry.text, text), ...changed(ledgerPath(entry.night, MANIFEST), manifest, rows)];
 }

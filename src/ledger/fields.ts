@@ -9,6 +9,8 @@ export interface Field {
   line: number;
   /** The lines that continue it, such as those of an RCA. */
   block: string[];
+  /** The index of the last line that continues it and is not blank, or else its own. */
+  end: number;
 }
 
 const KEY = /^[ \t\uFEFF]*(?:[-*] )?[*`]{0,2}([a-z][\w -]{0,30})[*`]{0,2}[ \t]{0,40}:(?:\*\*)?/i;
@@ -43,8 +45,9 @@ export function readFields(text: string): Field[] {
     const open = fields.at(-1);
     if (open && continues(open, indent, line, key, seen)) {
       if (line !== "" || open.block.length > 0) open.block.push(line);
+      if (line !== "") open.end = index;
     } else if (key) {
-      fields.push({ key, value: line.slice(head.length).trim(), line: index, block: [] });
+      fields.push({ key, value: line.slice(head.length).trim(), line: index, block: [], end: index });
       seen.add(key);
       indent = indentOf(line);
     }

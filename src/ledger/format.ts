@@ -1,10 +1,12 @@
 // The ledger's files as entries.
 import { fold, oneLine } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
-import type { Entry } from "../model/entry.ts";
-import { type Field, fieldOf, indentOf, isStamp, opensBlock, readFields } from "./fields.ts";
-import type { LedgerState } from "./ledger.ts";
+import type { Entry, Phase } from "../model/entry.ts";
+import { detailsIn } from "./details.ts";
+import { type Field, fieldOf, isStamp, readFields } from "./fields.ts";
+import { inOrder, type LedgerState } from "./ledger.ts";
 import { type Row, readRows } from "./manifest.ts";
+import { filledValue, rcaIn, refsIn, textIn } from "./values.ts";
 
 export const LEDGER_FOLDER = ".afk-runs";
 export const MANIFEST = "_scheduled";
@@ -15,11 +17,26 @@ type AuthorOf = (trigger: string) => { mine: boolean; at: number } | undefined;
 
 export const ledgerPath = (night: string, name: string): string => `${LEDGER_FOLDER}/${night}/${name}.md`;
 
-/** Undefined for a file that is neither an entry nor a manifest. */
-export function placeOf(path: string): { night: string; name: string } | undefined {
-  const [, night, name] = path.match(/^\.afk-runs\/(\d{4}-\d\d-\d\d)\/([^/]+)\.md$/) ?? [];
-  return night && name ? { night, name } : undefined;
+/** Where a PRD's earlier runs of a night are kept, counted from 1. */
+export const earlierPath = (night: string, id: string, number: number): string =>
+  ledgerPath(night, `earlier/${id}.${number}`);
+
+export interface Place {
+  night: string;
+  /** The PRD's id, or the manifest's name. */
+  name: string;
+  /** Its number, for an earlier run. */
+  earlier?: number;
 }
+
+/** Undefined for a file that is neither an entry nor a manifest. */
+export function placeOf(path: string): Place | undefined {
+  const [, night, id, number, name = id] =
+    path.match(/^\.afk-runs\/(\d{4}-\d\d-\d\d)\/(?:earlier\/([^/]+)\.(\d+)|([^/]+))\.md$/) ?? [];
+  return night && name ? { night, name, earlier: number === undefined ? undefined : Number(number) } : undefined;
+}
+
+export const isManifest = ({ name, earlier }: Place): boolean => name === MANIFEST && earlier === undefined;
 
 /** The trigger and slot that the entry itself names. */
 export function bookingIn(fields: Field[]): { trigger?: string; slot?: number } {
@@ -39,40 +56,8 @@ export const titleIn = (fields: Field[]): string =>
 export const claimIn = (field: Field | undefined): string | undefined =>
   ["scheduled", "in-progress", "done", "tracking"].find((claim) => fold(field?.value ?? "").startsWith(fold(claim)));
 
-/** Undefined for a placeholder such as `-`. */
-function filledValue(field: Field | undefined): string | undefined {
-  const value = oneLine(field?.value.replace(/["'`*]/g, "") ?? "");
-  return /^([-—–~]?|none|null|n\/a|pending)( [#(].*)?$/i.test(value) ? undefined : value;
-}
-
-/** The slices that one item names, without a remark after them. A slice's file name stands for its number. */
-function refsInItem(item: string): string[] {
-  const [named = ""] = item.trim().split(/:| [—–-] /);
-  const words = named.match(/#?[\p{L}\p{N}.][\p{L}\p{N}_./-]*/gu) ?? [];
-  const marked = words.filter((word) => word.startsWith("#"));
-  const names = (marked.length > 0 ? marked : words).map((word) => word.split(/[#/]/).at(-1) ?? "");
-  return names.flatMap(
-    (name) => name.match(/^\d+[a-z]?\b/)?.[0] ?? (marked.length > 0 || words.length === 1 ? name : []),
-  );
-}
-
-/** `#01, #02`, `01 02` or a list, as ids without the `#`. */
-function refsIn(field: Field | undefined): string[] {
-  const listed = field?.block.filter((line) => /^\s*[-*#\d]/.test(line)) ?? [];
-  const lines = [filledValue(field) ?? "", ...listed].map((line) => line.split("(")[0] ?? "");
-  const refs = lines.flatMap((line) => line.split(/[,;]/)).flatMap(refsInItem);
-  return [...new Set(refs)].filter((ref) => ref !== "none");
-}
-
-function rcaIn(field: Field | undefined): string | undefined {
-  if (!field) return undefined;
-  const margin = field.block.reduce((least, line) => (line ? Math.min(least, indentOf(line)) : least), Infinity);
-  const first = opensBlock(field.value) || !filledValue(field) ? [] : [field.value];
-  return [...first, ...field.block.map((line) => line.slice(margin))].join("\n").trimEnd() || undefined;
-}
-
 function standingOf(text: string, fields: Field[]): Pick<Entry, "phase" | "outcome" | "problem"> {
-  if (/^<{7} /m.test(text)) return { phase: "broken", problem: "It holds a merge conflict" };
+  if (/(?:^|\n)<{7} /.test(text)) return { phase: "broken", problem: "It holds a merge conflict" };
   const outcome = filledValue(fieldOf(fields, "outcome"))
     ?.toLowerCase()
     .match(/\w[\w-]*/)?.[0];
@@ -86,6 +71,7 @@ function standingOf(text: string, fields: Field[]): Pick<Entry, "phase" | "outco
     case "done":
       return { phase: "ended", outcome: "success" };
     case "tracking":
+      if (textIn(fieldOf(fields, "missed"))) return { phase: "released" };
       // With a run time, a worker has been here and left no outcome.
       return { phase: filledValue(fieldOf(fields, "runts")) ? "working" : "released" };
     default:
@@ -96,17 +82,27 @@ function standingOf(text: string, fields: Field[]): Pick<Entry, "phase" | "outco
   }
 }
 
-function readEntry(night: string, id: string, text: string, row: Row | undefined): Entry {
+function timesIn(fields: Field[], phase: Phase): Pick<Entry, "startedAt" | "endedAt"> {
+  const [started, last] = ["started", "runts"].map((key) => parseInstant(fieldOf(fields, key)?.value));
+  if (phase === "ended") return { startedAt: started, endedAt: last };
+  return phase === "working" ? { startedAt: started ?? last } : {};
+}
+
+function readEntry(path: string, { night, name: id, earlier }: Place, text: string, row: Row | undefined): Entry {
   const fields = readFields(text);
+  const standing = standingOf(text, fields);
   const { trigger = row?.trigger, slot = row?.slot } = bookingIn(fields);
   const pr = fieldOf(fields, "pr");
   return {
     night,
     id,
-    path: ledgerPath(night, id),
+    path,
+    earlier: earlier === undefined ? undefined : true,
     text,
     title: titleIn(fields) || oneLine(row?.title ?? ""),
-    ...standingOf(text, fields),
+    ...standing,
+    ...timesIn(fields, standing.phase),
+    ...detailsIn(fields),
     trigger,
     slot,
     pr: oneLine(pr?.value ?? "").match(/https?:\/\/[^\s<>()"'`]+/)?.[0] ?? filledValue(pr),
@@ -114,25 +110,31 @@ function readEntry(night: string, id: string, text: string, row: Row | undefined
     needsInfo: refsIn(fieldOf(fields, "slicesneedsinfo")),
     rca: rcaIn(fieldOf(fields, "rca")),
     reconciled: isStamp(fieldOf(fields, "reconciled")?.value ?? ""),
-    listed: row !== undefined,
+    listed: row !== undefined || earlier !== undefined,
     mine: false,
   };
 }
 
 /** Never throws: a file that cannot be understood is a `broken` entry. The files name no author: see `withAuthor`. */
-export function parseLedger(files: Map<string, string>): Pick<LedgerState, "entries" | "manifests"> {
+export function parseLedger(files: Map<string, string>): Omit<LedgerState, "windowOpens"> {
   const placed = [...files.keys()].sort().flatMap((path) => {
     const place = placeOf(path);
-    return place ? { ...place, text: files.get(path) ?? "" } : [];
+    return place ? { path, place, text: files.get(path) ?? "" } : [];
   });
-  const manifests = new Map(placed.filter(({ name }) => name === MANIFEST).map(({ night, text }) => [night, text]));
+  const manifests = new Map(
+    placed.filter(({ place }) => isManifest(place)).map(({ place, text }) => [place.night, text]),
+  );
   const rows = new Map(
     [...manifests].map(([night, text]) => [night, new Map(readRows(text).map((row) => [row.id, row]))]),
   );
   const entries = placed
-    .filter(({ name }) => name !== MANIFEST)
-    .map(({ night, name, text }) => readEntry(night, name, text, rows.get(night)?.get(name)));
-  return { entries, manifests };
+    .filter(({ place }) => place.earlier === undefined && !isManifest(place))
+    .map(({ path, place, text }) => readEntry(path, place, text, rows.get(place.night)?.get(place.name)));
+  const past = placed
+    .filter(({ place }) => place.earlier !== undefined)
+    .sort((a, b) => (a.place.earlier ?? 0) - (b.place.earlier ?? 0))
+    .map(({ path, place, text }) => readEntry(path, place, text, undefined));
+  return { entries, past: inOrder(past), manifests };
 }
 
 export function withAuthor(entry: Entry, authorOf: AuthorOf): Entry {

@@ -4,11 +4,26 @@ import type { Entry } from "../model/entry.ts";
 export interface LedgerState {
   /** Oldest night first. */
   entries: Entry[];
+  /**
+   * Runs outside `entries`, in the order in which they ran: the earlier runs that a new booking set aside, and those of
+   * nights that are no longer live which left an assignment, closed slices, a halt or a PR. For the latter, `mine` is
+   * not worked out.
+   */
+  past: Entry[];
   /** The text of each night's `_scheduled.md`. */
   manifests: Map<string, string>;
   /** For each night, when the window opened in the user's latest commit that placed a booking. */
   windowOpens: Map<string, number>;
 }
+
+const ranBefore = (a: Entry, b: Entry): number =>
+  a.night === b.night ? (a.slot ?? 0) - (b.slot ?? 0) : a.night < b.night ? -1 : 1;
+
+export const inOrder = (runs: Entry[]): Entry[] => runs.toSorted(ranBefore);
+
+/** `past` and `entries` together, in the order in which they ran or will run. */
+export const runsIn = ({ past, entries }: Pick<LedgerState, "past" | "entries">): Entry[] =>
+  inOrder([...past, ...entries]);
 
 export interface LedgerCommit {
   subject: string;

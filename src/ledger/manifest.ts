@@ -1,6 +1,7 @@
 // `_scheduled.md`: one row for each booking of a night.
 import { oneLine } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
+import type { Assignment, Fingerprints } from "../model/entry.ts";
 import { linesOf } from "./fields.ts";
 
 export interface Booked {
@@ -10,6 +11,9 @@ export interface Booked {
   trigger: string;
   /** Where a person can see the trigger. A local one has no page. */
   url?: string;
+  /** Only afk's own workers get these two. */
+  assignment?: Assignment;
+  fingerprints?: Fingerprints;
 }
 
 export interface Row {

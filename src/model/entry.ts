@@ -9,7 +9,8 @@
 export type Phase = "scheduled" | "working" | "ended" | "released" | "handed-back" | "broken";
 
 /** Why a follow-up goes back to a branch. */
-export type Todo = "conflict" | "red-ci" | "review" | "slices";
+export const TODOS = ["conflict", "red-ci", "review", "slices"] as const;
+export type Todo = (typeof TODOS)[number];
 
 /** What one of afk's own workers was sent to do. An entry of `/afk-worker` has none. */
 export interface Assignment {
@@ -27,16 +28,24 @@ export interface Assignment {
 }
 
 /** Why a run of afk's own workers did not end in success. */
-export type Cause =
-  | "question"
-  | "slice-failed"
-  | "red-at-start"
-  | "budget"
-  | "window"
-  | "signed-out"
-  | "stopped"
-  | "not-delivered"
-  | "error";
+export const CAUSES = [
+  "question",
+  "slice-failed",
+  "red-at-start",
+  "budget",
+  "window",
+  "signed-out",
+  "stopped",
+  "not-delivered",
+  "error",
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** By slice, a short hash of its text. It tells whether a slice has been edited since. */
+export type Fingerprints = Record<string, string>;
+
+/** The most that is written or read of a halt report, a question or an answer. */
+export const REPORT_BYTES = 64 * 1024;
 
 export interface Question {
   /** Undefined where it is about the whole PRD. */
@@ -70,11 +79,32 @@ export interface RunResult extends Usage {
   endedAt: number;
 }
 
-export interface Entry {
+/** What afk's own workers and the morning's commands add to an entry. */
+export interface Details extends Usage {
+  assignment?: Assignment;
+  fingerprints?: Fingerprints;
+  cause?: Cause;
+  questions: Question[];
+  answers: Answer[];
+  /** The PRD's slices that were still open at the end of the run. */
+  left: string[];
+  /** The commit on which the check passed. */
+  checked?: string;
+  /** Why it did not start. */
+  missed?: string;
+  /** Reconciling left its halt out of the tracker, so the queue must heed it here. */
+  haltsInLedger?: boolean;
+  /** It was given up with `afk release`, so its question no longer shows. */
+  dismissed?: boolean;
+}
+
+export interface Entry extends Details {
   night: string;
-  /** The file's name without `.md`. */
+  /** The PRD's id. */
   id: string;
   path: string;
+  /** It was set aside when its PRD was booked again for the same night. */
+  earlier?: boolean;
   text: string;
   title: string;
   phase: Phase;
@@ -88,12 +118,14 @@ export interface Entry {
   closed: string[];
   needsInfo: string[];
   rca?: string;
+  startedAt?: number;
+  endedAt?: number;
   /** Set where the worker itself put the RCA on the tracker. */
   rcaPosted?: boolean;
   reconciled: boolean;
   /** Whether the night's manifest has its row. A cancel drops the row; a release from outside keeps it. */
   listed: boolean;
-  /** Whether the commit that brought its trigger id has the user's author email. */
+  /** Whether the commit that brought its trigger id has the user's author email. False where that is not known. */
   mine: boolean;
   /** The time of that commit. */
   bookedAt?: number;

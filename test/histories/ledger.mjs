@@ -13,7 +13,7 @@ export class Branch {
   push(user, now, { files, window }) {
     for (const { path, after } of files) {
       this.files.set(path, after);
-      for (const trigger of after.match(/trig_\w+/g) ?? [])
+      for (const trigger of after.match(/(?:trig|local)_[\w-]+/g) ?? [])
         if (!this.authors.has(trigger)) this.authors.set(trigger, { user, at: now });
     }
     if (window) this.#windows.push({ user, ...window });
@@ -26,8 +26,9 @@ export class Branch {
       const authorOf = (trigger) => ({ ...this.authors.get(trigger), mine: this.authors.get(trigger).user === user });
       const own = this.#windows.filter((window) => window.user === user);
       const windowOpens = new Map(own.map(({ night, opens }) => [night, opens]));
-      const { entries, manifests } = parseLedger(this.files);
-      this.#views.set(user, { entries: entries.map((entry) => withAuthor(entry, authorOf)), manifests, windowOpens });
+      const { entries, past, manifests } = parseLedger(this.files);
+      const signed = (runs) => runs.map((entry) => withAuthor(entry, authorOf));
+      this.#views.set(user, { entries: signed(entries), past: signed(past), manifests, windowOpens });
     }
     return this.#views.get(user);
   }

@@ -1,0 +1,101 @@
+// The fields that afk's own workers and the morning's commands add to an entry. One that cannot be read is left out.
+import { cutToBytes } from "../core/text.ts";
+import { iso, parseInstant } from "../core/time.ts";
+import {
+  type Answer,
+  type Assignment,
+  CAUSES,
+  type Details,
+  type Fingerprints,
+  type Question,
+  REPORT_BYTES,
+  TODOS,
+} from "../model/entry.ts";
+import { type Field, fieldOf } from "./fields.ts";
+import type { Values } from "./rewrite.ts";
+import { asJson, asText, jsonIn, refsIn, stringsIn, textIn } from "./values.ts";
+
+const cut = (text: string): string => cutToBytes(text, REPORT_BYTES);
+
+const isYes = (field: Field | undefined): true | undefined => field?.value === "yes" || undefined;
+
+function numberIn(field: Field | undefined): number | undefined {
+  const value = jsonIn(field);
+  return typeof value === "number" && value >= 0 && Number.isFinite(value) ? value : undefined;
+}
+
+/** It takes `todo` as well as `branch`, because a model may note a branch in any entry. */
+function assignmentIn(fields: Field[]): Assignment | undefined {
+  const branch = textIn(fieldOf(fields, "branch"));
+  const todo = fieldOf(fields, "todo")?.value.split(/[ ,]+/);
+  if (!branch || !todo) return undefined;
+  const reviewsUpTo = fieldOf(fields, "reviewsupto");
+  return {
+    branch,
+    todo: TODOS.filter((code) => todo.includes(code)),
+    after: textIn(fieldOf(fields, "after")),
+    checks: stringsIn(jsonIn(fieldOf(fields, "checks"))),
+    reviewsUpTo: parseInstant(reviewsUpTo?.value),
+    onDemand: isYes(fieldOf(fields, "ondemand")),
+  };
+}
+
+/** With no assignment, it removes the fields. */
+export function assignmentValues(assignment: Assignment | undefined): Values {
+  const { branch, todo, after, checks = [], reviewsUpTo, onDemand }: Partial<Assignment> = assignment ?? {};
+  return {
+    branch: branch && asText(branch),
+    todo: todo && (todo.join(", ") || "-"),
+    after: after && asText(after),
+    checks: checks.length > 0 ? asJson(checks) : undefined,
+    "reviews-up-to": reviewsUpTo === undefined ? undefined : iso(reviewsUpTo),
+    "on-demand": onDemand ? "yes" : undefined,
+  };
+}
+
+function fingerprintsIn(field: Field | undefined): Fingerprints | undefined {
+  const value = jsonIn(field);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
+  return Object.fromEntries(Object.entries(value).filter(([, hash]) => typeof hash === "string"));
+}
+
+export const asFingerprints = (fingerprints: Fingerprints = {}): string | undefined =>
+  Object.keys(fingerprints).length > 0 ? asJson(fingerprints) : undefined;
+
+/** Questions and answers are the same kind of list: an answer repeats its question. */
+function exchangesIn(field: Field | undefined): (Question & Partial<Answer>)[] {
+  const list = jsonIn(field);
+  return (Array.isArray(list) ? list : [])
+    .filter((item) => typeof item?.question === "string")
+    .map(({ slice, question, answer }) => ({
+      slice: typeof slice === "string" && slice !== "" ? slice : undefined,
+      question: cut(question),
+      answer: typeof answer === "string" ? cut(answer) : undefined,
+    }));
+}
+
+export function asExchanges(list: (Question & Partial<Answer>)[]): string | undefined {
+  if (list.length === 0) return undefined;
+  return asJson(
+    list.map(({ slice, question, answer }) => ({ slice, question: cut(question), answer: answer && cut(answer) })),
+  );
+}
+
+export function detailsIn(fields: Field[]): Details {
+  const field = (key: string) => fieldOf(fields, key);
+  const cause = field("cause")?.value;
+  return {
+    assignment: assignmentIn(fields),
+    fingerprints: fingerprintsIn(field("fingerprints")),
+    cause: CAUSES.find((known) => known === cause),
+    questions: exchangesIn(field("questions")).map(({ slice, question }) => ({ slice, question })),
+    answers: exchangesIn(field("answers")).filter((item): item is Answer => item.answer !== undefined),
+    left: refsIn(field("slicesleft")),
+    checked: textIn(field("checked")),
+    tokens: numberIn(field("tokens")),
+    dollars: numberIn(field("dollars")),
+    missed: textIn(field("missed")),
+    haltsInLedger: isYes(field("haltsinledger")),
+    dismissed: isYes(field("dismissed")),
+  };
+}
