@@ -1,0 +1,66 @@
+// What the rest of afk is told of a booking.
+import { sentence } from "../../core/text.ts";
+import { localTime } from "../../core/zone.ts";
+import type { RunReport } from "../runner.ts";
+import { type Booking, isPending, slotOf } from "./booking.ts";
+import { isAlive } from "./locks.ts";
+import { isOnDemand, type LocalTrigger } from "./rules.ts";
+import { isWatched } from "./watcher.ts";
+
+const GO_ON = "`afk work` or `afk apply`";
+
+const isUnattended = (booking: Booking): boolean =>
+  isPending(booking) && !isAlive(booking.holder) && !isWatched(booking.request.repoUrl);
+
+export function triggerOf(booking: Booking): LocalTrigger {
+  const { id, state, request } = booking;
+  const slot = slotOf(booking);
+  const wasMissed = state === "overdue" || state === "missed";
+  return {
+    id,
+    request,
+    prd: request.prd,
+    repoUrl: request.repoUrl,
+    key: request.key,
+    enabled: state === "armed",
+    runOnceAt: slot,
+    nextRunAt: state === "armed" ? slot : undefined,
+    firedAt: wasMissed ? slot : booking.startedAt,
+    refused: wasMissed,
+    unattended: isUnattended(booking),
+    onDemand: isOnDemand(request),
+  };
+}
+
+function armed(booking: Booking, now: number): RunReport {
+  if (isUnattended(booking)) {
+    return { state: "dead", reason: `afk work is not running, so nothing will start it. ${GO_ON} starts that again.` };
+  }
+  if (now < slotOf(booking)) return { state: "armed" };
+  const reason = booking.trouble
+    ? `It cannot start yet, and afk keeps trying. ${sentence(booking.trouble)}`
+    : "It waits for its turn: runs go one at a time, and booked ones start two hours apart.";
+  return { state: "armed", reason };
+}
+
+function started(booking: Booking): RunReport {
+  const { holder, pausedUntil, trouble, request } = booking;
+  if (isAlive(holder)) {
+    if (pausedUntil === undefined) return { state: "running" };
+    const until = localTime(pausedUntil, request.timezone);
+    return { state: "paused", reason: `It waits until ${until} for the usage limit to reset.` };
+  }
+  const next = isUnattended(booking) ? `${GO_ON} goes on` : "afk work goes on";
+  const why = trouble ? sentence(trouble) : "Its process has died.";
+  return { state: "dead", reason: `${why} ${next} from the last finished slice.` };
+}
+
+export function reportOf(booking: Booking | undefined, now: number): RunReport {
+  if (!booking) return { state: "gone", reason: "This machine has no such booking." };
+  const { state, summary = "", kept } = booking;
+  if (state === "off") return { state };
+  if (state === "armed") return armed(booking, now);
+  if (state === "started") return started(booking);
+  const where = kept ? ` Its work is kept in ${kept}.` : "";
+  return { state: "ended", reason: sentence(summary) + where };
+}

@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { v4 as uuid } from "uuid";
+import { AfkError } from "../../core/diagnostics.ts";
+import { once } from "../../core/once.ts";
+import type { Terminal } from "../../core/terminal.ts";
+import type { Clock } from "../../core/time.ts";
+import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
+import type { Repo } from "../../git/repo.ts";
+import type { Pulls } from "../../model/pull.ts";
+import type { Runner } from "../runner.ts";
+import type { Booking } from "./booking.ts";
+import { runFolder } from "./folders.ts";
+import { thisProcess } from "./locks.ts";
+import { linesOf } from "./log.ts";
+import { reportOf, triggerOf } from "./report.ts";
+import { ID_PREFIX, isOnDemand, type LocalTrigger } from "./rules.ts";
+import { sourceOf } from "./source.ts";
+import { stopRun } from "./stop.ts";
+import { changeBooking, readBooking, readBookings, saveBooking } from "./store.ts";
+import { wake } from "./watcher.ts";
+
+export interface LocalContext {
+  repo: Repo;
+  /** What afk.yaml says now. Only the checks read it: a booking runs with the settings that were approved. */
+  settings: LocalSettings | undefined;
+  pulls(): Promise<Pulls>;
+  clock: Clock;
+  terminal: Terminal;
+}
+
+function checkNotStarted({ state, request }: Booking): void {
+  if (state === "off" || state === "armed") return;
+  throw new AfkError({
+    summary: `The booking of ${request.prd} has had its turn, so it cannot be changed`,
+    fix: "See how it went:",
+    command: "afk status",
+  });
+}
+
+export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTrigger> {
+  const { repo, clock } = context;
+  const source = once(() => sourceOf(repo));
+  const report = (id: string) => reportOf(readBooking(id), clock.now());
+  return {
+    async list() {
+      const { bookings, damaged } = readBookings();
+      return { triggers: bookings.map(triggerOf), cutShort: damaged.length > 0 };
+    },
+    async get(id) {
+      const booking = readBooking(id);
+      return booking && triggerOf(booking);
+    },
+    async create(request) {
+      const id = ID_PREFIX + uuid().replaceAll("-", "").slice(-16);
+      return triggerOf(saveBooking({ version: 1, id, state: "off", request, source: await source() }));
+    },
+    async arm(id, request, { rewrite }) {
+      const bookedFrom = await source();
+      const booking = await changeBooking(id, (stored) => {
+        checkNotStarted(stored);
+        return {
+          state: "armed",
+          request: rewrite ? request : { ...stored.request, slot: request.slot, closes: request.closes },
+          source: bookedFrom,
+          // `afk run` starts its own run, and `afk work` must not get there first.
+          holder: isOnDemand(request) ? thisProcess() : undefined,
+          trouble: undefined,
+        };
+      });
+      if (booking) return triggerOf(booking);
+      throw new AfkError({ summary: `This machine has no booking ${id}`, fix: "Book it again:", command: "afk apply" });
+    },
+    async disarm(id) {
+      if (!readBooking(id)) return undefined;
+      const booking = await changeBooking(id, ({ state }) =>
+        state === "armed" || state === "overdue" ? { state: "off", holder: undefined } : undefined,
+      );
+      return booking && triggerOf(booking);
+    },
+    stop: (id) => stopRun(id, repo.root),
+    wake: async () => wake(repo.root, (await repo.origin()).url),
+    report: async (id) => report(id),
+    async *log(id, { follow }) {
+      if (!readBooking(id)) return;
+      const isLive = () => ["armed", "running", "paused"].includes(report(id).state);
+      yield* linesOf(join(runFolder(id), "run.log"), () => follow && isLive());
+    },
+    checks: async () => [],
+    outlook: async () => ({ notes: [], warnings: [] }),
+    liveChecks: async () => [],
+  };
+}

@@ -1,0 +1,102 @@
+// The bookings of all of this machine's repos, one file each. They hold what was approved, and no secret.
+import { readFileSync, rmSync, statSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
+import { at, parseJson, textAt } from "../../core/json.ts";
+import type { Diagnostic } from "../../generated/schemas.ts";
+import { isLocalRequest } from "../../generated/validators.js";
+import { type Booking, STATES } from "./booking.ts";
+import { isMissing, namesIn, stateFolder, writeIn } from "./folders.ts";
+import { lockNamed, pidOf } from "./locks.ts";
+
+/** Ids also come from the ledger, where anybody who can push may write a path. */
+const ID = /^local_[0-9a-z]{1,64}$/;
+const LOCK_ATTEMPTS = 400;
+
+const fileOf = (id: string): string => stateFolder("bookings", `${id}.json`);
+
+const isBooking = (value: unknown, id: string): value is Booking =>
+  at(value, "version") === 1 &&
+  at(value, "id") === id &&
+  STATES.some((state) => state === at(value, "state")) &&
+  textAt(value, "source", "root") !== undefined &&
+  isLocalRequest(at(value, "request"));
+
+/** Undefined where this machine has no such booking. It throws where the file is damaged. */
+export function readBooking(id: string): Booking | undefined {
+  if (!ID.test(id)) return undefined;
+  const summary = `The booking in ${fileOf(id)} cannot be read`;
+  let stored: unknown;
+  try {
+    stored = parseJson(readFileSync(fileOf(id), "utf8"));
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw new AfkError({ summary, output: (error as Error).message, fix: "Check the file's permissions." });
+  }
+  if (isBooking(stored, id)) return stored;
+  if (Number(at(stored, "version")) > 1) {
+    throw new AfkError({ summary, detail: "A newer afk wrote it.", fix: "Upgrade afk." });
+  }
+  throw new AfkError({
+    summary,
+    detail: "The file is damaged, so the booking will not run.",
+    fix: "Delete the file. `afk apply` in its repo then books the PRD again.",
+  });
+}
+
+export function readBookings(): { bookings: Booking[]; damaged: Diagnostic[] } {
+  const damaged: Diagnostic[] = [];
+  const bookings = namesIn(stateFolder("bookings")).flatMap((name) => {
+    try {
+      return (name.endsWith(".json") && readBooking(name.slice(0, -".json".length))) || [];
+    } catch (error) {
+      damaged.push(...diagnosticsOf(error));
+      return [];
+    }
+  });
+  return { bookings, damaged };
+}
+
+/** Changes whenever a booking is written, since each write renames a file into the folder. */
+export const lastChange = (): number | undefined =>
+  statSync(stateFolder("bookings"), { throwIfNoEntry: false })?.mtimeMs;
+
+export function saveBooking(booking: Booking): Booking {
+  const text = `${JSON.stringify(booking, null, 2)}\n`;
+  writeIn(stateFolder("bookings"), () => writeFileAtomic.sync(fileOf(booking.id), text, { mode: 0o600 }));
+  return booking;
+}
+
+export const removeBooking = (id: string): void => rmSync(fileOf(id), { force: true });
+
+let lastInLine: Promise<unknown> = Promise.resolve();
+
+/**
+ * Changes a booking while no other booking can change, which is what decides a race between a cancel and a start, or
+ * between two starts. `change` gives the fields to set, or nothing. Returns the booking as it is afterwards.
+ */
+export function changeBooking(
+  id: string,
+  change: (booking: Booking) => Partial<Booking> | undefined,
+): Promise<Booking | undefined> {
+  const changed = lastInLine.then(async () => {
+    const lock = lockNamed("bookings");
+    if (!(await lock.take(LOCK_ATTEMPTS))) {
+      throw new AfkError({
+        summary: "Another afk is changing this machine's bookings",
+        detail: `Process ${lock.others().map(pidOf).join(", ")} holds the lock.`,
+        fix: "Wait for it to end, or stop it. The lock then clears itself.",
+      });
+    }
+    try {
+      const booking = readBooking(id);
+      const fields = booking && change(booking);
+      return booking && fields ? saveBooking({ ...booking, ...fields }) : booking;
+    } finally {
+      lock.release();
+    }
+  });
+  // The lock keeps other processes out, and this line keeps this one's own changes apart.
+  lastInLine = changed.catch(() => {});
+  return changed;
+}
