@@ -6,7 +6,9 @@ import { earliestSlot, LEAD, type Window } from "./slots.ts";
 /** Times are HH:MM, so they compare as text. */
 const NOON = "12:00";
 
-const addDays = (date: string, days: number): string => iso(Date.parse(date) + days * DAY).slice(0, 10);
+export const MAX_NIGHTS = 7;
+
+export const addDays = (date: string, days: number): string => iso(Date.parse(date) + days * DAY).slice(0, 10);
 
 /** A night starts at noon of its date. Its window opens at the first `start` from then, and closes at the next `end`. */
 export function windowOf({ night, timezone, window }: Pick<Selection, "night" | "timezone" | "window">): Window {
@@ -16,6 +18,16 @@ export function windowOf({ night, timezone, window }: Pick<Selection, "night" | 
   // A start that the clocks skip can fall after the end.
   return { opens, closes: Math.max(opens, instantOf(lastDay, window.end, timezone)), timezone };
 }
+
+/** The dates of a selection's nights, in order. */
+export const nightsOf = ({ night, nights = 1 }: Pick<Selection, "night" | "nights">): string[] =>
+  Array.from({ length: nights }, (_, days) => addDays(night, days));
+
+/** Each night of a selection with its window, in order. */
+export const windowsOf = (
+  selection: Pick<Selection, "night" | "nights" | "timezone" | "window">,
+): { night: string; window: Window }[] =>
+  nightsOf(selection).map((night) => ({ night, window: windowOf({ ...selection, night }) }));
 
 export const nightOf = (ms: number, timezone: string): string =>
   addDays(localDate(ms, timezone), localTime(ms, timezone) < NOON ? -1 : 0);

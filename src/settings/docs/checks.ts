@@ -1,9 +1,11 @@
 import { diagnosticsOf } from "../../core/diagnostics.ts";
-import type { Check, Diagnostic } from "../../generated/schemas.ts";
+import type { Check, Diagnostic, RunnerName } from "../../generated/schemas.ts";
 import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../../git/agent-docs.ts";
 import type { Worker } from "../../model/worker.ts";
 import { WORKERS } from "../../runners/routines/workers/index.ts";
 import { isCurrentScript, LEDGER_SCRIPT } from "../../runners/routines/workers/ledger-script.ts";
+import type { Config } from "../config.ts";
+import { SETTINGS_FILE } from "../files.ts";
 import { readConfig } from "./index.ts";
 import { readRemoteEnv } from "./remote-env.ts";
 import { shipStyleProblems } from "./ship-style.ts";
@@ -20,22 +22,22 @@ function problemsOf(find: () => Diagnostic[]): Diagnostic[] {
   }
 }
 
-function docProblems(path: string, read: Read): Diagnostic[] {
+function docProblems(path: string, read: Read, { namesTracker }: Config): Diagnostic[] {
   const text = read(path);
-  if (path === TRACKER_DOC) return readTrackerDoc(text).problems;
+  if (path === TRACKER_DOC && !namesTracker) return readTrackerDoc(text).problems;
   if (text === undefined) return [{ summary: `${path} is missing`, fix: "Write it.", command: "afk setup" }];
   return path === SHIP_STYLE_DOC ? shipStyleProblems(text) : [];
 }
 
-const docsProblems = (worker: Worker, read: Read): Diagnostic[] =>
-  worker.docs.flatMap((path) => problemsOf(() => docProblems(path, read)));
+const docsProblems = (config: Config, read: Read): Diagnostic[] =>
+  config.worker.docs.flatMap((path) => problemsOf(() => docProblems(path, read, config)));
 
 const filesProblems = (worker: Worker, read: Read): Diagnostic[] => problemsOf(() => worker.checkFiles(read));
 
 /** What is wrong on origin alone. A fault that the checkout shares is reported once, with its own fix. */
-function originProblems(worker: Worker, onOrigin: Read, local: Diagnostic[]): Diagnostic[] {
+function originProblems(config: Config, onOrigin: Read, local: Diagnostic[]): Diagnostic[] {
   const known = new Set(local.map(({ summary }) => summary));
-  return [...docsProblems(worker, onOrigin), ...filesProblems(worker, onOrigin)]
+  return [...docsProblems(config, onOrigin), ...filesProblems(config.worker, onOrigin)]
     .filter(({ summary }) => !known.has(summary))
     .map(({ summary }) => ({
       summary: `On origin's default branch, ${summary}`,
@@ -52,14 +54,25 @@ export const check = (name: string, problems: Diagnostic[] | undefined): Check =
   problems: problems ?? [],
 });
 
-/** The pre-flight checks of the repo's set-up files. Without `readOnOrigin`, the last is skipped. */
-export function configChecks(read: Read, readOnOrigin: Read | undefined): Check[] {
-  const { worker } = readConfig(read);
-  const docs = docsProblems(worker, read);
+/** The pre-flight checks of the repo's set-up files. Without `readOnOrigin`, origin's copies are skipped. */
+export function configChecks(
+  read: Read,
+  readOnOrigin: Read | undefined,
+  config: Config = readConfig(read),
+  runner: RunnerName = config.runner,
+): Check[] {
+  if (runner === "local") return [check(`${SETTINGS_FILE} says how to run on this machine`, config.localProblems)];
+  const settings = config.problems.length > 0 ? [check(`${SETTINGS_FILE} can be read`, config.problems)] : [];
+  // What the cloud lacks would only mislead someone whose afk.yaml was meant to say `runner: local`.
+  if (settings.length > 0 && !config.hasRemoteEnv) return settings;
+
+  const { worker } = config;
+  const docs = docsProblems(config, read);
   const files = filesProblems(worker, read);
   const remoteEnv = problemsOf(() => readRemoteEnv(read(REMOTE_ENV_DOC)).problems);
-  const onOrigin = readOnOrigin && originProblems(worker, readOnOrigin, [...docs, ...files]);
+  const onOrigin = readOnOrigin && originProblems(config, readOnOrigin, [...docs, ...files]);
   return [
+    ...settings,
     check("docs/agents describes the tracker and how to work in it", docs),
     check("remote-env.md names a cloud environment", remoteEnv),
     check(worker.name === "builtin" ? "The ledger script is there" : "The skills hook runs on SessionStart", files),

@@ -3,7 +3,7 @@ import { count } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { localTime } from "../../core/zone.ts";
 import type { QueuedSlice } from "../../generated/schemas.ts";
-import { MAX_BYTES } from "../selection/read.ts";
+import { MAX_BYTES } from "../files.ts";
 import type { Candidate, Choice } from "./choose.ts";
 import type { Header } from "./settings.ts";
 

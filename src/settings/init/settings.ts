@@ -4,8 +4,9 @@ import { inZone, localTime, machineZone } from "../../core/zone.ts";
 import type { Selection } from "../../generated/schemas.ts";
 import { hasRoom, nextNight, windowOf } from "../../model/night.ts";
 import { closeFor, fits } from "../../model/slots.ts";
-import { DEFAULT_WINDOW, readNight, readWindow, readZone, type Settings } from "../selection/values.ts";
+import { DEFAULT_WINDOW, readNight, readWindow, readZone } from "../selection/values.ts";
 
+type Settings = Omit<Selection, "file" | "night" | "prds">;
 export type Header = Settings & Pick<Selection, "night">;
 
 type Flags = Partial<Pick<Header, "night" | "timezone" | "window">>;

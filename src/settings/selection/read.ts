@@ -1,37 +1,32 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { AfkError, diagnosticsOf, refuseIfAny } from "../../core/diagnostics.ts";
+import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
+import { once } from "../../core/once.ts";
+import { quoted } from "../../core/typed.ts";
 import { machineZone } from "../../core/zone.ts";
-import type { Diagnostic, Selection } from "../../generated/schemas.ts";
-import { decodeLeniently } from "../../git/files.ts";
-import { readDocument, type SelectionDocument, type Source } from "./document.ts";
+import type { Diagnostic, Selection, Wishes } from "../../generated/schemas.ts";
+import { decodeLeniently, readConfigFile } from "../../git/files.ts";
+import { readSettingsFile } from "../afk-yaml/read.ts";
+import { type Given, settle } from "../defaults.ts";
+import { MAX_BYTES, SELECTION_FILE } from "../files.ts";
+import { readYaml, type YamlFile } from "../yaml/document.ts";
+import type { Source } from "../yaml/syntax.ts";
+import { SELECTION_FORMAT } from "./format.ts";
+import { givenBesideZone, givenIn } from "./given.ts";
 import { MAX_PRDS } from "./keys.ts";
-import { shapeProblems } from "./shape.ts";
-import { DEFAULT_WINDOW, readNight, readTime, readWindow, readZone } from "./values.ts";
+import { readNight, readZone } from "./values.ts";
 
-export const SELECTION_FILE = "tonight.afk.yaml";
-
-export const MAX_BYTES = 1_000_000;
+export { SELECTION_FILE };
 
 export interface ParsedSelection {
   /** `prds` are the names as typed. A setting that has a problem holds its default. */
   selection: Selection;
+  /** The settings that the file itself gives. */
+  given: Given;
   /** In line order. With any, the selection is good only for finding more problems. */
   problems: Diagnostic[];
   /** A number is a place in `selection.prds`. */
   sourceOf(where: number | "night"): Source;
-}
-
-/** The other problems of a newer format would only mislead. */
-function refuseNewer({ data, sourceAt }: SelectionDocument): void {
-  if (!(typeof data.version === "string" && Number(data.version) >= 2)) return;
-  const source = sourceAt("/version");
-  throw new AfkError({
-    summary: `${source.file} was written for a newer afk`,
-    detail: "This afk reads version 1.",
-    fix: "Upgrade afk.",
-    source,
-  });
 }
 
 function emptyItem(source: Source): Diagnostic {
@@ -45,60 +40,59 @@ function emptyItem(source: Source): Diagnostic {
   };
 }
 
+function itemsIn(file: YamlFile): { name: string; path: string; wishes: Wishes }[] {
+  const { prds } = file.data;
+  return (Array.isArray(prds) && prds.length <= MAX_PRDS ? prds : []).flatMap((_, index) => {
+    const path = `/prds/${index}`;
+    const name = (file.value(path, String) ?? file.value(`${path}/prd`, String))?.trim();
+    if (name === "") file.report(emptyItem(file.sourceAt(path)));
+    const [model, note] = [file.value(`${path}/model`, String), file.value(`${path}/note`, String)];
+    return name ? { name, path, wishes: { ...(model && { model }), ...(note && { note }) } } : [];
+  });
+}
+
+function readOwner(text: string): string {
+  const address = text.match(/<([^<>]+)>/)?.[1] ?? text;
+  if (!/\s/.test(address) || address.includes("@")) return address.toLowerCase();
+  throw new AfkError({
+    summary: `The owner ${quoted(text)} is not an email address`,
+    fix: "Give the one that this prints, or remove the line:",
+    command: "git config user.email",
+  });
+}
+
 /**
  * Throws only where nothing usable is left, so that the planner can report its own problems along with these.
  * `presumedNight` stands in for a night that cannot be read, for the same purpose.
  */
-export function parseSelection(text: string, file: string, presumedNight?: () => string): ParsedSelection {
-  const document = readDocument(text, file);
-  const { data, sourceAt } = document;
-  refuseNewer(document);
-  if (data.version === "1.0") data.version = "1";
-  for (const key of ["connectors", "claims"]) {
-    if (typeof data[key] === "string") data[key] = data[key].toLowerCase();
-  }
-  const problems = [...document.problems, ...shapeProblems(document)];
+export function parseSelection(
+  text: string,
+  name: string,
+  presumedNight?: () => string,
+  defaults: Given = {},
+): ParsedSelection {
+  const file = readYaml(text, name, SELECTION_FORMAT);
+  const night = file.value("/night", readNight) ?? presumedNight?.();
+  const given = givenIn(file);
+  const owner = file.value("/owner", readOwner);
+  const items = itemsIn(file);
+  const wishes = items.flatMap(({ name, wishes }) => (wishes.model || wishes.note ? [[name, wishes] as const] : []));
 
-  // A value that is not text has been reported by the schema.
-  const setting = <T>(path: string, value: unknown, read: (text: string) => T): T | undefined => {
-    try {
-      return typeof value === "string" ? read(value) : undefined;
-    } catch (error) {
-      problems.push({ ...diagnosticsOf(error)[0], source: sourceAt(path) });
-      return undefined;
-    }
-  };
-  const time = (key: "start" | "end") =>
-    setting(`/window/${key}`, (data.window as Record<string, unknown> | undefined)?.[key], readTime) ??
-    DEFAULT_WINDOW[key];
-  const night = setting("/night", data.night, readNight) ?? presumedNight?.();
-  const timezone = setting("/timezone", data.timezone, readZone) ?? machineZone();
-  const window = setting("/window", data.window, readWindow) ?? { start: time("start"), end: time("end") };
-
-  const items: unknown[] = Array.isArray(data.prds) && data.prds.length <= MAX_PRDS ? data.prds : [];
-  const listed = items.flatMap((item, index) => {
-    const path = `/prds/${index}`;
-    if (typeof item !== "string") return [];
-    if (item.trim()) return { name: item.trim(), path };
-    problems.push(emptyItem(sourceAt(path)));
-    return [];
-  });
-
-  problems.sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0));
+  const problems = file.problems();
   if (night === undefined) refuseIfAny(problems);
   return {
     selection: {
-      file,
+      file: name,
       night: night ?? "",
-      timezone,
-      window,
-      ...(typeof data.model === "string" && { model: data.model }),
-      connectors: data.connectors === "keep" ? "keep" : "none",
-      claims: data.claims === "ledger" ? "ledger" : "tracker",
-      prds: listed.map(({ name }) => name),
+      timezone: given.timezone ?? defaults.timezone ?? machineZone(),
+      ...settle(given, defaults),
+      ...(owner && { owner }),
+      prds: items.map(({ name }) => name),
+      ...(wishes.length > 0 && { wishes: Object.fromEntries(wishes) }),
     },
+    given,
     problems,
-    sourceOf: (where) => sourceAt(where === "night" ? "/night" : (listed[where]?.path ?? "/prds")),
+    sourceOf: (where) => file.sourceAt(where === "night" ? "/night" : (items[where]?.path ?? "/prds")),
   };
 }
 
@@ -117,13 +111,27 @@ function readText(path: string, file: string): string {
     return decodeLeniently(readFileSync(path));
   } catch (error) {
     if (error instanceof AfkError) throw error;
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code !== "ENOENT") throw new AfkError({ summary: `${file} cannot be read`, output: message });
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== "ENOENT") throw error;
     const fix = file === SELECTION_FILE ? "Write it from the queue:" : `Check the path, or write ${SELECTION_FILE}:`;
     throw new AfkError({ summary: `There is no ${file}`, fix, command: "afk init" });
   }
 }
 
-/** `file` counts from the repo's root. */
-export const readSelection = (root: string, file: string, presumedNight?: () => string): ParsedSelection =>
-  parseSelection(readText(resolve(root, file), file), file, presumedNight);
+/** With the defaults of afk.yaml, whose own problems pre-flight reports. `file` counts from the repo's root. */
+export function readSelection(root: string, file: string, presumedNight?: () => string): ParsedSelection {
+  const { defaults } = readSettingsFile((path) => readConfigFile(root, path));
+  return parseSelection(readText(resolve(root, file), file), file, presumedNight, defaults);
+}
+
+/** Only its settings. The timezone is checked when it is first asked for. */
+export function readGivenSettings(root: string, name: string): Given {
+  const file = readYaml(readText(resolve(root, name), name), name, SELECTION_FORMAT);
+  const timezone = once(() => file.value("/timezone", readZone));
+  return {
+    ...givenBesideZone(file),
+    get timezone() {
+      return timezone();
+    },
+  };
+}

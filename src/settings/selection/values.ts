@@ -1,16 +1,15 @@
-// The settings that both the file and init's flags give. Each reader returns the plain form, or throws.
+// The settings that the files and the flags give. Each reader returns the plain form, or throws.
 
 import { DateTime, IANAZone } from "luxon";
 import { AfkError } from "../../core/diagnostics.ts";
 import { nearest } from "../../core/nearest.ts";
 import { fold } from "../../core/text.ts";
 import { quoted, unquoted } from "../../core/typed.ts";
-import { machineZone } from "../../core/zone.ts";
+import { localDate, machineZone } from "../../core/zone.ts";
 import type { Selection } from "../../generated/schemas.ts";
+import { addDays, MAX_NIGHTS, nextNight } from "../../model/night.ts";
 
-export type Settings = Omit<Selection, "file" | "night" | "prds">;
-
-export const DEFAULT_WINDOW = { start: "20:00", end: "08:00" };
+export { DEFAULT_WINDOW } from "../defaults.ts";
 
 const twoDigits = (value: string | number): string => String(value).padStart(2, "0");
 
@@ -21,6 +20,47 @@ export function readNight(text: string): string {
   throw new AfkError({
     summary: `The night ${quoted(text)} is not a date in the form YYYY-MM-DD`,
     fix: "Give the date of the evening, year first, such as 2027-01-14.",
+  });
+}
+
+const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+const DAYS_AHEAD = new Map([
+  ["yesterday", -1],
+  ["today", 0],
+  ["tonight", 0],
+  ["tomorrow", 1],
+]);
+
+/** `--night`: a date, a word such as `tomorrow`, or a weekday, which is the next one or, looking back, the latest. */
+export function readNightOption(
+  text: string,
+  now: number,
+  { timezone, window }: Pick<Selection, "timezone" | "window">,
+  looking: "ahead" | "back" = "ahead",
+): string {
+  if (/\d/.test(text)) return readNight(text);
+  const word = fold(text);
+  // In the small hours, tonight is still the night that began yesterday.
+  const [tonight = ""] = [nextNight(now, timezone, window), localDate(now, timezone)].sort();
+  const days = DAYS_AHEAD.get(word);
+  if (days !== undefined) return addDays(tonight, days);
+
+  const weekday = WEEKDAYS.findIndex((name) => word.length >= 3 && name.startsWith(word));
+  const ahead = (weekday - new Date(tonight).getUTCDay() + 7) % 7;
+  if (weekday >= 0) return addDays(tonight, looking === "back" && ahead > 0 ? ahead - 7 : ahead);
+  const meant = nearest(text, [...DAYS_AHEAD.keys(), ...WEEKDAYS]);
+  throw new AfkError({
+    summary: `The night ${quoted(text)} is not a date or a weekday`,
+    fix: meant ? `Did you mean ${meant}?` : "Write it like 2027-01-14, tomorrow or friday.",
+  });
+}
+
+export function readNights(text: string): number {
+  const nights = /^\d+(\.0+)?$/.test(text.trim()) ? Number(text) : 0;
+  if (nights >= 1 && nights <= MAX_NIGHTS) return nights;
+  throw new AfkError({
+    summary: `${quoted(text)} is not a number of nights that afk can book`,
+    fix: `Give a whole number from 1 to ${MAX_NIGHTS}.`,
   });
 }
 

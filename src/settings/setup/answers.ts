@@ -4,16 +4,16 @@ import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "../../git/agent-docs.ts";
-import type { Worker } from "../../model/worker.ts";
 import type { RoutinesReader } from "../../runners/routines/routines.ts";
 import { SKILLS_HOOK } from "../../runners/routines/workers/skills-hook.ts";
+import type { CloudWorker } from "../docs/remote-env.ts";
 import { isEnvironmentId, readRemoteEnv } from "../docs/remote-env.ts";
 import { readTrackerDoc, type TrackerKind } from "../docs/tracker-doc.ts";
 import { askEnvironment, askTracker, askWorker } from "./questions.ts";
 
 export interface Answers {
   tracker: TrackerKind;
-  worker: Worker["name"];
+  worker: CloudWorker;
   environment: string;
 }
 

@@ -1,8 +1,8 @@
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Worker } from "../../model/worker.ts";
 import type { RoutinesReader } from "../../runners/routines/routines.ts";
+import type { CloudWorker } from "../docs/remote-env.ts";
 import { isEnvironmentId } from "../docs/remote-env.ts";
 import type { TrackerKind } from "../docs/tracker-doc.ts";
 
@@ -42,8 +42,8 @@ export const askTracker = (terminal: Terminal): Promise<TrackerKind> =>
     ],
   });
 
-export const askWorker = (terminal: Terminal): Promise<Worker["name"]> =>
-  pick<Worker["name"]>(terminal, {
+export const askWorker = (terminal: Terminal): Promise<CloudWorker> =>
+  pick<CloudWorker>(terminal, {
     option: "--worker",
     text: "Which worker should do the work? [1/2]",
     choices: [

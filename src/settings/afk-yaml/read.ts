@@ -1,0 +1,80 @@
+import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
+import { listAt } from "../../core/json.ts";
+import type { Diagnostic, LocalSettings } from "../../generated/schemas.ts";
+import type { Read } from "../../git/agent-docs.ts";
+import type { Given } from "../defaults.ts";
+import type { TrackerKind } from "../docs/tracker-doc.ts";
+import { MAX_BYTES, SETTINGS_FILE } from "../files.ts";
+import { givenIn } from "../selection/given.ts";
+import { readYaml, type YamlFile } from "../yaml/document.ts";
+import { SETTINGS_FORMAT } from "./format.ts";
+import { readAgentName, readBudget, readCommand, readHost, readPath, readSwitch, readVariable } from "./values.ts";
+
+/** What afk.yaml says. A setting that it leaves out, or gives wrongly, is undefined. */
+export interface RepoSettings {
+  defaults: Given;
+  tracker?: TrackerKind;
+  local: Partial<Omit<LocalSettings, "tracker">>;
+  /** In line order. */
+  problems: Diagnostic[];
+  /** Whether the problems hide which tracker it names. */
+  hidesTracker?: boolean;
+}
+
+function agentIn(file: YamlFile): LocalSettings["agent"] | undefined {
+  const { agent } = file.data;
+  if (!Array.isArray(agent)) return file.value("/agent", readAgentName);
+  if (agent[0] === "") {
+    const source = file.sourceAt("/agent");
+    file.report({ summary: "The agent's command names no program", fix: "Write it like [my-agent, --flag]", source });
+  }
+  return agent;
+}
+
+function commandIn(file: YamlFile, key: string): string | null | undefined {
+  if (file.isFolded(key)) {
+    file.report({
+      summary: `YAML joins the lines of ${key} into one command`,
+      fix: `For several commands, write ${key}: | above them. For one long command, write ${key}: >`,
+      source: file.sourceAt(`/${key}`),
+    });
+    return undefined;
+  }
+  return file.value(`/${key}`, readCommand);
+}
+
+function sandboxIn(file: YamlFile): LocalSettings["sandbox"] {
+  if (file.value("/sandbox", readSwitch) === false) return "off";
+  const list = (key: string, read: (text: string) => string): string[] =>
+    listAt(file.data, "sandbox", key).flatMap((_, index) => file.value(`/sandbox/${key}/${index}`, read) ?? []);
+  return { env: list("env", readVariable), hosts: list("hosts", readHost), write: list("write", readPath) };
+}
+
+/** Throws only where nothing usable is left. */
+export function parseSettingsFile(text: string): RepoSettings {
+  if (Buffer.byteLength(text) > MAX_BYTES)
+    throw new AfkError({ summary: `${SETTINGS_FILE} is over 1 MB`, fix: "Keep only afk's keys in it." });
+  const file = readYaml(text, SETTINGS_FILE, SETTINGS_FORMAT);
+  const tracker = file.oneOf("/tracker", ["markdown", "github"]);
+  const defaults = givenIn(file);
+  const local = {
+    agent: agentIn(file),
+    install: commandIn(file, "install") ?? undefined,
+    check: commandIn(file, "check"),
+    sandbox: sandboxIn(file),
+    budget: file.value("/budget", readBudget),
+    overage: file.oneOf("/overage", ["wait", "allow"]),
+    notify: commandIn(file, "notify") ?? undefined,
+  };
+  return { defaults, tracker, local, problems: file.problems(), hidesTracker: !tracker && "tracker" in file.data };
+}
+
+/** It never throws. A repo with no afk.yaml has the settings of an empty one. */
+export function readSettingsFile(read: Read): RepoSettings {
+  try {
+    const text = read(SETTINGS_FILE);
+    return text === undefined ? { defaults: {}, local: {}, problems: [] } : parseSettingsFile(text);
+  } catch (error) {
+    return { defaults: {}, local: {}, problems: diagnosticsOf(error), hidesTracker: true };
+  }
+}

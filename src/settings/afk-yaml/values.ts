@@ -1,0 +1,63 @@
+// The settings of a local run. Each reader returns the plain form, or throws.
+import { AfkError } from "../../core/diagnostics.ts";
+import { nearest } from "../../core/nearest.ts";
+import { fold } from "../../core/text.ts";
+import { quoted } from "../../core/typed.ts";
+
+export const AGENTS = ["claude", "codex"] as const;
+
+export function readAgentName(text: string): (typeof AGENTS)[number] {
+  const name = AGENTS.find((each) => each === fold(text).replace(/^claudecode$/, "claude"));
+  if (name) return name;
+  const meant = nearest(text, [...AGENTS]);
+  throw new AfkError({
+    summary: `Unknown agent ${quoted(text)}`,
+    fix: meant ? `Did you mean ${meant}?` : "Write claude or codex, or a command as a list: [my-agent, --flag]",
+  });
+}
+
+/** Null for `none`. A shell reports only the last line's failure, unless it is told to stop at the first. */
+export function readCommand(text: string): string | null {
+  if (text.toLowerCase() === "none") return null;
+  return text.includes("\n") && !/^set -\w*e/.test(text) ? `set -e\n${text}` : text;
+}
+
+export function readSwitch(text: string): boolean {
+  if (/^(on|true|yes)$/i.test(text)) return true;
+  if (/^(off|false|no)$/i.test(text)) return false;
+  throw new AfkError({
+    summary: "Unknown value for sandbox",
+    fix: "Write on or off, or what to let in: sandbox: { env: [NAME], hosts: [api.example.com] }",
+  });
+}
+
+export function readBudget(text: string): number {
+  const dollars = Number(text.match(/^\$? ?(\d{1,9}(?:\.\d\d?)?) ?(?:\$|usd|dollars?)?$/i)?.[1]);
+  if (dollars > 0) return dollars;
+  throw new AfkError({
+    summary: `The budget ${quoted(text)} is not an amount of dollars above 0`,
+    fix: "Write it like 25 or 7.50, with no separator for thousands.",
+  });
+}
+
+export function readVariable(text: string): string {
+  const name = text.match(/^\$?([A-Za-z_]\w*)$/)?.[1];
+  if (name) return name;
+  throw new AfkError({
+    summary: "This is not the name of an environment variable",
+    fix: "Give only the name, such as MY_API_KEY. Its value comes from your own environment.",
+  });
+}
+
+export function readHost(text: string): string {
+  if (/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/.test(text)) return text.toLowerCase();
+  throw new AfkError({
+    summary: `${quoted(text)} is not a host name`,
+    fix: 'Write it like api.example.com or "*.example.com", with no https:// and no path.',
+  });
+}
+
+export function readPath(text: string): string {
+  if (text.trim()) return text;
+  throw new AfkError({ summary: "This item names no path", fix: "Add one, or remove the item." });
+}

@@ -1,0 +1,109 @@
+// How a repo is set up: afk.yaml, and beneath it docs/agents.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { distinct } from "../core/diagnostics.ts";
+import type { Diagnostic, LocalSettings, RunnerName } from "../generated/schemas.ts";
+import type { Read } from "../git/agent-docs.ts";
+import type { Labels } from "../model/prd.ts";
+import type { Worker } from "../model/worker.ts";
+import { WORKERS } from "../runners/routines/workers/index.ts";
+import { readLabels } from "../trackers/label-table.ts";
+import type { RepoSettings } from "./afk-yaml/read.ts";
+import type { Given } from "./defaults.ts";
+import { type AgentDocs, readAgentDocs } from "./docs/read.ts";
+import type { TrackerKind } from "./docs/tracker-doc.ts";
+import { SETTINGS_FILE } from "./files.ts";
+
+export interface Config {
+  /** As afk.yaml gives it. The selection file may name another. */
+  runner: RunnerName;
+  /** For the settings of the selection file. */
+  defaults: Given;
+  notify?: string;
+  /** What is wrong in afk.yaml. */
+  problems: Diagnostic[];
+  /** For the local runner, whichever file chooses it. Undefined where there are `localProblems`. */
+  local?: LocalSettings;
+  localProblems: Diagnostic[];
+  tracker: TrackerKind | undefined;
+  /** Whether it is afk.yaml that names the tracker. */
+  namesTracker: boolean;
+  /** Why the tracker cannot be read. Pre-flight reports the rest. */
+  trackerProblems: Diagnostic[];
+  labels: Labels;
+  /** The worker of routines. */
+  worker: Worker;
+  hasRemoteEnv: boolean;
+  environment?: string;
+}
+
+const NO_CHECK: Diagnostic = {
+  summary: `The local runner needs a check in ${SETTINGS_FILE}`,
+  detail: "afk runs that command itself, and keeps only work that passes it.",
+  fix: "Add one such as check: npm test, or check: none for unverified PRs. Or have afk propose it:",
+  command: "afk setup --runner local",
+};
+
+const NO_TRACKER: Diagnostic = {
+  summary: "afk cannot tell which tracker this repo uses",
+  detail: "It has no .scratch/ folder of markdown files.",
+  fix: `Add tracker: github or tracker: markdown to ${SETTINGS_FILE}.`,
+};
+
+function trackerOf(
+  docs: AgentDocs,
+  file: RepoSettings | undefined,
+  hasScratch: boolean,
+): { tracker?: TrackerKind; problems: Diagnostic[] } {
+  if (file?.hidesTracker) return { problems: file.problems };
+  if (file?.tracker) return { tracker: file.tracker, problems: [] };
+  if (!file || docs.hasTrackerDoc) return { tracker: docs.tracker, problems: docs.trackerProblems };
+  return hasScratch ? { tracker: "markdown", problems: [] } : { problems: [...file.problems, NO_TRACKER] };
+}
+
+function localOf({ local }: RepoSettings, tracker: TrackerKind): LocalSettings {
+  const { agent = "claude", install, check = null, budget, overage = "wait", notify } = local;
+  return {
+    agent,
+    ...(install && { install }),
+    check,
+    sandbox: local.sandbox ?? { env: [], hosts: [], write: [] },
+    ...(budget && { budget }),
+    overage,
+    ...(notify && { notify }),
+    tracker,
+  };
+}
+
+/** `file` is undefined where the repo has no afk.yaml. */
+export function configOf(read: Read, file: RepoSettings | undefined, hasScratch: boolean): Config {
+  const docs = readAgentDocs(read);
+  const { tracker, problems: unknown } = trackerOf(docs, file, hasScratch);
+  const trackerProblems = docs.unreadable.length > 0 ? docs.unreadable : unknown;
+  const problems = file?.problems ?? [];
+  const lacksCheck = problems.length === 0 && file?.local.check === undefined;
+  const localProblems = distinct([...problems, ...(lacksCheck ? [NO_CHECK] : []), ...(file ? trackerProblems : [])]);
+  return {
+    runner: file?.defaults.runner ?? "routines",
+    defaults: file?.defaults ?? {},
+    notify: file?.local.notify,
+    problems,
+    local: file && tracker && localProblems.length === 0 ? localOf(file, tracker) : undefined,
+    localProblems,
+    tracker,
+    namesTracker: file?.tracker !== undefined,
+    trackerProblems,
+    labels: readLabels(docs.labelsText, tracker),
+    worker: WORKERS[docs.worker],
+    hasRemoteEnv: docs.hasRemoteEnv,
+    environment: docs.environment,
+  };
+}
+
+/** It never throws, so that `doctor` can report on a repo in any state. Only an afk.yaml loads the YAML reader. */
+export async function loadConfig(repo: { root: string; readConfigFile: Read }): Promise<Config> {
+  const read: Read = (path) => repo.readConfigFile(path);
+  const has = (path: string): boolean => existsSync(join(repo.root, path));
+  const file = has(SETTINGS_FILE) ? (await import("./afk-yaml/read.ts")).readSettingsFile(read) : undefined;
+  return configOf(read, file, has(".scratch"));
+}

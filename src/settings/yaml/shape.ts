@@ -1,0 +1,65 @@
+// What the JSON Schema finds wrong, in the user's terms.
+import type { ErrorObject } from "ajv";
+import { nearest } from "../../core/nearest.ts";
+import { fold } from "../../core/text.ts";
+import { quoted } from "../../core/typed.ts";
+import type { Diagnostic } from "../../generated/schemas.ts";
+import type { Format, Shape } from "./format.ts";
+import type { Source } from "./syntax.ts";
+
+/** Past this many, it is not afk's file with mistakes but something else. */
+const MAX_PROBLEMS = 100;
+
+const keysOf = (shape: Shape | undefined): string[] => Object.keys((shape?.items ?? shape)?.properties ?? {});
+
+/** `parent` is the top-level key that it stands under, if any. */
+function unknownKey(key: string, parent: string, top: Shape): Diagnostic {
+  const summary = `Unknown key ${quoted(key)}`;
+  const name = fold(key);
+  if (["spacing", "interval", "gap"].includes(name)) {
+    const detail = "Slots are always two hours apart, to spread the workers over the account's usage cap.";
+    return {
+      summary,
+      detail: `There is no spacing setting. ${detail}`,
+      fix: "Remove it. A longer window holds more PRDs.",
+    };
+  }
+  const here = keysOf(parent ? top.properties?.[parent] : top);
+  if (parent && keysOf(top).includes(name))
+    return { summary, fix: `It is not part of ${parent}: remove its indentation.` };
+  const home = keysOf(top).find((each) => !parent && Object.hasOwn(top.properties?.[each]?.properties ?? {}, name));
+  if (home) return { summary, fix: `Indent it under ${home}:` };
+  const meant = nearest(key, here);
+  return { summary, fix: meant ? `Did you mean ${meant}?` : `Remove it. The keys here are ${here.join(", ")}.` };
+}
+
+function explain({ keyword, instancePath, params }: ErrorObject, { shape, examples }: Format): Diagnostic {
+  const [, key = ""] = instancePath.split("/");
+  switch (keyword) {
+    case "additionalProperties":
+      return unknownKey(params.additionalProperty, key, shape);
+    case "required":
+      return {
+        summary: `The file has no ${params.missingProperty}`,
+        fix: `Add it, like ${examples[params.missingProperty]}`,
+      };
+    case "enum":
+      return {
+        summary: `Unknown value for ${key}`,
+        fix: `Write ${[...new Set(params.allowedValues.map(String))].join(" or ")}.`,
+      };
+    default:
+      return { summary: `The value of ${key} has the wrong form`, fix: `Write it like ${examples[key]}` };
+  }
+}
+
+export function shapeProblems(data: unknown, format: Format, sourceAt: (path: string) => Source): Diagnostic[] {
+  if (format.validate(data)) return [];
+  const problems = (format.validate.errors ?? []).slice(0, MAX_PROBLEMS).map((error) => {
+    const key = error.params.additionalProperty ?? error.params.missingProperty;
+    const source = sourceAt(key ? `${error.instancePath}/${key}` : error.instancePath);
+    return { ...(format.explain(error) ?? explain(error, format)), source };
+  });
+  // One mistake can break several of the schema's rules.
+  return [...new Map(problems.map((each) => [`${each.source.line} ${each.summary}`, each])).values()];
+}
