@@ -2,6 +2,7 @@ import { Octokit } from "@octokit/rest";
 import { AfkError } from "../core/diagnostics.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
+import { conditional, replyFrom } from "./cache.ts";
 import { type Access, type Failure, TIMEOUT_SECONDS } from "./errors.ts";
 import { retrier } from "./retry.ts";
 import { findToken } from "./token.ts";
@@ -12,16 +13,20 @@ export interface GitHubApi extends Access {
   /** The parameters that every request starts with. */
   repo: { owner: string; repo: string };
   clock: Clock;
+  /** Such a token's permissions show only when it is used. */
+  hasFineGrainedToken: boolean;
+  /** One GET of a path below the repo, for a body that is no JSON and may be huge. It is neither retried nor cached. */
+  download(path: string): Promise<Response>;
 }
 
 export interface Connection {
   clock: Clock;
   terminal: Terminal;
+  /** Where replies are kept for conditional requests. Without it nothing is stored. */
+  cacheFolder?: string;
   fetch?: typeof fetch;
   env?: NodeJS.ProcessEnv;
 }
-
-export const FULL_PAGES = { per_page: 100 };
 
 /** octokit has no time limit, and passes off a body that breaks or is not JSON as data. So the body is read here. */
 const strict =
@@ -30,8 +35,7 @@ const strict =
     const response = await send(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000) });
     const text = await response.text();
     if (response.ok && response.status !== 204 && !isJson(response, text)) throw new Error("The reply is not JSON.");
-    // Paging reads the URL back, and a Response that is built by hand has none.
-    return Object.defineProperty(new Response(text || null, response), "url", { value: String(url) });
+    return replyFrom(url, text, response);
   };
 
 function isJson(response: Response, text: string): boolean {
@@ -64,7 +68,7 @@ const ignore = () => {};
 
 export async function connectGitHub(
   { owner, name }: { owner: string; name: string },
-  { clock, terminal, fetch: send = fetch, env = process.env }: Connection,
+  { clock, terminal, cacheFolder, fetch: send = fetch, env = process.env }: Connection,
 ): Promise<GitHubApi> {
   const baseUrl = baseUrlIn(env);
   const token = await findToken(env);
@@ -75,7 +79,7 @@ export async function connectGitHub(
     baseUrl,
     userAgent: "afk",
     log,
-    request: { fetch: strict(send), log },
+    request: { fetch: cacheFolder ? conditional(strict(send), cacheFolder) : strict(send), log },
   });
   const retry = retrier(access, clock, terminal);
 
@@ -96,5 +100,17 @@ export async function connectGitHub(
       },
     ),
   );
-  return { ...access, client, repo: { owner, repo: name }, clock };
+  return {
+    ...access,
+    client,
+    repo: { owner, repo: name },
+    clock,
+    hasFineGrainedToken: token?.value.startsWith("github_pat_") ?? false,
+    // fetch leaves the token behind when it follows a redirect to another host.
+    download: (path) =>
+      send(`${baseUrl}/repos/${access.slug}${path}`, {
+        headers: { "user-agent": "afk", ...(token && { authorization: `token ${token.value}` }) },
+        signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
+      }),
+  };
 }

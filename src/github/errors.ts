@@ -36,6 +36,8 @@ export const TIMEOUT_SECONDS = 20;
 /** The request may have taken effect, and may work the next time. */
 export const isUncertain = ({ status }: Failure): boolean => typeof status === "string" || status >= 500;
 
+export const mayHaveWorked = (error: unknown): boolean => error instanceof RequestFailed && isUncertain(error.failure);
+
 /** For `catch`: these answers become undefined, and anything else is thrown again. */
 export const tolerate =
   (...statuses: number[]) =>
@@ -53,11 +55,22 @@ export const noToken = (slug: string): Outage =>
     ...SIGN_IN,
   });
 
-export const cannotWrite = ({ slug, tokenSource }: Access, why: string): Outage =>
+/** As GitHub names the permissions of a fine-grained token. */
+export type Permission = "Issues" | "Pull requests";
+
+export const cannotWrite = ({ slug, tokenSource }: Access, what: Permission, why: string): Outage =>
   new Outage({
     summary: "The GitHub token cannot write",
-    detail: `The token from ${tokenSource} may not change the issues of ${slug}: ${why}`,
-    fix: 'Set GH_TOKEN to a token with write permission: the "repo" scope, or "Issues: read and write".',
+    detail: `The token from ${tokenSource} may not change the ${what.toLowerCase()} of ${slug}: ${why}`,
+    fix: `Set GH_TOKEN to a token with write permission: the "repo" scope, or "${what}: read and write".`,
+  });
+
+export const oddReply = ({ slug }: Access, what: string, cause: unknown): AfkError =>
+  new AfkError({
+    summary: "GitHub's reply is not what afk expects",
+    detail: `afk asked for ${what} of ${slug}.`,
+    output: oneLine((cause as Error).message).slice(0, 300),
+    fix: "Check GITHUB_API_URL and any proxy, then run the command again.",
   });
 
 export const rateLimited = ({ tokenSource }: Access, wait: number): Outage =>
@@ -92,7 +105,8 @@ function outageOf({ method, path, status, message }: Failure, access: Access): O
   if (method !== "GET") {
     // GitHub answers 404 to someone who may not create labels. A locked issue refuses only its own comments.
     const refused = (status === 403 && !/\blocked\b/i.test(message)) || (status === 404 && path === "/labels");
-    return refused ? cannotWrite(access, `${status} ${oneLine(message)}`) : undefined;
+    const what = /^\/pulls|\/graphql$/.test(path) ? "Pull requests" : "Issues";
+    return refused ? cannotWrite(access, what, `${status} ${oneLine(message)}`) : undefined;
   }
   if (status === 404 && ["", "/issues", "/pulls"].includes(path)) return repoNotFound(access);
   return undefined;

@@ -1,54 +1,89 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
-import type { CiResult, Pull, Pulls } from "../model/pull.ts";
-import { FULL_PAGES, type GitHubApi } from "./api.ts";
+import { issuesClosedBy, type Pull, type Pulls } from "../model/pull.ts";
+import type { GitHubApi } from "./api.ts";
+import { readChecks, readFailedChecks } from "./checks.ts";
 import { tolerate } from "./errors.ts";
+import { authorOf, peopleOf } from "./people.ts";
+import { asNumber, asText, asTime, FULL_PAGES, readPages, understand } from "./replies.ts";
+import { readReviews } from "./reviews.ts";
 
-type RawPull = RestEndpointMethodTypes["pulls"]["list"]["response"]["data"][number];
+type Endpoints = RestEndpointMethodTypes["pulls"];
+type RawPull = Endpoints["list"]["response"]["data"][number] | Endpoints["get"]["response"]["data"];
 
-const toPull = (raw: RawPull): Pull => ({
-  number: raw.number,
-  url: raw.html_url,
-  title: raw.title,
-  body: raw.body ?? "",
-  branch: raw.head.ref,
-  sha: raw.head.sha,
-  state: raw.state === "open" ? "open" : raw.merged_at ? "merged" : "closed",
-  createdAt: Date.parse(raw.created_at),
-});
+/** GitHub starts to work out whether a PR merges when it is first asked. */
+const MERGEABLE_PAUSES = [1000, 2000];
 
-/** A check run's conclusion or a commit status's state. A run that has not ended has none. */
-function resultOf(verdict: string | null): CiResult {
-  if (verdict === null || verdict === "pending") return "pending";
-  return ["success", "neutral", "skipped"].includes(verdict) ? "passed" : "failed";
+export async function toPull(api: GitHubApi, raw: RawPull): Promise<Pull> {
+  const author = authorOf(raw);
+  const body = asText(raw.body ?? "");
+  // A fork that was deleted leaves no repo at all.
+  const fromFork = raw.head.repo?.full_name !== raw.base.repo.full_name;
+  // Anyone can open a PR between two branches of a public repo. The authors of forks are too many to ask about.
+  const hasRights = fromFork ? author.isInsider : author.isBot || (await peopleOf(api).hasRights(author));
+  return {
+    number: asNumber(raw.number),
+    url: asText(raw.html_url),
+    title: asText(raw.title),
+    body,
+    branch: asText(raw.head.ref),
+    base: asText(raw.base.ref),
+    sha: asText(raw.head.sha),
+    state: raw.state === "open" ? "open" : raw.merged_at ? "merged" : "closed",
+    draft: raw.draft === true,
+    createdAt: asTime(raw.created_at),
+    ...(raw.merged_at && { mergedAt: asTime(raw.merged_at) }),
+    fromFork,
+    byOutsider: !hasRights,
+    closes: hasRights || raw.merged_at ? issuesClosedBy(body, raw.base.repo.full_name) : [],
+  };
 }
 
-const WORST_FIRST = ["failed", "pending", "passed"] as const;
+export function gitHubPulls(api: GitHubApi): Pulls {
+  const { client, repo, clock } = api;
+  const getRaw = async (number: number) =>
+    (await client.rest.pulls.get({ ...repo, pull_number: number }).catch(tolerate(404)))?.data;
 
-export function gitHubPulls({ client, repo }: GitHubApi): Pulls {
+  const list = (filter: { state: "open" | "all"; head?: string }, since = 0) =>
+    understand(api, "the pull requests", async () => {
+      const newestFirst = { ...repo, ...FULL_PAGES, ...filter, sort: "created", direction: "desc" } as const;
+      const pages = client.paginate.iterator(client.rest.pulls.list, newestFirst);
+      const listed = await readPages(
+        pages,
+        (raw) => raw,
+        (raw) => asTime(raw.created_at) < since,
+      );
+      return Promise.all(listed.map((raw) => toPull(api, raw)));
+    });
+
   return {
-    async open() {
-      return (await client.paginate(client.rest.pulls.list, { ...repo, ...FULL_PAGES, state: "open" })).map(toPull);
+    open: () => list({ state: "open" }),
+    createdSince: (time) => list({ state: "all" }, time),
+
+    get: (number) =>
+      understand(api, `pull request #${number}`, async () => {
+        const raw = await getRaw(number);
+        return raw && toPull(api, raw);
+      }),
+
+    async onBranch(branch) {
+      const pulls = await list({ state: "all", head: `${repo.owner}:${branch}` });
+      return pulls.filter((pull) => pull.branch === branch && !pull.fromFork);
     },
 
-    async createdSince(time) {
-      const newestFirst = { ...repo, ...FULL_PAGES, state: "all", sort: "created", direction: "desc" } as const;
-      return client.paginate(client.rest.pulls.list, newestFirst, ({ data }, done) => {
-        const recent = data.map(toPull).filter(({ createdAt }) => createdAt >= time);
-        if (recent.length < data.length) done();
-        return recent;
-      });
-    },
+    ci: async ({ sha }) => (await readChecks(api, sha)).result,
+    checks: ({ sha }) => readChecks(api, sha),
+    failedChecks: ({ sha }) => readFailedChecks(api, sha),
+    reviews: ({ number }) => readReviews(api, number),
 
-    async ci({ sha }) {
-      const commit = { ...repo, ...FULL_PAGES, ref: sha };
-      const [runs, combined] = await Promise.all([
-        client.paginate(client.rest.checks.listForRef, commit),
-        client.rest.repos.getCombinedStatusForRef(commit).catch(tolerate(404)),
-      ]);
-      const results = runs.map(({ conclusion }) => resultOf(conclusion ?? null));
-      // With no statuses at all, the combined state is "pending". A server that keeps none answers 404.
-      if (combined?.data.total_count) results.push(resultOf(combined.data.state));
-      return WORST_FIRST.find((result) => results.includes(result)) ?? "none";
+    async mergeable({ number }) {
+      const pauses = [...MERGEABLE_PAUSES];
+      for (;;) {
+        const raw = await getRaw(number);
+        if (typeof raw?.mergeable === "boolean") return raw.mergeable;
+        const pause = raw?.state === "open" ? pauses.shift() : undefined;
+        if (pause === undefined) return undefined;
+        await clock.sleep(pause);
+      }
     },
   };
 }

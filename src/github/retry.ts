@@ -1,9 +1,9 @@
 import type { Terminal } from "../core/terminal.ts";
 import { type Clock, MINUTE } from "../core/time.ts";
-import { type Access, errorOf, type Failure, isUncertain, rateLimited } from "./errors.ts";
+import { type Access, errorOf, type Failure, isUncertain, mayHaveWorked, rateLimited } from "./errors.ts";
 
 /** The pause before each further attempt. */
-export const BACK_OFF = [500, 1000, 2000];
+const BACK_OFF = [500, 1000, 2000];
 const LONGEST_WAIT = 5 * MINUTE;
 
 /** How long a rate limit asks us to wait, or undefined for any other failure. */
@@ -54,4 +54,25 @@ export function retrier(access: Access, clock: Clock, terminal: Terminal) {
       }
     }
   };
+}
+
+/** A post whose reply is lost may have worked, so `isMissing` is asked before each attempt and after the last. */
+export async function postOnce(
+  clock: Clock,
+  isMissing: () => Promise<boolean>,
+  post: () => Promise<unknown>,
+): Promise<void> {
+  let lost: unknown;
+  for (const pause of BACK_OFF) {
+    if (!(await isMissing())) return;
+    try {
+      await post();
+      return;
+    } catch (error) {
+      if (!mayHaveWorked(error)) throw error;
+      lost = error;
+      await clock.sleep(pause);
+    }
+  }
+  if (await isMissing()) throw lost;
 }

@@ -4,12 +4,33 @@ export interface Pull {
   title: string;
   body: string;
   branch: string;
+  /** The branch that it is to be merged into. */
+  base: string;
   sha: string;
   state: "open" | "merged" | "closed";
+  draft: boolean;
   createdAt: number;
+  mergedAt?: number;
+  /** Its branch is in another repo, whatever its name. */
+  fromFork: boolean;
+  /** Its author has no rights in the repo. */
+  byOutsider: boolean;
+  /** The issues of this repo that its body closes. None for an outsider's PR, until somebody merges it. */
+  closes: number[];
 }
 
+export const canBeResult = ({ fromFork, byOutsider }: Pull): boolean => !fromFork && !byOutsider;
+
 export type CiResult = "passed" | "failed" | "pending" | "none";
+
+/** Of several runs of one check, the newest counts. */
+export interface Checks {
+  result: CiResult;
+  /** The names of the failed ones. */
+  failed: string[];
+  /** The token may not see check runs or commit statuses, so there may be more. */
+  incomplete: boolean;
+}
 
 export interface FailedCheck {
   name: string;
@@ -28,7 +49,49 @@ export interface Review {
 
 export interface Pulls {
   open(): Promise<Pull[]>;
-  /** In any state. */
+  /** In any state, newest first. */
   createdSince(time: number): Promise<Pull[]>;
+  get(number: number): Promise<Pull | undefined>;
+  /** The PRs from this branch of the repo itself, in any state, newest first. */
+  onBranch(branch: string): Promise<Pull[]>;
   ci(pull: Pull): Promise<CiResult>;
+  checks(pull: Pull): Promise<Checks>;
+  /** Dearer than `checks`, since it downloads logs. */
+  failedChecks(pull: Pull): Promise<FailedCheck[]>;
+  /** Oldest first, without bots, mere approval and afk's own comments. */
+  reviews(pull: Pull): Promise<Review[]>;
+  /** Undefined where GitHub has not worked it out yet. */
+  mergeable(pull: Pull): Promise<boolean | undefined>;
+}
+
+export type NewPull = Pick<Pull, "branch" | "base" | "title" | "body" | "draft">;
+
+/** Every write can be repeated, and cuts its texts to GitHub's limits. */
+export interface PullWriter {
+  /** Throws where the token cannot open a PR. It changes nothing. */
+  checkAccess(): Promise<void>;
+  /** Returns the branch's open PR as it stands, where there is one. Where drafts are refused, the PR is no draft. */
+  open(pull: NewPull): Promise<Pull>;
+  update(pull: Pull, changes: Partial<Pick<Pull, "title" | "body" | "base">>): Promise<Pull>;
+  /** Where drafts are refused, the PR stays as it is. */
+  setDraft(pull: Pull, draft: boolean): Promise<Pull>;
+  /** Posts once for each `key`, such as a run's trigger, and adds `OWN_MARKER`. */
+  comment(pull: Pull, text: string, key: string): Promise<void>;
+}
+
+/** afk posts under its user's name. A line that starts with this tells its comments from that person's. */
+export const OWN_MARKER = "<!-- afk -->";
+
+export const hasOwnMarker = (text: string): boolean => `\n${text}`.includes(`\n${OWN_MARKER}`);
+
+const CLOSES =
+  /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,20}(?:([\w.-]{1,100}\/[\w.-]{1,100})?#|https?:\/\/[^\s/]{1,100}\/([\w.-]{1,100}\/[\w.-]{1,100})\/issues\/)(\d{1,10})\b/gi;
+/** GitHub heeds no keyword in a comment or in code. */
+const INERT = /<!--.*?(?:-->|$)|```.*?(?:```|$)|`[^`\n]*`/gs;
+
+export function issuesClosedBy(body: string, repo: string): number[] {
+  const numbers = [...body.replace(INERT, "…").matchAll(CLOSES)].flatMap(([, short, long, number]) =>
+    (short ?? long ?? repo).toLowerCase() === repo.toLowerCase() ? [Number(number)] : [],
+  );
+  return [...new Set(numbers)];
 }

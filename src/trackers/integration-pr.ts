@@ -1,26 +1,16 @@
 import { slug } from "../core/text.ts";
-import type { Pull } from "../model/pull.ts";
+import { canBeResult, type Pull } from "../model/pull.ts";
 
 export interface PrRule {
-  /** How a title names a PRD: by its id as a whole word, or as `#23` or `PRD 23` where ids are issue numbers. */
+  /** How a title names a PRD: by its id as a whole word (a number must look like an id), or as `#23` or `PRD 23` where ids are issue numbers. */
   title: "word" | "reference";
 }
-
-const CLOSES =
-  /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,20}(?:([\w.-]{1,100}\/[\w.-]{1,100})?#|https?:\/\/[^\s/]{1,100}\/([\w.-]{1,100}\/[\w.-]{1,100})\/issues\/)(\d{1,10})\b/gi;
 
 /** Neither part of a word, nor of a version, date or time. */
 const NUMBER_START = String.raw`(?<![\p{L}\p{N}_]|\d[-./:,])`;
 const NUMBER_END = String.raw`(?![\p{L}\p{N}_]|[-./:]\d|,\d{3}\b)`;
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-
-function closes(body: string, issue: number, repo: string): boolean {
-  return [...body.matchAll(CLOSES)].some(
-    ([, short, long, number]) =>
-      Number(number) === issue && (short ?? long ?? repo).toLowerCase() === repo.toLowerCase(),
-  );
-}
 
 function isOnBranch(branch: string, id: string, rule: PrRule): boolean {
   const [, name] = branch.match(/^feature\/(.+)/i) ?? [];
@@ -32,17 +22,22 @@ function isOnBranch(branch: string, id: string, rule: PrRule): boolean {
 function titlePattern(id: string, repo: string, rule: PrRule): string {
   if (rule.title === "reference")
     return `${NUMBER_START}(?:(?:${literal(repo)})?#|PRD[ :-]{0,2}#?)0{0,5}${literal(id)}${NUMBER_END}`;
-  if (/^\d+$/.test(id)) return `(?:${NUMBER_START}|(?<=\\bPRD))${id}${NUMBER_END}`;
+  if (/^\d+$/.test(id)) {
+    // Nobody counts with a leading zero. Any other number needs a sign that it is an id.
+    const bare = id.startsWith("0") ? `${NUMBER_START}${id}${NUMBER_END}|` : "";
+    return String.raw`${bare}(?:\bPRD[ :-]{0,2}#?|${NUMBER_START}#)${id}${NUMBER_END}|(?:^|\w(?=\())[[(]${id}[\])]|^${id} ?[:—–]\s`;
+  }
   // A folder's name is a word with its hyphens: dark-mode is not in dark-mode-v2.
   return String.raw`(?:(?<![\p{L}\p{N}_]-?)|(?<=\bPRD-))${literal(id)}(?![-.]?[\p{L}\p{N}_])`;
 }
 
 /** Whether the PR is the one that delivers this PRD. */
 export function isIntegrationPr({ id, issue }: { id: string; issue?: number }, pull: Pull, rule: PrRule): boolean {
-  const repo = pull.url.split("/").slice(3, 5).join("/");
-  if (issue !== undefined && closes(pull.body, issue, repo)) return true;
+  if (!canBeResult(pull)) return false;
+  if (issue !== undefined && pull.closes.includes(issue)) return true;
   if (isOnBranch(pull.branch, id, rule)) return true;
   // Every PRD meets every PR, and compiling the pattern is the slow part.
   if (!pull.title.toLowerCase().includes(id.toLowerCase())) return false;
+  const repo = pull.url.split("/").slice(3, 5).join("/");
   return new RegExp(titlePattern(id, repo, rule), "iu").test(pull.title);
 }

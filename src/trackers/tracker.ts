@@ -8,19 +8,29 @@ export interface TrackerEdit {
   prd: Prd;
   /** The edit is on this slice, not on the parent. */
   slice?: Slice;
-  /** `unscheduled` undoes `scheduled` alone, and `released` undoes `in-progress` too. Both give back the earlier state. */
-  state?: "scheduled" | "in-progress" | "needs-info" | "unscheduled" | "released";
+  /**
+   * `unscheduled` undoes `scheduled` alone, and `released` undoes `in-progress` too. Both give back the earlier state.
+   * `ready-for-agent` undoes `needs-info` alone.
+   */
+  state?: "scheduled" | "in-progress" | "needs-info" | "ready-for-agent" | "unscheduled" | "released";
   /** One line. It is skipped where it already stands at or after the latest `Scheduled for` comment. */
   comment?: string;
   /** Someone else's text, put under the comment in a code fence so that it stays text. */
   quote?: string;
 }
 
+export interface ReadOptions {
+  /** Adds the PRDs that only afk's own workers can take. */
+  own: boolean;
+  /** Ids as a user types them. A tracker may then leave out other PRDs, except those that block these. */
+  only?: string[];
+}
+
 export interface TrackerReader {
   /** Whether a claim is seen by everyone at once, and so cannot be left out by `claims: ledger`. */
   readonly sharedClaims: boolean;
-  /** Every PRD that is not archived, in order of id. `own` adds parents that only the wider convention has. */
-  read(options: { own: boolean }): Promise<Prd[]>;
+  /** The PRDs that are not archived, in order of id. */
+  read(options: ReadOptions): Promise<Prd[]>;
   isIntegrationPr(prd: Pick<Prd, "id" | "issue">, pull: Pull): boolean;
   /** The entries, amended by the claims of workers that bypass the ledger. Pure. */
   withClaims(entries: Entry[], prds: Prd[], now: number): Entry[];

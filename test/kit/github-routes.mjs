@@ -1,73 +1,45 @@
-// What the stand-in GitHub answers, in the shapes of the REST API.
-const refuse = (status, message) => Response.json({ message }, { status });
-const notFound = () => refuse(404, "Not Found");
+// What the stand-in GitHub answers, and to whom.
+import {
+  blockersOf,
+  childrenOf,
+  commentJson,
+  invalid,
+  issueJson,
+  listing,
+  named,
+  notFound,
+  page,
+  refuse,
+} from "./github-json.mjs";
+import { pullRoutes } from "./github-pulls.mjs";
+
+const LONGEST_BODY = 65_536;
+
 const findLabel = (names, wanted) => names.find((name) => name.toLowerCase() === wanted.toLowerCase());
-const named = (names) => names.map((name) => ({ name }));
-const shaOf = (pull) => String(pull.number).padEnd(40, "f");
-const isOpen = ({ state }) => state === "open";
-
-const childrenOf = (hub, { number }) => [...hub.issues.values()].filter(({ parent }) => parent === number);
-const blockersOf = (hub, { blockedBy }) => blockedBy.map((one) => (one.number ? one : hub.get(one)));
-const commentJson = ({ body, at }) => ({ body, created_at: at });
-
-function issueJson(hub, issue) {
-  const { number, title, body, state, repo } = issue;
-  const json = {
-    ...{ number, title, body, state, labels: named(issue.labels), comments: issue.comments.length },
-    created_at: issue.at,
-    html_url: `https://github.com/${repo}/${issue.isPull ? "pull" : "issues"}/${number}`,
-    repository_url: `${hub.url}/repos/${repo}`,
-  };
-  if (issue.isPull) {
-    const head = { ref: issue.branch, sha: shaOf(issue) };
-    return { ...json, head, pull_request: {}, merged_at: issue.merged ? issue.at : null };
-  }
-  if (!hub.summaries) return json;
-  return {
-    ...json,
-    sub_issues_summary: { total: childrenOf(hub, issue).length },
-    issue_dependencies_summary: { blocked_by: blockersOf(hub, issue).filter(isOpen).length },
-  };
-}
-
-function page(url, items, toJson) {
-  const size = Math.min(100, Number(url.searchParams.get("per_page") ?? 30));
-  const number = Number(url.searchParams.get("page") ?? 1);
-  const next = new URL(url);
-  next.searchParams.set("page", number + 1);
-  const headers = number * size < items.length ? { link: `<${next}>; rel="next"` } : {};
-  return Response.json(items.slice((number - 1) * size, number * size).map(toJson), { headers });
-}
 
 function repoRoutes(hub, { url, input }) {
-  const state = url.searchParams.get("state") ?? "open";
-  const list = (keep) => {
-    const found = [...hub.issues.values()].filter((one) => one.repo === hub.repo && keep(one));
-    const wanted = found.filter((one) => state === "all" || one.state === state);
-    wanted.sort((a, b) => b.at.localeCompare(a.at) || b.number - a.number);
-    return page(url, wanted, (one) => issueJson(hub, one));
-  };
-  const pullAt = (sha) => [...hub.issues.values()].find((one) => one.isPull && shaOf(one) === sha);
+  const team = [hub.login, ...hub.collaborators, ...hub.privateMembers];
   return {
     "GET ": () => {
       const headers = hub.scopes === undefined ? {} : { "x-oauth-scopes": hub.scopes };
       return Response.json({ private: hub.isPrivate, permissions: { push: hub.canWrite } }, { headers });
     },
-    "GET /issues": () => list(() => true),
-    "GET /pulls": () => list(({ isPull }) => isPull),
+    "GET /user": () => Response.json({ login: hub.login }),
+    "GET /collaborators": () => page(url, team, (login) => ({ login, permissions: { push: true } })),
+    "GET /collaborators/(.+)/permission": (login) =>
+      Response.json({ permission: team.includes(login) ? "write" : "read" }),
+    "GET /issues": () =>
+      listing(
+        hub,
+        url,
+        () => true,
+        (one) => issueJson(hub, one),
+      ),
     "GET /labels/(.+)": (name) => (findLabel(hub.labels, name) ? Response.json({ name }) : notFound()),
     "POST /labels": () => {
       if (findLabel(hub.labels, input.name)) return refuse(422, "Validation Failed");
       hub.labels.push(input.name);
       return Response.json(input, { status: 201 });
-    },
-    "GET /commits/(\\w+)/check-runs": (sha) => {
-      const runs = pullAt(sha).checks.map((conclusion) => ({ conclusion }));
-      return Response.json({ total_count: runs.length, check_runs: runs });
-    },
-    "GET /commits/(\\w+)/status": (sha) => {
-      const { status } = pullAt(sha);
-      return Response.json({ state: status ?? "pending", total_count: status ? 1 : 0 });
     },
   };
 }
@@ -78,10 +50,10 @@ function issueRoutes(hub, { url, input }, issue) {
     "GET ": () => Response.json(issueJson(hub, issue)),
     "GET /sub_issues": () => issues(childrenOf(hub, issue)),
     "GET /dependencies/blocked_by": () => issues(blockersOf(hub, issue)),
-    "GET /comments": () => page(url, issue.comments, commentJson),
+    "GET /comments": () => page(url, issue.comments, (one) => commentJson(hub, one)),
     "POST /comments": () => {
       hub.comment(issue.number, input.body);
-      return Response.json(commentJson(issue.comments.at(-1)), { status: 201 });
+      return Response.json(commentJson(hub, issue.comments.at(-1)), { status: 201 });
     },
     "POST /labels": () => {
       // Stricter than GitHub, so that a test notices a label that was not created first.
@@ -114,7 +86,8 @@ export function answer(hub, request) {
   if (!token && hub.isPrivate) return notFound();
   if (!token && writes) return refuse(401, "Requires authentication");
   if (writes && !hub.canWrite) return refuse(403, "Resource not accessible by personal access token");
+  if (request.input.body?.length > LONGEST_BODY) return invalid("Body is too long");
   const [, method, number, rest] = line.match(/^(\w+) \/issues\/(\d+)(.*)$/) ?? [];
-  if (!number) return dispatch(repoRoutes(hub, request), line);
+  if (!number) return dispatch({ ...repoRoutes(hub, request), ...pullRoutes(hub, request) }, line);
   return hub.get(number) ? dispatch(issueRoutes(hub, request, hub.get(number)), `${method} ${rest}`) : notFound();
 }

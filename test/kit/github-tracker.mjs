@@ -1,11 +1,12 @@
 // The GitHub tracker on a stand-in GitHub, all in memory, with a clock that never waits.
 import { connectGitHub } from "../../src/github/api.ts";
+import { gitHubPullWriter } from "../../src/github/pull-writer.ts";
 import { gitHubPulls } from "../../src/github/pulls.ts";
 import { ROLES } from "../../src/model/prd.ts";
 import { gitHubTracker } from "../../src/trackers/github/index.ts";
 import { GitHub, TOKEN } from "./github.mjs";
 
-export async function openTracker({ env, labels, files = {}, fetch } = {}) {
+export async function openTracker({ env, labels, files = {}, fetch, cacheFolder, origin } = {}) {
   const clock = {
     time: Date.parse("2027-01-14T23:00:00Z"),
     slept: [],
@@ -26,20 +27,32 @@ export async function openTracker({ env, labels, files = {}, fetch } = {}) {
       commits.push(subject);
     },
   };
-  const github = new GitHub({ now: clock.now, token: TOKEN });
+  const github = new GitHub({ now: clock.now, token: TOKEN, origin });
   const api = await connectGitHub(
     { owner: "acme", name: "shop" },
     {
       clock,
       terminal,
+      cacheFolder,
       fetch: fetch ?? github.fetch,
       env: { PATH: "/nonexistent", GITHUB_API_URL: github.url, GH_TOKEN: TOKEN, ...env },
     },
   );
   const names = { ...Object.fromEntries(ROLES.map((role) => [role, role])), ...labels };
   const tracker = gitHubTracker(api, checkout, names, terminal);
-  const read = (own = false) => tracker.read({ own });
-  return { github, tracker, read, pulls: gitHubPulls(api), clock, notices, progress, commits, files };
+  const read = (own = false, only = undefined) => tracker.read({ own, only });
+  return {
+    github,
+    tracker,
+    read,
+    pulls: gitHubPulls(api),
+    writer: gitHubPullWriter(api),
+    clock,
+    notices,
+    progress,
+    commits,
+    files,
+  };
 }
 
 /** The error that the promise is rejected with. */

@@ -1,7 +1,9 @@
 // An in-memory GitHub with one repo. Pass `github.fetch` to connectGitHub, or `await github.start()` and point
 // GITHUB_API_URL at `github.url`.
+import { createHash } from "node:crypto";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { mergeBranch } from "./github-origin.mjs";
 import { answer } from "./github-routes.mjs";
 
 export const TOKEN = "stand-in-github-token";
@@ -19,6 +21,17 @@ export class GitHub {
   mostAtOnce = 0;
   isPrivate = true;
   canWrite = true;
+  /** The token's user, who writes whatever has no `by`. */
+  login = "owner";
+  collaborators = ["colleague"];
+  /** They have rights, although their comments are not marked so. */
+  privateMembers = [];
+  allowsDrafts = true;
+  showsCheckRuns = true;
+  /** The checks of a PR that is opened through the API. */
+  newChecks = [{ name: "ci", conclusion: "success" }];
+  /** How many requests were answered "not modified", which costs no rate limit. */
+  notModified = 0;
   /** What a classic token reports, such as "repo, gist". */
   scopes = undefined;
   /** Whether issues carry the optional counts of their sub-issues and blockers. */
@@ -29,34 +42,62 @@ export class GitHub {
   #atOnce = 0;
   #server;
 
-  /** `now` returns milliseconds or an ISO time. Without a `token`, any token is accepted. */
-  constructor({ repo = "acme/shop", now = Date.now, token } = {}) {
-    Object.assign(this, { repo, token, now: () => new Date(now()).toISOString() });
+  /** `now` returns milliseconds or an ISO time. Without a `token`, any token is accepted. `origin` is a bare repo. */
+  constructor({ repo = "acme/shop", now = Date.now, token, origin, branch = "main" } = {}) {
+    Object.assign(this, { repo, token, origin, branch, now: () => new Date(now()).toISOString() });
   }
 
   /**
-   * `fields` may hold body, state, labels, comments (texts), parent (a number), blockedBy (numbers or issues), and
-   * `repo` for an issue of another repo.
+   * `fields` may hold body, state, labels, by (a login), assignees, comments (texts or `{ body, by }`), parent (a
+   * number), blockedBy (numbers or issues), and `repo` for an issue of another repo.
    */
   issue(number, title, { comments = [], ...fields } = {}) {
     const at = this.now();
     const issue = { repo: this.repo, number, title, body: null, state: "open", labels: [], blockedBy: [], at };
-    Object.assign(issue, structuredClone(fields), { comments: comments.map((body) => ({ body, at })) });
+    Object.assign(issue, structuredClone(fields), {
+      comments: comments.map((one) => ({ at, ...(one.body ? one : { body: one }) })),
+    });
     this.issues.set(issue.repo === this.repo ? number : `${issue.repo}#${number}`, issue);
     return issue;
   }
 
-  /** Further fields: branch, merged, checks (conclusions, null while running) and status (the combined state). */
+  /**
+   * Further fields: branch, base, draft, merged, mergeable, fork (its repo), status (a commit status's state), reviews
+   * (`{ state, body, by, at }`), reviewComments (`{ body, path, line, by, at }`) and checks, oldest first. A check is a
+   * conclusion, null while it runs, or `{ name, conclusion, summary }`, with `log` and `workflow` for GitHub Actions.
+   */
   pull(number, title, fields = {}) {
-    return this.issue(number, title, { isPull: true, branch: `topic-${number}`, checks: [], ...fields });
+    const usual = {
+      branch: `topic-${number}`,
+      base: this.branch,
+      draft: false,
+      checks: [],
+      reviews: [],
+      reviewComments: [],
+    };
+    return this.issue(number, title, { isPull: true, ...usual, ...fields });
+  }
+
+  get pulls() {
+    return [...this.issues.values()].filter(({ isPull }) => isPull);
+  }
+
+  /** Merges the PR on origin. Into the default branch, that also closes the issues that it says it closes. */
+  merge(number, { squash = false } = {}) {
+    const pull = this.get(number);
+    mergeBranch(this, pull, squash);
+    Object.assign(pull, { state: "closed", merged: true, mergedAt: this.now() });
+    if (pull.base !== this.branch) return;
+    for (const [, closed] of (pull.body ?? "").matchAll(/\bCloses #(\d+)/g))
+      if (this.get(closed)) this.get(closed).state = "closed";
   }
 
   get(number) {
     return this.issues.get(Number(number));
   }
 
-  comment(number, body) {
-    this.get(number).comments.push({ body, at: this.now() });
+  comment(number, body, by) {
+    this.get(number).comments.push({ body, at: this.now(), ...(by && { by }) });
   }
 
   commentsOn(number) {
@@ -104,11 +145,21 @@ export class GitHub {
     const reply = !fault || fault.applied ? answer(this, { line, url, input, token }) : undefined;
     await this.onRequest?.(line, "after");
 
-    if (!fault) return reply;
+    if (!fault) return request.method === "GET" && reply.ok ? this.#tagged(request, reply) : reply;
     if (fault.drop) throw new TypeError("fetch failed", { cause: new Error("other side closed") });
     if (fault.hang) await sleep(2 ** 30, undefined, { signal }).catch(() => signal.throwIfAborted());
     if (fault.text !== undefined) return new Response(fault.text, fault);
     return Response.json({ message: fault.message }, fault);
+  }
+
+  async #tagged(request, reply) {
+    const etag = `"${createHash("sha1")
+      .update(await reply.clone().text())
+      .digest("hex")}"`;
+    reply.headers.set("etag", etag);
+    if (request.headers.get("if-none-match") !== etag) return reply;
+    this.notModified++;
+    return new Response(null, { status: 304, headers: { etag } });
   }
 
   async start() {

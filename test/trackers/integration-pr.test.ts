@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
+import { issuesClosedBy } from "../../src/model/pull.ts";
 import { isIntegrationPr } from "../../src/trackers/integration-pr.ts";
 
 const pull = (fields) => ({
   url: "https://github.com/acme/shop/pull/9",
   title: "Work",
-  body: "",
+  closes: issuesClosedBy(fields.body ?? "", "acme/shop"),
   branch: "x",
   ...fields,
 });
@@ -22,6 +23,14 @@ test.each([
   ["23", "Node 23.1", false],
   ["01", "Notes of 2027-01-14", false],
   ["023", "Serve 1,023 users", false],
+  ["404", "Return 404 for unknown users", false],
+  ["404", "404 page for unknown users", false],
+  ["404", "Answer with Not Found (404)", false],
+  ["404", "PRD 404: retries", true],
+  ["404", "Retries (#404)", true],
+  ["404", "[404] Retries", true],
+  ["404", "feat(404): retries", true],
+  ["404", "404: Retries", true],
   ["dark-mode", "Dark-Mode: first part", true],
   ["dark-mode", "PRD-dark-mode", true],
   ["dark-mode", "dark-mode-v2", false],
@@ -48,6 +57,10 @@ test.each([
   [{ branch: "feature/23-retries" }, true],
   [{ branch: "feature/023-retries" }, true],
   [{ branch: "feature/230-retries" }, false],
+  [{ branch: "feature/23-retries", body: "Closes #23", fromFork: true }, false],
+  [{ title: "PRD 23", byOutsider: true }, false],
+  [{ body: "<!-- For example: Closes #23 -->" }, false],
+  [{ body: "```\nCloses #23\n```\nWrite `Fixes #23`." }, false],
   [{ branch: "fix/23-retries" }, false],
 ])("issue 23 and %j: %s", (fields, expected) => {
   expect(onGitHub(fields)).toBe(expected);

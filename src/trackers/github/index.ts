@@ -1,13 +1,13 @@
 import type { Terminal } from "../../core/terminal.ts";
 import { LABELS_DOC } from "../../git/agent-docs.ts";
 import type { Checkout } from "../../git/checkout-port.ts";
+import { checkWriteAccess } from "../../github/access.ts";
 import type { GitHubApi } from "../../github/api.ts";
 import { noToken } from "../../github/errors.ts";
 import { isClaim, type Labels } from "../../model/prd.ts";
 import { isIntegrationPr } from "../integration-pr.ts";
 import { withLabelRow } from "../label-table.ts";
 import type { Tracker } from "../tracker.ts";
-import { checkWriteAccess } from "./access.ts";
 import { readEach } from "./each.ts";
 import { issuesOf } from "./issues.ts";
 import { rolesIn } from "./labels.ts";
@@ -40,7 +40,7 @@ export function gitHubTracker(api: GitHubApi, checkout: Checkout, labels: Labels
     },
 
     async preparations() {
-      await checkWriteAccess(api);
+      await checkWriteAccess(api, "Issues");
       const lines: string[] = [];
       if (!(await issues.isLabelDefined(labels.scheduled)))
         lines.push(`Create the label "${labels.scheduled}" in ${api.slug}`);

@@ -1,6 +1,7 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
-import { FULL_PAGES, type GitHubApi } from "../../github/api.ts";
+import type { GitHubApi } from "../../github/api.ts";
 import { tolerate } from "../../github/errors.ts";
+import { FULL_PAGES } from "../../github/replies.ts";
 
 type RawIssue = RestEndpointMethodTypes["issues"]["get"]["response"]["data"];
 

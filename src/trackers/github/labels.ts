@@ -38,6 +38,8 @@ export function relabelling(roles: Role[], state: TrackerEdit["state"]): Relabel
       return change(["in-progress"], ["scheduled"]);
     case "needs-info":
       return change(["needs-info"], ["ready-for-agent"]);
+    case "ready-for-agent":
+      return change(has("needs-info") && !has("tracking") ? ["ready-for-agent"] : [], ["needs-info"]);
     case "unscheduled":
       return change(roles[0] === "scheduled" ? start : [], ["scheduled"]);
     case "released":

@@ -1,8 +1,7 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import type { Clock } from "../../core/time.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
-import { isUncertain, RequestFailed } from "../../github/errors.ts";
-import { BACK_OFF } from "../../github/retry.ts";
+import { postOnce } from "../../github/retry.ts";
 import type { Labels, Role } from "../../model/prd.ts";
 import { alreadySaid, commentLines } from "../comments.ts";
 import type { TrackerEdit } from "../tracker.ts";
@@ -34,21 +33,12 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
     return !!edit.comment && !alreadySaid(threadOf(await issues.comments(targetOf(edit))), edit.comment);
   }
 
-  /** A post whose reply is lost may have worked, so the thread is read again before each attempt and after the last. */
-  async function sayOnce(edit: TrackerEdit): Promise<void> {
-    let lost: RequestFailed | undefined;
-    for (const pause of BACK_OFF) {
-      if (!(await isUnsaid(edit))) return;
-      try {
-        return await issues.comment(targetOf(edit), commentLines(edit).join("\n"));
-      } catch (error) {
-        if (!(error instanceof RequestFailed && isUncertain(error.failure))) throw error;
-        lost = error;
-        await clock.sleep(pause);
-      }
-    }
-    if (await isUnsaid(edit)) throw lost;
-  }
+  const sayOnce = (edit: TrackerEdit): Promise<void> =>
+    postOnce(
+      clock,
+      () => isUnsaid(edit),
+      () => issues.comment(targetOf(edit), commentLines(edit).join("\n")),
+    );
 
   return {
     define,

@@ -1,0 +1,84 @@
+// Conditional requests. GitHub is asked every time, but an answer of "not modified" costs none of the rate limit.
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { listAt, parseJson, textAt } from "../core/json.ts";
+import { once } from "../core/once.ts";
+import { DAY } from "../core/time.ts";
+import { FULL_PAGES } from "./replies.ts";
+
+const MOST_BYTES = 100 * 2 ** 20;
+const LONGEST_UNUSED = 30 * DAY;
+const DISK_BLOCK = 4096;
+
+/** Paging reads the URL back, and a Response that is built by hand has none. */
+export const replyFrom = (url: unknown, text: string, init: ResponseInit): Response =>
+  Object.defineProperty(new Response(text || null, init), "url", { value: String(url) });
+
+/** The cache only saves requests, so a folder that cannot be used is no failure. */
+function quietly<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Drops what was used longest ago, down to half the limit. Returns the bytes that may still be written. */
+function makeRoom(folder: string): number {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const files = readdirSync(folder).flatMap((name) => {
+    const stats = statSync(join(folder, name), { throwIfNoEntry: false });
+    return stats ? [{ name, size: stats.size + DISK_BLOCK, usedAt: stats.mtimeMs }] : [];
+  });
+  files.sort((a, b) => b.usedAt - a.usedAt);
+  const newest = files[0]?.usedAt ?? 0;
+  let kept = 0;
+  for (const { name, size, usedAt } of files) {
+    if (kept + size <= MOST_BYTES / 2 && newest - usedAt < LONGEST_UNUSED) kept += size;
+    else rmSync(join(folder, name), { force: true });
+  }
+  return MOST_BYTES - kept;
+}
+
+/** A last page that is full stays the same when another is added after it, and the link to that one would be missed. */
+function isFullLastPage(text: string, link: string): boolean {
+  if (link.includes('rel="next"')) return false;
+  const json = parseJson(text);
+  return [listAt(json), listAt(json, "check_runs")].some(({ length }) => length >= FULL_PAGES.per_page);
+}
+
+export function conditional(send: typeof fetch, folder: string): typeof fetch {
+  const room = once(() => quietly(() => makeRoom(folder)) ?? 0);
+  let written = 0;
+
+  return async (url, init) => {
+    if (init?.method !== "GET") return send(url, init);
+    const headers = new Headers(init.headers);
+    // The token is part of the name, so one token is never shown what another has read.
+    const name = createHash("sha256")
+      .update(`${headers.get("authorization")} ${url}`)
+      .digest("hex");
+    const file = join(folder, name);
+    const stored = quietly(() => parseJson(readFileSync(file, "utf8")));
+    const [etag, body] = [textAt(stored, "etag"), textAt(stored, "body")];
+    if (etag && body) headers.set("if-none-match", etag);
+
+    const response = await send(url, { ...init, headers });
+    if (response.status === 304 && body) {
+      quietly(() => utimesSync(file, new Date(), new Date()));
+      const replayed = { "content-type": "application/json", link: textAt(stored, "link") ?? "" };
+      return replyFrom(url, body, { headers: { ...Object.fromEntries(response.headers), ...replayed } });
+    }
+    if (response.status !== 200 || !response.headers.has("etag")) return response;
+
+    const text = await response.text();
+    const link = response.headers.get("link") ?? "";
+    const entry = JSON.stringify({ etag: response.headers.get("etag"), link, body: text });
+    written += Buffer.byteLength(entry) + DISK_BLOCK;
+    if (written <= room() && !isFullLastPage(text, link))
+      quietly(() => writeFileAtomic.sync(file, entry, { mode: 0o600, fsync: false }));
+    return replyFrom(url, text, response);
+  };
+}

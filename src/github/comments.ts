@@ -1,0 +1,34 @@
+import type { GitHubApi } from "./api.ts";
+import { type Author, authorOf, peopleOf } from "./people.ts";
+import { asText, asTime, FULL_PAGES, readPages, understand } from "./replies.ts";
+
+export interface Comment {
+  author: Author;
+  body: string;
+  createdAt: number;
+}
+
+export const toComment = (raw: Parameters<typeof authorOf>[0] & { body?: string; created_at: string }): Comment => ({
+  author: authorOf(raw),
+  body: asText(raw.body ?? ""),
+  createdAt: asTime(raw.created_at),
+});
+
+/** Leaves out what strangers wrote. Apps stay, since afk or a worker may be running as one. */
+export async function withoutStrangers<T extends Comment>(api: GitHubApi, comments: T[]): Promise<T[]> {
+  const kept: T[] = [];
+  for (const comment of comments)
+    if (comment.author.isBot || (await peopleOf(api).hasRights(comment.author))) kept.push(comment);
+  return kept;
+}
+
+/** The thread of an issue or PR, oldest first and without strangers. GitHub closes a thread at 2,500 comments. */
+export async function readComments(api: GitHubApi, number: number): Promise<Comment[]> {
+  const { client, repo } = api;
+  const pages = client.paginate.iterator(client.rest.issues.listComments, {
+    ...repo,
+    ...FULL_PAGES,
+    issue_number: number,
+  });
+  return withoutStrangers(api, await understand(api, `the comments on #${number}`, () => readPages(pages, toComment)));
+}

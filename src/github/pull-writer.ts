@@ -1,0 +1,94 @@
+import { AfkError } from "../core/diagnostics.ts";
+import { textAt } from "../core/json.ts";
+import { cutToBytes, oneLine } from "../core/text.ts";
+import { type NewPull, OWN_MARKER, type Pull, type PullWriter } from "../model/pull.ts";
+import { checkWriteAccess } from "./access.ts";
+import type { GitHubApi } from "./api.ts";
+import { readComments } from "./comments.ts";
+import { RequestFailed, tolerate } from "./errors.ts";
+import { gitHubPulls, toPull } from "./pulls.ts";
+import { asText, LONGEST_BODY, understand } from "./replies.ts";
+import { postOnce } from "./retry.ts";
+
+const LONGEST_TITLE = 256;
+const NO_DRAFTS = /draft.{0,40}not (?:supported|available)/i;
+
+const fitTitle = (title: string): string => [...oneLine(title)].slice(0, LONGEST_TITLE).join("");
+const fitBody = (body: string): string => cutToBytes(body, LONGEST_BODY);
+
+export function gitHubPullWriter(api: GitHubApi): PullWriter {
+  const { client, repo, clock } = api;
+  const { pulls, issues } = client.rest;
+  const pullFrom = (reply: Promise<{ data: Parameters<typeof toPull>[1] }>) =>
+    understand(api, "a pull request", async () => toPull(api, (await reply).data));
+
+  async function open(wanted: NewPull): Promise<Pull> {
+    const { branch, base, title, body, draft } = wanted;
+    try {
+      return await pullFrom(
+        pulls.create({ ...repo, head: branch, base, title: fitTitle(title), body: fitBody(body), draft }),
+      );
+    } catch (error) {
+      if (!(error instanceof RequestFailed)) throw error;
+      // A second PR for a branch is refused, and a request whose reply was lost may have made the first.
+      const existing = (await gitHubPulls(api).onBranch(branch)).find(({ state }) => state === "open");
+      if (existing) return existing;
+      if (draft && NO_DRAFTS.test(error.failure.message)) return open({ ...wanted, draft: false });
+      throw error;
+    }
+  }
+
+  return {
+    open,
+
+    async checkAccess() {
+      await checkWriteAccess(api, "Pull requests");
+      // No branch can have this name. A token that may open a PR is told so, and any other is refused.
+      const impossible = { ...repo, title: "Access check", head: "no such branch", base: "no such branch" };
+      if (api.hasFineGrainedToken) await pulls.create(impossible).catch(tolerate(404, 422));
+    },
+
+    update: (pull, { title, body, base }) =>
+      pullFrom(
+        pulls.update({
+          ...repo,
+          pull_number: pull.number,
+          title: title && fitTitle(title),
+          body: body && fitBody(body),
+          base: base === pull.base ? undefined : base,
+        }),
+      ),
+
+    setDraft: ({ number }, draft) =>
+      understand(api, `pull request #${number}`, async () => {
+        const { data } = await pulls.get({ ...repo, pull_number: number });
+        const pull = await toPull(api, data);
+        if (pull.draft === draft) return pull;
+        // REST has no way to do this.
+        const mutation = draft ? "convertPullRequestToDraft" : "markPullRequestReadyForReview";
+        const query = `mutation($id: ID!) { ${mutation}(input: { pullRequestId: $id }) { pullRequest { isDraft } } }`;
+        try {
+          await client.graphql(query, { id: asText(data.node_id) });
+          return { ...pull, draft };
+        } catch (error) {
+          const refusal = textAt(error, "errors", 0, "message");
+          if (!refusal) throw error;
+          if (NO_DRAFTS.test(refusal)) return pull;
+          throw new AfkError({
+            summary: `GitHub did not mark #${number} as ${draft ? "a draft" : "ready"}`,
+            output: oneLine(refusal).slice(0, 300),
+            fix: `Do it by hand at ${pull.url}.`,
+          });
+        }
+      }),
+
+    comment({ number }, text, key) {
+      const marker = `${OWN_MARKER}<!-- ${encodeURIComponent(key)} -->`;
+      return postOnce(
+        clock,
+        async () => !(await readComments(api, number)).some(({ body }) => body.includes(marker)),
+        () => issues.createComment({ ...repo, issue_number: number, body: `${fitBody(text)}\n\n${marker}` }),
+      );
+    },
+  };
+}
