@@ -1,7 +1,6 @@
-import { v4 as uuid } from "uuid";
 import { count } from "../../core/text.ts";
 import type { Check, DoctorReport } from "../../generated/schemas.ts";
-import { liveTest, skippedSteps, testBody } from "../../runners/routines/live-test.ts";
+import { routinesRunner } from "../../runners/routines/runner.ts";
 import { check, outdatedFiles } from "../../settings/docs/checks.ts";
 import { preflight } from "../../survey/preflight.ts";
 import { openSession, refuseInCloud, type Session } from "../../survey/session.ts";
@@ -16,16 +15,9 @@ export interface DoctorOptions extends Reports, Asks {
 const freshness = ({ repo }: Session): Check =>
   check("The files that afk setup wrote are up to date", outdatedFiles(repo.readConfigFile));
 
-/** Skipped where a check above has failed for want of `claude`, an origin or an environment. */
-async function liveChecks(session: Session): Promise<Check[]> {
-  const version = await (await session.relay()).version().catch(() => "missing");
-  const [origin] = await Promise.all([session.repo.origin(), session.listing()]).catch(() => []);
-  const { environment } = session.config;
-  if (!origin || !environment) return skippedSteps(version);
-
-  await session.approve("Create a harmless test routine on your account, a year ahead, then arm and disarm it?");
-  const body = testBody(session.clock.now(), { environment, repoUrl: origin.url, uuid: uuid() });
-  return liveTest(await session.routines(), body, version, terminal);
+function liveChecks({ clock, repo, config, approve }: Session): Promise<Check[]> {
+  const site = async () => ({ repoUrl: (await repo.origin()).url, environment: config.environment });
+  return routinesRunner({ clock, terminal, site }).liveChecks(approve);
 }
 
 export async function run({ live, json, autoApprove }: DoctorOptions): Promise<number> {

@@ -3,7 +3,7 @@ import { at } from "../../core/json.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
-import { isTriggerId, readList, readRoutine } from "./reply.ts";
+import { isTriggerId, readList, readNewestRun, readRoutine, sessionIn } from "./reply.ts";
 import { type Call, type Routine, type Routines, routineUrl, type Transport } from "./routines.ts";
 import { BACK_OFF, isUnsure, messageOf, type Reply, sender } from "./send.ts";
 
@@ -59,8 +59,8 @@ export function routinesClient(transport: Transport, clock: Clock, terminal: Ter
       const lost = lostCreate(name, cause);
       throw error instanceof Outage ? new Outage(...error.diagnostics, ...lost.diagnostics) : lost;
     });
-    const found = routines.find(({ uuid }) => uuid !== undefined && uuid === job_config.ccr.events[0]?.data.uuid);
-    const inDoubt = cutShort || routines.some((routine) => routine.name === name && routine.uuid === undefined);
+    const found = routines.find(({ key }) => key !== undefined && key === job_config.ccr.events[0]?.data.uuid);
+    const inDoubt = cutShort || routines.some((routine) => routine.name === name && routine.key === undefined);
     if (!found && inDoubt) throw lostCreate(name, cause);
     return found;
   }
@@ -94,6 +94,26 @@ export function routinesClient(transport: Transport, clock: Clock, terminal: Ter
     list,
     disarm,
     get: (trigger) => onRoutine("get", trigger),
+
+    async run(trigger) {
+      const reply = await send.once({ action: "run", trigger_id: trigger });
+      const session = succeeded(reply) ? sessionIn(reply.json) : undefined;
+      if (!session) throw failure("run", reply);
+      return session;
+    },
+
+    async newestRun(trigger) {
+      const reply = await send.retrying({ action: "list_runs", trigger_id: trigger });
+      if (!succeeded(reply)) throw failure("list_runs", reply);
+      return readNewestRun(reply.json);
+    },
+
+    async runLog(session) {
+      const reply = await send.retrying({ action: "get_run_log", session_id: session });
+      // A run that has only just been fired has no log yet.
+      if (!succeeded(reply) && reply.status !== 404) throw failure("get_run_log", reply);
+      return reply.summary ?? "";
+    },
 
     async create(body) {
       const routine = await createOnce({ ...body, enabled: false }, BACK_OFF);

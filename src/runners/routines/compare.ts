@@ -1,14 +1,10 @@
 import { iso, MINUTE } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
+import type { Difference } from "../runner.ts";
 import type { Routine } from "./routines.ts";
 
 /** The service spreads its starts, so a sound `next_run_at` may be this long after the slot. */
 export const START_DELAY = 20 * MINUTE;
-
-export interface Difference {
-  field: "enabled" | "time" | "prompt" | "repo" | "environment" | "model" | "connectors";
-  message: string;
-}
 
 const repoKey = (url = ""): string => url.toLowerCase().replace(/(\.git)?\/?$/, "");
 
@@ -22,6 +18,15 @@ function wrongTime({ enabled, runOnceAt, nextRunAt }: Routine, slot: number): st
   if (nextRunAt === undefined) return "The service shows no next run.";
   const onTime = nextRunAt >= slot - MINUTE && nextRunAt <= slot + START_DELAY;
   return onTime ? undefined : `Its next run is at ${iso(nextRunAt)}, not ${iso(slot)}.`;
+}
+
+/** The service may show an alias such as "opus" as the model's full name, and a name with its date. */
+function isSameModel(asked = "default", shown = "default"): boolean {
+  const [name, size] = asked.toLowerCase().split("[");
+  const [full = "", shownSize] = shown.toLowerCase().split("[");
+  if (size !== shownSize) return false;
+  const family = full.match(/^claude-(?:\d+-)*([a-z]+)/)?.[1];
+  return [full, full.replace(/-\d{8}$/, ""), family].includes(name);
 }
 
 /** Every way in which the routine would not run as the body says. */
@@ -38,8 +43,7 @@ export function differences(routine: Routine, body: RoutineBody, options: { clea
     ],
     ["repo", !clones(routine, repoUrl) && `It does not clone ${repoUrl}.`],
     ["environment", routine.environment !== environment && `It does not run in ${environment}.`],
-    // An alias such as "opus" may come back as the model's full name.
-    ["model", model && !routine.model?.toLowerCase().includes(model.toLowerCase()) && `It does not use ${model}.`],
+    ["model", !isSameModel(model, routine.model) && `It does not use ${model ?? "the default model"}.`],
     [
       "connectors",
       options.clearConnectors &&

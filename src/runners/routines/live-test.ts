@@ -1,87 +1,127 @@
-// `afk doctor --live`: every call of a booking, on a routine that would do nothing.
+// `afk doctor --live`: every call of a booking, and one run, on a routine that changes nothing.
+import { v4 as uuid } from "uuid";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Terminal } from "../../core/terminal.ts";
-import { DAY, iso, MINUTE } from "../../core/time.ts";
-import type { Check, RoutineBody } from "../../generated/schemas.ts";
-import { type Difference, differences } from "./compare.ts";
+import { type Clock, DAY, iso, MINUTE } from "../../core/time.ts";
+import type { Check } from "../../generated/schemas.ts";
+import type { Difference } from "../runner.ts";
+import { differences } from "./compare.ts";
+import { PROBES, probeProblem, probePrompt, probeResult } from "./probe.ts";
 import { routineBody } from "./request.ts";
-import { type Routines, routineUrl } from "./routines.ts";
+import { type Routines, routineUrl, sessionUrl } from "./routines.ts";
+import { hasEnded, serviceSays } from "./run-state.ts";
+
+export interface Site {
+  repoUrl: string;
+  environment: string | undefined;
+}
+
+interface Means {
+  routines: Routines;
+  clock: Clock;
+  terminal: Terminal;
+  /** claude's. Each check names it, for a bug report. */
+  version: string;
+  approve(question: string): Promise<void>;
+}
 
 /** Not a worker's name, so that no plan keeps two hours from it. */
 const NAME = "afk-doctor-test";
-const PROMPT = "This routine is a test made by `afk doctor --live`. Use no tool, change nothing, and reply OK.";
+const QUESTION = "Create a harmless test routine on your account, arm and disarm it, then run it once in the cloud?";
+const REPORT_IT = "Report it with this output.";
+const PAUSE = 15_000;
+const LONGEST_RUN = 5 * MINUTE;
 
 const STEPS = {
   create: "create a routine a year ahead",
   read: "read it back",
   arm: "arm it, and compare the echo",
   disarm: "disarm it",
+  run: "run it once, and read its log",
 };
-
-const nameOf = (step: string, version: string): string => `Live, claude ${version}: ${step}`;
-
-export const skippedSteps = (version: string): Check[] =>
-  Object.values(STEPS).map((step) => ({ name: nameOf(step, version), result: "skipped", problems: [] }));
-
-export function testBody(now: number, target: { environment: string; repoUrl: string; uuid: string }): RoutineBody {
-  const slot = iso(now - (now % MINUTE) + 365 * DAY);
-  return { ...routineBody({ ...target, prd: "", slot, prompt: PROMPT }), name: NAME };
-}
 
 function expectNone(wrong: Difference[]): void {
   if (wrong.length === 0) return;
   throw new AfkError({
     summary: "The service does not show the routine as afk sent it",
     detail: wrong.map(({ message }) => message).join(" "),
-    fix: "afk cannot book a night on this account. Report it with this output.",
+    fix: `afk cannot book a night on this account. ${REPORT_IT}`,
   });
 }
 
-export async function liveTest(
-  routines: Routines,
-  body: RoutineBody,
-  version: string,
-  terminal: Terminal,
-): Promise<Check[]> {
-  const ran: Check[] = [];
-  async function step<T>(what: string, action: () => Promise<T>): Promise<T | undefined> {
-    const name = nameOf(what, version);
-    terminal.progress(name);
-    try {
-      const result = await action();
-      ran.push({ name, result: "passed", problems: [] });
-      return result;
-    } catch (error) {
-      ran.push({ name, result: "failed", problems: diagnosticsOf(error) });
-      return undefined;
+/** Fires it, and waits for the line with its findings. The log itself is private, and stays out of the checks. */
+async function runOnce({ routines, clock, terminal }: Means, trigger: string) {
+  const session = await routines.run(trigger);
+  terminal.notice(`The test run is at ${sessionUrl(session)}`);
+  for (let waited = 0; ; waited += PAUSE) {
+    // In this order, so that the log of a run that has ended is whole.
+    const routine = await routines.get(trigger);
+    const result = probeResult(await routines.runLog(session));
+    if (result) return result;
+    const ended = !routine || hasEnded(routine);
+    if (ended || waited >= LONGEST_RUN) {
+      throw new AfkError({
+        summary: ended
+          ? "The test run ended without a result"
+          : `The test run gave no result in ${LONGEST_RUN / MINUTE} minutes`,
+        detail: routine && serviceSays(routine),
+        fix: "Open the run's page. It may wait for a permission, or its environment's setup script may have failed.",
+      });
     }
+    await clock.sleep(PAUSE);
+  }
+}
+
+/** With no site, every step is skipped. */
+export async function liveTest(means: Means, site: Site | undefined): Promise<Check[]> {
+  const { routines, clock, terminal, version } = means;
+  const nameOf = (step: string) => `Live, claude ${version}: ${step}`;
+  const checks = new Map<string, Check>(
+    [...Object.values(STEPS), ...PROBES.map(({ name }) => name)].map((step) => [
+      step,
+      { name: nameOf(step), result: "skipped", problems: [] },
+    ]),
+  );
+  const record = (step: string, problems: Check["problems"]) =>
+    checks.set(step, { name: nameOf(step), result: problems.length > 0 ? "failed" : "passed", problems });
+  async function step<T>(what: string, action: () => Promise<T>): Promise<T | undefined> {
+    terminal.progress(nameOf(what));
+    record(what, []);
+    return action().catch((error) => void record(what, diagnosticsOf(error)));
   }
 
+  if (!site?.environment) return [...checks.values()];
+  await means.approve(QUESTION);
+  const slot = iso(clock.now() - (clock.now() % MINUTE) + 365 * DAY);
+  const order = { prd: "", slot, prompt: probePrompt(site.repoUrl), uuid: uuid() };
+  const body = { ...routineBody({ ...order, repoUrl: site.repoUrl, environment: site.environment }), name: NAME };
+
   const created = await step(STEPS.create, () => routines.create(body));
-  if (created) {
-    const url = routineUrl(created.id);
-    // Said at once, so that an interrupted test leaves no routine unknown.
-    terminal.notice(`afk cannot delete the test routine. Do so afterwards at ${url}`);
-    const stored = await step(STEPS.read, async () => {
-      const routine = await routines.get(created.id);
-      if (!routine) throw new AfkError({ summary: "The service does not find the routine that it has just created" });
-      expectNone(differences(routine, body, { clearConnectors: false }).filter(({ field }) => field !== "enabled"));
-      return routine;
-    });
-    if (stored) {
-      const options = { clearConnectors: true, rewrite: false };
-      await step(STEPS.arm, async () =>
-        expectNone(differences(await routines.arm(created.id, body, options), body, options)),
-      );
-    }
-    await step(STEPS.disarm, () =>
-      routines.disarm(created.id).catch((error) => {
-        throw new AfkError(...diagnosticsOf(error), {
-          summary: "The test routine may be armed",
-          fix: `Delete it at ${url}`,
-        });
-      }),
+  if (!created) return [...checks.values()];
+  const url = routineUrl(created.id);
+  // Said at once, so that an interrupted test leaves no routine unknown.
+  terminal.notice(`afk cannot delete the test routine. Do so afterwards at ${url}`);
+
+  await step(STEPS.read, async () => {
+    const routine = await routines.get(created.id);
+    if (!routine) throw new AfkError({ summary: "The service does not find the routine that it has just created" });
+    expectNone(differences(routine, body, { clearConnectors: false }).filter(({ field }) => field !== "enabled"));
+  });
+  const passed = (what: string) => checks.get(what)?.result === "passed";
+  if (passed(STEPS.read)) {
+    const options = { clearConnectors: true, rewrite: false };
+    await step(STEPS.arm, async () =>
+      expectNone(differences(await routines.arm(created.id, body, options), body, options)),
     );
   }
-  return skippedSteps(version).map((skipped) => ran.find(({ name }) => name === skipped.name) ?? skipped);
+  await step(STEPS.disarm, () =>
+    routines.disarm(created.id).catch((error) => {
+      const armed = { summary: "The test routine may be armed", fix: `Delete it at ${url}` };
+      throw new AfkError(...diagnosticsOf(error), armed);
+    }),
+  );
+  // It runs only once it is known to hold afk's prompt and none of the account's connectors.
+  const result = passed(STEPS.arm) && passed(STEPS.disarm) && (await step(STEPS.run, () => runOnce(means, created.id)));
+  if (result) for (const probe of PROBES) record(probe.name, probeProblem(probe, result));
+  return [...checks.values()];
 }

@@ -11,6 +11,8 @@ import { timeLimits, watchdog } from "./watchdog.ts";
 
 export interface Relay {
   call: Transport;
+  /** The account's `rate_limits`, where claude tells them. */
+  usage(): Promise<unknown>;
   version(): Promise<string>;
   close(): void;
 }
@@ -89,6 +91,7 @@ export function openRelay(terminal: Terminal): Relay {
   return {
     // Through JSON first, as that is the form in which claude shows the call back.
     call: (call) => inTurn(relay, JSON.parse(JSON.stringify(call))),
+    usage: async () => undefined,
     version: async () => claudeVersion(timeLimits().silence),
     close() {
       closed = true;
@@ -96,4 +99,15 @@ export function openRelay(terminal: Terminal): Relay {
       else current?.release();
     },
   };
+}
+
+let shared: Relay | undefined;
+
+/** One `claude` serves a whole command, and ends with it. */
+export function sharedRelay(terminal: Terminal): Relay {
+  if (!shared) {
+    shared = openRelay(terminal);
+    process.once("exit", shared.close);
+  }
+  return shared;
 }

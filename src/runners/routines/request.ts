@@ -38,6 +38,8 @@ export function routineBody({ prd, slot, prompt, environment, repoUrl, model, uu
   };
 }
 
+export const eventOf = ({ job_config }: RoutineBody) => job_config.ccr.events[0]?.data;
+
 /** The PRD that a routine of this name works on; undefined where it is no worker. */
 export const workerPrd = (routineName: string): string | undefined =>
   routineName.startsWith(WORKER_NAME) ? routineName.slice(WORKER_NAME.length) || undefined : undefined;

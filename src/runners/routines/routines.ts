@@ -1,20 +1,18 @@
 import type { RoutineBody } from "../../generated/schemas.ts";
+import type { Trigger } from "../runner.ts";
 
 export const routineUrl = (trigger: string): string => `https://claude.ai/code/routines/${trigger}`;
 
-export interface Routine {
-  id: string;
+export const sessionUrl = (session: string): string => `https://claude.ai/code/${session}`;
+
+/** Its `key` is the uuid of its prompt event. */
+export interface Routine extends Trigger {
   name: string;
-  enabled: boolean;
-  runOnceAt?: number;
-  nextRunAt?: number;
-  /** Set once it has fired: `last_fired_at`, else its scheduled time. */
-  firedAt?: number;
-  lastRun?: { status: string; failureReason?: string };
-  /** The uuid of its prompt event. */
+  lastRun?: { status: string; failureReason?: string; session?: string };
+  /** The service's code for why it suspended the routine or switched it off, other than that it fired. */
+  stoppedBecause?: string;
   uuid?: string;
   prompt?: string;
-  repoUrl?: string;
   environment?: string;
   model?: string;
   connectors: string[];
@@ -34,13 +32,19 @@ export interface Routines extends RoutinesReader {
   arm(trigger: string, body: RoutineBody, options: { clearConnectors: boolean; rewrite: boolean }): Promise<Routine>;
   /** Throws unless the echo shows it switched off. Undefined where it is gone. */
   disarm(trigger: string): Promise<Routine | undefined>;
+  /** Fires it now, even if it is switched off, and returns the run's session. It is never repeated. */
+  run(trigger: string): Promise<string>;
+  /** The session of its newest run. */
+  newestRun(trigger: string): Promise<string | undefined>;
+  runLog(session: string): Promise<string>;
 }
 
 export interface Call {
-  action: "list" | "get" | "create" | "update";
+  action: "list" | "get" | "create" | "update" | "run" | "list_runs" | "get_run_log";
   trigger_id?: string;
+  session_id?: string;
   body?: object;
 }
 
 /** One call to the service, with no retry. A plain AfkError means that the call may have been made. */
-export type Transport = (call: Call) => Promise<{ status: number; json: unknown }>;
+export type Transport = (call: Call) => Promise<{ status: number; json: unknown; summary?: string }>;

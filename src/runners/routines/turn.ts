@@ -108,7 +108,11 @@ function readResult(turn: Turn, message: unknown): void {
   if (!turn.pinned || !blocks.some((block) => at(block, "tool_use_id") === turn.pinned)) return;
   const status = at(message, "tool_use_result", "status");
   if (typeof status === "number")
-    turn.reply = { status, json: parseJson(textAt(message, "tool_use_result", "json") ?? "") };
+    turn.reply = {
+      status,
+      json: parseJson(textAt(message, "tool_use_result", "json") ?? ""),
+      summary: textAt(message, "tool_use_result", "summary"),
+    };
   else turn.toolError = textAt(message, "tool_use_result")?.slice(0, 500);
 }
 

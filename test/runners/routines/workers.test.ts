@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { branchName } from "../../../src/model/branch.ts";
 import { forecast } from "../../../src/model/forecast.ts";
-import { branchName } from "../../../src/runners/routines/workers/builtin-prompt.ts";
 import { WORKERS } from "../../../src/runners/routines/workers/index.ts";
 import { isIntegrationPr } from "../../../src/trackers/integration-pr.ts";
 

@@ -2,7 +2,7 @@ import type { Warning } from "../../../generated/schemas.ts";
 import { LABELS_DOC, SHIP_STYLE_DOC, TRACKER_DOC } from "../../../git/agent-docs.ts";
 import { forecast } from "../../../model/forecast.ts";
 import { isUnread, type Prd, type Slice } from "../../../model/prd.ts";
-import type { Worker } from "../../../model/worker.ts";
+import type { CloudWorker } from "./cloud-worker.ts";
 import { hookProblems, SETTINGS, SKILLS_HOOK } from "./skills-hook.ts";
 
 const takes = (slice: Slice): boolean => slice.ready && slice.type === "afk";
@@ -27,7 +27,7 @@ function storyWarnings(prd: Prd, running: Slice[]): Warning[] {
 }
 
 /** The skills pack's `/afk-worker`. */
-export const afkWorker: Worker = {
+export const afkWorker: CloudWorker = {
   name: "afk-worker",
   docs: [TRACKER_DOC, LABELS_DOC, SHIP_STYLE_DOC],
   files: [SKILLS_HOOK, SETTINGS],
@@ -39,5 +39,6 @@ export const afkWorker: Worker = {
     const found = forecast(prd, takes);
     return { ...found, warnings: [...storyWarnings(prd, found.order), ...found.warnings] };
   },
+  promptFor: ({ work }) => `/afk-worker ${work.prd.id}`,
   prompt: ({ prd }) => `/afk-worker ${prd.id}`,
 };

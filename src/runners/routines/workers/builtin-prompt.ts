@@ -1,15 +1,9 @@
-import { printable, shellWord, slug } from "../../../core/text.ts";
+import { printable, shellWord } from "../../../core/text.ts";
 import { forecast } from "../../../model/forecast.ts";
-import type { Prd, Slice } from "../../../model/prd.ts";
-import type { Job } from "../../../model/worker.ts";
+import type { Work } from "../../../model/job.ts";
+import type { Slice } from "../../../model/prd.ts";
 import template from "./builtin-prompt.md?raw";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
-
-/** `feature/<id>-<slug>`, of letters, digits and hyphens alone, so that git and the shell take it as it is. */
-export function branchName({ id, title }: Pick<Prd, "id" | "title">): string {
-  const words = slug(title).replace(/[^a-z0-9]+/g, " ");
-  return `feature/${slug(id) || "prd"}-${slug(words.trim().slice(0, 40)) || "work"}`;
-}
 
 const MAX_TEXT = 300;
 
@@ -23,11 +17,14 @@ const quoted = (data: object): string =>
 const listed = (items: object[]): string => items.map((item) => `    ${quoted(item)}`).join("\n") || "    (none)";
 
 /** It is made only of what a claim or a move leaves alone, so that a booked routine shows no drift. */
-export function builtinPrompt({ night, prd, repo }: Job, takes: (slice: Slice) => boolean): string {
+export function builtinPrompt(
+  { night, work, repo }: { night: string; repo: string; work: Work },
+  takes: (slice: Slice) => boolean,
+): string {
+  const { prd, branch } = work;
   const { order, waitsOn } = forecast(prd, takes);
   const running = new Set(order);
   const describe = (slice: Slice) => ({ id: slice.id, title: slice.title, at: slice.where, after: waitsOn(slice) });
-  const branch = branchName(prd);
   const values: Record<string, string> = {
     night,
     repo,

@@ -1,14 +1,15 @@
 import { TRACKER_DOC } from "../../../git/agent-docs.ts";
+import { branchName } from "../../../model/branch.ts";
 import { forecast } from "../../../model/forecast.ts";
 import type { Slice } from "../../../model/prd.ts";
-import type { Worker } from "../../../model/worker.ts";
 import { builtinPrompt } from "./builtin-prompt.ts";
+import type { CloudWorker } from "./cloud-worker.ts";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
 
 const takes = (slice: Slice): boolean => slice.ready && slice.type !== "hitl";
 
 /** afk's own worker: a prompt and a shell script, with no skills to install. */
-export const builtin: Worker = {
+export const builtin: CloudWorker = {
   name: "builtin",
   docs: [TRACKER_DOC],
   files: [LEDGER_SCRIPT],
@@ -21,5 +22,13 @@ export const builtin: Worker = {
   startsFrom: ["tracking", "ready-for-agent"],
   takes,
   forecast: (prd) => forecast(prd, takes),
-  prompt: (job) => builtinPrompt(job, takes),
+  promptFor: ({ night, target, work }) => builtinPrompt({ night, repo: target.repo, work }, takes),
+  prompt: ({ prd, ...job }) =>
+    builtinPrompt(
+      {
+        ...job,
+        work: { kind: "build", todo: [], prd, branch: branchName(prd), failedChecks: [], reviews: [], answers: [] },
+      },
+      takes,
+    ),
 };

@@ -1,0 +1,96 @@
+// A run as the service tells it. Its log is private, so all of this is for the screen alone.
+import { stripVTControlCharacters } from "node:util";
+import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
+import { oneLine, printable } from "../../core/text.ts";
+import type { Clock } from "../../core/time.ts";
+import type { RunReport } from "../runner.ts";
+import { type Routines, routineUrl, sessionUrl } from "./routines.ts";
+import { hasEnded, hasFired, serviceSays } from "./run-state.ts";
+
+const QUOTED_LINES = 3;
+const QUOTED_CHARACTERS = 300;
+/** Each look costs a little of the account's usage. */
+const FOLLOW_PAUSE = 60_000;
+
+const linesOf = (log: string): string[] =>
+  log.trim() === "" ? [] : stripVTControlCharacters(log).trimEnd().split(/\r?\n/).map(printable);
+
+function ending(log: string): string | undefined {
+  const end = oneLine(
+    linesOf(log)
+      .filter((line) => line.trim())
+      .slice(-QUOTED_LINES)
+      .join(" / "),
+  );
+  if (!end) return undefined;
+  return `Its log ends: "${end.length > QUOTED_CHARACTERS ? `…${end.slice(-QUOTED_CHARACTERS)}` : end}".`;
+}
+
+export async function reportOf(routines: Routines, id: string): Promise<RunReport> {
+  const routine = await routines.get(id);
+  if (!routine) return { state: "gone", reason: "Its routine no longer exists, or belongs to another login." };
+  const said = serviceSays(routine);
+  if (!hasFired(routine)) {
+    const reason = said ?? (routine.enabled ? undefined : "Its routine never fired: it is switched off.");
+    return { state: routine.enabled ? "armed" : "off", reason, url: routineUrl(id) };
+  }
+
+  // An older claude has neither of these calls, and the rest is still worth telling.
+  const session = routine.lastRun?.session ?? (await routines.newestRun(id).catch(() => undefined));
+  const log = session && (await routines.runLog(session).catch(() => undefined));
+  const sentences = [said, routine.enabled && "It is still armed, and may fire again.", log && ending(log)];
+  return {
+    state: hasEnded(routine) ? "ended" : "running",
+    reason: sentences.filter(Boolean).join(" ") || undefined,
+    url: session ? sessionUrl(session) : routineUrl(id),
+  };
+}
+
+/** What `now` adds to `before`. The service gives the newest part of a log, so its start may have moved on. */
+function added(before: string[], now: string[]): string[] {
+  const last = before.at(-1);
+  for (let end = Math.min(before.length, now.length); end > 0; end--) {
+    const overlaps = now[end - 1] === last && before.slice(-end).every((line, index) => line === now[index]);
+    if (overlaps) return now.slice(end);
+  }
+  return now;
+}
+
+/** With a clock, it follows the run until it ends. */
+export async function* logOf(routines: Routines, id: string, clock?: Clock): AsyncIterable<string> {
+  let session: string | undefined;
+  let shown: string[] = [];
+  for (let first = true; ; first = false) {
+    const routine = await routines.get(id);
+    if (!routine) {
+      throw new AfkError({
+        summary: `The routine ${id} is gone`,
+        detail: "It was deleted, or belongs to another login.",
+      });
+    }
+    const fired = hasFired(routine);
+    if (fired && !session) {
+      session = routine.lastRun?.session ?? (await routines.newestRun(id));
+      if (session) yield `Session: ${sessionUrl(session)}`;
+    }
+    if (session) {
+      const page = { summary: "The run has a page of its own", fix: `Read it at ${sessionUrl(session)}` };
+      const log = await routines.runLog(session).catch((error) => {
+        throw new AfkError(...diagnosticsOf(error), page);
+      });
+      const lines = linesOf(log);
+      yield* added(shown, lines);
+      shown = lines;
+    }
+
+    const goesOn = clock && (fired ? !hasEnded(routine) : routine.enabled);
+    if (!session && (first || !goesOn))
+      yield `${fired ? "Its routine fired, but the service lists no run" : "Its routine has not fired"}: ${routineUrl(id)}`;
+    if (!goesOn) {
+      const said = serviceSays(routine);
+      if (said) yield said;
+      return;
+    }
+    await clock.sleep(FOLLOW_PAUSE);
+  }
+}

@@ -1,0 +1,74 @@
+import { diagnosticsOf } from "../../core/diagnostics.ts";
+import type { Terminal } from "../../core/terminal.ts";
+import type { Clock } from "../../core/time.ts";
+import type { Check, RoutineBody } from "../../generated/schemas.ts";
+import type { Listing, Runner } from "../runner.ts";
+import { routinesClient } from "./client.ts";
+import { liveTest, type Site } from "./live-test.ts";
+import { outlookOf } from "./outlook.ts";
+import { type Relay, sharedRelay } from "./relay.ts";
+import type { Routine, Transport } from "./routines.ts";
+import { logOf, reportOf } from "./run-report.ts";
+
+export interface RoutinesContext {
+  clock: Clock;
+  terminal: Terminal;
+  /** Where `doctor --live` runs its test routine. */
+  site?(): Promise<Site>;
+  /** Another route to the service than the user's `claude`. */
+  transport?: Transport;
+}
+
+const CLAUDE_CHECK = "claude is signed in and offers RemoteTrigger";
+
+const over = (call: Transport): Omit<Relay, "close"> => ({
+  call,
+  usage: async () => undefined,
+  version: async () => "unknown",
+});
+
+/** No `claude` is started before the first call. */
+export function routinesRunner({ clock, terminal, site, transport }: RoutinesContext): Runner<RoutineBody, Routine> {
+  const relay = transport ? over(transport) : sharedRelay(terminal);
+  const routines = routinesClient(relay.call, clock, terminal);
+
+  // Pre-flight and the plan both need the list, so it is kept until the next write.
+  let listing: Promise<Listing<Routine>> | undefined;
+  function list(): Promise<Listing<Routine>> {
+    listing ??= routines.list().then(({ routines: triggers, cutShort }) => ({ triggers, cutShort }));
+    return listing;
+  }
+  const writing = <T>(write: Promise<T>): Promise<T> =>
+    write.finally(() => {
+      listing = undefined;
+    });
+
+  return {
+    list,
+    get: routines.get,
+    create: (request) => writing(routines.create(request)),
+    arm: (id, request, options) => writing(routines.arm(id, request, options)),
+    disarm: (id) => writing(routines.disarm(id)),
+
+    checks: () =>
+      list().then(
+        (): Check[] => [{ name: CLAUDE_CHECK, result: "passed", problems: [] }],
+        (error) => [{ name: CLAUDE_CHECK, result: "failed", problems: diagnosticsOf(error) }],
+      ),
+
+    async outlook(requests) {
+      const slots = requests.map(({ run_once_at }) => Date.parse(run_once_at));
+      return outlookOf(slots.length > 0 ? await relay.usage() : undefined, slots);
+    },
+
+    report: (id) => reportOf(routines, id),
+    log: (id, { follow }) => logOf(routines, id, follow ? clock : undefined),
+
+    async liveChecks(approve) {
+      const version = await relay.version().catch(() => "missing");
+      // Where one of these fails, a pre-flight check has said why.
+      const [where] = await Promise.all([site?.(), list()]).catch(() => []);
+      return liveTest({ routines, clock, terminal, version, approve }, where);
+    },
+  };
+}
