@@ -14,7 +14,9 @@ export type Labels = Record<Role, string>;
 
 export type Blocker =
   /** An index into the PRD's `slices`, open or closed. */
-  { kind: "slice"; index: number } | { kind: "missing" | "outside" | "unclear"; text: string };
+  | { kind: "slice"; index: number }
+  /** `line` is where its field stands in the slice's file. */
+  | { kind: "missing" | "outside" | "unclear"; text: string; line?: number };
 
 /** Something open that blocks a whole PRD: another PRD of this tracker, or anything else as it is written. */
 export type PrdBlocker = { kind: "prd"; id: string } | { kind: "other"; text: string };
@@ -113,15 +115,14 @@ export const unlistedPrd = (id: string): Prd => ({
 
 /** One of afk's comments, alone or as a list item, with the report that it quotes in a code fence. */
 const OWN_COMMENT =
-  /^.*(?:\/afk-(?:fanout|worker)\b|\bafk (?:answer|destroy|import|reconcile|release|run)\b).*(?:\n\n *(`{3,})text\n[\s\S]*?\n *\1$)?/gm;
+  /^(?:- )?(?:The run of \d{4}-|Scheduled for \d|Scheduling failed, |Cancelled.{0,200} claim released|.{0,200}\b(?:with|via) \/?afk\b).*(?:\n\n *(`{3,})text\n[\s\S]*?(?:\n *\1$|(?![\s\S])))?/gm;
+
+export const withoutOwnComments = (text: string): string => text.replace(/\r\n?/g, "\n").replace(OWN_COMMENT, "");
 
 /** Changes when a person edits the slice or comments on it. Its state, afk's comments and white space do not count. */
 export function fingerprintOf({ title, text = "", stateSpan }: Pick<Slice, "title" | "text" | "stateSpan">): string {
   const stateless = stateSpan ? text.slice(0, stateSpan.start) + text.slice(stateSpan.end) : text;
-  const written = stateless
-    .replace(/\r\n?/g, "\n")
-    .replace(OWN_COMMENT, "")
-    .replace(/^## Comments$/gm, "");
+  const written = withoutOwnComments(stateless).replace(/^## Comments$/gm, "");
   // FNV-1a, 64 bits.
   let hash = 0xcbf29ce484222325n;
   for (const byte of new TextEncoder().encode(`${title} ${written}`.replace(/\s+/g, " ").trim()))

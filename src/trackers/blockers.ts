@@ -3,19 +3,30 @@ import { range } from "./stories.ts";
 import { LIST_ITEM } from "./text/document.ts";
 import { sliceHeading } from "./titles.ts";
 
-/** A blocker as it is written. `text` is for messages, and for matching by title. */
-export type BlockerRef = { text: string } & (
-  | /** `01`, `#12`, `Issue 05a`. `id` is as written, without the `#`. */ { kind: "number"; id: string; hash: boolean }
+/** A blocker as it is written. `text` is for messages, and for matching by title. `line` is that of its field. */
+export type BlockerRef = { text: string; line?: number } & (
+  | {
+      /** `01`, `#12`, `Issue 05a`. */
+      kind: "number";
+      /** As written, without the `#`. */
+      id: string;
+      hash: boolean;
+      /** Set for `PRD 12`. */
+      isPrd?: boolean;
+      /** The `01` of `#21 01 Title`, which gives one slice by its issue and by its own number. */
+      slice?: string;
+    }
   | /** `owner/name#12`, or an issue's URL. */ { kind: "issue"; repo: string; number: number }
   | { kind: "path"; path: string }
   | /** Anything else. It is unclear unless it is a slice's title. */ { kind: "title" }
 );
 
 const NONE =
-  /^(?:none\b|n\/a\b|no (?:blockers?|dependenc)|not blocked|can start|(?:nothing|no|nil|null) ?(?:$|[-—–.,;(])|无|無|没有|なし|[^\p{L}\p{N}]*$)/iu;
+  /^[(（[]?(?:(?:none|nothing)\b(?! (?:but|except|other than|apart from|besides|beyond|until)\b)|n\/a\b|no (?:\w+ )?(?:blockers?|dependenc)|not blocked|can start|(?:no|nil|null) ?(?:$|[-—–.,;()])|暂?无|無|没有|なし|[^\p{L}\p{N}]*$)/iu;
 const LEAD = /^(?:\[[ x]\] )?(?:(?:blocked by|depends on|requires|needs|after):? (?=[#\d[`]|issue|slice))?/i;
 const LINK = /\[([^[\]]*)\]\(([^()]*)\)/g;
-const BRACKETS = /[(（][^()（）]*[)）]/g;
+const BRACKETS = /[(（][^()（）]*[)）]|(?<=\w) ?[[【]\p{L}[^[\]【】]*[\]】]/gu;
+const PRD_NOUN = /^PRDs?[ -]?(?=#?\d)/i;
 const SEPARATOR = /[,;，、；]| (?:and|&|\+|\/) /i;
 const ISSUE = /^(?:https?:\/\/[^/]+\/)?([\w.-]+\/[\w.-]+)(?:#|\/(?:issues|pull)\/)(\d+)(?:[/#?]|$)/;
 const NUMBER = /^(#?)(\d{1,9}[a-z]?)(?:-\p{L}[\p{L}\p{N}_-]*|[—:：].*)?$/iu;
@@ -44,10 +55,19 @@ function refsOfWord(word: string): BlockerRef[] {
   return isPath ? [{ kind: "path", path, text }] : [];
 }
 
+/** `#21 01` is one slice: a mirror's number, and its own. */
+function paired(refs: BlockerRef[]): BlockerRef[] {
+  const [first, second] = refs;
+  if (refs.length !== 2 || first?.kind !== "number" || second?.kind !== "number") return refs;
+  const [issue, slice] = first.hash ? [first, second] : [second, first];
+  return issue.hash && !slice.hash && !issue.id.startsWith("0") ? [{ ...issue, slice: slice.id }] : refs;
+}
+
 /** The references that a phrase begins with, and whether a remark follows them. */
 function leadingRefs(phrase: string): { refs: BlockerRef[]; remark: boolean } {
   const words = phrase
     .replace(NOUN, "")
+    .replace(PRD_NOUN, "")
     .replace(/(?<=\d) (?:to|through|–|\.\.) (?=#?\d+\.?$)/, "-")
     .replace(/(?<![^ ])(#?\d\d?)\/(?=#?\d\d?\b)/g, "$1 ")
     .split(" ");
@@ -63,18 +83,24 @@ function leadingRefs(phrase: string): { refs: BlockerRef[]; remark: boolean } {
   const isCount = /^[1-9]\d* \p{Ll}/u.test(phrase) && found.length === 1;
   if (isCount || ELSEWHERE.test(words.slice(found.length, found.length + 2).join(" ")))
     return { refs: [], remark: true };
-  return { refs: found.flat(), remark: next !== undefined };
+  return { refs: paired(found.flat()), remark: next !== undefined };
 }
 
 function refsOfItem(item: string): BlockerRef[] {
   const linked = item.replace(LINK, (_, label: string, target: string) => (refsOfWord(target).length ? target : label));
-  const [sentence = ""] = linked.replace(BRACKETS, " ").split(/\. |。/, 1);
+  // Twice, for a remark with brackets of its own.
+  const [sentence = ""] = linked
+    .replace(BRACKETS, " ")
+    .replace(BRACKETS, " ")
+    .split(/\. |。/, 1);
   const found: BlockerRef[][] = [];
   let inRemark = false;
   for (const phrase of sentence.split(SEPARATOR).map(oneLine).filter(Boolean)) {
     const { refs, remark } = leadingRefs(phrase);
     if (refs.length === 0 && found.length === 0) break;
     inRemark ||= REMARK.test(phrase);
+    if (PRD_NOUN.test(phrase) || /^PRDs/i.test(sentence))
+      for (const ref of refs) if (ref.kind === "number") ref.isPrd = true;
     found.push(refs.length > 0 || inRemark ? refs : [titleRef(phrase)]);
     inRemark ||= remark && refs.length > 0;
   }
@@ -100,15 +126,12 @@ export function parseBlockers(lines: string[]): BlockerRef[] {
     if (NONE.test(item)) saidNone ||= item !== "";
     else if (!saidNone || LIST_ITEM.test(line)) {
       const refs = refsOfItem(item);
-      const continues = /^(?:\s\s|\p{Ll})/u.test(line);
+      const continues = /^(?:\s\s|\p{Ll})/u.test(line) || /^[(（].*[)）]\.?$/.test(item);
       if (!(continues && found.length > 0 && refs[0]?.kind === "title")) found.push(refs);
     }
   }
   return found.flat();
 }
-
-/** `05a`, `5A` and `005a` are one number. */
-export const numberKey = (id: string): string => id.toLowerCase().replace(/^0+(?=\d)/, "");
 
 /** Looks up the indexes of the items that have a key. */
 export function indexBy<T>(items: T[], keyOf: (item: T) => string | undefined): (key: string) => number[] {

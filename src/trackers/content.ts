@@ -1,20 +1,23 @@
 import type { VerifyAfter } from "../generated/schemas.ts";
 import type { Prd, Slice } from "../model/prd.ts";
-import { type BlockerRef, parseBlockers } from "./blockers.ts";
+import { sliceBlockersOf } from "./blocked-by.ts";
+import type { BlockerRef } from "./blockers.ts";
 import { storiesCovered, storiesOf } from "./stories.ts";
 import { type Doc, parseDocument, prose } from "./text/document.ts";
-import { fields, key, listField } from "./text/fields.ts";
+import { fields, key } from "./text/fields.ts";
+import { listOf } from "./text/lists.ts";
 import { sections } from "./text/sections.ts";
-import { typeNamedIn } from "./titles.ts";
+import { marksHitl, typeNamedIn } from "./titles.ts";
 
 export { prdTitle, sliceHeading } from "./titles.ts";
 
 /** What a slice's body says. Its title may name a type too: see `sliceType`. */
 export type SliceText = Pick<Slice, "type" | "verifyAfter" | "stories"> & { blockers: BlockerRef[] };
 
-const TYPE = key("type", "类型");
+const TYPE = key("type", "mode", "labels?", "tags?", "类型", "類型", "标签", "標籤");
+const TYPE_ITSELF = /^(?:type|[类類]型)/i;
+const MOST_TYPES = 50;
 const VERIFY_AFTER = key("verify after");
-const BLOCKED_BY = key("blocked by");
 /** A second tag after the first is the unfilled template. */
 const TAG =
   /^[^\p{L}\p{N}]*(?:(ci)|(staging)|local[ _-]?run)(?![a-z\d-])(?![\s`*\\]*(?:[|/]|or)[\s`*]*(?:ci|local|staging))/iu;
@@ -25,12 +28,14 @@ export function sliceType(title: Slice["type"], body: Slice["type"], ready: bool
   return title === "unmarked" ? body : title;
 }
 
+/** The first `Type` that names one counts, unless a line of labels marks the slice HITL. */
 function typeOf(doc: Doc): Slice["type"] {
-  for (const { value } of fields(doc, TYPE)) {
-    const type = typeNamedIn(value);
-    if (type !== "unmarked") return type;
+  let type: Slice["type"] = "unmarked";
+  for (const field of fields(doc, TYPE).slice(0, MOST_TYPES)) {
+    if (TYPE_ITSELF.test(field.key)) type = type === "unmarked" ? typeNamedIn(field.value) : type;
+    else if (!(field.hidden && field.weak) && listOf(doc, field).lines.some(marksHitl)) return "hitl";
   }
-  return "unmarked";
+  return type;
 }
 
 function verifyAfterOf(doc: Doc): VerifyAfter {
@@ -46,7 +51,7 @@ export function sliceTextOf(doc: Doc): SliceText {
     type: typeOf(doc),
     verifyAfter: verifyAfterOf(doc),
     stories: storiesCovered(doc),
-    blockers: parseBlockers(listField(doc, BLOCKED_BY)),
+    blockers: sliceBlockersOf(doc),
   };
 }
 

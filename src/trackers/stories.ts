@@ -1,6 +1,7 @@
 import type { Prd } from "../model/prd.ts";
 import { type Doc, prose } from "./text/document.ts";
-import { key, listField } from "./text/fields.ts";
+import { fields, key } from "./text/fields.ts";
+import { inLineOrder, listOf } from "./text/lists.ts";
 import { sections } from "./text/sections.ts";
 
 const COVERED = key("user stories covered", "stories covered", "user stories addressed");
@@ -45,7 +46,8 @@ export function storiesOf(doc: Doc): Prd["stories"] {
 /** The numbers that each line begins with. Those in a story's own text do not count. */
 export function storiesCovered(doc: Doc): number[] {
   const numbers = new Set<number>();
-  for (const line of listField(doc, COVERED)) {
+  const [field] = inLineOrder(fields(doc, COVERED));
+  for (const line of field ? listOf(doc, field).lines : []) {
     const text = line.includes("(") ? line.replace(/\([^()]*\)/g, "") : line;
     for (let match = NUMBERS.exec(text); match; match = NUMBERS.exec(text)) {
       if (match[2] === undefined) numbers.add(Number(match[1]));

@@ -2,7 +2,7 @@ import { oneLine } from "../core/text.ts";
 import type { Slice } from "../model/prd.ts";
 
 const TAG =
-  /[[(（【][^[\]()（）【】]{0,12}\b(?:AFK|HITL)\b[^[\]()（）【】]{0,12}[\])）】]|(?<=^|[:：—–·.-] )(?:AFK|HITL) ?[:：—–] ?/gi;
+  /[[(（【][^[\]()（）【】]{0,12}\b(?:AFK|HITL)\b[^[\]()（）【】]{0,12}[\])）】]|(?<=^|[:：—–·.-] )(?:AFK|HITL)(?: ?[:：—–]| -) ?| [—–·|-] (?:AFK|HITL)$/gi;
 const SLICE_PREFIX = /^(?:(?:issue|slice|ticket|task) ?)?#?\d{1,4}[a-z]? ?(?:[:：—–·]+|[-.] )/i;
 const PRD_PREFIX = /^(?:\[(?:PRD|Spec)\]|(?:(?:PRD|Spec)(?:[ -]?#?\d{1,6})?|\d{1,3}) ?(?:[:：—–·]+|- ))/i;
 
@@ -11,6 +11,10 @@ export function typeNamedIn(text: string): Slice["type"] {
   if (/(?<![a-z])HITL(?![a-z])/i.test(text)) return "hitl";
   return /(?<![a-z])AFK(?![a-z])/i.test(text) ? "afk" : "unmarked";
 }
+
+/** Whether a label, a remark or a criterion is marked HITL. `no HITL` and `was HITL` are not. */
+export const marksHitl = (text: string): boolean =>
+  /(?<![a-z]|\b(?:no|not|non|without|was|formerly|no longer)[ -])HITL(?![a-z])/i.test(text);
 
 /** `[AFK] 2a — Text` is the AFK slice `Text`. */
 export function sliceHeading(rawTitle: string): Pick<Slice, "title" | "type"> {

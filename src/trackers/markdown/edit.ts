@@ -1,55 +1,80 @@
-import { printable } from "../../core/text.ts";
+import { cutToBytes, printable } from "../../core/text.ts";
 import type { Checkout, FileEdit } from "../../git/checkout-port.ts";
-import type { Labels } from "../../model/prd.ts";
+import { isOwnSlice, type Labels } from "../../model/prd.ts";
 import { alreadySaid, commentLines } from "../comments.ts";
 import { parseDocument } from "../text/document.ts";
 import type { TrackerEdit } from "../tracker.ts";
-import { claimIn, type Status, type StatusReader, withStatus } from "./status.ts";
+import { claimIn, type Status, type StatusReader, withoutStatus, withStatus } from "./status.ts";
 import { threadOf, withComment } from "./thread.ts";
 
 const pathOf = ({ prd, slice }: TrackerEdit): string => (slice ?? prd).where;
 
-const isRelease = ({ state }: TrackerEdit): boolean => state === "unscheduled" || state === "released";
+/** A comment's line, and the report that it quotes. */
+const COMMENT_BYTES = 4 * 1024;
+const QUOTE_BYTES = 64 * 1024;
+/** A little under the size at which afk refuses to read a file. */
+const FILE_BYTES = 5_000_000;
 
+/** A file that is nearly full gets the comment without its report, or nothing. The ledger keeps the report. */
 function commented(text: string, edit: TrackerEdit): string {
   if (!edit.comment) return text;
   const doc = parseDocument(text);
-  const comment = printable(edit.comment);
-  return alreadySaid(threadOf(doc), comment) ? text : withComment(doc, commentLines({ ...edit, comment }));
+  const comment = printable(cutToBytes(edit.comment, COMMENT_BYTES));
+  if (alreadySaid(threadOf(doc), comment)) return text;
+  // With a NUL in it, git would take the file for a binary one.
+  const report = edit.quote && cutToBytes(edit.quote, QUOTE_BYTES).replaceAll("\0", " ");
+  const versions = [report, undefined].map((quote) => withComment(doc, commentLines({ ...edit, comment, quote })));
+  return versions.find((version) => Buffer.byteLength(version) <= FILE_BYTES) ?? text;
 }
+
+const givesBack = ({ state, slice }: TrackerEdit): boolean =>
+  state === "unscheduled" || state === "released" || (state === "ready-for-agent" && !slice);
 
 /** Turns tracker edits into one edit for each file. */
 export function fileEditor(checkout: Pick<Checkout, "history">, labels: Labels, statusOf: StatusReader) {
-  /** The value before the claim, as it was written. */
-  async function earlierValue(path: string): Promise<string> {
+  /** The value before afk changed it, as it was written. Empty where the file had no status. */
+  async function earlierValue(path: string, edits: TrackerEdit[]): Promise<string> {
+    const isAnswered = edits.some(({ state }) => state === "ready-for-agent");
     for (const text of await checkout.history(path)) {
       const status = statusOf(parseDocument(text));
-      if (!claimIn(status)) return status?.word ?? labels.tracking;
+      if (!claimIn(status) && !(isAnswered && status?.isHold)) return status?.word ?? "";
     }
-    return labels.tracking;
+    // No other role can be booked with no slices.
+    return edits.some(({ prd }) => isOwnSlice(prd)) ? labels["ready-for-agent"] : labels.tracking;
   }
 
-  function newValue({ state }: TrackerEdit, status: Status | undefined, earlier: string): string | undefined {
-    if (!state || status?.roles.includes("closed")) return undefined;
-    if (state === "unscheduled") return claimIn(status) === "scheduled" ? earlier : undefined;
-    if (state === "released") return claimIn(status) && earlier;
-    if (state === "scheduled" && claimIn(status)) return undefined;
+  /** Undefined where the status stays, as a person's hold always does. */
+  function newValue({ state, slice }: TrackerEdit, status: Status | undefined, earlier: string): string | undefined {
+    const claim = claimIn(status);
+    if (state === "ready-for-agent") {
+      if (!status?.roles.includes("needs-info")) return undefined;
+      return slice ? labels["ready-for-agent"] : earlier;
+    }
+    if (!state || status?.isHold) return undefined;
+    if (state === "unscheduled") return claim === "scheduled" ? earlier : undefined;
+    if (state === "released") return claim && earlier;
+    if (state === "scheduled" && (claim || (status && !status.isKnown))) return undefined;
     return status?.roles.includes(state) ? undefined : labels[state];
   }
 
-  function applied(text: string, edit: TrackerEdit, earlier: string): string {
+  function restated(text: string, edit: TrackerEdit, earlier: string): string {
     const doc = parseDocument(text);
     const status = statusOf(doc);
     const value = newValue(edit, status, earlier);
-    return commented(value ? withStatus(doc, status, value) : text, edit);
+    if (value === undefined) return text;
+    return (
+      (value === "" && status ? withoutStatus(doc, status) : undefined) ??
+      withStatus(doc, status, value || labels.tracking)
+    );
   }
 
   return (edits: TrackerEdit[]): Promise<FileEdit[]> =>
     Promise.all(
       [...new Set(edits.map(pathOf))].map(async (path) => {
         const own = edits.filter((edit) => pathOf(edit) === path);
-        const earlier = own.some(isRelease) ? await earlierValue(path) : labels.tracking;
-        return { path, edit: (text: string) => own.reduce((result, edit) => applied(result, edit, earlier), text) };
+        const earlier = own.some(givesBack) ? await earlierValue(path, own) : labels.tracking;
+        const apply = (text: string, edit: TrackerEdit) => commented(restated(text, edit, earlier), edit);
+        return { path, edit: (text: string) => own.reduce(apply, text) };
       }),
     );
 }

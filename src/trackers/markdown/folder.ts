@@ -1,98 +1,106 @@
 import { oneLine, printable } from "../../core/text.ts";
-import type { Prd, Slice } from "../../model/prd.ts";
+import { isClaim, type Prd } from "../../model/prd.ts";
+import { prdBlockersOf } from "../blocked-by.ts";
 import type { BlockerRef } from "../blockers.ts";
 import { markIn } from "../comments.ts";
-import { sliceTextOf, sliceType } from "../content.ts";
+import { type Mention, mentionsIn } from "../mentions.ts";
 import { storiesOf } from "../stories.ts";
 import { type Doc, parseDocument, prose } from "../text/document.ts";
-import { fields, key } from "../text/fields.ts";
 import { titleOf } from "../text/sections.ts";
-import { prdTitle, sliceHeading } from "../titles.ts";
+import { prdTitle } from "../titles.ts";
 import { byId, folderNumber, isUsableId, sliceId } from "./layout.ts";
 import type { FolderSource, SliceSource } from "./load.ts";
-import type { StatusReader } from "./status.ts";
-
-/** A slice, with what is needed to link the blockers once every folder is read. */
-export interface SliceFile {
-  id: string;
-  slice: Slice;
-  stem: string;
-  /** The GitHub issue that it mirrors. */
-  issue: number | undefined;
-  refs: BlockerRef[];
-}
+import { mirroredIssue, readSlice, remarksBuilt, type SliceFile } from "./slice.ts";
+import { rivalWarnings, type Status, type StatusReader } from "./status.ts";
+import { sliceWarnings, unknownStatus } from "./warnings.ts";
 
 export interface Folder {
   name: string;
   prd: Prd;
   /** In the order of `prd.slices`. */
   files: SliceFile[];
+  /** What the parent names as blocking the whole PRD, and as coming before it. */
+  refs: BlockerRef[];
+  mentions: Mention[];
 }
 
-const GITHUB = key("github issue", "github");
-
-function mirroredIssue(doc: Doc): number | undefined {
-  const number = fields(doc, GITHUB)[0]?.value.match(/(?:^[\s*`"'[]*|#|\/issues\/)(\d{1,9})\b/)?.[1];
-  return number === undefined ? undefined : Number(number);
+function sliceFiles(sources: SliceSource[], isBeside: boolean, statusOf: StatusReader): SliceFile[] {
+  const files: SliceFile[] = [];
+  for (const { where, stem, archived, text } of sources) {
+    const doc = parseDocument(text);
+    const status = statusOf(doc);
+    // Beside the parent, a numbered file with no status is a note.
+    if (isBeside && !status && !archived) continue;
+    const open = !archived && !status?.roles.includes("closed");
+    const ready = open && status !== undefined && !status.rival && status.roles.includes("ready-for-agent");
+    files.push(readSlice(doc, status, { id: sliceId(stem), where, stem, open, ready }));
+  }
+  return files.sort(byId);
 }
 
-function readSlice({ where, stem, archived, text }: SliceSource, statusOf: StatusReader): SliceFile {
+/** A parent with no slices is the work itself, from when it is ready until it is closed. A claim keeps it ready. */
+function ownSlice({ id, where, title }: Prd, doc: Doc, status: Status | undefined): SliceFile[] {
+  if (!status || status.rival) return [];
+  const { roles } = status;
+  const ready = roles.includes("ready-for-agent") || roles.some(isClaim);
+  const open = !roles.includes("closed");
+  if (!ready && open && !roles.includes("needs-info")) return [];
+  const file = readSlice(doc, status, { id, where, stem: title, open, ready });
+  file.slice.title = prdTitle(file.slice.title);
+  // Its blockers are the PRD's.
+  return [{ ...file, refs: [] }];
+}
+
+function widerLayoutOf({ name, parent, isBeside }: FolderSource, hasSlices: boolean): string | undefined {
+  if (!folderNumber(name)) return "the folder has no number";
+  if (parent?.toLowerCase() === "spec.md") return `its parent is ${parent}`;
+  return isBeside && hasSlices ? "its slices are not in an issues folder" : undefined;
+}
+
+/** `own` is set for afk's own workers, which need no parent file, and no slices under a ready parent. */
+export function parseFolder(source: FolderSource, statusOf: StatusReader, own: boolean): Folder {
+  const { name, parent, where, text = "", problems } = source;
   const doc = parseDocument(text);
-  const id = sliceId(stem);
-  const heading = sliceHeading(titleOf(doc) || stem);
-  const { type, verifyAfter, stories, blockers } = sliceTextOf(doc);
-  const roles = statusOf(doc)?.roles ?? [];
-  const open = !archived && !roles.includes("closed");
-  const ready = open && roles.includes("ready-for-agent");
-  const slice: Slice = {
-    id,
-    title: heading.title,
-    where,
-    text,
-    open,
-    ready,
-    type: sliceType(heading.type, type, ready, roles),
-    verifyAfter,
-    blockers: [],
-    stories,
-  };
-  return { id, slice, stem, issue: mirroredIssue(doc), refs: blockers };
-}
-
-function readParent(doc: Doc, name: string, statusOf: StatusReader): Partial<Prd> {
   const status = statusOf(doc);
-  const role = status?.roles[0] ?? "other";
-  return {
+  const role = status?.rival ? "other" : (status?.roles[0] ?? "other");
+  const state = oneLine(status?.rival ? `${status.word} or ${status.rival.word}` : (status?.word ?? ""));
+  const id = folderNumber(name) ?? name;
+  let files = sliceFiles(source.slices, source.isBeside, statusOf);
+  const prd: Prd = {
+    id: printable(id),
+    folder: name,
     title: prdTitle(titleOf(doc) ?? "") || oneLine(name),
-    text: doc.text,
+    where,
+    parentless: !parent,
+    text,
     issue: mirroredIssue(doc),
     role,
-    state: oneLine(status?.word ?? ""),
+    state,
+    hold: status?.isHold ? state : undefined,
     mark: role === "scheduled" ? markIn(prose(doc.lines)) : undefined,
+    widerLayout: widerLayoutOf(source, files.length > 0),
     stories: storiesOf(doc),
+    slices: [],
+    blockers: [],
+    warnings: [],
+    problems,
   };
-}
-
-export function parseFolder(source: FolderSource, statusOf: StatusReader): Folder {
-  const { name, parent, where, text, problems } = source;
-  const slices = source.slices.map((slice) => readSlice(slice, statusOf)).sort(byId);
-  const number = folderNumber(name);
-  if (!isUsableId(number ?? name)) {
+  if (!parent && problems.length === 0 && !(own && files.length > 0)) {
+    const message = `${printable(where)} has no PRD.md or spec.md`;
+    problems.push({ code: "no-parent", message, fix: `Write ${printable(where)}/PRD.md, or archive the folder` });
+  }
+  if (!isUsableId(id)) {
     const fix = "Rename the folder, using letters, digits and dashes";
     problems.push({ code: "wrong-layout", message: "Its folder's name cannot serve as an id", fix });
   }
-  const prd: Prd = {
-    id: number ?? printable(name),
-    folder: name,
-    title: oneLine(name),
-    where,
-    role: "other",
-    state: "",
-    slices: slices.map(({ slice }) => slice),
-    problems,
-    ...(text ? readParent(parseDocument(text), name, statusOf) : {}),
-  };
-  if (!number) prd.widerLayout = "the folder has no number";
-  else if (parent?.toLowerCase() === "spec.md") prd.widerLayout = `its parent is ${parent}`;
-  return { name, prd, files: slices };
+
+  if (own && files.length === 0) files = ownSlice(prd, doc, status);
+  prd.slices = files.map(({ slice }) => slice);
+  if (remarksBuilt(status)) for (const slice of prd.slices) slice.looksFinished = slice.ready;
+  if (role === "closed") return { name, prd, files, refs: [], mentions: [] };
+
+  prd.warnings = sliceWarnings(files, prd.slices);
+  if (status) prd.warnings.push(...rivalWarnings(status, where));
+  if (status && !status.isKnown) prd.warnings.push(unknownStatus(status.word, "the PRD", where));
+  return { name, prd, files, refs: prdBlockersOf(doc), mentions: mentionsIn(doc) };
 }

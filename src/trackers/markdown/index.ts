@@ -1,5 +1,5 @@
 import type { Checkout } from "../../git/checkout-port.ts";
-import type { Labels, Prd } from "../../model/prd.ts";
+import type { Labels } from "../../model/prd.ts";
 import { isIntegrationPr } from "../integration-pr.ts";
 import { parseDocument } from "../text/document.ts";
 import type { Tracker, TrackerEdit } from "../tracker.ts";
@@ -7,19 +7,16 @@ import { fileEditor } from "./edit.ts";
 import { readPrds } from "./read.ts";
 import { claimIn, statusReader } from "./status.ts";
 
-/** A folder with no parent file has nothing to read or edit. */
-const hasParent = (prd: Prd): boolean => !prd.problems.some(({ code }) => code === "no-parent");
-
 /** The tracker under `.scratch/`. It always reads both conventions, and marks what only the wider one allows. */
 export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
   const statusOf = statusReader(labels);
   const editor = fileEditor(checkout, labels, statusOf);
-  const fileEdits = (edits: TrackerEdit[]) => editor(edits.filter(({ prd, slice }) => slice || hasParent(prd)));
+  const fileEdits = (edits: TrackerEdit[]) => editor(edits.filter(({ prd, slice }) => slice || !prd.parentless));
   const claimOfText = (text = "") => claimIn(statusOf(parseDocument(text)));
 
   return {
     sharedClaims: false,
-    read: () => readPrds(checkout, statusOf),
+    read: ({ own }) => readPrds(checkout, statusOf, own),
     isIntegrationPr: (prd, pull) => isIntegrationPr(prd, pull, { title: "word" }),
     withClaims: (entries) => entries,
     withResults: async (entries) => entries,
@@ -35,7 +32,7 @@ export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
     },
 
     async claimOf(prd) {
-      if (!hasParent(prd)) return undefined;
+      if (prd.parentless) return undefined;
       return claimOfText(checkout.read(prd.where)) ?? claimOfText((await checkout.history(prd.where))[0]);
     },
 

@@ -13,10 +13,10 @@ export const stemOf = (name: string): string => name.replace(/\.md$/i, "");
 export const folderNumber = (name: string): string | undefined =>
   DATE.test(name) ? undefined : /^\d+(?=[-_ ]|$)/.exec(name)?.[0];
 
-export function sliceId(stem: string): string {
-  const number = DATE.test(stem) ? undefined : /^(?:(?:issue|slice)[-_]?)?(\d+[a-z]?)(?=[-_ ]|\.\D|$)/i.exec(stem)?.[1];
-  return number ?? printable(stem);
-}
+export const sliceNumber = (stem: string): string | undefined =>
+  DATE.test(stem) ? undefined : /^(?:(?:issue|slice)[-_]?)?(\d+[a-z]?)(?=[-_ ]|\.\D|$)/i.exec(stem)?.[1];
+
+export const sliceId = (stem: string): string => sliceNumber(stem) ?? printable(stem);
 
 /** `PRD.md` wins over `spec.md`. */
 export const parentAmong = (names: string[]): string | undefined =>

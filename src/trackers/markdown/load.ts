@@ -1,8 +1,8 @@
 import { AfkError } from "../../core/diagnostics.ts";
-import { oneLine, printable } from "../../core/text.ts";
+import { oneLine } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import type { Files } from "../../git/checkout-port.ts";
-import { isArchive, isSliceFile, parentAmong, ROOT, stemOf } from "./layout.ts";
+import { isArchive, isSliceFile, parentAmong, ROOT, sliceNumber, stemOf } from "./layout.ts";
 
 export interface SliceSource {
   where: string;
@@ -19,6 +19,8 @@ export interface FolderSource {
   where: string;
   text?: string;
   slices: SliceSource[];
+  /** Set where it has no `issues/`, so that its slices are the numbered files beside the parent. */
+  isBeside: boolean;
   problems: Reason[];
 }
 
@@ -38,13 +40,16 @@ function attempt<T>(problems: Reason[], read: () => T): T | undefined {
 export const foldersIn = (files: Files, path: string): string[] =>
   (attempt([], () => files.list(path)) ?? []).filter(({ isFolder }) => isFolder).map(({ name }) => name);
 
-function loadSlices(files: Files, folder: string, archived: boolean, problems: Reason[], into: SliceSource[]): void {
+function loadSlices(files: Files, folder: string, archived: boolean, into: FolderSource): void {
+  // No worker reads an archived slice, so one that cannot be read spoils nothing.
+  const problems = archived ? [] : into.problems;
   for (const { name, isFolder } of attempt(problems, () => files.list(folder)) ?? []) {
     const where = `${folder}/${name}`;
-    // No worker reads an archived slice, so one that cannot be read spoils nothing.
-    if (isFolder && !archived && isArchive(name)) loadSlices(files, where, true, [], into);
+    if (isFolder && !archived && isArchive(name)) loadSlices(files, where, true, into);
     if (isFolder || !isSliceFile(name)) continue;
-    into.push({ where, stem: stemOf(name), archived, text: attempt(problems, () => files.read(where)) ?? "" });
+    const stem = stemOf(name);
+    if (into.isBeside && !sliceNumber(stem)) continue;
+    into.slices.push({ where, stem, archived, text: attempt(problems, () => files.read(where)) ?? "" });
   }
 }
 
@@ -56,11 +61,7 @@ export function loadFolder(files: Files, name: string): FolderSource {
   const where = parent ? `${path}/${parent}` : path;
   const text = parent && attempt(problems, () => files.read(where));
   const issues = entries?.find((entry) => entry.name.toLowerCase() === "issues");
-  const slices: SliceSource[] = [];
-  if (issues) loadSlices(files, `${path}/${issues.name}`, false, problems, slices);
-  if (entries && !parent) {
-    const message = `${printable(path)} has no PRD.md or spec.md`;
-    problems.push({ code: "no-parent", message, fix: `Write ${printable(path)}/PRD.md, or archive the folder` });
-  }
-  return { name, parent, where, text, slices, problems };
+  const source: FolderSource = { name, parent, where, text, slices: [], isBeside: !issues, problems };
+  if (entries) loadSlices(files, issues ? `${path}/${issues.name}` : path, false, source);
+  return source;
 }

@@ -1,56 +1,47 @@
-import { AfkError } from "../../core/diagnostics.ts";
 import { once } from "../../core/once.ts";
 import { printable } from "../../core/text.ts";
 import type { Checkout, Files } from "../../git/checkout-port.ts";
-import type { Prd } from "../../model/prd.ts";
-import { indexBy, numberKey } from "../blockers.ts";
+import { idKey, type Prd } from "../../model/prd.ts";
+import { indexBy } from "../blockers.ts";
 import { divergenceReasons } from "./divergence.ts";
 import { parseFolder } from "./folder.ts";
 import { byId, isArchive, ROOT } from "./layout.ts";
 import { linkBlockers } from "./link.ts";
-import { loadFolder } from "./load.ts";
+import { foldersIn, loadFolder } from "./load.ts";
+import { linkOrder } from "./order.ts";
 import type { StatusReader } from "./status.ts";
-
-const foldersIn = (files: Files, path: string): string[] =>
-  files
-    .list(path)
-    .filter(({ isFolder }) => isFolder)
-    .map(({ name }) => name);
-
-function archivedIn(files: Files, archive: string): string[] {
-  try {
-    return foldersIn(files, `${ROOT}/${archive}`);
-  } catch (error) {
-    // A blocker that points there is then reported as missing.
-    if (error instanceof AfkError) return [];
-    throw error;
-  }
-}
+import { surroundings } from "./surroundings.ts";
 
 function flagDuplicates(prds: Prd[]): void {
-  const numbered = indexBy(prds, ({ id }) => numberKey(id));
+  const numbered = indexBy(prds, ({ id }) => idKey(id));
   for (const prd of prds) {
-    const twin = prds[numbered(numberKey(prd.id)).find((index) => prds[index] !== prd) ?? -1];
+    const twin = prds[numbered(idKey(prd.id)).find((index) => prds[index] !== prd) ?? -1];
     if (!twin) continue;
     const message = printable(`${ROOT}/${prd.folder} and ${ROOT}/${twin.folder} have the same id`);
     prd.problems.push({ code: "duplicate-id", message, fix: "Give one of the folders a number of its own" });
   }
 }
 
-async function readFolders(files: Files, statusOf: StatusReader): Promise<Prd[]> {
+async function readFolders(files: Files, statusOf: StatusReader, own: boolean): Promise<Prd[]> {
   // The reads below hold the event loop, so git gets its turn to start first.
   await new Promise((resolve) => setImmediate(resolve));
-  const names = foldersIn(files, ROOT);
+  const names = files.list(ROOT).flatMap(({ name, isFolder }) => (isFolder ? name : []));
   const folders = names
     .filter((name) => !isArchive(name) && !name.startsWith("."))
-    .map((name) => parseFolder(loadFolder(files, name), statusOf));
-  const archived = once(() => new Set(names.filter(isArchive).flatMap((archive) => archivedIn(files, archive))));
-  linkBlockers(folders, archived);
+    .map((name) => parseFolder(loadFolder(files, name), statusOf, own));
+  const archived = once(
+    () => new Set(names.filter(isArchive).flatMap((archive) => foldersIn(files, `${ROOT}/${archive}`))),
+  );
+  const beyond = surroundings(folders, archived);
+  for (const folder of folders) {
+    linkBlockers(folder, beyond);
+    linkOrder(folder, beyond);
+  }
   return folders.map(({ prd }) => prd).sort(byId);
 }
 
-export async function readPrds(checkout: Checkout, statusOf: StatusReader): Promise<Prd[]> {
-  const prds = await readFolders(checkout, statusOf);
+export async function readPrds(checkout: Checkout, statusOf: StatusReader, own: boolean): Promise<Prd[]> {
+  const prds = await readFolders(checkout, statusOf, own);
   const divergence = await checkout.divergence(ROOT);
   flagDuplicates(prds);
   const reasonsFor = divergenceReasons(checkout, divergence, statusOf);

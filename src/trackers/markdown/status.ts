@@ -1,4 +1,5 @@
 import { fold, oneLine } from "../../core/text.ts";
+import type { Warning } from "../../generated/schemas.ts";
 import { isClaim, type Labels, ROLES, type Role } from "../../model/prd.ts";
 import { type Doc, endOf, lineEnd } from "../text/document.ts";
 import { type Field, fields, key } from "../text/fields.ts";
@@ -11,6 +12,14 @@ export interface Status {
   start: number;
   /** More than one where the repo gives several roles one label. */
   roles: (Role | "closed")[];
+  /** Whether a person has closed it or set it aside. */
+  isHold: boolean;
+  /** Whether it has a role or is a hold. */
+  isKnown: boolean;
+  /** What follows the word. */
+  remark: string;
+  /** A second status that contradicts a ready one, in the same value or the same block of fields. */
+  rival?: { word: string; line: number };
   field: Field;
 }
 
@@ -32,12 +41,29 @@ export const BUILT = [
   "已关闭",
 ];
 const CLOSED = [...BUILT, "wontfix", "superseded", "cancelled", "canceled"];
+/** The words for work that is set aside, beside the two roles for it. */
+const SET_ASIDE = [
+  "needs-triage",
+  "on hold",
+  "hold",
+  "paused",
+  "blocked",
+  "deferred",
+  "parked",
+  "postponed",
+  "draft",
+].map(fold);
+const HOLDS: Status["roles"] = ["closed", "needs-info", "ready-for-human"];
+/** Between two values, as in `ready-for-agent -> done`. */
+const ALTERNATIVE = /^[\s*_`]*(?:[/|,→]|[-=]>|or\b)/;
 /** A struck-out value, markup, a ticked box and emoji, also as `:short_codes:`. */
 const DECORATION = /^(?:~~[^~]*~~|:\w+: |\[x\]|\p{Extended_Pictographic}|[^\p{L}\p{N}])*/u;
 /** A word that goes on, as in `tracking-later`, has not ended. */
 const WORD_END = /[\p{L}\p{N}\p{M}](?![\p{L}\p{N}\p{M}]|[-_:]\p{L})/gu;
 const PHRASE = /^[\p{L}\p{N}\p{M}]+(?:[-_:' ][\p{L}\p{N}\p{M}]+)*/u;
 const LONGEST_VALUE = 100;
+/** How many lines apart two statuses of one block may be. */
+const NEARBY = 6;
 
 export function statusReader(labels: Labels): StatusReader {
   const known = new Map<string, Status["roles"]>(CLOSED.map((word) => [fold(word), ["closed"]]));
@@ -53,7 +79,9 @@ export function statusReader(labels: Labels): StatusReader {
     const text = value.slice(skipped);
     const prefixes = [...text.matchAll(WORD_END)].map((end) => text.slice(0, end.index + end[0].length));
     const word = prefixes.findLast((prefix) => known.has(fold(prefix))) ?? PHRASE.exec(text)?.[0] ?? "";
-    return { word, skipped, roles: known.get(fold(word)) ?? [] };
+    const roles = known.get(fold(word)) ?? [];
+    const isHold = roles.length > 0 ? roles.every((role) => HOLDS.includes(role)) : SET_ASIDE.includes(fold(word));
+    return { word, skipped, roles, isHold, remark: text.slice(word.length) };
   }
 
   // A tracker has thousands of files and a handful of values.
@@ -62,16 +90,40 @@ export function statusReader(labels: Labels): StatusReader {
     const value = field.value.slice(0, LONGEST_VALUE);
     const leading = seen.get(value) ?? leadingValue(value);
     seen.set(value, leading);
-    return { word: leading.word, start: field.start + leading.skipped, roles: leading.roles, field };
+    const { word, skipped, roles, isHold, remark } = leading;
+    return { word, start: field.start + skipped, roles, isHold, isKnown: isHold || roles.length > 0, remark, field };
+  }
+
+  function rivalOf({ lines }: Doc, { remark, field }: Status, found: Field[]): Status["rival"] {
+    const alternative = remark && ALTERNATIVE.exec(remark)?.[0];
+    const second = alternative ? leadingValue(remark.slice(alternative.length)) : undefined;
+    if (second?.isHold && !/^ \p{L}/u.test(second.remark)) return { word: second.word, line: field.line + 1 };
+    const next = found[found.indexOf(field) + 1];
+    if (!next || next.weak || next.hidden || next.line - field.line > NEARBY) return undefined;
+    if (lines.slice(field.line + 1, next.line + 1).some(({ level }) => level > 1)) return undefined;
+    const { word, isHold } = statusIn(next);
+    return isHold && !lines[next.line]?.text.startsWith(">") ? { word, line: next.line + 1 } : undefined;
   }
 
   return (doc) => {
-    for (const field of fields(doc, STATUS)) {
+    const found = fields(doc, STATUS);
+    for (const field of found) {
       const status = statusIn(field);
-      if (field.weak ? status.roles.length > 0 : status.word) return status;
+      if (field.weak ? status.roles.length === 0 : !status.word) continue;
+      const isReady = status.roles.length > 0 && !status.isHold && !claimIn(status);
+      if (isReady && (status.remark || found.length > 1)) status.rival = rivalOf(doc, status, found);
+      return status;
     }
     return undefined;
   };
+}
+
+export function rivalWarnings({ word, rival }: Status, where: string): Warning[] {
+  if (!rival) return [];
+  const message = oneLine(
+    `The status on line ${rival.line} could be ${word} or ${rival.word}, so it is not taken as ready`,
+  );
+  return [{ code: "ambiguous", message, where, fix: "Leave one status" }];
 }
 
 export const claimIn = (status: Status | undefined): "scheduled" | "in-progress" | undefined =>
@@ -88,4 +140,14 @@ export function withStatus(doc: Doc, status: Status | undefined, label: string):
   const at = above ? endOf(above) : (lines[0]?.start ?? 0);
   const added = above ? `${eol}${eol}Status: ${word}` : `Status: ${word}${eol}${eol}`;
   return text.slice(0, at) + added + text.slice(at);
+}
+
+/** Takes out a line as `withStatus` adds it. Undefined where the status stands in any other form. */
+export function withoutStatus(doc: Doc, { word, start, field }: Status): string | undefined {
+  const { text } = doc;
+  if (doc.lines[field.line]?.text !== `Status: ${word}`) return undefined;
+  const gap = lineEnd(doc).repeat(2);
+  const [before, after] = [text.slice(0, start - "Status: ".length), text.slice(start + word.length)];
+  if (before.endsWith(gap)) return before.slice(0, -gap.length) + after;
+  return before + after.slice(after.startsWith(gap) ? gap.length : 0);
 }

@@ -1,9 +1,32 @@
+import { withoutOwnComments } from "../../model/prd.ts";
 import { type Doc, endOf, isBlank, LIST_ITEM, lineEnd, parseDocument, prose } from "../text/document.ts";
-import { type Section, sections } from "../text/sections.ts";
+import { bodyUnder, isCommentsHeading, type Section } from "../text/sections.ts";
 
-/** A deeper heading of that name is part of the design, such as of a comments feature. */
-export const commentSections = (doc: Doc): Section[] =>
-  sections(doc, "Comments").filter(({ heading }) => heading.level === 2);
+export function commentSections(doc: Doc): Section[] {
+  const found: Section[] = [];
+  doc.lines.forEach((heading, index) => {
+    if (isCommentsHeading(heading)) found.push({ heading, body: bodyUnder(doc, index) });
+  });
+  return found;
+}
+
+/** Each comment, oldest first. One begins at a heading or at an item of a list, or else with a paragraph. */
+export function commentsOf(doc: Doc): string[] {
+  const lines = commentSections(doc)
+    .at(-1)
+    ?.body.filter(({ kind }) => kind === "text");
+  if (!lines) return [];
+  const comments: string[] = [];
+  let isUnderHeading = false;
+  for (const [index, { text, level }] of lines.entries()) {
+    isUnderHeading ||= level > 0;
+    const isOwn = text !== "" && withoutOwnComments(text) === "";
+    const opens = /^\S/.test(text) && (LIST_ITEM.test(text) || isBlank(lines[index - 1]));
+    if (level > 0 || isOwn || (opens && !isUnderHeading && text !== "---")) comments.push(text);
+    else if (comments.length > 0) comments[comments.length - 1] += `\n${text}`;
+  }
+  return comments;
+}
 
 /** The comments without what they quote. */
 export const threadOf = (doc: Doc): string => prose(commentSections(doc).flatMap(({ body }) => body));

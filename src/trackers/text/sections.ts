@@ -32,6 +32,19 @@ export function sections(doc: Doc, name: string): Section[] {
   return found;
 }
 
+/** A deeper heading of that name is part of the design, such as of a comments feature. */
+export const isCommentsHeading = (line: Line | undefined): boolean =>
+  line?.level === 2 && /^\W{0,12}(?:\d+\W+)?(?:comments|评论|評論)[\s*_:：#]*(?:$|[(（])/i.test(line.text);
+
+/** For each line, the last heading from level 2 down to `deepest` that stands at or above it. */
+export function sectionHeadings({ lines }: Doc, deepest = 2): (Line | undefined)[] {
+  let heading: Line | undefined;
+  return lines.map((line) => {
+    if (line.level >= 2 && line.level <= deepest) heading = line;
+    return heading;
+  });
+}
+
 /** The first top-level heading. */
 export function titleLine(doc: Doc): Line | undefined {
   return doc.lines.find((line) => line.level === 1);

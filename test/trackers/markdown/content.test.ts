@@ -173,7 +173,7 @@ test.each([
 test("no-break spaces read as plain ones, and a claim keeps them", async () => {
   const nbsp = (text) => text.replaceAll(" ", "\u00a0");
   const text = "# [HITL] 2 — Keys\n\nStatus: Ready for agent\n\n## Blocked by\n\n- Issue 01\n";
-  expect(await sliceOf(nbsp(text))).toEqual(await sliceOf(text));
+  expect(await sliceOf(nbsp(text))).toEqual({ ...(await sliceOf(text)), text: nbsp(text) });
   const { files, edit } = scratch({ [PARENT]: nbsp("# The shop\n\n- Status: tracking (for now)\n") });
   await edit({ state: "scheduled" });
   expect(files[PARENT]).toBe(nbsp("# The shop\n\n- Status: scheduled (for now)\n"));

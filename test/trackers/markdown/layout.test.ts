@@ -65,7 +65,7 @@ test("a faulty folder is named and spoils only itself", async () => {
   expect(Object.fromEntries(prds.map((prd) => [prd.id, codes(prd).join()]))).toEqual({
     "001": "duplicate-id",
     1: "duplicate-id",
-    "002": "no-parent",
+    "002": "",
     "003": "unreadable",
     "004": "unreadable",
     "005": "",

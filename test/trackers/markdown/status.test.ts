@@ -164,8 +164,14 @@ describe("a claim", () => {
     ["scheduled", "released", "tracking"],
     ["needs-triage", "released", "needs-triage"],
     ["done", "in-progress", "done"],
+    ["needs-info", "scheduled", "needs-info"],
+    ["On hold", "in-progress", "On hold"],
+    ["ready-for-human", "needs-info", "ready-for-human"],
+    ["thinking", "scheduled", "thinking"],
+    ["needs-info", "ready-for-agent", "tracking"],
+    ["done", "ready-for-agent", "done"],
   ])("%s, made %s, is %s", async (from, state, to) => {
-    const w = scratch({ [PARENT]: `Status: ${from}\n` });
+    const w = scratch({ [PARENT]: `Status: ${from}\n`, [`${ISSUES}/01-a.md`]: "" });
     await w.edit({ state });
     expect(w.files[PARENT]).toBe(`Status: ${to}\n`);
   });
@@ -203,7 +209,8 @@ describe("a comment", () => {
     const before = await w.first();
     for (const slice of [undefined, before.slices[0]]) await w.edit({ slice, comment: "Halted.", quote });
     await w.edit({ comment: "Later." });
-    expect(await w.first()).toEqual(before);
+    const withoutText = (prd) => JSON.stringify(prd, (key, value) => (key === "text" ? undefined : value));
+    expect(withoutText(await w.first())).toBe(withoutText(before));
     expect(w.files[PARENT]).toMatch(/trig_2\)\.\n {2}`{5}\n\n- Later\.\n$/);
   });
 });

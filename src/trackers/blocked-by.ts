@@ -1,0 +1,65 @@
+// Finds a text's `Blocked by` fields. What each line of them means is read in blockers.ts.
+import { type BlockerRef, parseBlockers } from "./blockers.ts";
+import type { Doc } from "./text/document.ts";
+import { type Field, fields, key } from "./text/fields.ts";
+import { inLineOrder, listOf } from "./text/lists.ts";
+import { headingText, isCommentsHeading, sectionHeadings } from "./text/sections.ts";
+
+const BLOCKED_BY = key("blocked by", "depends on", "被?阻塞[于於]?", "依[赖賴][于於]?");
+/** These also name libraries and services, so only a number or a path under them is a blocker. */
+const LOOSE_KEY = /^(?:depends|依)/i;
+/** Under any other heading of a parent, a `Blocked by` belongs to a slice that is planned there. */
+const ABOUT_THE_PRD = /^\W*(?:blocked by|dependenc|prerequisite|status|meta|agent brief|被?阻塞|依[赖賴]|状态)/i;
+
+const MOST_FIELDS = 50;
+const MOST_CHARACTERS = 10_000;
+const MOST_BLOCKERS = 200;
+const TOO_MANY: BlockerRef[] = [{ kind: "title", text: "(a list too long to read)" }];
+
+/** After the first field, one that is quoted, commented out, in a table or in the comments only talks about blockers. */
+function withoutEchoes(doc: Doc, found: Field[]): Field[] {
+  const headingOver = sectionHeadings(doc);
+  const isQuoted = (field: Field | undefined) => /^\s*>/.test(doc.lines[field?.line ?? 0]?.text ?? "");
+  const isEcho = (field: Field) =>
+    field.hidden ||
+    (isQuoted(field) && !isQuoted(found[0])) ||
+    (field.weak && doc.lines[field.line]?.text.includes("|")) ||
+    isCommentsHeading(headingOver[field.line]);
+  return found.filter((field, index) => index === 0 || !isEcho(field));
+}
+
+function refsIn(doc: Doc, all: Field[]): BlockerRef[] {
+  const found = all.length < 2 ? all : withoutEchoes(doc, inLineOrder(all));
+  const refs: BlockerRef[] = [];
+  let lists = 0;
+  let characters = 0;
+  let readTo = -1;
+  for (const field of found) {
+    if (field.start <= readTo) continue;
+    const { lines, end } = listOf(doc, field);
+    readTo = end;
+    for (const line of lines) characters += line.length;
+    if (++lists > MOST_FIELDS || characters > MOST_CHARACTERS) return TOO_MANY;
+    for (const ref of parseBlockers(lines)) {
+      if (ref.kind === "title" && LOOSE_KEY.test(field.key)) continue;
+      if (refs.push({ ...ref, line: field.line + 1 }) > MOST_BLOCKERS) return TOO_MANY;
+    }
+  }
+  return refs;
+}
+
+/** The blockers of a slice, from every one of its `Blocked by` fields. */
+export const sliceBlockersOf = (doc: Doc): BlockerRef[] => refsIn(doc, fields(doc, BLOCKED_BY));
+
+/** The blockers that a parent names for the whole PRD. */
+export function prdBlockersOf(doc: Doc): BlockerRef[] {
+  const found = fields(doc, BLOCKED_BY).filter((field) => !LOOSE_KEY.test(field.key));
+  if (found.length === 0) return [];
+  const headingOver = sectionHeadings(doc, 6);
+  const isOwn = ({ line, weak }: Field) => {
+    const heading = headingOver[line];
+    if (weak && doc.lines[line]?.text.includes("|")) return false;
+    return !heading || (heading.level === 2 && ABOUT_THE_PRD.test(headingText(heading)));
+  };
+  return refsIn(doc, found.filter(isOwn));
+}
