@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { complete } from "./cli/complete.ts";
 import { parse } from "./cli/parse.ts";
-import { diagnosticsOf } from "./core/diagnostics.ts";
+import { diagnosticsOf, stacksOf } from "./core/diagnostics.ts";
 import { takeSignals } from "./core/signals.ts";
 import { renderDiagnostics } from "./views/diagnostics.ts";
 import { drain, print, printAside } from "./views/terminal.ts";
@@ -15,7 +15,7 @@ async function exit(code: number): Promise<never> {
 
 function report(error: unknown): 1 {
   printAside(renderDiagnostics(diagnosticsOf(error)));
-  if (process.env.AFK_DEBUG && error instanceof Error) printAside(error.stack?.split("\n") ?? []);
+  if (process.env.AFK_DEBUG) printAside(stacksOf(error).flatMap((stack) => stack.split("\n")));
   return 1;
 }
 

@@ -6,6 +6,9 @@ import { COMMANDS } from "./table.ts";
 export const usageError = (name: string | undefined, summary: string, detail?: string): AfkError =>
   new AfkError({ summary, detail, fix: "See the usage:", command: name ? `afk ${name} --help` : "afk --help" });
 
+/** A dash may also begin a sentence or a number. */
+export const isOption = (arg: string): boolean => arg.startsWith("-") && !/^-\d|^[^=]*\s/.test(arg);
+
 const guess = (typed: string, known: string[]): string | undefined =>
   known.find((name) => typed.length > 2 && name.startsWith(typed.toLowerCase())) ?? nearest(typed, known);
 
@@ -32,7 +35,7 @@ export function checkFlags({ name, parameters }: Command, args: string[]): void 
   for (const arg of args) {
     // yargs drops these, and `afk destroy` with no PRD means every PRD.
     if (arg.trim() === "") throw usageError(name, "An argument is empty");
-    if (!arg.startsWith("-")) continue;
+    if (!isOption(arg)) continue;
     const [flag = "", value] = arg.split(/=(.*)/s);
     if (!takesValue.has(flag)) {
       const word = flag.replace(/^-+/, "");

@@ -2,8 +2,8 @@ import yargs, { type Argv } from "yargs";
 import { version } from "../../package.json";
 import { screenWidth } from "../views/layout.ts";
 import { type Command, isFlag, type Parameter, spelling } from "./command.ts";
-import { checkFlags, commandNamed, usageError } from "./mistakes.ts";
-import { COMMANDS } from "./table.ts";
+import { checkFlags, commandNamed, isOption, usageError } from "./mistakes.ts";
+import { COMMANDS, overview } from "./table.ts";
 
 // yargs has this method, and its published types do not.
 declare module "yargs" {
@@ -14,6 +14,12 @@ declare module "yargs" {
 
 /** A command to run, or the help or version to print. */
 export type Request = { run(): Promise<number> } | { text: string };
+
+/** yargs takes whatever starts with a dash for an option, so text such as "- use billing" passes it behind this. */
+const SHIELD = "\0";
+const shielded = (arg: string): string => (arg.startsWith("-") && !isOption(arg) ? SHIELD + arg : arg);
+const bare = (value: unknown): unknown =>
+  Array.isArray(value) ? value.map(bare) : typeof value === "string" ? value.replace(SHIELD, "") : value;
 
 const last = (value: string | string[]) => (Array.isArray(value) ? value.at(-1) : value);
 
@@ -41,63 +47,65 @@ function describe(parser: Argv, command: Command): void {
 function optionsOf({ parameters }: Command, argv: Record<string, unknown>): object {
   const absent: Partial<Record<Parameter["kind"], unknown>> = { switch: false, many: [] };
   return Object.fromEntries(
-    Object.entries(parameters).map(([key, { kind }]) => [key, argv[spelling(key)] ?? absent[kind]]),
+    Object.entries(parameters).map(([key, { kind }]) => [key, bare(argv[spelling(key)]) ?? absent[kind]]),
   );
 }
 
-function parserFor(only: Command | undefined, choose: (request: Request) => void): Argv {
+/** yargs renders the help of every command that it runs, except the default one, so this is the default one. */
+function parseCommand(command: Command, args: string[]): Request {
+  let request: Request | undefined;
+  let refusal: Error | undefined;
   const parser = yargs()
     .scriptName("afk")
     .locale("en")
     .parserConfiguration({ "camel-case-expansion": false, "boolean-negation": false, "dot-notation": false })
     .usageConfiguration({ "hide-types": true })
-    .usage("Usage: afk <command> [options]\n\nPlan and book a night of unattended Claude Code work.")
-    .example("afk init && afk plan && afk apply", "")
-    .example("afk status && afk reconcile", "")
-    .example("afk plan --help", "")
     .help("help", "Show this help")
     .alias("help", "h")
     .version("version", "Show the version", version)
     .wrap(screenWidth())
     .strict();
-  for (const command of only ? [only] : COMMANDS) {
-    parser.command(
-      only ? signature({ ...command, name: "$0" }) : signature(command),
+  const wantsHelp = args.some((arg) => /^(--help|-h)\b/.test(arg)) || args.at(-1) === "help";
+  parser
+    .command(
+      signature(wantsHelp ? command : { ...command, name: "$0" }),
       command.summary,
       (inner) => describe(inner, command),
-      (argv) => choose({ run: () => command.run(optionsOf(command, argv)) }),
-    );
-  }
-  return parser;
-}
+      (argv) => {
+        request = { run: () => command.run(optionsOf(command, argv)) };
+      },
+    )
+    .parseSync([...(wantsHelp ? [command.name] : []), ...args.map(shielded)], {}, (error, _argv, text) => {
+      refusal = error;
+      request ??= { text };
+    });
 
-/** The arguments with their command first, which is where yargs looks for it. */
-function checked(args: string[]): string[] {
-  if (args.length === 0 || args[0] === "help") return checked([...args.slice(1), "--help"]);
-  const at = args.findIndex((arg) => !arg.startsWith("-"));
-  const name = args[at];
-  if (name === undefined) return args;
-  const rest = args.toSpliced(at, 1);
-  checkFlags(commandNamed(name), rest);
-  return [name, ...rest];
-}
-
-export function parse(typed: string[]): Request {
-  const args = checked(typed);
-  const name = args[0]?.startsWith("-") ? undefined : args[0];
-  let request: Request | undefined;
-  let refusal: Error | undefined;
-  // yargs renders the help of every command that it runs, except the default one.
-  const only = name && !args.some((arg) => /^(--help|-h)\b/.test(arg)) ? commandNamed(name) : undefined;
-  parserFor(only, (chosen) => {
-    request = chosen;
-  }).parseSync(only ? args.slice(1) : args, {}, (error, _argv, text) => {
-    refusal = error;
-    request ??= { text };
-  });
-  if (name && refusal?.message.startsWith("Not enough non-option")) {
-    throw usageError(name, signature(commandNamed(name)).replace(name, `afk ${name} needs`));
-  }
+  const { name } = command;
+  if (refusal?.message.startsWith("Not enough non-option"))
+    throw usageError(name, signature(command).replace(name, `afk ${name} needs`));
   if (refusal || !request) throw usageError(name, "Cannot read the command line", refusal?.message);
   return request;
+}
+
+/** The first word that is neither an option nor an option's value. */
+function placeOfCommand(args: string[]): number {
+  const takesValue = (arg: string | undefined): boolean =>
+    COMMANDS.some(({ parameters }) =>
+      Object.entries(parameters).some(([key, { kind }]) => kind === "value" && arg === `--${spelling(key)}`),
+    );
+  return args.findIndex((arg, at) => !isOption(arg) && !(at > 0 && takesValue(args[at - 1])));
+}
+
+export function parse(args: string[]): Request {
+  const at = placeOfCommand(args);
+  const name = args[at];
+  if (name === "help") return parse([...args.toSpliced(at, 1), "--help"]);
+  if (name !== undefined) {
+    const [command, rest] = [commandNamed(name), args.toSpliced(at, 1)];
+    checkFlags(command, rest);
+    return parseCommand(command, rest);
+  }
+  if (args.length === 0 || args.includes("--help") || args.includes("-h")) return { text: overview().join("\n") };
+  if (args.includes("--version")) return { text: version };
+  throw usageError(undefined, `No command is given with ${args.join(" ")}`);
 }

@@ -1,3 +1,4 @@
+import { wrap } from "../views/layout.ts";
 import type { Command } from "./command.ts";
 import { BOOKING } from "./table/booking.ts";
 import { CHOOSING } from "./table/choosing.ts";
@@ -5,5 +6,37 @@ import { MORNING } from "./table/morning.ts";
 import { RUNNING } from "./table/running.ts";
 import { SETTING_UP } from "./table/setting-up.ts";
 
+/** As the help lists them, beneath the commands of an ordinary day. */
+const GROUPS: [title: string, commands: Command[]][] = [
+  ["Bookings", [...CHOOSING, ...BOOKING]],
+  ["Runs and results", [...MORNING, ...RUNNING]],
+  ["Setting up", SETTING_UP],
+];
+
 /** A command's code is loaded only when it runs. */
-export const COMMANDS: Command[] = [...CHOOSING, ...BOOKING, ...MORNING, ...RUNNING, ...SETTING_UP];
+export const COMMANDS: Command[] = GROUPS.flatMap(([, commands]) => commands);
+
+const EVERY_DAY = ["init", "plan", "apply", "status", "run", "answer"];
+
+/** What `afk --help` prints. */
+export function overview(): string[] {
+  const width = Math.max(...COMMANDS.map(({ name }) => name.length));
+  const group = (title: string, commands: Command[]): string[] =>
+    commands.length === 0
+      ? []
+      : ["", `${title}:`, ...commands.flatMap(({ name, summary }) => wrap(summary, `  afk ${name.padEnd(width)}  `))];
+  const isRare = ({ name }: Command): boolean => !EVERY_DAY.includes(name);
+  return [
+    "Usage: afk <command> [options]",
+    "",
+    ...wrap("Book a night of unattended coding, and wake up to pull requests."),
+    ...group(
+      "Every day",
+      EVERY_DAY.flatMap((name) => COMMANDS.filter((command) => command.name === name)),
+    ),
+    ...GROUPS.flatMap(([title, commands]) => group(title, commands.filter(isRare))),
+    "",
+    ...wrap("In a new repo, start with `afk setup`."),
+    ...wrap("`afk <command> --help` shows its options, and `afk --version` the version."),
+  ];
+}

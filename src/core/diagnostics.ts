@@ -1,4 +1,8 @@
 import type { Diagnostic } from "../generated/schemas.ts";
+import { systemProblem } from "./system-errors.ts";
+
+/** The error that each diagnostic first came from, however often it has been gathered and thrown again since. */
+const origins = new WeakMap<Diagnostic, unknown>();
 
 /** A refusal or failure that is shown to the user as it stands, with no stack trace. */
 export class AfkError extends Error {
@@ -8,14 +12,41 @@ export class AfkError extends Error {
     super(first.summary);
     this.diagnostics = [first, ...more];
   }
+
+  /** Keeps the error that this one explains, for `AFK_DEBUG`. */
+  causedBy(error: unknown): this {
+    this.cause = error;
+    return this;
+  }
 }
 
 /** A failure that every later PRD would meet too, so an apply stops at it. */
 export class Outage extends AfkError {}
 
+const unexpected = (error: unknown): Diagnostic => ({
+  summary: "Unexpected failure",
+  output: error instanceof Error ? error.message : String(error),
+  fix: "This is probably a fault in afk. To see where it happened, run the command again with AFK_DEBUG=1.",
+});
+
 export function diagnosticsOf(error: unknown): [Diagnostic, ...Diagnostic[]] {
-  if (error instanceof AfkError) return error.diagnostics;
-  return [{ summary: "Unexpected failure", output: error instanceof Error ? error.message : String(error) }];
+  const diagnostics: [Diagnostic, ...Diagnostic[]] =
+    error instanceof AfkError ? error.diagnostics : [systemProblem(error) ?? unexpected(error)];
+  for (const each of diagnostics) if (!origins.has(each)) origins.set(each, error);
+  return diagnostics;
+}
+
+/** The stack of each failure behind this error, where it first happened, and then those of its causes. */
+export function stacksOf(error: unknown): string[] {
+  const errors = new Set(diagnosticsOf(error).map((each) => origins.get(each)));
+  if (error instanceof Error && error.cause) errors.add(error);
+  // A set's loop also visits what is added during it.
+  for (const each of errors) {
+    if (!(each instanceof Error) || !each.cause) continue;
+    errors.add(each.cause);
+    if (each.cause instanceof AfkError) for (const one of diagnosticsOf(each.cause)) errors.add(origins.get(one));
+  }
+  return [...errors].flatMap((each) => (each instanceof Error && each.stack) || []);
 }
 
 export function refuseIfAny([first, ...more]: Diagnostic[]): void {
