@@ -5,7 +5,7 @@ import { distinct } from "../core/diagnostics.ts";
 import type { Diagnostic, LocalSettings, RunnerName } from "../generated/schemas.ts";
 import type { Read } from "../git/agent-docs.ts";
 import type { Labels } from "../model/prd.ts";
-import type { Worker } from "../model/worker.ts";
+import type { CloudWorker } from "../runners/routines/workers/cloud-worker.ts";
 import { WORKERS } from "../runners/routines/workers/index.ts";
 import { readLabels } from "../trackers/label-table.ts";
 import type { RepoSettings } from "./afk-yaml/read.ts";
@@ -32,7 +32,7 @@ export interface Config {
   trackerProblems: Diagnostic[];
   labels: Labels;
   /** The worker of routines. */
-  worker: Worker;
+  worker: CloudWorker;
   hasRemoteEnv: boolean;
   environment?: string;
 }

@@ -1,5 +1,8 @@
+// What `init` and `setup` say of the files that they wrote.
 import { count, oneLine } from "../core/text.ts";
-import type { InitReport } from "../generated/schemas.ts";
+import type { InitReport, RunnerName } from "../generated/schemas.ts";
+import { renderCommand } from "./diagnostics.ts";
+import { indent, sections, wrap } from "./layout.ts";
 
 const SHOWN = 8;
 
@@ -10,12 +13,37 @@ function nextStep({ file, selected, offered }: InitReport): string {
 }
 
 export function renderInit(report: InitReport): string[] {
-  const { file, night, selected, offered } = report;
+  const { file, night, nights, selected, offered } = report;
   const more = selected.length > SHOWN ? ` and ${selected.length - SHOWN} more` : "";
   return [
-    `Wrote ${file} for the night of ${night}.`,
+    `Wrote ${file} for ${nights > 1 ? `${nights} nights from` : "the night of"} ${night}.`,
     `Selected: ${oneLine(selected.slice(0, SHOWN).join(", ")) || "none"}${more}`,
     ...(offered.length > 0 ? [`Commented out: ${count(offered.length, "queueable PRD")}`] : []),
     nextStep(report),
   ];
+}
+
+interface SetupReport {
+  runner: RunnerName;
+  written: string[];
+  chosen: string[];
+  /** The command that commits and pushes what is not committed yet. */
+  publish?: string;
+  /** Whether the tracker is a folder that does not exist yet. */
+  needsPrd: boolean;
+}
+
+const WHY_PUBLISH = {
+  local: "Commit and push it, so that every clone runs the same way:",
+  routines: "Workers clone origin, so commit and push:",
+};
+const FIRST_PRD =
+  "Next: describe a piece of work in .scratch/NAME/PRD.md, with a title and the line `Status: ready-for-agent`. Push it, then run: afk init";
+
+export function renderSetup({ runner, written, chosen, publish, needsPrd }: SetupReport): string[] {
+  return sections(
+    written.length > 0 ? [...wrap(`Wrote ${written.join(", ")}:`), ...indent(chosen)] : ["Nothing to write."],
+    publish ? [WHY_PUBLISH[runner], ...renderCommand(publish)] : [],
+    wrap(needsPrd ? FIRST_PRD : `Next: afk ${publish ? "init" : "doctor"}`),
+  );
 }

@@ -1,14 +1,16 @@
 import { latestRecord } from "../../apply/record.ts";
+import { refuseIfAny } from "../../core/diagnostics.ts";
 import { localDate, machineZone } from "../../core/zone.ts";
 import type { InitReport } from "../../generated/schemas.ts";
-import { windowOf } from "../../model/night.ts";
-import { fits } from "../../model/slots.ts";
+import { nightsOf } from "../../model/night.ts";
 import { type Booking, bookingsOf } from "../../plan/bookings.ts";
 import type { Existing } from "../../plan/existing.ts";
+import { SELECTION_FILE } from "../../settings/files.ts";
 import { choose } from "../../settings/init/choose.ts";
-import { type Header, headerOf, readFlags, widened } from "../../settings/init/settings.ts";
+import { earlierFile, earlierRecord, keptWishes } from "../../settings/init/earlier.ts";
+import { type Header, headerOf, holdsAll, readFlags, widened } from "../../settings/init/settings.ts";
 import { readOldFile, refuseUnlessPast, writeSelection } from "../../settings/init/write.ts";
-import { SELECTION_FILE } from "../../settings/selection/read.ts";
+import { ownerOf } from "../../settings/selection/owner.ts";
 import { readQueue } from "../../survey/queue.ts";
 import { openSession } from "../../survey/session.ts";
 import { renderInit } from "../../views/init.ts";
@@ -21,19 +23,22 @@ export interface InitOptions extends Reports {
   all: boolean;
   force: boolean;
   night?: string;
+  nights?: string;
   window?: string;
   timezone?: string;
 }
 
 /** Applying a window that leaves out a booking moves or cancels it, so only `--window` may write one. */
-function aroundBookings(header: Header, bookings: Booking[], asked: boolean): { header: Header; notes: string[] } {
-  const slots = bookings.flatMap((booking) =>
-    booking.standing === "own" && !booking.entry.reconciled ? booking.slot : [],
+function aroundBookings(header: Header, nightly: Booking[][], asked: boolean): { header: Header; notes: string[] } {
+  const slots = nightly.map((bookings) =>
+    bookings.flatMap((booking) => (booking.standing === "own" && !booking.entry.reconciled ? booking.slot : [])),
   );
-  const holdsAll = (window: Header["window"]) => slots.every((slot) => fits(slot, windowOf({ ...header, window })));
-  if (holdsAll(header.window)) return { header, notes: [] };
-  const window = asked ? header.window : widened(header, slots);
-  const note = holdsAll(window)
+  if (holdsAll(header, slots.flat())) return { header, notes: [] };
+  let { window } = header;
+  for (const [index, night] of asked ? [] : nightsOf(header).entries()) {
+    if (slots[index]?.length) window = widened({ ...header, night, window }, slots[index]);
+  }
+  const note = holdsAll({ ...header, window }, slots.flat())
     ? `The window is widened to ${window.start}-${window.end} to hold your bookings.`
     : "Some of your bookings lie outside this window, so afk apply would move or cancel them.";
   return { header: { ...header, window }, notes: [note] };
@@ -52,27 +57,52 @@ function resultNotes({ entries }: Existing): string[] {
 export async function run(options: InitOptions): Promise<number> {
   const flags = readFlags(options);
   const session = await openSession({});
-  const { repo } = session;
+  const { repo, config } = session;
+  const { defaults } = config;
   const now = session.clock.now();
+  refuseIfAny(config.problems);
 
   const old = readOldFile(repo.root, options.force);
-  const earlier = old ?? latestRecord(repo.root, flags.night ?? localDate(now, machineZone()))?.plan;
-  const wanted = headerOf(flags, earlier?.selection, now);
-  if (old && !options.force) refuseUnlessPast(old, wanted.night, now);
+  const [owner, teammate] = await Promise.all([repo.email(), old && ownerOf(repo, old.selection)]);
+  const own = teammate ? undefined : old;
+  // A record that names no owner is taken for the user's, unless it lies beside a teammate's file.
+  const ownPlan = (night: string) => {
+    const plan = latestRecord(repo.root, night)?.plan;
+    return (plan?.selection.owner ?? teammate ?? owner) === owner ? plan : undefined;
+  };
+  const earlier = own
+    ? earlierFile(own, defaults)
+    : earlierRecord(ownPlan(localDate(now, machineZone()))?.selection, defaults);
+  const wanted = { ...headerOf(flags, earlier, defaults, now), owner };
+  if (own && !options.force) refuseUnlessPast(own, wanted.night, now);
 
   const { existing, report: queue } = await readQueue(session);
-  const bookings = bookingsOf(existing, wanted.night, now);
-  const overflow = latestRecord(repo.root, wanted.night)?.plan.overflow ?? [];
+  const nightly = nightsOf(wanted).map((night) => bookingsOf(existing, night, now));
+  const bookings = new Map(nightly.flatMap((each) => [...each]));
+  const applied = ownPlan(wanted.night);
+  const overflow = applied?.overflow ?? [];
   const choice = choose({ named: options.prds, all: options.all, overflow }, queue.prds, bookings, existing);
-  const { header, notes } = aroundBookings(wanted, [...bookings.values()], flags.window !== undefined);
-  writeSelection(repo, header, choice);
+  const { header, notes } = aroundBookings(
+    wanted,
+    nightly.map((each) => [...each.values()]),
+    flags.window !== undefined,
+  );
+  const staying = choice.selected
+    .filter(({ id, slot }) => slot !== undefined || overflow.includes(id))
+    .map(({ id }) => queue.prds.find((prd) => prd.id === id) ?? { id });
+  const wishes = keptWishes(staying, [own?.selection, applied?.selection]);
+  writeSelection(repo, { header, defaults, choice, wishes });
 
-  const dropped = old?.problems.map(({ summary }) => `Not kept from the old file: ${summary}.`) ?? [];
+  const dropped = [
+    ...(teammate ? [`The old ${SELECTION_FILE} was ${teammate}'s. It is replaced, and their bookings stay.`] : []),
+    ...(own?.problems.map(({ summary }) => `Not kept from the old file: ${summary}.`) ?? []),
+  ];
   const report: InitReport = {
     format: "afk-init",
     version: 1,
     file: SELECTION_FILE,
     night: header.night,
+    nights: header.nights ?? 1,
     selected: choice.selected.map(({ id }) => id),
     offered: choice.offered.map(({ id }) => id),
     notes: [...dropped, ...notes, ...choice.notes, ...resultNotes(existing), ...queue.notes],

@@ -1,55 +1,73 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { count } from "../../core/text.ts";
+import type { RunnerName } from "../../generated/schemas.ts";
 import { workingTree } from "../../git/files.ts";
-import { WORKERS } from "../../runners/routines/workers/index.ts";
+import type { Repo } from "../../git/repo.ts";
+import { readSettingsFile } from "../../settings/afk-yaml/read.ts";
+import { loadConfig } from "../../settings/config.ts";
 import { configChecks } from "../../settings/docs/checks.ts";
-import { findAnswers } from "../../settings/setup/answers.ts";
+import type { CloudWorkerName } from "../../settings/docs/remote-env.ts";
+import type { TrackerKind } from "../../settings/docs/tracker-doc.ts";
 import { setupChanges } from "../../settings/setup/changes.ts";
-import { ignoredAmong, ignoredWarning, publishCommand } from "../../settings/setup/publish.ts";
+import { LOCK_FILES, type Proposal, propose } from "../../settings/setup/proposals.ts";
+import { ignoredAmong, ignoredWarning, publishCommand, uncommittedAmong } from "../../settings/setup/publish.ts";
+import { recipeFor } from "../../settings/setup/recipe.ts";
 import { writeChanges } from "../../settings/setup/write.ts";
 import { openSession } from "../../survey/session.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderDiffs } from "../../views/diff.ts";
-import { separated } from "../../views/layout.ts";
+import { renderSetup } from "../../views/init.ts";
+import { sections } from "../../views/layout.ts";
 import { renderNotes } from "../../views/notes.ts";
 import { print, printAside, terminal } from "../../views/terminal.ts";
 
 export interface SetupOptions {
+  runner?: RunnerName;
+  tracker?: TrackerKind;
+  agent?: string;
+  install?: string;
+  check?: string;
   environment?: string;
-  worker?: "builtin" | "afk-worker";
-  tracker?: "markdown" | "github";
+  worker?: CloudWorkerName;
+  diff: boolean;
+}
+
+async function proposalFor({ root, git, readConfigFile: read }: Repo): Promise<Proposal> {
+  const exists = (path: string): boolean => existsSync(join(root, path));
+  const ignored = await ignoredAmong(git, LOCK_FILES.filter(exists));
+  return propose({ read, has: (path) => exists(path) && !ignored.includes(path) });
 }
 
 export async function run(options: SetupOptions): Promise<number> {
   const session = await openSession({ offline: true });
-  const { root, git, readConfigFile: read } = session.repo;
-  const answers = await findAnswers(options, {
-    read,
-    hasScratch: existsSync(join(root, ".scratch")),
-    terminal,
-    listRoutines: async () => (await session.routines()).list(),
-  });
-  const changes = setupChanges(answers, read, workingTree(root).read);
-  const written = writeChanges(root, changes);
+  const { repo } = session;
+  const { root, git, readConfigFile: read } = repo;
+  const tree = workingTree(root);
+  const hasScratch = existsSync(join(root, ".scratch"));
+  const listRoutines = async () => (await session.routines()).list();
+  const sources = { read, settings: readSettingsFile(read), hasScratch, terminal, listRoutines };
+  const { runner, tracker, edits, chosen, notes } = await recipeFor(options, sources, () => proposalFor(repo));
+  const changes = setupChanges(edits, read, tree.read);
+  writeChanges(root, changes);
 
-  const { docs, files } = WORKERS[answers.worker];
-  const needed = [...(answers.tracker === "markdown" ? [".scratch/"] : []), ...docs, ...files, ...written];
-  const ignored = await ignoredAmong(git, [...new Set(needed)]);
-  const force = written.some((path) => ignored.includes(path));
-  const command = publishCommand(written, { force, atRoot: realpathSync.native(".") === root });
-  const ending =
-    written.length > 0
-      ? [
-          `Wrote ${count(written.length, "file")}. Workers clone origin, so commit and push:`,
-          `  ${command}`,
-          "Next: afk init",
-        ]
-      : ["Nothing to write. Next: afk doctor"];
-  print(separated([renderDiffs(changes), renderNotes(answers.notes), ending]));
+  const needed = Object.keys(edits).map(tree.resolve);
+  const [ignored, uncommitted] = await Promise.all([
+    ignoredAmong(git, [...(tracker === "markdown" ? [".scratch/"] : []), ...needed]),
+    uncommittedAmong(git, needed),
+  ]);
+  const force = uncommitted.some((path) => ignored.includes(path));
+  const atRoot = realpathSync.native(".") === root;
+  const ending = renderSetup({
+    runner,
+    written: changes.map(({ path }) => path),
+    chosen,
+    publish: uncommitted.length > 0 ? publishCommand(uncommitted, { force, atRoot }) : undefined,
+    needsPrd: tracker === "markdown" && !hasScratch,
+  });
+  print(sections(options.diff ? renderDiffs(changes) : [], renderNotes(notes), ending));
 
   // What is left is in files that were kept, so it is the person's to change.
-  const left = configChecks(read, undefined).flatMap(({ problems }) => problems);
+  const left = configChecks(read, undefined, await loadConfig(repo), runner).flatMap(({ problems }) => problems);
   printAside(renderDiagnostics([...left, ...(ignored.length > 0 ? [ignoredWarning(ignored)] : [])], "warning"));
   return 0;
 }

@@ -1,7 +1,7 @@
 import { diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Check, Diagnostic, RunnerName } from "../../generated/schemas.ts";
 import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../../git/agent-docs.ts";
-import type { Worker } from "../../model/worker.ts";
+import type { CloudWorker } from "../../runners/routines/workers/cloud-worker.ts";
 import { WORKERS } from "../../runners/routines/workers/index.ts";
 import { isCurrentScript, LEDGER_SCRIPT } from "../../runners/routines/workers/ledger-script.ts";
 import type { Config } from "../config.ts";
@@ -32,7 +32,7 @@ function docProblems(path: string, read: Read, { namesTracker }: Config): Diagno
 const docsProblems = (config: Config, read: Read): Diagnostic[] =>
   config.worker.docs.flatMap((path) => problemsOf(() => docProblems(path, read, config)));
 
-const filesProblems = (worker: Worker, read: Read): Diagnostic[] => problemsOf(() => worker.checkFiles(read));
+const filesProblems = (worker: CloudWorker, read: Read): Diagnostic[] => problemsOf(() => worker.checkFiles(read));
 
 /** What is wrong on origin alone. A fault that the checkout shares is reported once, with its own fix. */
 function originProblems(config: Config, onOrigin: Read, local: Diagnostic[]): Diagnostic[] {

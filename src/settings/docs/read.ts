@@ -1,7 +1,7 @@
 import { diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { LABELS_DOC, REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "../../git/agent-docs.ts";
-import { type CloudWorker, readRemoteEnv } from "./remote-env.ts";
+import { type CloudWorkerName, readRemoteEnv } from "./remote-env.ts";
 import { readTrackerDoc, type TrackerKind } from "./tracker-doc.ts";
 
 export interface AgentDocs {
@@ -10,7 +10,7 @@ export interface AgentDocs {
   trackerProblems: Diagnostic[];
   labelsText?: string;
   hasRemoteEnv: boolean;
-  worker: CloudWorker;
+  worker: CloudWorkerName;
   environment?: string;
   /** Files that are there and cannot be opened. */
   unreadable: Diagnostic[];

@@ -5,11 +5,11 @@ import { withBlock } from "../../trackers/text/append.ts";
 import { type Doc, endOf, parseDocument } from "../../trackers/text/document.ts";
 import { type Field, fields, key } from "../../trackers/text/fields.ts";
 
-export type CloudWorker = "afk-worker" | "builtin";
+export type CloudWorkerName = "afk-worker" | "builtin";
 
 const ID = /\benv_[\w-]*(?:…|\.{3})?/;
 const PLACEHOLDER = /x{4}|X{4}|^env_[xX]+$|_(?:your|YOUR|id|ID|here|HERE|todo|TODO)(?![a-zA-Z0-9])/;
-const WORKER_NAMES = new Map<string, CloudWorker>([
+const WORKER_NAMES = new Map<string, CloudWorkerName>([
   ["builtin", "builtin"],
   ["afkworker", "afk-worker"],
 ]);
@@ -44,7 +44,7 @@ function fieldsOf(doc: Doc): { environment?: Field; worker?: Field } {
 export interface RemoteEnv {
   environment?: string;
   /** Undefined where the file names none. */
-  worker?: CloudWorker;
+  worker?: CloudWorkerName;
   problems: Diagnostic[];
 }
 

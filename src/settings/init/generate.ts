@@ -2,22 +2,46 @@
 import { count } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { localTime } from "../../core/zone.ts";
-import type { QueuedSlice } from "../../generated/schemas.ts";
+import type { QueuedSlice, Wishes } from "../../generated/schemas.ts";
+import { yamlValue } from "../afk-yaml/edit.ts";
+import { type Given, settle } from "../defaults.ts";
 import { MAX_BYTES } from "../files.ts";
 import type { Candidate, Choice } from "./choose.ts";
 import type { Header } from "./settings.ts";
+
+export interface Contents {
+  header: Header;
+  /** What afk.yaml gives, which the file does not repeat. */
+  defaults: Given;
+  choice: Choice;
+  /** By PRD id. */
+  wishes: Map<string, Wishes>;
+}
+
+/** A follow-up says why it goes back, and a stacked PRD what it builds on. */
+type Shown = Candidate & { todo?: string[]; after?: string[] };
+
+const TODO_WORDS: Record<string, string> = {
+  conflict: "resolve a conflict",
+  "red-ci": "mend CI",
+  review: "answer the review",
+  slices: "build the slices that are left",
+};
 
 const beneath = (text: string): string => `  #     ${shortened(text, 300)}`;
 
 function sliceLine({ id, title, verifyAfter, runs, waitsOn }: QueuedSlice): string {
   const waits = waitsOn.length > 0 ? `waits on ${waitsOn.join(", ")}` : "will not run";
-  return beneath(`${id} ${shortened(title, 80)} (${verifyAfter ?? "no verify-after"}${runs ? "" : `; ${waits}`})`);
+  const remarks = [verifyAfter, !runs && waits].filter(Boolean).join("; ");
+  return beneath(`${id} ${shortened(title, 80)}${remarks && ` (${remarks})`}`);
 }
 
-function details({ slot, stale, slices, warnings }: Candidate, timezone: string): string[] {
+function details({ slot, stale, slices, warnings, todo = [], after = [] }: Shown, timezone: string): string[] {
   return [
     ...(slot === undefined ? [] : [beneath(`booked for ${localTime(slot, timezone)}`)]),
     ...(stale && slot === undefined ? [beneath("has a stale claim, which booking it takes over")] : []),
+    ...(todo.length > 0 ? [beneath(`follow-up: ${todo.map((code) => TODO_WORDS[code]).join(", ")}`)] : []),
+    ...(after.length > 0 ? [beneath(`builds on ${after.join(", ")}, so it comes later in the list`)] : []),
     ...slices.map(sliceLine),
     ...warnings.flatMap(({ code, message, where, fix }) => [
       beneath(`warning (${code}): ${message}`),
@@ -26,16 +50,38 @@ function details({ slot, stale, slices, warnings }: Candidate, timezone: string)
   ];
 }
 
-function headerLines({ night, timezone, window, model, connectors, claims }: Header, schemaPath: string): string[] {
+/** The timezone and the window are spelled out to be edited, unless afk.yaml gives them. */
+function settingLines(header: Header, defaults: Given): string[] {
+  const { timezone, window } = header;
+  const usual = settle(defaults);
+  const usualHere = { ...settle({ runner: header.runner }, defaults), runner: usual.runner, nights: usual.nights ?? 1 };
+  const hasUsualWindow = window.start === usual.window.start && window.end === usual.window.end;
+  const isWindowGiven = hasUsualWindow && (defaults.window?.start ?? defaults.window?.end) !== undefined;
+  const unusual = (key: "nights" | "runner" | "model" | "connectors" | "claims"): string[] => {
+    const value = header[key];
+    return value === undefined || value === usualHere[key] ? [] : [`${key}: ${yamlValue(value)}`];
+  };
+  return [
+    ...unusual("nights"),
+    ...(timezone === defaults.timezone ? [] : [`timezone: ${timezone}`]),
+    ...(isWindowGiven ? [] : [`window: { start: "${window.start}", end: "${window.end}" }`]),
+    ...(["runner", "model", "connectors", "claims"] as const).flatMap(unusual),
+  ];
+}
+
+function item(id: string, wishes: Wishes | undefined): string {
+  if (!wishes) return JSON.stringify(id);
+  const parts = Object.entries({ prd: id, ...wishes }).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+  return `{ ${parts.join(", ")} }`;
+}
+
+function headerLines({ header, defaults }: Contents, schemaPath: string): string[] {
   return [
     `# yaml-language-server: $schema=${encodeURI(schemaPath)}`,
     "version: 1",
-    `night: ${night}   # the evening; slots after midnight belong to it`,
-    `timezone: ${timezone}`,
-    `window: { start: "${window.start}", end: "${window.end}" }`,
-    ...(model === undefined ? [] : [`model: ${JSON.stringify(model)}`]),
-    ...(connectors === "none" ? [] : [`connectors: ${connectors}`]),
-    ...(claims === "tracker" ? [] : [`claims: ${claims}`]),
+    ...(header.owner ? [`owner: ${yamlValue(header.owner)}`] : []),
+    `night: ${header.night}   # the evening; slots after midnight belong to it`,
+    ...settingLines(header, defaults),
     "",
     "# To choose a PRD, delete the # before its dash. The first in the list runs first.",
     "# Then run: afk plan",
@@ -43,13 +89,15 @@ function headerLines({ night, timezone, window, model, connectors, claims }: Hea
   ];
 }
 
-export function generateSelection(header: Header, { selected, offered }: Choice, schemaPath: string): string {
+export function generateSelection(contents: Contents, schemaPath: string): string {
+  const { header, wishes } = contents;
+  const { selected, offered } = contents.choice;
   const prds = [...selected, ...offered];
   const render = (shown: Candidate[], detailed: boolean) =>
     [
-      ...headerLines(header, schemaPath),
+      ...headerLines(contents, schemaPath),
       ...shown.flatMap((prd, index) => [
-        `  ${index < selected.length ? "" : "#"}- ${JSON.stringify(prd.id)}   # ${shortened(prd.title, 80)}`,
+        `  ${index < selected.length ? "" : "#"}- ${item(prd.id, wishes.get(prd.id))}   # ${shortened(prd.title, 80)}`,
         ...(detailed ? details(prd, header.timezone) : []),
       ]),
       ...(prds.length === 0 ? ["  # Nothing is queueable. To see why: afk queue --all"] : []),

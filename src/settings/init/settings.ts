@@ -1,19 +1,22 @@
-// The night and the settings of a new selection file.
+// The nights and the settings of a new selection file.
 import { AfkError } from "../../core/diagnostics.ts";
 import { inZone, localTime, machineZone } from "../../core/zone.ts";
 import type { Selection } from "../../generated/schemas.ts";
-import { hasRoom, nextNight, windowOf } from "../../model/night.ts";
+import { hasRoom, nextNight, nightsOf, windowOf, windowsOf } from "../../model/night.ts";
 import { closeFor, fits } from "../../model/slots.ts";
-import { DEFAULT_WINDOW, readNight, readWindow, readZone } from "../selection/values.ts";
+import { type Given, type Settings, settle } from "../defaults.ts";
+import { readNightOption, readNights, readWindow, readZone } from "../selection/values.ts";
+import type { Earlier } from "./earlier.ts";
 
-type Settings = Omit<Selection, "file" | "night" | "prds">;
-export type Header = Settings & Pick<Selection, "night">;
+export type Header = Settings & Pick<Selection, "night" | "owner">;
 
-type Flags = Partial<Pick<Header, "night" | "timezone" | "window">>;
+type Flags = Given & { night?: string };
 
-export function readFlags({ night, timezone, window }: Partial<Record<keyof Flags, string>>): Flags {
+export function readFlags(typed: Partial<Record<"night" | "nights" | "timezone" | "window", string>>): Flags {
+  const { night, nights, timezone, window } = typed;
   return {
-    night: night === undefined ? undefined : readNight(night),
+    night,
+    nights: nights === undefined ? undefined : readNights(nights),
     timezone: timezone === undefined ? undefined : readZone(timezone),
     window: window === undefined ? undefined : readWindow(window),
   };
@@ -33,24 +36,29 @@ function refuseUnusable(header: Header, now: number): void {
   }
 }
 
-/** Flags win over the earlier selection, and that over the defaults. */
-export function headerOf(flags: Flags, earlier: Settings | undefined, now: number): Header {
-  const timezone = flags.timezone ?? (earlier ? readZone(earlier.timezone) : machineZone());
-  const window =
-    flags.window ?? (earlier ? readWindow(`${earlier.window.start}-${earlier.window.end}`) : DEFAULT_WINDOW);
-  const header: Header = {
-    night: flags.night ?? nextNight(now, timezone, window),
-    timezone,
-    window,
-    model: earlier?.model,
-    connectors: earlier?.connectors ?? "none",
-    claims: earlier?.claims ?? "tracker",
-  };
+/** Flags win over the user's earlier settings, and those over the defaults of afk.yaml. */
+export function headerOf(flags: Flags, earlier: Earlier, defaults: Given, now: number): Header {
+  const timezone = flags.timezone ?? earlier.given.timezone ?? defaults.timezone ?? machineZone();
+  const { window } = settle(flags, earlier.given, defaults);
+  const night =
+    flags.night === undefined
+      ? nextNight(now, timezone, window)
+      : readNightOption(flags.night, now, { timezone, window });
+  // A weekend that is under way keeps the nights that it has left. One that is over is not a habit.
+  const span = earlier.selection ? nightsOf(earlier.selection) : [];
+  const nights = span.includes(night) ? span.length - span.indexOf(night) : undefined;
+  const header = { night, timezone, ...settle(flags, { ...earlier.given, nights }, defaults) };
   refuseUnusable(header, now);
   return header;
 }
 
-/** The window stretched to hold these slots, or as it stands where no window of this night holds them. */
+/** Whether each slot lies in the window of one of the nights. */
+export function holdsAll(header: Header, slots: number[]): boolean {
+  const windows = windowsOf(header);
+  return slots.every((slot) => windows.some(({ window }) => fits(slot, window)));
+}
+
+/** The window stretched to hold the slots of one night, or as it stands where no window of that night holds them. */
 export function widened(header: Header, slots: number[]): Header["window"] {
   const { timezone, window } = header;
   const { opens, closes } = windowOf(header);

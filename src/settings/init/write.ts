@@ -4,11 +4,10 @@ import writeFileAtomic from "write-file-atomic";
 import schema from "../../../schemas/selection.schema.json" with { type: "json" };
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import { stateFolder } from "../../git/state-files.ts";
-import { nextNight } from "../../model/night.ts";
-import { type ParsedSelection, readSelection, SELECTION_FILE } from "../selection/read.ts";
-import type { Choice } from "./choose.ts";
-import { generateSelection } from "./generate.ts";
-import type { Header } from "./settings.ts";
+import { nextNight, nightsOf } from "../../model/night.ts";
+import { SELECTION_FILE } from "../files.ts";
+import { type ParsedSelection, readSelection } from "../selection/read.ts";
+import { type Contents, generateSelection } from "./generate.ts";
 
 const keepOrForce = (summary: string, detail?: string): AfkError =>
   new AfkError({ summary, detail, fix: "Edit it, or replace it:", command: "afk init --force" });
@@ -26,23 +25,17 @@ export function readOldFile(root: string, force: boolean): ParsedSelection | und
 
 export function refuseUnlessPast({ selection }: ParsedSelection, newNight: string, now: number): void {
   const { night, timezone, window } = selection;
-  if (night < newNight && night < nextNight(now, timezone, window)) return;
-  throw keepOrForce(`${SELECTION_FILE} already exists for the night of ${night}`);
+  const last = nightsOf(selection).at(-1) ?? night;
+  if (last < newNight && last < nextNight(now, timezone, window)) return;
+  const span = last === night ? `night of ${night}` : `nights of ${night} to ${last}`;
+  throw keepOrForce(`${SELECTION_FILE} already exists for the ${span}`);
 }
 
 /** The schema goes into the git directory, where editors find it offline and it never dirties the tree. */
-export function writeSelection(
-  { root, gitDir }: { root: string; gitDir: string },
-  header: Header,
-  choice: Choice,
-): void {
+export function writeSelection({ root, gitDir }: { root: string; gitDir: string }, contents: Contents): void {
   const schemaFile = join(stateFolder(gitDir), schema.$id);
-  const text = generateSelection(header, choice, relative(root, schemaFile).replaceAll(sep, "/"));
-  try {
-    mkdirSync(dirname(schemaFile), { recursive: true });
-    writeFileAtomic.sync(schemaFile, `${JSON.stringify(schema, null, 2)}\n`);
-    writeFileAtomic.sync(join(root, SELECTION_FILE), text);
-  } catch (error) {
-    throw new AfkError({ summary: `${SELECTION_FILE} cannot be written`, output: (error as Error).message });
-  }
+  const text = generateSelection(contents, relative(root, schemaFile).replaceAll(sep, "/"));
+  mkdirSync(dirname(schemaFile), { recursive: true });
+  writeFileAtomic.sync(schemaFile, `${JSON.stringify(schema, null, 2)}\n`);
+  writeFileAtomic.sync(join(root, SELECTION_FILE), text);
 }

@@ -8,7 +8,7 @@ import type { Answers } from "./answers.ts";
 import { withSkillsHook } from "./settings.ts";
 import { LABELS_TEXT, REMOTE_ENV_TEXT, SHIP_STYLE_TEXT, TRACKER_TEXT } from "./templates.ts";
 
-type Edit = (text: string | undefined) => string;
+export type Edit = (text: string | undefined) => string;
 
 const ifMissing =
   (template: string): Edit =>
@@ -24,7 +24,8 @@ function remoteEnv(text: string, { environment, worker }: Answers): string {
   return isNamed ? filled : withSetting(filled, "worker", worker);
 }
 
-function editsFor(answers: Answers): Record<string, Edit> {
+/** Every file that routines need, with how it comes to be right. */
+export function routinesEdits(answers: Answers): Record<string, Edit> {
   const docs: Record<string, Edit> = {
     [TRACKER_DOC]: ifMissing(TRACKER_TEXT[answers.tracker]),
     [REMOTE_ENV_DOC]: (text = REMOTE_ENV_TEXT) => remoteEnv(text, answers),
@@ -45,8 +46,8 @@ function editsFor(answers: Answers): Record<string, Edit> {
  * What pre-flight lacks. `read` may decode leniently, so a file that must change is read again with `readExactly`,
  * which keeps every byte or refuses.
  */
-export function setupChanges(answers: Answers, read: Read, readExactly: Read): FileChange[] {
-  return Object.entries(editsFor(answers)).flatMap(([path, edit]) => {
+export function setupChanges(edits: Record<string, Edit>, read: Read, readExactly: Read): FileChange[] {
+  return Object.entries(edits).flatMap(([path, edit]) => {
     const text = read(path);
     if (edit(text) === text) return [];
     const before = readExactly(path);

@@ -9,9 +9,16 @@ export async function ignoredAmong(git: Git, paths: string[]): Promise<string[]>
   return paths.filter((_, index) => answers[index]?.text.trim());
 }
 
+/** Those of the files that differ from HEAD, whichever run of setup wrote them. */
+export async function uncommittedAmong(git: Git, paths: string[]): Promise<string[]> {
+  const status = ["--no-optional-locks", "status", "--porcelain", "--ignored", "--untracked-files=all", "--"];
+  const answers = await Promise.all(paths.map((path) => git.attempt([...status, `:(literal)${path}`])));
+  return paths.filter((_, index) => answers[index]?.text.trim());
+}
+
 export const ignoredWarning = (paths: string[]): Diagnostic => ({
   summary: `git ignores ${paths.join(", ")}`,
-  detail: "A worker sees only what is pushed.",
+  detail: "A run sees only what is pushed.",
   fix: "Take the rule out of .gitignore, then commit and push. This shows where the rule is:",
   command: `git check-ignore -v ${paths.map(shellWord).join(" ")}`,
 });
@@ -19,5 +26,5 @@ export const ignoredWarning = (paths: string[]): Diagnostic => ({
 /** A line that works from any folder of the repo. */
 export function publishCommand(paths: string[], { force, atRoot }: { force: boolean; atRoot: boolean }): string {
   const words = paths.map((path) => shellWord(atRoot ? path : `:/${path}`)).join(" ");
-  return `git add ${force ? "-f " : ""}${words} && git commit -m "Set up afk" && git push`;
+  return `git add ${force ? "-f " : ""}${words} && git commit -m "chore: set up afk" && git push`;
 }

@@ -1,8 +1,8 @@
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import { oneLine } from "../../core/text.ts";
+import type { RunnerName } from "../../generated/schemas.ts";
 import type { RoutinesReader } from "../../runners/routines/routines.ts";
-import type { CloudWorker } from "../docs/remote-env.ts";
 import { isEnvironmentId } from "../docs/remote-env.ts";
 import type { TrackerKind } from "../docs/tracker-doc.ts";
 
@@ -42,14 +42,22 @@ export const askTracker = (terminal: Terminal): Promise<TrackerKind> =>
     ],
   });
 
-export const askWorker = (terminal: Terminal): Promise<CloudWorker> =>
-  pick<CloudWorker>(terminal, {
-    option: "--worker",
-    text: "Which worker should do the work? [1/2]",
+export const askRunner = (terminal: Terminal): Promise<RunnerName> =>
+  pick<RunnerName>(terminal, {
+    option: "--runner",
+    text: "Which runner should do the nights? [1/2]",
     choices: [
-      ["builtin", "afk's own prompt, with nothing to install"],
-      ["afk-worker", "the /afk-worker skill of the zsl-superpowers pack"],
+      ["local", "this machine, with claude, codex or a command of yours"],
+      ["routines", "Claude Code's cloud, also while this machine is off"],
     ],
+  });
+
+export const askCheck = (terminal: Terminal): Promise<string> =>
+  pick<string>(terminal, {
+    option: "--check",
+    text: "Which command tests this repo? [a command, or none]",
+    choices: [],
+    accepts: (answer): answer is string => answer !== "",
   });
 
 /** No command lists environments, but each routine shows its own. */

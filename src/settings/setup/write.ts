@@ -12,7 +12,10 @@ function orRefuse<T>(path: string, access: () => T): T {
     const { code } = error as NodeJS.ErrnoException;
     if (!code) throw error;
     const summary = `${path} cannot be written (${code})`;
-    throw new AfkError({ summary, fix: "Check that its folders are folders and writable, then run afk setup again." });
+    throw new AfkError({
+      summary,
+      fix: "Check that its folders are folders and writable, then run afk setup again.",
+    }).causedBy(error);
   }
 }
 
@@ -27,8 +30,8 @@ function destination(root: string, path: string): string {
   return workingTree(root).resolve(existing) + path.slice(existing.length);
 }
 
-/** Returns the paths that git knows the files by. All are checked before the first is written. */
-export function writeChanges(root: string, changes: FileChange[]): string[] {
+/** All are checked before the first is written. */
+export function writeChanges(root: string, changes: FileChange[]): void {
   const placed = changes.map((change) => ({
     ...change,
     path: orRefuse(change.path, () => destination(root, change.path)),
@@ -39,5 +42,4 @@ export function writeChanges(root: string, changes: FileChange[]): string[] {
       writeFileAtomic.sync(join(root, path), after, path.endsWith(".sh") ? { mode: 0o755 } : {});
     });
   }
-  return placed.map(({ path }) => path);
 }
