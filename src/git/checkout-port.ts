@@ -1,6 +1,9 @@
 /** Paths are relative to the repo's root, with forward slashes. */
 export interface Files {
-  /** Empty where the folder is missing. A symlink counts as what it points to; one that leaves the repo throws on use. */
+  /**
+   * Empty where the folder is missing. A symlink counts as what it points to; one that leaves the repo throws on use.
+   * Throws for a folder that is in a submodule, or that a sparse checkout does not hold whole.
+   */
   list(folder: string): { name: string; isFolder: boolean }[];
   /**
    * The text with its BOM and line ends, or undefined where the file is missing. A half-done edit of afk's reads as
@@ -44,7 +47,7 @@ export interface Checkout extends Files {
   /**
    * One commit of these edits and nothing else, with the user's identity and hooks; none where they change nothing.
    * The user's uncommitted work stays, also in the same files. On failure the files are as they were.
-   * Throws where HEAD is not on the default branch or a merge is under way.
+   * A commit that git refuses is an Outage. Throws where HEAD is not on the default branch or a merge is under way.
    */
   commit(edits: FileEdit[], subject: string): Promise<void>;
 }

@@ -5,17 +5,18 @@ import { once } from "../core/once.ts";
 import type { Checkout } from "./checkout-port.ts";
 import { commitEdits } from "./commit.ts";
 import { divergenceOf } from "./divergence.ts";
-import { type Git, literal } from "./git.ts";
+import type { Git } from "./git.ts";
 import { type Clone, findHalfDone, type HalfDone, undoHalfDone, writeNoted } from "./half-done.ts";
-import { readBlobs } from "./objects.ts";
+import { historyOf } from "./history.ts";
 import type { Remote } from "./remote.ts";
 import { readStatus } from "./status.ts";
+import { findUnseen, inSubmodule, type Unseen } from "./unseen.ts";
 
 export interface OpenCheckout {
   checkout: Checkout;
   /** Read again after each change that afk makes. */
   head(): Promise<{ sha: string; branch?: string }>;
-  /** Await it before `checkout.read`: it finds the half-done edits, which read as what HEAD has. */
+  /** Await it before `checkout.read`: it finds the half-done edits, and what the checkout lacks. */
   ready(): Promise<void>;
   undoHalfDone(): Promise<void>;
   /** The changed and untracked paths, without half-done edits. */
@@ -34,8 +35,9 @@ export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
   let head = once(() => readHead(git));
   let status = once(() => readStatus(git));
   let halfDone: HalfDone = { files: new Map(), litter: [] };
+  let unseen: Unseen | undefined;
   const ready = once(async () => {
-    halfDone = await findHalfDone(clone, status);
+    [halfDone, unseen] = await Promise.all([findHalfDone(clone, status), findUnseen(clone)]);
   });
 
   /** After afk's own change, these paths read as they are on disk and HEAD and the status are out of date. */
@@ -59,9 +61,18 @@ export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
   }
 
   const checkout: Checkout = {
-    list: tree.list,
-    read: (path) =>
-      (halfDone.files.size > 0 ? halfDone.files.get(tree.resolve(path))?.text : undefined) ?? tree.read(path),
+    list(folder) {
+      unseen?.refuse(tree.resolve(folder));
+      const entries = tree.list(folder);
+      if (folder !== "" && entries.some(({ name }) => name === ".git")) throw inSubmodule(folder);
+      return entries;
+    },
+    read(path) {
+      const text =
+        (halfDone.files.size > 0 ? halfDone.files.get(tree.resolve(path))?.text : undefined) ?? tree.read(path);
+      if (text === undefined) unseen?.refuse(path);
+      return text;
+    },
     async divergence(folder) {
       const [{ sha }, origin, status] = await Promise.all([head(), remote.defaultTip(), usersStatus()]);
       const places = new Map([[folder, tree.resolve(folder)]]);
@@ -72,17 +83,9 @@ export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
           // Reading it has reported where it leads.
         }
       }
-      return divergenceOf(git, { head: sha, origin, status }, places);
+      return divergenceOf(git, remote, { head: sha, origin, status }, places);
     },
-    async history(path) {
-      const real = tree.resolve(path);
-      const commits = (await git.run(["rev-list", "HEAD", "--", literal(real)])).split("\n").filter(Boolean);
-      const blobs = await readBlobs(
-        git,
-        commits.map((commit) => `${commit}:${real}`),
-      );
-      return blobs.flatMap((blob) => blob?.toString() ?? []);
-    },
+    history: (path) => historyOf(git, remote, "HEAD", tree.resolve(path)),
     draft: ({ path, edit }) =>
       changing([path], async () => writeNoted(clone, await readStatus(git), tree.resolve(path), edit)),
     commit: (edits, subject) =>

@@ -3,11 +3,14 @@ import { isAbsolute, join, relative, sep } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import { refuseUnlessCommittable } from "./commit.ts";
+import { NO_IDENTITY } from "./commit-words.ts";
 import { awaitUnlocked } from "./git-locks.ts";
 import { LEDGER_BRANCH, pushToLedger } from "./remote.ts";
 import type { Repo } from "./repo.ts";
+import { named } from "./status.ts";
 
-const NAMED = 5;
+/** The first with `merge-tree --write-tree`. */
+const OLDEST_GIT = { major: 2, minor: 38 };
 /** How many changed files are opened to look for saved plans. An untracked build folder may hold thousands. */
 const SNIFFED = 200;
 
@@ -25,12 +28,25 @@ function isSavedPlan(repo: Repo, path: string): boolean {
 async function usersChanges(repo: Repo, selectionFile = ""): Promise<string[]> {
   const selection = isAbsolute(selectionFile) ? relative(repo.root, selectionFile).replaceAll(sep, "/") : selectionFile;
   return (await repo.uncommitted())
-    .filter((path) => path !== selection && !path.endsWith(".afk.yaml") && !/^plans\/[^/]*\.afk\.json$/.test(path))
+    .filter(
+      (path) =>
+        path !== selection &&
+        path !== "afk.yaml" &&
+        !path.endsWith(".afk.yaml") &&
+        !/^plans\/[^/]*\.afk\.json$/.test(path),
+    )
     .filter((path, index) => index >= SNIFFED || !isSavedPlan(repo, path));
 }
 
-const named = (paths: string[]): string =>
-  paths.slice(0, NAMED).join(", ") + (paths.length > NAMED ? ` and ${paths.length - NAMED} more` : "");
+export async function checkGitVersion({ git }: Pick<Repo, "git">): Promise<void> {
+  const [version, major, minor] = (await git.run(["version"])).match(/(\d+)\.(\d+)\S*/) ?? [];
+  if (!version || (Number(major) - OLDEST_GIT.major || Number(minor) - OLDEST_GIT.minor) >= 0) return;
+  throw new AfkError({
+    summary: `git ${version} is too old`,
+    detail: "With it, afk cannot tell which branches conflict.",
+    fix: `Install git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`,
+  });
+}
 
 export async function checkBranch(repo: Repo): Promise<void> {
   const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch()]);
@@ -50,15 +66,8 @@ export async function checkClean(repo: Repo, selectionFile?: string): Promise<vo
 
 /** A dry run sends nothing. It proves write access, but a rule for the branch shows only on a real push. */
 export async function checkPushable(repo: Repo): Promise<void> {
-  const [email, { sha }] = await Promise.all([repo.email(), repo.head(), repo.origin()]);
-  if (!email) {
-    throw new AfkError({
-      summary: "git does not know who you are",
-      detail: "A booking belongs to the author of its ledger commit.",
-      fix: "Set your name and email:",
-      command: 'git config --global user.name "Your Name" && git config --global user.email you@example.com',
-    });
-  }
+  const [email, { sha }] = await Promise.all([repo.email(), repo.head(), repo.checkPushUrl()]);
+  if (!email) throw new AfkError(NO_IDENTITY);
   const result = await pushToLedger(repo.git, sha, ["--dry-run"]);
   // HEAD only stands in for a ledger commit. To be told that it is no fast-forward, git had to be let in.
   if (result.ok || /^!\t.*\t\[rejected\]/m.test(result.text)) return;

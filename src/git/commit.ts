@@ -3,12 +3,14 @@ import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { fold, shellWord } from "../core/text.ts";
+import { readBlobs } from "./blobs.ts";
 import type { FileEdit } from "./checkout-port.ts";
+import { commitFailure, conventional, IN_ENGLISH } from "./commit-words.ts";
 import { decodeExactly } from "./files.ts";
 import { type Git, records } from "./git.ts";
 import { awaitUnlocked } from "./git-locks.ts";
 import { type Clone, forgetEdits, writeNoted } from "./half-done.ts";
-import { listTree, readBlobs, stage, type TreeFile, withSpareIndex, writeBlob } from "./objects.ts";
+import { listTree, stage, type TreeFile, withSpareIndex, writeBlob } from "./objects.ts";
 import { readStatus, type Status } from "./status.ts";
 
 type Edits = Map<string, (text: string) => string>;
@@ -72,12 +74,13 @@ async function commitFiles({ git, gitDir }: Clone, files: TreeFile[], subject: s
     if (existsSync(join(gitDir, "index"))) copyFileSync(join(gitDir, "index"), env.GIT_INDEX_FILE);
     await git.run(["read-tree", "--reset", "HEAD"], { env });
     await stage(git, files, env);
-    const made = await git.attempt(["commit", "--file=-"], { env, input: `${subject}\n` });
+    const message = conventional(subject);
+    const made = await git.attempt(["commit", "--file=-"], { env: { ...env, ...IN_ENGLISH }, input: message });
     if (made.ok) return;
-    throw new AfkError({
-      summary: `git refused the commit "${subject}"`,
-      output: made.said || undefined,
-      fix: "Check your commit hooks, identity and signing key.",
+    throw commitFailure(made, {
+      summary: `git refused the commit "${message.split("\n", 1)[0]}"`,
+      detail: "A commit hook is the usual cause.",
+      fix: "Let the hook pass it. Or set `claims: ledger` in afk.yaml or the selection file, so that afk commits nothing to your branch.",
     });
   });
   const changes = records(await git.run(["diff-tree", "-r", "-z", "--no-renames", "--no-commit-id", "HEAD"]));
@@ -100,6 +103,11 @@ async function editWorkingTree(clone: Clone, status: Status, edits: Edits, undos
   }
 }
 
+async function stageWhenFree({ git, gitDir }: Clone, files: TreeFile[]): Promise<void> {
+  if (files.length > 0) await awaitUnlocked([join(gitDir, "index")]);
+  await stage(git, files);
+}
+
 export async function commitEdits(
   clone: Clone,
   list: FileEdit[],
@@ -109,8 +117,7 @@ export async function commitEdits(
   if (list.length === 0) return;
   const { git, gitDir } = clone;
   const edits = byFile(clone, list);
-  const index = join(gitDir, "index");
-  await awaitUnlocked([index]);
+  await awaitUnlocked([join(gitDir, "index")]);
   const [status, inHead] = await Promise.all([readStatus(git), listTree(git, "HEAD", [...edits.keys()])]);
   refuseUnlessCommittable(gitDir, status.branch, defaultBranch);
 
@@ -121,17 +128,28 @@ export async function commitEdits(
     editBlobs(git, stagedAndEdited, edits),
   ]);
 
+  const unstaged = (files: TreeFile[]) => files.filter(({ path }) => !staged.some((file) => file.path === path));
+  const ahead = [...unstaged(forHead), ...forIndex];
   const undos: (() => void)[] = [];
   let committed: TreeFile[];
+  let isStaged = false;
   try {
-    // The working tree goes first, because hooks look at it.
+    // The working tree goes first, because hooks look at it. The index is next, so that it never lags behind a commit.
     await editWorkingTree(clone, status, edits, undos);
+    await stageWhenFree(clone, ahead);
+    isStaged = true;
     committed = await commitFiles(clone, forHead, subject);
   } catch (error) {
+    const before = [...unstaged(inHead), ...stagedAndEdited].filter(({ path }) =>
+      ahead.some((file) => file.path === path),
+    );
+    if (isStaged) await stageWhenFree(clone, before);
     for (const undo of undos) undo();
     throw error;
   }
-  await awaitUnlocked([index]);
-  await stage(git, [...committed.filter(({ path }) => !staged.some((file) => file.path === path)), ...forIndex]);
+  const byHooks = unstaged(committed).filter(
+    ({ path, oid }) => !ahead.some((file) => file.path === path && file.oid === oid),
+  );
+  await stageWhenFree(clone, byHooks);
   forgetEdits(gitDir, [...edits.keys()]);
 }

@@ -1,7 +1,9 @@
 // Where the checkout differs from what a worker would clone.
+
+import { readBlobs } from "./blobs.ts";
 import type { Checkout, Divergence } from "./checkout-port.ts";
 import { type Git, literal, records } from "./git.ts";
-import { readBlobs } from "./objects.ts";
+import type { Remote } from "./remote.ts";
 import type { Status } from "./status.ts";
 
 export interface Sides {
@@ -27,6 +29,7 @@ async function changedOnOrigin(git: Git, { head, origin }: Sides, places: string
 /** `places` maps each path that is asked about to where it leads, which differs for a symlink. */
 export async function divergenceOf(
   git: Git,
+  remote: Remote,
   sides: Sides,
   places: Map<string, string>,
 ): ReturnType<Checkout["divergence"]> {
@@ -41,6 +44,7 @@ export async function divergenceOf(
   const paths = [...new Set([...committed, ...status.dirty.map(({ path }) => path)])].filter(
     (path) => asAsked(path).length > 0,
   );
+  if (paths.length > 0) await remote.fetchMissing(`${origin}^{tree}`, { paths: reals });
   const blobs = await readBlobs(
     git,
     paths.map((path) => `${origin}:${path}`),

@@ -16,7 +16,7 @@ import writeFileAtomic from "write-file-atomic";
 import { AfkError } from "../core/diagnostics.ts";
 import type { Files } from "./checkout-port.ts";
 
-const MAX_BYTES = 5 * 1024 * 1024;
+export const MAX_BYTES = 5 * 1024 * 1024;
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export interface WorkingTree extends Files {
@@ -30,10 +30,13 @@ export interface WorkingTree extends Files {
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 
-const notAFile = (path: string) =>
+export const notAFile = (path: string) =>
   new AfkError({ summary: `${path} is not a file`, fix: "Replace it with a file, or rename it." });
 
-const leadsOutside = (path: string) =>
+export const tooLarge = (path: string) =>
+  new AfkError({ summary: `${path} is over 5 MB`, fix: "Move the bulk of it to another file." });
+
+export const leadsOutside = (path: string) =>
   new AfkError({
     summary: `${path} links to a place outside the repo, or by an absolute path`,
     fix: "A worker's clone would not have it. Put the real thing in its place.",
@@ -76,8 +79,7 @@ function readBytes(path: string, file: string, flags = 0): Buffer {
     if (size > 0 && size < scratch.length) return scratch.subarray(0, size);
     const stats = fstatSync(fd);
     if (!stats.isFile()) throw notAFile(path);
-    if (stats.size > MAX_BYTES)
-      throw new AfkError({ summary: `${path} is over 5 MB`, fix: "Move the bulk of it to another file." });
+    if (stats.size > MAX_BYTES) throw tooLarge(path);
     const bytes = Buffer.allocUnsafe(stats.size);
     return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0));
   } finally {

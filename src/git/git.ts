@@ -1,13 +1,16 @@
 // Runs the user's git, with their environment and settings.
+import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { simpleGit } from "simple-git";
 import { AfkError } from "../core/diagnostics.ts";
 
 export interface GitOptions {
   input?: string;
-  env?: Record<string, string>;
+  env?: Env;
   /** Ends the command once it has printed nothing for this long. */
   patienceMs?: number;
+  /** Ends the command, which then counts as failed. */
+  signal?: AbortSignal;
 }
 
 export interface GitResult {
@@ -23,7 +26,16 @@ export interface Git {
   /** Stdout without its last line end. A failure is an AfkError with git's own words. */
   run(args: string[], options?: GitOptions): Promise<string>;
   attempt(args: string[], options?: GitOptions): Promise<GitResult>;
+  /** Hands over stdout as it comes, for output that may not fit in memory. It fails as `run` does. */
+  stream(args: string[], input: string, take: (chunk: Buffer) => void): Promise<void>;
 }
+
+type Env = Record<string, string>;
+
+/** A partial clone fetches what it lacks from within any command. The second variable stops that in an older git. */
+export const NO_NETWORK: Env = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
+
+const envWith = (extra: Env | undefined) => ({ ...process.env, GIT_TERMINAL_PROMPT: "0", ...extra });
 
 export const redact = (text: string): string => text.replace(/:\/\/[^\s/]*@/g, "://");
 
@@ -37,9 +49,9 @@ function readable(output: string): string {
 async function attempt(
   cwd: string,
   args: string[],
-  { input = "", env: extra, patienceMs }: GitOptions = {},
+  { input = "", env: extra, patienceMs, signal }: GitOptions = {},
 ): Promise<GitResult> {
-  const env = { ...process.env, GIT_TERMINAL_PROMPT: "0", ...extra };
+  const env = envWith(extra);
   const abort = new AbortController();
   let ended = { exitCode: -1, stdOut: [] as Buffer[], stdErr: [] as Buffer[] };
   const git = simpleGit({
@@ -60,21 +72,28 @@ async function attempt(
   }).env(env);
 
   let timer: NodeJS.Timeout | undefined;
-  if (patienceMs) {
-    git.outputHandler((_binary, stdout, stderr) => {
-      timer = setTimeout(() => {
-        abort.abort();
-        // A stalled ssh outlives git and would keep these open.
-        for (const stream of [stdout, stderr]) (stream as Readable).destroy();
-      }, patienceMs);
-      stderr.on("data", () => timer?.refresh());
-    });
+  let pipes: Readable[] = [];
+  let gaveUp = "";
+  function giveUp(why: string): void {
+    gaveUp = why;
+    abort.abort();
+    // A stalled ssh outlives git and would keep these open.
+    for (const pipe of pipes) pipe.destroy();
   }
-  await git.raw(args);
+  const stop = () => giveUp("It was stopped.");
+  git.outputHandler((_binary, stdout, stderr) => {
+    pipes = [stdout, stderr] as Readable[];
+    if (!patienceMs) return;
+    timer = setTimeout(() => giveUp(`No answer in ${patienceMs / 1000} seconds.`), patienceMs);
+    stderr.on("data", () => timer?.refresh());
+  });
+  signal?.addEventListener("abort", stop);
+  if (signal?.aborted) stop();
+  else await git.raw(args);
   clearTimeout(timer);
+  signal?.removeEventListener("abort", stop);
 
   const bytes = Buffer.concat(ended.stdOut);
-  const gaveUp = abort.signal.aborted ? `No answer in ${(patienceMs ?? 0) / 1000} seconds.` : "";
   return {
     ok: ended.exitCode === 0 && !gaveUp,
     bytes,
@@ -85,18 +104,36 @@ async function attempt(
   };
 }
 
-export function gitIn(cwd: string): Git {
+/** simple-git keeps all that a command prints, so this one starts git itself. */
+function stream(cwd: string, env: Env, ...[args, input, take]: Parameters<Git["stream"]>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const child = spawn("git", args, { cwd, env: envWith(env) });
+    const errors: Buffer[] = [];
+    const fail = (output: string) => reject(gitFailure(args[0] ?? "", { said: readable(output) }));
+    child.on("error", ({ message }) => fail(message));
+    child.on("close", (code) => (code === 0 ? resolve() : fail(Buffer.concat(errors).toString())));
+    child.stdout.on("data", take);
+    child.stderr.on("data", (chunk) => errors.push(chunk));
+    // A git that stops reading says why on stderr.
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
+
+/** `env` goes to every command. */
+export function gitIn(cwd: string, env: Env = {}): Git {
+  const tryIt: Git["attempt"] = (args, options) => attempt(cwd, args, { ...options, env: { ...options?.env, ...env } });
   return {
-    attempt: (args, options) => attempt(cwd, args, options),
+    attempt: tryIt,
     async run(args, options) {
-      const result = await attempt(cwd, args, options);
+      const result = await tryIt(args, options);
       if (result.ok) return result.text;
       throw gitFailure(args[0] ?? "", result);
     },
+    stream: (...call) => stream(cwd, env, ...call),
   };
 }
 
-export const gitFailure = (command: string, { said }: GitResult): AfkError =>
+export const gitFailure = (command: string, { said }: Pick<GitResult, "said">): AfkError =>
   new AfkError({ summary: `git ${command} failed`, output: said, fix: "Mend what git reports, then run afk again." });
 
 /** The records of a command that was run with `-z`. */

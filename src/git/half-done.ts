@@ -3,10 +3,11 @@
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { readBlobs } from "./blobs.ts";
 import { decodeExactly, type WorkingTree } from "./files.ts";
 import { type Git, gitFailure } from "./git.ts";
 import { awaitUnlocked } from "./git-locks.ts";
-import { readBlobs, stage, type TreeFile } from "./objects.ts";
+import { stage, type TreeFile } from "./objects.ts";
 import { readState, writeState } from "./state-files.ts";
 import type { DirtyFile, Status } from "./status.ts";
 

@@ -1,8 +1,9 @@
-// Blobs, trees and indexes, in batches.
+// Trees and indexes, in batches.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Git, gitFailure, literal, records } from "./git.ts";
+import { Outage } from "../core/diagnostics.ts";
+import { type Git, literal, records } from "./git.ts";
 
 export interface TreeFile {
   path: string;
@@ -12,28 +13,19 @@ export interface TreeFile {
 
 export type IndexEnv = { GIT_INDEX_FILE: string };
 
-export async function listTree(git: Git, commit: string, paths: string[]): Promise<TreeFile[]> {
-  return records(await git.run(["ls-tree", "-r", "-z", commit, "--", ...paths.map(literal)])).map((record) => {
-    const tab = record.indexOf("\t");
-    const [mode = "", , oid = ""] = record.slice(0, tab).split(" ");
-    return { path: record.slice(tab + 1), mode, oid };
-  });
-}
+export const LINK = "120000";
+export const SUBMODULE = "160000";
 
-/** A name is an object id or `commit:path`. Undefined where it is no file. */
-export async function readBlobs(git: Git, names: string[]): Promise<(Buffer | undefined)[]> {
-  if (names.length === 0) return [];
-  // The protocol is one name a line, so a name with a line break is asked for as one that is missing.
-  const input = names.map((name) => (name.includes("\n") ? "\n" : `${name}\n`)).join("");
-  const result = await git.attempt(["cat-file", "--batch", "--buffer", "--follow-symlinks"], { input });
-  if (!result.ok) throw gitFailure("cat-file", result);
-  const { bytes } = result;
-  let at = 0;
-  return names.map(() => {
-    const start = bytes.indexOf("\n", at) + 1;
-    const [, kind, size] = bytes.toString("utf8", at, start).match(/^(?:[0-9a-f]+ )?([a-z]+) (\d+)\n$/) ?? [];
-    at = size === undefined ? start : start + Number(size) + 1;
-    return kind === "blob" ? bytes.subarray(start, at - 1) : undefined;
+/** With `deep` off, it lists what is directly in the folders that end in a slash. */
+export async function listTree(git: Git, commit: string, paths: string[], deep = true): Promise<TreeFile[]> {
+  const listing = await git.run(["ls-tree", ...(deep ? ["-r"] : []), "-z", commit, "--", ...paths.map(literal)]);
+  return records(listing).map((record) => {
+    const tab = record.indexOf("\t");
+    return {
+      path: record.slice(tab + 1),
+      mode: record.slice(0, 6),
+      oid: record.slice(record.indexOf(" ", 7) + 1, tab),
+    };
   });
 }
 
@@ -48,8 +40,19 @@ export async function stage(git: Git, files: TreeFile[], env?: IndexEnv): Promis
   await git.run(["update-index", "--verbose", "-z", "--index-info"], { input, env });
 }
 
+function makeTempFolder(): string {
+  try {
+    return mkdtempSync(join(tmpdir(), "afk-index-"));
+  } catch (error) {
+    throw new Outage({
+      summary: `The temp folder ${tmpdir()} cannot be written (${(error as NodeJS.ErrnoException).code})`,
+      fix: "Create it, or point TMPDIR at a folder that you can write to.",
+    });
+  }
+}
+
 export async function withSpareIndex<T>(work: (env: IndexEnv) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "afk-index-"));
+  const folder = makeTempFolder();
   try {
     return await work({ GIT_INDEX_FILE: join(folder, "index") });
   } finally {

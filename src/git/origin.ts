@@ -1,8 +1,8 @@
 // Which GitHub repository `origin` is.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { AfkError } from "../core/diagnostics.ts";
-import type { Git } from "./git.ts";
+import { AfkError, Outage } from "../core/diagnostics.ts";
+import { type Git, records } from "./git.ts";
 
 export interface Origin {
   owner: string;
@@ -68,4 +68,25 @@ export async function readOrigin(git: Git): Promise<Origin> {
     fix: "Point origin at the GitHub repository:",
     command: `git remote set-url origin ${EXAMPLE}`,
   });
+}
+
+/** A ledger that is pushed to a fork would be seen by no worker, and not by afk's next fetch. */
+export async function checkPushUrl(git: Git, origin: Origin): Promise<void> {
+  const [listing, config] = await Promise.all([git.run(["remote", "--verbose"]), git.run(["config", "--list", "-z"])]);
+  const urls = (use: string) =>
+    [...listing.matchAll(/^origin\t(.*) \((fetch|push)\)/gm)].flatMap(([, url = "", kind]) =>
+      kind === use ? url : [],
+    );
+  const written = records(config).flatMap((setting) => setting.match(/^remote\.origin\.pushurl\n(.*)/)?.[1] ?? []);
+  for (const [index, url] of urls("push").entries()) {
+    if (urls("fetch").includes(url)) continue;
+    const target = (await gitHubOrigin(url)) ?? (await gitHubOrigin(written[index] ?? ""));
+    if (target?.slug.toLowerCase() === origin.slug.toLowerCase()) continue;
+    throw new Outage({
+      summary: "origin has a push URL that is another repository",
+      detail: `afk and its workers read ${origin.slug}, so the ledger has to be pushed there and nowhere else.`,
+      fix: "Give the other repository a remote of its own, and leave origin one URL. To see them:",
+      command: "git remote --verbose",
+    });
+  }
 }

@@ -1,17 +1,20 @@
 // Talking to origin, and what this clone knows of its branches.
-import { setTimeout as sleep } from "node:timers/promises";
-import { AfkError, Outage } from "../core/diagnostics.ts";
+import { AfkError } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
 import { shellWord } from "../core/text.ts";
+import {
+  deepen,
+  fetchBranches,
+  fetchMissing,
+  NETWORK,
+  TRACKING,
+  trackingRef,
+  unreachable,
+  type Wanted,
+} from "./fetch.ts";
 import type { Git, GitResult } from "./git.ts";
-import { lockLeftByGit } from "./git-locks.ts";
 
 export const LEDGER_BRANCH = "afk-runs";
-const TRACKING = "refs/remotes/origin/";
-/** In English, so that a contested lock can be told from other failures. */
-const NETWORK = { patienceMs: 30_000, env: { LC_ALL: "C" } };
-
-export const trackingRef = (branch: string): string => TRACKING + branch;
 
 /** The first question fetches the default branch and the ledger, unless offline. */
 export interface Remote {
@@ -19,43 +22,15 @@ export interface Remote {
   defaultTip(): Promise<string>;
   /** As of that fetch. Undefined where origin has no ledger yet. */
   ledgerTip(): Promise<string | undefined>;
-  /** Fetches the ledger anew and returns its tip. */
-  fetchLedger(): Promise<string | undefined>;
-}
-
-const unreachable = ({ said }: GitResult): Outage =>
-  new Outage({
-    summary: "origin cannot be reached",
-    output: said,
-    fix: "Check the network and your git credentials. queue, plan and status also work with --offline.",
-    command: "git ls-remote origin",
-  });
-
-async function fetchBranches(git: Git, branches: string[]): Promise<void> {
-  // Fetching a branch that does not exist is an error, but a pattern that matches nothing is not.
-  const refspecs = branches.map((branch) => `+refs/heads/${branch}*:${trackingRef(branch)}*`);
-  const only = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
-  const args = [
-    "-c",
-    "fetch.pruneTags=false",
-    "-c",
-    "remote.origin.pruneTags=false",
-    "fetch",
-    "--verbose",
-    "--progress",
-    "--prune",
-  ];
-  for (let attempt = 1; ; attempt++) {
-    const result = await git.attempt([...args, ...only, "origin", ...refspecs], NETWORK);
-    if (result.ok) return;
-    // An editor or a second afk may be fetching the same refs.
-    if (attempt < 4 && /cannot lock ref|unable to update local ref|\.lock'/i.test(result.said)) {
-      await sleep(attempt * (50 + Math.random() * 100));
-      continue;
-    }
-    const lock = result.said.match(/Unable to create '(.{1,4096}\.lock)'/)?.[1];
-    throw lock ? new Outage(lockLeftByGit(lock)) : unreachable(result);
-  }
+  /** Fetches these branches anew, in one go. Returns the tips of all of origin's branches that the clone knows. */
+  fetchBranches(branches: string[]): Promise<Map<string, string>>;
+  /** Gives a partial clone, in one go, what it lacks of a tree or of a commit's history. Offline, a lack is refused. */
+  fetchMissing(revision: string, wanted?: Wanted): Promise<void>;
+  /**
+   * Gives a shallow clone the whole history of this branch alone, where origin can be asked.
+   * Returns the commits whose parents are still cut off.
+   */
+  deepen(branch: string, tip: string): Promise<Set<string>>;
 }
 
 /** Never forced. The user's pre-push hook is for their code, and the ledger has none. */
@@ -111,7 +86,7 @@ async function fetchWithDefault(git: Git, { presumed, current }: KnownRefs): Pro
 }
 
 /** `checkOrigin` throws for an origin that afk cannot use, so that such a one is never contacted. */
-export function remoteOf(git: Git, checkOrigin: () => Promise<unknown>, offline: boolean): Remote {
+export function remoteOf(git: Git, commonDir: string, checkOrigin: () => Promise<unknown>, offline: boolean): Remote {
   const view = once(async (): Promise<KnownRefs> => {
     if (offline) return readRefs(git);
     const [before] = await Promise.all([readRefs(git), checkOrigin()]);
@@ -143,12 +118,14 @@ export function remoteOf(git: Git, checkOrigin: () => Promise<unknown>, offline:
       });
     },
     ledgerTip: async () => (await view()).tips.get(LEDGER_BRANCH),
-    async fetchLedger() {
-      if (!offline) {
+    async fetchBranches(branches) {
+      if (!offline && branches.length > 0) {
         await checkOrigin();
-        await fetchBranches(git, [LEDGER_BRANCH]);
+        await fetchBranches(git, branches);
       }
-      return (await readRefs(git)).tips.get(LEDGER_BRANCH);
+      return (await readRefs(git)).tips;
     },
+    fetchMissing: (revision, wanted = {}) => fetchMissing({ git, commonDir, offline }, revision, wanted),
+    deepen: (branch, tip) => deepen({ git, commonDir, offline }, branch, tip),
   };
 }

@@ -3,11 +3,13 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
+import { readBlobs } from "./blobs.ts";
 import { type OpenCheckout, openCheckout } from "./checkout.ts";
+import type { Checkout } from "./checkout-port.ts";
 import { decodeLeniently, readConfigFile, workingTree } from "./files.ts";
-import { type Git, gitIn } from "./git.ts";
-import { readBlobs } from "./objects.ts";
-import { type Origin, readOrigin } from "./origin.ts";
+import { type Git, gitIn, NO_NETWORK } from "./git.ts";
+import { noteOnDifference, originCheckout } from "./on-origin.ts";
+import { checkPushUrl, type Origin, readOrigin } from "./origin.ts";
 import { type Remote, remoteOf } from "./remote.ts";
 
 export interface Repo extends Remote, OpenCheckout {
@@ -20,6 +22,17 @@ export interface Repo extends Remote, OpenCheckout {
   email(): Promise<string | undefined>;
   readConfigFile(path: string): string | undefined;
   origin(): Promise<Origin>;
+  /** Throws where a push to origin would go to another repository. */
+  checkPushUrl(): Promise<void>;
+  /** What the clone knows of origin without asking it. */
+  asFetched: { git: Git; remote: Remote };
+  /**
+   * These folders as origin's default branch has them, whatever is checked out. Only their markdown files can be read,
+   * and nothing can be written.
+   */
+  onOrigin(folders: string[]): Promise<Checkout>;
+  /** For a folder that is read from origin: a note where the checkout has something else in it. */
+  noteOnDifference(folder: string): Promise<string | undefined>;
   /** How many commits of origin's default branch HEAD lacks. */
   behind(): Promise<number>;
   /** Those of the files that origin's default branch has. */
@@ -42,16 +55,28 @@ async function locate(cwd: string): Promise<Pick<Repo, "root" | "gitDir" | "comm
 
 export async function openRepo(cwd: string, { offline } = { offline: false }): Promise<Repo> {
   const place = await locate(cwd);
-  const { root, gitDir } = place;
-  const git = gitIn(root);
+  const { root, gitDir, commonDir } = place;
+  const sealed = gitIn(root, NO_NETWORK);
+  const git = offline ? sealed : gitIn(root);
   const origin = once(() => readOrigin(git));
-  const remote = remoteOf(git, origin, offline);
+  const remote = remoteOf(git, commonDir, origin, offline);
+  const opened = openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote);
+  const views = new Map<string, Promise<Checkout>>();
   return {
     ...place,
     ...remote,
-    ...openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote),
+    ...opened,
     git,
     origin,
+    checkPushUrl: once(async () => checkPushUrl(git, await origin())),
+    asFetched: { git: sealed, remote: remoteOf(sealed, commonDir, origin, true) },
+    onOrigin(folders) {
+      const key = folders.join("\0");
+      const view = views.get(key) ?? originCheckout(git, remote, folders);
+      views.set(key, view);
+      return view;
+    },
+    noteOnDifference: (folder) => noteOnDifference(opened.checkout, remote, folder),
     email: once(async () =>
       (await git.attempt(["var", "GIT_AUTHOR_IDENT"])).text.match(/<([^<>]*)>/)?.[1]?.toLowerCase(),
     ),
@@ -61,6 +86,7 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     ),
     async readOnOrigin(paths) {
       const tip = await remote.defaultTip();
+      await remote.fetchMissing(`${tip}^{tree}`, { paths });
       const blobs = await readBlobs(
         git,
         paths.map((path) => `${tip}:${path}`),

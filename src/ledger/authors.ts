@@ -1,80 +1,127 @@
 // What the ledger's commits say: who made each booking, when, and for which window.
-import { DAY, iso, parseInstant } from "../core/time.ts";
+// It compares the files' versions itself, since attributes and settings change what git shows of a diff.
+import { parseInstant } from "../core/time.ts";
+import { readEnds } from "../git/blobs.ts";
 import type { Git } from "../git/git.ts";
-import { LEDGER_FOLDER } from "./format.ts";
+import type { Entry } from "../model/entry.ts";
+import { ledgerPath, MANIFEST } from "./format.ts";
 
 export const WINDOW_TRAILER = "Afk-Window";
-/** Bookings are mostly made on the day, so a log that starts this long before the night seldom needs a second one. */
-const LOOK_BACK = 7 * DAY;
+const WINDOW = new RegExp(`^${WINDOW_TRAILER}: *(\\S+) (\\S+)`, "m");
+/** A trigger's id stands near the top of its entry. */
+const KEPT_BYTES = 64 * 1024;
+
+/** The user's settings for reading logs must not change this one. */
+const LOG = [
+  ...["log", "-z", "--format=%x00%H %at %ae%n%B", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative"],
+  ...["--no-color", "--no-follow", "--no-show-signature", "--no-use-mailmap", "--encoding=UTF-8"],
+];
+
+interface Author {
+  mine: boolean;
+  at: number;
+}
 
 export interface Authorship {
-  authors: Map<string, { mine: boolean; at: number }>;
+  /** Undefined for a run whose booking was made before a shallow clone's history starts. */
+  authors: Map<Entry, Author | undefined>;
   windowOpens: Map<string, number>;
 }
 
 interface Question {
   tip: string;
-  /** Oldest first. */
-  nights: string[];
-  email: string | undefined;
+  runs: Entry[];
+  email: Promise<string | undefined>;
+  /** The commits at which a shallow clone's history ends. Each seems to add every file. */
+  cutOff: Set<string>;
 }
 
-interface Commit {
-  mine: boolean;
-  at: number;
-  trailer: string;
-  /** The words that it brings. One that it also removes was only on a rewritten line. */
-  added: Set<string>;
+/** One commit's change to one file. An id is undefined where there was no file. */
+interface Change {
+  author: Author | undefined;
+  /** Higher for an older commit. */
+  age: number;
+  before?: string;
+  after?: string;
 }
 
-function wordsOn(sign: string, diff: string[]): string[] {
-  return diff.filter((line) => line.startsWith(sign)).flatMap((line) => line.match(/\w[\w-]*/g) ?? []);
+interface Log {
+  /** By path, oldest first. */
+  changes: Map<string, Change[]>;
+  windowOpens: Map<string, number>;
+  length: number;
 }
 
-async function readCommits(git: Git, { tip, nights, email }: Question, since?: number): Promise<Commit[]> {
-  const log = await git.run([
-    "log",
-    `--format=%x00%ae%x09%at%x09%(trailers:key=${WINDOW_TRAILER},valueonly,separator=%x20)`,
-    ...["--patch", "--unified=0", "--root", "--full-history"],
-    // The user's settings for reading logs must not change this one.
-    ...["--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-follow", "--no-show-signature"],
-    ...(since ? [`--since=${iso(since)}`] : []),
-    tip,
-    "--",
-    ...nights.map((night) => `${LEDGER_FOLDER}/${night}`),
-  ]);
-  return `\n${log}`
-    .split("\n\0")
-    .slice(1)
-    .map((commit) => {
-      const [header = "", ...diff] = commit.split("\n");
-      const [author, seconds, trailer = ""] = header.split("\t");
-      const added = new Set(wordsOn("+", diff));
-      for (const word of wordsOn("-", diff)) added.delete(word);
-      return { mine: author?.toLowerCase() === email, at: Number(seconds) * 1000, trailer, added };
-    });
-}
-
-function authorshipOf(newestFirst: Commit[], triggers: Set<string>): Authorship {
-  const found: Authorship = { authors: new Map(), windowOpens: new Map() };
-  for (const { mine, at, trailer, added } of newestFirst) {
-    for (const word of added) if (triggers.has(word)) found.authors.set(word, { mine, at });
-    const [night = "", time] = trailer.split(" ");
+async function readLog(git: Git, { tip, email, cutOff }: Question, limit?: number): Promise<Log> {
+  const [output, user] = await Promise.all([git.run([...LOG, `--max-count=${limit ?? -1}`, tip, "--"]), email]);
+  const commits = `\0${output}`.split("\0\0").slice(1);
+  const log: Log = { changes: new Map(), windowOpens: new Map(), length: commits.length };
+  for (const [age, commit] of [...commits.entries()].reverse()) {
+    const [message = "", ...raw] = commit.split("\0");
+    const [, sha = "", seconds, address = ""] = message.match(/^(\w+) (\d*) (.*)/) ?? [];
+    const mine = address.toLowerCase() === user;
+    const author = cutOff.has(sha) ? undefined : { mine, at: Number(seconds) * 1000 };
+    const [, night = "", time] = message.match(WINDOW) ?? [];
     const opens = parseInstant(time);
-    if (mine && opens && !found.windowOpens.has(night)) found.windowOpens.set(night, opens);
+    if (mine && opens) log.windowOpens.set(night, opens);
+    for (let at = 0; at + 1 < raw.length; at += 2) {
+      const [before, after] = (raw[at] ?? "")
+        .split(" ")
+        .slice(2, 4)
+        .map((oid) => (/^0+$/.test(oid) ? undefined : oid));
+      const path = raw[at + 1] ?? "";
+      const changes = log.changes.get(path) ?? [];
+      changes.push({ author, age, before, after });
+      log.changes.set(path, changes);
+    }
   }
-  return found;
+  return log;
 }
 
-/** A booking belongs to the oldest commit that adds its trigger id. The log starts before the triggers are known. */
-export async function readAuthorship(
+/** Gives each run the author of the first of its candidates that brings its trigger id, and returns the runs left. */
+async function attribute(
   git: Git,
-  question: Question,
-  triggers: Promise<Set<string>>,
-): Promise<Authorship> {
-  const [oldest] = question.nights;
-  const since = Date.parse(oldest ?? "") - LOOK_BACK;
-  const [recent, wanted] = await Promise.all([oldest ? readCommits(git, question, since) : [], triggers]);
-  const found = authorshipOf(recent, wanted);
-  return found.authors.size === wanted.size ? found : authorshipOf(await readCommits(git, question), wanted);
+  runs: Entry[],
+  candidatesOf: (run: Entry) => Change[],
+  authors: Authorship["authors"],
+) {
+  const oids = [
+    ...new Set(runs.flatMap(candidatesOf).flatMap(({ before, after }) => [before ?? [], after ?? []].flat())),
+  ];
+  const blobs = await readEnds(git, oids, KEPT_BYTES);
+  const texts = new Map(oids.map((oid, index) => [oid, blobs[index]?.bytes.toString() ?? ""]));
+  return runs.filter((run) => {
+    const names = (oid = "") =>
+      texts
+        .get(oid)
+        ?.match(/\w[\w-]*/g)
+        ?.includes(run.trigger ?? "");
+    const first = candidatesOf(run).find(({ before, after }) => names(after) && !names(before));
+    if (first) authors.set(run, first.author);
+    return !first;
+  });
+}
+
+async function attributeAll(git: Git, runs: Entry[], { changes }: Log, authors: Authorship["authors"]) {
+  const changesOf = (night: string, name: string) => changes.get(ledgerPath(night, name)) ?? [];
+  // Nearly every trigger came with the first version of its entry, and then no other version needs reading.
+  const left = await attribute(git, runs, ({ night, id }) => changesOf(night, id).slice(0, 1), authors);
+  const everyChange = ({ night, id }: Entry) =>
+    [...changesOf(night, id), ...changesOf(night, MANIFEST)].sort((a, b) => b.age - a.age);
+  return attribute(git, left, everyChange, authors);
+}
+
+/** A booking belongs to the oldest commit that adds its trigger id to its entry or its row. */
+export async function readAuthorship(git: Git, question: Question): Promise<Authorship> {
+  const authors: Authorship["authors"] = new Map();
+  if (question.runs.length === 0) return { authors, windowOpens: new Map() };
+  const booked = question.runs.filter(({ trigger }) => trigger);
+  // A run takes about five commits, so this many of the newest seldom need a second log.
+  const limit = 50 + 10 * question.runs.length;
+  const recent = await readLog(git, question, limit);
+  const left = await attributeAll(git, booked, recent, authors);
+  if (left.length === 0 || recent.length < limit) return { authors, windowOpens: recent.windowOpens };
+  const whole = await readLog(git, question);
+  await attributeAll(git, left, whole, authors);
+  return { authors, windowOpens: whole.windowOpens };
 }

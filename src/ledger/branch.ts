@@ -1,13 +1,15 @@
 // The ledger as a branch on origin, written with plumbing so that the user's checkout is never involved.
 import { Outage } from "../core/diagnostics.ts";
 import { type Clock, iso } from "../core/time.ts";
-import type { Git } from "../git/git.ts";
+import { commitFailure, conventional, IN_ENGLISH } from "../git/commit-words.ts";
+import { trackingRef } from "../git/fetch.ts";
+import type { Git, GitResult } from "../git/git.ts";
 import { stage, withSpareIndex, writeBlob } from "../git/objects.ts";
-import { LEDGER_BRANCH, pushToLedger, trackingRef } from "../git/remote.ts";
+import { LEDGER_BRANCH, pushToLedger } from "../git/remote.ts";
 import type { Repo } from "../git/repo.ts";
 import { WINDOW_TRAILER } from "./authors.ts";
-import type { Ledger, LedgerCommit, LedgerState } from "./ledger.ts";
-import { readSnapshot } from "./snapshot.ts";
+import type { Ledger, LedgerCommit, LedgerState, Scope } from "./ledger.ts";
+import { readSnapshot, type Source } from "./snapshot.ts";
 
 const ATTEMPTS = 10;
 
@@ -28,24 +30,49 @@ async function makeCommit(
   });
   const trailer = window ? `\n${WINDOW_TRAILER}: ${window.night} ${iso(window.opens)}\n` : "";
   const flags = [...(parent ? ["-p", parent] : []), ...(signs === "true" ? ["-S"] : [])];
-  const made = await git.attempt(["commit-tree", ...flags, tree], { input: `${subject}\n${trailer}` });
+  const input = conventional(subject) + trailer;
+  const made = await git.attempt(["commit-tree", ...flags, tree], { input, env: IN_ENGLISH });
   if (made.ok) return made.text;
-  throw new Outage({
+  throw commitFailure(made, {
     summary: "git could not make the ledger commit",
-    output: made.said,
     fix: "Mend what git reports, then run afk again.",
+  });
+}
+
+function pushFailure({ said }: GitResult): Outage {
+  const failure = { summary: `The ledger branch ${LEDGER_BRANCH} could not be pushed`, output: said };
+  if (/verified signatures|must be signed|signed commits|unsigned commit/i.test(said)) {
+    return new Outage({
+      ...failure,
+      detail: "origin takes only signed commits.",
+      fix: `Exempt ${LEDGER_BRANCH} from that rule, or sign with a key that GitHub knows:`,
+      command: "git config commit.gpgsign true",
+    });
+  }
+  return new Outage({
+    ...failure,
+    fix: `Make sure that origin is reachable and lets you push to ${LEDGER_BRANCH}, then run afk again.`,
   });
 }
 
 export function gitLedger(repo: Repo, clock: Clock): Ledger {
   const { git } = repo;
-  const snapshots = new Map<string, Promise<LedgerState>>();
+  const source: Source = { git, remote: repo };
 
-  function stateAt(tip: string | undefined, scope: "live" | "all" = "live"): Promise<LedgerState> {
-    if (!tip) return Promise.resolve({ entries: [], past: [], manifests: new Map(), windowOpens: new Map() });
-    const key = `${scope} ${tip}`;
-    const state = snapshots.get(key) ?? readSnapshot(git, tip, { scope, now: clock.now(), email: repo.email() });
-    snapshots.set(key, state);
+  async function readAt(from: Source, tip: string | undefined, scope: Scope): Promise<LedgerState> {
+    if (!tip) return { entries: [], past: [], manifests: new Map(), windowOpens: new Map() };
+    return readSnapshot(from, tip, { scope, now: clock.now(), email: repo.email() });
+  }
+
+  /** Only the newest is kept for each scope, since a process may follow the ledger for a week. */
+  const snapshots = new Map<Scope, { tip: string | undefined; state: Promise<LedgerState> }>();
+
+  function stateAt(tip: string | undefined, scope: Scope = "live"): Promise<LedgerState> {
+    const known = snapshots.get(scope);
+    if (known && known.tip === tip) return known.state;
+    const state = readAt(source, tip, scope);
+    snapshots.set(scope, { tip, state });
+    state.catch(() => snapshots.delete(scope));
     return state;
   }
 
@@ -53,8 +80,16 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
   let latest: { tip: string | undefined } | undefined;
 
   async function fetchTip(): Promise<string | undefined> {
-    latest = { tip: await repo.fetchLedger() };
+    latest = { tip: (await repo.fetchBranches([LEDGER_BRANCH])).get(LEDGER_BRANCH) };
     return latest.tip;
+  }
+
+  /** A push moves this ref only in a clone that tracks every branch. Another process may have moved it further. */
+  async function track(commit: string, base: string | undefined): Promise<void> {
+    const ref = trackingRef(LEDGER_BRANCH);
+    const move = base ? `update ${ref} ${commit} ${base}` : `create ${ref} ${commit}`;
+    latest = { tip: commit };
+    await git.attempt(["update-ref", "--stdin"], { input: `start\n${move}\ncommit\n` });
   }
 
   async function update(build: (state: LedgerState) => LedgerCommit): Promise<void> {
@@ -62,33 +97,25 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
     for (let attempt = 1; ; attempt++) {
       const change = build(await stateAt(tip));
       if (change.files.length === 0) return;
-      const commit = await makeCommit(git, tip, change);
+      const [commit] = await Promise.all([makeCommit(git, tip, change), repo.checkPushUrl()]);
       const pushed = await pushToLedger(git, commit);
-      if (pushed.ok) {
-        latest = { tip: commit };
-        // A push moves this ref only in a clone that tracks every branch, and --offline reads it.
-        await git.attempt(["update-ref", "--stdin"], {
-          input: `start\nupdate ${trackingRef(LEDGER_BRANCH)} ${commit}\ncommit\n`,
-        });
-        return;
-      }
+      if (pushed.ok) return track(commit, tip);
       await clock.sleep(Math.random() * 100 * attempt);
       const base = tip;
       tip = await fetchTip().catch(() => base);
       // The push went through and only its answer was lost.
-      if (tip === commit) return;
-      if (tip !== base && attempt < ATTEMPTS) continue;
-      throw new Outage({
-        summary: `The ledger branch ${LEDGER_BRANCH} could not be pushed`,
-        output: pushed.said,
-        fix: `Make sure that origin is reachable and lets you push to ${LEDGER_BRANCH}, then run afk again.`,
-      });
+      if (tip && (await git.attempt(["merge-base", commit, tip])).text === commit) return;
+      if (tip === base || attempt === ATTEMPTS) throw pushFailure(pushed);
     }
   }
 
   return {
     read: async (scope) => stateAt(latest ? latest.tip : await repo.ledgerTip(), scope),
     refresh: async () => stateAt(await fetchTip()),
+    async lastFetched() {
+      const tips = await repo.asFetched.remote.fetchBranches([]);
+      return readAt(repo.asFetched, tips.get(LEDGER_BRANCH), "live");
+    },
     update,
   };
 }

@@ -6,7 +6,7 @@ import { detailsIn } from "./details.ts";
 import { type Field, fieldOf, isStamp, readFields } from "./fields.ts";
 import { inOrder, type LedgerState } from "./ledger.ts";
 import { type Row, readRows } from "./manifest.ts";
-import { filledValue, rcaIn, refsIn, textIn } from "./values.ts";
+import { filledValue, refsIn, reportIn, textIn } from "./values.ts";
 
 export const LEDGER_FOLDER = ".afk-runs";
 export const MANIFEST = "_scheduled";
@@ -108,7 +108,7 @@ function readEntry(path: string, { night, name: id, earlier }: Place, text: stri
     pr: oneLine(pr?.value ?? "").match(/https?:\/\/[^\s<>()"'`]+/)?.[0] ?? filledValue(pr),
     closed: refsIn(fieldOf(fields, "slicesclosed")),
     needsInfo: refsIn(fieldOf(fields, "slicesneedsinfo")),
-    rca: rcaIn(fieldOf(fields, "rca")),
+    rca: reportIn(fieldOf(fields, "rca")),
     reconciled: isStamp(fieldOf(fields, "reconciled")?.value ?? ""),
     listed: row !== undefined || earlier !== undefined,
     mine: false,

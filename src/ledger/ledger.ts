@@ -26,6 +26,7 @@ export const runsIn = ({ past, entries }: Pick<LedgerState, "past" | "entries">)
   inOrder([...past, ...entries]);
 
 export interface LedgerCommit {
+  /** In plain words, such as "Book 012". It is put in the form of Conventional Commits. */
   subject: string;
   /** No files, no commit. */
   files: FileChange[];
@@ -33,9 +34,12 @@ export interface LedgerCommit {
   window?: { night: string; opens: number };
 }
 
+/** `live` is every night that has an unreconciled entry or is at most three days past. */
+export type Scope = "live" | "all";
+
 export interface LedgerReader {
-  /** As last fetched. `live` is every night that has an unreconciled entry or is at most three days past. */
-  read(scope?: "live" | "all"): Promise<LedgerState>;
+  /** As of this process's last fetch. */
+  read(scope?: Scope): Promise<LedgerState>;
 }
 
 export interface Ledger extends LedgerReader {
@@ -46,4 +50,6 @@ export interface Ledger extends LedgerReader {
   update(build: (state: LedgerState) => LedgerCommit): Promise<void>;
   /** Fetches, then reads the live state. */
   refresh(): Promise<LedgerState>;
+  /** The live state as this clone last fetched or pushed it. It opens no connection, so it works while origin is down. */
+  lastFetched(): Promise<LedgerState>;
 }

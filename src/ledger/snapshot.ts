@@ -1,12 +1,14 @@
 // The ledger at one commit, read with the same few git commands however many nights it holds.
+import { setImmediate } from "node:timers/promises";
 import { DAY } from "../core/time.ts";
 import type { Git } from "../git/git.ts";
-import { listTree, readBlobs } from "../git/objects.ts";
+import { LEDGER_BRANCH, type Remote } from "../git/remote.ts";
 import type { Entry } from "../model/entry.ts";
 import { readAuthorship } from "./authors.ts";
 import { isStamp } from "./fields.ts";
-import { isManifest, LEDGER_FOLDER, type Place, parseLedger, placeOf, withAuthor } from "./format.ts";
-import { inOrder, type LedgerState, runsIn } from "./ledger.ts";
+import { type LedgerFile, readFiles } from "./files.ts";
+import { isManifest, parseLedger, withAuthor } from "./format.ts";
+import { inOrder, type LedgerState, runsIn, type Scope } from "./ledger.ts";
 
 /** Three days from the morning that ends a night, in any zone. */
 const RECENT = 5 * DAY;
@@ -25,25 +27,7 @@ const mayHaveLeftSomething = (text: string): boolean => !EMPTY_HANDED.test(text)
 const leftSomething = ({ earlier, assignment, closed, pr, outcome = "success" }: Entry): boolean =>
   Boolean(earlier || assignment || closed.length > 0 || pr || outcome !== "success");
 
-interface LedgerFile {
-  path: string;
-  place: Place;
-  text: string;
-}
-
 const parse = (files: LedgerFile[]) => parseLedger(new Map(files.map(({ path, text }) => [path, text])));
-
-async function readFiles(git: Git, tip: string): Promise<LedgerFile[]> {
-  const tree = await listTree(git, tip, [LEDGER_FOLDER]);
-  const blobs = await readBlobs(
-    git,
-    tree.map(({ oid }) => oid),
-  );
-  return tree.flatMap(({ path }, index) => {
-    const place = placeOf(path);
-    return place ? { path, place, text: blobs[index]?.toString() ?? "" } : [];
-  });
-}
 
 function liveNights(files: LedgerFile[], now: number): Set<string> {
   const recent = new Date(now - RECENT).toISOString().slice(0, 10);
@@ -56,20 +40,32 @@ function pastRuns(files: LedgerFile[]): Entry[] {
   return runsIn(parse(wanted)).filter(leftSomething);
 }
 
+export interface Source {
+  git: Git;
+  remote: Remote;
+}
+
 export interface Viewpoint {
-  scope: "live" | "all";
+  scope: Scope;
   now: number;
   email: Promise<string | undefined>;
 }
 
-export async function readSnapshot(git: Git, tip: string, { scope, now, email }: Viewpoint): Promise<LedgerState> {
+export async function readSnapshot(
+  { git, remote }: Source,
+  tip: string,
+  { scope, now, email }: Viewpoint,
+): Promise<LedgerState> {
+  const cutOff = await remote.deepen(LEDGER_BRANCH, tip);
+  await remote.fetchMissing(tip);
   const files = await readFiles(git, tip);
   const nights = scope === "all" ? new Set(files.map(({ place }) => place.night)) : liveNights(files, now);
   const { entries, past, manifests } = parse(files.filter(({ place }) => nights.has(place.night)));
-  const triggers = new Set([...entries, ...past].flatMap(({ trigger }) => trigger ?? []));
-  const question = { tip, nights: [...nights], email: await email };
-  const { authors, windowOpens } = await readAuthorship(git, question, Promise.resolve(triggers));
-  const signed = (runs: Entry[]) => runs.map((entry) => withAuthor(entry, (id) => authors.get(id)));
-  const older = pastRuns(files.filter(({ place }) => !nights.has(place.night)));
+  const [{ authors, windowOpens }, older] = await Promise.all([
+    readAuthorship(git, { tip, runs: [...entries, ...past], email, cutOff }),
+    // Parsed while git reads its log.
+    setImmediate().then(() => pastRuns(files.filter(({ place }) => !nights.has(place.night)))),
+  ]);
+  const signed = (runs: Entry[]) => runs.map((entry) => withAuthor(entry, () => authors.get(entry)));
   return { entries: signed(entries), past: inOrder([...older, ...signed(past)]), manifests, windowOpens };
 }

@@ -59,13 +59,16 @@ export function refsIn(field: Field | undefined): string[] {
   return [...new Set(refs)].filter((ref) => ref !== "none");
 }
 
-export function rcaIn(field: Field | undefined): string | undefined {
+/** A text that goes on in the lines below its key, without their margin. */
+export function blockIn(field: Field | undefined): string | undefined {
   if (!field) return undefined;
   const margin = field.block.reduce((least, line) => (line ? Math.min(least, indentOf(line)) : least), Infinity);
   const first = opensBlock(field.value) || !filledValue(field) ? [] : [field.value];
-  const report = [...first, ...field.block.map((line) => line.slice(margin))].join("\n").trimEnd();
-  return cutToBytes(report, REPORT_BYTES) || undefined;
+  return [...first, ...field.block.map((line) => line.slice(margin))].join("\n").trimEnd() || undefined;
 }
+
+export const reportIn = (field: Field | undefined): string | undefined =>
+  cutToBytes(blockIn(field) ?? "", REPORT_BYTES) || undefined;
 
 /** `#01, #02`, or a JSON list where an id is more than a number. */
 export const asRefs = (ids: string[]): string =>

@@ -64,7 +64,7 @@ describe("committing", () => {
     expect(checkout.read(PRD)).toBe(CLAIMED);
     await checkout.commit([claim], "Claim");
     await checkout.commit([claim], "Again");
-    expect([dirt(mine), mine.git("log", "-1", "--format=%s")]).toEqual(["", "Claim"]);
+    expect([dirt(mine), mine.git("log", "-1", "--format=%s")]).toEqual(["", "chore(afk): claim"]);
     expect(await checkout.history(PRD)).toEqual([CLAIMED, TEXT, TEXT]);
   });
 

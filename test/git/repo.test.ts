@@ -90,6 +90,33 @@ describe("git", () => {
     expect(await (await mine.open()).email()).toBe("env@example.com");
   });
 
+  test("settings that name programs reach git too", async () => {
+    const { mine, home } = makeClones();
+    const keys = ["core.hooksPath", "core.sshCommand", "credential.helper", "gpg.program", "filter.lfs.clean"];
+    const git = gitIn(home.root, {
+      ...Object.fromEntries(
+        keys.flatMap((key, n) => [
+          [`GIT_CONFIG_KEY_${n}`, key],
+          [`GIT_CONFIG_VALUE_${n}`, "x"],
+        ]),
+      ),
+      GIT_CONFIG_COUNT: `${keys.length}`,
+      GIT_CONFIG_GLOBAL: "/dev/null",
+      GIT_DIR: join(mine.root, ".git"),
+      GIT_WORK_TREE: mine.root,
+    });
+    for (const key of keys) expect(await git.run(["config", key])).toBe("x");
+  });
+
+  test("a signal ends a command, before it starts or while it runs", async () => {
+    const { mine } = makeClones();
+    mine.git("config", "alias.stall", "!while test -d .git; do sleep 0.1; done");
+    for (const signal of [AbortSignal.abort(), AbortSignal.timeout(100)]) {
+      const result = await gitIn(mine.root).attempt(["stall"], { signal });
+      expect([result.ok, result.said]).toEqual([false, "It was stopped."]);
+    }
+  });
+
   test("a command that stalls is given up, though its child lives on", async () => {
     const { mine } = makeClones();
     mine.git("config", "alias.stall", "!while test -d .git; do sleep 0.1; done");

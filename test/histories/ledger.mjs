@@ -49,6 +49,7 @@ export function ledgerOf(process) {
   return {
     refresh,
     read: async () => fetched?.state ?? refresh(),
+    lastFetched: async () => fetched?.state ?? branch.stateFor(machine.user),
     async update(build) {
       for (let pushed = false; !pushed; ) {
         const commit = build(await refresh());

@@ -24,7 +24,7 @@ test("the first booking makes an orphan branch, and leaves the checkout alone", 
   expect(ids(await ledger.read())).toEqual([]);
   await ledger.update(booking("001"));
   await ledger.update(booking("001"));
-  expect(origin.git("log", "--format=%s|%P", "afk-runs")).toBe("Book 001|");
+  expect(origin.git("log", "--format=%s|%P", "afk-runs")).toBe("chore(afk): book 001|");
   expect(origin.git("ls-tree", "--name-only", "afk-runs")).toBe(".afk-runs");
   expect(mine.git("status", "--porcelain")).toBe(" M a.txt");
   expect((await ledger.read()).entries).toMatchObject([{ id: "001", mine: true, listed: true }]);

@@ -1,0 +1,44 @@
+// What afk's commits say, and what afk says where git refuses one.
+import { Outage } from "../core/diagnostics.ts";
+import { oneLine } from "../core/text.ts";
+import type { Diagnostic } from "../generated/schemas.ts";
+import type { GitResult } from "./git.ts";
+
+/** Up to 72 characters, ending at a word where there is one. Hooks limit the subject and each line of the body. */
+const LINE = /\S.{0,71}(?= |$)|\S{72}/gu;
+
+/** A whole message in the form of Conventional Commits. A subject that is too long is repeated in full in the body. */
+export function conventional(subject: string): string {
+  const words = oneLine(subject).replace(/\.+$/, "");
+  const hasType = /^[a-z]+(\([^()]+\))?!?: /.test(words);
+  const header = hasType ? words : `chore(afk): ${words.replace(/^\p{L}+/u, (first) => first.toLowerCase())}`;
+  const [first = "", ...more] = header.match(LINE) ?? [];
+  return more.length === 0 ? `${first}\n` : `${first.replace(/[.,;:]+$/, "")}\n\n${words.match(LINE)?.join("\n")}\n`;
+}
+
+/** So that `commitFailure` can read git's words. Unlike LC_ALL, it leaves a hook its character set. */
+export const IN_ENGLISH = { LANGUAGE: "en" };
+
+const SIGNING =
+  /failed to sign|signing failed|gpg failed|cannot run (gpg|ssh-keygen)|user\.signingkey|load public key|ssh-keygen/i;
+const IDENTITY = /tell me who you are|empty ident name|unable to auto-detect email|no (email|name) was given/i;
+
+/** Every later commit would fail in the same way. `otherwise` is for a cause that git does not name. */
+export function commitFailure({ said }: GitResult, otherwise: Diagnostic): Outage {
+  const output = said || undefined;
+  if (IDENTITY.test(said)) return new Outage({ ...NO_IDENTITY, output });
+  if (!SIGNING.test(said)) return new Outage({ ...otherwise, output });
+  return new Outage({
+    summary: "git could not sign the commit",
+    detail: "commit.gpgsign is on, so afk's commits are signed too.",
+    output,
+    fix: "Unlock your signing key, or mend user.signingkey. Then run afk again.",
+  });
+}
+
+export const NO_IDENTITY: Diagnostic = {
+  summary: "git does not know who you are",
+  detail: "A booking belongs to the author of its ledger commit.",
+  fix: "Set your name and email:",
+  command: 'git config --global user.name "Your Name" && git config --global user.email you@example.com',
+};

@@ -1,0 +1,101 @@
+// Fetching from origin: branches, the files that a partial clone lacks, and the history that a shallow one lacks.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AfkError, Outage } from "../core/diagnostics.ts";
+import { type Git, type GitResult, literal } from "./git.ts";
+import { lockLeftByGit } from "./git-locks.ts";
+
+export const TRACKING = "refs/remotes/origin/";
+/** In English, so that a contested lock can be told from other failures. */
+export const NETWORK = { patienceMs: 30_000, env: { LC_ALL: "C" } };
+const ATTEMPTS = 7;
+/** Not `--unshallow`, which would bring the history of every other branch too. */
+const WHOLE_HISTORY = "--depth=1000000000";
+
+export const trackingRef = (branch: string): string => TRACKING + branch;
+
+export const unreachable = ({ said }: GitResult): Outage =>
+  new Outage({
+    summary: "origin cannot be reached",
+    output: said,
+    fix: "Check the network and your git credentials. queue, plan and status also work with --offline.",
+    command: "git ls-remote origin",
+  });
+
+async function fetch(git: Git, settings: string[], args: string[], input?: string): Promise<void> {
+  const config = ["fetch.pruneTags=false", "remote.origin.pruneTags=false", ...settings].flatMap((set) => ["-c", set]);
+  const only = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
+  const command = [...config, "fetch", "--verbose", "--progress", ...only, ...args];
+  for (let attempt = 1; ; attempt++) {
+    const result = await git.attempt(command, { ...NETWORK, input });
+    if (result.ok) return;
+    // An editor or a second afk may be fetching the same refs.
+    const isContested = /cannot lock ref|unable to update local ref|\.lock'|incorrect old value|already exists/i;
+    if (attempt < ATTEMPTS && isContested.test(result.said)) {
+      await sleep(attempt * (25 + Math.random() * 75));
+      continue;
+    }
+    const lock = result.said.match(/Unable to create '(.{1,4096}\.lock)'/)?.[1];
+    throw lock ? new Outage(lockLeftByGit(lock)) : unreachable(result);
+  }
+}
+
+/** Fetching a branch that does not exist is an error, but a pattern that matches nothing is not. */
+const refspecOf = (branch: string): string => `+refs/heads/${branch}*:${trackingRef(branch)}*`;
+
+export const fetchBranches = (git: Git, branches: string[]): Promise<void> =>
+  fetch(git, [], ["--prune", "origin", ...branches.map(refspecOf)]);
+
+interface ObjectStore {
+  git: Git;
+  commonDir: string;
+  offline: boolean;
+}
+
+export interface Wanted {
+  /** Only what is at or under these paths. */
+  paths?: string[];
+  /** Only these objects. */
+  oids?: Set<string>;
+}
+
+function isPartial(commonDir: string): boolean {
+  const packs = join(commonDir, "objects/pack");
+  return existsSync(packs) && readdirSync(packs).some((name) => name.endsWith(".promisor"));
+}
+
+/** Left to itself, git would open a connection for each file. */
+export async function fetchMissing(store: ObjectStore, revision: string, { paths = [], oids }: Wanted): Promise<void> {
+  const { git, commonDir, offline } = store;
+  if (!isPartial(commonDir)) return;
+  // Where trees are missing too, their files show only once those have come.
+  for (let round = 0; round < 2; round++) {
+    const walk = ["rev-list", "--objects", "--no-object-names", "--missing=print", revision];
+    const listing = await git.run([...walk, "--", ...paths.map(literal)]);
+    const missing = (listing.match(/(?<=^\?)\w+/gm) ?? []).filter((oid) => oids?.has(oid) ?? true);
+    if (missing.length === 0) return;
+    if (offline) {
+      throw new AfkError({
+        summary: "This partial clone has not fetched all the files that afk reads",
+        fix: "Run the command once without --offline, while origin can be reached.",
+      });
+    }
+    const request = ["--filter=blob:none", "--stdin", "origin"];
+    await fetch(git, ["fetch.negotiationAlgorithm=noop"], request, `${missing.join("\n")}\n`);
+  }
+}
+
+function boundaryOf(commonDir: string): Set<string> {
+  const file = join(commonDir, "shallow");
+  return new Set(existsSync(file) ? readFileSync(file, "utf8").match(/\w+/g) : []);
+}
+
+export async function deepen({ git, commonDir, offline }: ObjectStore, branch: string, tip: string) {
+  const boundary = boundaryOf(commonDir);
+  if (boundary.size === 0 || offline) return boundary;
+  const roots = (await git.run(["rev-list", "--max-parents=0", tip, "--"])).split("\n");
+  if (!roots.some((root) => boundary.has(root))) return boundary;
+  await fetch(git, [], [WHOLE_HISTORY, "origin", `+refs/heads/${branch}:${trackingRef(branch)}`]);
+  return boundaryOf(commonDir);
+}

@@ -1,0 +1,48 @@
+// Origin's default branch as a checkout that can only be read. It is what a worker clones.
+import { AfkError } from "../core/diagnostics.ts";
+import type { Checkout } from "./checkout-port.ts";
+import type { Git } from "./git.ts";
+import { historyOf } from "./history.ts";
+import type { Remote } from "./remote.ts";
+import { named } from "./status.ts";
+
+async function refuseWrite(): Promise<never> {
+  throw new AfkError({
+    summary: "afk does not write to the tracker while claims are in the ledger",
+    fix: "Make the change yourself, and push it.",
+  });
+}
+
+export async function originCheckout(git: Git, remote: Remote, folders: string[]): Promise<Checkout> {
+  const [{ readCommitted }, tip] = await Promise.all([import("./committed.ts"), remote.defaultTip()]);
+  const { list, read, resolve } = await readCommitted(git, remote, tip, folders);
+  return {
+    list,
+    read,
+    divergence: async () => ({ files: [], ignored: [] }),
+    history: async (path) => historyOf(git, remote, tip, resolve(path)),
+    draft: refuseWrite,
+    commit: refuseWrite,
+  };
+}
+
+export async function noteOnDifference(
+  checkout: Checkout,
+  remote: Remote,
+  folder: string,
+): Promise<string | undefined> {
+  const [{ files, ignored }, branch] = await Promise.all([checkout.divergence(folder), remote.defaultBranch()]);
+  const differs = ({ path, onOrigin }: (typeof files)[number]) => {
+    try {
+      return checkout.read(path)?.replaceAll("\r\n", "\n") !== onOrigin?.replaceAll("\r\n", "\n");
+    } catch {
+      return true;
+    }
+  };
+  const paths = [
+    ...files.filter((file) => /\.md$/i.test(file.path) && differs(file)).map(({ path }) => path),
+    ...ignored.filter((path) => /(\/|\.md)$/i.test(path)),
+  ];
+  if (paths.length === 0) return undefined;
+  return `The tracker is read from origin/${branch}, and your checkout differs in ${named(paths)}.`;
+}
