@@ -7,9 +7,11 @@ import { diagnosticsOf } from "../src/core/diagnostics.ts";
 import { instantOf, localTime } from "../src/core/zone.ts";
 import { windowOf } from "../src/model/night.ts";
 import { earliestSlot, LEAD, SPACING } from "../src/model/slots.ts";
+import { SETTINGS_KEYS } from "../src/settings/afk-yaml/format.ts";
+import { parseSettingsFile } from "../src/settings/afk-yaml/read.ts";
+import { DEFAULT_WINDOW } from "../src/settings/defaults.ts";
 import { KEYS } from "../src/settings/selection/keys.ts";
 import { parseSelection } from "../src/settings/selection/read.ts";
-import { DEFAULT_WINDOW } from "../src/settings/selection/values.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((page) =>
@@ -40,6 +42,14 @@ function problemsOf(act) {
   }
 }
 
+/** Only a selection has a night or PRDs, and a page may show either with the other left out. */
+function yamlProblems(code, page) {
+  const lacks = (key) => !new RegExp(`^${key}:`, "m").test(code);
+  if (lacks("night") && lacks("prds")) return parseSettingsFile(code).problems;
+  const rest = (lacks("night") ? "night: 2027-01-14\n" : "") + (lacks("prds") ? "prds:\n" : "");
+  return parseSelection(code + rest, page).problems;
+}
+
 const anchorsOf = (page) =>
   [...prose(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
     title
@@ -49,10 +59,10 @@ const anchorsOf = (page) =>
   );
 
 describe.each(PAGES)("%s", (page) => {
-  test("each yaml block is a selection file", () => {
+  test("each yaml block is a selection file or an afk.yaml", () => {
     for (const { code } of blocks(page).filter(({ language }) => language === "yaml")) {
       expect(
-        problemsOf(() => parseSelection(code, page).problems),
+        problemsOf(() => yamlProblems(code, page)),
         code,
       ).toEqual([]);
     }
@@ -90,6 +100,10 @@ test("commands are found in the forms that the docs use", () => {
 
 test("the selection page lists every key", () => {
   for (const key of KEYS) expect(read("docs/selection.md")).toContain(`| \`${key}\` |`);
+});
+
+test("the settings page lists every key", () => {
+  for (const key of SETTINGS_KEYS) expect(read("docs/settings.md")).toMatch(new RegExp(`^\\|[^|]*\`${key}\``, "m"));
 });
 
 test("the selection page's slots are the real ones", () => {

@@ -13,8 +13,8 @@ import { quoted, World } from "../kit/world.mjs";
 const helpOf = (...args) => parse([...args, "--help"]).text;
 
 function optionsOf(line) {
-  const args = line.split(" ");
-  const command = COMMANDS.find(({ name }) => args.includes(name));
+  const args = Array.isArray(line) ? line : line.split(" ");
+  const command = COMMANDS.find(({ name }) => args.includes(name) && args[args.indexOf(name) - 1] !== "--file");
   const { run } = command;
   command.run = (options) => options;
   try {
@@ -42,6 +42,11 @@ describe("help", () => {
     expect(parse(["help", "plan"]).text).toBe(helpOf("plan"));
   });
 
+  test("leads with the commands of an ordinary day, and fits 80 columns", () => {
+    expect(helpOf()).toMatch(/Every day:\n {2}afk init .*\n {2}afk plan .*\n {2}afk apply .*\n {2}afk status /);
+    for (const line of helpOf().split("\n")) expect(line.length).toBeLessThanOrEqual(80);
+  });
+
   test.each(COMMANDS)("of $name has examples and fits 80 columns", ({ name, examples }) => {
     const help = helpOf(name);
     expect(examples.length).toBeGreaterThan(0);
@@ -52,7 +57,10 @@ describe("help", () => {
   test("every example parses, in the help and in the manual", () => {
     const examples = [...COMMANDS.flatMap(({ examples }) => examples), ...manual.match(/^afk .*/gm)];
     for (const example of examples) {
-      const args = example.split("afk ")[1].split(" >>")[0].split(" ");
+      const args = example
+        .split("afk ")[1]
+        .split(/ [>#|]/)[0]
+        .match(/"[^"]*"|'[^']*'|\S+/g);
       expect(parse(args), example).toHaveProperty("run");
     }
   });
@@ -78,6 +86,9 @@ describe("arguments", () => {
     ["plan --file a --file=007 --detailed-exitcode", { file: "007", detailedExitcode: true }],
     ["setup --worker afk-worker --worker builtin", { worker: "builtin" }],
     ["--json queue", { json: true }],
+    ["--file status --offline plan", { file: "status", offline: true }],
+    ["--night friday -y init 7", { night: "friday", prds: ["7"] }],
+    [["init", "- a list item", "-5"], { prds: ["- a list item", "-5"] }],
   ])("%s", (line, options) => expect(optionsOf(line)).toMatchObject(options));
 
   test.each([

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { openRepo } from "../../src/git/repo.ts";
+import { ownerOf } from "../../src/settings/selection/owner.ts";
 import { parseSelection } from "../../src/settings/selection/read.ts";
 import { entryText, MORNING, NIGHT, SLOTS, ZONE } from "../kit/fixtures.mjs";
 import { TRACKER_KINDS, withWorld } from "../kit/world.mjs";
@@ -67,7 +69,8 @@ scenario("bad input writes nothing", { prds: [{}, { status: "needs-triage" }] },
   for (const [args, message] of [
     ["9 2 1 001", /Unknown PRD "9".*002 is not queueable.*001 is listed twice/s],
     ["--night 2027-01-13", /is over/],
-    ["--night friday", /not a date/],
+    ["--night firday", /Did you mean friday/],
+    ["--nights 8", /1 to 7/],
     ["--window 10-7", /morning or evening/],
     ["--window 22:00-23:00", /too short/],
     ["--timezone Mars/Olympus", /Unknown timezone/],
@@ -126,3 +129,66 @@ scenario(
     expect(await w.json("init", { cwd: teammate })).toMatchObject({ selected: [], offered: ["008"] });
   },
 );
+
+scenario("a weekend's file is kept until its last night is over", { prds: 1 }, async (w) => {
+  expect((await w.ok("init", "--night", "friday", "--nights", "3")).stdout).toContain(`3 nights from ${NEXT_NIGHT}`);
+  w.now = "2027-01-16T20:00:00Z";
+  expect((await w.fails("init")).stderr).toMatch(/2027-01-15 to\s+2027-01-17/);
+  expect(await w.json("init", "--force")).toMatchObject({ night: "2027-01-16", nights: 2 });
+  w.now = "2027-01-18T20:00:00Z";
+  expect(await w.json("init")).toMatchObject({ night: "2027-01-18", nights: 1 });
+});
+
+scenario("the file leaves to afk.yaml what that gives, and keeps the user's own choice", { prds: 1 }, async (w) => {
+  await w.ok("init");
+  w.write({
+    [FILE]: `${w.read(FILE)}model: mine\n`,
+    "afk.yaml": "timezone: America/Chicago\nwindow: 22:00-07:00\nmodel: ours\nclaims: ledger\n",
+  });
+  await w.ok("init", "--force");
+  expect(w.read(FILE).match(/^\w+/gm)).toEqual(["version", "owner", "night", "model", "prds"]);
+  expect(written(w)).toMatchObject({ model: "mine", owner: w.git("config", "user.email") });
+});
+
+scenario("a booked PRD keeps its model and its note", { prds: 2 }, async (w) => {
+  await w.book(["001"]);
+  const wishes = { model: "opus", note: 'Say "hi": #1\nthen stop' };
+  w.write({
+    [FILE]: JSON.stringify({
+      night: NIGHT,
+      prds: [
+        { prd: "1", ...wishes },
+        { prd: "2", note: "Old" },
+      ],
+    }),
+  });
+  await w.ok("init", "2", "--force");
+  expect([written(w).prds, written(w).wishes]).toEqual([["001", "002"], { "001": wishes }]);
+});
+
+test.each([
+  ["names them", "owner: Teammate@example.com\n", "me@example.com"],
+  ["they committed", "", "teammate@example.com"],
+])("a teammate's file, which %s, is replaced without its settings", (_, owner, author) =>
+  withWorld({ prds: 1 }, async (w) => {
+    w.write({ [FILE]: `${owner}night: ${NIGHT}\ntimezone: Asia/Tokyo\nmodel: theirs\nprds: [1]\n` });
+    w.git("add", FILE);
+    w.git("commit", "--quiet", "--message=Book", `--author=A <${author}>`);
+    expect((await w.ok("init")).stderr).toContain("teammate@example.com");
+    expect([written(w).timezone, written(w).model, written(w).prds]).toEqual([ZONE, undefined, []]);
+    await w.fails("init");
+  }),
+);
+
+scenario("a file with no owner is yours once you edit it, or where a shallow clone hides its author", {}, async (w) => {
+  const ownerIn = async (root) => ownerOf(await openRepo(root, { offline: true }), { file: FILE });
+  w.write({ [FILE]: `night: ${NIGHT}\nprds:\n` });
+  w.git("add", FILE);
+  w.git("commit", "--quiet", "--message=Book");
+  w.git("commit", "--quiet", "--allow-empty", "--message=Other", "--author=A <other@example.com>");
+  const shallow = join(w.root, "shallow");
+  w.git("clone", "--quiet", "--depth=1", `file://${w.repo}`, shallow);
+  expect(await ownerIn(shallow)).toBeUndefined();
+  w.write({ [FILE]: `night: ${NIGHT}\nprds: [1]\n` });
+  expect(await ownerIn(w.repo)).toBeUndefined();
+});

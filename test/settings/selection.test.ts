@@ -6,9 +6,10 @@ import { afterAll, describe, expect, test } from "vitest";
 import { AfkError } from "../../src/core/diagnostics.ts";
 import { machineZone } from "../../src/core/zone.ts";
 import { findByName, unknownPrd } from "../../src/model/names.ts";
+import { MAX_BYTES, SELECTION_FILE } from "../../src/settings/files.ts";
 import { generateSelection } from "../../src/settings/init/generate.ts";
-import { MAX_BYTES, parseSelection, readSelection, SELECTION_FILE } from "../../src/settings/selection/read.ts";
-import { readTime, readZone } from "../../src/settings/selection/values.ts";
+import { parseSelection, readSelection } from "../../src/settings/selection/read.ts";
+import { readNightOption, readTime, readZone } from "../../src/settings/selection/values.ts";
 
 const CLEAN = `version: 1
 night: 2027-01-14
@@ -27,6 +28,7 @@ const HEADER = {
   window: { start: "22:00", end: "07:00" },
   connectors: "keep",
   claims: "tracker",
+  runner: "routines",
 };
 const MEANING = { file: SELECTION_FILE, ...HEADER, prds: ["041", "023"] };
 const NIGHT = "night: 2027-01-14\n";
@@ -96,6 +98,30 @@ test.each(["25:00", "8:60", "13pm", "0am", "2000", "20", "late", ""])("%j is not
   expect(refusal(() => readTime(typed)).summary).toMatch(/not a time/);
 });
 
+test("an item may have a model and a note, whose quotes stay", () => {
+  const { selection, problems } = parse(
+    `${NIGHT}prds:\n  - PRD: 041\n    note: Keep "/old"\n  - { prd: 7, model: opus }\n  - 9`,
+  );
+  expect([selection.prds, problems]).toEqual([["041", "7", "9"], []]);
+  expect(selection.wishes).toEqual({ "041": { note: 'Keep "/old"' }, 7: { model: "opus" } });
+});
+
+// The 14th is a Thursday.
+test.each([
+  ["14T17:00", "tonight", "ahead", "14"],
+  ["14T17:00", "Tomorrow", "ahead", "15"],
+  ["15T00:30", "tomorrow", "ahead", "15"],
+  ["15T09:00", "tomorrow", "ahead", "16"],
+  ["14T17:00", "thursday", "ahead", "14"],
+  ["14T17:00", "Wed", "ahead", "20"],
+  ["14T17:00", "wednesday", "back", "13"],
+  ["15T09:00", "yesterday", "back", "14"],
+  ["14T17:00", "2027-1-30", "back", "30"],
+])("on the %s, --night %s looking %s is the %sth", (now, typed, looking, day) => {
+  const settings = { timezone: "UTC", window: { start: "20:00", end: "08:00" } };
+  expect(readNightOption(typed, Date.parse(`2027-01-${now}Z`), settings, looking)).toBe(`2027-01-${day}`);
+});
+
 test("a zone keeps the name that was typed", () => {
   expect(["Asia/Kolkata", "Asia/Kathmandu", "utc"].map(readZone)).toEqual(["Asia/Kolkata", "Asia/Kathmandu", "UTC"]);
 });
@@ -120,6 +146,13 @@ describe("a mistake is reported with its line", () => {
     ["prds:\n  - 41\n  - #23\n  - 58", 4, /Write - "#23"/],
     ["prds:\n  -\n  - 58", 3, /names no PRD/],
     ["prds:\n  - 41: Search", 3, /not a PRD's name/],
+    ["prds:\n  - prd: 41\n    modle: opus", 4, /Did you mean model/],
+    ["prds:\n  - { note: Hello }", 3, /not a PRD's name/],
+    ["prds:\n  - { prd: 41, note: [a] }", 3, /note is not text/],
+    ["prds: []\nnote: Hello", 3, /belongs to one PRD/],
+    ["prds: []\ncheck: make", 3, /Move it to afk.yaml/],
+    ["prds: []\nnights: 8", 3, /1 to 7/],
+    ["prds: []\nowner: Some One", 3, /not an email/],
     ["prds: 41, 23", 2, /not a list/],
     ["prds: &a [*a]", 2, /not a PRD's name/],
     ["", 1, /no prds/],
@@ -231,7 +264,10 @@ describe("a generated file", () => {
     warnings: [{ code: "partial", message: text, where: text, fix: text }],
   });
   const generate = (selected, offered, header = HEADER) =>
-    generateSelection(header, { selected, offered, notes: [] }, "../my repo/schema.json");
+    generateSelection(
+      { header, defaults: {}, choice: { selected, offered }, wishes: new Map() },
+      "../my repo/schema.json",
+    );
 
   test("holds what was chosen, whatever the tracker's text says", () => {
     const piece = fc.constantFrom(

@@ -11,6 +11,8 @@ import { TRACKER_KINDS, withWorld } from "../kit/world.mjs";
 
 const REMOTE_ENV = "docs/agents/remote-env.md";
 const SETUP = ["setup", "--environment", ENVIRONMENT];
+const SKILLS = [...SETUP, "--worker", "afk-worker"];
+const LOCAL = ["setup", "--runner", "local"];
 const BUILTIN = [...SETUP, "--worker", "builtin"];
 
 /** A repo with a tracker and none of the set-up files. */
@@ -26,7 +28,8 @@ test.each(["builtin", "afk-worker"])("with %s, setup and its git command make a 
     const cwd = join(w.repo, ".scratch");
     const { stdout, stderr } = await w.ok(...SETUP, "--worker", worker, { cwd });
     expect([stderr, w.service.calls]).toEqual(["", []]);
-    expect(stdout).toContain(`+++ b/${REMOTE_ENV}`);
+    expect(stdout.split("\n").length).toBeLessThanOrEqual(25);
+    expect(stdout).toContain('commit -m "chore: ');
     expect(shell(w, stdout.match(/^ +(git add .*)/m)[1], cwd)).toBe(0);
     await w.ok("doctor");
     expect((await w.ok("setup")).stdout).toContain("Nothing to write");
@@ -74,19 +77,61 @@ test("a placeholder is filled, the worker is added, and an old script is replace
   });
 });
 
-test("without a terminal the worker is afk-worker, and the hint to change it works", () =>
+test.each([
+  [{}, true],
+  [{ [SKILLS_HOOK]: "echo ours\n" }, false],
+])("the worker is the built-in one unless the skills hook is there (%#)", (files, isBuiltin) =>
+  withBareRepo({ files }, async (w) => {
+    expect((await w.ok(...SETUP, "--diff")).stdout).toContain(`+++ b/${REMOTE_ENV}`);
+    expect([w.has(LEDGER_SCRIPT), w.has(SETTINGS)]).toEqual([isBuiltin, !isBuiltin]);
+  }),
+);
+
+test("run again after a kill, it names the files of both runs", () =>
   withBareRepo({}, async (w) => {
-    expect((await w.ok(...SETUP)).stdout).toMatch(/--worker\s+builtin/);
-    expect(w.has(SKILLS_HOOK)).toBe(true);
-    await w.ok("setup", "--worker", "builtin");
-    expect(w.has(LEDGER_SCRIPT)).toBe(true);
+    await w.ok(...SETUP);
+    w.write({ [LEDGER_SCRIPT]: null });
+    expect(shell(w, (await w.ok(...SETUP)).stdout.match(/^ +(git add .*)/m)[1])).toBe(0);
+    expect(w.git("status", "--porcelain")).toBe("");
+  }));
+
+test("for the local runner it writes only afk.yaml, from PATH and the repo", () => {
+  const files = { "package.json": '{"scripts":{"test":"true"}}', "package-lock.json": "{}" };
+  return withBareRepo({ files }, async (w) => {
+    const { stdout, stderr } = await w.ok(...LOCAL);
+    expect([w.read("afk.yaml"), stderr]).toEqual([
+      "version: 1\nrunner: local\nagent: claude\ninstall: npm ci\ncheck: npm test\ntracker: markdown\nclaims: ledger\n",
+      "",
+    ]);
+    expect(stdout).toContain("git add afk.yaml &&");
+    expect((await w.ok("setup")).stdout).toContain("Nothing to write");
+  });
+});
+
+test("an option changes its one setting, and the rest of afk.yaml stays", () => {
+  const before = "\uFEFF# Ours\r\nrunner: routines   # for now\r\ncheck: make test\r\n";
+  return withWorld({ files: { "afk.yaml": before } }, async (w) => {
+    await w.ok(...LOCAL, "--agent", "my-agent --yes");
+    expect(w.read("afk.yaml")).toBe(`${before.replace("routines", "local")}agent: [my-agent, --yes]\r\n`);
+    await w.ok("setup", "--runner", "routines");
+    expect(w.read("afk.yaml")).toContain(before);
+  });
+});
+
+test("a repo with no PRD yet is told where to write one", () =>
+  withBareRepo({ prds: 0 }, async (w) => {
+    expect((await w.ok("setup", "--check", "none", "--tracker", "markdown")).stdout).toContain(".scratch/NAME/PRD.md");
   }));
 
 test.each([
   [/--tracker[\s\S]*--environment/, { prds: 0 }, ["setup"]],
+  [/--tracker github[\s\S]*--check/, { prds: 0 }, LOCAL],
+  [/not an option of the local runner/, {}, [...LOCAL, "--worker", "builtin"]],
+  [/Did you mean claude/, {}, [...LOCAL, "--check", "true", "--agent", "cluade"]],
+  [/afk.yaml:1/, { files: { "afk.yaml": "budgte: 3\n" } }, [...LOCAL, "--check", "true"]],
   [/not an environment id/, {}, ["setup", "--environment", "env_xxxxxxxx"]],
-  [/not valid JSON/, { files: { [SETTINGS]: '{ "model": }' } }, SETUP],
-  [/cannot add to/, { files: { [SETTINGS]: '{ "hooks": [] }' } }, SETUP],
+  [/not valid JSON/, { files: { [SETTINGS]: '{ "model": }' } }, SKILLS],
+  [/cannot add to/, { files: { [SETTINGS]: '{ "hooks": [] }' } }, SKILLS],
   [/Linear/, { files: { "docs/agents/issue-tracker.md": "# Issue tracker: Linear\n" } }, SETUP],
   [/cannot be written/, { files: { ".claude/afk": "a file" } }, BUILTIN],
 ])("it refuses with %s, and writes nothing", (message, options, args) =>
@@ -112,7 +157,7 @@ test.each([
 test("it warns of what git ignores, and of a kept file that pre-flight will refuse", () => {
   const files = { ".gitignore": ".scratch\n.claude/\n", "docs/agents/ship-style.md": "# Direct push\n" };
   return withBareRepo({ files }, async (w) => {
-    const { stdout, stderr } = await w.ok(...SETUP);
+    const { stdout, stderr } = await w.ok(...SKILLS);
     expect(stderr).toMatch(/direct push[\s\S]*git ignores \.scratch\/, \.claude/);
     expect(stdout).toContain("git add -f ");
   });
@@ -122,15 +167,25 @@ test("at a terminal it asks, and offers the environments of existing routines", 
   withBareRepo({ prds: 0 }, async (w) => {
     w.service.handle({ action: "create", body: workerBody({ id: "001", slot: SLOTS[0] }) });
     const answers = [
+      [/Which runner/, "7\r"],
+      [/not an answer[\s\S]*Which runner/, "2\r"],
       [/Which tracker/, "github\r"],
-      [/Which worker/, "7\r"],
-      [/not an answer[\s\S]*Which worker/, "1\r"],
       [/Which cloud/, "1\r"],
     ];
     const { code, text } = await w.terminal("setup", { answers });
     expect(code, text).toBe(0);
     expect(w.read(REMOTE_ENV)).toMatch(new RegExp(`${ENVIRONMENT}.*\n.*builtin`));
     expect(w.read("docs/agents/issue-tracker.md")).toContain("# Issue tracker: GitHub");
+  }));
+
+test("at a terminal it asks for a check that the repo does not suggest", () =>
+  withBareRepo({}, async (w) => {
+    const answers = [
+      [/Which runner/, "local\r"],
+      [/Which command/, "./t: all\r"],
+    ];
+    expect((await w.terminal("setup", { answers })).code).toBe(0);
+    expect(w.read("afk.yaml")).toContain('check: "./t: all"');
   }));
 
 test("at a terminal with no claude the id can be typed, and no answer writes nothing", () =>
