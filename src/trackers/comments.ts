@@ -1,5 +1,6 @@
+import { cutToBytes } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
-import type { Prd } from "../model/prd.ts";
+import { type Prd, withoutOwnComments } from "../model/prd.ts";
 import type { TrackerEdit } from "./tracker.ts";
 
 export const scheduledComment = (slot: string, trigger: string): string =>
@@ -15,12 +16,21 @@ export function markIn(comments: string): Prd["mark"] {
   return slot && trigger ? { slot, trigger } : undefined;
 }
 
+export const threadOf = (comments: { body: string }[]): string => comments.map(({ body }) => body).join("\n\n");
+
+/** Whether all of this comment is afk's. */
+export const isOwnComment = (body: string): boolean => withoutOwnComments(body).trim() === "";
+
 /** Whether the comment stands in the current booking's part of the thread, so that a retry does not repeat it. */
 export const alreadySaid = (comments: string, comment: string): boolean =>
   comments.includes(comment, lastMark(comments)?.index);
 
+/** With its comment and its fence, it fits the 65,536 characters that GitHub takes. */
+const LONGEST_QUOTE = 60_000;
+
 /** A fence longer than any run of backticks in the text. */
-function fenced(text: string): string[] {
+function fenced(quote: string): string[] {
+  const text = cutToBytes(quote, LONGEST_QUOTE).replace(/(`{80})`+/g, "$1");
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return [`${fence}text`, ...text.trimEnd().split(/\r\n|\r|\n/), fence];

@@ -103,28 +103,12 @@ test("a request that hangs times out", async () => {
   expect(timeout).toHaveBeenCalledExactlyOnceWith(20_000);
 });
 
-describe("pull requests", () => {
-  test("createdSince stops at the first page that reaches back far enough", async () => {
-    const { github, pulls, clock } = await openTracker();
-    for (let number = 1; number <= 250; number++) github.pull(number, "Old");
-    clock.time += 1000;
-    github.pull(251, "Merged", { state: "closed", merged: true });
-    github.pull(252, "Dropped", { state: "closed" });
-    expect((await pulls.createdSince(clock.time)).map(({ state }) => state)).toEqual(["closed", "merged"]);
-    expect(github.requests).toHaveLength(1);
-    expect(await pulls.open()).toHaveLength(250);
-  });
-
-  test.each([
-    [{}, "none"],
-    [{ checks: ["success", "skipped"] }, "passed"],
-    [{ checks: ["success", null] }, "pending"],
-    [{ checks: [null, "timed_out"] }, "failed"],
-    [{ checks: ["success"], status: "failure" }, "failed"],
-    [{ status: "success" }, "passed"],
-  ])("CI of %j is %s", async (fields, result) => {
-    const { github, pulls } = await openTracker();
-    github.pull(1, "Work", fields);
-    expect(await pulls.ci((await pulls.open())[0])).toBe(result);
-  });
-});
+test.each(['{"message": "ok"}', "[null]", '[{"number": 1}]', '[{"number": "one", "title": 1, "labels": 2}]'])(
+  "the reply %s gets a clear error",
+  async (text) => {
+    const { github, read, pulls } = await openTracker();
+    github.fail(/GET/, { status: 200, text, headers: { "content-type": "application/json" }, times: Infinity });
+    await expect(read()).rejects.toThrow("GitHub's reply is not what afk expects");
+    await expect(pulls.open()).rejects.toThrow("GitHub's reply is not what afk expects");
+  },
+);

@@ -64,5 +64,26 @@ test("a pull request is matched, and its checks are read", async () => {
   expect(await pulls.createdSince(pull.createdAt)).toEqual([pull]);
   expect(await pulls.createdSince(pull.createdAt + 1000)).toEqual([]);
   await rest.checks.create({ ...repo, name: "test", head_sha: pull.sha, status: "completed", conclusion: "failure" });
-  expect(await pulls.ci(pull)).toBe("failed");
+  expect(await pulls.checks(pull)).toMatchObject({ result: "failed", failed: ["test"] });
+});
+
+test("a pull request is opened once, updated, commented on and reviewed", async () => {
+  const { data: main } = await rest.git.getRef({ ...repo, ref: "heads/main" });
+  await rest.git.createRef({ ...repo, ref: "refs/heads/feature/8-work", sha: main.object.sha });
+  const { pulls, writer } = await open();
+  await writer.checkAccess();
+  const pull = await writer.open({
+    branch: "feature/8-work",
+    base: "main",
+    title: "Work",
+    body: "Closes #8",
+    draft: true,
+  });
+  expect(pull).toMatchObject({ draft: true, base: "main", closes: [8], fromFork: false, byOutsider: false });
+  await writer.update(pull, { title: "More work" });
+  expect(await pulls.onBranch("feature/8-work")).toMatchObject([{ number: pull.number, title: "More work" }]);
+  for (const _ of [1, 2]) await writer.comment(pull, "Fixed the check.", "run-1");
+  expect((await rest.issues.listComments({ ...repo, issue_number: pull.number })).data).toHaveLength(1);
+  await rest.pulls.createReview({ ...repo, pull_number: pull.number, event: "COMMENT", body: "Rename it." });
+  expect(await pulls.reviews(pull)).toMatchObject([{ author: "acme", text: "Rename it." }]);
 });

@@ -31,10 +31,11 @@ export function issueJson(hub, issue) {
   };
   if (issue.isPull) return { ...json, pull_request: {} };
   if (!hub.summaries) return json;
+  const children = childrenOf(hub, issue);
   return {
     ...json,
     ...(issue.parent && { parent_issue_url: `${hub.url}/repos/${hub.repo}/issues/${issue.parent}` }),
-    sub_issues_summary: { total: childrenOf(hub, issue).length },
+    sub_issues_summary: { total: children.length, completed: children.filter(({ state }) => state !== "open").length },
     issue_dependencies_summary: { blocked_by: blockersOf(hub, issue).filter(({ state }) => state === "open").length },
   };
 }

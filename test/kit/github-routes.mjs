@@ -49,6 +49,10 @@ function issueRoutes(hub, { url, input }, issue) {
   return {
     "GET ": () => Response.json(issueJson(hub, issue)),
     "GET /sub_issues": () => issues(childrenOf(hub, issue)),
+    "GET /timeline": () => {
+      const mentions = [...hub.issues.values()].filter(({ body }) => new RegExp(`#${issue.number}\\b`).test(body));
+      return page(url, mentions, (one) => ({ event: "cross-referenced", source: { issue: issueJson(hub, one) } }));
+    },
     "GET /dependencies/blocked_by": () => issues(blockersOf(hub, issue)),
     "GET /comments": () => page(url, issue.comments, (one) => commentJson(hub, one)),
     "POST /comments": () => {

@@ -6,7 +6,16 @@ import { ROLES } from "../../src/model/prd.ts";
 import { gitHubTracker } from "../../src/trackers/github/index.ts";
 import { GitHub, TOKEN } from "./github.mjs";
 
-export async function openTracker({ env, labels, files = {}, fetch, cacheFolder, origin } = {}) {
+export async function openTracker({
+  env,
+  labels,
+  files = {},
+  fetch,
+  cacheFolder,
+  origin,
+  own = false,
+  branch = "main",
+} = {}) {
   const clock = {
     time: Date.parse("2027-01-14T23:00:00Z"),
     slept: [],
@@ -39,8 +48,11 @@ export async function openTracker({ env, labels, files = {}, fetch, cacheFolder,
     },
   );
   const names = { ...Object.fromEntries(ROLES.map((role) => [role, role])), ...labels };
-  const tracker = gitHubTracker(api, checkout, names, terminal);
-  const read = (own = false, only = undefined) => tracker.read({ own, only });
+  const tracker = gitHubTracker(api, checkout, names, terminal, {
+    own,
+    onDefaultBranch: async () => branch === "main",
+  });
+  const read = (forOwn = own, only = undefined) => tracker.read({ own: forOwn, only });
   return {
     github,
     tracker,

@@ -1,52 +1,57 @@
-import type { Terminal } from "../../core/terminal.ts";
-import { isClaim, type Labels, type Role } from "../../model/prd.ts";
-import { sectionText } from "../content.ts";
-import { readEach } from "./each.ts";
-import type { Issue, Issues } from "./issues.ts";
+import { storiesOf } from "../stories.ts";
+import { parseDocument } from "../text/document.ts";
+import { type Issue, nameOf } from "./issues.ts";
 import { rolesIn } from "./labels.ts";
-
-export interface Source {
-  issues: Issues;
-  labels: Labels;
-  terminal: Terminal;
-}
+import { namedParent, visibleText } from "./references.ts";
+import type { Source } from "./source.ts";
+import { isBelieved, type Tree } from "./tree.ts";
 
 export interface Family {
   parent: Issue;
-  role: Role;
-  /** In order of number. */
+  /** Open and closed, in order of number, with those of other repos last. */
   children: Issue[];
 }
 
-const REFERENCE = /(?<![\w.-])(?:([\w.-]{1,100}\/[\w.-]{1,100})(?:#|\/issues\/)|#)(\d{1,10})\b/;
-
-/** The issue of this repo that the `## Parent` section names first. */
-function namedParent({ body, repo }: Issue): number | undefined {
-  const section = /parent/i.test(body) ? sectionText(body, "Parent") : undefined;
-  const [, named = repo, number] = section?.match(REFERENCE) ?? [];
-  return number && named.toLowerCase() === repo ? Number(number) : undefined;
+/** An outsider's issue gives none of its words, or with the ready label those that the person who set it could see. */
+export function believed(source: Source, issue: Issue, home: string): Issue {
+  if (!issue.byOutsider) return issue;
+  if (issue.repo === home && isBelieved(source, issue)) return { ...issue, body: visibleText(issue.body) };
+  return { ...issue, title: nameOf(issue, home), body: "" };
 }
 
-/** The parents among the open issues, each with its sub-issues and the issues that name it. */
-export async function readFamilies(
-  { issues, labels, terminal }: Source,
-  open: Issue[],
-  own: boolean,
-): Promise<Family[]> {
-  const candidates = open.flatMap((parent) => {
-    const [role] = rolesIn(parent.labels, labels);
-    return role === "tracking" || isClaim(role) || (own && role === "ready-for-agent") ? [{ parent, role }] : [];
-  });
-  const subIssues = await readEach(terminal, "sub-issues", candidates, async ({ parent }) =>
-    // A worker has one repo to work in, and number 7 elsewhere is not #7 here.
-    (await issues.children(parent)).filter(({ repo }) => repo === parent.repo),
-  );
-  const families = new Map([...subIssues].map(([one, children]) => [one.parent.number, { ...one, children }]));
-  const placed = new Set([...subIssues.values()].flat().map(({ number }) => number));
-  for (const issue of open) {
-    const parent = placed.has(issue.number) ? undefined : namedParent(issue);
-    if (parent && parent !== issue.number) families.get(parent)?.children.push(issue);
+async function tasksOf(source: Source, tree: Tree, parent: Issue, known: Issue[]): Promise<Issue[]> {
+  const find = source.finder(parent.repo, known);
+  const found: Issue[] = [];
+  for (const address of tree.tasks(parent)) {
+    const task = await find(address);
+    if (typeof task === "object" && !task.isPull) found.push(task);
   }
-  for (const { children } of families.values()) children.sort((a, b) => a.number - b.number);
-  return [...families.values()].filter(({ role, children }) => role !== "ready-for-agent" || children.length > 0);
+  return found;
+}
+
+/** Closed issues are not listed, so a PRD whose slices named it and are all done would pass for one ready issue. */
+async function closedSlices({ issues, labels, own }: Source, parent: Issue): Promise<Issue[]> {
+  const isPlan =
+    rolesIn(parent.labels, labels).includes("tracking") ||
+    /\b(?:PRD|spec|epic)\b/i.test(parent.title) ||
+    storiesOf(parseDocument(parent.body));
+  const mentions = own && isPlan ? await issues.mentioning(parent) : [];
+  return mentions.filter(
+    (one) => !one.open && !one.isPull && !one.byOutsider && namedParent(one, own) === parent.number,
+  );
+}
+
+export async function readFamily(source: Source, tree: Tree, parent: Issue): Promise<Family> {
+  const home = parent.repo;
+  const subIssues = await tree.subIssues(parent);
+  const isOwn = (child: Issue) => child.repo !== home || (tree.parentOf(child) ?? parent.number) === parent.number;
+  const linked = [
+    ...subIssues,
+    ...(await tasksOf(source, tree, parent, subIssues)),
+    ...tree.openChildren(parent),
+  ].filter(isOwn);
+  const all = linked.length > 0 ? linked : await closedSlices(source, parent);
+  const children = [...new Map(all.map((child) => [nameOf(child), believed(source, child, home)])).values()];
+  children.sort((a, b) => Number(a.repo !== home) - Number(b.repo !== home) || a.number - b.number);
+  return { parent: believed(source, parent, home), children };
 }

@@ -1,9 +1,11 @@
 import type { Terminal } from "../../core/terminal.ts";
+import type { Selection } from "../../generated/schemas.ts";
 import { LABELS_DOC } from "../../git/agent-docs.ts";
 import type { Checkout } from "../../git/checkout-port.ts";
 import { checkWriteAccess } from "../../github/access.ts";
 import type { GitHubApi } from "../../github/api.ts";
 import { noToken } from "../../github/errors.ts";
+import type { Entry } from "../../model/entry.ts";
 import { isClaim, type Labels } from "../../model/prd.ts";
 import { isIntegrationPr } from "../integration-pr.ts";
 import { withLabelRow } from "../label-table.ts";
@@ -13,46 +15,77 @@ import { issuesOf } from "./issues.ts";
 import { rolesIn } from "./labels.ts";
 import { readPrds } from "./read.ts";
 import { withClaims, withResults } from "./runs.ts";
-import { issueWriter } from "./write.ts";
+import { openSource, threadsOf } from "./source.ts";
+import { isAtHome, issueWriter } from "./write.ts";
 
-export function gitHubTracker(api: GitHubApi, checkout: Checkout, labels: Labels, terminal: Terminal): Tracker {
+export interface GitHubTrackerOptions {
+  /** Whether the repo's worker is one of afk's own. It decides for an entry that does not say. */
+  own: boolean;
+  onDefaultBranch(): Promise<boolean>;
+}
+
+export function gitHubTracker(
+  api: GitHubApi,
+  checkout: Checkout,
+  labels: Labels,
+  terminal: Terminal,
+  options?: GitHubTrackerOptions,
+): Tracker {
   const issues = issuesOf(api);
   const writer = issueWriter(issues, labels, api.clock);
   const isOwnPr: Tracker["isIntegrationPr"] = (prd, pull) => isIntegrationPr(prd, pull, { title: "reference" });
+  const keepsLedger = ({ assignment }: Entry) => assignment !== undefined || options?.own === true;
   const withRow = (text: string) => withLabelRow(text, "scheduled", labels.scheduled);
+  /** Of the latest read, which `withResults` goes on from. */
+  let threads = threadsOf(issues);
 
-  function lacksRow(): boolean {
-    const text = checkout.read(LABELS_DOC);
-    return text !== undefined && withRow(text) !== text;
+  /** A role with no row keeps its name, so the row can wait for a day on which a commit is welcome. */
+  async function addsRow(claims: Selection["claims"] | undefined): Promise<boolean> {
+    const text = claims === "ledger" ? undefined : checkout.read(LABELS_DOC);
+    return text !== undefined && withRow(text) !== text && (options?.onDefaultBranch() ?? true);
   }
 
   return {
     sharedClaims: true,
-    read: ({ own }) => readPrds({ issues, labels, terminal }, own),
     isIntegrationPr: isOwnPr,
-    withClaims,
+    withClaims: (entries, prds, now) => withClaims(entries, prds, now, keepsLedger),
     withResults: (entries, prds, pulls) =>
-      withResults(entries, prds, { issues, pulls, terminal, isIntegrationPr: isOwnPr, now: api.clock.now() }),
+      withResults(entries, prds, {
+        issues,
+        threads,
+        keepsLedger,
+        pulls,
+        terminal,
+        isIntegrationPr: isOwnPr,
+        now: api.clock.now(),
+      }),
+
+    async read({ own, only }) {
+      if (only?.length === 0) return [];
+      threads = threadsOf(issues);
+      return readPrds(await openSource({ issues, threads, labels, terminal, own }), only);
+    },
 
     async preview(edits) {
-      const changes = await readEach(terminal, "issues", edits, writer.preview);
+      const changes = await readEach(terminal, "issues", edits.filter(isAtHome), writer.preview);
       return [...changes.values()].filter(({ before, after }) => before !== after);
     },
 
-    async preparations() {
+    async preparations(claims) {
       await checkWriteAccess(api, "Issues");
       const lines: string[] = [];
       if (!(await issues.isLabelDefined(labels.scheduled)))
         lines.push(`Create the label "${labels.scheduled}" in ${api.slug}`);
-      if (lacksRow()) lines.push(`Add "${labels.scheduled}" to ${LABELS_DOC}, in a commit`);
+      if (await addsRow(claims)) lines.push(`Add "${labels.scheduled}" to ${LABELS_DOC}, in a commit`);
       return lines;
     },
 
-    async prepare() {
+    async prepare(claims) {
       if (!api.tokenSource) throw noToken(api.slug);
       // Sent even where the label exists: it is the write that finds a read-only token before anything has changed.
       await writer.define("scheduled");
-      if (lacksRow()) await checkout.commit([{ path: LABELS_DOC, edit: withRow }], "Document the scheduled label");
+      if (await addsRow(claims))
+        await checkout.commit([{ path: LABELS_DOC, edit: withRow }], "docs(afk): add the scheduled label");
     },
 
     async claimOf({ id }) {
@@ -63,7 +96,7 @@ export function gitHubTracker(api: GitHubApi, checkout: Checkout, labels: Labels
     draft: (prd, state) => writer.write({ prd, state }),
 
     async commit(edits) {
-      for (const edit of edits) await writer.write(edit);
+      for (const edit of edits.filter(isAtHome)) await writer.write(edit);
     },
   };
 }

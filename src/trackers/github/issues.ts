@@ -1,90 +1,136 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import type { GitHubApi } from "../../github/api.ts";
+import { readComments } from "../../github/comments.ts";
 import { tolerate } from "../../github/errors.ts";
-import { FULL_PAGES } from "../../github/replies.ts";
+import { authorOf, peopleOf } from "../../github/people.ts";
+import { asNumber, asText, FULL_PAGES, readPages, understand } from "../../github/replies.ts";
 
 type RawIssue = RestEndpointMethodTypes["issues"]["get"]["response"]["data"];
 
-export interface Issue {
+export interface Address {
   /** owner/name in lower case. Sub-issues and blockers may be in another repo. */
   repo: string;
   number: number;
+}
+
+export interface Issue extends Address {
   url: string;
   title: string;
   body: string;
   open: boolean;
+  isPull: boolean;
   labels: string[];
+  assignees: string[];
+  author: string;
+  /** Its author has no rights in this repo, or it is in another. */
+  byOutsider: boolean;
   hasComments: boolean;
+  /** The issue of the same repo whose sub-issue it is. Some servers do not say. */
+  parent: number | undefined;
   /** Undefined where GitHub does not say. */
-  hasChildren: boolean | undefined;
+  subIssues: { total: number; open: number } | undefined;
   hasBlockers: boolean;
 }
 
-export interface Comment {
-  body: string;
-  createdAt: number;
+/** `#7` at home, and `owner/name#7` elsewhere. */
+export const nameOf = ({ repo, number }: Address, home?: string): string => `${repo === home ? "" : repo}#${number}`;
+
+/** A popular issue's timeline is as long as strangers make it. */
+const MOST_EVENTS = 300;
+
+async function toIssue(api: GitHubApi, raw: RawIssue, isHome: boolean): Promise<Issue> {
+  const author = authorOf(raw);
+  const summary = raw.sub_issues_summary;
+  const parent = raw.parent_issue_url?.split(`${raw.repository_url}/issues/`)[1];
+  return {
+    repo: asText(raw.repository_url).split("/").slice(-2).join("/").toLowerCase(),
+    number: asNumber(raw.number),
+    url: asText(raw.html_url),
+    title: asText(raw.title),
+    body: asText(raw.body ?? ""),
+    open: asText(raw.state) === "open",
+    isPull: Boolean(raw.pull_request),
+    labels: raw.labels.map((label) => (typeof label === "string" ? label : asText(label.name ?? ""))),
+    assignees: raw.assignees?.map(({ login }) => asText(login)) ?? [],
+    author: author.login,
+    byOutsider: !(isHome && (await peopleOf(api).hasRights(author))),
+    hasComments: raw.comments !== 0,
+    parent: parent ? Number(parent) : undefined,
+    subIssues: summary && { total: summary.total, open: summary.total - (summary.completed ?? 0) },
+    hasBlockers: Boolean(raw.issue_dependencies_summary?.blocked_by),
+  };
 }
-
-const toIssue = (raw: RawIssue): Issue => ({
-  repo: raw.repository_url.split("/").slice(-2).join("/").toLowerCase(),
-  number: raw.number,
-  url: raw.html_url,
-  title: raw.title,
-  body: raw.body ?? "",
-  open: raw.state === "open",
-  labels: raw.labels.map((label) => (typeof label === "string" ? label : (label.name ?? ""))),
-  hasComments: raw.comments !== 0,
-  hasChildren: raw.sub_issues_summary ? raw.sub_issues_summary.total > 0 : undefined,
-  hasBlockers: Boolean(raw.issue_dependencies_summary?.blocked_by),
-});
-
-export const threadOf = (comments: Comment[]): string => comments.map(({ body }) => body).join("\n\n");
 
 export type Issues = ReturnType<typeof issuesOf>;
 
 /** The tracker's requests, a method each. */
-export function issuesOf({ client, repo }: GitHubApi) {
+export function issuesOf(api: GitHubApi) {
+  const { client, repo } = api;
   const { issues } = client.rest;
+  const { iterator } = client.paginate;
   const on = (number: number) => ({ ...repo, issue_number: number });
   const pagesOf = (number: number) => ({ ...on(number), ...FULL_PAGES });
 
+  /** Those in another repo than `home` are read as an outsider's. */
+  const convert = (raws: RawIssue[], home?: string) =>
+    Promise.all(raws.map((raw) => toIssue(api, raw, !home || raw.repository_url.toLowerCase().endsWith(`/${home}`))));
+
+  const list = (what: string, pages: AsyncIterable<{ data: RawIssue[] }>, home?: string) =>
+    understand(api, what, async () => convert(await readPages(pages, (raw) => raw), home));
+
   return {
     async allOpen(): Promise<Issue[]> {
-      const listed = await client.paginate(issues.listForRepo, { ...repo, ...FULL_PAGES, state: "open" });
-      // An issue opened during the listing pushes another onto two pages.
-      const unique = new Map(listed.filter((raw) => !raw.pull_request).map((raw) => [raw.number, toIssue(raw)]));
-      return [...unique.values()].sort((a, b) => a.number - b.number);
+      // Oldest first, so that a new issue changes only the last page, and the others can come from the cache.
+      const pages = iterator(issues.listForRepo, { ...repo, ...FULL_PAGES, state: "open", direction: "asc" });
+      const listed = await list("the issues", pages);
+      // An issue that is reopened during the listing pushes another onto two pages.
+      return [...new Map(listed.map((issue) => [issue.number, issue])).values()].sort((a, b) => a.number - b.number);
     },
 
     /** Undefined where it never existed (404) or was deleted (410). */
-    async get(number: number): Promise<Issue | undefined> {
-      const reply = await issues.get(on(number)).catch(tolerate(404, 410));
-      return reply && toIssue(reply.data);
-    },
+    get: (number: number): Promise<Issue | undefined> =>
+      understand(api, `issue #${number}`, async () => {
+        const reply = await issues.get(on(number)).catch(tolerate(404, 410));
+        return reply && toIssue(api, reply.data, true);
+      }),
 
     /** Undefined too where the token may not see that repo. */
-    async getElsewhere(slug: string, number: number): Promise<Issue | undefined> {
-      const [owner = "", name = ""] = slug.split("/");
-      const reply = await issues.get({ owner, repo: name, issue_number: number }).catch(tolerate(403, 404, 410));
-      return reply && toIssue(reply.data);
-    },
+    getElsewhere: (address: Address): Promise<Issue | undefined> =>
+      understand(api, nameOf(address), async () => {
+        const [owner = "", name = ""] = address.repo.split("/");
+        const reply = await issues
+          .get({ owner, repo: name, issue_number: address.number })
+          .catch(tolerate(403, 404, 410));
+        return reply && toIssue(api, reply.data, false);
+      }),
 
-    async children({ number, hasChildren }: Issue): Promise<Issue[]> {
-      if (hasChildren === false) return [];
-      const listing = client.paginate(issues.listSubIssues, pagesOf(number));
+    async children({ repo: home, number, subIssues }: Issue): Promise<Issue[]> {
+      if (subIssues?.total === 0) return [];
+      const listing = list(`the sub-issues of #${number}`, iterator(issues.listSubIssues, pagesOf(number)), home);
       // A server without sub-issues has neither the summary nor the endpoint.
-      return ((await (hasChildren ? listing : listing.catch(tolerate(404)))) ?? []).map(toIssue);
+      return (await (subIssues ? listing : listing.catch(tolerate(404)))) ?? [];
     },
 
-    async blockers(number: number): Promise<Issue[]> {
-      return (await client.paginate(issues.listDependenciesBlockedBy, pagesOf(number))).map(toIssue);
-    },
+    blockers: async ({ repo: home, number, hasBlockers }: Issue): Promise<Issue[]> =>
+      hasBlockers
+        ? list(`the blockers of #${number}`, iterator(issues.listDependenciesBlockedBy, pagesOf(number)), home)
+        : [],
 
-    /** Oldest first. */
-    async comments(number: number): Promise<Comment[]> {
-      const listed = await client.paginate(issues.listComments, pagesOf(number));
-      return listed.map(({ body, created_at }) => ({ body: body ?? "", createdAt: Date.parse(created_at) }));
-    },
+    /** The issues and PRs that mention this one, closed ones too. */
+    mentioning: ({ repo: home, number }: Issue): Promise<Issue[]> =>
+      understand(api, `the timeline of #${number}`, async () => {
+        let events = 0;
+        const sources = await readPages(
+          iterator(issues.listEventsForTimeline, pagesOf(number)),
+          (event) => ({ position: ++events, issue: "source" in event ? event.source?.issue : undefined }),
+          ({ position }) => position >= MOST_EVENTS,
+        ).catch(tolerate(404));
+        return convert(sources?.flatMap(({ issue }) => issue ?? []) ?? [], home);
+      }),
+
+    comments: (number: number) => readComments(api, number),
+
+    login: () => peopleOf(api).login(),
 
     async comment(number: number, body: string): Promise<void> {
       await issues.createComment({ ...on(number), body });

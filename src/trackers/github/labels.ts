@@ -1,3 +1,4 @@
+import { fold, oneLine } from "../../core/text.ts";
 import { isClaim, type Labels, type Role } from "../../model/prd.ts";
 import type { TrackerEdit } from "../tracker.ts";
 
@@ -5,11 +6,14 @@ import type { TrackerEdit } from "../tracker.ts";
 const BY_PRIORITY: Role[] = [
   "in-progress",
   "scheduled",
-  "tracking",
   "needs-info",
   "ready-for-human",
+  "tracking",
   "ready-for-agent",
 ];
+
+/** As `fold` spells them. */
+const SET_ASIDE = ["wontfix", "onhold", "duplicate"];
 
 /** The roles that an issue's labels stand for, the deciding one first. GitHub ignores case in label names. */
 export function rolesIn(names: string[], labels: Labels): Role[] {
@@ -17,20 +21,37 @@ export function rolesIn(names: string[], labels: Labels): Role[] {
   return BY_PRIORITY.filter((role) => present.has(labels[role].toLowerCase()));
 }
 
+/** The label with which a person has set the issue aside. */
+export function holdIn(names: string[], labels: Labels): string | undefined {
+  const roles = rolesIn(names, labels);
+  const role = roles.find((each) => each === "needs-info" || each === "ready-for-human");
+  if (role) return labels[role];
+  // Issue templates add needs-triage, and it often stays on after the triage.
+  const isTriaged = roles.includes("tracking") || roles.includes("ready-for-agent");
+  const name = names.find((each) => SET_ASIDE.includes(fold(each)) || (!isTriaged && fold(each) === "needstriage"));
+  return name && oneLine(name);
+}
+
 export interface Relabelling {
   add: Role[];
   remove: Role[];
 }
 
-/** What takes an issue from these roles to the state. Nothing, where it is there already. */
-export function relabelling(roles: Role[], state: TrackerEdit["state"]): Relabelling {
+/** What takes an issue from these labels to the state. Nothing, where it is there already. */
+export function relabelling(
+  names: string[],
+  labels: Labels,
+  state: TrackerEdit["state"],
+  isOwnSlice: boolean,
+): Relabelling {
+  const roles = rolesIn(names, labels);
   const has = (role: Role) => roles.includes(role);
   const change = (add: Role[], remove: Role[]) => ({
     add: add.filter((role) => !has(role)),
     remove: remove.filter(has),
   });
   // A parent left with no label would drop out of the queue unseen.
-  const start: Role[] = has("ready-for-agent") ? [] : ["tracking"];
+  const start: Role[] = has("ready-for-agent") || isOwnSlice || holdIn(names, labels) ? [] : ["tracking"];
   switch (state) {
     case "scheduled":
       return change(has("in-progress") ? [] : ["scheduled"], []);

@@ -1,24 +1,16 @@
-import type { Blocker } from "../../model/prd.ts";
+// What the blockers of an issue point to: those that GitHub keeps, and those written in its body.
+import type { Blocker, PrdBlocker, Slice } from "../../model/prd.ts";
 import { type BlockerRef, titleMatcher } from "../blockers.ts";
-import type { Issue, Issues } from "./issues.ts";
+import { sliceHeading } from "../titles.ts";
+import type { Family } from "./families.ts";
+import { type Address, type Issue, nameOf } from "./issues.ts";
+import type { Source } from "./source.ts";
+import type { Tree } from "./tree.ts";
 
-type Address = Pick<Issue, "repo" | "number">;
-
-const keyOf = ({ repo, number }: Address): string => `${repo}#${number}`;
-
-export type Lookup = (address: Address, home: string) => Promise<Issue | undefined>;
-
-/** Finds an issue among those that are known already, else asks for it, once. */
-export function lookupAmong(known: Issue[], issues: Issues): Lookup {
-  const found = new Map<string, Promise<Issue | undefined>>(
-    known.map((issue) => [keyOf(issue), Promise.resolve(issue)]),
-  );
-  return (address, home) => {
-    const { repo, number } = address;
-    const issue = found.get(keyOf(address)) ?? (repo === home ? issues.get(number) : issues.getElsewhere(repo, number));
-    found.set(keyOf(address), issue);
-    return issue;
-  };
+/** A blocker as it is written, and what became of looking for it. */
+interface Target {
+  text: string;
+  found: Issue | "missing" | "unclear";
 }
 
 function addressOf(ref: BlockerRef, home: string): Address | undefined {
@@ -26,34 +18,58 @@ function addressOf(ref: BlockerRef, home: string): Address | undefined {
   return ref.kind === "number" && /^\d+$/.test(ref.id) ? { repo: home, number: Number(ref.id) } : undefined;
 }
 
-/** Resolves what blocks one of a PRD's slices: the blockers that GitHub keeps, and those written in its body. */
-export function linker(home: string, slices: (Address & { title: string })[], lookup: Lookup) {
-  const indexes = new Map(slices.map((slice, index) => [keyOf(slice), index]));
-  const titled = titleMatcher(slices);
+export function linker(source: Source, { parent, children }: Family) {
+  const home = parent.repo;
+  const indexes = new Map(children.map((child, index) => [nameOf(child), index]));
+  const titled = titleMatcher(children.map(({ title }) => sliceHeading(title)));
+  const targetAt = (issue: Issue): Target => ({ text: nameOf(issue, home), found: issue });
 
-  async function at(address: Address, find: () => Promise<Issue | undefined>): Promise<Blocker | undefined> {
-    const index = indexes.get(keyOf(address));
-    if (index !== undefined) return { kind: "slice", index };
-    const issue = await find();
-    const text = address.repo === home ? `#${address.number}` : keyOf(address);
-    if (!issue) return { kind: "missing", text };
-    return issue.open ? { kind: "outside", text } : undefined;
-  }
+  async function targetsOf(issue: Issue, refs: BlockerRef[]): Promise<Target[]> {
+    const linked = await source.issues.blockers(issue);
+    const find = source.finder(home, [...children, ...linked]);
 
-  async function written(ref: BlockerRef): Promise<Blocker | undefined> {
-    // The number in `2 — Text` may be a wave, so a title comes before a number without its `#`.
-    const isExplicit = ref.kind === "issue" || (ref.kind === "number" && ref.hash);
-    const [index, another] = isExplicit ? [] : titled(ref);
-    if (index !== undefined && another === undefined) return { kind: "slice", index };
-    const address = addressOf(ref, home);
-    return address ? at(address, () => lookup(address, home)) : { kind: "unclear", text: ref.text };
-  }
+    async function written(ref: BlockerRef): Promise<Target> {
+      // The number in `2 — Text` may be a wave, so a title comes before a number without its `#`.
+      const isExplicit = ref.kind === "issue" || (ref.kind === "number" && (ref.hash || ref.isPrd));
+      const [sibling, another] = isExplicit ? [] : titled(ref).map((index) => children[index]);
+      if (sibling && !another) return targetAt(sibling);
+      const address = addressOf(ref, home);
+      if (!address) return { text: ref.text, found: "unclear" };
+      const found = await find(address);
+      if (found === "too-many") return { text: "(more issues than afk looks up)", found: "unclear" };
+      return found ? targetAt(found) : { text: nameOf(address, home), found: "missing" };
+    }
 
-  return async (native: Issue[], refs: BlockerRef[]): Promise<Blocker[]> => {
-    const blockers: (Blocker | undefined)[] = [];
-    for (const issue of native) blockers.push(await at(issue, async () => issue));
-    for (const ref of refs) blockers.push(await written(ref));
+    const targets = linked.map(targetAt);
+    for (const ref of refs) targets.push(await written(ref));
     // A blocker is often both linked and written down.
-    return [...new Map(blockers.flatMap((one) => (one ? [[JSON.stringify(one), one] as const] : []))).values()];
+    return [...new Map(targets.map((target) => [target.text, target])).values()];
+  }
+
+  return {
+    async ofSlice(issue: Issue, refs: BlockerRef[]): Promise<Pick<Slice, "blockers" | "closedOutside">> {
+      const blockers: Blocker[] = [];
+      const closedOutside: string[] = [];
+      for (const { text, found } of await targetsOf(issue, refs)) {
+        const index = typeof found === "string" ? undefined : indexes.get(nameOf(found));
+        if (typeof found === "string") blockers.push({ kind: found, text });
+        else if (index !== undefined) blockers.push({ kind: "slice", index });
+        else if (found.open) blockers.push({ kind: "outside", text });
+        else closedOutside.push(text);
+      }
+      return { blockers, ...(closedOutside.length > 0 && { closedOutside }) };
+    },
+
+    async ofPrd(tree: Tree, refs: BlockerRef[]): Promise<PrdBlocker[]> {
+      return (await targetsOf(parent, refs)).flatMap(({ text, found }): PrdBlocker[] => {
+        if (typeof found === "string") return [{ kind: "other", text }];
+        // People mark a parent as blocked by its own slices, which says only that it is not done before they are.
+        if (!found.open || indexes.has(nameOf(found))) return [];
+        const isPrd = found.repo === home && tree.isPrd(found);
+        return [isPrd ? { kind: "prd", id: String(found.number) } : { kind: "other", text }];
+      });
+    },
   };
 }
+
+export type Linker = ReturnType<typeof linker>;

@@ -1,64 +1,61 @@
-import { oneLine } from "../../core/text.ts";
-import type { Prd, Slice } from "../../model/prd.ts";
-import { markIn } from "../comments.ts";
-import { prdTitle, readSliceText, readStories, readVerifyAfter, sliceHeading, sliceType } from "../content.ts";
+import { findByName } from "../../model/names.ts";
+import type { Prd } from "../../model/prd.ts";
+import { isOwnComment } from "../comments.ts";
 import { readEach } from "./each.ts";
-import { type Family, readFamilies, type Source } from "./families.ts";
-import { type Issue, threadOf } from "./issues.ts";
-import { rolesIn } from "./labels.ts";
-import { linker, lookupAmong } from "./link.ts";
+import type { Issue } from "./issues.ts";
+import { holdIn, rolesIn } from "./labels.ts";
+import { closedPrd, readPrd } from "./prd.ts";
+import type { Source } from "./source.ts";
+import { readTree, type Tree } from "./tree.ts";
 
-async function readSlice({ issues, labels }: Source, issue: Issue, link: ReturnType<typeof linker>): Promise<Slice> {
-  const { number, open } = issue;
-  const heading = sliceHeading(issue.title);
-  const text = readSliceText(issue.body);
-  const roles = rolesIn(issue.labels, labels);
-  const ready = open && roles.includes("ready-for-agent");
-  const comments = ready && issue.hasComments ? await issues.comments(number) : [];
-  return {
-    id: String(number),
-    title: heading.title,
-    where: issue.url,
-    open,
-    ready,
-    type: sliceType(heading.type, text.type, ready, roles),
-    verifyAfter: comments.map(({ body }) => readVerifyAfter(body)).findLast(Boolean) ?? text.verifyAfter,
-    blockers: open ? await link(issue.hasBlockers ? await issues.blockers(number) : [], text.blockers) : [],
-    stories: text.stories,
-  };
+/** The issue numbers among names as a user types them. */
+const numbersIn = (names: string[]): Set<number> =>
+  new Set(
+    names.flatMap((name) => {
+      const id = name.match(/[1-9]\d{0,9}/)?.[0];
+      return id && findByName(name, [{ id }]) ? [Number(id)] : [];
+    }),
+  );
+
+/** One issue that waits for an answer is a PRD only where a run of afk's asked the question. */
+async function isOnlyTriage({ labels, threads }: Source, tree: Tree, issue: Issue): Promise<boolean> {
+  if (rolesIn(issue.labels, labels).join() !== "needs-info" || tree.openChildren(issue).length > 0) return false;
+  return !(await threads(issue)).some(({ body }) => isOwnComment(body));
 }
 
-async function readParent({ issues, labels }: Source, { parent, role }: Family): Promise<Omit<Prd, "slices">> {
-  const comments = role === "scheduled" && parent.hasComments ? await issues.comments(parent.number) : [];
-  return {
-    id: String(parent.number),
-    title: prdTitle(parent.title) || oneLine(parent.title),
-    where: parent.url,
-    issue: parent.number,
-    role,
-    state: labels[role],
-    mark: markIn(threadOf(comments)),
-    stories: readStories(parent.body),
-    problems: [],
-  };
+async function readAll(source: Source, tree: Tree): Promise<Prd[]> {
+  const parents = [...source.open.values()].filter(tree.isPrd);
+  const prds = await readEach(source.terminal, "PRDs", parents, async (parent) =>
+    (await isOnlyTriage(source, tree, parent)) ? [] : [await readPrd(source, tree, parent)],
+  );
+  return [...prds.values()].flat();
 }
 
-export async function readPrds(source: Source, own: boolean): Promise<Prd[]> {
-  const { issues, terminal } = source;
-  terminal.progress("Listing the open issues on GitHub");
-  const open = await issues.allOpen().finally(() => terminal.progress());
-  const families = await readFamilies(source, open, own);
-  const lookup = lookupAmong([...open, ...families.flatMap(({ children }) => children)], issues);
+/** A PRD that is asked for by name is also found where a person has closed it or set it aside. */
+async function readNamed(source: Source, tree: Tree, number: number): Promise<Prd | undefined> {
+  const open = source.open.get(number);
+  if (open) {
+    const isSetAside = holdIn(open.labels, source.labels) && tree.parentOf(open) === undefined;
+    return tree.isPrd(open) || isSetAside ? readPrd(source, tree, open) : undefined;
+  }
+  const issue = await source.issues.get(number);
+  return issue && !issue.open && !issue.isPull ? closedPrd(source, issue) : undefined;
+}
 
-  const work = families.flatMap((family) => {
-    const titled = family.children.map((child) => ({ ...child, title: sliceHeading(child.title).title }));
-    const link = linker(family.parent.repo, titled, lookup);
-    return family.children.map((child) => ({ family, child, link }));
-  });
-  const slices = await readEach(terminal, "slices", work, ({ child, link }) => readSlice(source, child, link));
-  const parents = await readEach(terminal, "claims", families, (family) => readParent(source, family));
+async function readOnly(source: Source, tree: Tree, names: string[]): Promise<Prd[]> {
+  const read = new Map<number, Prd | undefined>();
+  for (let wanted = numbersIn(names); wanted.size > 0; ) {
+    const found = await readEach(source.terminal, "PRDs", [...wanted], (number) => readNamed(source, tree, number));
+    for (const [number, prd] of found) read.set(number, prd);
+    const blockers = [...found.values()].flatMap((prd) => prd?.blockers ?? []);
+    wanted = new Set(
+      blockers.flatMap((one) => (one.kind === "prd" && !read.has(Number(one.id)) ? [Number(one.id)] : [])),
+    );
+  }
+  return [...read].sort(([a], [b]) => a - b).flatMap(([, prd]) => prd ?? []);
+}
 
-  const prds = new Map<Family, Prd>([...parents].map(([family, parent]) => [family, { ...parent, slices: [] }]));
-  for (const [{ family }, slice] of slices) prds.get(family)?.slices.push(slice);
-  return [...prds.values()];
+export async function readPrds(source: Source, only: string[] | undefined): Promise<Prd[]> {
+  const tree = await readTree(source);
+  return only ? readOnly(source, tree, only) : readAll(source, tree);
 }

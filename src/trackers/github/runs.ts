@@ -1,15 +1,23 @@
 // /afk-worker leaves the ledger alone in GitHub mode, so what became of a booking is read from GitHub.
+// afk's own workers keep the ledger, and nothing here speaks for them.
 import type { Terminal } from "../../core/terminal.ts";
-import type { Entry } from "../../model/entry.ts";
+import { cutToBytes } from "../../core/text.ts";
+import { type Entry, REPORT_BYTES } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
 import type { Pull, Pulls } from "../../model/pull.ts";
+import { isOwnComment } from "../comments.ts";
 import type { TrackerReader } from "../tracker.ts";
 import { readEach } from "./each.ts";
 import type { Issues } from "./issues.ts";
+import type { Threads } from "./source.ts";
 
-export function withClaims(entries: Entry[], prds: Prd[], now: number): Entry[] {
+/** Whether the entry's worker is one of afk's own. */
+type KeepsLedger = (entry: Entry) => boolean;
+
+export function withClaims(entries: Entry[], prds: Prd[], now: number, keepsLedger: KeepsLedger): Entry[] {
   const roles = new Map(prds.map(({ id, role }) => [id, role]));
   return entries.map((entry) => {
+    if (keepsLedger(entry)) return entry;
     const role = roles.get(entry.id);
     const hasPassed = entry.slot !== undefined && entry.slot <= now;
     // The worker goes by the label, so it may have started although its entry was released.
@@ -22,17 +30,20 @@ export function withClaims(entries: Entry[], prds: Prd[], now: number): Entry[] 
 
 type Run = Entry & { slot: number };
 
+const isNumber = (id: string): boolean => /^\d+$/.test(id);
+
 const HALT = /\bHalt RCA\b/i;
 const HALT_CODE = /\b(?:halt-3[ade]|refusal-1d|coverage-4b)\b/;
 
-async function haltOf(issues: Issues, run: Run, prd: Prd | undefined): Promise<Partial<Entry> | undefined> {
+async function haltOf(threads: Threads, run: Run, prd: Prd | undefined): Promise<Partial<Entry> | undefined> {
   const halts: { id: string; body: string }[] = [];
-  for (const { id } of [run, ...(prd?.slices.filter(({ open }) => open) ?? [])]) {
+  const slices = prd?.slices.filter(({ id, open }) => open && isNumber(id)) ?? [];
+  for (const id of new Set([run, ...slices].map(({ id }) => id))) {
     // The first is the worker's. A later one may be a person's reply to it.
-    const halt = (await issues.comments(Number(id))).find(
-      ({ body, createdAt }) => createdAt >= run.slot && HALT.test(body),
+    const halt = (await threads({ number: Number(id) })).find(
+      ({ body, createdAt }) => createdAt >= run.slot && HALT.test(body) && !isOwnComment(body),
     );
-    if (halt) halts.push({ id, body: halt.body });
+    if (halt) halts.push({ id, body: cutToBytes(halt.body, REPORT_BYTES) });
   }
   const rca = halts[0]?.body;
   if (!rca) return undefined;
@@ -42,6 +53,8 @@ async function haltOf(issues: Issues, run: Run, prd: Prd | undefined): Promise<P
 
 interface Sources {
   issues: Issues;
+  threads: Threads;
+  keepsLedger: KeepsLedger;
   pulls: Pulls;
   terminal: Terminal;
   isIntegrationPr: TrackerReader["isIntegrationPr"];
@@ -49,10 +62,14 @@ interface Sources {
 }
 
 export async function withResults(entries: Entry[], prds: Prd[], sources: Sources): Promise<Entry[]> {
-  const { issues, pulls, terminal, isIntegrationPr, now } = sources;
+  const { issues, threads, keepsLedger, pulls, terminal, isIntegrationPr, now } = sources;
   const runs = entries.filter(
     (entry): entry is Run =>
-      /^\d+$/.test(entry.id) && !entry.outcome && entry.phase !== "broken" && (entry.slot ?? Infinity) <= now,
+      isNumber(entry.id) &&
+      !keepsLedger(entry) &&
+      !entry.outcome &&
+      entry.phase !== "broken" &&
+      (entry.slot ?? Infinity) <= now,
   );
   const live = runs.filter(({ reconciled }) => !reconciled);
   // A reconciled run matters only while its PR is open. One without its row was cancelled.
@@ -73,9 +90,8 @@ export async function withResults(entries: Entry[], prds: Prd[], sources: Source
     const result = success(run, run.reconciled ? open : recent);
     if (result || run.reconciled) return result;
     const prd = prds.find(({ id }) => id === run.id);
-    if (prd) return haltOf(issues, run, prd);
-    const parent = await issues.get(Number(run.id));
-    return parent && (parent.open ? haltOf(issues, run, undefined) : { outcome: "success" });
+    // Anyone may have closed the parent, so that alone is no result.
+    return prd || (await issues.get(Number(run.id))) ? haltOf(threads, run, prd) : undefined;
   }
 
   const results: Map<Entry, Partial<Entry> | undefined> = await readEach(

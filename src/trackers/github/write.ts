@@ -2,13 +2,16 @@ import { AfkError } from "../../core/diagnostics.ts";
 import type { Clock } from "../../core/time.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
 import { postOnce } from "../../github/retry.ts";
-import type { Labels, Role } from "../../model/prd.ts";
-import { alreadySaid, commentLines } from "../comments.ts";
+import { isOwnSlice, type Labels, type Role } from "../../model/prd.ts";
+import { alreadySaid, commentLines, threadOf } from "../comments.ts";
 import type { TrackerEdit } from "../tracker.ts";
-import { type Issues, threadOf } from "./issues.ts";
+import type { Issues } from "./issues.ts";
 import { type Relabelling, relabelling, rolesIn } from "./labels.ts";
 
 const targetOf = ({ prd, slice }: TrackerEdit): number => Number((slice ?? prd).id);
+
+/** A sub-issue in another repo has no number here, and afk writes only in its own. */
+export const isAtHome = (edit: TrackerEdit): boolean => Number.isInteger(targetOf(edit));
 
 export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
   const defined = new Set<Role>();
@@ -23,7 +26,7 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
   async function labelChange(edit: TrackerEdit): Promise<Relabelling & { names: string[] }> {
     const number = targetOf(edit);
     const issue = edit.state && (await issues.get(number));
-    if (issue) return { names: issue.labels, ...relabelling(rolesIn(issue.labels, labels), edit.state) };
+    if (issue) return { names: issue.labels, ...relabelling(issue.labels, labels, edit.state, isOwnSlice(edit.prd)) };
     if (edit.state === "scheduled")
       throw new AfkError({ summary: "The PRD's issue is gone", detail: `GitHub no longer shows #${number}.` });
     return { names: [], add: [], remove: [] };

@@ -5,7 +5,7 @@ const tracking = { labels: ["tracking"] };
 const ready = { labels: ["ready-for-agent"] };
 const ids = (items) => items.map(({ id }) => id);
 
-test("slices are sub-issues of this repo, and issues that name the parent", async () => {
+test("slices are sub-issues, and issues that name the parent", async () => {
   const { github, read } = await openTracker();
   github.issue(23, "PRD: Retries", { ...tracking, body: "## User Stories\n\n1. As a buyer\n   - AC1: it retries\n" });
   github.issue(30, "[AFK] 1 — Linked twice", { ...ready, parent: 23, body: "## Parent\n\n#23" });
@@ -18,10 +18,12 @@ test("slices are sub-issues of this repo, and issues that name the parent", asyn
   expect(await read()).toMatchObject([
     {
       ...{ id: "23", issue: 23, title: "Retries", role: "tracking", stories: [{ number: 1, hasCriterion: true }] },
+      warnings: [{ code: "other-repo" }],
       slices: [
         { id: "30", title: "Linked twice", type: "afk", ready: true },
         { id: "31", type: "hitl" },
         { id: "32", open: false, ready: false },
+        { id: "acme/api#34", title: "acme/api#34", open: true, ready: false },
       ],
     },
   ]);
@@ -53,12 +55,12 @@ test("renamed labels are followed in any case, and a claim outranks tracking", a
   ]);
 });
 
-test("the wider convention adds ready issues that have children", async () => {
+test("afk's own workers also take ready issues, with children or alone", async () => {
   const { github, read } = await openTracker();
   github.issue(1, "Spec", ready);
   github.issue(2, "Slice", { ...ready, parent: 1 });
   github.issue(3, "Alone", ready);
-  expect([ids(await read()), ids(await read(true))]).toEqual([[], ["1"]]);
+  expect([ids(await read()), ids(await read(true))]).toEqual([[], ["1", "3"]]);
 });
 
 test("blockers are resolved, and each unknown one is looked up once", async () => {
@@ -79,6 +81,7 @@ test("blockers are resolved, and each unknown one is looked up once", async () =
     { kind: "missing", text: "#404" },
     { kind: "unclear", text: "Legal sign-off" },
   ]);
+  expect(slices[1].closedOutside).toEqual(["#9"]);
   expect(slices[2].blockers).toEqual([{ kind: "slice", index: 1 }]);
   expect(github.requests.filter((line) => /\d$/.test(line)).sort()).toEqual(["GET /issues/404", "GET /issues/9"]);
 });
@@ -98,7 +101,7 @@ test("a read costs the list's pages and one request per PRD, a few at a time", a
   expect(await read()).toHaveLength(150);
   expect(github.requests).toHaveLength(3 + 150);
   expect(github.mostAtOnce).toBeLessThanOrEqual(6);
-  expect(progress).toContain("Reading sub-issues from GitHub (150 of 150)");
+  expect(progress).toContain("Reading PRDs from GitHub (150 of 150)");
   expect(progress.at(-1)).toBeUndefined();
 });
 
@@ -118,4 +121,79 @@ test("a 404 for sub-issues means none only where no summary promised some", asyn
   github.summaries = false;
   expect((await read())[0].slices).toEqual([]);
   expect(ids((await read())[0].slices)).toEqual(["2"]);
+});
+
+test("named PRDs cost only their own requests, and come with what blocks them", async () => {
+  const { github, read } = await bigTracker();
+  github.get(7).body = "Blocked by: #8";
+  github.get(8).blockedBy = [9, 510];
+  github.get(20).state = "closed";
+  github.get(21).labels = ["needs-info"];
+  expect(await read(false, ["#7", "PRD 020", "21", "507", "9999", "dark-mode-2"])).toMatchObject([
+    { id: "7", blockers: [{ kind: "prd", id: "8" }] },
+    {
+      id: "8",
+      blockers: [
+        { kind: "prd", id: "9" },
+        { kind: "other", text: "#510" },
+      ],
+    },
+    { id: "9", blockers: [] },
+    { id: "20", role: "closed", hold: "closed" },
+    { id: "21", role: "needs-info", hold: "needs-info" },
+  ]);
+  expect(github.requests).toHaveLength(10);
+});
+
+test.each([
+  [["tracking", "scheduled", "needs-info"], "scheduled", "needs-info"],
+  [["tracking", "scheduled", "Won't fix"], "scheduled", "Won't fix"],
+  [["scheduled", "needs-triage"], "scheduled", "needs-triage"],
+  [["tracking", "wontfix"], "other", "wontfix"],
+  [["tracking", "ready-for-human"], "ready-for-human", "ready-for-human"],
+  [["tracking", "needs-triage"], "tracking", undefined],
+])("%j is %s, held by %s", async (labels, role, hold) => {
+  const { github, read } = await openTracker();
+  github.issue(1, "PRD", { labels });
+  expect(await read()).toMatchObject([{ role, hold }]);
+});
+
+test("a text has people's comments, and is the same after a booking", async () => {
+  const { github, read } = await openTracker();
+  github.issue(1, "PRD", { ...tracking, body: "The plan.", comments: ["Mind the cache."] });
+  github.issue(2, "Slice", {
+    ...ready,
+    parent: 1,
+    body: "The step.",
+    comments: [{ body: "Stale?", by: "stale[bot]" }],
+  });
+  github.comment(1, "Scheduled for 2027-01-15T01:07:00Z via /afk-fanout (routine trig_1).");
+  github.comment(1, "Cancelled the run at 2027-01-15T01:07:00Z (routine trig_1), claim released.");
+  expect(await read()).toMatchObject([
+    { text: "The plan.\n\n## Comments\n\nMind the cache.", slices: [{ text: "The step." }] },
+  ]);
+});
+
+test.each([
+  [{ assignees: ["colleague"] }, {}, ["assigned"]],
+  [{}, { assignees: ["colleague"] }, ["assigned"]],
+  [{ assignees: ["colleague", "Owner"] }, {}, []],
+  [{}, { body: "- [x] It retries" }, ["looks-finished"]],
+  [{}, { comments: ["Implemented in #40."] }, ["looks-finished"]],
+  [{}, { body: "- [ ] It looks right (HITL)" }, ["needs-person"]],
+  [{ body: "Start after #5 has landed." }, {}, ["mentions-open-prd"]],
+  [{ body: "Start after #2 has landed." }, {}, []],
+])("a parent with %j and a slice with %j warn of %j", async (parent, slice, codes) => {
+  const { github, read } = await openTracker();
+  github.issue(1, "PRD", { ...tracking, ...parent });
+  github.issue(2, "Slice", { ...ready, parent: 1, ...slice });
+  github.issue(5, "Another PRD", tracking);
+  expect((await read(true, ["1"]))[0].warnings.map(({ code }) => code)).toEqual(codes);
+});
+
+test("a HITL label marks a slice", async () => {
+  const { github, read } = await openTracker();
+  github.issue(1, "PRD", tracking);
+  github.issue(2, "[AFK] Slice", { labels: ["ready-for-agent", "type: hitl"], parent: 1 });
+  expect((await read())[0].slices[0].type).toBe("hitl");
 });

@@ -20,13 +20,13 @@ test.each([
 });
 
 /** An earlier attempt has left a halt and a closed PR, and now it is an hour after the slot. */
-async function afterTheSlot() {
-  const { github, tracker, pulls, clock, read } = await openTracker();
+async function afterTheSlot(options = {}) {
+  const { github, tracker, pulls, clock, read } = await openTracker(options);
   github.issue(23, "PRD", { labels: ["tracking", "in-progress"], comments: ["## Halt RCA\n\nLast week"] });
   github.issue(24, "[AFK] Slice", { parent: 23 });
   github.pull(50, "PRD (#23)", { state: "closed" });
   clock.time = slot + HOUR;
-  return { github, results: async (...entries) => tracker.withResults(entries, await read(), pulls) };
+  return { github, tracker, results: async (...entries) => tracker.withResults(entries, await read(), pulls) };
 }
 
 test("what happened before the slot is no result", async () => {
@@ -40,10 +40,10 @@ test("an integration PR in any state is a success", async () => {
   expect(await results(entry)).toMatchObject([{ phase: "ended", outcome: "success", pr }]);
 });
 
-test("a closed parent is a success, and a deleted one is not", async () => {
+test("a parent that is closed or deleted is no result", async () => {
   const { github, results } = await afterTheSlot();
   github.get(23).state = "closed";
-  expect(await results(entry, { ...entry, id: "99" })).toMatchObject([{ outcome: "success" }, { phase: "scheduled" }]);
+  expect(await results(entry, { ...entry, id: "99" })).toMatchObject([{ phase: "scheduled" }, { phase: "scheduled" }]);
 });
 
 test.each([
@@ -62,4 +62,26 @@ test("an open PR belongs to the last booking before it, reconciled or not", asyn
   const settled = { ...entry, phase: "released", reconciled: true };
   const found = await results({ ...settled, slot: slot - 24 * HOUR }, settled, { ...settled, listed: false });
   expect(found.map(({ outcome }) => outcome)).toEqual([undefined, "success", undefined]);
+});
+
+test("neither a stranger's halt nor their PR is a result", async () => {
+  const { github, results } = await afterTheSlot();
+  github.isPrivate = false;
+  github.comment(24, "## Halt RCA\n\nStop.", "passer-by");
+  github.pull(51, "PRD (#23)", { by: "passer-by" });
+  github.pull(52, "PRD (#23)", { by: "colleague", fork: "colleague/shop", branch: "feature/23-prd" });
+  expect(await results(entry)).toEqual([entry]);
+});
+
+test.each([
+  [{}, { assignment: { branch: "feature/23-prd" } }],
+  [{ own: true }, {}],
+])("with %j and %j, only the ledger speaks", async (options, fields) => {
+  const { github, tracker, results } = await afterTheSlot(options);
+  const own = { ...entry, ...fields };
+  github.pull(51, "After #23");
+  github.comment(23, "## Halt RCA\n\nOf something else.");
+  expect(await results(own)).toEqual([own]);
+  for (const role of ["in-progress", "tracking"])
+    expect(tracker.withClaims([own], [{ id: "23", role }], slot + HOUR)).toEqual([own]);
 });

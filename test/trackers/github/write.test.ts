@@ -7,7 +7,7 @@ import { failureOf, openTracker } from "../../kit/github-tracker.mjs";
 const FILE = "docs/agents/triage-labels.md";
 const TABLE = "| Role | Label |\n|---|---|\n| `tracking` | `tracking` |\n";
 const comment = scheduledComment("2027-01-15T01:07:00Z", "trig_1");
-const prd = { id: "23" };
+const prd = { id: "23", slices: [] };
 
 async function withParent(labels = ["tracking"], options = {}) {
   const opened = await openTracker(options);
@@ -25,6 +25,17 @@ describe("preparing", () => {
     expect(files[FILE]).toContain("scheduled");
     expect(commits).toHaveLength(1);
     expect(await tracker.preparations()).toEqual([]);
+  });
+
+  test.each([
+    ["main", "tracker", ["docs(afk): add the scheduled label"]],
+    ["main", "ledger", []],
+    ["topic", "tracker", []],
+  ])("on %s with claims in the %s commits %j", async (branch, claims, subjects) => {
+    const { tracker, commits } = await openTracker({ branch, files: { [FILE]: TABLE } });
+    expect(await tracker.preparations(claims)).toHaveLength(1 + subjects.length);
+    await tracker.prepare(claims);
+    expect(commits).toEqual(subjects);
   });
 
   test.each([{ canWrite: false }, { scopes: "gist, read:org" }, { scopes: "public_repo" }])(
@@ -56,6 +67,11 @@ test.each([
   [["scheduled", "in-progress"], "released", ["tracking"]],
   [["tracking", "scheduled"], "in-progress", ["tracking", "in-progress"]],
   [["ready-for-agent"], "needs-info", ["needs-info"]],
+  [["needs-info", "bug"], "ready-for-agent", ["bug", "ready-for-agent"]],
+  [["tracking", "needs-info"], "ready-for-agent", ["tracking"]],
+  [["ready-for-human"], "ready-for-agent", ["ready-for-human"]],
+  [["scheduled", "wontfix"], "unscheduled", ["wontfix"]],
+  [["in-progress", "needs-info"], "released", ["needs-info"]],
 ])("%j made %s is %j, and a repeat writes nothing", async (before, state, after) => {
   const { github, tracker, parent } = await withParent(before);
   await tracker.commit([{ prd, state, comment }], "");
@@ -114,4 +130,28 @@ test("a preview shows the change and makes none", async () => {
     },
   ]);
   expect(github.writes).toEqual([]);
+});
+
+test("one issue goes from ready through a halt back to ready", async () => {
+  const { tracker, read, parent } = await withParent(["ready-for-agent"], { own: true });
+  const step = async (...edits) => {
+    const [prd] = await read();
+    await tracker.commit(
+      edits.map(({ onSlice, ...edit }) => ({ prd, slice: onSlice && prd.slices[0], ...edit })),
+      "",
+    );
+    return parent.labels;
+  };
+  expect(await step({ state: "scheduled", comment })).toEqual(["ready-for-agent", "scheduled"]);
+  expect(await step({ state: "in-progress" })).toEqual(["ready-for-agent", "in-progress"]);
+  const halt = { onSlice: true, state: "needs-info", comment: "The run of 2027-01-14 halted.", quote: "Which rate?" };
+  expect(await step(halt, { state: "released" })).toEqual(["needs-info"]);
+  expect(await read()).toMatchObject([{ hold: "needs-info", slices: [{ id: "23", ready: false, text: "" }] }]);
+  expect(await step({ onSlice: true, state: "ready-for-agent" })).toEqual(["ready-for-agent"]);
+});
+
+test.each(["é\n", "`"])("a report of 100,000 times %j is cut to fit a comment", async (filler) => {
+  const { github, tracker } = await withParent();
+  await tracker.commit([{ prd, comment: "Halted.", quote: `Cause ${filler.repeat(100_000)} Question` }], "");
+  expect(github.commentsOn(23)).toEqual([expect.stringMatching(/Cause.*Question/s)]);
 });

@@ -1,0 +1,87 @@
+import { oneLine } from "../../core/text.ts";
+import type { Reason } from "../../generated/schemas.ts";
+import { isClaim, type Prd, unlistedPrd } from "../../model/prd.ts";
+import { prdBlockersOf, sliceBlockersOf } from "../blocked-by.ts";
+import { markIn, threadOf } from "../comments.ts";
+import { mentionsIn, mentionWarnings } from "../mentions.ts";
+import { storiesOf } from "../stories.ts";
+import { parseDocument } from "../text/document.ts";
+import { prdTitle } from "../titles.ts";
+import { believed, readFamily } from "./families.ts";
+import type { Issue } from "./issues.ts";
+import { holdIn, rolesIn } from "./labels.ts";
+import { linker } from "./link.ts";
+import { promptText, type ReadSlice, readSlice, wordsOfPeople } from "./slice.ts";
+import type { Source } from "./source.ts";
+import { isBelieved, type Tree } from "./tree.ts";
+import { warningsOf } from "./warnings.ts";
+
+const headOf = ({ number, title, url }: Issue) => ({
+  id: String(number),
+  title: prdTitle(title) || oneLine(title),
+  where: url,
+  issue: number,
+});
+
+function stateOf({ labels }: Source, issue: Issue): Pick<Prd, "role" | "state" | "hold"> {
+  const [role] = rolesIn(issue.labels, labels);
+  const hold = holdIn(issue.labels, labels);
+  if (role && (isClaim(role) || !hold || hold === labels[role])) return { role, state: labels[role], hold };
+  return { role: "other", state: hold ?? "", hold };
+}
+
+const unapproved = ({ labels }: Source, { url }: Issue): Reason => ({
+  code: "not-tracking",
+  message: `Its author has no rights in the repo, and it is not labelled ${labels["ready-for-agent"]}`,
+  fix: `Read ${url}, and add that label if an agent may act on it`,
+});
+
+export const closedPrd = (source: Source, issue: Issue): Prd => ({
+  ...unlistedPrd(String(issue.number)),
+  ...headOf(believed(source, issue, issue.repo)),
+  state: "closed",
+  hold: "closed",
+});
+
+export async function readPrd(source: Source, tree: Tree, issue: Issue): Promise<Prd> {
+  const family = await readFamily(source, tree, issue);
+  const { parent, children } = family;
+  const home = parent.repo;
+  const roles = rolesIn(parent.labels, source.labels);
+  const isOwnSlice =
+    source.own && children.length === 0 && (roles.includes("ready-for-agent") || !roles.includes("tracking"));
+  const link = linker(source, family);
+
+  const slices: ReadSlice[] = [];
+  if (isOwnSlice) slices.push(await readSlice(source, parent, { home, isContainer: false, link: undefined }));
+  for (const child of children)
+    slices.push(await readSlice(source, child, { home, isContainer: tree.isPrd(child), link }));
+
+  const doc = parseDocument(parent.body);
+  const thread = await source.threads(parent);
+  const state = stateOf(source, parent);
+  const head = {
+    ...headOf(parent),
+    blockers: await link.ofPrd(tree, (isOwnSlice ? sliceBlockersOf : prdBlockersOf)(doc)),
+  };
+
+  function openPrd(name: string): string | undefined {
+    const other = source.open.get(Number(name.replace(/^#/, "")));
+    return other && tree.isPrd(other) && tree.parentOf(other) !== parent.number ? String(other.number) : undefined;
+  }
+
+  return {
+    ...head,
+    ...state,
+    text: promptText(parent.body, wordsOfPeople(thread)),
+    mark: state.role === "scheduled" ? markIn(threadOf(thread)) : undefined,
+    widerLayout: isOwnSlice ? "it is one issue with no slices" : undefined,
+    stories: storiesOf(doc),
+    slices: slices.map(({ slice }) => slice),
+    warnings: [
+      ...(await warningsOf(source.issues, parent, slices)),
+      ...mentionWarnings(head, mentionsIn(doc), openPrd),
+    ],
+    problems: isBelieved(source, parent) ? [] : [unapproved(source, parent)],
+  };
+}

@@ -1,0 +1,86 @@
+// Which open issues are PRDs, and whose child each of the others is. An issue has one parent, so it goes to one worker.
+import { isClaim, type Role } from "../../model/prd.ts";
+import { readEach } from "./each.ts";
+import type { Address, Issue } from "./issues.ts";
+import { rolesIn } from "./labels.ts";
+import { listedTasks, namedParent } from "./references.ts";
+import type { Source } from "./source.ts";
+
+export interface Tree {
+  isPrd(issue: Issue): boolean;
+  parentOf(issue: Issue): number | undefined;
+  openChildren(parent: Issue): Issue[];
+  /** The items of its task list, where that counts. */
+  tasks(parent: Issue): Address[];
+  /** Open and closed ones, asked for once. */
+  subIssues(parent: Issue): Promise<Issue[]>;
+}
+
+/** An outsider's words count only where somebody with rights has marked the issue as ready. */
+export const isBelieved = ({ labels }: Source, issue: Issue): boolean =>
+  !issue.byOutsider || rolesIn(issue.labels, labels).includes("ready-for-agent");
+
+export async function readTree(source: Source): Promise<Tree> {
+  const { issues, labels, terminal, own, open } = source;
+  const all = [...open.values()];
+  const roles = new Map(all.map((issue) => [issue.number, rolesIn(issue.labels, labels)]));
+  const rolesOf = ({ number }: Issue): Role[] => roles.get(number) ?? [];
+  const isTracked = (issue: Issue) => rolesOf(issue).some((role) => role === "tracking" || isClaim(role));
+  const isReady = (issue: Issue) => rolesOf(issue).includes("ready-for-agent");
+  const mayHaveHalted = (issue: Issue) => rolesOf(issue).includes("needs-info") && issue.hasComments;
+  const isLabelledParent = (issue: Issue) => isTracked(issue) || (own && isReady(issue));
+  const mayBeParent = (issue: Issue) => isLabelledParent(issue) || (own && !issue.byOutsider);
+  const tasks = (issue: Issue) =>
+    own && isLabelledParent(issue) && isBelieved(source, issue) ? listedTasks(issue) : [];
+
+  const asked = new Map<number, Promise<Issue[]>>();
+  function subIssues(parent: Issue): Promise<Issue[]> {
+    const children = asked.get(parent.number) ?? issues.children(parent);
+    asked.set(parent.number, children);
+    return children;
+  }
+
+  const linkedTo = new Map(all.map(({ number, parent }) => [number, parent]));
+  if (all.every(({ parent }) => parent === undefined)) {
+    // This server may not name a sub-issue's parent, so the parents are asked.
+    const parents = all.filter((one) =>
+      one.subIssues ? one.subIssues.open > 0 && mayBeParent(one) : isLabelledParent(one),
+    );
+    for (const [parent, children] of await readEach(terminal, "sub-issues", parents, subIssues))
+      for (const { repo, number } of children) if (repo === parent.repo) linkedTo.set(number, parent.number);
+  }
+
+  const listedIn = new Map<number, number>();
+  for (const parent of all)
+    for (const { repo, number } of tasks(parent))
+      if (repo === parent.repo && !listedIn.has(number)) listedIn.set(number, parent.number);
+
+  const parents = new Map<number, number>();
+  const children = new Map<number, Issue[]>();
+  for (const issue of all) {
+    // Anyone can name a parent in an issue of their own, but not give that issue a label.
+    const named = !issue.byOutsider || rolesOf(issue).length > 0 ? namedParent(issue, own) : undefined;
+    const claimants = [linkedTo.get(issue.number), named, listedIn.get(issue.number)].flatMap(
+      (n) => open.get(n ?? 0) ?? [],
+    );
+    const parent = claimants.find(isLabelledParent) ?? claimants.find(mayBeParent);
+    if (!parent) continue;
+    parents.set(issue.number, parent.number);
+    if (!children.get(parent.number)?.push(issue)) children.set(parent.number, [issue]);
+  }
+  const openChildren = ({ number }: Issue) => children.get(number) ?? [];
+
+  function isPrd(issue: Issue): boolean {
+    if (isTracked(issue)) return true;
+    if (!own) return false;
+    const standsAlone = !parents.has(issue.number);
+    const hasChildren = children.has(issue.number) || Boolean(issue.subIssues?.total);
+    if (isReady(issue)) return standsAlone || hasChildren;
+    return (
+      openChildren(issue).some((child) => isReady(child) || mayHaveHalted(child)) ||
+      (standsAlone && mayHaveHalted(issue))
+    );
+  }
+
+  return { isPrd, parentOf: ({ number }) => parents.get(number), openChildren, tasks, subIssues };
+}
