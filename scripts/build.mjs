@@ -1,5 +1,5 @@
 // Bundles afk into dist/. Each command is a chunk of its own, so that a run loads only what it uses.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { generate } from "./generate.mjs";
 import { root } from "./schemas.mjs";
@@ -37,8 +37,11 @@ const { metafile } = await build({
 const packages = new Set(
   Object.keys(metafile.inputs).flatMap((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
 );
-const notices = [...packages].sort().map((folder) => {
+const libraries = [...packages].sort().map((folder) => {
   const { name, version, license } = JSON.parse(readFileSync(`${root}${folder}/package.json`, "utf8"));
+  return { folder, name, version, license };
+});
+const notices = libraries.map(({ folder, name, version, license }) => {
   const files = readdirSync(root + folder).filter((file) => /^licen[cs]e/i.test(file));
   return [
     `${name} ${version} (${license})`,
@@ -46,3 +49,19 @@ const notices = [...packages].sort().map((folder) => {
   ].join("\n\n");
 });
 writeFileSync(`${outdir}/THIRD-PARTY-LICENSES.txt`, notices.join(`\n${"-".repeat(80)}\n`));
+
+// `npm audit` cannot see bundled libraries. Scanners read this list, which is a CycloneDX bill of materials.
+const components = new Map(
+  libraries.map(({ name, version, license }) => {
+    const purl = `pkg:npm/${name.replace("@", "%40")}@${version}`;
+    return [purl, { type: "library", name, version, purl, licenses: [{ expression: license }] }];
+  }),
+);
+const bom = { bomFormat: "CycloneDX", specVersion: "1.5", version: 1, components: [...components.values()] };
+writeFileSync(`${outdir}/bom.json`, `${JSON.stringify(bom, null, 2)}\n`);
+
+// The sandbox library looks for its helpers beside the bundle.
+for (const helper of ["seccomp/x64", "seccomp/arm64", "java-proxy-agent/srt-proxy-agent.jar"])
+  cpSync(`${root}node_modules/@anthropic-ai/sandbox-runtime/vendor/${helper}`, `${outdir}/vendor/${helper}`, {
+    recursive: true,
+  });

@@ -1,0 +1,62 @@
+// Runs test/agents/ against pinned copies of the real claude and codex, sealed: in a network namespace that has only
+// loopback, with an empty environment and an empty home. Arguments go to vitest.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import which from "which";
+import { root } from "./schemas.mjs";
+
+const CLAUDE = "2.1.358";
+const CODEX = "0.177.4";
+const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
+
+/** They take about 750 MB, so they are kept between runs, outside the checkout. */
+function install() {
+  const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
+  const folder = join(cache, "afk-test-agents", `claude-${CLAUDE}-codex-${CODEX}`);
+  if (existsSync(folder)) return join(folder, "bin");
+  mkdirSync(dirname(folder), { recursive: true });
+  const draft = mkdtempSync(`${folder}-`);
+  const packages = [`@anthropic-ai/claude-code@${CLAUDE}`, `@openai/codex@${CODEX}`];
+  execFileSync("npm", ["install", `--prefix=${draft}`, "--ignore-scripts", "--no-audit", "--no-fund", ...packages], {
+    stdio: "inherit",
+  });
+  // claude's install script only picks the binary for this system.
+  const native = readdirSync(join(draft, "node_modules/@anthropic-ai")).find((name) => name.includes("-linux-"));
+  mkdirSync(join(draft, "bin"));
+  symlinkSync(`../node_modules/@anthropic-ai/${native}/claude`, join(draft, "bin/claude"));
+  symlinkSync("../node_modules/.bin/codex", join(draft, "bin/codex"));
+  renameSync(draft, folder);
+  return join(folder, "bin");
+}
+
+const missing = ["unshare", "ip", "bwrap", "socat", "rg"].filter(
+  (tool) => !which.sync(tool, { nothrow: true, path: SYSTEM_PATH }),
+);
+if (missing.length > 0) {
+  console.error(`Missing ${missing.join(", ")}. These tests need Linux with bubblewrap, socat, ripgrep and iproute2.`);
+  process.exit(1);
+}
+
+const agents = install();
+const home = mkdtempSync(join(tmpdir(), "afk-sealed-"));
+const namespace = process.getuid() === 0 ? ["--net"] : ["--net", "--map-root-user"];
+const vitest = ["node_modules/vitest/vitest.mjs", "run", "--config=vitest.agents.js", ...process.argv.slice(2)];
+const { status } = spawnSync(
+  "unshare",
+  [...namespace, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", process.execPath, ...vitest],
+  {
+    cwd: root,
+    stdio: "inherit",
+    env: {
+      HOME: home,
+      LANG: "C.UTF-8",
+      PATH: `${agents}:${dirname(process.execPath)}:${SYSTEM_PATH}`,
+      AFK_AGENTS: agents,
+      AFK_SKIP_BUILD: process.env.AFK_SKIP_BUILD,
+    },
+  },
+);
+rmSync(home, { recursive: true, force: true });
+process.exitCode = status ?? 1;

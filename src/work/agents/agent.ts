@@ -1,0 +1,79 @@
+// What a run knows of the program that edits code.
+import type { Log } from "../process/output.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+
+export interface Usage {
+  tokens?: number;
+  dollars?: number;
+}
+
+/** Plain JSON, so a run can store it. The usage is what the session has reported so far. */
+export interface Session extends Usage {
+  id: string;
+}
+
+export interface Turn {
+  sandbox: Sandbox;
+  prompt: string;
+  prd: string;
+  /** A slice's id, or a follow-up's code. */
+  task: string;
+  /** The session to go on with, from an earlier reply. */
+  session?: Session;
+  model?: string;
+  /** The dollars that are left for this turn. */
+  budget?: number;
+  overage: "wait" | "allow";
+  /** The longest that the agent may print nothing, in milliseconds. */
+  silence: number;
+  signal?: AbortSignal;
+  /** Gets printable lines, in a bounded amount. */
+  log: Log;
+}
+
+export type Result =
+  | "done"
+  | "already-done"
+  | "blocked"
+  /** The usage limit, or the start of paid extra usage. */
+  | "limit"
+  | "budget"
+  /** Also an account with no credit. */
+  | "signed-out"
+  | "silent"
+  | "aborted"
+  | "failed";
+
+export interface Verdict {
+  result: Result;
+  /** The agent's own words, cut to 8,000 characters, or why it gave none. It may be empty. */
+  summary: string;
+  /** When a limit ends, where the agent says so. */
+  resetsAt?: number;
+}
+
+export interface Reply extends Verdict {
+  /** Missing where there is nothing to go on with, so that the next turn needs the whole prompt. */
+  session?: Session;
+  /** Of this turn alone. */
+  usage: Usage;
+}
+
+export interface Account {
+  /** `unknown` for a command, or a provider of the user's own. */
+  pays: "login" | "api-key" | "unknown";
+  /** For the plan, such as "your Claude login". */
+  payer: string;
+}
+
+export interface Agent {
+  /** `claude`, `codex`, or the command line. */
+  name: string;
+  /** Whether a budget can be kept. */
+  reportsCost: boolean;
+  /** The sentence of a prompt that says how to give the verdict. */
+  howToAnswer: string;
+  /** Refuses unless it is installed and signed in. It calls no model. */
+  account(): Promise<Account>;
+  turn(turn: Turn): Promise<Reply>;
+}

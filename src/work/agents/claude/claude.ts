@@ -1,0 +1,70 @@
+import { AfkError } from "../../../core/diagnostics.ts";
+import { at, parseJson, textAt } from "../../../core/json.ts";
+import type { Account, Agent, Reply, Turn } from "../agent.ts";
+import { ask, converse, executable, READ_THE_GUIDES } from "../installed.ts";
+import { noVerdict, stopped, usageSince, VERDICT_SCHEMA, verdict } from "../verdict.ts";
+import { claudeEvents } from "./events.ts";
+import { claudeEnvironment, claudeSettings } from "./settings.ts";
+
+const ARGUMENTS = [
+  ...["-p", "--output-format=stream-json", "--verbose", `--json-schema=${VERDICT_SCHEMA}`],
+  ...["--permission-mode=acceptEdits", "--permission-prompts=none", "--tools=Bash,Read,Edit,Write,Glob,Grep"],
+  // No settings, hooks, skills or servers from the clone, where an earlier session could have put them.
+  ...["--restricted", "--strict-mcp-config", "--disable-slash-commands", `--append-system-prompt=${READ_THE_GUIDES}`],
+];
+
+const path = (): string =>
+  executable(process.env.AFK_CLAUDE_PATH || "claude", "Install it from https://claude.com/claude-code.");
+
+async function account(): Promise<Account> {
+  const env = claudeEnvironment();
+  const [help, auth] = await Promise.all([ask(path(), ["--help"], env), ask(path(), ["auth", "status"], env)]);
+  const status = parseJson(auth.stdout);
+  if (at(status, "loggedIn") === false)
+    throw new AfkError({
+      summary: "claude is not signed in",
+      fix: "Sign in, or set ANTHROPIC_API_KEY.",
+      command: "claude auth login",
+    });
+  if (!status || !["--restricted", "--permission-prompts"].every((flag) => help.stdout.includes(flag)))
+    throw new AfkError({
+      summary: "This claude is too old for a local run, or does not start",
+      output: auth.stderr.trim() || undefined,
+      fix: "Update Claude Code.",
+      command: "claude update",
+    });
+  const provider = textAt(status, "apiProvider") ?? "firstParty";
+  if (provider !== "firstParty") return { pays: "api-key", payer: `your ${provider} account, per token` };
+  const key = textAt(status, "apiKeySource") ?? (env.ANTHROPIC_AUTH_TOKEN && "ANTHROPIC_AUTH_TOKEN");
+  if (key || textAt(status, "authMethod")?.startsWith("api_key"))
+    return { pays: "api-key", payer: `an API key${key ? ` (${key})` : ""}, per token` };
+  return { pays: "login", payer: "your Claude login" };
+}
+
+async function turn(request: Turn): Promise<Reply> {
+  const { sandbox, session, model, budget, signal } = request;
+  const overage = new AbortController();
+  const events = claudeEvents(() => request.overage === "wait" && overage.abort());
+  const env = { ...claudeEnvironment(), ...sandbox.env, CLAUDE_CODE_TMPDIR: sandbox.temp };
+  const argv = [path(), ...ARGUMENTS, `--settings=${claudeSettings(sandbox, env)}`];
+  if (session) argv.push(`--resume=${session.id}`);
+  if (model) argv.push(`--model=${model}`);
+  if (budget !== undefined) argv.push(`--max-budget-usd=${Math.max(budget, 0.0001).toFixed(4)}`);
+
+  const either = AbortSignal.any(signal ? [signal, overage.signal] : [overage.signal]);
+  const ended = await converse({ ...request, signal: either }, { argv, env, read: events.read });
+  const said =
+    overage.signal.aborted && !signal?.aborted
+      ? { ...verdict("limit", "Paid extra usage began."), resetsAt: events.resetsAt() }
+      : (events.ending() ?? stopped(ended) ?? noVerdict(ended));
+  const [id, total] = [events.session(), events.total()];
+  return { ...said, session: id ? { ...session, ...total, id } : undefined, usage: usageSince(session, total) };
+}
+
+export const claude: Agent = {
+  name: "claude",
+  reportsCost: true,
+  howToAnswer: "End by giving your verdict through the StructuredOutput tool.",
+  account,
+  turn,
+};

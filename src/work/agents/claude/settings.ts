@@ -1,0 +1,62 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { at, parseJson } from "../../../core/json.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { textOf } from "../../sandbox/secrets.ts";
+
+/** Of the user's settings, those that choose the account and the model. The rest could widen the sandbox. */
+const KEPT = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "model", "modelOverrides", "effortLevel"];
+
+/** Set by a Claude Code session that afk was started from. */
+const OUTER_SESSION = /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID))$/;
+
+/** claude sets these for its commands, and its proxy needs them. */
+const SET_BY_CLAUDE = /^(PWD|AFK_TREE_.*|(HTTPS?|ALL|NO)_PROXY)$/i;
+
+const userSettings = (): unknown =>
+  parseJson(textOf(join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), ".claude"), "settings.json")));
+
+export function claudeEnvironment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !OUTER_SESSION.test(name));
+  return { ...Object.fromEntries(inherited), ...(at(userSettings(), "env") as object | undefined) };
+}
+
+const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+
+function confinement({ policy, env }: Sandbox, own: NodeJS.ProcessEnv) {
+  if (!policy) return { permissions: { allow: ["Bash"] }, sandbox: { enabled: false } };
+  const rules = (tool: string, paths: string[]) =>
+    paths.flatMap((path) => [`${tool}(/${path})`, `${tool}(/${path}/**)`]);
+  // A deny rule has no exceptions, so the folder that holds the clone gets none. File tools stay in the clone anyway.
+  const apart = policy.hidden.filter((folder) => !policy.writable.some((path) => isWithin(path, folder)));
+  const withheld = Object.keys(own).filter(
+    (name) => !(name in env) && /^[a-z_]\w*$/i.test(name) && !SET_BY_CLAUDE.test(name),
+  );
+  return {
+    permissions: { allow: ["Bash"], deny: [...rules("Read", apart), ...rules("Edit", policy.readOnly)] },
+    sandbox: {
+      enabled: true,
+      failIfUnavailable: true,
+      allowUnsandboxedCommands: false,
+      filesystem: {
+        allowWrite: policy.writable,
+        denyWrite: policy.readOnly,
+        allowRead: policy.writable,
+        denyRead: policy.hidden,
+      },
+      network: { allowedDomains: policy.hosts, allowLocalBinding: true },
+      credentials: { envVars: withheld.map((name) => ({ name, mode: "deny" })) },
+    },
+  };
+}
+
+/** `own` is the environment of claude itself. Its commands get only what the sandbox's has. */
+export function claudeSettings(sandbox: Sandbox, own: NodeJS.ProcessEnv): string {
+  const user = userSettings();
+  return JSON.stringify({
+    ...Object.fromEntries(KEPT.map((key) => [key, at(user, key)])),
+    disableAllHooks: true,
+    autoMemoryEnabled: false,
+    ...confinement(sandbox, own),
+  });
+}

@@ -1,0 +1,72 @@
+// codex's stream of JSON events.
+import { DateTime } from "luxon";
+import { at, listAt, parseJson, textAt } from "../../../core/json.ts";
+import { MINUTE } from "../../../core/time.ts";
+import type { Usage, Verdict } from "../agent.ts";
+import { excerpt } from "../installed.ts";
+import { verdict, verdictIn } from "../verdict.ts";
+
+const LIMIT = /usage limit|rate limit|\b429\b/i;
+const SIGNED_OUT = /\b40[12]\b|unauthorized|(sign|log) in again|quota exceeded|out of credits|missing environment var/i;
+
+/** codex names the minute in local time, as "6:15 PM" or "Feb 23rd, 2026 9:01 PM". */
+export function resetIn(message: string): number | undefined {
+  const [, day, year, time] =
+    message.replace(/\s/g, " ").match(/try again at (?:(\w+ \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)/i) ?? [];
+  const [text, format] = day ? [`${day} ${year} ${time}`, "MMM d yyyy h:mm a"] : [time ?? "", "h:mm a"];
+  const reset = DateTime.fromFormat(text, format, { locale: "en-US" });
+  return reset.isValid ? reset.toMillis() + MINUTE : undefined;
+}
+
+function failed(message: string): Verdict {
+  if (SIGNED_OUT.test(message)) return verdict("signed-out", message);
+  return LIMIT.test(message)
+    ? { ...verdict("limit", message), resetsAt: resetIn(message) }
+    : verdict("failed", message);
+}
+
+function describe(item: unknown): string | undefined {
+  switch (textAt(item, "type")) {
+    case "command_execution":
+      return `Run: ${textAt(item, "command")}\n${excerpt(textAt(item, "aggregated_output"))}`.trimEnd();
+    case "file_change":
+      return listAt(item, "changes")
+        .map((change) => `Edit: ${textAt(change, "path")}`)
+        .join("\n");
+    case "agent_message":
+      return verdictIn(parseJson(textAt(item, "text") ?? "")) ? undefined : textAt(item, "text");
+    default:
+      return textAt(item, "message");
+  }
+}
+
+export function codexEvents() {
+  let session: string | undefined;
+  let answer = "";
+  let ending: Verdict | undefined;
+  let total: Usage = {};
+
+  function read(event: unknown): string | undefined {
+    switch (textAt(event, "type")) {
+      case "thread.started":
+        session = textAt(event, "thread_id");
+        return undefined;
+      case "item.completed":
+        if (textAt(event, "item", "type") === "agent_message") answer = textAt(event, "item", "text") ?? "";
+        return describe(at(event, "item"));
+      case "turn.completed":
+        total = {
+          tokens: Number(at(event, "usage", "input_tokens")) + Number(at(event, "usage", "output_tokens")) || 0,
+        };
+        ending = verdictIn(parseJson(answer));
+        return undefined;
+      case "turn.failed":
+        ending = failed(textAt(event, "error", "message") ?? "");
+        return undefined;
+      default:
+        return textAt(event, "message");
+    }
+  }
+
+  return { read, ending: () => ending, total: () => total, session: () => session };
+}

@@ -1,0 +1,52 @@
+import { markOf } from "../../process/tree.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { READ_THE_GUIDES } from "../installed.ts";
+
+/** Features that act outside the sandbox, or that put the user's whole shell environment back. */
+const OFF = "hooks apps plugins browser_use computer_use image_generation view_image multi_agent shell_snapshot";
+
+function toml(value: unknown): string {
+  if (typeof value !== "object" || Array.isArray(value)) return JSON.stringify(value);
+  const pairs = Object.entries(value ?? {}).map(([key, each]) => `${JSON.stringify(key)}=${toml(each)}`);
+  return `{${pairs.join(",")}}`;
+}
+
+const each = (keys: string[], value: unknown) => Object.fromEntries(keys.map((key) => [key, value]));
+
+function confinement({ policy, env, clone }: Sandbox) {
+  if (!policy) return { default_permissions: ":danger-full-access" };
+  return {
+    default_permissions: "afk",
+    "permissions.afk": {
+      filesystem: {
+        ":root": "read",
+        ...each(policy.hidden, "none"),
+        ...each(policy.writable, "write"),
+        ...each(policy.readOnly, "read"),
+      },
+    },
+    allow_login_shell: false,
+    shell_environment_policy: {
+      inherit: "all",
+      ignore_default_excludes: true,
+      include_only: [...Object.keys(env), markOf(clone)],
+    },
+  };
+}
+
+/** As arguments, which outrank the user's config.toml. `servers` are the MCP servers that it names. */
+export function codexSettings(sandbox: Sandbox, servers: string[]): string[] {
+  const settings = {
+    approval_policy: "never",
+    web_search: "disabled",
+    notify: [],
+    features: each(OFF.split(" "), false),
+    mcp_servers: each(servers, { enabled: false }),
+    // An untrusted project's .codex/ is not read, so an earlier session can have planted nothing there.
+    projects: { [sandbox.clone]: { trust_level: "untrusted" } },
+    project_doc_max_bytes: 0,
+    developer_instructions: READ_THE_GUIDES,
+    ...confinement(sandbox),
+  };
+  return Object.entries(settings).flatMap(([key, value]) => ["-c", `${key}=${toml(value)}`]);
+}

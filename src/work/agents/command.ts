@@ -1,0 +1,66 @@
+// Any program as the agent. All of it runs in afk's sandbox.
+import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { v4 as uuid } from "uuid";
+import which from "which";
+import { AfkError } from "../../core/diagnostics.ts";
+import { parseJson, textAt } from "../../core/json.ts";
+import { shellWord } from "../../core/text.ts";
+import { parseInstant } from "../../core/time.ts";
+import type { Agent, Verdict } from "./agent.ts";
+import { noVerdict, stopped, verdict, verdictIn } from "./verdict.ts";
+
+const LARGEST_RESULT = 1_000_000;
+
+const unreadable = (why: string): Verdict => verdict("failed", `The file that AFK_RESULT names ${why}.`);
+
+/** The agent made this file, so it may be a link to a secret, a pipe that never ends, or huge. */
+function readResult(path: string): Verdict | undefined {
+  let file: number;
+  try {
+    file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ENOENT" ? undefined : unreadable("is not a plain file");
+  }
+  try {
+    const stats = fstatSync(file);
+    if (!stats.isFile()) return unreadable("is not a plain file");
+    if (stats.size > LARGEST_RESULT) return unreadable("is larger than 1 MB");
+    const answer = parseJson(new TextDecoder().decode(readFileSync(file)));
+    if (textAt(answer, "result") === "limit")
+      return { ...verdict("limit", textAt(answer, "summary")), resetsAt: parseInstant(textAt(answer, "resetsAt")) };
+    return verdictIn(answer) ?? unreadable('is not JSON with a "result" of done, already-done, blocked or limit');
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function commandAgent(argv: string[]): Agent {
+  const [program = ""] = argv;
+  const name = argv.map(shellWord).join(" ");
+  return {
+    name,
+    reportsCost: false,
+    howToAnswer:
+      'End by writing your verdict as JSON to the file that the variable AFK_RESULT names: {"result": "…", "summary": "…"}.',
+
+    async account() {
+      // A relative path is a file of the clone, which does not exist yet.
+      const inClone = program.includes("/") && !isAbsolute(program);
+      if (inClone || which.sync(program, { nothrow: true }))
+        return { pays: "unknown", payer: "the command's own account" };
+      throw new AfkError({
+        summary: `The agent's command is not installed: ${program}`,
+        fix: "Put it on PATH, or correct `agent` in afk.yaml.",
+      });
+    },
+
+    async turn({ sandbox, prompt, prd, task, model, silence, signal, log }) {
+      const path = join(sandbox.temp, `result-${uuid()}.json`);
+      const env = { AFK_PRD: prd, AFK_TASK: task, AFK_RESULT: path, ...(model && { AFK_MODEL: model }) };
+      const ended = await sandbox.run(name, { input: prompt, env, silence, signal, log });
+      const said = stopped(ended) ?? readResult(path);
+      return { ...(said ?? (ended.ok ? verdict("done") : noVerdict(ended))), usage: {} };
+    },
+  };
+}

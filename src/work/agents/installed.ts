@@ -1,0 +1,60 @@
+// What claude and codex share: each is the user's own program, which afk trusts, and confines its commands itself.
+import { execFile } from "node:child_process";
+import { tmpdir } from "node:os";
+import { resolve } from "node:path";
+import which from "which";
+import { AfkError } from "../../core/diagnostics.ts";
+import { parseJson } from "../../core/json.ts";
+import { MINUTE } from "../../core/time.ts";
+import { type Ended, runProgram } from "../process/program.ts";
+import { removePlaceholders } from "../sandbox/sandbox.ts";
+import type { Turn } from "./agent.ts";
+
+/** The agents are not left to load these by themselves, since they would follow a link out of the clone. */
+export const READ_THE_GUIDES =
+  "Before you start, read AGENTS.md and CLAUDE.md in the repository's root where they exist, and those of each folder that you work in. Follow them.";
+
+export function executable(program: string, fix: string): string {
+  const found = which.sync(program, { nothrow: true });
+  if (found) return resolve(found);
+  throw new AfkError({ summary: `${program} is not installed`, detail: "afk.yaml names it as the agent.", fix });
+}
+
+/** Asks the program about itself, outside any repo. */
+export const ask = (path: string, args: string[], env = process.env) =>
+  new Promise<{ ok: boolean; stdout: string; stderr: string }>((done) => {
+    const options = { cwd: tmpdir(), env, timeout: MINUTE, killSignal: "SIGKILL" } as const;
+    execFile(path, args, options, (error, stdout, stderr) => done({ ok: !error, stdout, stderr })).stdin?.end();
+  });
+
+/** `read` takes each event of the agent's JSON stream, and gives its words for the log. */
+export async function converse(
+  { sandbox, prompt, silence, signal, log }: Turn,
+  { argv, env, read }: { argv: string[]; env: NodeJS.ProcessEnv; read(event: unknown): string | undefined },
+): Promise<Ended> {
+  const { clone } = sandbox;
+  const translate = (line: string) => read(parseJson(line));
+  const ended = await runProgram({
+    argv,
+    env,
+    cwd: clone,
+    tree: clone,
+    input: prompt,
+    silence,
+    signal,
+    log,
+    translate,
+  });
+  removePlaceholders(clone);
+  return ended;
+}
+
+/** The end of a tool's output, set in under the line that names the call. */
+export const excerpt = (output = ""): string =>
+  output
+    .trimEnd()
+    .slice(-1000)
+    .split("\n")
+    .slice(-8)
+    .flatMap((line) => (line ? `    ${line}` : []))
+    .join("\n");

@@ -1,0 +1,29 @@
+import { AfkError } from "../../core/diagnostics.ts";
+import { MINUTE } from "../../core/time.ts";
+import type { LocalSettings } from "../../generated/schemas.ts";
+import { withEmptySandbox } from "../sandbox/probe.ts";
+import type { Result, Usage } from "./agent.ts";
+import { agentFor } from "./registry.ts";
+
+const PROMPT =
+  'This is a test of the connection. Change nothing. Your verdict is "already-done", with the summary "ok".';
+
+const FIXES: Partial<Record<Result, string>> = {
+  limit: "Try again once the usage limit has reset.",
+  "signed-out": "Sign in again, or check the account's credit.",
+};
+
+/** One tiny turn in an empty folder, started as a run would start it. It refuses unless the agent answers. */
+export async function liveCall({ agent: setting, sandbox: confinement, overage }: LocalSettings): Promise<Usage> {
+  const agent = agentFor(setting);
+  const prompt = `${PROMPT} ${agent.howToAnswer}`;
+  const { result, summary, usage } = await withEmptySandbox(confinement, (sandbox) =>
+    agent.turn({ sandbox, prompt, prd: "test", task: "test", overage, budget: 1, silence: 2 * MINUTE, log() {} }),
+  );
+  if (result === "done" || result === "already-done") return usage;
+  throw new AfkError({
+    summary: `${agent.name} did not answer a test call`,
+    output: summary || undefined,
+    fix: FIXES[result] ?? "Run the agent by hand, and mend what it reports.",
+  });
+}

@@ -1,0 +1,50 @@
+import { textAt } from "../../core/json.ts";
+import { printable } from "../../core/text.ts";
+import type { Ended } from "../process/program.ts";
+import type { Result, Session, Usage, Verdict } from "./agent.ts";
+
+const RESULTS = ["done", "already-done", "blocked"] as const;
+const LONGEST_SUMMARY = 8000;
+
+export const VERDICT_SCHEMA = JSON.stringify({
+  type: "object",
+  additionalProperties: false,
+  required: ["result", "summary"],
+  properties: {
+    result: { type: "string", enum: RESULTS },
+    summary: { type: "string", description: "What you did. For blocked, the question that a person must answer." },
+  },
+});
+
+export const verdict = (result: Result, summary = ""): Verdict => ({
+  result,
+  summary: summary.slice(0, LONGEST_SUMMARY).split(/\r?\n/).map(printable).join("\n").trim(),
+});
+
+/** What an agent answered, if it is a verdict. */
+export function verdictIn(answer: unknown): Verdict | undefined {
+  const result = RESULTS.find((each) => each === textAt(answer, "result"));
+  return result && verdict(result, textAt(answer, "summary"));
+}
+
+/** For an agent that afk ended. */
+export function stopped({ how }: Ended): Verdict | undefined {
+  if (how === "exited") return undefined;
+  return how === "aborted"
+    ? verdict("aborted")
+    : verdict("silent", "The agent was silent for too long, and was ended.");
+}
+
+export function noVerdict({ code, tail }: Ended): Verdict {
+  const ending = code === null ? "was killed" : `exited with ${code}`;
+  return verdict("failed", `The agent ${ending} and gave no verdict.\n${tail.slice(-2000)}`);
+}
+
+/** Agents report the usage of a whole session, and a reply has that of one turn. */
+export function usageSince(before: Session | undefined, total: Usage): Usage {
+  const added = (key: keyof Usage) => {
+    const [was, is] = [before?.[key] ?? 0, total[key]];
+    return is === undefined || is < was ? is : is - was;
+  };
+  return { tokens: added("tokens"), dollars: added("dollars") };
+}

@@ -1,0 +1,132 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { requireSandbox } from "../../../src/work/sandbox/probe.ts";
+import { hasSandbox } from "./available.mjs";
+import { readSecrets, sandboxWorld } from "./world.mjs";
+
+const NOTHING = { env: [], hosts: [], write: [] };
+const onLinux = process.platform === "linux";
+
+async function server() {
+  const listener = createServer((_, response) => response.end("served"));
+  await new Promise((resolve) => listener.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => listener.close());
+  return listener.address().port;
+}
+
+const node = (script) => `'${process.execPath}' -e '${script}'`;
+const get = (port) => node(`fetch("http://127.0.0.1:${port}").then((r) => r.text()).then(console.log)`);
+
+describe.skipIf(!hasSandbox)("a confined command", () => {
+  test("reads no secret, in a file or in its environment", async () => {
+    const { sandbox, home } = await sandboxWorld({}, { env: { PIP_INDEX_URL: "https://me:hush@example.com/" } });
+    for (const online of [false, true]) {
+      const { tail } = await sandbox.run(`${readSecrets(home)}; cat "$npm_config_userconfig"`, { online });
+      expect(tail).toContain("registry=http://127.0.0.1:1/mirror/");
+      expect(tail).not.toMatch(/hush/);
+    }
+  });
+
+  test("writes only in the clone, its temp folder and the cache", async () => {
+    const { sandbox, home, clone, cache, untracked } = await sandboxWorld();
+    const { tail } = await sandbox.run(
+      `touch made "$TMPDIR/made" '${home}/out' ../out .git/hooks/out; mv .git moved; mkdir -p "$npm_config_cache"; git status -s`,
+    );
+    expect(tail).toContain("?? made");
+    expect(untracked()).toBe("?? made\n");
+    expect([join(sandbox.temp, "made"), join(cache, "npm")].filter(existsSync)).toHaveLength(2);
+    expect([join(home, "out"), join(clone, "../out"), join(clone, ".git/hooks/out")].filter(existsSync)).toEqual([]);
+  });
+
+  test("gets the variables and folders that are named", async () => {
+    const { sandbox, home } = await sandboxWorld({ env: ["SHOP_DB"], write: ["~/.codex", "~/new"] });
+    const { tail } = await sandbox.run("echo $SHOP_DB $GH_TOKEN; cat ~/.codex/notes; echo yes > ~/new/file");
+    expect(tail).toBe("hush-any-name\nhush-codex");
+    expect(readFileSync(join(home, "new/file"), "utf8")).toBe("yes\n");
+  });
+
+  test("can serve and call itself on loopback", async () => {
+    const { sandbox } = await sandboxWorld();
+    const script = `const s = http.createServer((_, r) => r.end("own")).listen(0, "127.0.0.1", () =>
+      fetch("http://127.0.0.1:" + s.address().port).then((r) => r.text()).then(console.log).then(process.exit))`;
+    expect(await sandbox.run(node(script))).toMatchObject({ tail: "own" });
+  });
+
+  test.runIf(onLinux)("has the machine's network only for install", async () => {
+    const [{ sandbox }, port] = [await sandboxWorld(), await server()];
+    expect(await sandbox.run(get(port), { online: true })).toMatchObject({ ok: true, tail: "served" });
+    expect(await sandbox.run(get(port))).toMatchObject({ ok: false });
+  });
+
+  test("reaches a listed host through the proxy, and no other", async () => {
+    const [listed, other] = [await server(), await server()];
+    const { sandbox } = await sandboxWorld({ hosts: [`127.0.0.1:${listed}`] });
+    const handlers = process.listenerCount("SIGINT");
+    const viaProxy = (port) =>
+      node(`const p = new URL(process.env.HTTP_PROXY);
+        const headers = { "proxy-authorization": "Basic " + btoa(decodeURIComponent(p.username) + ":" + p.password) };
+        http.get({ host: "127.0.0.1", port: p.port, path: "http://127.0.0.1:${port}/", headers }, (r) => console.log("%s", r.resume().statusCode))`);
+    expect((await sandbox.run(viaProxy(listed))).tail).toBe("200");
+    expect((await sandbox.run(viaProxy(other))).tail).toBe("403");
+    expect((await sandbox.run(get(other), { online: true })).tail).toBe("served");
+    expect(process.listenerCount("SIGINT")).toBe(handlers);
+  });
+
+  test("cannot use a unix socket, even in install", async () => {
+    const { sandbox, root } = await sandboxWorld();
+    const listener = createServer();
+    await new Promise((resolve) => listener.listen(join(root, "s"), resolve));
+    onTestFinished(() => listener.close());
+    const { tail } = await sandbox.run(node(`net.connect("${root}/s", process.exit)`), { online: true });
+    expect(tail).toContain("EPERM");
+  });
+
+  test("keeps its input and its exit code", async () => {
+    const { sandbox } = await sandboxWorld();
+    const ended = await sandbox.run(`cat; echo '!$x "y"'; exit 7`, { input: "héllo\n" });
+    expect(ended).toEqual({ how: "exited", ok: false, code: 7, tail: 'héllo\n!$x "y"' });
+  });
+
+  test("passes the pre-flight", () => expect(requireSandbox(NOTHING)).resolves.toBeUndefined());
+});
+
+test("with the sandbox off, a command has afk's environment and a temp folder that is removed", async () => {
+  const { sandbox } = await sandboxWorld("off");
+  expect((await sandbox.run("echo $SHOP_DB $TMPDIR")).tail).toBe(`hush-any-name ${sandbox.temp}`);
+  sandbox.close();
+  expect(existsSync(sandbox.temp)).toBe(false);
+});
+
+test("opening clears what a killed run left, and keeps the agent's empty files", async () => {
+  const { sandbox, clone, open } = await sandboxWorld("off");
+  writeFileSync(join(clone, ".bashrc"), "", { mode: 0o444 });
+  writeFileSync(join(clone, ".gitkeep"), "");
+  (await open()).close();
+  expect([readdirSync(clone), existsSync(sandbox.temp)]).toEqual([[".git", ".gitkeep"], false]);
+});
+
+describe("the pre-flight", () => {
+  test.runIf(onLinux)("names the missing packages, unless the sandbox is off", async () => {
+    await sandboxWorld("off");
+    vi.stubEnv("PATH", "/nowhere");
+    await expect(requireSandbox(NOTHING)).rejects.toThrow("The sandbox needs bubblewrap, socat, ripgrep");
+    await expect(requireSandbox("off")).resolves.toBeUndefined();
+  });
+
+  test.runIf(onLinux)("shows why bubblewrap does not start", async () => {
+    const fails = "#!/bin/sh\necho 'No permissions to create new namespace' >&2; exit 1\n";
+    const { home } = await sandboxWorld("off", { files: { "bin/bwrap": fails, "bin/socat": fails, "bin/rg": fails } });
+    vi.stubEnv("PATH", `${home}/bin:${process.env.PATH}`);
+    const { diagnostics } = await requireSandbox(NOTHING).catch((error) => error);
+    expect(diagnostics[0]).toMatchObject({ output: expect.stringContaining("No permissions") });
+  });
+
+  test("refuses Windows, also with the sandbox off", async () => {
+    const platform = vi.spyOn(process, "platform", "get").mockReturnValue("win32");
+    const refusal = requireSandbox("off");
+    platform.mockRestore();
+    await expect(refusal).rejects.toThrow("does not work on Windows");
+  });
+});
