@@ -111,7 +111,7 @@ function unknownWarnings(taken: Slice[], prd: Prd): Warning[] {
   }
   return [...causes.values()].map(({ blocker, slices: [...slices] }) => ({
     code: "unknown-blocker",
-    message: `The blocker "${blocker.text}" of ${naming(slices)} is one that ${UNKNOWN[blocker.kind].what}`,
+    message: `The blocker "${blocker.text}" of ${naming(slices)}${slices.length === 1 && blocker.line ? ` (line ${blocker.line})` : ""} is one that ${UNKNOWN[blocker.kind].what}`,
     where: slices[0]?.where ?? prd.where,
     fix: UNKNOWN[blocker.kind].fix,
   }));

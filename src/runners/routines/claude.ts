@@ -1,18 +1,21 @@
 // The user's own `claude` executable, as a process.
 import { execFile, spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import which from "which";
 import { Outage } from "../../core/diagnostics.ts";
 import { at, parseJson } from "../../core/json.ts";
+import { makeFolder, removeFolder } from "./folder.ts";
+
+export const STRICT_MCP = "--strict-mcp-config";
 
 const ARGUMENTS = [
   ...["-p", "--output-format", "stream-json", "--input-format", "stream-json", "--verbose", "--model=haiku"],
   ...["--tools=RemoteTrigger", "--permission-mode=default", "--permission-prompt-tool=stdio"],
-  ...["--setting-sources=user", "--strict-mcp-config", "--no-session-persistence"],
+  ...["--setting-sources=user", "--no-session-persistence"],
 ];
 
 function executable(): string {
@@ -27,8 +30,11 @@ function executable(): string {
   });
 }
 
-/** Either key overrides the login, which removes RemoteTrigger. */
-const environment = () => ({ ...process.env, ANTHROPIC_API_KEY: undefined, ANTHROPIC_AUTH_TOKEN: undefined });
+/** Each of these outranks the login, which removes RemoteTrigger. */
+const HIDES_LOGIN =
+  /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|PROFILE)|CLAUDE_CODE_(OAUTH_TOKEN|SIMPLE|USE_(BEDROCK|VERTEX|FOUNDRY)))$/;
+
+const environment = () => Object.fromEntries(Object.entries(process.env).filter(([name]) => !HIDES_LOGIN.test(name)));
 
 function output(args: string[], timeout: number): Promise<string> {
   return new Promise((done) => {
@@ -52,14 +58,13 @@ export interface ClaudeProcess {
   next(): Promise<unknown>;
   /** Ends its input, on which it exits by itself. */
   release(): void;
-  kill(): void;
+  kill(signal?: "SIGTERM"): void;
 }
 
-export function startClaude(): ClaudeProcess {
+export function startClaude({ strictMcp }: { strictMcp: boolean }): ClaudeProcess {
   const path = executable();
-  // An empty folder, so that no repo's hooks or settings apply.
-  const cwd = mkdtempSync(join(tmpdir(), "afk-claude-"));
-  const child = spawn(path, ARGUMENTS, { cwd, env: environment() });
+  const cwd = makeFolder();
+  const child = spawn(path, strictMcp ? [...ARGUMENTS, STRICT_MCP] : ARGUMENTS, { cwd, env: environment() });
   const reader = createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY });
   const lines = reader[Symbol.asyncIterator]();
   let running = true;
@@ -69,7 +74,7 @@ export function startClaude(): ClaudeProcess {
     running = false;
     child.stdin.end();
     reader.close();
-    rmSync(cwd, { recursive: true, force: true });
+    removeFolder(cwd);
   }
 
   child.stderr.setEncoding("utf8").on("data", (text) => {
@@ -80,6 +85,7 @@ export function startClaude(): ClaudeProcess {
     release();
   });
   child.on("close", release);
+  const ended = new Promise((done) => child.on("close", done).on("error", done));
   // A write to a process that has died shows as the end of its output.
   child.stdin.on("error", () => {});
   // Only the time limit of a call in flight keeps afk alive.
@@ -98,11 +104,13 @@ export function startClaude(): ClaudeProcess {
         const message = parseJson(line.value);
         if (message) return message;
       }
+      // Its last words on stderr may still be on their way.
+      if (running) await Promise.race([ended, setTimeout(1000, undefined, { ref: false })]);
       return undefined;
     },
     release,
-    kill() {
-      child.kill("SIGKILL");
+    kill(signal) {
+      child.kill(signal ?? "SIGKILL");
       release();
     },
   };

@@ -3,7 +3,7 @@ import { AfkError, Outage } from "../../core/diagnostics.ts";
 import { textAt } from "../../core/json.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
-import { outOfQuota, signedOut } from "./problems.ts";
+import { lastingRefusal } from "./problems.ts";
 import type { Call, Transport } from "./routines.ts";
 
 export type Reply = Awaited<ReturnType<Transport>>;
@@ -37,12 +37,8 @@ export function sender(transport: Transport, clock: Clock, terminal: Terminal) {
         const summary = `The routines service failed with HTTP ${status}`;
         throw new AfkError({ summary, output, fix: "Try again in a few minutes." });
       }
-      if (status === 401) throw new Outage({ ...signedOut, output });
-      if (/usage.limit|quota/i.test(output ?? "")) throw new Outage({ ...outOfQuota, output });
-      if (status === 403) {
-        const fix = "Check that your plan and your organisation allow routines, at https://claude.ai/code/routines";
-        throw new Outage({ summary: "This account may not use routines", output, fix });
-      }
+      const refusal = lastingRefusal(status, output);
+      if (refusal) throw new Outage({ ...refusal, output });
       const seconds = secondsToWait(reply);
       if (seconds === undefined) return reply;
       if (seconds > LONGEST_WAIT_SECONDS || waits === MOST_WAITS) {

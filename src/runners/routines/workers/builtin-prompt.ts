@@ -1,41 +1,82 @@
-import { printable, shellWord } from "../../../core/text.ts";
+import { cutToBytes, printable, shellWord } from "../../../core/text.ts";
 import { forecast } from "../../../model/forecast.ts";
 import type { Work } from "../../../model/job.ts";
-import type { Slice } from "../../../model/prd.ts";
+import { isOwnSlice, type Slice } from "../../../model/prd.ts";
+import { OWN_MARKER } from "../../../model/pull.ts";
 import template from "./builtin-prompt.md?raw";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
 
-const MAX_TEXT = 300;
+const TEXT_KB = 4;
+const TITLE_LENGTH = 300;
+/** How many of each a prompt holds. The newest stay. */
+const MOST = { answers: 20, checks: 10, reviews: 50 };
+
+function cut(key: string, text: string): string {
+  if (key === "title") return printable([...text].slice(0, TITLE_LENGTH).join(""));
+  return cutToBytes(text.split(/\r?\n/).map(printable).join("\n"), TEXT_KB * 1024);
+}
 
 /** One line of JSON, from which no text can break out. */
 const quoted = (data: object): string =>
-  JSON.stringify(data, (key, value) => {
-    if (typeof value !== "string") return value;
-    return printable(key === "title" ? [...value].slice(0, MAX_TEXT).join("") : value);
-  }).replaceAll("`", "\\u0060");
+  JSON.stringify(data, (key, value) => (typeof value === "string" ? cut(key, value) : value)).replaceAll("`", "\\u0060");
 
-const listed = (items: object[]): string => items.map((item) => `    ${quoted(item)}`).join("\n") || "    (none)";
+function listed(items: object[], most = items.length): string {
+  const over = Math.max(0, items.length - most);
+  const lines = items.slice(over).map(quoted);
+  if (over > 0) lines.unshift(`(${over} more come before these. Say in step 5 that you were not given them.)`);
+  return lines.map((line) => `    ${line}`).join("\n");
+}
+
+/** The lines between `{{#name}}` and `{{/name}}` stay where that value is set, and after `{{^name}}` where it is not. */
+function filled(values: Record<string, string | boolean | undefined>): string {
+  const kept = template.replace(/^\{\{([#^])([\w-]+)\}\}\n(.*?)^\{\{\/\2\}\}\n/gms, (_, sign, name, lines) =>
+    Boolean(values[name]) === (sign === "#") ? lines : "",
+  );
+  // One pass, so that a placeholder inside a title stays text.
+  return kept.replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(values[name])).trimEnd();
+}
+
+const word = (text: string): string => shellWord(printable(text));
 
 /** It is made only of what a claim or a move leaves alone, so that a booked routine shows no drift. */
-export function builtinPrompt(
-  { night, work, repo }: { night: string; repo: string; work: Work },
-  takes: (slice: Slice) => boolean,
-): string {
+export function builtinPrompt(night: string, repo: string, work: Work, takes: (slice: Slice) => boolean): string {
   const { prd, branch } = work;
   const { order, waitsOn } = forecast(prd, takes);
   const running = new Set(order);
   const describe = (slice: Slice) => ({ id: slice.id, title: slice.title, at: slice.where, after: waitsOn(slice) });
-  const values: Record<string, string> = {
+  return filled({
+    ...Object.fromEntries(work.todo.map((code) => [code, true])),
     night,
     repo,
-    branch,
+    build: work.kind === "build",
+    followUp: work.kind === "follow-up",
+    ownSlice: isOwnSlice(prd),
+    hasSlices: order.length > 0,
+    limit: `${TEXT_KB} KB`,
+    marker: OWN_MARKER,
+    pull: work.pull && String(work.pull.number),
+    branch: word(branch),
+    originBranch: word(`origin/${branch}`),
+    fallback: word(branch.startsWith("claude/") ? `${branch}-2` : `claude/${branch}`),
+    after: work.after && word(work.after.branch),
     compare: `https://github.com/${repo}/compare/${encodeURI(branch)}`,
-    start: `sh ${LEDGER_SCRIPT} start ${night} ${shellWord(printable(prd.id))}`,
-    finish: `sh ${LEDGER_SCRIPT} finish ${night} ${shellWord(printable(prd.id))}`,
+    start: `sh ${LEDGER_SCRIPT} start ${night} ${word(prd.id)}`,
+    finish: `sh ${LEDGER_SCRIPT} finish ${night} ${word(prd.id)}`,
     prd: listed([{ id: prd.id, title: prd.title, at: prd.where, issue: prd.issue }]),
-    slices: listed(order.map(describe)),
+    slices: listed(order.map(describe)) || "    (none)",
     left: listed(prd.slices.filter((slice) => slice.open && !running.has(slice)).map(describe)),
-  };
-  // One pass, so that a placeholder inside a title stays text.
-  return template.replace(/\{\{(\w+)\}\}/g, (whole, name: string) => values[name] ?? whole).trimEnd();
+    note: work.note && listed([{ note: work.note }]),
+    answers: listed(
+      work.answers.map(({ slice, question, answer }) => ({ slice, question, answer })),
+      MOST.answers,
+    ),
+    checks: listed(
+      work.failedChecks.map(({ name, output }) => ({ name, output })),
+      MOST.checks,
+    ),
+    reviews: listed(
+      work.reviews.map(({ author, path, line, text }) => ({ author, path, line, text })),
+      MOST.reviews,
+    ),
+  });
 }

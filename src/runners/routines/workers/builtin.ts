@@ -4,7 +4,9 @@ import { forecast } from "../../../model/forecast.ts";
 import type { Slice } from "../../../model/prd.ts";
 import { builtinPrompt } from "./builtin-prompt.ts";
 import type { CloudWorker } from "./cloud-worker.ts";
-import { LEDGER_SCRIPT } from "./ledger-script.ts";
+import { LEDGER_SCRIPT, scriptProblems } from "./ledger-script.ts";
+import { ruleAdvice, ruleProblems } from "./permission-rules.ts";
+import { SETTINGS } from "./skills-hook.ts";
 
 const takes = (slice: Slice): boolean => slice.ready && slice.type !== "hitl";
 
@@ -13,22 +15,13 @@ export const builtin: CloudWorker = {
   name: "builtin",
   docs: [TRACKER_DOC],
   files: [LEDGER_SCRIPT],
-  checkFiles(read) {
-    if (read(LEDGER_SCRIPT) !== undefined) return [];
-    const detail = "The built-in worker takes its claim and records its result with this script.";
-    return [{ summary: `${LEDGER_SCRIPT} is missing`, detail, fix: "Write it.", command: "afk setup" }];
-  },
+  checkFiles: (read) => [...scriptProblems(read(LEDGER_SCRIPT)), ...ruleProblems(read(SETTINGS))],
+  advice: (read) => ruleAdvice(read(SETTINGS)),
   own: true,
   startsFrom: ["tracking", "ready-for-agent"],
   takes,
   forecast: (prd) => forecast(prd, takes),
-  promptFor: ({ night, target, work }) => builtinPrompt({ night, repo: target.repo, work }, takes),
-  prompt: ({ prd, ...job }) =>
-    builtinPrompt(
-      {
-        ...job,
-        work: { kind: "build", todo: [], prd, branch: branchName(prd), failedChecks: [], reviews: [], answers: [] },
-      },
-      takes,
-    ),
+  promptFor: ({ night, target, work }) => builtinPrompt(night, target.repo, work, takes),
+  prompt: ({ prd, night, repo }) =>
+    builtinPrompt(night, repo, { kind: "build", todo: [], prd, branch: branchName(prd), failedChecks: [], reviews: [], answers: [] }, takes),
 };

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../../../generated/schemas.ts";
+import type { Read } from "../../../git/agent-docs.ts";
 import type { Job } from "../../../model/job.ts";
 import type { Prd } from "../../../model/prd.ts";
 import type { Worker } from "../../../model/worker.ts";
@@ -8,9 +9,12 @@ export interface CloudWorker extends Worker {
   readonly name: "afk-worker" | "builtin";
   /** Files under docs/agents that it cannot do without. */
   readonly docs: string[];
-  /** The other files of its clone that decide whether it can run, and what is wrong with them. */
+  /** The other files that it needs in its clone. */
   readonly files: string[];
-  checkFiles(read: (path: string) => string | undefined): Diagnostic[];
+  /** What in its clone would stop every run. */
+  checkFiles(read: Read): Diagnostic[];
+  /** What may stop a run, but is no reason to refuse a booking. */
+  advice(read: Read): Diagnostic[];
   promptFor(job: Job): string;
   prompt(job: { night: string; prd: Prd; repo: string }): string;
 }

@@ -1,6 +1,7 @@
 #!/bin/sh
+[ -n "${AFK_LEDGER_LF:-}" ] || AFK_LEDGER_LF=1 exec sh -c "$(tr -d '\r' <"$0")" "$0" "$@" # git may check this file out with CRLF.
 # The worker's side of afk's ledger, the afk-runs branch on origin.
-# Written by `afk setup`, which replaces this file when it differs.
+# Version 2. Written by `afk setup`, which replaces this file when it differs.
 #
 # It uses git plumbing alone, so the checkout, the index and HEAD stay as they are.
 # Exit status: 0 recorded, 1 refused, 2 wrong arguments, 3 origin could not be read or written.
@@ -11,6 +12,7 @@ export LC_ALL
 BRANCH=refs/heads/afk-runs
 MAX_STALLS=4
 MAX_SECONDS_LATE=7200
+MAX_TEXT_BYTES=65536
 
 fail() {
   printf 'ledger.sh: %s\n' "$2" >&2
@@ -20,13 +22,16 @@ fail() {
 usage() {
   fail 2 "$1
 usage: ledger.sh start NIGHT PRD
-       ledger.sh finish NIGHT PRD OUTCOME [--pr URL] [--closed REFS] [--needs-info REFS] [--rca-file FILE]
+       ledger.sh finish NIGHT PRD OUTCOME [--pr URL] [--closed REFS] [--left REFS] [--needs-info REFS]
+                 [--branch NAME] [--rca-file FILE] [--question SLICE FILE]...
 OUTCOME is success, halt-3a, halt-3d, halt-3e, refusal-1d or coverage-4b. REFS is a list such as 01,02."
 }
 
-# The value of a field of the entry. An indented line belongs to a block such as the RCA, and is no field.
+# The value of a field of the entry, or of the entry in file $2. An indented line belongs to a block, and is no field.
 field() {
-  awk -v key="$1:" 'index($0, key) == 1 { sub(/\r$/, ""); $0 = substr($0, length(key) + 1); print $1; exit }' "$tmp/before"
+  awk -v key="$1:" '
+    index($0, key) == 1 { $0 = substr($0, length(key) + 1); gsub(/^[ \t"]+|[ \t\r"]+$/, ""); print; exit }
+  ' "${2:-$tmp/before}"
 }
 
 # The entry, with each field that stands in $tmp/fields replaced. New fields go before run-ts.
@@ -47,7 +52,7 @@ with_fields() {
 
 # How long ago the entry's slot was; nothing if it has none. `date` has no portable way to read a time.
 seconds_late() {
-  awk -v now="$(date -u +%Y-%m-%dT%H:%M:%S)" '
+  awk -v now="${now%Z}" '
     function seconds(time,  t, year, month, days) {
       split(time, t, /[-T:]/)
       year = t[1] - (t[2] + 0 <= 2)
@@ -62,9 +67,92 @@ seconds_late() {
   ' "$tmp/before"
 }
 
-# "01, #02" as one "#ref" to a line.
+# Standard input as a JSON string on one line.
+json() {
+  printf '"%s"' "$(tr '\t' ' ' | tr -d '\000-\010\013-\037' | sed -e 's/\\/\\\\/g' -e 's/"/\\"/g' -e '$!s/$/\\n/' | tr -d '\n')"
+}
+
+# "01, #02" as "#01, #02", or as a JSON list where an id is more than a number. A PRD may be its own slice.
 refs() {
-  printf '%s\n' "$1" | tr -s ',[:space:]' '[\n*]' | sed -e 's/^#*//' -e '/^$/d' -e 's/^/#/'
+  if [ "$1" = "$prd" ]; then printf '%s\n' "$1"; else printf '%s\n' "$1" | tr -s ',[:space:]' '[\n*]'; fi |
+    sed -e 's/^#*//' -e '/^-\{0,1\}$/d' >"$tmp/refs"
+  if grep -Evq '^[0-9]+[a-z]?$' "$tmp/refs"; then
+    json <"$tmp/refs" | sed -e 's/\\n/","/g' -e 's/.*/[&]/'
+  else
+    sed 's/^/#/' "$tmp/refs" | paste -s -d , - | sed 's/,/, /g'
+  fi
+}
+
+# The file's text. One that is too long keeps its start and its end, cut between two characters of UTF-8.
+cut_to_fit() {
+  tr -d '\000' <"$1" >"$tmp/text"
+  size=$(($(wc -c <"$tmp/text")))
+  if [ "$size" -le "$MAX_TEXT_BYTES" ]; then
+    cat "$tmp/text"
+    return
+  fi
+  half=$((MAX_TEXT_BYTES / 2 - 32))
+  first=$(printf '[\300-\377]') later=$(printf '[\200-\277]')
+  printf '%s\n[... about %s bytes cut ...]\n' \
+    "$(dd if="$tmp/text" bs="$half" count=1 2>/dev/null | sed "\$s/$first$later*\$//")" "$((size - 2 * half))"
+  tail -c "$half" "$tmp/text" | sed "1s/^$later*//"
+}
+
+readable() {
+  if [ -d "$1" ] || [ ! -r "$1" ]; then usage "cannot read $1"; fi
+}
+
+# Leaves in $tmp/base the newest run of PRD $1 up to this night, or nothing. A cancelled booking is no run, and
+# neither is a follow-up that still waits for its slot.
+find_base() {
+  git ls-tree -r -z --name-only "$tip" .afk-runs | tr '\000' '\n' | ID=$1 awk -F / -v night="$night" '
+    $2 > night { next }
+    NF == 3 && $3 == ENVIRON["ID"] ".md" { print $2, 1000000, $0 }
+    NF == 4 && match($4, /\.[0-9]+\.md$/) && substr($4, 1, RSTART - 1) == ENVIRON["ID"] "" {
+      print $2, substr($4, RSTART + 1, RLENGTH - 4), $0
+    }
+  ' | sort -k 1,1r -k 2,2nr | cut -d ' ' -f 3- >"$tmp/runs"
+  while IFS= read -r run_path; do
+    git cat-file blob "$tip:$run_path" >"$tmp/base"
+    case $(field claim "$tmp/base")/$(field outcome "$tmp/base")/$(field missed "$tmp/base")/$(field todo "$tmp/base") in
+      tracking/pending//* | scheduled/pending//[a-z]*) ;;
+      *) return ;;
+    esac
+  done <"$tmp/runs"
+  : >"$tmp/base"
+}
+
+# Prints why a build that is stacked on another PRD cannot start, or nothing.
+why_missed() {
+  after=$(field after)
+  : >"$tmp/base"
+  case $after/$(field todo) in /* | -/* | */[a-z]*) return 0 ;; esac
+  find_base "$after"
+  case $(field outcome "$tmp/base")/$(field claim "$tmp/base") in
+    success/*) return ;;
+    pending/in-progress) how='has not finished' ;;
+    pending/* | /) how='did not run' ;;
+    *) how="halted ($(field outcome "$tmp/base"))" ;;
+  esac
+  printf 'It builds on PRD %s, which %s.' "$after" "$how"
+}
+
+start_fields() {
+  missed=$(why_missed)
+  if [ -n "$missed" ]; then
+    subject="miss $prd"
+    printf 'claim: tracking\nmissed: %s\n' "$missed"
+  else
+    subject="start $prd"
+    printf 'claim: in-progress\nstarted: %s\nrun-ts: %s\n' "$now" "$now"
+  fi >"$tmp/fields"
+}
+
+recorded() {
+  [ -z "$missed" ] || fail 1 "$missed The run of $prd is recorded as missed. Stop."
+  printf 'Recorded: %s\n' "$subject"
+  if [ -s "$tmp/base" ]; then printf 'The branch that it builds on: %s\n' "$(field branch "$tmp/base")"; fi
+  exit 0
 }
 
 check_entry() {
@@ -93,7 +181,7 @@ build_commit() (
     git read-tree "$tip" &&
     git update-index --add --cacheinfo 100644 "$blob" "$path" &&
     tree=$(git write-tree) &&
-    git commit-tree -p "$tip" -m "$subject" -m "Afk-Run: $run" "$tree"
+    git commit-tree ${sign:+"$sign"} -p "$tip" -m "chore(afk): $subject" -m "Afk-Run: $run" "$tree"
 )
 
 [ $# -ge 3 ] || usage "too few arguments"
@@ -115,16 +203,16 @@ tip=refs/afk-worker/$run
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"; git update-ref -d "$tip" 2>/dev/null || true' EXIT
 trap 'exit 130' INT TERM HUP
+now=$(date -u +%Y-%m-%dT%H:%M:%SZ)
 
 case $action in
   start)
     [ $# -eq 0 ] || usage "start takes no options"
-    expected=scheduled subject="Start $prd"
-    echo 'claim: in-progress' >"$tmp/fields"
+    expected=scheduled
     ;;
   finish)
     [ $# -ge 1 ] || usage "finish needs an OUTCOME"
-    outcome=$1 pr='' closed='' needs_info='' rca_file=''
+    outcome=$1 pr='' closed='' left='' needs_info='' branch='' rca_file='' questions=''
     shift
     case $outcome in
       success) claim='done' ;;
@@ -136,9 +224,18 @@ case $action in
       [ $# -ge 2 ] || usage "$1 needs a value"
       case $1 in
         --pr) pr=$2 ;;
-        --closed) closed=$(refs "$2" | paste -s -d , - | sed 's/,/, /g') ;;
+        --closed) closed=$(refs "$2") ;;
+        --left) left=$(refs "$2") ;;
         --needs-info) needs_info=$(refs "$2") ;;
-        --rca-file) rca_file=$2 ;;
+        --branch) branch=$2 ;;
+        --rca-file) readable "$2" && rca_file=$2 ;;
+        --question)
+          [ $# -ge 3 ] || usage "--question needs a SLICE and a FILE"
+          readable "$3"
+          slice=$(printf '%s' "$2" | sed -e 's/^#*//' -e 's/^-$//' | json)
+          questions="$questions${questions:+,}{\"slice\":$slice,\"question\":$(cut_to_fit "$3" | json)}"
+          shift
+          ;;
         *) usage "unknown option: $1" ;;
       esac
       shift 2
@@ -146,25 +243,31 @@ case $action in
     case $pr in
       *[[:space:][:cntrl:]]*) usage "--pr must be one URL" ;;
     esac
-    if [ -n "$rca_file" ] && { [ -d "$rca_file" ] || [ ! -r "$rca_file" ]; }; then
-      usage "cannot read $rca_file"
-    fi
-    expected=in-progress subject="Finish $prd: $outcome"
+    [ -z "$branch" ] || git check-ref-format "refs/heads/$branch" || usage "--branch must be the name of a branch"
+    expected=in-progress subject="finish $prd with $outcome"
     {
       printf 'claim: %s\noutcome: %s\npr: %s\nslices-closed: %s\n' "$claim" "$outcome" "${pr:--}" "${closed:--}"
-      if [ -n "$needs_info" ]; then
-        echo 'slices-needs-info:'
-        printf '%s\n' "$needs_info" | sed 's/^/  - /'
+      [ -z "$left" ] || printf 'slices-left: %s\n' "$left"
+      [ -z "$branch" ] || printf 'branch: %s\n' "$branch"
+      if [ -n "$questions" ]; then
+        printf 'cause: question\nquestions: [%s]\n' "$questions"
+      elif [ "$outcome" = halt-3d ]; then
+        echo 'cause: slice-failed'
       fi
+      case $needs_info in
+        '') ;;
+        '['*) printf 'slices-needs-info: %s\n' "$needs_info" ;;
+        *) printf 'slices-needs-info:\n' && printf '%s\n' "$needs_info" | tr -d ' ' | tr , '\n' | sed 's/^/  - /' ;;
+      esac
       if [ -n "$rca_file" ]; then
         echo 'rca: |'
-        tr -d '\000' <"$rca_file" | awk '{ sub(/\r$/, ""); gsub(/\r/, "\n  "); print "  " $0 }'
+        cut_to_fit "$rca_file" | awk '{ sub(/\r$/, ""); gsub(/\r/, "\n  "); print "  " $0 }'
       fi
+      printf 'run-ts: %s\n' "$now"
     } >"$tmp/fields"
     ;;
   *) usage "unknown command: $action" ;;
 esac
-date -u '+run-ts: %Y-%m-%dT%H:%M:%SZ' >>"$tmp/fields"
 
 root=$(git rev-parse --show-toplevel) || fail 2 "run this inside the clone"
 cd "$root"
@@ -175,27 +278,25 @@ if ! git var GIT_AUTHOR_IDENT >/dev/null 2>&1 || ! git var GIT_COMMITTER_IDENT >
 fi
 GIT_TERMINAL_PROMPT=0
 export GIT_TERMINAL_PROMPT
+# commit-tree does not read this setting by itself.
+sign=''
+[ "$(git config --bool commit.gpgsign)" != true ] || sign=-S
 
-commit='' base='' attempt=0 stalls=0
+commit='' missed='' base='' attempt=0 stalls=0
 while [ "$stalls" -lt "$MAX_STALLS" ] && [ "$attempt" -lt 50 ]; do
   attempt=$((attempt + 1))
   previous=$base
   if git fetch --quiet --no-tags --no-recurse-submodules --refmap= origin "+$BRANCH:$tip" 2>"$tmp/error"; then
     # A push can land although its reply is lost.
-    if [ -n "$commit" ] && git merge-base --is-ancestor "$commit" "$tip"; then
-      printf '%s: recorded\n' "$subject"
-      exit 0
-    fi
+    if [ -n "$commit" ] && git merge-base --is-ancestor "$commit" "$tip"; then recorded; fi
     base=$(git rev-parse "$tip")
     git cat-file blob "$tip:$path" >"$tmp/before" 2>/dev/null || fail 1 "the ledger has no $path. Stop."
     check_entry
     if [ "$base" != "$previous" ]; then
+      [ "$action" != start ] || start_fields
       commit=$(build_commit) || fail 3 "the ledger commit could not be made"
     fi
-    if git push --quiet --no-verify origin "$commit:$BRANCH" 2>"$tmp/error"; then
-      printf '%s: recorded\n' "$subject"
-      exit 0
-    fi
+    if git push --quiet --no-verify origin "$commit:$BRANCH" 2>"$tmp/error"; then recorded; fi
   fi
   # A tip that has moved is a lost race, and worth another try at once. Anything else needs time.
   if [ "$base" = "$previous" ]; then
