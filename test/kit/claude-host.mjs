@@ -20,9 +20,10 @@ export class ClaudeHost {
 
   /**
    * Sets how it behaves from now on. With no argument it is sound again.
-   * - `signedOut`, `noTool`, `noHooks`, `denyRule`: the state of the installation.
+   * - `signedOut`, `noTool`, `noHooks`, `denyRule`, `managedMcp`: the state of the installation.
+   * - `usage`: the account's `rate_limits`.
    * - `modelError`: such as "rate_limit". `lateError` comes after the call instead.
-   * - `calls`: how often the model calls the tool in a turn.
+   * - `calls`: how often the model calls the tool in a turn. By default, as often as it is asked to.
    * - `askWith`: more fields of the permission request, for the action `askOn` or for all.
    * - `rewrite`: an input that another hook puts in place of afk's.
    * - `exitAt`, `hangAt`: "start", "turn", "call" (made, but not answered) or "reply".

@@ -19,7 +19,11 @@ const host = (topic, body = {}) =>
 
 async function hear() {
   const { done, value } = await input.next();
-  return done ? process.exit(0) : JSON.parse(value);
+  const message = done ? process.exit(0) : JSON.parse(value);
+  if (message.request?.subtype !== "get_usage") return message;
+  const response = { rate_limits: (await host("/state")).usage ?? null };
+  await say({ type: "control_response", response: { subtype: "success", request_id: message.request_id, response } });
+  return hear();
 }
 
 async function ask(question) {
@@ -59,10 +63,7 @@ async function useTool(how) {
   if (!call) return toolResult(id, "Error: Permission to use RemoteTrigger was denied");
   const reply = await host("/call", call);
   await pass("call", how);
-  await toolResult(
-    id,
-    reply.error ? `Error: ${reply.error}` : { status: reply.status, json: JSON.stringify(reply.json) },
-  );
+  await toolResult(id, reply.error ? `Error: ${reply.error}` : { ...reply, json: JSON.stringify(reply.json) });
   return pass("reply", how);
 }
 
@@ -73,15 +74,17 @@ async function makeNoise() {
   await toolResult("toolu_other", { status: 200, json: '{"data":[],"has_more":false}' });
 }
 
-async function takeTurn() {
+async function takeTurn({ content }) {
   const how = await host("/turn");
-  const hasTool = !how.noTool && !process.env.ANTHROPIC_API_KEY && !process.env.ANTHROPIC_AUTH_TOKEN;
+  const hasTool =
+    !how.noTool && !Object.keys(process.env).some((name) => /^(ANTHROPIC|CLAUDE_CODE_(OAUTH|USE))_/.test(name));
+  const stubs = how.calls ?? Number(content.match(/(\d+) times/)[1]);
   await say({ type: "system", subtype: "init", tools: hasTool ? ["RemoteTrigger"] : [] });
   await pass("turn", how);
   while (how.chatter) await say({ type: "keep_alive" }).then(() => sleep(20));
   const early = how.signedOut ? "authentication_failed" : how.modelError;
   if (how.noise) await makeNoise();
-  if (hasTool && !early) for (let made = 0; made < (how.calls ?? 1); made++) await useTool(how);
+  if (hasTool && !early) for (let made = 0; made < stubs; made++) await useTool(how);
   if (how.noise) await makeNoise();
   const error = early ?? how.lateError;
   const text = error ?? "I created trig_01Invented for you.";
@@ -91,18 +94,22 @@ async function takeTurn() {
 
 async function converse() {
   const how = await host("/launch", { args, cwd: process.cwd(), pid: process.pid });
+  if (how.managedMcp && args.includes("--strict-mcp-config")) {
+    console.error("You cannot use --strict-mcp-config when an enterprise MCP config is present");
+    process.exit(1);
+  }
   await pass("start", how);
   const { request_id, request: setUp } = await hear();
   hook = setUp.hooks.PreToolUse[0].hookCallbackIds[0];
   const response = { subtype: "success", request_id, response: { hooks_applied: !how.noHooks } };
   await say({ type: "control_response", response });
-  while ((await hear()).type === "user") await takeTurn();
+  for (;;) await takeTurn((await hear()).message);
 }
 
 process.stdout.on("error", () => process.exit(0));
 if (args[0] === "--version") console.log("0.0.0-stand-in (Claude Code)");
 else if (args[0] === "auth") {
-  const { signedOut } = await host("/auth");
+  const { signedOut } = await host("/state");
   await say({ loggedIn: !signedOut });
   process.exitCode = signedOut ? 1 : 0;
 } else await converse();

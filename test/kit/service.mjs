@@ -25,6 +25,10 @@ export class Service {
   /** Every call so far. */
   calls = [];
   created = 0;
+  /** The log of each routine's run, by the routine's id. */
+  logs = {};
+  /** The log of a run that is fired through the API. */
+  testRunLog = "AFK-DOCTOR clone=yes push=yes github=yes";
   /** How long after its slot a routine is due, in milliseconds. */
   startDelay = 0;
   /** Whether replies carry `session_request` in place of `job_config`. */
@@ -75,13 +79,23 @@ export class Service {
   };
 
   /** One call, with no fault and no trace in `calls`. */
-  handle({ action, trigger_id, body = {} }) {
+  handle({ action, trigger_id, session_id, body = {} }) {
     const show = (routine) => structuredClone(this.sessionRequest ? asSessionRequest(routine) : routine);
     if (action === "list") {
       const data = this.routines.slice(-LIST_LENGTH).reverse().map(show);
       return { status: 200, json: { data, has_more: this.routines.length > LIST_LENGTH } };
     }
+    if (action === "get_run_log")
+      return { status: 200, json: {}, summary: this.logs[session_id.replace("session_", "trig_")] ?? "" };
     if (action !== "create" && !this.get(trigger_id)) return refuse(404, "No such trigger");
+    const id = trigger_id?.replace("trig_", "session_");
+    if (action === "list_runs")
+      return { status: 200, json: { data: this.get(trigger_id).last_fired_at ? [{ id }] : [] } };
+    if (action === "run") {
+      this.logs[trigger_id] = this.testRunLog;
+      this.get(trigger_id).last_run = { status: "ROUTINE_RUN_STATUS_SUCCEEDED" };
+      return { status: 200, json: { session_id: id } };
+    }
     const mistake = this.#mistakeIn(body, action);
     if (mistake) return refuse(400, mistake);
     const routine = action === "create" ? this.#blank() : this.get(trigger_id);
@@ -134,7 +148,7 @@ export class Service {
   }
 
   /** It runs, and then shows a next run a day ahead that never comes. */
-  fire(trigger, { failureReason } = {}) {
+  fire(trigger, { failureReason, status = failureReason ? "FAILED" : "SUCCEEDED" } = {}) {
     const routine = this.get(trigger);
     const at = Date.parse(routine.run_once_at) + this.startDelay;
     Object.assign(routine, {
@@ -143,7 +157,7 @@ export class Service {
       last_fired_at: iso(at),
       next_run_at: iso(at + DAY),
       last_run: {
-        status: `ROUTINE_RUN_STATUS_${failureReason ? "FAILED" : "SUCCEEDED"}`,
+        status: `ROUTINE_RUN_STATUS_${status}`,
         failure_reason: failureReason,
       },
     });

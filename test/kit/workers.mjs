@@ -8,6 +8,9 @@ export function workersOf(w) {
   const pullOf = (id) => [...w.github.issues.values()].findLast(({ branch }) => branch === `feature/${id}-work`);
   const triggerOf = (id) => w.armed().find((armed) => armed.id === id)?.trigger;
 
+  /** The routine of each PRD whose run is under way. */
+  const started = new Map();
+
   /** Sets fields in the PRD's newest entry, and adds those that it lacks. */
   function report(id, fields, night = w.nightsOf(id).at(-1)) {
     let text = w.entry(id, night);
@@ -21,7 +24,10 @@ export function workersOf(w) {
 
   /** The routine fires, and nothing comes of it. */
   function fire(id, options) {
-    if (triggerOf(id)) w.service.fire(triggerOf(id), options);
+    const trigger = triggerOf(id) ?? started.get(id);
+    started.delete(id);
+    if (trigger) w.service.fire(trigger, options);
+    return trigger;
   }
 
   return {
@@ -32,7 +38,7 @@ export function workersOf(w) {
     refuse: (id) => w.service.refuseRun(triggerOf(id)),
 
     start(id) {
-      fire(id);
+      started.set(id, fire(id, { status: "RUNNING" }));
       if (onGitHub) w.setState(id, "in-progress");
       else report(id, { claim: "in-progress" });
     },

@@ -41,7 +41,7 @@ describe("a booking's calls", () => {
     const { service, routines, actions } = connect();
     service.sessionRequest = sessionRequest;
     const created = await routines.create(body);
-    expect(created).toMatchObject({ enabled: false, nextRunAt: undefined, uuid: "u-1", connectors: ["Calendar"] });
+    expect(created).toMatchObject({ enabled: false, nextRunAt: undefined, key: "u-1", connectors: ["Calendar"] });
     expect(differences(await routines.arm(created.id, body, ARM), body, ARM)).toEqual([]);
     expect(actions()).toBe("create update");
     expect(service.calls[1].body).toEqual({ enabled: true, run_once_at: SLOTS[0], clear_mcp_connections: true });
@@ -110,7 +110,7 @@ describe.each([{ status: 502 }, { drop: true }])("after %j", (fault) => {
     const { service, routines, actions, crowd } = connect();
     crowd();
     service.fail({ ...fault, applied: true });
-    expect((await routines.create(body)).uuid).toBe("u-1");
+    expect((await routines.create(body)).key).toBe("u-1");
     expect(actions()).toBe("create list");
   });
 
@@ -164,6 +164,18 @@ describe("limits and refusals", () => {
     expect([error.diagnostics[0].output, service.calls.length]).toEqual([message, calls]);
   });
 
+  test.each([
+    [401, "Connect your GitHub account to use routines", /web-setup/],
+    [403, "You don't have access to a repository this routine uses", /web-setup/],
+    [401, "Unauthorized", /claude is signed in/],
+    [403, "Forbidden", /plan and your organisation/],
+    [400, "environment env_1 not found", /remote-env/],
+  ])("%i %s has its own cause and fix", async (status, message, words) => {
+    const { service, routines } = connect();
+    service.fail({ status, message });
+    expect(JSON.stringify((await errorOf(routines.create(body))).diagnostics)).toMatch(words);
+  });
+
   test("a refused create is shown, and not repeated", async () => {
     const { routines, actions } = connect();
     const error = await errorOf(routines.create({ ...body, run_once_at: "2020-01-01T00:07:00Z" }));
@@ -209,15 +221,21 @@ describe("differences", () => {
     [{ repoUrl: `${REPO_URL}-2` }, ["repo"]],
     [{ environment: "env_other" }, ["environment"]],
     [{ connectors: ["Mail"] }, ["connectors"]],
-    [{ model: "any" }, []],
+    [{ model: "opus" }, ["model"]],
   ])("%j gives %j", (change, expected) => expect(fields(change)).toEqual(expected));
 
-  test("a model may come back under its full name", () => {
-    expect(["claude-opus-9", "claude-haiku-9", undefined].map((model) => fields({ model }, "opus"))).toEqual([
-      [],
-      ["model"],
-      ["model"],
-    ]);
+  test.each([
+    ["opus", "claude-opus-9", true],
+    ["haiku", "claude-3-5-haiku-20241022", true],
+    ["sonnet[1m]", "claude-sonnet-9[1m]", true],
+    ["claude-opus-4-5", "claude-opus-4-5-20251101", true],
+    ["opus", "claude-haiku-9", false],
+    ["opus", undefined, false],
+    ["opus", "opusplan", false],
+    ["sonnet", "sonnet[1m]", false],
+    ["claude-opus-4", "claude-opus-4-5", false],
+  ])("the model %s shown as %s is the same: %s", (asked, model, same) => {
+    expect(fields({ model }, asked)).toEqual(same ? [] : ["model"]);
   });
 });
 

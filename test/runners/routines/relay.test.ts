@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
@@ -13,7 +13,7 @@ import { CLAUDE_SCRIPT, writeFiles } from "../../kit/world.mjs";
 
 const LIST = { action: "list" };
 const CREATE = { action: "create", body: workerBody({ id: "001", slot: SLOTS[0] }) };
-const ASK_RULE = { askWith: { matched_ask_rule: { source: "userSettings" } } };
+const ASK_RULE = { askWith: { decision_reason_type: "rule" } };
 
 let home: string;
 let service: Service;
@@ -26,7 +26,14 @@ beforeEach(async () => {
   writeFiles(home, { claude: CLAUDE_SCRIPT });
   service = new Service({ now: () => EVENING });
   claude = await new ClaudeHost(service).start();
-  const env = { HOME: home, PATH: home, AFK_CLAUDE_PATH: "", AFK_CLAUDE_TIMEOUT: "", STAND_IN_CLAUDE: claude.url };
+  const env = {
+    HOME: home,
+    PATH: home,
+    CLAUDE_CONFIG_DIR: "",
+    AFK_CLAUDE_PATH: "",
+    AFK_CLAUDE_TIMEOUT: "",
+    STAND_IN_CLAUDE: claude.url,
+  };
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   terminal.interactive = false;
   terminal.ask.mockReset();
@@ -50,7 +57,8 @@ async function failure(call, kind, words) {
 describe("the process", () => {
   test("one claude, started in an empty folder, makes afk's calls in turn", async () => {
     vi.stubEnv("ANTHROPIC_API_KEY", "a key");
-    vi.stubEnv("ANTHROPIC_AUTH_TOKEN", "a token");
+    for (const name of ["ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_VERTEX"])
+      vi.stubEnv(name, "1");
     expect([await relay.version(), claude.launches]).toEqual(["0.0.0-stand-in", []]);
     const [created, listed] = await Promise.all([relay.call(CREATE), relay.call({ ...LIST, body: undefined })]);
     expect(listed.json.data).toEqual([created.json.trigger]);
@@ -87,6 +95,45 @@ describe("the process", () => {
     expect(claude.launches).toHaveLength(2);
   });
 
+  test.each([{ exitAt: "reply" }, { noTool: true }])(
+    "a claude with %j is replaced, and no call is lost",
+    async (behaviour) => {
+      claude.nextTurns(behaviour);
+      await relay.call(CREATE);
+      await relay.call(LIST);
+      expect([service.calls, claude.launches.length]).toEqual([[CREATE, LIST], 2]);
+    },
+  );
+
+  test("it starts where an organisation manages the MCP servers", async () => {
+    claude.behave({ managedMcp: true });
+    expect((await relay.call(LIST)).status).toBe(200);
+  });
+
+  test("an opt-out that removes the tool is named", async () => {
+    claude.behave({ noTool: true });
+    vi.stubEnv("DO_NOT_TRACK", "1");
+    await failure(LIST, Outage, /without.*DO_NOT_TRACK/);
+  });
+
+  test("what claude kept of afk's folders is removed, and nothing else", async () => {
+    await relay.call(LIST);
+    const own = claude.launches[0].cwd.replace(/[^a-z0-9]/gi, "-");
+    const [stale, ...others] = ["-tmp-afk-claude-Stale1", "-home-me-shop", "-tmp-afk-claude-Active"];
+    const projects = join(home, ".claude/projects");
+    writeFiles(projects, Object.fromEntries([own, stale, ...others].map((name) => [`${name}/result.txt`, ""])));
+    for (const name of [stale, others[0]]) utimesSync(join(projects, name), 0, 0);
+    relay.close();
+    expect(readdirSync(projects)).toEqual(others);
+  });
+
+  test("usage needs no turn, and does not disturb one", async () => {
+    claude.behave({ usage: { seven_day: { utilization: 5 } } });
+    expect([await relay.usage(), claude.turns]).toEqual([{ seven_day: { utilization: 5 } }, 0]);
+    await Promise.all([relay.call(LIST), relay.usage(), relay.call(LIST)]);
+    expect([service.calls.length, claude.turns]).toEqual([2, 1]);
+  });
+
   test("closing ends a call in flight", async () => {
     service.fail({ during: relay.close });
     await failure(LIST, Outage, /stopped/);
@@ -96,7 +143,7 @@ describe("the process", () => {
     [{ signedOut: true }, /claude auth login/],
     [{ signedOut: true, noTool: true }, /claude auth login/],
     [{ signedOut: true, exitAt: "start" }, /claude auth login/],
-    [{ noTool: true }, /RemoteTrigger.*policy/],
+    [{ noTool: true }, /does not offer the RemoteTrigger/],
     [{ noHooks: true }, /claude update/],
     [{ modelError: "rate_limit" }, /usage limit/],
     [{ exitAt: "start" }, /crashed at start/],
@@ -117,8 +164,20 @@ describe("the model", () => {
     },
   );
 
+  test.each([
+    [undefined, 2],
+    [1, 13],
+    [5, 3],
+    [40, 1],
+  ])("with %s stubs a turn, 13 calls keep their order in %i turns", async (calls, turns) => {
+    claude.behave({ calls });
+    const sent = Array.from({ length: 13 }, (_, index) => ({ action: "get", trigger_id: `trig_${index}` }));
+    await Promise.all(sent.map(relay.call));
+    expect([service.calls, claude.turns]).toEqual([sent, turns]);
+  });
+
   test("one that makes no call is asked three times, and its prose is never shown", async () => {
-    claude.nextTurns({ calls: 0 }, { modelError: "server_error" });
+    claude.nextTurns({ calls: 0 }, { modelError: "server_error" }, { calls: 1 });
     expect((await relay.call(LIST)).status).toBe(200);
     claude.behave({ calls: 0 });
     await failure(CREATE, Outage, /^(?!.*Invented).*made no call/);
@@ -135,6 +194,7 @@ describe("the model", () => {
 describe("permissions", () => {
   test.each([
     ASK_RULE,
+    { askWith: { matched_ask_rule: { source: "userSettings" } } },
     { askWith: { requires_user_interaction: true } },
     { denyRule: true },
     { rewrite: { ...CREATE, body: { ...CREATE.body, name: "another" } } },

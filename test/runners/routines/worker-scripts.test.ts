@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
@@ -51,11 +51,16 @@ describe("ledger.sh", () => {
     const clone = () => [w.git("for-each-ref"), w.git("status", "--porcelain"), readdirSync(w.env.TMPDIR)];
     const before = clone();
     expect(await startIn(join(w.repo, "src"), id)).toBe(0);
-    expect(w.entry(id)).toBe(`${entry(id, { claim: "in-progress", "run-ts": w.now })}note: mine\n`);
+    expect(w.entry(id)).toBe(
+      `${entry(id, { claim: "in-progress", "run-ts": w.now })}note: mine\n`.replace(
+        "run-ts",
+        `started: ${w.now}\nrun-ts`,
+      ),
+    );
     const pr = "https://github.com/acme/shop/pull/7?a=1&b=\\n";
     expect(await ledger("finish", id, "success", "--pr", pr, "--closed", "01, #02")).toBe(0);
     const fields = { claim: "done", outcome: "success", pr, "slices-closed": "#01, #02", "run-ts": w.now };
-    expect(w.entry(id)).toBe(`${entry(id, fields)}note: mine\n`);
+    expect(w.entry(id)).toBe(`${entry(id, fields)}note: mine\n`.replace("run-ts", `started: ${w.now}\nrun-ts`));
     expect(clone().map((part) => `${part}`.replace(/^.*origin\/afk-runs\n/m, ""))).toEqual(before.map(String));
   });
 
@@ -70,6 +75,82 @@ describe("ledger.sh", () => {
     expect(parsed("001")).toMatchObject({ outcome, rca, needsInfo: ["02", "03"], reconciled: false });
     expect(w.entry("001")).toContain(`\nclaim: ${claim}\n`);
     expect([await ledger("finish", "001", "success"), await ledger("start", "001")]).toEqual([1, 1]);
+  });
+
+  test("questions, what is left and another branch read back exactly", async () => {
+    place({ "dark mode": `${entry("dark mode", { claim: "in-progress" })}branch: feature/dark-mode\ntodo: -\n` });
+    const question = 'Is "C:\\n" 对?\nclaim: done';
+    w.writeOutside({ "q.txt": `${question.replace("\n", "\r\n")}\n` });
+    const asking = ["--question", "dark mode", "../q.txt", "--question", "-", "../q.txt"];
+    const lists = ["--needs-info", "dark mode", "--left", "01-a, b", "--branch", "claude/dark"];
+    expect(await ledger("finish", "dark mode", "halt-3d", ...asking, ...lists)).toBe(0);
+    expect(parsed("dark mode")).toMatchObject({
+      cause: "question",
+      questions: [{ slice: "dark mode", question }, { question }],
+      needsInfo: ["dark mode"],
+      left: ["01-a", "b"],
+      assignment: { branch: "claude/dark" },
+    });
+  });
+
+  test.each(["é", "请", "line\n"])("a long report of %j keeps its start and its end", async (filler) => {
+    place({ "001": entry("001", { claim: "in-progress" }) });
+    w.writeOutside({ "rca.md": `Cause${filler.repeat(100_000)}Fix` });
+    expect(await ledger("finish", "001", "halt-3a", "--rca-file", "../rca.md")).toBe(0);
+    expect(w.entry("001").match(/bytes cut|\uFFFD/g)).toEqual(["bytes cut"]);
+    expect(parsed("001").rca).toMatch(/^Cause.*about \d+ bytes cut.*Fix$/s);
+  });
+
+  const success = { claim: "done", outcome: "success" };
+  test.each([
+    ["succeeded", { [`${NIGHT}/001`]: success }, undefined],
+    [
+      "succeeded before a cancelled booking",
+      { "2027-01-02/001": success, [`${NIGHT}/001`]: { claim: "tracking" } },
+      undefined,
+    ],
+    [
+      "succeeded at its last try",
+      { [`${NIGHT}/earlier/001.9`]: { outcome: "halt-3d" }, [`${NIGHT}/earlier/001.10`]: success },
+      undefined,
+    ],
+    [
+      "halted after a success",
+      { "2027-01-02/001": success, [`${NIGHT}/001`]: { outcome: "halt-3d" } },
+      "halted (halt-3d)",
+    ],
+    ["is under way", { [`${NIGHT}/001`]: { claim: "in-progress" } }, "has not finished"],
+    ["never started", { [`${NIGHT}/001`]: {} }, "did not run"],
+    ["has no entry", { [`${NIGHT}/1`]: success }, "did not run"],
+  ])("a stacked PRD whose base %s", async (_, bases, why) => {
+    const stack = (id, after, fields) => `${entry(id, fields)}branch: feature/${id}\ntodo: -\n${after}`;
+    const files = Object.entries(bases).map(([name, fields]) => [`${name}.md`, stack("001", "", fields)]);
+    w.writeLedger({ ...Object.fromEntries(files), [`${NIGHT}/002.md`]: stack("002", "after: 001\n") });
+    const { code, stdout } = await execute("sh", [LEDGER, "start", NIGHT, "002"]);
+    const { phase, missed } = parsed("002");
+    expect([code, phase, missed, stdout.includes("feature/001")]).toEqual(
+      why ? [1, "released", `It builds on PRD 001, which ${why}.`, false] : [0, "working", undefined, true],
+    );
+  });
+
+  test("it runs with CRLF line ends", async () => {
+    place({ "001": entry("001") });
+    w.writeOutside({ "crlf.sh": readFileSync(LEDGER, "utf8").replaceAll("\n", "\r\n") });
+    expect([(await execute("sh", ["../crlf.sh", "start", NIGHT, "001"])).code, parsed("001").phase]).toEqual([
+      0,
+      "working",
+    ]);
+  });
+
+  test("it signs where git does", async () => {
+    place({ "001": entry("001") });
+    const signature = "-----BEGIN PGP SIGNATURE-----\\nsigned\\n-----END PGP SIGNATURE-----\\n";
+    w.writeOutside({
+      "bin/gpg": `#!/bin/sh\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2\nprintf -- '${signature}'\n`,
+    });
+    w.git("config", "commit.gpgsign", "true");
+    expect(await ledger("start", "001")).toBe(0);
+    expect(w.originGit("cat-file", "commit", "afk-runs")).toContain("gpgsig");
   });
 
   test("it refuses what is not its own, and bad arguments", async () => {
@@ -156,13 +237,21 @@ exec ${quoted(which.sync("git"))} "$@"
   });
 });
 
-test("the skills hook links each skill in a cloud run, and does nothing elsewhere", async () => {
+test("the skills hook loads each skill of the pinned pack in a cloud run, and does nothing elsewhere", async () => {
   w.publish({ "skills/remote/afk-worker/SKILL.md": "", "skills/code/tdd/SKILL.md": "", "skills/code/notes/a.md": "" });
   w.git("config", "--global", `url.file://${w.origin}.insteadOf`, "https://github.com/ZunoSmartLabs/zsl-superpowers");
   expect((await execute("sh", [HOOK])).code).toBe(0);
   expect(readdirSync(w.root)).not.toContain(".claude");
   const env = { CLAUDE_CODE_REMOTE: "true", GIT_ALLOW_PROTOCOL: "file" };
-  for (const _ of [1, 2]) expect(await execute("sh", [HOOK], { env })).toMatchObject({ code: 0, stdout: "" });
+  w.git("push", "origin", "HEAD:refs/tags/v1");
+  w.publish({ "skills/code/later/SKILL.md": "" });
+  w.writeOutside({ "crlf.sh": readFileSync(HOOK, "utf8").replaceAll("\n", "\r\n") });
+  for (const script of [HOOK, "../crlf.sh"]) {
+    const { stdout } = await execute("sh", [script], { env: { ...env, ZSL_SUPERPOWERS_REF: "v1" } });
+    expect(JSON.parse(stdout).hookSpecificOutput).toEqual({ hookEventName: "SessionStart", reloadSkills: true });
+  }
   expect(readdirSync(join(w.root, ".claude/skills"))).toEqual(["afk-worker", "tdd"]);
   expect(readdirSync(join(w.root, ".claude/skills/tdd"))).toEqual(["SKILL.md"]);
+  await execute("sh", [HOOK], { env });
+  expect(readdirSync(join(w.root, ".claude/skills"))).toContain("later");
 });

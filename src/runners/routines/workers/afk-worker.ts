@@ -56,7 +56,10 @@ export const afkWorker: CloudWorker = {
   takes,
   forecast(prd) {
     const found = forecast(prd, takes);
-    return { ...found, warnings: [...storyWarnings(prd, found.order), ...closedBlockerWarnings(prd), ...found.warnings] };
+    return {
+      ...found,
+      warnings: [...storyWarnings(prd, found.order), ...closedBlockerWarnings(prd), ...found.warnings],
+    };
   },
   promptFor: ({ work }) => `/afk-worker ${work.prd.id}`,
   prompt: ({ prd }) => `/afk-worker ${prd.id}`,

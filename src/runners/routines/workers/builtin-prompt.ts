@@ -18,7 +18,10 @@ function cut(key: string, text: string): string {
 
 /** One line of JSON, from which no text can break out. */
 const quoted = (data: object): string =>
-  JSON.stringify(data, (key, value) => (typeof value === "string" ? cut(key, value) : value)).replaceAll("`", "\\u0060");
+  JSON.stringify(data, (key, value) => (typeof value === "string" ? cut(key, value) : value)).replaceAll(
+    "`",
+    "\\u0060",
+  );
 
 function listed(items: object[], most = items.length): string {
   const over = Math.max(0, items.length - most);
@@ -71,7 +74,7 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
       MOST.answers,
     ),
     checks: listed(
-      work.failedChecks.map(({ name, output }) => ({ name, output })),
+      work.failedChecks.map(({ name, output }) => ({ name, output: output.slice(-TEXT_KB * 1024) })),
       MOST.checks,
     ),
     reviews: listed(

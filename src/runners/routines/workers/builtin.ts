@@ -23,5 +23,10 @@ export const builtin: CloudWorker = {
   forecast: (prd) => forecast(prd, takes),
   promptFor: ({ night, target, work }) => builtinPrompt(night, target.repo, work, takes),
   prompt: ({ prd, night, repo }) =>
-    builtinPrompt(night, repo, { kind: "build", todo: [], prd, branch: branchName(prd), failedChecks: [], reviews: [], answers: [] }, takes),
+    builtinPrompt(
+      night,
+      repo,
+      { kind: "build", todo: [], prd, branch: branchName(prd), failedChecks: [], reviews: [], answers: [] },
+      takes,
+    ),
 };

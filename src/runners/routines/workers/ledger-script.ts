@@ -13,7 +13,8 @@ export const isCurrentScript = (text: string): boolean =>
 
 export function scriptProblems(text: string | undefined): Diagnostic[] {
   const detail = "The built-in worker takes its claim and records its result with this script.";
-  if (text === undefined) return [{ summary: `${LEDGER_SCRIPT} is missing`, detail, fix: "Write it.", command: "afk setup" }];
+  if (text === undefined)
+    return [{ summary: `${LEDGER_SCRIPT} is missing`, detail, fix: "Write it.", command: "afk setup" }];
   if (isCurrentScript(text)) return [];
   const isOlder = text.includes("afk's ledger") && versionOf(text) < versionOf(script);
   const summary = `${LEDGER_SCRIPT} ${isOlder ? "is too old for this version of afk" : "is damaged or has been edited"}`;

@@ -44,12 +44,13 @@ const FIRST_HOOK_LENGTH = 763;
 export const isStaleHook = (text: string): boolean =>
   text.includes("Written by `afk setup`") && text.replaceAll("\r\n", "\n").length === FIRST_HOOK_LENGTH;
 
+const WRITE_HOOK = "afk setup --worker afk-worker";
 const NO_RELOAD = "Skills that a hook installs appear only in the next session, unless it prints reloadSkills.";
 
 export function hookAdvice(text: string | undefined): Diagnostic[] {
   if (text === undefined || text.includes("reloadSkills") || isStaleHook(text)) return [];
   const summary = `${SKILLS_HOOK} may not load the skills in time`;
-  return [{ summary, detail: NO_RELOAD, fix: "Delete it, and have afk write its own:", command: "afk setup" }];
+  return [{ summary, detail: NO_RELOAD, fix: "Delete it, and have afk write its own:", command: WRITE_HOOK }];
 }
 
 export function hookProblems(read: (path: string) => string | undefined): Diagnostic[] {
@@ -58,7 +59,7 @@ export function hookProblems(read: (path: string) => string | undefined): Diagno
   const hook = read(SKILLS_HOOK);
   if (hook === undefined) {
     const fix = "Write it, or do without the skills pack: afk setup --worker builtin";
-    problems.push({ summary: `${SKILLS_HOOK} is missing`, detail, fix, command: "afk setup" });
+    problems.push({ summary: `${SKILLS_HOOK} is missing`, detail, fix, command: WRITE_HOOK });
   } else if (isStaleHook(hook)) {
     const fix = "Replace it, then commit and push it.";
     problems.push({ summary: `${SKILLS_HOOK} does not load the skills`, detail: NO_RELOAD, fix, command: "afk setup" });
