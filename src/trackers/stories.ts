@@ -1,5 +1,5 @@
 import type { Prd } from "../model/prd.ts";
-import { type Doc, prose } from "./text/document.ts";
+import type { Doc } from "./text/document.ts";
 import { fields, key } from "./text/fields.ts";
 import { inLineOrder, listOf } from "./text/lists.ts";
 import { sections } from "./text/sections.ts";
@@ -25,7 +25,7 @@ export function range(first: number, last: number): number[] {
 export function storiesOf(doc: Doc): Prd["stories"] {
   const [section] = sections(doc, "User Stories");
   if (!section) return undefined;
-  const lines = prose(section.body).split("\n");
+  const lines = section.body.filter(({ kind, text }) => kind !== "code" && text).map(({ text }) => text);
   const start = [NAMED, NUMBERED].find((form) => lines.some((line) => form.test(line))) ?? BULLET;
   const stories: NonNullable<Prd["stories"]> = [];
   let margin = Infinity;
@@ -38,16 +38,18 @@ export function storiesOf(doc: Doc): Prd["stories"] {
       stories.push({ number, hasCriterion: false });
     }
     const story = stories.at(-1);
-    if (story && CRITERION.test(line)) story.hasCriterion = true;
+    if (story) story.hasCriterion ||= CRITERION.test(line);
   }
   return stories;
 }
 
 /** The numbers that each line begins with. Those in a story's own text do not count. */
 export function storiesCovered(doc: Doc): number[] {
+  const field = inLineOrder(fields(doc, COVERED))[0];
+  if (!field) return [];
+  const { lines } = listOf(doc, field);
   const numbers = new Set<number>();
-  const [field] = inLineOrder(fields(doc, COVERED));
-  for (const line of field ? listOf(doc, field).lines : []) {
+  for (const line of lines) {
     const text = line.includes("(") ? line.replace(/\([^()]*\)/g, "") : line;
     for (let match = NUMBERS.exec(text); match; match = NUMBERS.exec(text)) {
       if (match[2] === undefined) numbers.add(Number(match[1]));

@@ -19,12 +19,10 @@ export const marksHitl = (text: string): boolean =>
 /** `[AFK] 2a — Text` is the AFK slice `Text`. */
 export function sliceHeading(rawTitle: string): Pick<Slice, "title" | "type"> {
   const line = oneLine(rawTitle);
-  let tags = "";
-  const untagged = line.replace(TAG, (tag) => {
-    tags += tag;
-    return "";
-  });
-  return { title: untagged.trim().replace(SLICE_PREFIX, "").trim() || line, type: typeNamedIn(tags) };
+  const tags = line.match(TAG);
+  const untagged = tags ? line.replace(TAG, "") : line;
+  const type = tags ? typeNamedIn(tags.join()) : "unmarked";
+  return { title: untagged.trim().replace(SLICE_PREFIX, "").trim() || line, type };
 }
 
 export function prdTitle(rawTitle: string): string {

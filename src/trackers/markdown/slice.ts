@@ -23,6 +23,8 @@ export interface SliceFile {
   warnings: Warning[];
 }
 
+/** One quick look, which spares most files the search for ticked boxes, comments and HITL criteria. */
+const ANY_SIGN = /\[x\]|hitl|comments|评论|評論/i;
 const GITHUB = key("github issue", "github");
 
 export function mirroredIssue(doc: Doc): number | undefined {
@@ -35,8 +37,9 @@ export const remarksBuilt = (status: Status | undefined): boolean =>
   Boolean(status?.remark && saysBuilt(status.remark));
 
 function isHitlBeside({ lines }: Doc, status: Status | undefined): boolean {
-  const line = status && lines[status.field.line];
-  return Boolean(line && marksHitl(line.text));
+  const text = status && lines[status.field.line]?.text;
+  if (!text || text.length === status.field.key.length + ": ".length + status.word.length) return false;
+  return marksHitl(text);
 }
 
 export function readSlice(
@@ -46,6 +49,7 @@ export function readSlice(
 ): SliceFile {
   const heading = sliceHeading(titleOf(doc) || stem);
   const { type, verifyAfter, stories, blockers } = sliceTextOf(doc);
+  const hasSigns = ready && ANY_SIGN.test(doc.text);
   const slice: Slice = {
     id,
     title: heading.title,
@@ -54,7 +58,7 @@ export function readSlice(
     stateSpan: status && { start: status.start, end: status.start + status.word.length },
     open,
     ready,
-    looksFinished: ready && (remarksBuilt(status) || looksFinished(doc, commentsOf(doc))),
+    looksFinished: ready && (remarksBuilt(status) || (hasSigns && looksFinished(doc, commentsOf(doc)))),
     type: sliceType(heading.type, isHitlBeside(doc, status) ? "hitl" : type, ready, status?.roles ?? []),
     verifyAfter,
     blockers: [],
@@ -67,6 +71,6 @@ export function readSlice(
     issue: mirroredIssue(doc),
     refs: blockers,
     unknownWord: open && status && !status.isKnown ? status.word : undefined,
-    warnings: open && status?.rival ? rivalWarnings(status, where) : personWarnings(doc, slice),
+    warnings: open && status?.rival ? rivalWarnings(status, where) : hasSigns ? personWarnings(doc, slice) : [],
   };
 }

@@ -26,10 +26,11 @@ interface Fence {
 
 export const LIST_ITEM = /^[ \t]*(?:[-*+•]|[1-9]\d{0,3}[.)])[ \t]+/;
 const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,4}[.)]) +)?)(`{3,}|~{3,})/;
-const HEADING = /^ {0,3}#{1,6}(?:[ \t]|$)/;
+const ODD_SPACE = /[\r\u00a0\u202f\u3000]/;
 const INDENTED = /^(?: {4}|\t)/;
 
-export const isBlank = (line: Line | undefined): boolean => !line?.text || line.text.trim() === "";
+export const isBlank = (line: Line | undefined): boolean =>
+  !line?.text || (line.text.charCodeAt(0) <= 32 && line.text.trim() === "");
 
 export const endOf = (line: Line): number => line.start + line.text.length;
 
@@ -37,18 +38,21 @@ export const lineEnd = (doc: Doc): string => doc.text.match(/\r\n|\r|\n/)?.[0] ?
 
 function splitLines(text: string): Line[] {
   const lines: Line[] = [];
-  const hasReturns = text.includes("\r");
-  let start = text.startsWith("\uFEFF") ? 1 : 0;
-  for (const content of text.slice(start).split(hasReturns ? /\r\n|\r|\n/ : "\n")) {
-    lines.push({ text: content, start, kind: "text", level: 0 });
-    start += content.length;
-    start += hasReturns && text.startsWith("\r\n", start) ? 2 : 1;
+  // One character for one, so that offsets hold for the text as it was.
+  const plain = ODD_SPACE.test(text) ? text.replace(/[\u00a0\u202f\u3000]/g, " ").replace(/\r(?!\n)/g, "\n") : text;
+  let start = plain[0] === "\uFEFF" ? 1 : 0;
+  while (start <= plain.length) {
+    const next = plain.indexOf("\n", start);
+    const end = next < 0 ? plain.length : next;
+    const text = plain.slice(start, end > start && plain[end - 1] === "\r" ? end - 1 : end);
+    lines.push({ text, start, kind: "text", level: 0 });
+    start = end + 1;
   }
   return lines;
 }
 
 function markFrontMatter(lines: Line[]): void {
-  if (lines[0]?.text.trimEnd() !== "---") return;
+  if (lines[0]?.text[0] !== "-" || lines[0].text.trimEnd() !== "---") return;
   const first = lines.find((line, index) => index > 0 && !line.text.startsWith("#"));
   if (!/^[\w-]+:/.test(first?.text ?? "")) return;
   const last = lines.findIndex((line, index) => index > 0 && line.text.trimEnd() === "---");
@@ -69,24 +73,26 @@ function closes(text: string, fence: Fence): boolean {
   return inSameBlock && marks.startsWith(fence.marks) && text.trimEnd() === whole;
 }
 
+/** 0 where the line is no heading. */
 function headingLevel(text: string): number {
-  const first = text.indexOf("#");
-  let level = 1;
-  while (text[first + level] === "#") level++;
-  return level;
+  let first = 0;
+  while (first < 3 && text[first] === " ") first++;
+  let end = first;
+  while (end < text.length && text[end] === "#") end++;
+  return end - first <= 6 && (end === text.length || text[end] === " " || text[end] === "\t") ? end - first : 0;
 }
 
 /** Three dashes are far more often a rule than an underline. */
 const underlineLevel = (text: string): number => (/^={3,} *$/.test(text) ? 1 : /^-{4,} *$/.test(text) ? 2 : 0);
 
+/** Plain or bold. */
 const startsWithLetter = (text: string): boolean => {
-  const lower = text.charCodeAt(0) | 32;
+  const lower = text.charCodeAt(text.length > 2 && text.startsWith("**") ? 2 : 0) | 32;
   return lower >= 97 && lower <= 122;
 };
 
 export function parseDocument(text: string): Doc {
-  // One character for one, so that offsets hold for the text as it was.
-  const lines = splitLines(text.replace(/[\u00a0\u202f\u3000]/g, " "));
+  const lines = splitLines(text);
   markFrontMatter(lines);
   let fence: Fence | undefined;
   let inList = false;
@@ -102,20 +108,22 @@ export function parseDocument(text: string): Doc {
       if (closes(line.text, fence)) fence = undefined;
     } else if (line.kind === "meta" || isBlank(line)) {
       inParagraph = false;
-    } else if (line.text[0] === "#" && HEADING.test(line.text)) {
-      // This and the next branch take most lines, which are spared the patterns further down.
+    } else if (line.text[0] === "#" && headingLevel(line.text) > 0) {
+      // This and the next two branches take most lines, which are spared the patterns further down.
       line.level = headingLevel(line.text);
       inList = inParagraph = false;
     } else if (startsWithLetter(line.text)) {
       inList &&= inParagraph;
       if (!inParagraph) opener = line;
       inParagraph = true;
+    } else if (line.text.startsWith("- ") && !line.text.includes("```") && !line.text.includes("~~~")) {
+      inList = inParagraph = true;
     } else if (!inList && !inParagraph && INDENTED.test(line.text)) {
       line.kind = "code";
     } else {
       fence = opening(line.text);
       if (fence) line.kind = "code";
-      if (HEADING.test(line.text)) line.level = headingLevel(line.text);
+      line.level = headingLevel(line.text);
       if (above) above.level = underlineLevel(line.text);
       inList = LIST_ITEM.test(line.text) || (inList && !line.level && (inParagraph || /^\s/.test(line.text)));
       if (!inParagraph && !inList && !fence && !line.level) opener = line;

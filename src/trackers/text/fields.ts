@@ -23,6 +23,7 @@ const REACH = 48;
 /** How many lines apart two fields of one block may be. */
 const BESIDE = 12;
 const MARKUP = /^(?:[^\p{L}\p{N}"'“(]|\d{1,3}[.)] )*$/u;
+const PLAIN_MARKUP = ["", "## ", "**", "- "];
 const SEPARATOR = /[·•|][\s*_`]*$/;
 const BOLD = /\s\*\*$/;
 const STARTS_WITH_KEY = /^[^:：.]{1,30}[:：]/;
@@ -32,6 +33,8 @@ const CELL = /(?<!\\)\|/;
 const NOTHING = /^[\s*_`#]*$/;
 const NEXT_FIELD =
   /\s[·•]\s|-->|\s(?:\| ?\**|\*\*)\p{L}[\p{L} -]{0,20}\**[:：]|\s(?:Status|Type|Labels?|Blocked by|[Vv]erify-after):/u;
+/** A line without any of these holds one value and no other key. Most do, and are spared the slow patterns. */
+const MAY_GO_ON = /[·•|>:：]/;
 const TABLE_RULE = /^[\s>]*\|[ :]*-[-\s:|]*$/;
 export const KNOWN_KEY =
   /^\W{0,4}(?:status|type|verify.after|labels?|github|parent|date|owner)\b|^\W{0,4}(?:状态|狀態|类型|類型)/i;
@@ -46,13 +49,13 @@ export const key = (...names: string[]): RegExp => new RegExp(names.join("|").re
 
 function valueAt(line: Line, from: number, end: RegExp = NEXT_FIELD): Pick<Field, "value" | "start"> {
   const rest = line.text.slice(from);
-  const length = rest.search(end);
+  const length = MAY_GO_ON.test(rest) ? rest.search(end) : -1;
   const raw = length < 0 ? rest : rest.slice(0, length);
   return { value: raw.trim(), start: line.start + from + raw.length - raw.trimStart().length };
 }
 
 /** Blank, or the underline of a heading. */
-const isGap = (text: string): boolean => text === "" || /^(?:\s*|-{4,} *)$/.test(text);
+const isGap = (text: string): boolean => text.trim() === "" || (text.startsWith("----") && /^-+ *$/.test(text));
 
 function fieldBelow({ lines }: Doc, index: number, line: Line, key: string): Field[] {
   let next = index + 1;
@@ -60,7 +63,7 @@ function fieldBelow({ lines }: Doc, index: number, line: Line, key: string): Fie
   const below = lines[next];
   if (below?.kind !== line.kind || below.level) return [];
   const { value, start } = valueAt(below, 0);
-  const isProse = SENTENCE.test(value) || HAS_KEY.test(value);
+  const isProse = value.includes(" ") && (SENTENCE.test(value) || HAS_KEY.test(value));
   return [{ key, value, start, line: index, isBelow: true, weak: line.level !== 2 || isProse }];
 }
 
@@ -80,20 +83,21 @@ function cellFields({ lines }: Doc, index: number, line: Line, key: string, from
 function fieldsAt(doc: Doc, index: number, line: Line, from: number, keyEnd: number): Field[] | undefined {
   const key = line.text.slice(from, keyEnd);
   const before = line.text.slice(Math.max(0, from - REACH), from);
-  const leads = from === 0 || (from <= REACH && MARKUP.test(before));
+  const leads = PLAIN_MARKUP.includes(before) || (from <= REACH && MARKUP.test(before));
   const isSetOff = leads || SEPARATOR.test(before) || (BOLD.test(before) && STARTS_WITH_KEY.test(line.text));
   // `Status: ready Type: AFK` has nothing but a space between its fields.
   if (!isSetOff && !(before.endsWith(" ") && KNOWN_KEY.test(line.text) && STARTS_WITH_KEY.test(before)))
     return undefined;
   if (leads && keyEnd === line.text.length) return fieldBelow(doc, index, line, key);
 
-  const to = keyEnd + (KEY_REMARK.exec(line.text.slice(keyEnd, keyEnd + REACH))?.[0].length ?? 0);
+  const remark = line.text[keyEnd] === ":" ? undefined : KEY_REMARK.exec(line.text.slice(keyEnd, keyEnd + REACH));
+  const to = keyEnd + (remark?.[0].length ?? 0);
   const after = line.text.slice(to, to + REACH);
-  const inTable = line.text.includes("|") && /^[ >]{0,8}\|/.test(line.text);
+  const inTable = from > 0 && line.text.includes("|") && /^[ >]{0,8}\|/.test(line.text);
   const cell = inTable && CELL_END.exec(after);
   if (cell) return cellFields(doc, index, line, key, to + cell[0].length, leads);
 
-  const colon = COLON.exec(after)?.[0] ?? "";
+  const colon = after.startsWith(": ") ? ":" : (COLON.exec(after)?.[0] ?? "");
   if (!colon && !leads) return undefined;
   const { value, start } = valueAt(line, to + colon.length, inTable ? CELL : NEXT_FIELD);
   if (NOTHING.test(value)) return fieldBelow(doc, index, line, key);
@@ -121,17 +125,19 @@ function markHidden({ text, lines }: Doc, found: Field[]): void {
 
 /** The key's fields outside code and the title, from one key a line: in document order, with the weak forms last. */
 export function fields(doc: Doc, pattern: RegExp): Field[] {
-  const found: Field[] = [];
+  const { lines } = doc;
+  let found: Field[] = [];
   let index = 0;
   let taken = -1;
   pattern.lastIndex = 0;
   for (let match = pattern.exec(doc.text); match; match = pattern.exec(doc.text)) {
-    while ((doc.lines[index + 1]?.start ?? Infinity) <= match.index) index++;
-    const line = doc.lines[index];
+    while (index + 1 < lines.length && (lines[index + 1]?.start ?? 0) <= match.index) index++;
+    const line = lines[index];
     if (!line || line.kind === "code" || line.level === 1 || index === taken) continue;
     const own = fieldsAt(doc, index, line, match.index - line.start, pattern.lastIndex - line.start);
     if (!own) continue;
-    for (const field of own) found.push(field);
+    if (found.length === 0) found = own;
+    else found.push(...own);
     taken = index;
   }
   if (found.length > 0 && doc.hasHtmlComment) markHidden(doc, found);

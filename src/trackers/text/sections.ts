@@ -9,7 +9,7 @@ export interface Section {
 
 export function headingText(line: Line): string {
   const text = line.text.replace(/^ {0,3}#{1,6}(?=\s|$)/, "").trim();
-  return text.replace(/\s#{1,6}$/, "").trimEnd();
+  return text.endsWith("#") ? text.replace(/\s#{1,6}$/, "").trimEnd() : text;
 }
 
 export function bodyUnder({ lines }: Doc, index: number): Line[] {
