@@ -27,7 +27,7 @@ export interface Slice {
   /** Its file or URL. */
   where: string;
   /** What a prompt gets: its body, and the comments of people with rights. */
-  text?: string;
+  text: string;
   /** Where `text` holds its state, as a file's does. */
   stateSpan?: { start: number; end: number };
   open: boolean;
@@ -56,7 +56,7 @@ export interface Prd {
   /** Set for a folder with no parent file. Its ledger entry is then its only claim. */
   parentless?: boolean;
   /** What a prompt gets: the parent's body, and the comments of people with rights. */
-  text?: string;
+  text: string;
   /** Its GitHub issue, also for a markdown file that mirrors one. */
   issue?: number;
   role: Role | "closed" | "other";
@@ -72,9 +72,9 @@ export interface Prd {
   stories?: { number: number; hasCriterion: boolean }[];
   /** In order of id. See `isOwnSlice` for a PRD that has none of its own. */
   slices: Slice[];
-  blockers?: PrdBlocker[];
+  blockers: PrdBlocker[];
   /** What the tracker itself doubts, whichever worker takes it. */
-  warnings?: Warning[];
+  warnings: Warning[];
   /** What the tracker itself finds wrong: unreadable, duplicate-id, no-parent, not-pushed, behind. */
   problems: Reason[];
 }
@@ -115,12 +115,12 @@ export const unlistedPrd = (id: string): Prd => ({
 
 /** One of afk's comments, alone or as a list item, with the report that it quotes in a code fence. */
 const OWN_COMMENT =
-  /^(?:- )?(?:The run of \d{4}-|Scheduled for \d|Scheduling failed, |Cancelled.{0,200} claim released|.{0,200}\b(?:with|via) \/?afk\b).*(?:\n\n *(`{3,})text\n[\s\S]*?(?:\n *\1$|(?![\s\S])))?/gm;
+  /^(?:- )?(?:The run of \d{4}-|Scheduled for \d|Scheduling failed, |(?:Booking c|C)ancelled.{0,200} claim released|.{0,200}\b(?:with|via) \/?afk\b).*(?:\n\n *(`{3,})text\n[\s\S]*?(?:\n *\1$|(?![\s\S])))?/gm;
 
 export const withoutOwnComments = (text: string): string => text.replace(/\r\n?/g, "\n").replace(OWN_COMMENT, "");
 
 /** Changes when a person edits the slice or comments on it. Its state, afk's comments and white space do not count. */
-export function fingerprintOf({ title, text = "", stateSpan }: Pick<Slice, "title" | "text" | "stateSpan">): string {
+export function fingerprintOf({ title, text, stateSpan }: Pick<Slice, "title" | "text" | "stateSpan">): string {
   const stateless = stateSpan ? text.slice(0, stateSpan.start) + text.slice(stateSpan.end) : text;
   const written = withoutOwnComments(stateless).replace(/^## Comments$/gm, "");
   // FNV-1a, 64 bits.

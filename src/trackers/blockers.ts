@@ -116,7 +116,7 @@ function refsOfItem(item: string): BlockerRef[] {
 /** The blockers in the lines of a `Blocked by` field. */
 export function parseBlockers(lines: string[]): BlockerRef[] {
   // By far the commonest case, in a tracker of thousands of slices.
-  if (lines.every((line) => /^(?:- )?None\b/.test(line))) return [];
+  if (lines.every((line) => /^(?:- )?None(?:$|\.| [—–-] )/.test(line))) return [];
   const found: BlockerRef[][] = [];
   let saidNone = false;
   for (const line of lines) {

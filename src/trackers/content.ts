@@ -1,12 +1,11 @@
 import type { VerifyAfter } from "../generated/schemas.ts";
-import type { Prd, Slice } from "../model/prd.ts";
+import type { Slice } from "../model/prd.ts";
 import { sliceBlockersOf } from "./blocked-by.ts";
 import type { BlockerRef } from "./blockers.ts";
-import { storiesCovered, storiesOf } from "./stories.ts";
-import { type Doc, parseDocument, prose } from "./text/document.ts";
+import { storiesCovered } from "./stories.ts";
+import { type Doc, parseDocument } from "./text/document.ts";
 import { fields, key } from "./text/fields.ts";
 import { listOf } from "./text/lists.ts";
-import { sections } from "./text/sections.ts";
 import { marksHitl, typeNamedIn } from "./titles.ts";
 
 export { prdTitle, sliceHeading } from "./titles.ts";
@@ -55,14 +54,4 @@ export function sliceTextOf(doc: Doc): SliceText {
   };
 }
 
-export const readSliceText = (text: string): SliceText => sliceTextOf(parseDocument(text));
-
-export const readStories = (text: string): Prd["stories"] => storiesOf(parseDocument(text));
-
 export const readVerifyAfter = (text: string): VerifyAfter => verifyAfterOf(parseDocument(text));
-
-/** The body of the first section of that name, without its code blocks. */
-export function sectionText(text: string, name: string): string | undefined {
-  const [section] = sections(parseDocument(text), name);
-  return section && prose(section.body).trim();
-}

@@ -27,7 +27,8 @@ const OPENING = 400;
 /** Whether a comment, or the remark on a status, opens by saying that the work is built, with no reservation. */
 export function saysBuilt(text: string): boolean {
   const opening = text.slice(0, OPENING);
-  return SAYS_BUILT.test(opening) && !RESERVATION.test(opening);
+  // The first line may hold only a date or a name.
+  return SAYS_BUILT.test(opening.trim().split(/\n+/, 2).join("\n")) && !RESERVATION.test(opening);
 }
 
 /** The lines that could be criteria, each with its index and the heading over it. */

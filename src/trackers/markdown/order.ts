@@ -38,7 +38,7 @@ function blockersOf({ prd, refs }: Folder, beyond: Surroundings): PrdBlocker[] {
       ref.kind === "number" && !ref.isPrd && ref.text === ref.id && prd.slices.some(({ id }) => id === ref.id);
     if (other !== undefined && isAlsoSlice) {
       const message = `"${ref.text}" on line ${ref.line} could be PRD ${other}, or this PRD's slice ${ref.text}`;
-      prd.warnings?.push({ code: "ambiguous", message, where: prd.where, fix: `Write "PRD ${other}", or remove it` });
+      prd.warnings.push({ code: "ambiguous", message, where: prd.where, fix: `Write "PRD ${other}", or remove it` });
     }
     if (other === undefined || isAlsoSlice) found.set(ref.text, { kind: "other", text: ref.text });
     else found.set(other, { kind: "prd", id: other });
@@ -56,5 +56,5 @@ export function linkOrder(folder: Folder, beyond: Surroundings): void {
     const target = name.startsWith("#") ? beyond.issue(name.slice(1)) : beyond.prd(name);
     return target.state === "outside" ? target.prd : undefined;
   };
-  prd.warnings?.push(...mentionWarnings(prd, mentions, openPrd));
+  prd.warnings.push(...mentionWarnings(prd, mentions, openPrd));
 }

@@ -30,6 +30,13 @@ test.each([
   "## Blocked by\n\n01\n02\n\nStatus: ready-for-agent",
   "**Blocked by:** 01, 02.\n\n- [ ] 3 tests pass",
   "**Blocked by:**\n\n- 01\n- 02\n\nText.",
+  "**Blocked by:** 01\n**Blocked by:** 02",
+  "Blocked by #01\nBlocked by #02\n\n> Blocked by: 03\n\n## Comments\n\nBlocked by: 05a",
+  "Blocked by: None\n\n## Blocked by (hard)\n\n- Blocked by: 01\n- 02\n\n(See the design.)",
+  "Status: ready-for-agent Blocked by: 01, 02 Type: AFK",
+  "阻塞：01、02",
+  "## 被阻塞於\n\n- 01\n- 02",
+  "Depends on: 01, Redis\nBlocked by: 02",
   "Blocked by: 01 and 02",
   "Blocked by #01, #02",
   "- Blocked by:\n  - 01\n  - 02\n- Owner: me",
@@ -66,6 +73,19 @@ test.each([
   ["None — can start now. Runs in parallel with 01.", ""],
   ["_None_\n\n01 is related.", ""],
   ["Nothing.", ""],
+  ["(none)", ""],
+  ["_(nothing)_", ""],
+  ["（无）", ""],
+  ["Nothing hard; best after 01", ""],
+  ["No hard blockers", ""],
+  ["Nothing but 01", "unclear"],
+  ["None except 01", "unclear"],
+  ["01 [schema, types], 02 (the API (v2), mostly)", "01 02"],
+  ["#74 05a UI", "05a"],
+  ["#12 01 Add the schema", "01"],
+  ["#13 01 Add the schema", "unclear"],
+  ["PRD 002", "outside"],
+  ["PRD 000", ""],
   ["N/A", ""],
   ["—", ""],
   ["无", ""],
@@ -92,3 +112,17 @@ test.each([
   ["2027-02-01", "unclear"],
   ["01, the design review", "01 unclear"],
 ])("%j is %j", async (value, expected) => expect(await blockersIn(`## Blocked by\n\n${value}`)).toBe(expected));
+
+test("a blocker that is not understood has its line, and a closed one outside the PRD is kept apart", async () => {
+  const text = "# Last\n\nBlocked by: #41\nBlocked by: the audit";
+  expect((await scratch({ ...around, [`${ISSUES}/09-last.md`]: text }).first()).slices.at(-1)).toMatchObject({
+    blockers: [{ kind: "unclear", text: "the audit", line: 4 }],
+    closedOutside: ["#41"],
+  });
+});
+
+test.each([
+  ["on one line", `Blocked by: ${"1-200, ".repeat(23_000)}`],
+  ["in many fields", "Blocked by: 1-200\n".repeat(9_000)],
+  ["in a short list", "Blocked by: 1-200, 201-400"],
+])("too many ranges %s are refused", async (_, text) => expect(await blockersIn(text)).toBe("unclear"));

@@ -1,13 +1,11 @@
 import { expect, test } from "vitest";
-import {
-  prdTitle,
-  readSliceText,
-  readStories,
-  readVerifyAfter,
-  sectionText,
-  sliceHeading,
-} from "../../../src/trackers/content.ts";
+import { prdTitle, readVerifyAfter, sliceHeading, sliceTextOf } from "../../../src/trackers/content.ts";
+import { storiesOf } from "../../../src/trackers/stories.ts";
+import { parseDocument } from "../../../src/trackers/text/document.ts";
 import { ISSUES, PARENT, scratch } from "../../kit/scratch.mjs";
+
+const readSliceText = (text) => sliceTextOf(parseDocument(text));
+const readStories = (text) => storiesOf(parseDocument(text));
 
 test.each([
   ["Type: AFK", "afk"],
@@ -77,7 +75,6 @@ test.each([
 
 test("a missing section is not an empty one", () => {
   expect([readStories("```\n## User Stories\n```"), readStories("## 3. User Stories (v2)")]).toEqual([undefined, []]);
-  expect([sectionText("## Parent\n\n#12\n\n## Next", "parent"), sectionText("", "parent")]).toEqual(["#12", undefined]);
 });
 
 test.each([
