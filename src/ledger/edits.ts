@@ -121,7 +121,7 @@ export const finishEntry = (entry: Entry, result: RunResult): FileChange[] =>
     tokens: asNumber(result.tokens),
     dollars: asNumber(result.dollars),
     started: iso(result.startedAt),
-    rca: result.rca?.trim() && asReport(result.rca),
+    rca: asReport(result.rca),
     "run-ts": iso(result.endedAt),
   });
 

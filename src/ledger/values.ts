@@ -74,8 +74,8 @@ export const reportIn = (field: Field | undefined): string | undefined =>
 export const asRefs = (ids: string[]): string =>
   ids.every((id) => /^\d+[a-z]?$/.test(id)) ? ids.map((id) => `#${id}`).join(", ") || "-" : asJson(ids);
 
-/** An indented block, which is how a halt report stays readable. */
-export function asReport(report: string): string {
-  const lines = cutToBytes(report.replaceAll("\0", ""), REPORT_BYTES).trimEnd();
-  return ["|", ...lines.split(/\r\n|[\n\r\u2028\u2029]/)].join("\n  ");
+/** An indented block, which is how a halt report stays readable. Undefined for one that says nothing. */
+export function asReport(report = ""): string | undefined {
+  const text = cutToBytes(report.replaceAll("\0", ""), REPORT_BYTES).trimEnd();
+  return text ? ["|", ...text.split(/\r\n|[\n\r\u2028\u2029]/)].join("\n  ") : undefined;
 }

@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { Outage } from "../../src/core/diagnostics.ts";
 import { checkClean } from "../../src/git/checks.ts";
 import { makeClones, refusal } from "../kit/clones.mjs";
 
@@ -86,8 +87,29 @@ describe("committing", () => {
   test("a hook that refuses in silence leaves everything as it was", async () => {
     const { mine } = shop();
     mine.write({ ".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n" });
-    expect(await refusal(commit(mine))).toContain("git refused the commit");
+    expect(await refusal(commit(mine))).toMatch(/git refused the commit.*claims: ledger/s);
+    await expect(commit(mine)).rejects.toBeInstanceOf(Outage);
     expect(dirt(mine)).toBe("");
+    mine.write({ [PRD]: `${TEXT}staged\n` });
+    mine.git("add", "--all");
+    await refusal(commit(mine));
+    expect([dirt(mine).slice(0, 2), mine.read(PRD)]).toEqual(["M ", `${TEXT}staged\n`]);
+  });
+
+  test("a key that cannot sign is not blamed on a hook", async () => {
+    const { mine } = shop();
+    mine.git("config", "commit.gpgsign", "true");
+    mine.git("config", "gpg.program", "false");
+    expect(await refusal(commit(mine))).toContain("git could not sign the commit");
+    expect(dirt(mine)).toBe("");
+  });
+
+  test("leaves nothing staged at the moment that the commit exists", async () => {
+    const { mine } = shop();
+    const look = "env -u GIT_INDEX_FILE git status --porcelain --branch >.git/seen";
+    mine.write({ ".git/hooks/post-commit": `#!/bin/sh\n${look}\n` });
+    await commit(mine);
+    expect(mine.read(".git/seen")).toBe("## main...origin/main [ahead 1]\n");
   });
 
   test("what a formatting hook adds leaves the tree clean", async () => {

@@ -3,7 +3,14 @@ import { readdirSync, renameSync } from "node:fs";
 import { uptime } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { checkBranch, checkClean, checkGitLocks, checkPushable, doubts } from "../../src/git/checks.ts";
+import {
+  checkBranch,
+  checkClean,
+  checkGitLocks,
+  checkGitVersion,
+  checkPushable,
+  doubts,
+} from "../../src/git/checks.ts";
 import { gitIn, redact } from "../../src/git/git.ts";
 import { acquireLock } from "../../src/git/lock.ts";
 import { gitHubOrigin } from "../../src/git/origin.ts";
@@ -129,6 +136,7 @@ describe("checks", () => {
   test("afk's own files do not make the tree dirty", async () => {
     const { mine } = makeClones({ "docs/a.md": "a" });
     mine.write({ "my.yml": "", "b.afk.yaml": "", "plans/x.afk.json": "", "saved plan": '{\n  "format": "afk-plan"' });
+    mine.write({ "afk.yaml": "" });
     await checkClean(await openRepo(join(mine.root, "docs")), "my.yml");
     mine.write({ "plans/notes é.md": "" });
     expect(await refusal(checkClean(await mine.open(), "my.yml"))).toContain("Not committed: plans/notes é.md.");
@@ -140,6 +148,24 @@ describe("checks", () => {
     expect(origin.git("branch", "--list", "afk-runs")).toBe("");
     origin.git("branch", "afk-runs", origin.git("commit-tree", "-m", "Ledger", "main^{tree}"));
     await checkPushable(await mine.open());
+  });
+
+  test.each([
+    ["git@github.com:Acme/Shop.git", true],
+    ["git@github.com:me/shop.git", false],
+    ["https://git.example/acme/shop.git", false],
+  ])("the push URL %s is taken: %s", async (url, taken) => {
+    const { mine } = makeClones();
+    mine.git("remote", "set-url", "--push", "origin", url);
+    const check = (await mine.open(true)).checkPushUrl();
+    if (taken) await expect(check).resolves.toBeUndefined();
+    else expect(await refusal(check)).toContain("another repository");
+  });
+
+  test("a git before 2.38 is too old", async () => {
+    const check = (version) => checkGitVersion({ git: { run: async () => `git version ${version}` } });
+    for (const version of ["2.38.0", "2.39.3 (Apple Git-146)", "3.0.0"]) await check(version);
+    expect(await refusal(check("2.34.1"))).toContain("git 2.34.1 is too old");
   });
 
   test("a lock that git left is named with its fix", async () => {

@@ -102,7 +102,7 @@ test("live nights are the recent and the unreconciled, at a fixed number of git 
   async function readLive() {
     const repo = await mine.open();
     await repo.ledgerTip();
-    const spies = [vi.spyOn(repo.git, "run"), vi.spyOn(repo.git, "attempt")];
+    const spies = [vi.spyOn(repo.git, "run"), vi.spyOn(repo.git, "attempt"), vi.spyOn(repo.git, "stream")];
     const state = await gitLedger(repo, clock).read();
     return { ids: ids(state), commands: spies.flatMap((spy) => spy.mock.calls).length };
   }

@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { fetchWork } from "../../src/git/conflicts.ts";
+import { makeClones } from "../kit/clones.mjs";
+
+test("branches are fetched and compared, and the checkout stays as it is", async () => {
+  const { mine, clone, origin } = makeClones({ "a.txt": "a\n" });
+  const narrow = clone("narrow", "--single-branch");
+  const branches = {
+    "feature/1": { "a.txt": "one\n" },
+    "feature/2": { "a.txt": "two\n" },
+    "feature/3": { "b.txt": "" },
+  };
+  for (const [branch, files] of Object.entries(branches)) {
+    mine.git("switch", "--create", branch, "main");
+    mine.write(files);
+    mine.git("add", "--all");
+    mine.git("commit", "--message=feat: work", "--message=Afk-Slice: 01\nAfk-Slice: 02");
+    mine.git("push", "origin", branch);
+  }
+  origin.git("branch", "empty", "main");
+  origin.git("branch", "unrelated", origin.git("commit-tree", "-m", "Root", "main^{tree}"));
+  narrow.write({ "a.txt": "edited\n" });
+
+  const names = [...Object.keys(branches), "empty", "unrelated", "gone", "bad:name*", "--upload-pack=x"];
+  const { has, conflict, commits } = await fetchWork(await narrow.open(), names);
+  expect(names.filter(has)).toEqual(names.slice(0, 5));
+  const others = ["feature/2", "feature/3", "main", "unrelated", "gone"];
+  expect(await Promise.all(others.map((other) => conflict("feature/1", other)))).toEqual([
+    true,
+    false,
+    false,
+    undefined,
+    undefined,
+  ]);
+  expect(await commits("feature/1")).toEqual([
+    {
+      sha: origin.git("rev-parse", "feature/1"),
+      subject: "feat: work",
+      trailers: [
+        ["Afk-Slice", "01"],
+        ["Afk-Slice", "02"],
+      ],
+    },
+  ]);
+  expect([await commits("empty"), await commits("gone")]).toEqual([[], []]);
+  expect(narrow.git("status", "--porcelain")).toBe(" M a.txt");
+
+  origin.git("branch", "--delete", "--force", "feature/1");
+  expect((await fetchWork(await narrow.open(true), names)).has("feature/1")).toBe(true);
+  expect((await fetchWork(await narrow.open(), names)).has("feature/1")).toBe(false);
+});
