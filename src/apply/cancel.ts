@@ -1,6 +1,8 @@
 import type { Cancel, Outcome } from "../generated/schemas.ts";
-import { disarmRoutine, type Job } from "./steps.ts";
-import { giveUp, releaseClaim } from "./undo.ts";
+import { rulesFor } from "../runners/registry.ts";
+import { LostRace } from "./placement.ts";
+import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
+import { cancelHold, releaseClaim } from "./undo.ts";
 
 export function cancelComment({ slot, holds }: Cancel): string {
   const trigger = holds.at(-1)?.trigger;
@@ -10,31 +12,42 @@ export function cancelComment({ slot, holds }: Cancel): string {
 }
 
 /**
- * Another machine may have armed the routine between its disarming and its entry's release. That machine looks at the
- * ledger after arming, and this one at the routine after releasing, so one of them sees the other.
+ * Another machine may have armed the trigger between its disarming and its entry's release. That machine looks at the
+ * ledger after arming, and this one at the trigger after releasing, so one of them sees the other.
  */
-async function keepOff(job: Job, prd: string, trigger: string): Promise<void> {
-  job.terminal.progress(`${prd}: checking that its routine is off`);
+export async function keepOff(context: Context, prd: string, trigger: string): Promise<void> {
+  context.terminal.progress(`${prd}: checking that its ${rulesFor(trigger).noun} is off`);
   // A second look that fails takes nothing from the first.
-  const routine = await job.routines.get(trigger).catch(() => undefined);
-  if (routine?.enabled) await disarmRoutine(job, prd, trigger);
+  const seen = await (await runnerOf(context, trigger)).get(trigger).catch(() => undefined);
+  if (seen?.enabled) await disarmTrigger(context, prd, trigger);
 }
 
-export async function cancel(job: Job, change: Cancel, outcome: Outcome): Promise<void> {
+export async function cancel(context: Context, change: Cancel, { notes }: Outcome): Promise<void> {
   const { prd, holds } = change;
-  job.journal.begin({ prd });
+  const triggers = holds.map(({ trigger }) => trigger);
+  context.journal.begin({ prd });
   let failure: { error: unknown } | undefined;
-  for (const hold of holds) failure = (await giveUp(job, prd, hold, outcome.notes)) ?? failure;
-  await releaseClaim(
-    job,
-    prd,
-    holds.map(({ trigger }) => trigger),
-    cancelComment(change),
-  );
-  job.journal.end(prd);
+  let unreleased: { error: unknown } | undefined;
+  // A ledger that is down must not leave the PRD's next trigger armed.
+  for (const hold of holds) {
+    try {
+      failure = (await cancelHold(context, prd, hold, notes)) ?? failure;
+    } catch (error) {
+      unreleased ??= { error };
+    }
+  }
+  try {
+    if (unreleased) throw unreleased.error;
+    await releaseClaim(context, prd, triggers, cancelComment(change));
+  } catch (error) {
+    if (!failure && !(error instanceof LostRace))
+      notes.push("It is switched off, and will not run. Run the command again to release it.");
+    throw error;
+  }
+  context.journal.end(prd);
   if (failure) {
-    outcome.notes.unshift("Its entry and claim are released, so a worker that starts will exit.");
+    notes.unshift("Its entry and claim are released, so a worker that starts will exit.");
     throw failure.error;
   }
-  for (const { trigger } of holds) if (trigger) await keepOff(job, prd, trigger);
+  for (const trigger of triggers) if (trigger) await keepOff(context, prd, trigger);
 }

@@ -1,130 +1,126 @@
-import { Outage } from "../core/diagnostics.ts";
-import type { Change, Outcome, Plan, Revision } from "../generated/schemas.ts";
-import type { Prd } from "../model/prd.ts";
+// The one way in which afk changes a booking, a claim or a ledger entry on a person's command.
+import { AfkError, Outage } from "../core/diagnostics.ts";
+import type { Outcome } from "../generated/schemas.ts";
 import { clash } from "../model/slots.ts";
-import { claimsInTracker } from "../trackers/tracker.ts";
+import { type AnyChange, type Book, type Changeset, isBooking, type Revise } from "../plan/changeset.ts";
+import type { Existing } from "../plan/existing.ts";
+import { rulesOf } from "../runners/registry.ts";
+import { answer } from "./answer.ts";
 import { cancel } from "./cancel.ts";
-import { create, retire } from "./create.ts";
-import { conclude, fail, startOutcome } from "./outcomes.ts";
-import { LostRace } from "./placement.ts";
-import { moveBack, mustStandDown, NOT_ARMED_NOTE, placementOf, recover, revise } from "./revise.ts";
-import { disarmRoutine, type Effects, type NightJob, pushEntries } from "./steps.ts";
+import { cancelReplaced, create } from "./create.ts";
+import { conclude, fail, startOutcome, type Task } from "./outcomes.ts";
+import { reconcile } from "./reconcile.ts";
+import { release } from "./release.ts";
+import { mustStandDown, NOT_ARMED_NOTE, revise } from "./revise.ts";
+import { shift } from "./shift.ts";
+import type { Context, Effects } from "./steps.ts";
 import { verify } from "./verify.ts";
 
-interface Task<C extends Change = Change> {
-  change: C;
-  outcome: Outcome;
-}
-
-const isRevision = (task: Task): task is Task<Revision> =>
+const isRevision = (task: Task): task is Task<Revise> =>
   task.change.action === "move" || task.change.action === "repair";
 const isOpen = ({ outcome }: Task) => outcome.result === "unfinished";
 
-function armedRoutines(changes: Change[]): Map<string, number> {
+function armedTriggers(changes: AnyChange[]): Map<string, number> {
   const leaving = changes.flatMap((change): { trigger?: string; armedAt?: string }[] => {
     if (change.action === "cancel") return change.holds;
     if (change.action === "create") return change.replaces;
-    return mustStandDown(change) ? [change] : [];
+    return isBooking(change) && mustStandDown(change) ? [change] : [];
   });
   return new Map(
     leaving.flatMap(({ trigger, armedAt }) => (trigger && armedAt ? [[trigger, Date.parse(armedAt)]] : [])),
   );
 }
 
-/** Cancels, and retires what new bookings replace. A cancel goes on through an outage, since it must stop a worker. */
-async function makeRoom(job: NightJob, tasks: Task[]): Promise<Outage | undefined> {
+/** Finds what would fail every booking before anything is changed. `afk run` finds a red check in the run itself. */
+async function prepare(context: Context, bookings: (Book | Revise)[]): Promise<void> {
+  if (bookings.length === 0) return;
+  const requests = bookings
+    .filter((change) =>
+      change.action === "create"
+        ? !change.assignment?.onDemand
+        : change.drift.includes("settings-changed") || change.drift.includes("routine-gone"),
+    )
+    .map(({ request }) => request);
+  if (requests[0]) await (await context.runner(rulesOf(requests[0]).name)).rehearse?.(requests);
+  await (await context.tracker()).prepare();
+}
+
+/** Everything that frees a PRD or a slot. A cancel goes on through an outage, since it must stop a worker. */
+async function makeRoom(context: Context, tasks: Task[]): Promise<Outage | undefined> {
   let outage: Outage | undefined;
   for (const { change, outcome } of tasks) {
-    if (change.action === "cancel") outage = (await conclude(outcome, () => cancel(job, change, outcome))) ?? outage;
-    if (change.action !== "create" || change.replaces.length === 0 || outage) continue;
-    await retire(job, change).catch((error: unknown) => {
-      fail(outcome, error);
-      if (error instanceof Outage) outage = error;
-    });
+    if (change.action === "cancel")
+      outage = (await conclude(outcome, () => cancel(context, change, outcome))) ?? outage;
+    else if (outage) continue;
+    else if (
+      tasks.some((other) => other.change.prd === change.prd && other.outcome.result === "failed") &&
+      change.action !== "reconcile"
+    )
+      fail(
+        outcome,
+        new AfkError({ summary: `PRD ${change.prd} was left as it is: its earlier run is not reconciled` }),
+      );
+    else if (change.action === "release") outage = await conclude(outcome, () => release(context, change, outcome));
+    else if (change.action === "reconcile") outage = await conclude(outcome, () => reconcile(context, change, outcome));
+    else if (change.action === "answer") outage = await conclude(outcome, () => answer(context, change));
+    else if (change.action === "create" && change.replaces.length > 0) {
+      await cancelReplaced(context, change).catch((error: unknown) => {
+        fail(outcome, error);
+        if (error instanceof Outage) outage = error;
+      });
+    }
   }
   return outage;
 }
 
-/** Disarms every routine that moves and pushes the new slots in one commit, so that a swap needs no spare slot. */
-async function shift(job: NightJob, tasks: Task<Revision>[]): Promise<Outage | undefined> {
-  const moving: Task<Revision>[] = [];
-  let stop: { error: unknown } | undefined;
-  for (const task of tasks) {
-    const { change, outcome } = task;
-    try {
-      if (mustStandDown(change) && (await disarmRoutine(job, change.prd, change.trigger)).fired)
-        throw new LostRace(change.prd, "started");
-      if (change.action === "move") moving.push(task);
-    } catch (error) {
-      fail(outcome, error);
-      if (!(error instanceof LostRace)) outcome.notes.push(NOT_ARMED_NOTE);
-      if (error instanceof Outage) stop = { error };
-      if (stop) break;
-    }
-  }
-
-  let refused = new Map<string, LostRace>();
-  try {
-    if (!stop && moving.length > 0)
-      refused = await pushEntries(
-        job,
-        moving.map(({ change }) => placementOf(change)),
-      );
-  } catch (error) {
-    stop = { error };
-  }
-  for (const { change, outcome } of moving) {
-    const race = refused.get(change.prd);
-    if (race || stop) fail(outcome, race ?? stop?.error);
-    if (race) await recover(job, change, outcome, race, true);
-    else if (stop && !(await moveBack(job, change, outcome))) outcome.notes.push(NOT_ARMED_NOTE);
-  }
-  return stop?.error instanceof Outage ? stop.error : undefined;
+function book(context: Context, change: Book | Revise, outcome: Outcome): Promise<void> {
+  if (change.action === "create") return create(context, change, outcome);
+  const oldSlotIsFree = !context.nights?.slots.some(
+    ({ prd, slot }) => prd !== change.prd && clash(Date.parse(slot), Date.parse(change.from)),
+  );
+  return revise(context, change, outcome, oldSlotIsFree);
 }
 
-/** Carries out a plan. `report` gets the outcomes so far, before the first change and after each stage. */
+/** `report` gets the outcomes so far, before the first change and after each stage. */
 export async function execute(
-  plan: Plan,
-  prds: Prd[],
+  { changes, ...terms }: Changeset,
+  { prds, claims }: Pick<Existing, "prds" | "claims">,
   effects: Effects,
   report: (outcomes: Outcome[]) => void = () => {},
 ): Promise<Outcome[]> {
-  const { selection, changes } = plan;
-  const job: NightJob = {
-    ...effects,
-    timezone: selection.timezone,
-    parentOf: (prd) => prds.find(({ id }) => id === prd),
-    armed: armedRoutines(changes),
-    night: plan.night,
-    opens: Date.parse(plan.opens),
-    trackerClaims: claimsInTracker(effects.tracker, selection),
-    clearConnectors: selection.connectors === "none",
-  };
-  // The plan has accounted for whatever these left behind.
-  for (const { prd } of job.journal.intents()) if (!changes.some((change) => change.prd === prd)) job.journal.end(prd);
+  const parentOf = (prd: string) => prds.find(({ id }) => id === prd);
+  const context: Context = { ...effects, ...terms, claims, parentOf, armed: armedTriggers(changes) };
+  // A plan of whole nights has accounted for whatever these left behind.
+  for (const { prd } of terms.nights ? effects.journal.intents() : [])
+    if (!changes.some((change) => change.prd === prd)) effects.journal.end(prd);
   if (changes.length === 0) return [];
-  if (changes.some(({ action }) => action !== "cancel")) await job.tracker.prepare();
+  await prepare(context, changes.filter(isBooking));
 
   const tasks = changes.map((change): Task => ({ change, outcome: startOutcome(change) }));
   const outcomes = tasks.map(({ outcome }) => outcome);
   report(outcomes);
-  let outage = (await makeRoom(job, tasks)) ?? (await shift(job, tasks.filter(isRevision)));
+  let outage = await makeRoom(context, tasks);
+  const revisions = tasks.filter(isRevision);
+  for (const night of new Set(revisions.map(({ change }) => change.night)))
+    outage ??= await shift(
+      context,
+      night,
+      revisions.filter(({ change }) => change.night === night),
+    );
 
   for (const { change, outcome } of tasks.filter(isOpen)) {
     report(outcomes);
-    if (outage) {
+    if (!outage && isBooking(change)) outage = await conclude(outcome, () => book(context, change, outcome));
+    else {
       outcome.result = "skipped";
-      if (change.action !== "create" && change.action !== "cancel" && !job.armed.has(change.trigger))
+      if (isBooking(change) && change.action !== "create" && !context.armed.has(change.trigger))
         outcome.notes.push(NOT_ARMED_NOTE);
-    } else if (change.action === "create") outage = await conclude(outcome, () => create(job, change, outcome));
-    else if (change.action !== "cancel") {
-      const isFree = !plan.timetable.some(
-        ({ prd, slot }) => prd !== change.prd && clash(Date.parse(slot), Date.parse(change.from)),
-      );
-      outage = await conclude(outcome, () => revise(job, change, outcome, isFree));
     }
   }
-  await verify(job, outcomes);
+  await verify(
+    context,
+    tasks.flatMap(({ change, outcome }) => (isBooking(change) ? { night: change.night, outcome } : [])),
+  );
   report(outcomes);
   return outcomes;
 }

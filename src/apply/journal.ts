@@ -1,21 +1,46 @@
+import { DAY } from "../core/time.ts";
 import { readState, writeState } from "../git/state-files.ts";
 import type { Intent } from "../plan/existing.ts";
 
-/** What afk has begun and not finished. It tells afk's own leftovers from someone else's claim. */
+/** A booking that was made from this clone. */
+export interface Made {
+  prd: string;
+  trigger: string;
+  slot: string;
+}
+
+/** What this clone knows and the world cannot show. */
 export interface Journal {
+  /** What afk has begun and not finished. It tells afk's own leftovers from someone else's claim. */
   intents(): Intent[];
   begin(intent: Intent): void;
   end(prd: string): void;
+  /** They stay the user's whatever becomes of their email, and `destroy` finds them even without the ledger. */
+  made(): Made[];
+  remember(booking: Made): void;
 }
 
-const FILE = "journal.json";
+const [INTENTS, MADE] = ["journal.json", "booked.json"];
+const KEPT_FOR = 60 * DAY;
 
 export function fileJournal(gitDir: string): Journal {
-  const intents = (): Intent[] => {
-    const stored = readState(gitDir, FILE);
-    return Array.isArray(stored) ? stored.filter((intent) => typeof intent?.prd === "string") : [];
-  };
+  function listIn<T>(file: string, key: keyof T): T[] {
+    const stored = readState(gitDir, file);
+    return Array.isArray(stored) ? stored.filter((item) => typeof item?.[key] === "string") : [];
+  }
+  const intents = () => listIn<Intent>(INTENTS, "prd");
+  const made = () => listIn<Made>(MADE, "trigger");
   const replace = (prd: string, ...next: Intent[]) =>
-    writeState(gitDir, FILE, [...intents().filter((intent) => intent.prd !== prd), ...next]);
-  return { intents, begin: (intent) => replace(intent.prd, intent), end: (prd) => replace(prd) };
+    writeState(gitDir, INTENTS, [...intents().filter((intent) => intent.prd !== prd), ...next]);
+  return {
+    intents,
+    begin: (intent) => replace(intent.prd, intent),
+    end: (prd) => replace(prd),
+    made,
+    remember(booking) {
+      const since = Date.parse(booking.slot) - KEPT_FOR;
+      const kept = made().filter(({ trigger, slot }) => trigger !== booking.trigger && Date.parse(slot) > since);
+      writeState(gitDir, MADE, [...kept, booking]);
+    },
+  };
 }

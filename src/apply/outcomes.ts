@@ -1,11 +1,35 @@
 import { diagnosticsOf, Outage } from "../core/diagnostics.ts";
-import type { Change, Outcome } from "../generated/schemas.ts";
+import { iso } from "../core/time.ts";
+import type { Outcome } from "../generated/schemas.ts";
+import type { AnyChange } from "../plan/changeset.ts";
 
-export function startOutcome(change: Change): Outcome {
-  const { prd, title, action, slot } = change;
-  const trigger =
-    change.action === "cancel" ? change.holds.at(-1)?.trigger : change.action === "create" ? undefined : change.trigger;
-  return { prd, title, action, result: "unfinished", slot: slot ?? undefined, trigger, notes: [] };
+/** A change, and what has become of it so far. */
+export interface Task<C extends AnyChange = AnyChange> {
+  change: C;
+  outcome: Outcome;
+}
+
+function subjectOf(change: AnyChange): Pick<Outcome, "slot" | "trigger"> {
+  switch (change.action) {
+    case "create":
+      return { slot: change.slot };
+    case "move":
+    case "repair":
+      return { slot: change.slot, trigger: change.trigger };
+    case "cancel":
+      return { slot: change.slot ?? undefined, trigger: change.holds.at(-1)?.trigger };
+    case "reconcile": {
+      const { slot, trigger } = change.replay.entry;
+      return { slot: slot === undefined ? undefined : iso(slot), trigger };
+    }
+    default:
+      return {};
+  }
+}
+
+export function startOutcome(change: AnyChange): Outcome {
+  const action = change.action === "create" && change.imported ? "import" : change.action;
+  return { prd: change.prd, title: change.title, action, result: "unfinished", ...subjectOf(change), notes: [] };
 }
 
 export function fail(outcome: Outcome, error: unknown): void {

@@ -3,6 +3,7 @@ import type { LedgerState } from "../ledger/ledger.ts";
 import { workerStarted } from "../model/entry.ts";
 import { clash } from "../model/slots.ts";
 import { isReleased } from "../plan/bookings.ts";
+import type { Briefing } from "../plan/changeset.ts";
 import { holdsSlot } from "../plan/obstacles.ts";
 
 const RACES = {
@@ -26,9 +27,10 @@ export class LostRace extends AfkError {
   }
 }
 
-export interface Placement {
+export interface Placement extends Briefing {
   id: string;
   title: string;
+  night: string;
   slot: string;
   trigger: string;
   /** The entry as the plan saw it, where it revises one. */
@@ -37,7 +39,8 @@ export interface Placement {
 
 function entryRace({ id, trigger, was }: Placement, { entries }: LedgerState, night: string): LostRace | undefined {
   const own = entries.find((entry) => entry.id === id && entry.night === night);
-  if (workerStarted(own)) return new LostRace(id, "started");
+  // A run that has been reconciled is over, and a new booking may follow it in the same night.
+  if (workerStarted(own) && (was || !own?.reconciled)) return new LostRace(id, "started");
   const isOurs = own !== undefined && (own.trigger === trigger || own.trigger === was?.trigger);
   if (entries.some((entry) => entry.id === id && !entry.reconciled && !(entry === own && isOurs)))
     return new LostRace(id, "taken");
@@ -51,7 +54,7 @@ function entryRace({ id, trigger, was }: Placement, { entries }: LedgerState, ni
 
 /**
  * The placements that the ledger no longer allows. One that is refused stays at its old slot, which may refuse others.
- * `armed` has the routines that should be off by now and are not, by trigger.
+ * `armed` has the triggers that should be off by now and are not, with their times.
  */
 export function refusals(
   placements: Placement[],
@@ -68,9 +71,11 @@ export function refusals(
     );
     for (const placement of going) {
       const others = [...armed].filter(([trigger]) => trigger !== placement.trigger).map(([, time]) => time);
-      const crowded = [...staying.flatMap(({ slot }) => slot ?? []), ...others].some((time) =>
-        clash(time, Date.parse(placement.slot)),
-      );
+      const crowded =
+        !placement.assignment?.onDemand &&
+        [...staying.flatMap(({ slot }) => slot ?? []), ...others].some((time) =>
+          clash(time, Date.parse(placement.slot)),
+        );
       const race = entryRace(placement, state, night) ?? (crowded ? new LostRace(placement.id, "slot") : undefined);
       if (race) refused.set(placement.id, race);
     }

@@ -1,77 +1,83 @@
-import type { Plan } from "../generated/schemas.ts";
+// What a changeset would do to the ledger's and the tracker's files, for `--diff`.
 import type { FileChange } from "../git/checkout-port.ts";
 import { placeEntries, releaseEntry } from "../ledger/edits.ts";
 import { ledgerPath, MANIFEST, parseLedger } from "../ledger/format.ts";
-import type { LedgerState } from "../ledger/ledger.ts";
+import { type LedgerState, runsIn } from "../ledger/ledger.ts";
+import { isClaim } from "../model/prd.ts";
+import { type AnyChange, type Book, type Changeset, isBooking, type Revise } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
-import { routineUrl } from "../runners/routines/routines.ts";
+import { rulesOf } from "../runners/registry.ts";
 import { scheduledComment } from "../trackers/comments.ts";
-import { claimsInTracker, type TrackerEdit, type TrackerReader } from "../trackers/tracker.ts";
+import type { TrackerEdit, TrackerReader } from "../trackers/tracker.ts";
+import { answeredEntry } from "./answer.ts";
 import { cancelComment } from "./cancel.ts";
+import { settleEntry } from "./reconcile.ts";
+import { freeEntry, releaseEdit } from "./release.ts";
 
-/** The service chooses the id of a new routine. */
-const NEW_TRIGGER = "trig_KNOWN_AFTER_APPLY";
-
-function bookingsIn({ changes }: Plan) {
-  return changes.flatMap((change) => {
-    if (change.action === "cancel") return [];
-    const trigger =
-      change.action === "create" ? change.reuses : change.drift.includes("routine-gone") ? undefined : change.trigger;
-    return {
-      id: change.prd,
-      title: change.title,
-      slot: change.slot,
-      trigger: trigger ?? NEW_TRIGGER,
-      url: routineUrl(trigger ?? NEW_TRIGGER),
-    };
-  });
+/** The runner chooses the id of a new trigger. */
+function triggerOf(change: Book | Revise): string {
+  const known = change.action === "create" ? change.reuses : !change.drift.includes("routine-gone") && change.trigger;
+  return known || `${rulesOf(change.request).name === "local" ? "local" : "trig"}_KNOWN_AFTER_APPLY`;
 }
 
-/** Runs the apply's own ledger edits, one on top of the other, on a copy. */
-function ledgerChanges(plan: Plan, existing: Existing, stamp: string): FileChange[] {
+type LedgerEdit = (state: LedgerState) => FileChange[];
+
+function ledgerEdits(change: AnyChange, stamp: string): LedgerEdit[] {
+  if (change.action === "release") return change.entries.map((entry) => (state) => freeEntry(state, entry, stamp));
+  if (change.action === "reconcile") return [(state) => settleEntry(state, change.replay, stamp)];
+  if (change.action === "answer") return [(state) => answeredEntry(state, change)];
+  const holds = change.action === "cancel" ? change.holds : change.action === "create" ? change.replaces : [];
+  const releases = holds.map(
+    (hold): LedgerEdit =>
+      (state) => {
+        const entry = state.entries.find(({ id, night }) => id === change.prd && night === hold.night);
+        const dropRow = change.action === "cancel" || (hold.early ?? hold.night === change.night);
+        return entry ? releaseEntry(state, entry, { stamp, dropRow }) : [];
+      },
+  );
+  if (change.action === "cancel") return releases;
+  if (change.action === "repair" && change.drift.join() === "runner-stopped") return [];
+  const trigger = triggerOf(change);
+  const booked = { ...change, id: change.prd, trigger, url: rulesOf(change.request).url(trigger) };
+  return [...releases, (state) => placeEntries(state, change.night, [booked])];
+}
+
+/** Runs the executor's own ledger edits, one on top of the other, on a copy. */
+function ledgerChanges(changes: AnyChange[], existing: Existing, stamp: string): FileChange[] {
   const net = new Map<string, FileChange>();
+  const files = new Map([
+    ...runsIn(existing).map(({ path, text }) => [path, text] as const),
+    ...[...existing.manifests].map(([night, text]) => [ledgerPath(night, MANIFEST), text] as const),
+  ]);
   let state: LedgerState = existing;
-  const take = (changes: FileChange[]) => {
-    for (const change of changes) net.set(change.path, { ...(net.get(change.path) ?? change), after: change.after });
-    const files = new Map([
-      ...existing.entries.map(({ path, text }) => [path, text] as const),
-      ...[...existing.manifests].map(([night, text]) => [ledgerPath(night, MANIFEST), text] as const),
-      ...[...net.values()].map(({ path, after }) => [path, after] as const),
-    ]);
-    state = { ...existing, ...parseLedger(files) };
-  };
-  for (const change of plan.changes) {
-    const holds = change.action === "cancel" ? change.holds : change.action === "create" ? change.replaces : [];
-    for (const hold of holds) {
-      const entry = state.entries.find(({ id, night }) => id === change.prd && night === hold.night);
-      const dropRow = change.action === "cancel" || hold.night === plan.night;
-      if (entry) take(releaseEntry(state, entry, { stamp, dropRow }));
+  for (const edit of changes.flatMap((change) => ledgerEdits(change, stamp))) {
+    for (const change of edit(state)) {
+      net.set(change.path, { ...(net.get(change.path) ?? change), after: change.after });
+      files.set(change.path, change.after);
     }
+    state = { ...existing, ...parseLedger(files) };
   }
-  const bookings = bookingsIn(plan);
-  if (bookings.length > 0) take(placeEntries(state, plan.night, bookings));
   return [...net.values()];
 }
 
-/** What an apply would do to the ledger's and the tracker's files. `today` is the date that it would stamp. */
+function trackerEdits(change: AnyChange, { prds, claims }: Existing, today: string): TrackerEdit[] {
+  if (change.action === "reconcile") return change.replay.edits;
+  if (change.action === "answer") return change.edits;
+  const prd = prds.find(({ id }) => id === change.prd);
+  if (!prd || claims === "ledger") return [];
+  if (isBooking(change))
+    return [{ prd, state: "scheduled", comment: scheduledComment(change.slot, triggerOf(change)) }];
+  if (change.action === "release") return isClaim(prd.role) ? [releaseEdit(prd, today)] : [];
+  return prd.role === "scheduled" ? [{ prd, state: "unscheduled", comment: cancelComment(change) }] : [];
+}
+
+/** `today` is the date that the executor would stamp. */
 export async function preview(
-  plan: Plan,
+  { changes }: Changeset,
   existing: Existing,
   tracker: TrackerReader,
   today: string,
 ): Promise<FileChange[]> {
-  const parentOf = (id: string) => existing.prds.find((prd) => prd.id === id);
-  const releases = plan.changes.flatMap((change): TrackerEdit | [] => {
-    const prd = parentOf(change.prd);
-    return change.action === "cancel" && prd?.role === "scheduled"
-      ? { prd, state: "unscheduled", comment: cancelComment(change) }
-      : [];
-  });
-  const claims = bookingsIn(plan).flatMap(({ id, slot, trigger }): TrackerEdit | [] => {
-    const prd = parentOf(id);
-    return prd && claimsInTracker(tracker, plan.selection)
-      ? { prd, state: "scheduled", comment: scheduledComment(slot, trigger) }
-      : [];
-  });
-  return [...ledgerChanges(plan, existing, today), ...(await tracker.preview([...releases, ...claims]))];
+  const edits = changes.flatMap((change) => trackerEdits(change, existing, today));
+  return [...ledgerChanges(changes, existing, today), ...(await tracker.preview(edits))];
 }

@@ -1,8 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { at } from "../core/json.ts";
 import type { ApplyRecord } from "../generated/schemas.ts";
 import { isRecord } from "../generated/validators.js";
+import { decodeLeniently } from "../git/files.ts";
+import { migrateRecord } from "./migrations.ts";
 
 const FOLDER = "plans";
 const NAME = /^(\d{4}-\d\d-\d\d)-.*\.afk\.json$/;
@@ -17,23 +20,37 @@ export function writeRecord(root: string, path: string, record: ApplyRecord): vo
   writeFileAtomic.sync(join(root, path), `${JSON.stringify(record, null, 2)}\n`);
 }
 
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+function readRecord(file: string): ApplyRecord | undefined {
+  const stored: unknown = JSON.parse(decodeLeniently(readFileSync(file)));
+  // A saved plan may have a name like a record's.
+  if (at(stored, "format") === "afk-plan") return undefined;
+  migrateRecord(stored);
+  if (isRecord(stored)) return stored;
+  throw new Error("it is not a record that this afk knows");
 }
 
-/** The newest record of the latest night up to this one. A file that is not a record is passed over. */
-export function latestRecord(root: string, night: string): ApplyRecord | undefined {
-  const names = attempt(() => readdirSync(join(root, FOLDER))) ?? [];
+/** The newest record of the latest night up to this one. The notes name each newer one that cannot be read. */
+export const latestRecord = (root: string, night: string) => findRecord(root, night).record;
+
+export function findRecord(
+  root: string,
+  night: string,
+  accept: (record: ApplyRecord) => boolean = () => true,
+): { record?: ApplyRecord; notes: string[] } {
+  const folder = join(root, FOLDER);
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+  const notes: string[] = [];
   for (const name of names
     .filter((each) => (each.match(NAME)?.[1] ?? "~") <= night)
     .sort()
     .reverse()) {
-    const record: unknown = attempt(() => JSON.parse(readFileSync(join(root, FOLDER, name), "utf8")));
-    if (isRecord(record)) return record;
+    try {
+      const record = readRecord(join(folder, name));
+      if (record && accept(record)) return { record, notes };
+    } catch (error) {
+      const why = error instanceof SyntaxError ? "it is not valid JSON" : (error as Error).message;
+      notes.push(`The record ${FOLDER}/${name} is passed over, with its overflow: ${why}.`);
+    }
   }
-  return undefined;
+  return { notes };
 }

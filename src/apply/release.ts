@@ -1,10 +1,14 @@
 import type { Outcome } from "../generated/schemas.ts";
+import type { FileChange } from "../git/checkout-port.ts";
 import { releaseEntry } from "../ledger/edits.ts";
+import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
-import { routineUrl } from "../runners/routines/routines.ts";
+import type { Release } from "../plan/changeset.ts";
+import { triggerName } from "../runners/registry.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
-import { disarmRoutine, type Job } from "./steps.ts";
+import { keepOff } from "./cancel.ts";
+import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
 import { claimant, stillArmedNote, today } from "./undo.ts";
 
 export function releaseEdit(prd: Prd, date: string): TrackerEdit {
@@ -12,46 +16,54 @@ export function releaseEdit(prd: Prd, date: string): TrackerEdit {
 }
 
 /** A booking that no worker touched loses its row, as in a cancel, and so can be made again in the same night. */
-export const releaseOptions = (entry: Entry, stamp: string | undefined) => ({
-  stamp: entry.reconciled ? undefined : stamp,
-  dropRow: entry.phase === "scheduled" || entry.phase === "released",
-});
+export function freeEntry(state: LedgerState, planned: Entry, stamp: string | undefined): FileChange[] {
+  const entry = runsIn(state).find(({ path, trigger }) => path === planned.path && trigger === planned.trigger);
+  if (!entry) return [];
+  const dropRow = planned.phase === "scheduled" || planned.phase === "released";
+  const dismissed = entry.phase === "ended" && !entry.outcome?.startsWith("success");
+  return releaseEntry(state, entry, { stamp, dropRow, dismissed });
+}
 
-/** Frees a PRD whatever its state. `triggers` are its routines that may be armed. */
-export async function release(job: Job, held: Entry[], triggers: string[], outcome: Outcome): Promise<void> {
-  const { prd, notes } = outcome;
+/** Returns the failures, by trigger. */
+async function switchOff(context: Context, { prd, entries, triggers }: Release, notes: string[]) {
   const failures = new Map<string | undefined, unknown>();
-  job.journal.begin({ prd });
   for (const trigger of triggers) {
-    const entry = held.find((each) => each.trigger === trigger);
+    const entry = entries.find((each) => each.trigger === trigger);
+    const runner = await runnerOf(context, trigger);
     try {
-      await disarmRoutine(job, prd, trigger);
+      await disarmTrigger(context, prd, trigger);
+      await runner.stop?.(trigger);
       if (entry?.phase === "scheduled" && !entry.mine)
-        notes.push(`Only its owner can switch off ${routineUrl(trigger)}. Its worker will exit.`);
+        notes.push(`Only its owner can switch off ${triggerName(trigger)}. Its worker will exit.`);
     } catch (error) {
-      // A one-off routine whose worker has started has switched itself off.
-      if (workerStarted(entry)) continue;
+      // A routine whose worker has started has switched itself off.
+      if (workerStarted(entry) && !runner.stop) continue;
       failures.set(trigger, error);
       notes.push(stillArmedNote(trigger));
     }
   }
+  return failures;
+}
 
-  for (const planned of held) {
-    const { path, trigger, night } = planned;
-    job.terminal.progress(`${prd}: releasing its ledger entry`);
-    await job.ledger.update((state) => {
-      const entry = state.entries.find((each) => each.path === path && each.trigger === trigger);
-      const stamp = failures.has(trigger) ? undefined : today(job);
-      return {
-        subject: `Release ${prd} from the night of ${night}`,
-        files: entry ? releaseEntry(state, entry, releaseOptions(planned, stamp)) : [],
-      };
-    });
+export async function release(context: Context, change: Release, { notes }: Outcome): Promise<void> {
+  const { prd, entries, triggers } = change;
+  context.journal.begin({ prd });
+  const failures = await switchOff(context, change, notes);
+
+  for (const entry of entries) {
+    context.terminal.progress(`${prd}: releasing its ledger entry`);
+    await context.ledger.update((state) => ({
+      subject: `Release ${prd} from the night of ${entry.night}`,
+      files: freeEntry(state, entry, failures.has(entry.trigger) ? undefined : today(context)),
+    }));
   }
 
-  const parent = claimant(job, prd);
-  if (parent && (await job.tracker.claimOf(parent)))
-    await job.tracker.commit([releaseEdit(parent, today(job))], `Release the claim on PRD ${prd}`);
-  job.journal.end(prd);
+  const parent = claimant(context, prd);
+  const tracker = await context.tracker();
+  if (parent && (await tracker.claimOf(parent)))
+    await tracker.commit([releaseEdit(parent, today(context))], `Release the claim on PRD ${prd}`);
+  context.journal.end(prd);
   for (const error of failures.values()) throw error;
+  const unstarted = triggers.filter((trigger) => !workerStarted(entries.find((entry) => entry.trigger === trigger)));
+  for (const trigger of unstarted) await keepOff(context, prd, trigger);
 }

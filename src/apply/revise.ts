@@ -1,50 +1,54 @@
 import { diagnosticsOf, Outage } from "../core/diagnostics.ts";
 import { localTime } from "../core/zone.ts";
-import type { Drift, Outcome, Revision } from "../generated/schemas.ts";
+import type { Drift, Outcome } from "../generated/schemas.ts";
+import type { Revise } from "../plan/changeset.ts";
+import { rulesOf } from "../runners/registry.ts";
 import { FAILED_COMMENT } from "./create.ts";
 import { LostRace, type Placement } from "./placement.ts";
 import {
-  armRoutine,
+  armTrigger,
+  type Context,
   checkNotPast,
   confirmClaim,
-  createRoutine,
-  disarmRoutine,
-  type NightJob,
+  createTrigger,
+  disarmTrigger,
   pushEntry,
+  runnerOf,
 } from "./steps.ts";
-import { giveUp, releaseClaim, undoing } from "./undo.ts";
+import { cancelHold, releaseClaim, undoing } from "./undo.ts";
 
 const LEDGER_OR_TRACKER: Drift[] = ["entry-released", "row-missing", "claim-missing"];
 
-export const NOT_ARMED_NOTE = "Its routine may be switched off, and then it will not run. Run afk apply again.";
+export const NOT_ARMED_NOTE = "It may be switched off, and then it will not run. Run afk apply again.";
 
-/** Whether its routine is armed at a time that it must leave before anything else is armed. */
-export const mustStandDown = ({ action, drift, armedAt }: Revision): boolean =>
+/** Whether its trigger is armed at a time that it must leave before anything else is armed. */
+export const mustStandDown = ({ action, drift, armedAt }: Revise): boolean =>
   armedAt !== undefined && (action === "move" || drift.includes("routine-retimed"));
 
-const needsArming = ({ action, drift }: Revision) =>
+const needsArming = ({ action, drift }: Revise) =>
   action === "move" || drift.some((cause) => !LEDGER_OR_TRACKER.includes(cause));
 
-export function placementOf(change: Revision, slot = change.slot, trigger = change.trigger): Placement {
+export function placementOf(change: Revise, slot = change.slot, trigger = change.trigger): Placement {
   const was = {
     trigger: change.trigger,
     slots: [change.from, change.slot],
     released: change.drift.includes("entry-released"),
   };
-  return { id: change.prd, title: change.title, slot, trigger, was };
+  const { prd: id, title, night, assignment, fingerprints } = change;
+  return { id, title, night, slot, trigger, assignment, fingerprints, was };
 }
 
-/** Brings routine, entry and claim to one slot. `outcome.trigger` follows a routine that had to be made again. */
-async function settleAt(job: NightJob, change: Revision, slot: string, outcome: Outcome): Promise<void> {
+/** Brings trigger, entry and claim to one slot. `outcome.trigger` follows a trigger that had to be made again. */
+async function settleAt(context: Context, change: Revise, slot: string, outcome: Outcome): Promise<void> {
   const { prd, drift, request } = change;
-  checkNotPast(job, prd, slot);
+  checkNotPast(context, prd, slot);
   if (drift.includes("routine-gone") && outcome.trigger === change.trigger) {
-    outcome.trigger = await createRoutine(job, prd, { ...request, run_once_at: slot });
+    outcome.trigger = await createTrigger(context, prd, rulesOf(request).movedTo(request, slot));
   }
   const placement = placementOf(change, slot, outcome.trigger);
-  await pushEntry(job, placement);
+  await pushEntry(context, placement);
   try {
-    await confirmClaim(job, placement);
+    await confirmClaim(context, placement);
   } catch (error) {
     if (error instanceof LostRace || drift.includes("claim-missing")) throw error;
     outcome.notes.push(
@@ -52,35 +56,49 @@ async function settleAt(job: NightJob, change: Revision, slot: string, outcome: 
     );
   }
   if (needsArming(change))
-    Object.assign(outcome, await armRoutine(job, placement, request, drift.includes("routine-edited")));
+    Object.assign(
+      outcome,
+      await armTrigger(
+        context,
+        placement,
+        request,
+        drift.includes("routine-edited") || drift.includes("settings-changed"),
+      ),
+    );
 }
 
 /** After a failed move: arms the booking at its old slot again, and says whether that worked. */
-export async function moveBack(job: NightJob, change: Revision, outcome: Outcome): Promise<boolean> {
+export async function moveBack(context: Context, change: Revise, outcome: Outcome): Promise<boolean> {
   try {
-    await settleAt(job, change, change.from, outcome);
+    await settleAt(context, change, change.from, outcome);
   } catch {
     return false;
   }
   outcome.slot = change.from;
-  outcome.notes.push(`It keeps its old slot, ${localTime(Date.parse(change.from), job.timezone)}.`);
+  outcome.notes.push(`It keeps its old slot, ${localTime(Date.parse(change.from), context.timezone)}.`);
   return true;
 }
 
-async function abandon(job: NightJob, change: Revision, outcome: Outcome, comment?: string): Promise<void> {
+async function cancelBooking(context: Context, change: Revise, outcome: Outcome, comment?: string): Promise<void> {
   const triggers = [...new Set([change.trigger, outcome.trigger])];
-  job.journal.begin({ prd: change.prd });
-  await undoing(job, change.prd, outcome.notes, async () => {
-    for (const trigger of triggers) await giveUp(job, change.prd, { night: job.night, trigger }, outcome.notes);
-    await releaseClaim(job, change.prd, triggers, comment ?? (job.tracker.sharedClaims ? undefined : FAILED_COMMENT));
+  context.journal.begin({ prd: change.prd });
+  await undoing(context, change.prd, outcome.notes, async () => {
+    for (const trigger of triggers)
+      await cancelHold(context, change.prd, { night: change.night, trigger }, outcome.notes);
+    await releaseClaim(
+      context,
+      change.prd,
+      triggers,
+      comment ?? (context.claims === "shared" ? undefined : FAILED_COMMENT),
+    );
     outcome.notes.push("It is no longer booked.");
   });
 }
 
 /** Decides what becomes of a booking whose move or repair failed. `oldSlotIsFree` speaks of the rest of the plan. */
 export async function recover(
-  job: NightJob,
-  change: Revision,
+  context: Context,
+  change: Revise,
   outcome: Outcome,
   error: unknown,
   oldSlotIsFree: boolean,
@@ -94,22 +112,31 @@ export async function recover(
     // An arm that failed may have taken effect, and the entry must not go back while it has.
     const isOff =
       race ||
-      (await disarmRoutine(job, change.prd, outcome.trigger ?? change.trigger).then(
+      (await disarmTrigger(context, change.prd, outcome.trigger ?? change.trigger).then(
         () => true,
         () => false,
       ));
-    if (isOff && (await moveBack(job, change, outcome))) return;
+    if (isOff && (await moveBack(context, change, outcome))) return;
   }
-  await abandon(job, change, outcome, race ? undefined : FAILED_COMMENT);
+  await cancelBooking(context, change, outcome, race ? undefined : FAILED_COMMENT);
 }
 
-export async function revise(job: NightJob, change: Revision, outcome: Outcome, oldSlotIsFree: boolean): Promise<void> {
+export async function revise(
+  context: Context,
+  change: Revise,
+  outcome: Outcome,
+  oldSlotIsFree: boolean,
+): Promise<void> {
+  if (change.action === "repair" && change.drift.every((cause) => cause === "runner-stopped")) {
+    context.terminal.progress(`${change.prd}: starting its runner`);
+    return (await runnerOf(context, change.trigger)).wake?.();
+  }
   try {
-    await settleAt(job, change, change.slot, outcome);
+    await settleAt(context, change, change.slot, outcome);
   } catch (error) {
-    await recover(job, change, outcome, error, oldSlotIsFree);
+    await recover(context, change, outcome, error, oldSlotIsFree);
     throw error;
   }
   // A repair is how a create that was interrupted gets finished.
-  job.journal.end(change.prd);
+  context.journal.end(change.prd);
 }

@@ -2,122 +2,125 @@
 import { AfkError } from "../core/diagnostics.ts";
 import type { Terminal } from "../core/terminal.ts";
 import { type Clock, iso, MINUTE } from "../core/time.ts";
-import type { Outcome, RoutineBody } from "../generated/schemas.ts";
+import type { Outcome, RunnerName } from "../generated/schemas.ts";
 import { placeEntries } from "../ledger/edits.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
-import { differences } from "../runners/routines/compare.ts";
-import { type Routines, routineUrl } from "../runners/routines/routines.ts";
+import type { Changeset } from "../plan/changeset.ts";
+import type { Claims } from "../plan/existing.ts";
+import { rulesFor, rulesOf, triggerName } from "../runners/registry.ts";
+import type { Request, Runner } from "../runners/runner.ts";
 import { scheduledComment } from "../trackers/comments.ts";
 import type { Tracker } from "../trackers/tracker.ts";
 import type { Journal } from "./journal.ts";
 import { LostRace, type Placement, refusals } from "./placement.ts";
 
+/** All that the executor can change. */
 export interface Effects {
-  tracker: Tracker;
+  /** It throws where the tracker could not be read, which then fails only the steps that need it. */
+  tracker(): Promise<Tracker>;
   ledger: Ledger;
-  routines: Routines;
+  runner(name: RunnerName): Promise<Runner>;
   journal: Journal;
   clock: Clock;
   terminal: Terminal;
-  /** The zone of the dates that are stamped. */
-  timezone: string;
 }
 
-/** One command's work. */
-export interface Job extends Effects {
+/** One run of the executor. */
+export interface Context extends Effects, Omit<Changeset, "changes" | "notes"> {
+  claims: Claims;
   /** The parent as it was read; undefined where the tracker no longer has it. */
   parentOf(prd: string): Prd | undefined;
-  /** The routines that are to be switched off and are not yet known to be, with their times. */
+  /** The triggers that are to be switched off and are not yet known to be, with their times. */
   armed: Map<string, number>;
 }
 
-export interface NightJob extends Job {
-  night: string;
-  /** When the window opens. An import has no window. */
-  opens?: number;
-  trackerClaims: boolean;
-  clearConnectors: boolean;
-}
+export const runnerOf = (context: Effects, trigger: string): Promise<Runner> => context.runner(rulesFor(trigger).name);
 
-export function checkNotPast(job: Job, prd: string, slot: string): void {
-  if (Date.parse(slot) - job.clock.now() >= MINUTE) return;
+export function checkNotPast(context: Context, prd: string, slot: string): void {
+  if (Date.parse(slot) - context.clock.now() >= MINUTE) return;
   throw new AfkError({ summary: `The slot of PRD ${prd} has passed`, fix: "Give it a new one:", command: "afk apply" });
 }
 
-export async function createRoutine(job: Job, prd: string, request: RoutineBody): Promise<string> {
-  job.terminal.progress(`${prd}: creating its routine`);
-  return (await job.routines.create(request)).id;
+export async function createTrigger(context: Context, prd: string, request: Request): Promise<string> {
+  const { name, noun } = rulesOf(request);
+  context.terminal.progress(`${prd}: creating its ${noun}`);
+  return (await (await context.runner(name)).create(request)).id;
 }
 
-/** Pushes those that the ledger still allows, in one commit, and returns why it refused the others. */
-export async function pushEntries(job: NightJob, placements: Placement[]): Promise<Map<string, LostRace>> {
-  const { night, opens } = job;
-  job.terminal.progress(`${placements.map(({ id }) => id).join(", ")}: pushing to the ledger`);
+/** Pushes those of one night that the ledger still allows, in one commit, and returns why it refused the others. */
+export async function pushEntries(
+  context: Context,
+  night: string,
+  placements: Placement[],
+): Promise<Map<string, LostRace>> {
+  const opens = context.nights?.opens.get(night);
+  context.terminal.progress(`${placements.map(({ id }) => id).join(", ")}: pushing to the ledger`);
+  for (const { id, trigger, slot } of placements) context.journal.remember({ prd: id, trigger, slot });
   let refused = new Map<string, LostRace>();
-  await job.ledger.update((state) => {
-    refused = refusals(placements, state, night, job.armed);
-    const allowed = placements.filter(({ id }) => !refused.has(id));
+  await context.ledger.update((state) => {
+    refused = refusals(placements, state, night, context.armed);
+    const allowed = placements
+      .filter(({ id }) => !refused.has(id))
+      .map((placement) => ({ ...placement, url: rulesFor(placement.trigger).url(placement.trigger) }));
     return {
       subject: `Book ${allowed.map(({ id }) => id).join(", ")} for the night of ${night}`,
-      files:
-        allowed.length > 0
-          ? placeEntries(
-              state,
-              night,
-              allowed.map((each) => ({ ...each, url: routineUrl(each.trigger) })),
-            )
-          : [],
+      files: placeEntries(state, night, allowed),
       window: opens === undefined ? undefined : { night, opens },
     };
   });
   return refused;
 }
 
-export async function pushEntry(job: NightJob, placement: Placement): Promise<void> {
-  const race = (await pushEntries(job, [placement])).get(placement.id);
+export async function pushEntry(context: Context, placement: Placement): Promise<void> {
+  const race = (await pushEntries(context, placement.night, [placement])).get(placement.id);
   if (race) throw race;
 }
 
 /** Sets the claim again with its comment, since the loser of a race may have taken a shared one off. */
-export async function confirmClaim(job: NightJob, { id, slot, trigger }: Placement): Promise<void> {
-  const prd = job.parentOf(id);
-  if (!prd || prd.role === "closed" || !job.trackerClaims) return;
-  job.terminal.progress(`${id}: recording the claim`);
-  if ((await job.tracker.claimOf(prd)) === "in-progress") throw new LostRace(id, "started");
-  await job.tracker.commit(
+export async function confirmClaim(context: Context, { id, slot, trigger }: Placement): Promise<void> {
+  const prd = context.claims === "ledger" ? undefined : context.parentOf(id);
+  if (!prd || prd.role === "closed") return;
+  context.terminal.progress(`${id}: recording the claim`);
+  const tracker = await context.tracker();
+  if ((await tracker.claimOf(prd)) === "in-progress") throw new LostRace(id, "started");
+  await tracker.commit(
     [{ prd, state: "scheduled", comment: scheduledComment(slot, trigger) }],
     `Schedule PRD ${id} for ${slot}`,
   );
 }
 
-/** Arms the routine and believes only its echo. */
-export async function armRoutine(
-  job: NightJob,
-  { id, slot, trigger }: Placement,
-  request: RoutineBody,
+/** Arms the trigger and believes only its echo. `afk run` carries out its own, and any other needs its runner awake. */
+export async function armTrigger(
+  context: Context,
+  { id, slot, trigger, assignment }: Placement,
+  planned: Request,
   rewrite = false,
 ): Promise<Pick<Outcome, "nextRunAt">> {
-  job.terminal.progress(`${id}: arming its routine`);
-  const body = { ...request, run_once_at: slot };
-  const { clearConnectors } = job;
-  const echo = await job.routines.arm(trigger, body, { clearConnectors, rewrite });
+  const [rules, runner] = [rulesFor(trigger), await runnerOf(context, trigger)];
+  context.terminal.progress(`${id}: arming its ${rules.noun}`);
+  const request = rules.movedTo(planned, slot);
+  const { clearConnectors = false } = context;
+  const echo = await runner.arm(trigger, request, { clearConnectors, rewrite });
   // The service may spell a model its own way, and a run on that model is better than none.
-  const wrong = differences(echo, body, { clearConnectors }).filter(({ field }) => field !== "model");
-  if (wrong.length === 0) return { nextRunAt: echo.nextRunAt === undefined ? undefined : iso(echo.nextRunAt) };
-  throw new AfkError({
-    summary: `The service accepted the routine of PRD ${id}, but it would not run as planned`,
-    detail: `${wrong.map(({ message }) => message).join(" ")} See ${routineUrl(trigger)}`,
-    fix: "Apply again. If it happens again, test the service:",
-    command: "afk doctor --live",
-  });
+  const wrong = rules.differences(echo, request, { clearConnectors }).filter(({ field }) => field !== "model");
+  if (wrong.length > 0) {
+    throw new AfkError({
+      summary: `The ${rules.noun} of PRD ${id} was accepted, but it would not run as planned`,
+      detail: `${wrong.map(({ message }) => message).join(" ")} See ${triggerName(trigger)}`,
+      fix: "Apply again. If it happens again, test the runner:",
+      command: "afk doctor --live",
+    });
+  }
+  if (!assignment?.onDemand) await runner.wake?.();
+  return { nextRunAt: echo.nextRunAt === undefined ? undefined : iso(echo.nextRunAt) };
 }
 
 /** Whether its worker started before it could be switched off. */
-export async function disarmRoutine(job: Job, prd: string, trigger: string): Promise<{ fired: boolean }> {
-  job.terminal.progress(`${prd}: switching its routine off`);
-  const { firedAt, lastRun } = (await job.routines.disarm(trigger)) ?? {};
-  // A run that the service refused started no worker, so it keeps no other one away.
-  if (firedAt === undefined || lastRun?.failureReason) job.armed.delete(trigger);
+export async function disarmTrigger(context: Context, prd: string, trigger: string): Promise<{ fired: boolean }> {
+  context.terminal.progress(`${prd}: switching its ${rulesFor(trigger).noun} off`);
+  const { firedAt, refused } = (await (await runnerOf(context, trigger)).disarm(trigger)) ?? {};
+  // A run that was refused started no worker, so it keeps no other one away.
+  if (firedAt === undefined || refused) context.armed.delete(trigger);
   return { fired: firedAt !== undefined };
 }

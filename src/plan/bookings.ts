@@ -1,78 +1,98 @@
 import { MINUTE } from "../core/time.ts";
 import type { Entry } from "../model/entry.ts";
 import { LEAD } from "../model/slots.ts";
-import type { Routine } from "../runners/routines/routines.ts";
+import type { Trigger } from "../runners/runner.ts";
 import type { Existing } from "./existing.ts";
 
-/** The least notice with which a routine can still be armed. */
+/** The least notice with which a trigger can still be armed. */
 export const LAST_CALL = 2 * MINUTE;
 
+/** `unknown` where its runner was not asked. */
+export type Seen = Trigger | "gone" | "unknown";
+
+/** A booking that the selection file can still move or cancel. */
 export interface OwnBooking {
   standing: "own";
   entry: Entry;
   slot: number;
   trigger: string;
-  /** `unknown` where the service was not asked. */
-  routine: Routine | "gone" | "unknown";
+  seen: Seen;
 }
 
-export type Booking = OwnBooking | { standing: "frozen" | "teammate"; entry: Entry; slot?: number };
+/** `on-demand` is a run that `afk run` started. */
+export type Booking = OwnBooking | { standing: "frozen" | "teammate" | "on-demand"; entry: Entry; slot?: number };
 
-export function routineOf({ account }: Existing, trigger: string | undefined): OwnBooking["routine"] {
-  if (trigger && account?.gone.includes(trigger)) return "gone";
-  return account?.routines.find(({ id }) => id === trigger) ?? "unknown";
+export function seenIn({ account }: Existing, trigger: string | undefined): Seen {
+  if (trigger && account.gone.includes(trigger)) return "gone";
+  return account.triggers.find(({ id }) => id === trigger) ?? "unknown";
 }
 
-export const hasFired = (routine: OwnBooking["routine"]): boolean =>
-  typeof routine === "object" && routine.firedAt !== undefined;
+export const hasFired = (seen: Seen): boolean => typeof seen === "object" && seen.firedAt !== undefined;
 
-/** When the routine is due, where it is armed. A fired one-off shows a next time that means nothing. */
-export function armedAt(routine: OwnBooking["routine"]): number | undefined {
-  return typeof routine === "object" && routine.enabled ? (routine.runOnceAt ?? routine.nextRunAt) : undefined;
+export const isUnattended = (seen: Seen): boolean => typeof seen === "object" && seen.unattended === true;
+
+/** When the trigger is due, where it is armed. A routine that has fired shows a next time that means nothing. */
+export function armedAt(seen: Seen): number | undefined {
+  return typeof seen === "object" && seen.enabled ? (seen.runOnceAt ?? seen.nextRunAt) : undefined;
 }
 
 /** No worker has touched it, and it holds no claim. */
 export const isReleased = ({ phase, reconciled }: Entry): boolean =>
   phase === "released" || (phase === "scheduled" && reconciled);
 
+/** The state in which a person has put a PRD to keep it from running, where they have. */
+export function holdOn(id: string, { prds, isCurrent }: Existing): string | undefined {
+  const parent = prds.find((prd) => prd.id === id);
+  if (!parent) return isCurrent ? "closed" : undefined;
+  // A word that afk does not know is a decision too, and a claim never replaces it.
+  return parent.hold ?? ((parent.role === "other" && parent.state) || undefined);
+}
+
 function bookingOf(entry: Entry, existing: Existing, now: number): Booking | undefined {
   const { slot, trigger } = entry;
-  const routine = routineOf(existing, trigger);
+  if (entry.assignment?.onDemand) return isReleased(entry) ? undefined : { standing: "on-demand", entry, slot };
+  const seen = seenIn(existing, trigger);
   const own =
     entry.mine && slot !== undefined && trigger
-      ? ({ standing: "own", entry, slot, trigger, routine } as const)
+      ? ({ standing: "own", entry, slot, trigger, seen } as const)
       : undefined;
 
   if (isReleased(entry)) {
-    // A run that was reconciled during its night has had its turn, whatever came of it.
-    const isOver = entry.reconciled && entry.listed && (slot ?? now) < now && armedAt(routine) === undefined;
-    if (isOver) return { standing: "frozen", entry, slot };
+    // A run that was missed or reconciled during its night has had its turn, whatever came of it.
+    const isOver = entry.reconciled && entry.listed && (slot ?? now) < now && armedAt(seen) === undefined;
+    if (isOver || (entry.missed && entry.listed)) return { standing: "frozen", entry, slot };
     // afk's own cancels drop the row. With the row still there, someone released a booking that is about to run.
-    const stillArmed = routine === "unknown" || armedAt(routine) !== undefined;
+    const stillArmed = seen === "unknown" || armedAt(seen) !== undefined;
     return own && entry.listed && stillArmed && own.slot - now > LAST_CALL ? own : undefined;
   }
   if (entry.phase === "broken" && entry.reconciled) return undefined;
   if (entry.phase === "scheduled" && !entry.mine) return { standing: "teammate", entry, slot };
-  if (!own || entry.phase !== "scheduled" || hasFired(routine)) return { standing: "frozen", entry, slot };
+  if (!own || entry.phase !== "scheduled" || hasFired(seen)) return { standing: "frozen", entry, slot };
 
-  // A booking whose routine will never start is not frozen by its slot: that would cost the night in silence.
-  const willStart = routine === "unknown" || armedAt(routine) === own.slot;
-  return own.slot - now < LEAD && willStart ? { standing: "frozen", entry, slot } : own;
+  // A booking whose trigger will never start is not frozen by its slot: that would cost the night in silence.
+  const willStart = seen === "unknown" || armedAt(seen) === own.slot;
+  const isFrozen = own.slot - now < LEAD && willStart && holdOn(entry.id, existing) === undefined;
+  return isFrozen ? { standing: "frozen", entry, slot } : own;
 }
 
-/** The night's bookings by PRD, and how far afk may touch each. */
-export function bookingsOf(existing: Existing, night: string, now: number): Map<string, Booking> {
-  const tonight = existing.entries.filter((entry) => entry.night === night);
+/** The bookings of these nights by PRD, and how far afk may touch each. Of a PRD's several, the latest counts. */
+export function bookingsOf(existing: Existing, nights: string[] | string, now: number): Map<string, Booking> {
+  const entries = existing.entries.filter((entry) => nights.includes(entry.night));
   return new Map(
-    tonight.flatMap((entry) => bookingOf(entry, existing, now) ?? []).map((booking) => [booking.entry.id, booking]),
+    entries.flatMap((entry) => bookingOf(entry, existing, now) ?? []).map((booking) => [booking.entry.id, booking]),
   );
 }
 
-/** The routines that planning must see even where the service's list leaves them out. */
-export function triggersToCheck(existing: Existing, night: string | undefined, now: number): string[] {
-  const matters = (entry: Entry) =>
-    isReleased(entry)
-      ? entry.listed && (entry.slot ?? 0) > now
-      : entry.phase === "scheduled" && (night === undefined || entry.night === night);
-  return existing.entries.flatMap((entry) => (entry.mine && entry.trigger && matters(entry) ? entry.trigger : []));
+/** The entries whose triggers planning must see, even where a runner's list leaves them out. */
+export function entriesToCheck(existing: Existing, nights: string[] | undefined, now: number): Entry[] {
+  return existing.entries.filter((entry) => {
+    if (isReleased(entry)) return entry.mine && entry.listed && (entry.slot ?? 0) > now;
+    return entry.phase === "scheduled" && (nights?.includes(entry.night) ?? true);
+  });
+}
+
+/** A booking is the user's where the ledger says so, and also where they hold or made its trigger. */
+export function owning(entries: Entry[], triggers: string[]): Entry[] {
+  const own = new Set<string | undefined>(triggers);
+  return entries.map((entry) => (!entry.mine && own.has(entry.trigger) ? { ...entry, mine: true } : entry));
 }

@@ -1,98 +1,114 @@
 import { iso } from "../core/time.ts";
-import type { Create, Hold, Revision, Selection } from "../generated/schemas.ts";
-import { nightOf } from "../model/night.ts";
-import type { Prd } from "../model/prd.ts";
-import { differences } from "../runners/routines/compare.ts";
-import { armedAt, hasFired, type OwnBooking } from "./bookings.ts";
+import type { Hold } from "../generated/schemas.ts";
+import type { Entry } from "../model/entry.ts";
+import { type Prd, unlistedPrd } from "../model/prd.ts";
+import { RULES, rulesFor } from "../runners/registry.ts";
+import type { Request } from "../runners/runner.ts";
+import { hasFired, type OwnBooking, seenIn } from "./bookings.ts";
 import { holdOf, isLooseEnd } from "./cancels.ts";
-import { straysOf } from "./desired.ts";
+import type { Book, Revise } from "./changeset.ts";
 import { driftOf } from "./drift.ts";
-import type { Existing } from "./existing.ts";
-import { requestFor, type Target } from "./request.ts";
+import { briefingOf, jobOf, type Place, type PlanContext } from "./job.ts";
+import { holdOfStray, straysOf } from "./strays.ts";
 
-export interface ChangeContext {
-  selection: Selection;
-  existing: Existing;
-  target: Target;
-  /** Whether a booking puts a claim on its parent. */
-  trackerClaims: boolean;
-  newUuid(): string;
-}
+/** A run whose result or reason has to be brought home before its PRD is booked again. */
+const hasResult = ({ phase, missed, reconciled }: Entry): boolean =>
+  !reconciled && (phase === "ended" || missed !== undefined);
 
-/** What must be given up before a queueable PRD is booked: it may have one entry and one armed routine. */
-export function earlierHolds(prd: string, { existing, target, selection }: ChangeContext): Hold[] {
+/** What must be given up before a PRD is booked: it may have one entry and one armed trigger. */
+export function earlierHolds(prd: string, { existing, target, settings, now }: PlanContext): Hold[] {
   const entries = existing.entries.filter(
-    (entry) => entry.id === prd && (!entry.reconciled || isLooseEnd(entry, existing)),
+    (entry) => entry.id === prd && ((!entry.reconciled && !hasResult(entry)) || isLooseEnd(entry, existing)),
   );
-  const strays = straysOf(prd, target.repoUrl, existing).map((routine) => {
-    const due = armedAt(routine) ?? 0;
-    return { night: nightOf(due, selection.timezone), trigger: routine.id, armedAt: iso(due) };
-  });
-  return [...entries.map((entry) => holdOf(entry, existing)), ...strays];
+  return [
+    ...entries.map((entry): Hold => ({ ...holdOf(entry, existing), early: (entry.slot ?? 0) > now || undefined })),
+    ...straysOf(prd, target.repoUrl, existing).map((stray) => holdOfStray(stray, settings.timezone)),
+  ];
 }
 
-export function createOf(parent: Prd, slot: number, context: ChangeContext): Create {
-  const { selection, existing, target } = context;
-  const { id: prd, title, state } = parent;
-  const order = { prd, parent, night: selection.night, slot, model: selection.model };
-  const request = requestFor(target, { ...order, uuid: context.newUuid() });
-
-  // The service has no delete, so a routine that an interrupted apply made is used again.
+/** The routines service has no delete, so a trigger that an interrupted apply made is used again. */
+function leftOver(prd: string, request: Request, { existing, settings }: PlanContext): string | undefined {
+  const rules = RULES[settings.runner];
   const intent = existing.intents.find((begun) => begun.prd === prd);
-  const left = existing.account?.routines.find(({ uuid }) => uuid !== undefined && uuid === intent?.uuid);
-  const usable =
-    left &&
-    !left.enabled &&
-    !hasFired(left) &&
-    !existing.entries.some(({ trigger }) => trigger === left.id) &&
-    differences(left, request, { clearConnectors: false }).every(
-      ({ field }) => field === "enabled" || field === "time",
-    );
-  const replaces = earlierHolds(prd, context);
+  const left = existing.account.triggers.find(
+    ({ id, key }) => rules.owns(id) && key !== undefined && key === intent?.uuid,
+  );
+  if (!left || left.enabled || hasFired(left) || existing.entries.some(({ trigger }) => trigger === left.id))
+    return undefined;
+  const differences = rules.differences(left, request, { clearConnectors: false });
+  return differences.every(({ field }) => field === "enabled" || field === "time") ? left.id : undefined;
+}
+
+export function createOf(parent: Prd, place: Place, context: PlanContext): Book {
+  const { id: prd, title, state } = parent;
+  const job = jobOf(parent, place, context);
+  const request = RULES[context.settings.runner].request(job);
+  const results = context.existing.entries.filter((entry) => entry.id === prd && hasResult(entry));
   return {
     action: "create",
     prd,
     title,
-    slot: iso(slot),
+    night: place.night,
+    slot: iso(place.slot),
     request,
     state,
-    replaces,
-    reuses: usable ? left.id : undefined,
+    replaces: earlierHolds(prd, context),
+    reuses: leftOver(prd, request, context),
+    reconciles: results.length > 0 ? results.map(({ night }) => night) : undefined,
+    ...briefingOf(job.work, context.target),
   };
 }
 
-/** Undefined where the booking is already as it should be. */
-export function revisionOf(booking: OwnBooking, slot: number, context: ChangeContext): Revision | undefined {
-  const { selection, existing, target } = context;
-  const { entry, routine, trigger } = booking;
+/** Moves a booking within its night, or repairs it. Undefined where it is already as it should be. */
+export function revisionOf(booking: OwnBooking, place: Place, context: PlanContext): Revise | undefined {
+  const { settings, existing, target } = context;
+  const { entry, seen, trigger } = booking;
+  const rules = rulesFor(trigger);
   const parent = existing.prds.find(({ id }) => id === entry.id);
-  const prompt = typeof routine === "object" ? routine.prompt : undefined;
-  const body = requestFor(target, {
-    prd: entry.id,
-    parent,
-    night: selection.night,
-    slot: booking.slot,
-    model: selection.model,
-    prompt,
-    uuid: context.newUuid(),
-  });
+  const job = jobOf(parent ?? unlistedPrd(entry.id), { ...place, slot: booking.slot }, context);
+  // A prompt is written from the tracker, so it is kept while the worker's clone would show something else.
+  const hasWork = job.work.todo.length > 0 || job.work.prd.slices.some((slice) => target.worker.takes(slice));
+  const inDoubt = !parent || parent.problems.length > 0 || !hasWork;
+  const request = rules.request(job, inDoubt && typeof seen === "object" ? seen : undefined);
+
   const writable =
     parent?.role !== "closed" && !parent?.problems.some(({ code }) => code !== "not-pushed" && code !== "behind");
   const drift = driftOf(booking, {
-    body,
-    clearConnectors: selection.connectors === "none",
-    claimed: context.trackerClaims && writable ? parent : undefined,
+    request,
+    clearConnectors: settings.connectors === "none",
+    claimed: existing.claims !== "ledger" && writable ? parent : undefined,
   });
-  if (slot === booking.slot && drift.length === 0) return undefined;
+  if (place.slot === booking.slot && drift.length === 0) return undefined;
   return {
-    action: slot === booking.slot ? "repair" : "move",
+    action: place.slot === booking.slot ? "repair" : "move",
     prd: entry.id,
     title: entry.title || (parent?.title ?? entry.id),
-    slot: iso(slot),
-    request: { ...body, run_once_at: iso(slot) },
+    night: entry.night,
+    slot: iso(place.slot),
+    request: rules.movedTo(request, iso(place.slot)),
     from: iso(booking.slot),
     trigger,
     armedAt: holdOf(entry, existing).armedAt,
     drift,
+    ...(inDoubt ? { assignment: entry.assignment, fingerprints: entry.fingerprints } : briefingOf(job.work, target)),
+  };
+}
+
+/** The repair of a run that has begun or is due, and that nothing is alive to carry out. It changes nothing else. */
+export function restartOf(entry: Entry, context: PlanContext): Revise | undefined {
+  const { id: prd, title, night, slot, trigger } = entry;
+  const seen = seenIn(context.existing, trigger);
+  if (slot === undefined || !trigger || typeof seen !== "object" || !seen.request) return undefined;
+  const at = iso(slot);
+  return {
+    action: "repair",
+    prd,
+    title,
+    night,
+    slot: at,
+    from: at,
+    request: seen.request,
+    trigger,
+    drift: ["runner-stopped"],
   };
 }

@@ -1,13 +1,15 @@
+import { AfkError } from "../core/diagnostics.ts";
 import { sentence, shellWord } from "../core/text.ts";
 import type { Diagnostic, QueuedPrd } from "../generated/schemas.ts";
 import { findByName, unknownPrd } from "../model/names.ts";
+import type { Prd } from "../model/prd.ts";
 import type { Worker } from "../model/worker.ts";
-import { clones } from "../runners/routines/compare.ts";
-import { workerPrd } from "../runners/routines/request.ts";
-import { type Routine, routineUrl } from "../runners/routines/routines.ts";
-import { type Booking, isReleased } from "./bookings.ts";
+import { rulesFor, triggerName } from "../runners/registry.ts";
+import { isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
+import type { PlanContext } from "./job.ts";
 import { buildQueue } from "./queue/queue.ts";
+import { straysOf } from "./strays.ts";
 
 /** The tracker's PRDs, and those that only the ledger still knows, such as one that was archived after its run. */
 export function knownPrds({ prds, entries }: Existing): { id: string; folder?: string }[] {
@@ -18,22 +20,12 @@ export function knownPrds({ prds, entries }: Existing): { id: string; folder?: s
 /** The queue as it stands once the user's own half-finished cancels are finished, which an apply does first. */
 export function queueAfterCleanUp(existing: Existing, worker: Worker, now: number): Map<string, QueuedPrd> {
   const entries = existing.entries.map((entry) =>
-    entry.mine && isReleased(entry) ? { ...entry, reconciled: true } : entry,
+    entry.mine && isReleased(entry) && !entry.missed ? { ...entry, reconciled: true } : entry,
   );
   return new Map(buildQueue({ ...existing, entries }, worker, now).map((prd) => [prd.id, prd]));
 }
 
-/** This PRD's armed routines that the ledger does not know. */
-export const straysOf = (prd: string, repoUrl: string, { account, entries }: Existing): Routine[] =>
-  (account?.routines ?? []).filter(
-    (routine) =>
-      routine.enabled &&
-      workerPrd(routine.name) === prd &&
-      clones(routine, repoUrl) &&
-      !entries.some(({ trigger }) => trigger === routine.id),
-  );
-
-export function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnostic | undefined {
+function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnostic | undefined {
   if (queued?.queueable) return undefined;
   const summary = `PRD ${id} is not queueable`;
   if (!queued) return { summary, detail: "It is no longer open in the tracker.", fix: "Leave it out." };
@@ -41,26 +33,41 @@ export function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnos
   return { summary, detail, fix: queued.reasons.map(({ fix }) => fix).join("\n") };
 }
 
+/** The parent of a PRD that is to be booked alone. Throws why it cannot be. */
+export function queueableParent(id: string, { existing, target, now }: PlanContext): Prd {
+  const parent = existing.prds.find((prd) => prd.id === id);
+  const objection = notQueueable(id, queueAfterCleanUp(existing, target.worker, now).get(id));
+  if (objection || !parent) throw new AfkError(objection ?? { summary: `PRD ${id} is not in the tracker` });
+  return parent;
+}
+
 interface Context {
   existing: Existing;
   queue: Map<string, QueuedPrd>;
-  bookings: Map<string, Booking>;
+  /** The PRDs that may be listed although they are not queueable, such as those that are booked. */
+  excused: { has(prd: string): boolean };
   repoUrl: string;
 }
 
-export function secondRoutine(
+export function secondTrigger(
   id: string,
-  { existing, queue, repoUrl }: Omit<Context, "bookings">,
+  { existing, queue, repoUrl }: Omit<Context, "excused">,
 ): Diagnostic | undefined {
-  // A stale claim's own routine is disarmed by the takeover.
+  // A stale claim's own trigger is disarmed by the takeover.
   const stale = queue.get(id)?.stale ? existing.prds.find((prd) => prd.id === id)?.mark?.trigger : undefined;
-  const stray = straysOf(id, repoUrl, existing).find((routine) => routine.id !== stale);
+  const stray = straysOf(id, repoUrl, existing).find(({ id }) => id !== stale);
   if (!stray) return undefined;
+  const { name, noun } = rulesFor(stray.id);
+  const destroy = `afk destroy ${shellWord(id)}`;
   return {
-    summary: `PRD ${id} has an armed routine that is not in the ledger`,
-    detail: "Booking it would start a second worker.",
-    fix: `Switch it off at ${routineUrl(stray.id)}, or book the PRD on it:`,
-    command: `afk import ${shellWord(id)} ${shellWord(stray.id)}`,
+    summary: `PRD ${id} has an armed ${noun} that is not in the ledger`,
+    detail: `Booking it would start a second worker beside ${triggerName(stray.id)}`,
+    ...(name === "routines"
+      ? {
+          fix: `Switch it off with ${destroy}, or book the PRD on it:`,
+          command: `afk import ${shellWord(id)} ${shellWord(stray.id)}`,
+        }
+      : { fix: "Switch it off:", command: destroy }),
   };
 }
 
@@ -77,9 +84,9 @@ export function resolveDesired(
     if (seen.has(id))
       return { summary: `PRD ${id} is listed twice`, fix: "Name it once, at the priority that you want." };
     seen.add(id);
-    return context.bookings.has(id)
+    return context.excused.has(id)
       ? undefined
-      : (notQueueable(id, context.queue.get(id)) ?? secondRoutine(id, context));
+      : (notQueueable(id, context.queue.get(id)) ?? secondTrigger(id, context));
   };
   for (const [index, name] of names.entries()) {
     const id = findByName(name, known)?.id;

@@ -1,9 +1,10 @@
-import type { Drift, RoutineBody } from "../generated/schemas.ts";
+import type { Drift } from "../generated/schemas.ts";
 import { isClaim, type Prd } from "../model/prd.ts";
-import { differences } from "../runners/routines/compare.ts";
-import { isReleased, type OwnBooking } from "./bookings.ts";
+import { rulesFor } from "../runners/registry.ts";
+import type { Difference, Request } from "../runners/runner.ts";
+import { isReleased, isUnattended, type OwnBooking } from "./bookings.ts";
 
-const BY_FIELD = {
+const BY_FIELD: Record<Difference["field"], Drift> = {
   enabled: "routine-off",
   time: "routine-retimed",
   prompt: "routine-edited",
@@ -11,23 +12,29 @@ const BY_FIELD = {
   environment: "routine-edited",
   model: "routine-edited",
   connectors: "connectors-attached",
-} as const;
+  settings: "settings-changed",
+};
 
 interface Expected {
-  /** The routine as it should be at the slot that the booking has. */
-  body: RoutineBody;
+  /** As it should be at the slot that the booking has. */
+  request: Request;
   clearConnectors: boolean;
   /** The parent, where it should carry a claim. */
   claimed: Prd | undefined;
 }
 
-/** How a booking has come apart from what afk made. */
-export function driftOf({ entry, routine }: OwnBooking, { body, clearConnectors, claimed }: Expected): Drift[] {
+/** How a booking has come apart from what afk made, or from what the settings now say. */
+export function driftOf(
+  { entry, seen, trigger }: OwnBooking,
+  { request, clearConnectors, claimed }: Expected,
+): Drift[] {
   const drift = new Set<Drift>();
-  if (routine === "gone") drift.add("routine-gone");
-  else if (routine !== "unknown") {
-    for (const { field } of differences(routine, body, { clearConnectors })) drift.add(BY_FIELD[field]);
+  if (seen === "gone") drift.add("routine-gone");
+  else if (seen !== "unknown") {
+    for (const { field } of rulesFor(trigger).differences(seen, request, { clearConnectors }))
+      drift.add(BY_FIELD[field]);
   }
+  if (isUnattended(seen)) drift.add("runner-stopped");
   if (isReleased(entry)) drift.add("entry-released");
   if (!entry.listed) drift.add("row-missing");
   if (claimed && !isClaim(claimed.role)) drift.add("claim-missing");

@@ -1,29 +1,45 @@
+import type { RunnerName } from "../generated/schemas.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Pull } from "../model/pull.ts";
-import type { Routine } from "../runners/routines/routines.ts";
+import type { Trigger } from "../runners/runner.ts";
 
 /** A change that afk began on a PRD and has not seen to its end. */
 export interface Intent {
   prd: string;
-  /** How the routine that it was creating is recognised. */
+  /** The key of the trigger that it was creating. */
   uuid?: string;
 }
 
+/** What the user's runners hold: the routines of their account, and the jobs of this machine. */
 export interface Account {
-  /** The service's list, and the routines that were asked for by id. */
-  routines: Routine[];
-  /** The ids that answered 404. */
+  /** The runners that answered. Nothing is known of the triggers of any other. */
+  asked: RunnerName[];
+  /** Their lists, and the triggers that were asked for by id. */
+  triggers: Trigger[];
+  /** The ids that they do not have. */
   gone: string[];
   cutShort: boolean;
 }
 
+export const UNASKED: Account = { asked: [], triggers: [], gone: [], cutShort: false };
+
+/**
+ * Where a booking's claim is kept, beside its ledger entry.
+ * - `shared`: on the tracker, where everyone sees it at once and it has no owner.
+ * - `commits`: in a commit on the user's default branch.
+ * - `ledger`: nowhere else, so afk does not write to the tracker at all.
+ */
+export type Claims = "shared" | "commits" | "ledger";
+
 /** The world as it was read. */
 export interface Existing extends LedgerState {
   prds: Prd[];
+  /** Whether the tracker was read as origin has it now, so that a PRD that it lacks is closed. */
+  isCurrent: boolean;
+  claims: Claims;
   /** Each PRD's open integration PR. */
   openPrs: Map<string, Pull>;
   intents: Intent[];
-  /** Undefined where the service was not asked. */
-  account?: Account;
+  account: Account;
 }

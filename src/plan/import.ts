@@ -1,24 +1,27 @@
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { iso } from "../core/time.ts";
-import type { Create, Diagnostic } from "../generated/schemas.ts";
+import type { Diagnostic } from "../generated/schemas.ts";
 import { clash } from "../model/slots.ts";
-import { differences } from "../runners/routines/compare.ts";
-import { type Routine, routineUrl } from "../runners/routines/routines.ts";
-import { LAST_CALL } from "./bookings.ts";
-import { type ChangeContext, createOf } from "./changes.ts";
-import { notQueueable, queueAfterCleanUp, secondRoutine } from "./desired.ts";
+import { RULES, triggerName } from "../runners/registry.ts";
+import type { Trigger } from "../runners/runner.ts";
+import { bookingsOf, isReleased, LAST_CALL, seenIn } from "./bookings.ts";
+import { createOf, revisionOf } from "./changes.ts";
+import type { AnyChange, Book, Changeset } from "./changeset.ts";
+import { queueAfterCleanUp, queueableParent, secondTrigger } from "./desired.ts";
+import type { Place, PlanContext } from "./job.ts";
 import { holdsSlot, obstaclesOf } from "./obstacles.ts";
+import { reconcilesBefore } from "./replay.ts";
 
 /** The routine's own time, or `given` where the service could not be asked. */
 export function importSlot(
   trigger: string,
-  routine: Routine | undefined,
+  routine: Trigger | undefined,
   given: number | undefined,
   now: number,
 ): number {
   const slot = routine ? routine.runOnceAt : given;
   const refuse = (problem: string, fix: string) => new AfkError({ summary: `Routine ${trigger} ${problem}`, fix });
-  const retime = `Give it a single time in the future at ${routineUrl(trigger)}`;
+  const retime = `Give it a single time in the future at ${triggerName(trigger)}`;
   if (routine?.firedAt !== undefined) throw refuse("has fired already", "Make a new routine, and import that.");
   if (slot === undefined) throw refuse("has no one-off time", retime);
   if (given !== undefined && given !== slot)
@@ -27,55 +30,67 @@ export function importSlot(
   return slot;
 }
 
-/** Books a PRD on a routine that was made elsewhere, or throws every reason why it cannot. */
-export function planImport(
-  prd: string,
-  routine: { id: string; known?: Routine },
+function objectionsTo(
+  { prd, request, replaces }: Book,
+  trigger: string,
   slot: number,
-  now: number,
-  context: ChangeContext,
-): Create {
-  const { existing, target } = context;
-  const parent = existing.prds.find(({ id }) => id === prd);
-  const queue = queueAfterCleanUp(existing, target.worker, now);
-  const unqueueable = notQueueable(prd, queue.get(prd));
-  if (unqueueable || !parent) throw new AfkError(unqueueable ?? { summary: `PRD ${prd} is not in the tracker` });
-
-  const change = createOf(parent, slot, context);
-  const others = {
-    ...existing,
-    account: existing.account && {
-      ...existing.account,
-      routines: existing.account.routines.filter(({ id }) => id !== routine.id),
-    },
-  };
-  const leaving = new Set(change.replaces.map(({ trigger }) => trigger));
-  const owner = existing.entries.find((entry) => entry.id !== prd && entry.trigger === routine.id && holdsSlot(entry));
+  context: PlanContext,
+): Diagnostic[] {
+  const { existing, target, now } = context;
+  const triggers = existing.account.triggers.filter(({ id }) => id !== trigger);
+  const others = { ...existing, account: { ...existing.account, triggers } };
+  const leaving = new Set(replaces.map((hold) => hold.trigger));
+  const owner = existing.entries.find((entry) => entry.id !== prd && entry.trigger === trigger && holdsSlot(entry));
   const conflicts = [
     ...(owner ? [`is the routine of PRD ${owner.id}`] : []),
-    ...obstaclesOf(others, new Map(), leaving).flatMap(({ prd: id, title, at }) =>
-      clash(at, slot) ? `is within two hours of PRD ${id} (${title})` : [],
+    ...obstaclesOf(others, new Map(), leaving, target.repoUrl).flatMap(({ prd: id, title, at }) =>
+      clash(at, slot) ? `is within two hours of ${id === "-" ? `a worker of ${title}` : `PRD ${id} (${title})`}` : [],
     ),
   ];
   const problems: Diagnostic[] = conflicts.map((conflict) => ({
-    summary: `Routine ${routine.id} ${conflict}`,
+    summary: `Routine ${trigger} ${conflict}`,
     fix: "Make a routine from the request that this shows, which has a free slot:",
     command: "afk plan --json",
   }));
-  const second = secondRoutine(prd, { existing: others, queue, repoUrl: target.repoUrl });
+  const queue = queueAfterCleanUp(existing, target.worker, now);
+  const second = secondTrigger(prd, { existing: others, queue, repoUrl: target.repoUrl });
   if (second) problems.push(second);
-  const wrong = (routine.known ? differences(routine.known, change.request, { clearConnectors: false }) : []).filter(
-    ({ field }) => field === "prompt" || field === "repo" || field === "environment",
-  );
+
+  const seen = seenIn(existing, trigger);
+  const wrong = (
+    typeof seen === "object" ? RULES.routines.differences(seen, request, { clearConnectors: false }) : []
+  ).filter(({ field }) => field === "prompt" || field === "repo" || field === "environment");
   if (wrong.length > 0) {
-    const detail = wrong.map(({ message }) => message).join(" ");
     problems.push({
-      summary: `Routine ${routine.id} would not run PRD ${prd}`,
-      detail,
+      summary: `Routine ${trigger} would not run PRD ${prd}`,
+      detail: wrong.map(({ message }) => message).join(" "),
       fix: "Make it from the request that this shows:",
       command: "afk plan --json",
     });
   }
-  refuseIfAny(problems);
-  return { ...change, reuses: routine.id, replaces: change.replaces.filter(({ trigger }) => trigger !== routine.id) };
+  return problems;
+}
+
+function changesFor(prd: string, trigger: string, place: Place, context: PlanContext): AnyChange[] {
+  const { existing, now } = context;
+  // An import that was interrupted has left its entry, and the rest of it is an ordinary repair.
+  const entry = existing.entries.find((each) => each.id === prd && each.trigger === trigger && !isReleased(each));
+  if (entry) {
+    const booking = bookingsOf(existing, [entry.night], now).get(prd);
+    const repair = booking?.standing === "own" && revisionOf(booking, { ...place, night: entry.night }, context);
+    return repair ? [repair] : [];
+  }
+  const change = createOf(queueableParent(prd, context), place, context);
+  refuseIfAny(objectionsTo(change, trigger, place.slot, context));
+  const imported = { routine: existing.account.triggers.find(({ id }) => id === trigger) };
+  const replaces = change.replaces.filter((hold) => hold.trigger !== trigger);
+  return [...reconcilesBefore([change], existing, now), { ...change, reuses: trigger, replaces, imported }];
+}
+
+/** Books a PRD on a routine that was made elsewhere, or throws every reason why it cannot. */
+export function planImport(prd: string, trigger: string, place: Place, context: PlanContext): Changeset {
+  const { timezone, connectors } = context.settings;
+  const changes = changesFor(prd, trigger, place, context);
+  const notes = changes.length === 0 ? [`${prd} is booked on this routine already.`] : [];
+  return { changes, notes, timezone, clearConnectors: connectors === "none" };
 }

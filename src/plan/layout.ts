@@ -8,7 +8,8 @@ export interface Wanted {
 }
 
 export interface Terms {
-  window: Window;
+  /** One for each night, in order. */
+  windows: Window[];
   now: number;
   obstacles: Pick<Obstacle, "at" | "clearance">[];
   /** Whether the window's start was edited since the night was booked. */
@@ -19,12 +20,12 @@ export interface Terms {
 
 type Slots = Map<string, number>;
 
-function fill(wanted: Wanted[], taken: Slots, { window, now, obstacles }: Terms): Slots {
+function fill(wanted: Wanted[], taken: Slots, { windows, now, obstacles }: Terms): Slots {
   const slots = new Map(taken);
   const times = obstacles.map(({ at }) => at);
   let from = Math.max(now + LEAD, ...[...taken.values()].map((slot) => slot + SPACING));
   for (const { prd } of wanted.slice(taken.size)) {
-    const slot = earliestSlot(from, window, times);
+    const slot = windows.map((window) => earliestSlot(from, window, times)).find((each) => each !== undefined);
     if (slot === undefined) break;
     slots.set(prd, slot);
     from = slot + SPACING;
@@ -36,13 +37,14 @@ function fill(wanted: Wanted[], taken: Slots, { window, now, obstacles }: Terms)
 function asTheyStand(
   wanted: Wanted[],
   isFree: (slot: number, prd: string) => boolean,
-  { window, now }: Terms,
+  { windows, now }: Terms,
 ): Slots | undefined {
   const slots: Slots = new Map();
-  let from = Math.max(now + LEAD, window.opens);
+  let from = now + LEAD;
   for (const [index, { prd, slot }] of wanted.entries()) {
     if (slot === undefined) continue;
-    if (index !== slots.size || slot < from || !fits(slot, window) || !isFree(slot, prd)) return undefined;
+    if (index !== slots.size || slot < from || !windows.some((window) => fits(slot, window)) || !isFree(slot, prd))
+      return undefined;
     slots.set(prd, slot);
     from = slot + SPACING;
   }

@@ -1,142 +1,171 @@
 import { iso } from "../core/time.ts";
-import type { Cancel, Change, Diagnostic, Plan, TimetableRow } from "../generated/schemas.ts";
-import { windowOf } from "../model/night.ts";
-import { LEAD, SPACING, type Window } from "../model/slots.ts";
-import { type Booking, bookingsOf, LAST_CALL } from "./bookings.ts";
+import type { Cancel, Diagnostic, Plan, QueuedPrd, Selection } from "../generated/schemas.ts";
+import { findByName } from "../model/names.ts";
+import { windowsOf } from "../model/night.ts";
+import { rulesFor } from "../runners/registry.ts";
+import { type Booking, bookingsOf, holdOn, isUnattended, seenIn } from "./bookings.ts";
 import { abandonedClaims, cancelOf, isLooseEnd } from "./cancels.ts";
-import { type ChangeContext, createOf, earlierHolds, revisionOf } from "./changes.ts";
-import { queueAfterCleanUp, resolveDesired } from "./desired.ts";
+import { createOf, restartOf, revisionOf } from "./changes.ts";
+import { type Book, type Changeset, documented, type Revise } from "./changeset.ts";
+import { knownPrds, queueAfterCleanUp, resolveDesired } from "./desired.ts";
 import type { Existing } from "./existing.ts";
-import { layOut } from "./layout.ts";
+import type { Place, PlanContext } from "./job.ts";
 import { notesOn, strayNotes } from "./notes.ts";
-import { type Obstacle, obstaclesOf } from "./obstacles.ts";
+import { type Placing, placeAll } from "./place.ts";
+import { reconcilesBefore } from "./replay.ts";
+import { timetableOf } from "./timetable.ts";
 
-export interface PlanInput extends ChangeContext {
-  now: number;
+export interface PlanInput extends Omit<PlanContext, "settings" | "wishes"> {
+  selection: Selection;
   /** A plan that was reviewed earlier, whose slots hold while they are valid. */
   saved?: Plan;
+  /** Set where the selection file is somebody else's. */
+  teammate?: string;
+}
+
+export interface Planned {
+  plan: Plan;
+  changeset: Changeset;
+  /** By place in the selection's list. With any, the plan must not be used. */
+  problems: Map<number, Diagnostic>;
 }
 
 /** The one place that decides this: overflow, warnings and notes are not changes. */
 export const hasChanges = (plan: Plan): boolean => plan.changes.length > 0;
 
-/** The slot of each listed PRD that afk may place, and the workers that it had to go around. */
-function placeAll(ids: string[], bookings: Map<string, Booking>, window: Window, input: PlanInput) {
-  const { existing, selection, now, saved } = input;
-  const leaving = new Set(
-    [
-      ...ids.filter((id) => !bookings.has(id)).flatMap((id) => earlierHolds(id, input)),
-      ...existing.entries.filter((entry) => isLooseEnd(entry, existing)),
-    ].map(({ trigger }) => trigger),
+/** A run that `afk run` started leaves its PRD free to be booked, unless the PRD has had a slot in these nights. */
+function bookingsFor(existing: Existing, nights: string[], queue: Map<string, QueuedPrd>, now: number) {
+  const hadSlot = (prd: string) =>
+    existing.past.some(({ id, night, assignment }) => id === prd && nights.includes(night) && !assignment?.onDemand);
+  const all = [...bookingsOf(existing, nights, now)];
+  return new Map(
+    all.filter(([prd, { standing }]) => standing !== "on-demand" || !queue.get(prd)?.queueable || hadSlot(prd)),
   );
-  const obstacles = obstaclesOf(existing, bookings, leaving);
-
-  // A repair that is too close to its slot to be laid out again keeps the slot, while there is time to arm it.
-  const pinned = new Map<string, number>();
-  const wanted = ids.flatMap((prd) => {
-    const booking = bookings.get(prd);
-    if (booking?.standing !== "own") return booking ? [] : { prd };
-    const notice = booking.slot - now;
-    if (notice >= LEAD || notice <= LAST_CALL) return { prd, slot: booking.slot };
-    pinned.set(prd, booking.slot);
-    return [];
-  });
-  const slots = layOut(wanted, {
-    window,
-    now,
-    obstacles: [...obstacles, ...[...pinned.values()].map((at) => ({ at, clearance: SPACING }))],
-    reopened: (existing.windowOpens.get(selection.night) ?? window.opens) !== window.opens,
-    saved:
-      saved &&
-      new Map(
-        saved.timetable.filter((row) => row.status !== "elsewhere").map((row) => [row.prd, Date.parse(row.slot)]),
-      ),
-  });
-  const overflow = wanted.map(({ prd }) => prd).filter((prd) => !slots.has(prd));
-  return { slots: new Map([...pinned, ...slots]), overflow, obstacles };
 }
 
-/** The user's bookings that have no slot any more, and what earlier runs left unfinished. */
+/** The user's PRDs of these nights that a person has since put on hold, each with its state. */
+function heldPrds(existing: Existing, nights: string[], bookings: Map<string, Booking>): Map<string, string> {
+  return new Map(
+    existing.entries.flatMap(({ id, night, mine }) => {
+      const state =
+        mine && nights.includes(night) && (bookings.get(id)?.standing ?? "own") === "own" && holdOn(id, existing);
+      return state ? [[id, state] as const] : [];
+    }),
+  );
+}
+
+/** The user's bookings that have no slot any more, and what earlier commands left unfinished. */
 function cancelsOf(
-  existing: Existing,
   bookings: Map<string, Booking>,
-  slots: Map<string, number>,
-  overflow: string[],
-  now: number,
+  { places, overflow }: Placing,
+  { existing, now }: PlanContext,
 ): Cancel[] {
   const own = [...bookings.values()].filter(({ standing }) => standing === "own").map(({ entry }) => entry);
   const entries = existing.entries
     .filter((entry) => own.includes(entry) || isLooseEnd(entry, existing))
     .sort((a, b) => (a.slot ?? 0) - (b.slot ?? 0));
-  const prds = new Set([...entries.map(({ id }) => id), ...abandonedClaims(existing, now)]);
-  return [...prds]
-    .filter((prd) => !slots.has(prd))
-    .map((prd) => {
-      const booked = own.some(({ id }) => id === prd);
-      const cause = !booked ? "unfinished" : overflow.includes(prd) ? "overflow" : "removed";
-      return cancelOf(
+  const causeOf = (prd: string): Cancel["cause"] => {
+    if (!own.some(({ id }) => id === prd)) return "unfinished";
+    return holdOn(prd, existing) ? "held" : overflow.includes(prd) ? "overflow" : "removed";
+  };
+  return [...new Set([...entries.map(({ id }) => id), ...abandonedClaims(existing, now)])]
+    .filter((prd) => !places.has(prd))
+    .map((prd) =>
+      cancelOf(
         prd,
         entries.filter(({ id }) => id === prd),
-        cause,
+        causeOf(prd),
         existing,
-      );
-    });
+      ),
+    );
 }
 
-const othersRows = (bookings: Map<string, Booking>, obstacles: Obstacle[], window: Window) => [
-  ...[...bookings.values()].flatMap(({ standing, entry, slot }) =>
-    standing === "own" || slot === undefined
-      ? []
-      : { prd: entry.id, title: entry.title, slot: iso(slot), status: standing },
-  ),
-  ...obstacles
-    .filter(({ elsewhere, at }) => elsewhere && at > window.opens - SPACING && at < window.closes)
-    .map(({ prd, title, at }) => ({ prd, title, slot: iso(at), status: "elsewhere" as const })),
-];
+/** An entry belongs to one night and one runner, so a booking that leaves either is replaced and not moved. */
+function changeFor(
+  prd: string,
+  place: Place,
+  booking: Booking | undefined,
+  context: PlanContext,
+): Book | Revise | undefined {
+  const parent = context.existing.prds.find(({ id }) => id === prd);
+  if (booking?.standing !== "own") return parent && createOf(parent, place, context);
+  const stays = booking.entry.night === place.night && rulesFor(booking.trigger).name === context.settings.runner;
+  return stays ? revisionOf(booking, place, context) : parent && createOf(parent, place, context);
+}
 
-/** Desired against existing. `problems` is keyed by place in the selection's list; with any, the plan must not be used. */
-export function makePlan(input: PlanInput): { plan: Plan; problems: Map<number, Diagnostic> } {
-  const { selection, existing, target, now } = input;
-  const window = windowOf(selection);
+/** The selection with ids in place of the names that were typed. */
+function withIds(selection: Selection, ids: string[], existing: Existing): Selection {
+  const known = knownPrds(existing);
+  const wishes = Object.entries(selection.wishes ?? {}).map(([name, wish]) => [
+    findByName(name, known)?.id ?? name,
+    wish,
+  ]);
+  return { ...selection, prds: ids, wishes: wishes.length > 0 ? Object.fromEntries(wishes) : undefined };
+}
+
+/** Desired against existing. */
+export function makePlan(input: PlanInput): Planned {
+  const { existing, target, now, teammate } = input;
+  const windows = windowsOf(input.selection).map(({ night, window }) => ({ night, ...window }));
+  const nights = windows.map(({ night }) => night);
   const queue = queueAfterCleanUp(existing, target.worker, now);
-  const bookings = bookingsOf(existing, selection.night, now);
-  const { ids, problems } = resolveDesired(selection.prds, { existing, queue, bookings, repoUrl: target.repoUrl });
-  const { slots, overflow, obstacles } = placeAll(ids, bookings, window, input);
+  const booked = bookingsFor(existing, nights, queue, now);
+  const held = heldPrds(existing, nights, booked);
+  const excused = new Set([...booked.keys(), ...held.keys()]);
+  const { ids, problems } = resolveDesired(input.selection.prds, { existing, queue, excused, repoUrl: target.repoUrl });
+  const selection = withIds(input.selection, ids, existing);
+  const context = { ...input, settings: selection, wishes: selection.wishes };
+  const wanted = ids.filter((id) => !held.has(id));
 
-  const changes: Change[] = cancelsOf(existing, bookings, slots, overflow, now);
-  const rows: Omit<TimetableRow, "verifyAfter">[] = othersRows(bookings, obstacles, window);
-  for (const [prd, slot] of slots) {
-    const booking = bookings.get(prd);
-    const parent = existing.prds.find(({ id }) => id === prd);
-    const change =
-      booking?.standing === "own" ? revisionOf(booking, slot, input) : parent && createOf(parent, slot, input);
-    if (change) changes.push(change);
-    rows.push({
-      prd,
-      title: parent?.title ?? booking?.entry.title ?? prd,
-      slot: iso(slot),
-      status: change?.action ?? "kept",
-    });
+  // A teammate's file cancels nothing, so the user's bookings that it has no slot for are frozen where they are.
+  const bookings = new Map(booked);
+  let placing = placeAll(wanted, bookings, windows, context);
+  const unplaced = () =>
+    [...bookings].filter(([prd, { standing }]) => standing === "own" && !held.has(prd) && !placing.places.has(prd));
+  while (teammate && unplaced().length > 0) {
+    for (const [prd, { entry, slot }] of unplaced()) bookings.set(prd, { standing: "frozen", entry, slot });
+    placing = placeAll(wanted, bookings, windows, context);
   }
 
-  const tagsOf = (row: (typeof rows)[number]) =>
-    row.status === "elsewhere" ? [] : (queue.get(row.prd)?.slices.map(({ verifyAfter }) => verifyAfter) ?? []);
+  const cancels = cancelsOf(bookings, placing, context);
+  const changes = [...placing.places].flatMap(
+    ([prd, place]) => changeFor(prd, place, bookings.get(prd), context) ?? [],
+  );
+  const restarts = [...bookings.values()]
+    .filter(({ standing, entry }) => standing !== "own" && isUnattended(seenIn(existing, entry.trigger)))
+    .flatMap(({ entry }) => restartOf(entry, context) ?? []);
+  const timetable = timetableOf({ ...placing, bookings, changes, windows, queue });
   const plan: Plan = {
     format: "afk-plan",
     version: 1,
     repo: target.repo,
     night: selection.night,
-    opens: iso(window.opens),
-    closes: iso(window.closes),
-    selection: { ...selection, prds: ids },
-    timetable: rows.map((row) => ({ ...row, verifyAfter: tagsOf(row) })).sort((a, b) => a.slot.localeCompare(b.slot)),
-    changes,
-    overflow,
-    warnings: [...slots.keys(), ...overflow].flatMap(
+    opens: iso(Math.min(...windows.map(({ opens }) => opens))),
+    closes: iso(Math.max(...windows.map(({ closes }) => closes))),
+    selection,
+    timetable,
+    changes: [...cancels, ...restarts, ...changes].map(documented),
+    overflow: placing.overflow,
+    warnings: [...placing.places.keys(), ...placing.overflow].flatMap(
       (prd) => queue.get(prd)?.warnings.map((warning) => ({ prd, warning })) ?? [],
     ),
-    notes: [...notesOn(existing, bookings, ids, now), ...strayNotes([...bookings.keys()], target.repoUrl, existing)],
+    cautions: [],
+    notes: [
+      ...(teammate
+        ? [`${selection.file} belongs to ${teammate}, so it cancels none of your bookings. afk init writes yours.`]
+        : []),
+      ...[...held].flatMap(([prd, state]) => (ids.includes(prd) ? `${prd} gets no slot, as it is now ${state}.` : [])),
+      ...notesOn(existing, booked, wanted, now),
+      ...strayNotes([...booked.keys()], target.repoUrl, existing),
+    ],
     unchecked: [],
   };
-  return { plan, problems };
+  const changeset: Changeset = {
+    changes: [...cancels, ...restarts, ...reconcilesBefore(changes, existing, now), ...changes],
+    notes: [],
+    timezone: selection.timezone,
+    clearConnectors: selection.connectors === "none",
+    nights: { opens: new Map(windows.map(({ night, opens }) => [night, opens])), slots: timetable },
+  };
+  return { plan, changeset, problems };
 }

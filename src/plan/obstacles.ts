@@ -1,9 +1,15 @@
+import { MINUTE } from "../core/time.ts";
 import type { Entry } from "../model/entry.ts";
 import { SPACING } from "../model/slots.ts";
-import { START_DELAY } from "../runners/routines/compare.ts";
-import { workerPrd } from "../runners/routines/request.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
+import { isOfRepo } from "./strays.ts";
+
+/** How late a worker may start without unsettling a night that is booked. */
+const LATE_START = 20 * MINUTE;
+
+/** Plans are committed, so they name neither the account's other repos nor their PRDs. */
+const OTHER_REPO = { prd: "-", title: "another repo" };
 
 /** A worker's start that tonight's plan cannot move. */
 export interface Obstacle {
@@ -16,20 +22,22 @@ export interface Obstacle {
   elsewhere: boolean;
 }
 
-/** Whether the entry keeps other bookings two hours away. A cancel holds its slot until the routine is known to be off. */
+/** Whether the entry keeps other bookings two hours away. A cancel holds its slot until the trigger is known to be off. */
 export const holdsSlot = (entry: Entry): boolean =>
-  !entry.reconciled || !(isReleased(entry) || entry.phase === "broken");
+  !entry.assignment?.onDemand && (!entry.reconciled || !(isReleased(entry) || entry.phase === "broken"));
 
 /** `leaving` has the triggers that this plan disarms. */
 export function obstaclesOf(
   existing: Existing,
   bookings: Map<string, Booking>,
   leaving: Set<string | undefined>,
+  repoUrl: string,
 ): Obstacle[] {
   const tonight = new Map([...bookings.values()].map((booking) => [booking.entry, booking]));
   const fixed = existing.entries.filter(
     (entry) =>
       (holdsSlot(entry) || tonight.has(entry)) &&
+      !entry.assignment?.onDemand &&
       tonight.get(entry)?.standing !== "own" &&
       !(entry.trigger && leaving.has(entry.trigger)),
   );
@@ -39,18 +47,16 @@ export function obstaclesOf(
       : { prd: entry.id, title: entry.title, at: entry.slot, clearance: SPACING, elsewhere: !tonight.has(entry) },
   );
 
-  for (const routine of existing.account?.routines ?? []) {
-    const prd = workerPrd(routine.name);
-    const at = routine.enabled ? routine.nextRunAt : routine.firedAt;
-    if (prd === undefined || at === undefined || (routine.enabled && leaving.has(routine.id))) continue;
-    if (bookings.get(prd)?.standing === "own" && bookings.get(prd)?.entry.trigger === routine.id) continue;
-    const slot = fixed.find(({ trigger }) => trigger === routine.id)?.slot;
-    if (slot !== undefined && Math.abs(slot - at) <= START_DELAY) continue;
-    // Workers start a little late, and that must not unsettle a night that is booked.
-    const isAhead = routine.enabled && (slot === undefined || routine.firedAt === undefined);
-    const clearance = isAhead ? SPACING - START_DELAY : 0;
-    const title = routine.repoUrl?.replace("https://github.com/", "") ?? "another repo";
-    obstacles.push({ prd, title, at, clearance, elsewhere: true });
+  for (const trigger of existing.account.triggers) {
+    const { id, prd, enabled, firedAt } = trigger;
+    const at = enabled ? trigger.nextRunAt : firedAt;
+    if (prd === undefined || at === undefined || trigger.onDemand || (enabled && leaving.has(id))) continue;
+    if (bookings.get(prd)?.standing === "own" && bookings.get(prd)?.entry.trigger === id) continue;
+    const slot = fixed.find((entry) => entry.trigger === id)?.slot;
+    if (slot !== undefined && Math.abs(slot - at) <= LATE_START) continue;
+    const isAhead = enabled && (slot === undefined || firedAt === undefined);
+    const name = isOfRepo(trigger, repoUrl) ? { prd, title: "another worker of this repo" } : OTHER_REPO;
+    obstacles.push({ ...name, at, clearance: isAhead ? SPACING - LATE_START : 0, elsewhere: true });
   }
   return obstacles;
 }

@@ -1,7 +1,10 @@
 import { oneLine, sentence, shellWord } from "../core/text.ts";
 import type { Entry } from "../model/entry.ts";
-import { type Prd, unlistedPrd } from "../model/prd.ts";
+import { fingerprintOf, type Prd, type Slice, sameId, unlistedPrd } from "../model/prd.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
+import { seenIn } from "./bookings.ts";
+import type { AnyChange, Changeset, Reconcile } from "./changeset.ts";
+import type { Claims, Existing } from "./existing.ts";
 import { slicesNamed } from "./morning/names.ts";
 import { type RunState, runState } from "./morning/state.ts";
 
@@ -9,19 +12,20 @@ import { type RunState, runState } from "./morning/state.ts";
 export interface Replay {
   entry: Entry;
   state: Exclude<RunState, "waiting" | "running">;
-  title: string;
-  /** Its routine, where that may still be armed. */
+  /** Its trigger, where that may still be armed. */
   disarm?: string;
   /** Undefined where the parent is archived, or its claim is now another booking's. */
   claimed?: Prd;
   edits: TrackerEdit[];
+  /** Set where a halt is left out of the tracker: the slices that it is about, as they read now. */
+  haltsInLedger?: Record<string, string>;
   notes: string[];
 }
 
-/** Given for a tracker whose claims everyone sees, where a closed parent keeps its claim. */
-interface SharedClaims {
-  /** The paths of the entries whose claim no worker has taken. */
-  untouched: Set<string>;
+/** Whether a person has changed the slice since the run was given it, which settles what the run asked. */
+function wasEdited(slice: Slice, { fingerprints = {} }: Entry): boolean {
+  const [, given] = Object.entries(fingerprints).find(([id]) => sameId(id, slice.id)) ?? [];
+  return given !== undefined && given !== fingerprintOf(slice);
 }
 
 /** Each comment names its night: one that stands already is not posted again, and that must not hide a later run's. */
@@ -40,7 +44,7 @@ function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boo
   const halted = `${run} halted (${oneLine(entry.outcome ?? "no outcome")})`;
   const rca = entry.rcaPosted ? undefined : entry.rca;
   if (state === "stuck") return [parent("in-progress", `${halted}, and its branch needs a person.`, rca)];
-  const slices = slicesNamed(prd, entry.needsInfo).filter(({ open }) => open);
+  const slices = slicesNamed(prd, entry.needsInfo).filter((slice) => slice.open && !wasEdited(slice, entry));
   if (slices.length === 0) return [parent("released", `${halted}.`, rca)];
   const comment = entry.rcaPosted ? undefined : `${halted} on this slice.`;
   return [
@@ -61,60 +65,87 @@ function hasSuccessor(entry: Entry, { mark }: Prd, entries: Entry[], now: number
   return siblings.some((other) => other !== entry && !other.reconciled && isLive(other));
 }
 
-/** The replay, or why there is none, or nothing for a booking that is simply not over. */
-function replayOf(
+interface Terms {
+  existing: Existing;
+  now: number;
+  /** The paths of the entries that have a result although no worker has taken their claim. */
+  untouched?: Set<string>;
+}
+
+function trackerEdits(
   entry: Entry,
-  entries: Entry[],
-  prds: Prd[],
-  now: number,
-  shared?: SharedClaims,
-): Replay | string | undefined {
+  state: Replay["state"],
+  parent: Prd | undefined,
+  ownsClaim: boolean,
+  claims: Claims,
+): TrackerEdit[] {
+  if (claims === "ledger") return [];
+  if (parent) return editsFor(entry, state, parent, ownsClaim);
+  // A closed issue keeps its labels.
+  return claims === "shared" ? [{ prd: unlistedPrd(entry.id), state: "released" }] : [];
+}
+
+/** The change, or why there is none, or nothing for a booking that is simply not over. */
+function reconcileOf(entry: Entry, { existing, now, untouched }: Terms): Reconcile | string | undefined {
+  const { entries, prds, claims } = existing;
   const { id, night, phase, mine, trigger, slot = 0 } = entry;
   const release = `afk release ${shellWord(id)}`;
   if (phase === "broken") return `${entry.path} cannot be read. Mend it, or free its PRD: ${release}`;
   const state = runState(entry, now);
-  if (state === "waiting" || state === "running") return undefined;
-  if (state === "stuck" && phase !== "ended") return `${id} of ${night} is stuck with no result. Free it: ${release}`;
-  if (state === "missed" && !mine)
-    return `${id} of ${night} was missed, but only the teammate who booked it can switch its routine off.`;
+  const seen = seenIn(existing, trigger);
+  // A local run starts late after a sleep, and waits out a usage limit, so its runner has the last word.
+  const isStillDue = phase === "scheduled" && typeof seen === "object" && seen.enabled && !seen.unattended;
+  if (state === "waiting" || state === "running" || isStillDue) return undefined;
+  if (state === "stuck" && phase !== "ended")
+    return `${id} of ${night} has no result yet. If its worker is dead: ${release}`;
+  if (state === "missed" && !mine && !entry.missed)
+    return `${id} of ${night} was missed, but only the teammate who booked it can switch it off.`;
 
   const prd = prds.find((each) => each.id === id);
   const problem = prd?.problems.find(({ code }) => code === "unreadable" || code === "duplicate-id");
-  if (problem) return `${id} of ${night} stays as it is. ${sentence(problem.message)} ${problem.fix}`;
+  if (problem && claims !== "ledger")
+    return `${id} of ${night} stays as it is. ${sentence(problem.message)} ${problem.fix}`;
   const parent = prd?.role === "closed" ? undefined : prd;
   const ownsClaim = parent !== undefined && !hasSuccessor(entry, parent, entries, now);
-  return {
+  const keepsHalt = claims === "ledger" && (state === "halted" || state === "stuck");
+  const replay: Replay = {
     entry,
     state,
-    title: prd?.title ?? entry.title,
-    // A result from before the slot, or with the claim untouched, is a person's work, which leaves the routine armed.
-    disarm: mine && (state === "missed" || slot > now || shared?.untouched.has(entry.path)) ? trigger : undefined,
-    claimed: ownsClaim ? parent : undefined,
-    edits: parent
-      ? editsFor(entry, state, parent, ownsClaim)
-      : shared
-        ? [{ prd: unlistedPrd(id), state: "released" }]
-        : [],
+    // A result from before the slot, or with the claim untouched, is a person's work, which leaves the trigger armed.
+    disarm: mine && (state === "missed" || slot > now || untouched?.has(entry.path)) ? trigger : undefined,
+    claimed: ownsClaim && claims !== "ledger" ? parent : undefined,
+    edits: trackerEdits(entry, state, parent, ownsClaim, claims),
+    haltsInLedger: keepsHalt
+      ? (entry.fingerprints ??
+        Object.fromEntries(slicesNamed(prd, entry.needsInfo).map((slice) => [slice.id, fingerprintOf(slice)])))
+      : undefined,
     notes: [
-      ...(parent ? [] : ["It is no longer open in the tracker, so it gets no comment."]),
       ...(parent && !ownsClaim ? ["Its claim stays, as it has another booking."] : []),
       ...(parent && state === "stuck" ? [`It stays in progress. Once its branch is dealt with: ${release}`] : []),
     ],
   };
+  return { action: "reconcile", prd: id, title: prd?.title ?? entry.title, replay };
 }
 
-/** `entries` are as the tracker has amended them. The notes name what needs the person instead. */
-export function planReplays(
-  entries: Entry[],
-  prds: Prd[],
-  now: number,
-  shared?: SharedClaims,
-): { replays: Replay[]; notes: string[] } {
-  const found = entries
+/** Brings home every run that has ended. The notes name what needs the person instead. */
+export function planReconcile(terms: Terms, timezone: string): Changeset {
+  const found = terms.existing.entries
     .filter(({ reconciled }) => !reconciled)
-    .map((entry) => replayOf(entry, entries, prds, now, shared));
+    .map((entry) => reconcileOf(entry, terms));
   return {
-    replays: found.filter((each) => typeof each === "object"),
+    changes: found.filter((each) => typeof each === "object"),
     notes: found.filter((each) => typeof each === "string"),
+    timezone,
   };
+}
+
+/** Brings home the earlier runs of the PRDs that these changes book again. */
+export function reconcilesBefore(changes: AnyChange[], existing: Existing, now: number): Reconcile[] {
+  const isEarlier = ({ id, night, reconciled }: Entry) =>
+    !reconciled &&
+    changes.some((change) => change.action === "create" && change.prd === id && change.reconciles?.includes(night));
+  return existing.entries
+    .filter(isEarlier)
+    .map((entry) => reconcileOf(entry, { existing, now }))
+    .filter((each) => typeof each === "object");
 }

@@ -1,13 +1,14 @@
-import { localTime } from "../core/zone.ts";
+import { inZone } from "../core/zone.ts";
 import type { Change, Plan } from "../generated/schemas.ts";
+import { rulesOf } from "../runners/registry.ts";
 
-/** What the routine would do, without the id that each plan makes afresh. */
-const job = ({ request }: Change) =>
-  JSON.stringify(request?.job_config, (key, value) => (key === "uuid" ? undefined : value));
+const substanceOf = ({ request }: Change) => request && rulesOf(request).substanceOf(request);
 
 function fateOf(prd: string, plan: Plan): string {
   const row = plan.timetable.find((each) => each.prd === prd && each.status !== "elsewhere");
-  return row ? `runs at ${localTime(Date.parse(row.slot), plan.selection.timezone)}` : "is not booked";
+  return row
+    ? `runs at ${inZone(Date.parse(row.slot), plan.selection.timezone).toFormat("ccc HH:mm")}`
+    : "is not booked";
 }
 
 /** How a fresh plan departs from one that was reviewed. A reviewed change that has been made since is no departure. */
@@ -15,6 +16,7 @@ export function departures(saved: Plan, fresh: Plan): string[] {
   const settings = (plan: Plan) => ({
     repo: plan.repo,
     night: plan.night,
+    runner: plan.selection.runner,
     connectors: plan.selection.connectors,
     claims: plan.selection.claims,
   });
@@ -30,8 +32,8 @@ export function departures(saved: Plan, fresh: Plan): string[] {
     else if (after && !before) moved.push(`${prd} now needs a ${after.action}`);
     else if (after && before && after.action !== before.action && after.action !== "repair")
       moved.push(`${prd} needed a ${before.action}, and now needs a ${after.action}`);
-    else if (after && before && job(after) !== job(before))
-      moved.push(`${prd} would get another prompt, model or environment`);
+    else if (after && before && substanceOf(after) !== substanceOf(before))
+      moved.push(`${prd} would get another prompt, model, environment or command`);
   }
   return moved;
 }

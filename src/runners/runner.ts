@@ -21,6 +21,10 @@ export interface Trigger {
   firedAt?: number;
   /** It fired, but the runner started no worker. */
   refused?: boolean;
+  /** As it was approved, where the runner keeps that. */
+  request?: Request;
+  /** `afk run` started it, so it holds no slot. */
+  onDemand?: boolean;
   /** It is armed or under way, but the process that should run it is dead. `wake` mends that. */
   unattended?: boolean;
 }

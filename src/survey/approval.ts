@@ -4,7 +4,7 @@ import { AfkError } from "../core/diagnostics.ts";
 import type { Plan } from "../generated/schemas.ts";
 import { departures } from "../plan/saved.ts";
 import { readSelection } from "../settings/selection/read.ts";
-import type { Planned } from "./planning.ts";
+import type { PlannedNight } from "./planning.ts";
 import { type Desired, reviewNight } from "./review.ts";
 import type { Session } from "./session.ts";
 
@@ -14,7 +14,7 @@ export function desiredFor(root: string, { selection }: Plan): Desired {
 }
 
 /** Plans again, and goes on only where that gives the changes that were reviewed. */
-export async function planAsReviewed(session: Session, desired: Desired, reviewed: Plan): Promise<Planned> {
+export async function planAsReviewed(session: Session, desired: Desired, reviewed: Plan): Promise<PlannedNight> {
   const planned = await reviewNight(session, desired, reviewed);
   const moved = departures(reviewed, planned.plan);
   if (moved.length === 0) return planned;

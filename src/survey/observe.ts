@@ -1,24 +1,36 @@
 import type { Journal } from "../apply/journal.ts";
 import { gather } from "../core/diagnostics.ts";
 import type { Clock } from "../core/time.ts";
+import type { RunnerName } from "../generated/schemas.ts";
 import type { LedgerReader } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
-import type { Account, Existing } from "../plan/existing.ts";
-import type { RoutinesReader } from "../runners/routines/routines.ts";
+import { owning } from "../plan/bookings.ts";
+import { type Claims, type Existing, UNASKED } from "../plan/existing.ts";
+import type { RunnerReader } from "../runners/runner.ts";
 import type { TrackerReader } from "../trackers/tracker.ts";
 
 /** All that planning gets to see of the world. Nothing here can change it. */
 export interface Sources {
   offline: boolean;
-  /** Whether parents of the wider convention are read too. */
+  /** Whether the layouts that only afk's own workers take are read too. */
   own: boolean;
+  claims: Claims;
   clock: Pick<Clock, "now">;
   ledger: LedgerReader;
-  journal: Pick<Journal, "intents">;
+  journal: Pick<Journal, "intents" | "made">;
   tracker(): Promise<TrackerReader>;
+  /** Whether the tracker shows all that origin has. A checkout that is behind does not. */
+  isCurrent(): Promise<boolean>;
   pulls(): Promise<Pulls>;
-  routines(): Promise<RoutinesReader>;
+  runner(name: RunnerName): Promise<RunnerReader>;
+}
+
+interface Scope {
+  /** False leaves out the pull requests. */
+  pulls?: boolean;
+  /** The names of the PRDs that matter beside those in the ledger. A tracker on the network may then skip the rest. */
+  only?: string[];
 }
 
 function integrationPrs(tracker: TrackerReader, prds: Prd[], pulls: Pull[]): Map<string, Pull> {
@@ -32,38 +44,35 @@ function integrationPrs(tracker: TrackerReader, prds: Prd[], pulls: Pull[]): Map
   return found;
 }
 
-/** Reads tracker, ledger and open PRs together. It does not start `claude`. */
-export async function observe(sources: Sources, { pulls = true }: { pulls?: boolean } = {}): Promise<Existing> {
-  const tracker = sources.tracker();
-  const [state, open, prds] = await gather([
-    sources.ledger.read(),
-    pulls && !sources.offline ? sources.pulls().then((each) => each.open()) : [],
-    tracker.then((each) => each.read({ own: sources.own })),
-  ]);
-  return {
-    ...state,
-    entries: (await tracker).withClaims(state.entries, prds, sources.clock.now()),
-    prds,
-    openPrs: integrationPrs(await tracker, prds, open),
-    intents: sources.journal.intents(),
-  };
+export async function readPrds(sources: Sources, only: string[] | undefined): Promise<Prd[]> {
+  const { own, journal } = sources;
+  if (!only || sources.claims !== "shared") return (await sources.tracker()).read({ own });
+  const [tracker, { entries }] = await Promise.all([sources.tracker(), sources.ledger.read()]);
+  const known = [...entries.map(({ id }) => id), ...journal.intents().map(({ prd }) => prd)];
+  return tracker.read({ own, only: [...new Set([...only, ...known])] });
 }
 
-/** The list and these routines. Absence from the list proves nothing, so each one that it lacks is asked for by id. */
-export async function readAccount(
-  routines: RoutinesReader,
-  triggers: string[],
-  listing = routines.list(),
-): Promise<Account> {
-  const listed = await listing;
-  const account: Account = { routines: [...listed.routines], gone: [], cutShort: listed.cutShort };
-  for (const trigger of new Set(triggers)) {
-    if (listed.routines.some(({ id }) => id === trigger)) continue;
-    const routine = await routines.get(trigger);
-    if (routine) account.routines.push(routine);
-    else account.gone.push(trigger);
-  }
-  return account;
+/** Reads tracker, ledger and open PRs together. It asks no runner, and so does not start `claude`. */
+export async function observe(sources: Sources, { pulls = true, only }: Scope = {}): Promise<Existing> {
+  const [state, open, prds, tracker] = await gather([
+    sources.ledger.read(),
+    pulls && !sources.offline ? sources.pulls().then((each) => each.open()) : [],
+    readPrds(sources, only),
+    sources.tracker(),
+  ]);
+  const made = sources.journal.made().map(({ trigger }) => trigger);
+  return {
+    ...state,
+    entries: tracker.withClaims(owning(state.entries, made), prds, sources.clock.now()),
+    past: owning(state.past, made),
+    prds,
+    // It costs a git command, and matters only where a PRD of the ledger is missing.
+    isCurrent: state.entries.every(({ id }) => prds.some((prd) => prd.id === id)) || (await sources.isCurrent()),
+    claims: sources.claims,
+    openPrs: integrationPrs(tracker, prds, open),
+    intents: sources.journal.intents(),
+    account: UNASKED,
+  };
 }
 
 export const UNCHECKED_OFFLINE = ["open pull requests", "what origin has gained since the last fetch"];

@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from "node:path";
-import { SELECTION_FILE } from "../settings/selection/read.ts";
+import { SELECTION_FILE } from "../settings/files.ts";
 
 /** `--file` counts from the current folder, and the default from the repo's root. */
 export const selectionPath = (root: string, typed: string | undefined): string =>

@@ -1,88 +1,74 @@
 import { AfkError, diagnosticsOf, refuseIfAny } from "../core/diagnostics.ts";
 import { inZone } from "../core/zone.ts";
-import type { Diagnostic, Plan, Selection } from "../generated/schemas.ts";
-import { windowOf } from "../model/night.ts";
-import { triggersToCheck } from "../plan/bookings.ts";
+import type { Diagnostic, Plan } from "../generated/schemas.ts";
+import { nightsOf, windowsOf } from "../model/night.ts";
+import { entriesToCheck } from "../plan/bookings.ts";
+import type { Changeset } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
-import { makePlan } from "../plan/make-plan.ts";
-import type { Target } from "../plan/request.ts";
-import type { RoutinesReader } from "../runners/routines/routines.ts";
-import { claimsInTracker } from "../trackers/tracker.ts";
-import { observe, readAccount, type Sources, UNCHECKED_OFFLINE } from "./observe.ts";
+import { makePlan, type PlanInput } from "../plan/make-plan.ts";
+import { markedTriggers, withAccount } from "./account.ts";
+import { observe, type Sources, UNCHECKED_OFFLINE } from "./observe.ts";
 
-export interface Request {
-  selection: Selection;
+export interface NightRequest extends Omit<PlanInput, "existing" | "now"> {
   /** Where a listed PRD, or the night, stands in the file. */
   sourceOf?(where: number | "night"): Diagnostic["source"];
-  target: Target;
-  newUuid(): string;
-  saved?: Plan;
 }
 
-export interface Planned {
-  plan: Plan;
+/** What a command is about to do, and the world that this rests on. */
+export interface Surveyed {
+  changeset: Changeset;
   existing: Existing;
 }
 
+export interface PlannedNight extends Surveyed {
+  plan: Plan;
+}
+
 export function nightIsOver(
-  { selection, sourceOf }: Pick<Request, "selection" | "sourceOf">,
+  { selection, sourceOf }: Pick<NightRequest, "selection" | "sourceOf">,
   now: number,
 ): Diagnostic | undefined {
-  const { closes } = windowOf(selection);
-  if (closes > now) return undefined;
+  const last = windowsOf(selection).at(-1);
+  if (!last || last.window.closes > now) return undefined;
   return {
-    summary: `The night of ${selection.night} is over`,
-    detail: `Its window closed on ${inZone(closes, selection.timezone).toFormat("ccc d LLL 'at' HH:mm")}.`,
+    summary: `The night of ${last.night} is over`,
+    detail: `Its window closed on ${inZone(last.window.closes, selection.timezone).toFormat("ccc d LLL 'at' HH:mm")}.`,
     source: sourceOf?.("night"),
     fix: "Start the next night's file, which keeps your settings:",
     command: "afk init",
   };
 }
 
-/** Stale claims made without the ledger name their routine only in a comment. */
-const markedTriggers = ({ prds, entries }: Existing, now: number): string[] =>
-  prds.flatMap(({ id, mark }) =>
-    mark && mark.slot < now && !entries.some((entry) => entry.id === id) ? mark.trigger : [],
-  );
-
-/**
- * Reads the world and plans the night. It throws everything that is wrong at once.
- * `listing` is the service's list, where the caller has asked for it already.
- */
-export async function planNight(
-  sources: Sources,
-  request: Request,
-  listing?: ReturnType<RoutinesReader["list"]>,
-): Promise<Planned> {
+/** Reads the world and plans the selection's nights. It throws everything that is wrong at once. */
+export async function planNight(sources: Sources, request: NightRequest): Promise<PlannedNight> {
   const { selection, sourceOf } = request;
-  const over = nightIsOver(request, sources.clock.now());
-  if (over) throw new AfkError(over);
-  const failures: Diagnostic[] = [];
-  const noted = (error: unknown): undefined => {
-    failures.push(...diagnosticsOf(error));
-  };
-
-  const list = sources.offline ? undefined : (listing ?? sources.routines().then((routines) => routines.list()));
-  // Without the service the file can still be checked, so its failure is kept for later.
-  const answered = list?.catch(noted);
-  const existing = await observe(sources).catch(async (error: unknown) => {
-    await answered;
-    throw new AfkError(...diagnosticsOf(error), ...failures);
+  const { runner } = selection;
+  // The runner is slow, so it is asked first. Without it the file can still be checked, so its failure can wait.
+  const listed = sources.offline
+    ? []
+    : sources
+        .runner(runner)
+        .then((each) => each.list())
+        .then(() => [], diagnosticsOf);
+  const observed = await observe(sources, { only: selection.prds }).catch(async (error: unknown) => {
+    throw new AfkError(...diagnosticsOf(error), ...(await listed));
   });
-  const listed = await answered;
-  if (listed) {
-    const now = sources.clock.now();
-    const triggers = [
-      ...triggersToCheck(existing, selection.night, now),
-      ...(listed.cutShort ? markedTriggers(existing, now) : []),
-    ];
-    existing.account = await readAccount(await sources.routines(), triggers, list).catch(noted);
-  }
+  const inquiry = {
+    runners: [runner],
+    entries: entriesToCheck(observed, nightsOf(selection), sources.clock.now()),
+    rumoured: markedTriggers(observed),
+  };
+  const unlisted = await listed;
+  const { existing, failures } =
+    sources.offline || unlisted.length > 0
+      ? { existing: observed, failures: unlisted }
+      : await withAccount(sources, observed, inquiry);
 
-  const trackerClaims = claimsInTracker(await sources.tracker(), selection);
-  const { plan, problems } = makePlan({ ...request, existing, trackerClaims, now: sources.clock.now() });
+  const { plan, changeset, problems } = makePlan({ ...request, existing, now: sources.clock.now() });
   refuseIfAny([...failures, ...[...problems].map(([index, problem]) => ({ ...problem, source: sourceOf?.(index) }))]);
-  if (sources.offline)
-    plan.unchecked = ["claude and the routines", "whether the ledger can be pushed", ...UNCHECKED_OFFLINE];
-  return { plan, existing };
+  if (sources.offline) {
+    const ofRunner = runner === "local" ? "the agent, the sandbox and this machine's jobs" : "claude and the routines";
+    plan.unchecked = [ofRunner, "whether the ledger can be pushed", ...UNCHECKED_OFFLINE];
+  }
+  return { plan, changeset, existing };
 }

@@ -1,7 +1,6 @@
 import { gather } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import type { QueueReport } from "../generated/schemas.ts";
-import { doubts } from "../git/checks.ts";
 import type { Existing } from "../plan/existing.ts";
 import { buildQueue } from "../plan/queue/queue.ts";
 import { WORKERS } from "../runners/routines/workers/index.ts";
@@ -19,9 +18,9 @@ function setupHint(existing: Existing, report: QueueReport, now: number): string
 
 export async function readQueue(session: Session): Promise<{ existing: Existing; report: QueueReport }> {
   const { config, offline } = session;
-  const [notes, existing] = await gather([config.tracker === "markdown" ? doubts(session.repo) : [], observe(session)]);
+  const [notes, existing] = await gather([session.noteOnCheckout(), observe(session)]);
   const now = session.clock.now();
-  const prds = buildQueue(existing, config.worker, now);
+  const prds = buildQueue(existing, session.worker, now);
   const report: QueueReport = {
     format: "afk-queue",
     version: 1,
@@ -29,6 +28,6 @@ export async function readQueue(session: Session): Promise<{ existing: Existing;
     notes,
     unchecked: offline ? UNCHECKED_OFFLINE : [],
   };
-  if (!config.hasRemoteEnv) report.notes.push(...setupHint(existing, report, now));
+  if (!session.worker.own && !config.hasRemoteEnv) report.notes.push(...setupHint(existing, report, now));
   return { existing, report };
 }

@@ -1,16 +1,28 @@
-import type { LedgerState } from "../ledger/ledger.ts";
-import { planReplays, type Replay } from "../plan/replay.ts";
+import type { Existing } from "../plan/existing.ts";
+import { planReconcile } from "../plan/replay.ts";
+import { rulesFor } from "../runners/registry.ts";
+import { withAccount } from "./account.ts";
 import { observe, type Sources } from "./observe.ts";
+import type { Surveyed } from "./planning.ts";
 
-export async function planReconcile(
-  sources: Sources,
-): Promise<{ replays: Replay[]; notes: string[]; ledger: LedgerState }> {
-  const [existing, tracker] = await Promise.all([observe(sources, { pulls: false }), sources.tracker()]);
-  const { prds } = existing;
-  const entries = tracker.sharedClaims
-    ? await tracker.withResults(existing.entries, prds, await sources.pulls())
-    : existing.entries;
-  const untouched = new Set(existing.entries.filter(({ phase }) => phase === "scheduled").map(({ path }) => path));
-  const shared = tracker.sharedClaims ? { untouched } : undefined;
-  return { ...planReplays(entries, prds, sources.clock.now(), shared), ledger: await sources.ledger.read() };
+/** With what this machine knows of its own runs, which costs no call to any service. */
+export async function withLocalRuns(sources: Sources, existing: Existing): Promise<Existing> {
+  const entries = existing.entries.filter(
+    ({ trigger = "", reconciled }) => !reconciled && rulesFor(trigger).name === "local",
+  );
+  return entries.length === 0
+    ? existing
+    : (await withAccount(sources, existing, { runners: ["local"], entries })).existing;
+}
+
+export async function surveyReconcile(sources: Sources, timezone: string): Promise<Surveyed> {
+  const [observed, tracker] = await Promise.all([observe(sources, { pulls: false, only: [] }), sources.tracker()]);
+  const untouched = new Set(observed.entries.filter(({ phase }) => phase === "scheduled").map(({ path }) => path));
+  // Only on a shared tracker can a result be anywhere but in the ledger.
+  const entries =
+    sources.claims === "shared"
+      ? await tracker.withResults(observed.entries, observed.prds, await sources.pulls())
+      : observed.entries;
+  const existing = await withLocalRuns(sources, { ...observed, entries });
+  return { changeset: planReconcile({ existing, now: sources.clock.now(), untouched }, timezone), existing };
 }

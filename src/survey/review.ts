@@ -1,14 +1,16 @@
-import { v4 as newUuid } from "uuid";
+import { v4 as newKey } from "uuid";
 import { gather, refuseIfAny } from "../core/diagnostics.ts";
 import { machineZone } from "../core/zone.ts";
 import type { Plan } from "../generated/schemas.ts";
+import type { Target } from "../model/job.ts";
 import { nextNight } from "../model/night.ts";
-import type { Target } from "../plan/request.ts";
+import { isBooking } from "../plan/changeset.ts";
+import { DEFAULT_WINDOW } from "../settings/defaults.ts";
 import { outdatedFiles } from "../settings/docs/checks.ts";
+import { ownerOf } from "../settings/selection/owner.ts";
 import { type ParsedSelection, readSelection } from "../settings/selection/read.ts";
-import { DEFAULT_WINDOW } from "../settings/selection/values.ts";
 import { selectionPath } from "./paths.ts";
-import { nightIsOver, type Planned, planNight } from "./planning.ts";
+import { nightIsOver, type PlannedNight, planNight } from "./planning.ts";
 import { passPreflight } from "./preflight.ts";
 import type { Session } from "./session.ts";
 
@@ -18,29 +20,47 @@ export type Desired = Pick<ParsedSelection, "selection" | "problems"> & Partial<
 export const readDesired = ({ repo, clock }: Session, file: string | undefined): Desired =>
   readSelection(repo.root, selectionPath(repo.root, file), () => nextNight(clock.now(), machineZone(), DEFAULT_WINDOW));
 
-/** Pre-flight refuses a repo with no environment, so the empty one never reaches a routine. */
-export async function targetOf({ repo, config }: Session): Promise<Target> {
+export async function targetOf({ repo, config, worker }: Session): Promise<Target> {
   const { slug, url } = await repo.origin();
-  return { repo: slug, repoUrl: url, environment: config.environment ?? "", worker: config.worker };
+  return { repo: slug, repoUrl: url, worker, environment: config.environment, local: config.local };
+}
+
+/** Adds what the tracker, the runner and the worker's files have to say about these bookings. */
+async function annotate(session: Session, { plan, changeset }: PlannedNight): Promise<void> {
+  const { runner } = session.settings;
+  const requests = changeset.changes.filter(isBooking).map(({ request }) => request);
+  if (!session.offline && requests.length > 0) {
+    const [preparations, outlook] = await gather([
+      session.preparations(),
+      session.runner(runner).then((each) => each.outlook(requests)),
+    ]);
+    plan.notes.push(...preparations, ...outlook.notes);
+    plan.cautions.push(...outlook.warnings);
+  }
+  const outdated = runner === "routines" ? outdatedFiles((path) => session.repo.readConfigFile(path)) : [];
+  plan.notes.push(...outdated.map(({ summary }) => `${summary}. afk setup renews it.`));
 }
 
 /** Pre-flight and planning side by side: the plan, or everything that stands in its way. */
-export async function reviewNight(session: Session, desired: Desired, saved?: Plan): Promise<Planned> {
-  // A night that is over is refused before any slow source is started.
+export async function reviewNight(session: Session, desired: Desired, saved?: Plan): Promise<PlannedNight> {
+  const { selection, problems } = desired;
+  // These are refused before any slow source is started.
   const over = nightIsOver(desired, session.clock.now());
-  if (over) refuseIfAny([over, ...desired.problems]);
-  const [, , planned] = await gather([
-    passPreflight(session, { selectionFile: desired.selection.file }),
-    Promise.resolve(desired.problems).then(refuseIfAny),
-    targetOf(session).then((target) =>
-      planNight(session, { ...desired, target, newUuid, saved }, session.offline ? undefined : session.listing()),
-    ),
-  ]);
+  if (over) refuseIfAny([over, ...problems]);
+  const unsettled = session.settings.runner === "local" ? session.config.localProblems : [];
+  if (unsettled.length > 0) refuseIfAny([...unsettled, ...problems]);
 
-  const { plan } = planned;
-  if (!session.offline && plan.changes.some(({ action }) => action !== "cancel"))
-    plan.notes.push(...(await session.preparations()));
-  const outdated = outdatedFiles((path) => session.repo.readConfigFile(path));
-  plan.notes.push(...outdated.map(({ summary }) => `${summary}. afk setup renews it.`));
+  const planning = Promise.all([targetOf(session), ownerOf(session.repo, selection)]).then(([target, teammate]) =>
+    planNight(session, { ...desired, target, newKey, saved, teammate }),
+  );
+  const [, , planned, difference] = await gather([
+    passPreflight(session, { selectionFile: selection.file }),
+    Promise.resolve(problems).then(refuseIfAny),
+    planning,
+    // A checkout that takes claims has passed pre-flight.
+    session.claims === "ledger" ? session.noteOnCheckout() : [],
+  ]);
+  planned.plan.notes.push(...difference);
+  await annotate(session, planned);
   return planned;
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { migratePlan } from "../apply/migrations.ts";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
 import type { Plan } from "../generated/schemas.ts";
@@ -20,6 +21,7 @@ function readJson(file: string): unknown {
 export function readSavedPlan(file: string): Plan {
   try {
     const saved = readJson(file);
+    migratePlan(saved);
     if (isPlan(saved)) return saved;
     throw new Error("It is not what this version of afk plan --out writes.");
   } catch (error) {

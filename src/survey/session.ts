@@ -1,15 +1,26 @@
+import { join } from "node:path";
 import { fileJournal, type Journal } from "../apply/journal.ts";
 import type { Effects } from "../apply/steps.ts";
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
 import { confirm } from "../core/terminal.ts";
 import { type Clock, systemClock } from "../core/time.ts";
+import type { LocalRequest, RunnerName } from "../generated/schemas.ts";
+import { doubts } from "../git/checks.ts";
 import { acquireLock } from "../git/lock.ts";
 import { openRepo, type Repo } from "../git/repo.ts";
+import { stateFolder } from "../git/state-files.ts";
 import { gitLedger } from "../ledger/branch.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { Routines, RoutinesReader } from "../runners/routines/routines.ts";
-import { readConfig } from "../settings/docs/index.ts";
+import type { PullWriter } from "../model/pull.ts";
+import type { Worker } from "../model/worker.ts";
+import { localWorker } from "../runners/local/worker.ts";
+import { openRunner } from "../runners/open.ts";
+import type { Runner } from "../runners/runner.ts";
+import { type Config, loadConfig } from "../settings/config.ts";
+import type { Settings } from "../settings/defaults.ts";
+import { settingsInForce } from "../settings/in-force.ts";
+import { ROOT } from "../trackers/markdown/layout.ts";
 import type { Tracker } from "../trackers/tracker.ts";
 import { terminal } from "../views/terminal.ts";
 import type { Sources } from "./observe.ts";
@@ -17,29 +28,33 @@ import type { Sources } from "./observe.ts";
 /** One command's connections to the world. Each is opened, and its code loaded, when it is first used. */
 export interface Session extends Sources {
   repo: Repo;
-  config: ReturnType<typeof readConfig>;
+  config: Config;
+  /** Those of tonight's selection file, else of afk.yaml, unless the session was put `under` others. */
+  settings: Settings;
+  worker: Worker;
   clock: Clock;
   ledger: Ledger;
   journal: Journal;
   tracker(): Promise<Tracker>;
-  routines(): Promise<Routines>;
-  relay(): ReturnType<typeof relay>;
-  /** The service's list, asked for once. */
-  listing(): ReturnType<RoutinesReader["list"]>;
+  runner(name: RunnerName): Promise<Runner>;
+  pullWriter(): Promise<PullWriter>;
   /** What the tracker needs made before a first claim, asked for once. */
   preparations(): Promise<string[]>;
+  /** How the checkout's tracker differs from the one that a worker gets. */
+  noteOnCheckout(): Promise<string[]>;
   /** Call it only after approval: it begins by undoing the edits that a crash left half done. */
-  effects(tracker?: Tracker): Promise<Effects>;
+  effects(): Promise<Effects>;
   /** Throws where the person declines. */
   approve(question: string): Promise<void>;
-  /** A session that reads everything again, under the same lock and with the same `claude`. */
+  /** The same session with other settings. Call it before anything is read. */
+  under(settings: Partial<Settings>): Session;
+  /** A session that reads everything again, under the same lock. */
   renew(): Promise<Session>;
-}
-
-interface SessionOptions {
-  offline?: boolean;
-  /** Set by a command that changes things. */
-  changes?: { autoApprove?: boolean };
+  /** Lets other commands change things again, before this one ends. */
+  unlock(): void;
+  routines(): Promise<import("../runners/routines/routines.ts").Routines>;
+  relay(): ReturnType<typeof relay>;
+  listing(): ReturnType<import("../runners/routines/routines.ts").Routines["list"]>;
 }
 
 const relay = once(async () => {
@@ -53,72 +68,102 @@ const routines = once(async () => {
   return routinesClient(call, systemClock, terminal);
 });
 
-async function connect(options: SessionOptions, repo: Repo): Promise<Session> {
-  const { offline = false, changes } = options;
+interface SessionOptions {
+  offline?: boolean;
+  /** Set by a command that changes things. */
+  changes?: { autoApprove?: boolean };
+  /** Set for a local run, whose approved settings beat what the files say by now. */
+  request?: LocalRequest;
+}
+
+interface Basis extends SessionOptions {
+  repo: Repo;
+  config: Config;
+  settings: Settings;
+  unlock(): void;
+}
+
+function connect(basis: Basis): Session {
+  const { offline = false, changes, repo, config, settings, unlock } = basis;
   const clock = systemClock;
-  const config = readConfig((path) => repo.readConfigFile(path));
   const ledger = gitLedger(repo, clock);
   const journal = fileJournal(repo.gitDir);
+  const worker = settings.runner === "local" ? localWorker : config.worker;
+  const claims = config.tracker === "github" ? "shared" : settings.claims === "ledger" ? "ledger" : "commits";
 
   const gitHub = once(async () => {
     const [{ connectGitHub }, origin] = await Promise.all([import("../github/api.ts"), repo.origin()]);
-    return connectGitHub(origin, { clock, terminal });
+    return connectGitHub(origin, { clock, terminal, cacheFolder: join(stateFolder(repo.gitDir), "github") });
   });
   const tracker = once(async () => {
     refuseIfAny(config.trackerProblems);
     if (config.tracker === "markdown") {
-      const [{ markdownTracker }] = await Promise.all([import("../trackers/markdown/index.ts"), repo.ready()]);
-      return markdownTracker(repo.checkout, config.labels);
+      const files = claims === "ledger" ? repo.onOrigin([ROOT]) : repo.ready().then(() => repo.checkout);
+      const [{ markdownTracker }, checkout] = await Promise.all([import("../trackers/markdown/index.ts"), files]);
+      return markdownTracker(checkout, config.labels);
     }
-    if (offline) {
+    if (offline)
       throw new AfkError({
         summary: "The tracker is on GitHub, so it cannot be read offline",
         fix: "Leave out --offline.",
       });
-    }
     const [{ gitHubTracker }, api] = await Promise.all([import("../trackers/github/index.ts"), gitHub(), repo.ready()]);
     return gitHubTracker(api, repo.checkout, config.labels, terminal);
   });
+  const pulls = once(async () => {
+    const opened = (await import("../github/pulls.ts")).gitHubPulls(await gitHub());
+    return { ...opened, open: once(() => opened.open()) };
+  });
+  const pullWriter = once(async () => (await import("../github/pull-writer.ts")).gitHubPullWriter(await gitHub()));
+  const runners = new Map<RunnerName, Promise<Runner>>();
+  function runner(name: RunnerName): Promise<Runner> {
+    const { environment, local } = config;
+    const opened =
+      runners.get(name) ?? openRunner(name, { repo, clock, terminal, environment, local, pulls, pullWriter });
+    runners.set(name, opened);
+    return opened;
+  }
 
   return {
-    repo,
-    config,
-    clock,
-    ledger,
-    journal,
-    offline,
-    own: config.worker.own || !config.hasRemoteEnv,
-    tracker,
+    ...{ repo, config, settings, worker, claims, clock, ledger, journal, offline },
+    ...{ tracker, pulls, pullWriter, runner, unlock },
+    // With no worker chosen yet, the queue can then say what the built-in one would take.
+    own: worker.own || !config.hasRemoteEnv,
+    isCurrent: async () => claims !== "commits" || (await repo.behind()) === 0,
     preparations: once(async () => (await tracker()).preparations()),
-    pulls: once(async () => {
-      const pulls = (await import("../github/pulls.ts")).gitHubPulls(await gitHub());
-      return { ...pulls, open: once(() => pulls.open()) };
-    }),
-    routines,
-    relay,
-    listing: once(async () => (await routines()).list()),
-    async effects(given) {
-      const [{ machineZone }] = await Promise.all([import("../core/zone.ts"), repo.undoHalfDone()]);
-      return {
-        tracker: given ?? (await tracker()),
-        ledger,
-        routines: await routines(),
-        journal,
-        clock,
-        terminal,
-        timezone: machineZone(),
-      };
+    async noteOnCheckout() {
+      if (claims === "commits") return doubts(repo);
+      return claims === "ledger" && config.tracker ? [(await repo.noteOnDifference(ROOT)) ?? []].flat() : [];
+    },
+    async effects() {
+      await repo.undoHalfDone();
+      return { tracker, ledger, runner, journal, clock, terminal };
     },
     async approve(question) {
       if (changes?.autoApprove || (await confirm(terminal, question))) return;
       throw new AfkError({ summary: "Not approved, so nothing was changed" });
     },
-    renew: async () => connect(options, await openRepo(repo.root, { offline })),
+    under: (other) => connect({ ...basis, settings: { ...settings, ...other } }),
+    async renew() {
+      const again = await openRepo(repo.root, { offline });
+      return connect({ ...basis, repo: again, config: await loadConfig(again) });
+    },
+    routines,
+    relay,
+    listing: once(async () => (await routines()).list()),
+  };
+}
+
+/** A local run reads the tracker from origin, whatever the user's checkout holds by then. */
+function asApproved(config: Config, settings: Settings, { settings: local, timezone }: LocalRequest) {
+  return {
+    config: { ...config, local, tracker: local.tracker, trackerProblems: [], localProblems: [] },
+    settings: { ...settings, runner: "local", claims: "ledger", timezone } satisfies Settings,
   };
 }
 
 export async function openSession(options: SessionOptions = {}): Promise<Session> {
-  const { offline = false, changes } = options;
+  const { offline = false, changes, request } = options;
   if (changes && !changes.autoApprove && !terminal.interactive) {
     throw new AfkError({
       summary: "There is no terminal to ask for approval",
@@ -126,8 +171,11 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
     });
   }
   const repo = await openRepo(process.cwd(), { offline });
-  if (changes) process.once("exit", await acquireLock(repo.gitDir));
-  return connect(options, repo);
+  const unlock = changes ? once(await acquireLock(repo.gitDir)) : () => {};
+  process.once("exit", unlock);
+  const config = await loadConfig(repo);
+  const settings = await settingsInForce(repo.root, config);
+  return connect({ ...options, repo, unlock, config, settings, ...(request && asApproved(config, settings, request)) });
 }
 
 /** A worker that could book nights would go on spending the account's quota with nobody watching. */

@@ -1,14 +1,14 @@
-import { AfkError, diagnosticsOf } from "../core/diagnostics.ts";
+import { diagnosticsOf } from "../core/diagnostics.ts";
 import type { StatusReport } from "../generated/schemas.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Pull } from "../model/pull.ts";
 import { byUrgency } from "../plan/morning/attention.ts";
 import { pullNumber } from "../plan/morning/names.ts";
-import { whyMissed } from "../plan/morning/reason.ts";
 import { describeRun, type RunFacts } from "../plan/morning/run.ts";
 import { runState } from "../plan/morning/state.ts";
+import { rulesFor } from "../runners/registry.ts";
 import type { TrackerReader } from "../trackers/tracker.ts";
-import { readAccount, type Sources } from "./observe.ts";
+import { readPrds, type Sources } from "./observe.ts";
 
 export interface StatusRequest {
   night?: string;
@@ -22,7 +22,7 @@ const wasCancelled = (entry: Entry) => entry.reconciled && !entry.listed && !wor
 
 async function readRuns(sources: Sources, { night, remoteTracker }: StatusRequest) {
   const tracker = sources.offline && remoteTracker ? undefined : await sources.tracker();
-  const [ledger, prds = []] = await Promise.all([sources.ledger.read("all"), tracker?.read({ own: sources.own })]);
+  const [ledger, prds = []] = await Promise.all([sources.ledger.read("all"), tracker && readPrds(sources, [])]);
   const now = sources.clock.now();
   let entries = tracker?.withClaims(ledger.entries, prds, now) ?? ledger.entries;
   if (tracker && remoteTracker && entries.length > 0) {
@@ -80,28 +80,35 @@ async function addPulls(runs: RunFacts[], isShown: (run: RunFacts) => boolean, s
   await Promise.all(
     withWork.map(async (run) => {
       // A token may be allowed to read pull requests and not their checks.
-      if (run.pull?.state === "open") run.ci = await pulls.ci(run.pull).catch(() => undefined);
+      if (run.pull?.state === "open") run.ci = (await pulls.checks(run.pull).catch(() => undefined))?.result;
     }),
   );
 }
 
-/** Adds the service's word on the user's own missed runs. Returns what could not be checked. */
+/** Adds the runner's word on the user's own runs that have no result. Returns what could not be checked. */
 async function addVerdicts(runs: RunFacts[], sources: Sources): Promise<string[]> {
-  const missed = runs.filter(({ state, entry }) => state === "missed" && entry.mine && !entry.reconciled);
-  const triggers = missed.flatMap(({ entry }) => entry.trigger ?? []);
-  if (triggers.length === 0) return [];
-  const what = `the service's reason for missing ${missed.map(({ entry }) => entry.id).join(", ")}`;
-  if (sources.offline) return [what];
-  try {
-    const { routines } = await readAccount(await sources.routines(), triggers);
-    for (const run of missed) {
-      if (run.entry.trigger) run.verdict = whyMissed(routines.find(({ id }) => id === run.entry.trigger));
+  const silent = runs.filter(
+    ({ state, entry }) =>
+      ["missed", "running", "stuck"].includes(state) && entry.mine && !entry.reconciled && !entry.outcome,
+  );
+  const unchecked: string[] = [];
+  for (const run of silent) {
+    const { id, trigger } = run.entry;
+    if (!trigger) continue;
+    const what = `what its runner says of ${id}`;
+    const { name } = rulesFor(trigger);
+    try {
+      if (sources.offline && name !== "local") unchecked.push(what);
+      else {
+        const { state, reason } = await (await sources.runner(name)).report(trigger);
+        run.verdict = reason;
+        if (run.state === "running" && (state === "dead" || state === "ended")) run.state = "stuck";
+      }
+    } catch (error) {
+      unchecked.push(`${what}: ${diagnosticsOf(error)[0].summary}`);
     }
-    return [];
-  } catch (error) {
-    if (!(error instanceof AfkError)) throw error;
-    return [`${what}: ${diagnosticsOf(error)[0].summary}`];
   }
+  return unchecked;
 }
 
 export async function readStatus(sources: Sources, request: StatusRequest): Promise<StatusReport> {

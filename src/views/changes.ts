@@ -1,5 +1,7 @@
+// Each change of a night's plan, in words.
 import { localTime } from "../core/zone.ts";
-import type { Cancel, Change, Create, Drift, Hold, Plan, Revision } from "../generated/schemas.ts";
+import type { Cancel, Change, Create, Drift, Revision } from "../generated/schemas.ts";
+import { rulesFor, rulesOf } from "../runners/registry.ts";
 import { paint, type Style } from "./style.ts";
 
 const SIGNS: Record<Change["action"], [Style, string]> = {
@@ -9,21 +11,25 @@ const SIGNS: Record<Change["action"], [Style, string]> = {
   cancel: ["red", "-"],
 };
 
-const DRIFT: Record<Drift, string> = {
-  "routine-gone": "its routine is gone: create a new one",
-  "routine-off": "its routine is switched off: arm it",
-  "routine-retimed": "its routine was retimed: set its time again",
-  "routine-edited": "its routine's prompt, repo, environment or model differs: rewrite it",
-  "connectors-attached": "its routine has connectors: clear them",
+/** `noun` is what the runner calls a trigger. */
+const driftWords = (noun: string): Record<Drift, string> => ({
+  "routine-gone": `its ${noun} is gone: create a new one`,
+  "routine-off": `its ${noun} is switched off: arm it`,
+  "routine-retimed": `its ${noun} has another time: set it again`,
+  "routine-edited": `its ${noun}'s prompt, model, repo or environment differs: rewrite it`,
+  "connectors-attached": `its ${noun} has connectors: clear them`,
+  "settings-changed": "afk.yaml has changed: store the new settings",
+  "runner-stopped": "afk work is not running: start it again",
   "entry-released": "its ledger entry was released: restore it",
   "row-missing": "its row in the night's manifest is missing: add it",
   "claim-missing": "its claim is missing from the tracker: claim it again",
-};
+});
 
 const CAUSES: Record<Cancel["cause"], string> = {
   removed: "cancel, as it is no longer in the file",
   overflow: "cancel, as it is pushed into overflow",
-  unfinished: "cancel what an earlier run left unfinished",
+  held: "cancel, as it was closed or put on hold",
+  unfinished: "cancel what an earlier command left unfinished",
   asked: "cancel the booking",
 };
 
@@ -32,30 +38,32 @@ export const signOf = (action: Change["action"]): string => paint(...SIGNS[actio
 export const timeOf = (instant: string | null | undefined, zone: string): string =>
   instant ? localTime(Date.parse(instant), zone) : "--:--";
 
-const holdSteps = ({ night, trigger }: Hold): string[] => [
-  ...(trigger ? [`disarm ${trigger}`] : []),
-  `release the entry of ${night}`,
-];
+/** Such as `Thu 14 Jan`. */
+export const nightName = (night: string): string => new Date(night).toUTCString().slice(0, 11).replace(/, 0?/, " ");
 
-function createSteps({ prd, state, request, replaces, reuses }: Create, { night, selection }: Plan): string[] {
-  const takesOver = replaces.length > 0 ? [`take over a stale claim: ${replaces.flatMap(holdSteps).join(", ")}`] : [];
-  const claim = selection.claims === "ledger" ? "claim" : `claim ${state} → scheduled`;
-  const routine = reuses ? `reuse routine ${reuses}` : `routine ${request.name}`;
-  return [...takesOver, `${claim} · ${routine}`, `ledger .afk-runs/${night}/${prd}.md`];
+/** Only what it does beyond what every new booking does. */
+function createSteps({ request, replaces, reuses, reconciles = [] }: Create): string[] {
+  return [
+    ...reconciles.map((night) => `reconcile its run of ${nightName(night)}`),
+    ...replaces.map(({ night, trigger, early }) => {
+      const what = early ? "replace its booking" : "take over its stale claim";
+      return `${what} of ${nightName(night)}${trigger ? `, and switch off ${trigger}` : ""}`;
+    }),
+    ...(reuses ? [`reuse the ${rulesOf(request).noun} ${reuses}`] : []),
+  ];
 }
 
 function revisionSteps({ action, from, slot, trigger, drift }: Revision, zone: string): string[] {
-  const move = action === "move" ? [`move ${trigger} to ${timeOf(slot, zone)}, was ${timeOf(from, zone)}`] : [];
-  return [...move, ...drift.map((cause) => DRIFT[cause])];
+  const move = action === "move" ? [`move to ${timeOf(slot, zone)}, was ${timeOf(from, zone)}`] : [];
+  return [...move, ...drift.map((cause) => driftWords(rulesFor(trigger).noun)[cause])];
 }
 
-export const cancelSteps = ({ cause, holds }: Cancel): string[] => [
-  `${CAUSES[cause]}: ${[...holds.flatMap(holdSteps), "release the claim"].join(", ")}`,
-];
+function cancelSteps({ cause, holds }: Cancel): string[] {
+  const triggers = holds.flatMap(({ trigger }) => (trigger ? `switch off ${trigger}, ` : []));
+  return [`${CAUSES[cause]}: ${triggers.join("")}release its claim`];
+}
 
-/** What apply does for the change, in words. */
-export function stepsOf(change: Change, plan: Plan): string[] {
-  if (change.action === "create") return createSteps(change, plan);
-  if (change.action === "cancel") return cancelSteps(change);
-  return revisionSteps(change, plan.selection.timezone);
+export function stepsOf(change: Change, zone: string): string[] {
+  if (change.action === "create") return createSteps(change);
+  return change.action === "cancel" ? cancelSteps(change) : revisionSteps(change, zone);
 }

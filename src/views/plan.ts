@@ -1,9 +1,12 @@
-import type { Cancel, Change, Plan, TimetableRow } from "../generated/schemas.ts";
-import { cancelSteps, signOf, stepsOf, timeOf } from "./changes.ts";
-import { indent, linesOf, sections, separated, table, wrap } from "./layout.ts";
+import type { Change, Plan, TimetableRow } from "../generated/schemas.ts";
+import { windowsOf } from "../model/night.ts";
+import { RULES } from "../runners/registry.ts";
+import { nightName, signOf, stepsOf, timeOf } from "./changes.ts";
+import { renderDiagnostics } from "./diagnostics.ts";
+import { sections, separated, table, wrap } from "./layout.ts";
 import { renderNotes, renderUnchecked, renderWarning } from "./notes.ts";
 import { paint } from "./style.ts";
-import { tagMix, workCells } from "./tags.ts";
+import { workCells } from "./tags.ts";
 import { renderTimeline } from "./timeline.ts";
 
 const MARGIN = "  ";
@@ -17,57 +20,82 @@ const VERBS: Record<Change["action"], string> = {
   cancel: "cancel",
 };
 
-/** Such as `Thu 14 Jan`. */
-export const nightName = (night: string): string => new Date(night).toUTCString().slice(0, 11).replace(/, 0?/, " ");
-
-function renderHeading({ repo, night, opens, closes, selection: { timezone } }: Plan): string[] {
-  const window = `${timeOf(opens, timezone)}–${timeOf(closes, timezone)} ${timezone}`;
-  return wrap(`${paint("bold", repo)} · night of ${nightName(night)} · ${window}`);
+function renderHeading({ repo, night, opens, closes, selection: { timezone, nights = 1 } }: Plan): string[] {
+  const which = nights === 1 ? `night of ${nightName(night)}` : `${nights} nights from ${nightName(night)}`;
+  return wrap(`${paint("bold", repo)} · ${which} · ${timeOf(opens, timezone)}–${timeOf(closes, timezone)} ${timezone}`);
 }
 
 export const renderOverflow = ({ overflow }: Plan): string[] =>
-  overflow.length === 0
-    ? ["Overflow (not scheduled): none"]
-    : wrap(overflow.join(", "), `${paint("yellow", "Overflow (not scheduled):")} `, MARGIN);
+  overflow.length === 0 ? [] : wrap(overflow.join(", "), `${paint("yellow", "Overflow (not scheduled):")} `, MARGIN);
 
-const cancelRow = ({ slot, prd, title }: Cancel, zone: string): string[] => [
-  `${signOf("cancel")} ${timeOf(slot, zone)}`,
-  paint("bold", prd),
-  title,
-];
-
-function timetableRow({ status, slot, prd, title, verifyAfter }: TimetableRow, zone: string): string[] {
+function timetableRow({ status, slot, prd, title, verifyAfter, todo }: TimetableRow, zone: string): string[] {
   const changes = status === "create" || status === "move" || status === "repair";
   return [
     `${changes ? signOf(status) : " "} ${timeOf(slot, zone)}`,
     paint("bold", prd),
     title,
-    ...(changes ? workCells(verifyAfter) : [UNCHANGED[status], tagMix(verifyAfter)]),
+    ...(changes ? workCells(verifyAfter, todo) : [UNCHANGED[status], ""]),
   ];
 }
 
-function renderTimetable({ timetable, changes, selection: { timezone } }: Plan): string[] {
+/** One night gets a timeline under its rows. Several get a heading each. */
+function renderTimetable({ timetable, changes, selection }: Plan): string[] {
+  const { timezone } = selection;
   const cancels = changes.filter((change) => change.action === "cancel");
-  const rows = [
-    ...timetable.map((row) => timetableRow(row, timezone)),
-    ...cancels.map((cancel) => [...cancelRow(cancel, timezone), "cancel", ""]),
-  ];
-  return table(rows, 2, MARGIN);
+  const rows = table(
+    [
+      ...timetable.map((row) => timetableRow(row, timezone)),
+      ...cancels.map(({ slot, prd, title }) => [
+        `${signOf("cancel")} ${timeOf(slot, timezone)}`,
+        paint("bold", prd),
+        title,
+        "cancel",
+        "",
+      ]),
+    ],
+    2,
+    MARGIN,
+  );
+  const [first, ...later] = windowsOf(selection);
+  if (first && later.length === 0) {
+    const bars = timetable.map(({ prd, slot }) => ({ prd, slot: Date.parse(slot) }));
+    return sections(rows, bars.length > 0 ? renderTimeline(first.window, bars) : []);
+  }
+  const nights = [...timetable, ...cancels].map(({ night }) => night ?? selection.night);
+  return separated(
+    [...new Set(nights)]
+      .sort()
+      .map((night) => [paint("bold", nightName(night)), ...rows.filter((_, at) => nights[at] === night)]),
+  );
 }
 
-function renderSteps(prd: string, steps: string[]): string[] {
-  const first = MARGIN + paint("bold", prd) + MARGIN;
-  // Under a long id there would be no room left.
-  return wrap(steps.join("\n"), first, " ".repeat(Math.min(prd.length, 8) + 2 * MARGIN.length));
+function renderSteps({ changes, timetable, selection }: Plan): string[] {
+  const { timezone, wishes = {}, runner, claims } = selection;
+  const particular = changes.flatMap((change) => {
+    const { prd, action } = change;
+    const { model, note } = action === "cancel" ? {} : (wishes[prd] ?? {});
+    const after = action === "cancel" ? undefined : timetable.find((row) => row.prd === prd)?.after;
+    const steps = [
+      ...stepsOf(change, timezone),
+      ...(after ? [`start from the branch of ${after}`] : []),
+      ...(model ? [`use the model ${model}`] : []),
+      ...(note ? [`pass on your note: ${note}`] : []),
+    ];
+    // Under a long id there would be no room left.
+    const rest = " ".repeat(Math.min(prd.length, 8) + 2 * MARGIN.length);
+    return steps.length > 0 ? wrap(steps.join("\n"), MARGIN + paint("bold", prd) + MARGIN, rest) : [];
+  });
+  if (!changes.some(({ action }) => action === "create")) return particular;
+  const claim = claims === "ledger" ? "" : ", a claim in the tracker";
+  return [...wrap(`Each + gets a ${RULES[runner].noun}${claim} and an entry on the afk-runs branch.`), ...particular];
 }
 
-function renderSettings({ changes, selection: { model, connectors, claims } }: Plan): string[] {
+function settingNotes({ changes, selection: { model, connectors, runner } }: Plan): string[] {
   if (changes.every(({ action }) => action === "cancel")) return [];
-  return renderNotes([
+  return [
     ...(model ? [`The workers use the model ${model}.`] : []),
-    ...(connectors === "keep" ? ["The routines keep the account's connectors."] : []),
-    ...(claims === "ledger" ? ["claims: ledger is set, so a markdown booking makes no commit."] : []),
-  ]);
+    ...(connectors === "keep" && runner !== "local" ? ["The routines keep the account's connectors."] : []),
+  ];
 }
 
 function renderTotal({ changes, selection }: Plan, next: string | undefined): string[] {
@@ -85,39 +113,14 @@ function renderTotal({ changes, selection }: Plan, next: string | undefined): st
 
 /** `next` is the command that carries the plan out. */
 export function renderPlan(plan: Plan, { next }: { next?: string } = {}): string[] {
-  const window = { opens: Date.parse(plan.opens), closes: Date.parse(plan.closes), timezone: plan.selection.timezone };
-  const bars = plan.timetable.map(({ prd, slot }) => ({ prd, slot: Date.parse(slot) }));
   return sections(
     renderHeading(plan),
     renderTimetable(plan),
-    plan.changes.flatMap((change) => renderSteps(change.prd, stepsOf(change, plan))),
-    bars.length > 0 ? renderTimeline(window, bars) : [],
+    [...renderSteps(plan), ...renderNotes([...plan.notes, ...settingNotes(plan)]), ...renderUnchecked(plan.unchecked)],
     plan.warnings.flatMap(({ prd, warning }) =>
       renderWarning(warning, `${paint("yellow", "Warning:")} ${prd}: `, MARGIN),
     ),
-    [...renderNotes(plan.notes), ...renderSettings(plan), ...renderUnchecked(plan.unchecked)],
+    renderDiagnostics(plan.cautions, "warning"),
     [...renderOverflow(plan), ...renderTotal(plan, next)],
-  );
-}
-
-export function renderCancels(cancels: Cancel[], zone: string): string[] {
-  return sections(
-    table(
-      cancels.map((cancel) => cancelRow(cancel, zone)),
-      2,
-      MARGIN,
-    ),
-    cancels.flatMap((cancel) => renderSteps(cancel.prd, cancelSteps(cancel))),
-  );
-}
-
-/** The prompts that are worth reading: a one-line prompt only names a skill. */
-export function renderPrompts({ changes }: Plan): string[] {
-  return separated(
-    changes.flatMap((change) => {
-      if (change.action !== "create") return [];
-      const lines = linesOf(change.request.job_config.ccr.events[0]?.data.message.content ?? "");
-      return lines.length > 1 ? [[paint("bold", `Prompt for ${change.prd}:`), ...indent(lines)]] : [];
-    }),
   );
 }

@@ -3,7 +3,7 @@ import type { QueuedPrd, QueuedSlice, QueueReport, Reason } from "../generated/s
 import { sections, separated, table, wrap } from "./layout.ts";
 import { renderNotes, renderUnchecked, renderWarning } from "./notes.ts";
 import { paint } from "./style.ts";
-import { tagName, workCells } from "./tags.ts";
+import { workCells } from "./tags.ts";
 
 const REASONS: Record<Reason["code"], string> = {
   "not-tracking": "the parent is not in the tracking state",
@@ -32,7 +32,7 @@ function renderSlices(slices: QueuedSlice[]): string[] {
   const rows = slices.map(({ id, title, verifyAfter, runs, waitsOn }, index) => [
     `${isLast(index) ? "└" : "├"} ${id}`,
     title,
-    paint("dim", tagName(verifyAfter)),
+    paint("dim", verifyAfter ?? ""),
     runs && waitsOn.length > 0 ? `after ${waitsOn.join(", ")}` : "",
   ]);
   const lines = table(rows, 1, "  ");

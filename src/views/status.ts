@@ -2,10 +2,9 @@ import { count, sentence, shellWord } from "../core/text.ts";
 import { HOUR } from "../core/time.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
 import { SPACING } from "../model/slots.ts";
-import { timeOf } from "./changes.ts";
+import { nightName, timeOf } from "./changes.ts";
 import { linesOf, screenWidth, sections, separated, table, truncate, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
-import { nightName } from "./plan.ts";
 import { paint, type Style } from "./style.ts";
 import { renderTimeline } from "./timeline.ts";
 

@@ -1,6 +1,6 @@
 import { allDone } from "../apply/outcomes.ts";
 import type { ApplyRecord, Outcome } from "../generated/schemas.ts";
-import { routineUrl } from "../runners/routines/routines.ts";
+import { rulesFor } from "../runners/registry.ts";
 import { timeOf } from "./changes.ts";
 import { renderCommand } from "./diagnostics.ts";
 import { sections, table, wrap } from "./layout.ts";
@@ -17,6 +17,7 @@ const DONE: Record<Outcome["action"], string> = {
   release: "released",
   import: "imported",
   reconcile: "reconciled",
+  answer: "answered",
 };
 
 const wordFor = ({ action, result }: Outcome): string => (result === "done" ? DONE[action] : result);
@@ -32,10 +33,9 @@ function rowOf(outcome: Outcome, zone: string): string[] {
 }
 
 function renderDetails(outcome: Outcome): string[] {
-  const { trigger, nextRunAt, error, notes, result } = outcome;
-  const url = trigger && (isBooked(outcome) || result !== "done") ? routineUrl(trigger) : undefined;
+  const { trigger, error, notes, result } = outcome;
+  const url = trigger && (isBooked(outcome) || result !== "done") ? rulesFor(trigger).url(trigger) : undefined;
   return [
-    ...(nextRunAt && isBooked(outcome) ? [`${MARGIN}next_run_at ${nextRunAt}`] : []),
     ...(url && !notes.some((note) => note.includes(url)) ? [MARGIN + url] : []),
     ...[...(error ? [error.summary] : []), ...notes].flatMap((line) => wrap(line, MARGIN)),
   ];
@@ -70,7 +70,7 @@ export function renderSummary({ plan, outcomes }: ApplyRecord, { recordFile, aud
   const changed = new Set(outcomes.map(({ prd }) => prd));
   const hasRuns =
     outcomes.some(isBooked) || plan.timetable.some(({ prd, status }) => status !== "elsewhere" && !changed.has(prd));
-  const push = "Commit and push the audit trail now. Claims left unpushed make the morning's pull diverge.";
+  const push = "Push the claims now, or the morning's pull diverges:";
   // It follows the plan or the question on the screen.
   return [
     "",
@@ -78,7 +78,7 @@ export function renderSummary({ plan, outcomes }: ApplyRecord, { recordFile, aud
       renderOutcomes(outcomes, plan.selection.timezone),
       [...renderOverflow(plan), ...renderTotal(outcomes), ...(recordFile ? [`Record: ${recordFile}`] : [])],
       auditCommand ? [...wrap(push), ...renderCommand(auditCommand)] : [],
-      hasRuns ? ["In the morning:", ...renderCommand("afk status\ngit pull && afk reconcile")] : [],
+      hasRuns ? [`In the morning: ${paint("cyan", "afk status")}`] : [],
     ),
   ];
 }

@@ -1,17 +1,25 @@
 import { count } from "../core/text.ts";
 import type { VerifyAfter } from "../generated/schemas.ts";
+import type { Todo } from "../model/entry.ts";
 
-const TAGS: VerifyAfter[] = ["ci", "local-run", "staging", null];
+const TAGS: VerifyAfter[] = ["ci", "local-run", "staging"];
 
-export const tagName = (tag: VerifyAfter): string => tag ?? "untagged";
+const TODO: Record<Todo, string> = {
+  conflict: "conflict",
+  "red-ci": "red CI",
+  review: "review",
+  slices: "more slices",
+};
 
 /** Such as `ci:2 local-run:1`. */
-export const tagMix = (tags: VerifyAfter[]): string =>
+const tagMix = (tags: VerifyAfter[]): string =>
   TAGS.flatMap((tag) => {
     const n = tags.filter((other) => other === tag).length;
-    return n === 0 ? [] : `${tagName(tag)}:${n}`;
+    return n === 0 ? [] : `${tag}:${n}`;
   }).join(" ");
 
 /** The two cells of a table that say how much work a PRD is. */
-export const workCells = (tags: VerifyAfter[]): string[] =>
-  tags.length === 0 ? ["", ""] : [count(tags.length, "slice"), tagMix(tags)];
+export function workCells(tags: VerifyAfter[], todo: Todo[] = []): string[] {
+  if (todo.length > 0) return ["follow-up", todo.map((code) => TODO[code]).join(", ")];
+  return tags.length === 0 ? ["", ""] : [count(tags.length, "slice"), tagMix(tags)];
+}

@@ -1,17 +1,14 @@
-// afk's commands without their terminal: the real planner, apply, trackers and clients, on ports in memory.
-import { cancel } from "../../src/apply/cancel.ts";
+// afk's commands without their terminal: the real planner, executor, trackers and clients, on ports in memory.
 import { execute } from "../../src/apply/execute.ts";
-import { conclude, startOutcome } from "../../src/apply/outcomes.ts";
-import { reconcile } from "../../src/apply/reconcile.ts";
 import { AfkError } from "../../src/core/diagnostics.ts";
 import { connectGitHub } from "../../src/github/api.ts";
 import { gitHubPulls } from "../../src/github/pulls.ts";
 import { ROLES } from "../../src/model/prd.ts";
-import { planDestroy } from "../../src/plan/cancels.ts";
-import { routinesClient } from "../../src/runners/routines/client.ts";
+import { planDestroy } from "../../src/plan/destroy.ts";
+import { routinesRunner } from "../../src/runners/routines/runner.ts";
 import { WORKERS } from "../../src/runners/routines/workers/index.ts";
 import { planNight } from "../../src/survey/planning.ts";
-import { planReconcile } from "../../src/survey/reconcile.ts";
+import { surveyReconcile } from "../../src/survey/reconcile.ts";
 import { readForStopping } from "../../src/survey/stopping.ts";
 import { gitHubTracker } from "../../src/trackers/github/index.ts";
 import { markdownTracker } from "../../src/trackers/markdown/index.ts";
@@ -52,52 +49,59 @@ async function sessionOf(process) {
   const connection = { clock, terminal, env, fetch: fetchOf(process) };
   const api = world.github && (await connectGitHub({ owner: "acme", name: "shop" }, connection));
   const tracker = api ? gitHubTracker(api, checkout, LABELS, terminal) : markdownTracker(checkout, LABELS);
-  const routines = routinesClient(transportOf(process), clock, terminal);
-  const ports = { clock, ledger: ledgerOf(process), journal: journalOf(process) };
+  const runners = {
+    routines: routinesRunner({ clock, terminal, transport: transportOf(process) }),
+    local: { list: async () => ({ triggers: [], cutShort: false }) },
+  };
+  const { machine } = process;
+  machine.made ??= [];
+  const journal = { ...journalOf(process), made: () => machine.made, remember: (made) => machine.made.push(made) };
+  const ports = {
+    clock,
+    ledger: ledgerOf(process),
+    journal,
+    tracker: async () => tracker,
+    runner: async (name) => runners[name],
+  };
   return {
     ...ports,
     offline: false,
     own: false,
-    repo: { checkout },
-    config: { labels: LABELS },
-    tracker: async () => tracker,
+    claims: api ? "shared" : machine.selection.claims === "ledger" ? "ledger" : "commits",
+    isCurrent: async () => true,
     pulls: async () => (api ? gitHubPulls(api) : { open: async () => [] }),
-    routines: async () => routines,
-    listing: () => routines.list(),
-    async effects(given = tracker) {
+    carryOut({ changeset, existing }, down) {
       checkout.undoHalfDone();
-      return { ...ports, tracker: given, routines, terminal, timezone: ZONE };
+      return execute(changeset, existing, { ...ports, terminal, ...down });
     },
   };
 }
 
 const planWith = (session, { world, machine }) =>
-  planNight(session, { selection: machine.selection, target: TARGET, newUuid: world.newUuid });
+  planNight(session, { selection: machine.selection, target: TARGET, newKey: world.newUuid });
 
 export const COMMANDS = {
   plan: async (process) => (await planWith(await sessionOf(process), process)).plan,
 
   async apply(process) {
     const session = await sessionOf(process);
-    const { plan, existing } = await planWith(session, process);
-    const changes = plan.changes.map(({ action, prd, slot, drift = [] }) => [action, prd, slot, ...drift].join(" "));
+    const planned = await planWith(session, process);
+    const changes = planned.plan.changes.map(({ action, prd, slot, drift = [] }) =>
+      [action, prd, slot, ...drift].join(" "),
+    );
     process.world.note(`  ${process.machine.name}: plans [${changes.join(", ")}]`);
-    return execute(plan, existing.prds, await session.effects());
+    return session.carryOut(planned);
   },
 
   async destroy(process) {
-    const { existing, job } = await readForStopping(await sessionOf(process));
-    const { cancels } = planDestroy(existing, undefined, process.world.now);
-    const effects = cancels.length > 0 && (await job());
-    const outcomes = cancels.map(startOutcome);
-    for (const [index, outcome] of outcomes.entries())
-      await conclude(outcome, () => cancel(effects, cancels[index], outcome));
-    return outcomes;
+    const session = await sessionOf(process);
+    const { existing, down } = await readForStopping(session, "routines", []);
+    const changeset = planDestroy(existing, { repoUrl: REPO_URL, timezone: ZONE, now: process.world.now });
+    return session.carryOut({ changeset, existing }, down);
   },
 
   async reconcile(process) {
     const session = await sessionOf(process);
-    const { replays } = await planReconcile(session);
-    return replays.length > 0 ? reconcile(await session.effects(), replays) : [];
+    return session.carryOut(await surveyReconcile(session, ZONE));
   },
 };

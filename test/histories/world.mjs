@@ -37,7 +37,14 @@ export class World {
 
     this.services = { user: new Service({ now }), teammate: new Service({ now }) };
     this.services.teammate.created = 5000;
-    const settings = { file: "tonight.afk.yaml", night: NIGHT, timezone: ZONE, connectors: "none", claims };
+    const settings = {
+      file: "tonight.afk.yaml",
+      night: NIGHT,
+      timezone: ZONE,
+      runner: "routines",
+      connectors: "none",
+      claims,
+    };
     this.machines = Object.entries({ laptop: "user", desktop: "user", teammate: "teammate" }).map(([name, user]) => ({
       ...{ name, user, service: this.services[user], clone: new Clone(this.origin) },
       selection: { ...settings, window: { start: "20:00", end: "08:00" }, prds: [] },

@@ -16,17 +16,21 @@ export class Evening {
     night: NIGHT,
     timezone: "UTC",
     window: { start: "20:00", end: "08:00" },
+    runner: "routines",
     connectors: "none",
     claims: "tracker",
   };
   existing = {
     prds: [],
+    isCurrent: true,
+    claims: "commits",
     entries: [],
+    past: [],
     manifests: new Map(),
     windowOpens: new Map(),
     openPrs: new Map(),
     intents: [],
-    account: { routines: [], gone: [], cutShort: false },
+    account: { asked: ["routines"], triggers: [], gone: [], cutShort: false },
   };
   #serial = 0;
 
@@ -35,23 +39,23 @@ export class Evening {
     const slice = { id: "01", title: "Work", where: "01.md", open: true, ready: true, type: "afk", verifyAfter: "ci" };
     this.existing.prds = [...ids].map((id) => ({
       ...{ id, title: `Feature ${id}`, where: `${id}/PRD.md`, role: "tracking", state: "tracking", problems: [] },
+      ...{ text: "", blockers: [], warnings: [] },
       stories: [{ number: 1, hasCriterion: true }],
-      slices: [{ ...slice, blockers: [], stories: [1] }],
+      slices: [{ ...slice, text: "", blockers: [], stories: [1] }],
     }));
   }
 
   prd = (id) => this.existing.prds.find((prd) => prd.id === id);
   entry = (id) => this.existing.entries.find((entry) => entry.id === id);
-  routine = (id) => this.existing.account.routines.find((routine) => routine.id === this.entry(id).trigger);
+  routine = (id) => this.existing.account.triggers.find((routine) => routine.id === this.entry(id).trigger);
 
   attempt(ids, more) {
     return makePlan({
       selection: { ...this.selection, prds: [...ids] },
       existing: this.existing,
       target: { repo: "acme/shop", repoUrl: REPO_URL, environment: "env_1", worker: WORKERS["afk-worker"] },
-      trackerClaims: this.selection.claims === "tracker",
       now: this.now,
-      newUuid: () => `uuid-${++this.#serial}`,
+      newKey: () => `uuid-${++this.#serial}`,
       ...more,
     });
   }
@@ -70,17 +74,18 @@ export class Evening {
   book(ids) {
     const plan = this.plan(ids);
     const { existing } = this;
-    for (const { prd: id, action, title, slot: time } of plan.changes) {
+    for (const { prd: id, action, title, night, slot: time } of plan.changes) {
       const trigger = this.entry(id)?.trigger ?? `trig_${++this.#serial}`;
       const slot = Date.parse(time);
       existing.entries = existing.entries.filter((entry) => entry.id !== id);
-      existing.account.routines = existing.account.routines.filter((routine) => routine.id !== trigger);
+      existing.account.triggers = existing.account.triggers.filter((routine) => routine.id !== trigger);
       Object.assign(this.prd(id), { role: "tracking", mark: undefined });
       if (action === "cancel") continue;
       Object.assign(this.prd(id), { role: "scheduled", mark: { slot, trigger } });
       existing.windowOpens.set(plan.night, Date.parse(plan.opens));
       existing.entries.push({
-        ...{ id, title, trigger, slot, night: plan.night, path: `${id}.md`, text: "", closed: [], needsInfo: [] },
+        ...{ id, title, trigger, slot, night, path: `${id}.md`, text: "", closed: [], needsInfo: [] },
+        ...{ questions: [], answers: [], left: [] },
         ...{ phase: "scheduled", reconciled: false, listed: true, mine: true, bookedAt: this.now },
       });
       this.addRoutine(id, slot, { id: trigger, repoUrl: REPO_URL });
@@ -94,6 +99,7 @@ export class Evening {
       ...{
         id: `trig_${++this.#serial}`,
         name: `afk-worker-PRD-${prd}`,
+        prd,
         enabled: true,
         runOnceAt: slot,
         nextRunAt: slot,
@@ -106,14 +112,14 @@ export class Evening {
       },
       ...fields,
     };
-    this.existing.account.routines.push(routine);
+    this.existing.account.triggers.push(routine);
     return routine;
   }
 
   /** Moves the clock, and fires what is due a little late. */
   advanceTo(now) {
     this.now = now;
-    for (const routine of this.existing.account.routines) {
+    for (const routine of this.existing.account.triggers) {
       if (routine.enabled && routine.runOnceAt < now)
         Object.assign(routine, { enabled: false, firedAt: routine.runOnceAt + 40_000 });
     }

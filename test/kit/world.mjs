@@ -82,7 +82,7 @@ export class World {
     w.origin = join(root, "origin.git");
     w.service = new Service({ now: () => w.now });
     w.claude = await new ClaudeHost(w.service).start();
-    w.github = await new GitHub({ repo: REPO, now: () => w.now }).start();
+    w.github = await new GitHub({ repo: REPO, now: () => w.now, origin: w.origin, branch }).start();
     w.worker = workersOf(w);
     w.#tracker = TRACKERS[tracker](w);
     w.env = {

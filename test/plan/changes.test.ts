@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HOUR, MINUTE } from "../../src/core/time.ts";
 import { isPlan } from "../../src/generated/validators.js";
-import { planDestroy } from "../../src/plan/cancels.ts";
+import { planDestroy } from "../../src/plan/destroy.ts";
 import { departures } from "../../src/plan/saved.ts";
 import { at, Evening } from "../kit/evening.mjs";
 
@@ -40,15 +40,15 @@ describe("editing a booked night", () => {
     const evening = new Evening().book("12").advanceTo(at("20:00"));
     expect(evening.changes("2")).toEqual([]);
     expect(evening.plan("2").notes.join()).toMatch(/1 is frozen/);
-    expect(planDestroy(evening.existing, undefined, evening.now).cancels.map(({ prd }) => prd)).toEqual(["1", "2"]);
+    expect(planDestroy(evening.existing, { now: evening.now }).changes.map(({ prd }) => prd)).toEqual(["1", "2"]);
     evening.advanceTo(at("20:08"));
-    expect(planDestroy(evening.existing, undefined, evening.now).cancels.map(({ prd }) => prd)).toEqual(["2"]);
+    expect(planDestroy(evening.existing, { now: evening.now }).changes.map(({ prd }) => prd)).toEqual(["2"]);
   });
 
   test("a teammate's booking holds its slot and is never repaired", () => {
     const evening = new Evening().book("1");
     evening.entry("1").mine = false;
-    evening.existing.account.routines = [];
+    evening.existing.account.triggers = [];
     expect(evening.changes("2")).toEqual(["create 2 22:07"]);
     expect(evening.changes("21")).toEqual(["create 2 22:07"]);
   });
@@ -91,7 +91,7 @@ describe("the account's other workers", () => {
     const evening = new Evening();
     evening.addRoutine("9", at("17:00"), { enabled: false, firedAt: at("18:30") });
     evening.addRoutine("8", at("01:00"));
-    evening.addRoutine("7", at("05:00"), { name: "digest" });
+    evening.addRoutine("7", at("05:00"), { prd: undefined });
     expect(evening.changes("123")).toEqual(["create 1 20:37", "create 2 22:37", "create 3 03:07"]);
   });
 
@@ -116,7 +116,7 @@ describe("a saved plan", () => {
     const evening = new Evening();
     evening.addRoutine("9", at("20:07"));
     const saved = evening.plan("1");
-    evening.existing.account.routines = [];
+    evening.existing.account.triggers = [];
     expect(departures(saved, evening.plan("1", { saved }))).toEqual([]);
     evening.now = at("22:00");
     expect(departures(saved, evening.plan("1", { saved }))).toEqual([expect.stringMatching(/^1 .*22:07.*22:17/)]);

@@ -10,46 +10,51 @@ import { fromHere } from "../../survey/paths.ts";
 import { readDesired, reviewNight } from "../../survey/review.ts";
 import { readSavedPlan } from "../../survey/saved-plan.ts";
 import { openSession, refuseInCloud } from "../../survey/session.ts";
+import { sections } from "../../views/layout.ts";
 import { renderPlan } from "../../views/plan.ts";
 import { renderSummary } from "../../views/summary.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
+import { reportFailures } from "../carry-out.ts";
 import type { Asks, Reports } from "../command.ts";
-import { reportFailures } from "../ending.ts";
+import { diffsOf } from "../diffs.ts";
 
 export interface ApplyOptions extends Reports, Asks {
   savedPlan?: string;
   file?: string;
+  diff: boolean;
 }
 
 /** After a longer wait at the prompt, the plan is made again before it is trusted. */
 const FRESH_FOR = 2 * MINUTE;
 
+/** Commits the selection file and the record, and pushes them with the claims. */
 function auditCommand(root: string, { night, selection }: Plan): string {
   const paths = [selection.file, "plans"]
     .filter((path) => !path.startsWith("../../"))
     .map((path) => shellWord(fromHere(root, path)));
-  const commit = `git add ${paths.join(" ")} && git commit -m 'Book ${night}'`;
-  // Claims are kept in the ledger where the default branch takes no direct push.
-  return selection.claims === "ledger" ? commit : `${commit} && git push`;
+  const commit = `git add ${paths.join(" ")} && git commit -m 'chore: book ${night}'`;
+  return `${commit} && git push`;
 }
 
-export async function run({ savedPlan, file, autoApprove, json }: ApplyOptions): Promise<number> {
+export async function run({ savedPlan, file, diff, autoApprove, json }: ApplyOptions): Promise<number> {
   refuseInCloud();
   const saved = savedPlan === undefined ? undefined : readSavedPlan(savedPlan);
   let session = await openSession({ changes: { autoApprove } });
   const { root } = session.repo;
   const desired = saved && file === undefined ? desiredFor(root, saved) : readDesired(session, file);
-  terminal.progress("Checking the repo, the ledger and the routines");
-  let { plan, existing } = await (saved ? planAsReviewed(session, desired, saved) : reviewNight(session, desired));
+  session = session.under(desired.selection);
+  terminal.progress("Checking the repo, the ledger and the runner");
+  let planned = await (saved ? planAsReviewed(session, desired, saved) : reviewNight(session, desired));
 
   const shownAt = session.clock.now();
-  (json ? printAside : print)(renderPlan(plan, {}));
-  if (hasChanges(plan)) await session.approve("Apply this plan?");
+  (json ? printAside : print)(sections(diff ? await diffsOf(session, planned) : [], renderPlan(planned.plan, {})));
+  if (hasChanges(planned.plan)) await session.approve("Apply this plan?");
   if (session.clock.now() - shownAt > FRESH_FOR) {
     terminal.progress("Checking that the plan still holds");
     session = await session.renew();
-    ({ plan, existing } = await planAsReviewed(session, desired, plan));
+    planned = await planAsReviewed(session, desired, planned.plan);
   }
+  const { plan, changeset, existing } = planned;
 
   const { sha: baseCommit } = await session.repo.head();
   const record: ApplyRecord = {
@@ -62,13 +67,18 @@ export async function run({ savedPlan, file, autoApprove, json }: ApplyOptions):
   };
   const path = recordPath(record, uuid());
   // Written as the work goes on, so that an apply that is killed leaves its record too.
-  record.outcomes = await execute(plan, existing.prds, await session.effects(), (outcomes) =>
+  record.outcomes = await execute(changeset, existing, await session.effects(), (outcomes) =>
     writeRecord(root, path, { ...record, outcomes }),
   );
 
   const code = reportFailures(record.outcomes);
   if (json) printJson(record);
   else if (hasChanges(plan))
-    print(renderSummary(record, { recordFile: fromHere(root, path), auditCommand: auditCommand(root, plan) }));
+    print(
+      renderSummary(record, {
+        recordFile: fromHere(root, path),
+        auditCommand: session.claims === "commits" ? auditCommand(root, plan) : undefined,
+      }),
+    );
   return code;
 }

@@ -1,42 +1,55 @@
-import { cancel } from "../../apply/cancel.ts";
-import { conclude, startOutcome } from "../../apply/outcomes.ts";
 import { count } from "../../core/text.ts";
-import { machineZone } from "../../core/zone.ts";
-import type { Outcome } from "../../generated/schemas.ts";
-import { planDestroy } from "../../plan/cancels.ts";
+import { planDestroy } from "../../plan/destroy.ts";
+import { readNightOption } from "../../settings/selection/values.ts";
 import { prdsNamed } from "../../survey/names.ts";
-import { openSession } from "../../survey/session.ts";
+import { openSession, type Session } from "../../survey/session.ts";
 import { readForStopping } from "../../survey/stopping.ts";
-import { renderCancels } from "../../views/plan.ts";
-import { print, printAside, terminal } from "../../views/terminal.ts";
+import { terminal } from "../../views/terminal.ts";
+import { carryOut, reportResult } from "../carry-out.ts";
 import type { Asks, Reports } from "../command.ts";
-import { reportResult } from "../ending.ts";
 
 export interface DestroyOptions extends Reports, Asks {
   prds: string[];
+  night?: string;
+  diff: boolean;
 }
 
-export async function run({ prds, autoApprove, json }: DestroyOptions): Promise<number> {
-  const session = await openSession({ changes: { autoApprove } });
-  terminal.progress("Reading the ledger and the routines");
-  const world = await readForStopping(session);
-  const only = prds.length > 0 ? prdsNamed(prds, world.existing) : undefined;
-  const { cancels, notes } = planDestroy(world.existing, only, session.clock.now());
-  const shown = { json, timezone: machineZone() };
-  if (cancels.length === 0) return reportResult([], [...notes, "There is nothing to cancel."], shown);
+async function branchNotes({ repo, claims }: Session): Promise<string[]> {
+  if (claims !== "commits") return [];
+  const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch().catch(() => undefined)]);
+  if (defaultBranch === undefined || branch === defaultBranch) return [];
+  return [`Claims are commits on ${defaultBranch}. Run afk destroy there to release any that are left.`];
+}
 
-  (json ? printAside : print)(renderCancels(cancels, shown.timezone));
-  await session.approve(`Cancel ${count(cancels.length, "booking")}?`);
-  const job = await world.job();
-  const outcomes: Outcome[] = [];
-  for (const change of cancels) {
-    const outcome = startOutcome(change);
-    outcomes.push(outcome);
-    await conclude(outcome, () => cancel(job, change, outcome));
-  }
-  const [{ branch }, defaultBranch] = await Promise.all([session.repo.head(), session.repo.defaultBranch()]);
-  if (!job.tracker.sharedClaims && branch !== defaultBranch) {
-    notes.push(`Claims are commits on ${defaultBranch}. Run afk destroy there to release any that are left.`);
-  }
-  return reportResult(outcomes, [...notes, "afk apply books whatever the selection file still lists."], shown);
+export async function run({ prds, night, diff, autoApprove, json }: DestroyOptions): Promise<number> {
+  const session = await openSession({ changes: { autoApprove } });
+  const { settings } = session;
+  const { timezone } = settings;
+  const wanted = night === undefined ? undefined : readNightOption(night, session.clock.now(), settings);
+  terminal.progress("Reading the ledger and the runner");
+  const [{ existing, failures, down }, { url }] = await Promise.all([
+    readForStopping(session, settings.runner, prds),
+    session.repo.origin(),
+  ]);
+  const changeset = planDestroy(existing, {
+    prds: prds.length > 0 ? prdsNamed(prds, existing) : undefined,
+    night: wanted,
+    repoUrl: url,
+    timezone,
+    now: session.clock.now(),
+  });
+
+  const question = `Cancel ${count(changeset.changes.length, "booking")}?`;
+  const outcomes = await carryOut(
+    session,
+    { changeset, existing },
+    { question, json, diff: diff && !down.tracker, effects: down },
+  );
+  const nothing =
+    failures.length > 0 ? "afk found nothing to cancel, but could not look everywhere." : "There is nothing to cancel.";
+  const closing =
+    outcomes.length > 0
+      ? [...(await branchNotes(session)), "afk apply books whatever the selection file still lists."]
+      : [nothing];
+  return reportResult(outcomes, [...changeset.notes, ...closing], { json, timezone, failures });
 }

@@ -1,12 +1,11 @@
 import { shellWord } from "../../core/text.ts";
-import { localDate } from "../../core/zone.ts";
 import { hasChanges } from "../../plan/make-plan.ts";
-import type { Planned } from "../../survey/planning.ts";
 import { readDesired, reviewNight } from "../../survey/review.ts";
-import { openSession, type Session } from "../../survey/session.ts";
-import { renderPlan, renderPrompts } from "../../views/plan.ts";
+import { openSession } from "../../survey/session.ts";
+import { renderPlan } from "../../views/plan.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
 import type { Reads, Reports } from "../command.ts";
+import { diffsOf } from "../diffs.ts";
 
 export interface PlanOptions extends Reports, Reads {
   file?: string;
@@ -15,19 +14,11 @@ export interface PlanOptions extends Reports, Reads {
   detailedExitcode: boolean;
 }
 
-async function diffsOf(session: Session, { plan, existing }: Planned): Promise<string[]> {
-  const [{ preview }, { renderDiffs }] = await Promise.all([
-    import("../../apply/preview.ts"),
-    import("../../views/diff.ts"),
-  ]);
-  const today = localDate(session.clock.now(), plan.selection.timezone);
-  return [...renderDiffs(await preview(plan, existing, await session.tracker(), today)), ...renderPrompts(plan)];
-}
-
 export async function run({ file, out, diff, json, offline, detailedExitcode }: PlanOptions): Promise<number> {
-  const session = await openSession({ offline });
-  const desired = readDesired(session, file);
-  terminal.progress("Checking the repo, the ledger and the routines");
+  const opened = await openSession({ offline });
+  const desired = readDesired(opened, file);
+  const session = opened.under(desired.selection);
+  terminal.progress("Checking the repo, the ledger and the runner");
   const planned = await reviewNight(session, desired);
   const { plan } = planned;
 

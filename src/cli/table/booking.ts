@@ -1,5 +1,6 @@
 import { approvedAnyway, autoApprove, type Command, command, json, offline, type Parameter } from "../command.ts";
 
+const diff: Parameter = { kind: "switch", describe: "Add the file edits and the workers' prompts" };
 const file: Parameter = { kind: "value", describe: "The selection file (default: tonight.afk.yaml)" };
 
 /** Making a plan and carrying it out. */
@@ -12,7 +13,7 @@ export const BOOKING: Command[] = [
     parameters: {
       file,
       out: { kind: "value", describe: "Save the plan to this file, for afk apply" },
-      diff: { kind: "switch", describe: "Add the file edits and the workers' prompts" },
+      diff,
       detailedExitcode: { kind: "switch", describe: "Exit 2 where there are changes" },
       offline,
       json,
@@ -28,6 +29,7 @@ export const BOOKING: Command[] = [
     parameters: {
       savedPlan: { kind: "optional", describe: "A file from afk plan --out" },
       file,
+      diff,
       autoApprove,
       json,
     },
@@ -37,31 +39,33 @@ export const BOOKING: Command[] = [
   command({
     name: "reconcile",
     summary: "Bring the results into the tracker",
-    about: "Shows its edits, asks, then records each finished run and frees its PRD.",
+    about: "Asks, then records each finished run and frees its PRD.",
     synonyms: ["sync"],
-    parameters: { autoApprove, json },
+    parameters: { diff, autoApprove, json },
     examples: ["git pull && afk reconcile"],
     load: () => import("../commands/reconcile.ts"),
   }),
   command({
     name: "destroy",
     summary: "Cancel bookings that have not started",
-    about: "Switches each routine off and gives its PRD back to the queue.",
+    about: "Switches each booking off and gives its PRD back to the queue.",
     synonyms: ["cancel", "delete", "rm"],
     parameters: {
       prds: { kind: "many", describe: "PRDs to cancel (default: all of yours)" },
+      night: { kind: "value", describe: "Only this night: a date, tomorrow or a weekday" },
+      diff,
       autoApprove,
       json,
     },
-    examples: ["afk destroy", "afk destroy 023"],
+    examples: ["afk destroy", "afk destroy 023", "afk destroy --night saturday"],
     load: () => import("../commands/destroy.ts"),
   }),
   command({
     name: "release",
     summary: "Free a PRD whatever its state",
-    about: "For a PRD that a dead worker still holds. What the worker wrote stays.",
+    about: "Stops its local run, or frees it from a dead worker. What was written stays.",
     synonyms: ["free", "unlock"],
-    parameters: { prd: { kind: "required", describe: "The PRD to free" }, autoApprove, json },
+    parameters: { prd: { kind: "required", describe: "The PRD to free" }, diff, autoApprove, json },
     examples: ["afk release 023"],
     load: () => import("../commands/release.ts"),
   }),
@@ -73,6 +77,7 @@ export const BOOKING: Command[] = [
       prd: { kind: "required", describe: "The PRD to book" },
       routine: { kind: "required", describe: "The routine's id" },
       slot: { kind: "value", describe: "The routine's time, where the service cannot be asked" },
+      diff,
       json,
       autoApprove: approvedAnyway,
     },

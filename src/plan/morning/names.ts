@@ -1,11 +1,8 @@
-import type { Prd, Slice } from "../../model/prd.ts";
-
-/** Workers write `#02`, `2` or `02-palette.md` for one slice. */
-const key = (ref: string): string => ref.match(/^#?0{0,9}(\d{1,9})\b/)?.[1] ?? ref.replace(/^#/, "");
+import { idKey, type Prd, type Slice } from "../../model/prd.ts";
 
 export function slicesNamed(prd: Prd | undefined, refs: string[]): Slice[] {
-  const wanted = new Set(refs.map(key));
-  return prd?.slices.filter((slice) => wanted.has(key(slice.id))) ?? [];
+  const wanted = new Set(refs.map(idKey));
+  return prd?.slices.filter((slice) => wanted.has(idKey(slice.id))) ?? [];
 }
 
 /** The number in a PR's URL, or in `#90`. Anything else that a worker reports is a branch. */

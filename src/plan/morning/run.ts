@@ -4,7 +4,7 @@ import type { Run } from "../../generated/schemas.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
 import type { CiResult, Pull } from "../../model/pull.ts";
-import { routineUrl } from "../../runners/routines/routines.ts";
+import { rulesFor } from "../../runners/registry.ts";
 import { attentionOf } from "./attention.ts";
 import { pullNumber } from "./names.ts";
 
@@ -27,6 +27,8 @@ function prOf({ entry, state, pull, ci }: RunFacts): Run["pr"] {
 
 function reasonOf({ entry, state, verdict }: RunFacts): string | undefined {
   if (state === "unknown") return "Its result is on GitHub, which was not asked.";
+  if (verdict && (state === "running" || state === "stuck")) return verdict;
+  if (entry.missed) return entry.missed;
   if (state === "stuck" && entry.phase !== "ended") {
     return entry.slot === undefined
       ? "Its entry has no slot."
@@ -62,7 +64,7 @@ export function describeRun(facts: RunFacts): Run {
     attention: attentionOf({ state, pr }, facts),
     reconciled: entry.reconciled,
     outcome: entry.outcome,
-    routine: entry.trigger && routineUrl(entry.trigger),
+    routine: entry.trigger && rulesFor(entry.trigger).url(entry.trigger),
     pr,
     rca: entry.rca,
     reason: reasonOf(facts),

@@ -1,5 +1,5 @@
 import type { QueuedPrd, Reason } from "../../generated/schemas.ts";
-import { isClaim, isUnread, type Prd } from "../../model/prd.ts";
+import { canStart, isClaim, isUnread, type Prd } from "../../model/prd.ts";
 import type { Worker } from "../../model/worker.ts";
 import type { Existing } from "../existing.ts";
 import { type Claim, claimsIn } from "./claims.ts";
@@ -10,7 +10,7 @@ function* reasonsAgainst(prd: Prd, claim: Claim, existing: Existing, worker: Wor
     const fix = "Use a numbered folder with a PRD.md, or the built-in worker: afk setup --worker builtin";
     yield { code: "wrong-layout", message: `/afk-worker cannot take it: ${prd.widerLayout}`, fix };
   }
-  if (!isClaim(prd.role) && !worker.startsFrom.some((role) => role === prd.role)) {
+  if (!isClaim(prd.role) && !canStart(prd, worker)) {
     yield {
       code: "not-tracking",
       message: prd.state ? `Its state is ${prd.state}` : "It has no status",
@@ -43,7 +43,7 @@ export function buildQueue(existing: Existing, worker: Worker, now: number): Que
       queueable: reasons.length === 0,
       stale: claim.kind === "stale" || claim.kind === "abandoned",
       reasons,
-      warnings,
+      warnings: prd.warnings?.length ? [...warnings, ...prd.warnings] : warnings,
       slices: prd.slices
         .filter((slice) => worker.takes(slice))
         .map((slice) => ({

@@ -31,11 +31,11 @@ interface Wishes {
 /** The user's bookings come first and in slot order, so that applying the new file leaves them as they are. */
 export function choose(wishes: Wishes, prds: QueuedPrd[], bookings: Map<string, Booking>, existing: Existing): Choice {
   const queue = new Map(prds.map((prd) => [prd.id, prd]));
-  const named = resolveDesired(wishes.named, { existing, queue, bookings, repoUrl: "" });
+  const named = resolveDesired(wishes.named, { existing, queue, excused: bookings, repoUrl: "" });
   refuseIfAny([...named.problems.values()]);
 
   const booked = [...bookings.values()]
-    .filter(({ entry }) => entry.mine && !entry.reconciled)
+    .filter(({ entry }) => entry.mine && !entry.reconciled && !entry.assignment?.onDemand)
     .sort((a, b) => (a.slot ?? 0) - (b.slot ?? 0))
     .map(({ entry }) => entry.id);
   // A PRD that has run in this night is not booked again in it.

@@ -1,0 +1,38 @@
+// From a PRD and a slot to what its runner and the ledger are given.
+import type { Selection, Wishes } from "../generated/schemas.ts";
+import type { Job, Target, Work } from "../model/job.ts";
+import { fingerprintOf, type Prd } from "../model/prd.ts";
+import type { Briefing } from "./changeset.ts";
+import type { Existing } from "./existing.ts";
+import { workOf } from "./queue/work.ts";
+
+export interface PlanContext {
+  settings: Pick<Selection, "runner" | "timezone" | "model" | "connectors">;
+  /** What the selection asks for single PRDs, by id. */
+  wishes?: Record<string, Wishes>;
+  existing: Existing;
+  target: Target;
+  now: number;
+  newKey(): string;
+}
+
+/** When a run takes place. One that `afk run` starts has no window to close. */
+export type Place = Pick<Job, "night" | "slot" | "closes">;
+
+export function jobOf(parent: Prd, place: Place, { settings, wishes, existing, target, newKey }: PlanContext): Job {
+  const { model = settings.model, note } = wishes?.[parent.id] ?? {};
+  const work = workOf(parent, existing, target.worker, note);
+  return { ...place, key: newKey(), timezone: settings.timezone, model, target, work };
+}
+
+/** An entry of `/afk-worker` has none, as the skills pack expects its eight lines. */
+export function briefingOf(work: Work, target: Target): Briefing {
+  if (!target.worker.own) return {};
+  const { branch, todo, after, failedChecks, reviews, prd } = work;
+  const reviewsUpTo = reviews.length > 0 ? Math.max(...reviews.map(({ at }) => at)) : undefined;
+  const taken = prd.slices.filter((slice) => target.worker.takes(slice));
+  return {
+    assignment: { branch, todo, after: after?.prd, checks: failedChecks.map(({ name }) => name), reviewsUpTo },
+    fingerprints: Object.fromEntries(taken.map((slice) => [slice.id, fingerprintOf(slice)])),
+  };
+}

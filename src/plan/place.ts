@@ -1,0 +1,68 @@
+// Which slot of which night each listed PRD gets.
+import type { Plan } from "../generated/schemas.ts";
+import { fits, LEAD, SPACING, type Window } from "../model/slots.ts";
+import { type Booking, LAST_CALL } from "./bookings.ts";
+import { isLooseEnd } from "./cancels.ts";
+import { earlierHolds } from "./changes.ts";
+import type { Place, PlanContext } from "./job.ts";
+import { layOut } from "./layout.ts";
+import { type Obstacle, obstaclesOf } from "./obstacles.ts";
+
+export interface NightWindow extends Window {
+  night: string;
+}
+
+export interface Placing {
+  /** In priority order. */
+  places: Map<string, Place>;
+  overflow: string[];
+  /** The workers that it had to go around. */
+  obstacles: Obstacle[];
+}
+
+const slotsOf = ({ timetable }: Plan) =>
+  new Map(timetable.filter(({ status }) => status !== "elsewhere").map(({ prd, slot }) => [prd, Date.parse(slot)]));
+
+/** `saved` is a plan that was reviewed earlier, whose slots hold while they are valid. */
+export function placeAll(
+  ids: string[],
+  bookings: Map<string, Booking>,
+  windows: NightWindow[],
+  context: PlanContext & { saved?: Plan },
+): Placing {
+  const { existing, now, saved, target } = context;
+  const leaving = new Set(
+    [
+      ...ids.filter((id) => !bookings.has(id)).flatMap((id) => earlierHolds(id, context)),
+      ...existing.entries.filter((entry) => isLooseEnd(entry, existing)),
+    ].map(({ trigger }) => trigger),
+  );
+  const obstacles = obstaclesOf(existing, bookings, leaving, target.repoUrl);
+
+  // A repair that is too close to its slot to be laid out again keeps the slot, while there is time to arm it.
+  const pinned = new Map<string, number>();
+  const wanted = ids.flatMap((prd) => {
+    const booking = bookings.get(prd);
+    if (booking?.standing !== "own") return booking ? [] : { prd };
+    const notice = booking.slot - now;
+    if (notice >= LEAD || notice <= LAST_CALL) return { prd, slot: booking.slot };
+    pinned.set(prd, booking.slot);
+    return [];
+  });
+  const slots = layOut(wanted, {
+    windows,
+    now,
+    obstacles: [...obstacles, ...[...pinned.values()].map((at) => ({ at, clearance: SPACING }))],
+    reopened: windows.some(({ night, opens }) => (existing.windowOpens.get(night) ?? opens) !== opens),
+    saved: saved && slotsOf(saved),
+  });
+
+  const places = new Map<string, Place>();
+  for (const [prd, slot] of [...pinned, ...slots]) {
+    const window = windows.find((each) =>
+      pinned.has(prd) ? each.night === bookings.get(prd)?.entry.night : fits(slot, each),
+    );
+    if (window) places.set(prd, { night: window.night, slot, closes: window.closes });
+  }
+  return { places, overflow: wanted.map(({ prd }) => prd).filter((prd) => !slots.has(prd)), obstacles };
+}

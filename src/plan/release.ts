@@ -1,0 +1,37 @@
+import { DAY } from "../core/time.ts";
+import { runsIn } from "../ledger/ledger.ts";
+import type { Entry } from "../model/entry.ts";
+import { isClaim } from "../model/prd.ts";
+import { rulesFor } from "../runners/registry.ts";
+import { isReleased } from "./bookings.ts";
+import type { Changeset } from "./changeset.ts";
+import type { Existing } from "./existing.ts";
+
+function notesOn({ phase, trigger = "", reconciled }: Entry): string[] {
+  if (reconciled) return [];
+  if (phase === "ended") return ["Its result stays in the ledger, and afk reconcile will no longer bring it home."];
+  if (phase !== "working") return [];
+  return rulesFor(trigger).name === "local"
+    ? ["A run that is under way on this machine is stopped. Its finished slices stay on its branch."]
+    : ["It does not stop a worker that is still running."];
+}
+
+/** Frees a PRD whatever its state, and puts away a question that it still asks. */
+export function planRelease(prd: string, existing: Existing, now: number, timezone: string): Changeset {
+  const parent = existing.prds.find(({ id }) => id === prd);
+  const runs = runsIn(existing).filter(({ id }) => id === prd);
+  const isTonights = (entry: Entry) => isReleased(entry) && entry.listed && (entry.slot ?? 0) > now - DAY;
+  const stillAsks = (entry: Entry) =>
+    entry.phase === "ended" && !entry.outcome?.startsWith("success") && !entry.dismissed;
+  const holding = runs.filter((entry) => !entry.reconciled || isTonights(entry));
+  const entries = runs.filter((entry) => holding.includes(entry) || stillAsks(entry));
+  const isClaimed = existing.claims !== "ledger" && isClaim(parent?.role);
+  if (!isClaimed && entries.length === 0) return { changes: [], notes: [`${prd} has no claim to release.`], timezone };
+
+  // A booking made without the ledger names its routine only in a comment.
+  const marked = parent?.mark?.trigger;
+  const unrecorded = marked && !existing.entries.some(({ trigger }) => trigger === marked) ? [marked] : [];
+  const triggers = [...holding.flatMap(({ trigger }) => trigger ?? []), ...unrecorded];
+  const title = parent?.title ?? entries[0]?.title ?? prd;
+  return { changes: [{ action: "release", prd, title, entries, triggers }], notes: entries.flatMap(notesOn), timezone };
+}

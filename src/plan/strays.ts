@@ -1,0 +1,28 @@
+// Armed triggers of this repo that the ledger does not know.
+import { iso } from "../core/time.ts";
+import type { Hold } from "../generated/schemas.ts";
+import { nightOf } from "../model/night.ts";
+import type { Trigger } from "../runners/runner.ts";
+import { armedAt } from "./bookings.ts";
+import type { Existing } from "./existing.ts";
+
+const repoKey = (url = ""): string => url.toLowerCase().replace(/(\.git)?\/?$/, "");
+
+export const isOfRepo = (trigger: Trigger, repoUrl: string): boolean => repoKey(trigger.repoUrl) === repoKey(repoUrl);
+
+export const straysIn = ({ account, entries }: Existing, repoUrl: string): Trigger[] =>
+  account.triggers.filter(
+    (each) =>
+      each.enabled &&
+      each.prd !== undefined &&
+      isOfRepo(each, repoUrl) &&
+      !entries.some(({ trigger }) => trigger === each.id),
+  );
+
+export const straysOf = (prd: string, repoUrl: string, existing: Existing): Trigger[] =>
+  straysIn(existing, repoUrl).filter((stray) => stray.prd === prd);
+
+export function holdOfStray(stray: Trigger, timezone: string): Hold {
+  const due = armedAt(stray) ?? 0;
+  return { night: nightOf(due, timezone), trigger: stray.id, armedAt: iso(due) };
+}

@@ -1,0 +1,38 @@
+import { iso } from "../core/time.ts";
+import type { QueuedPrd, TimetableRow } from "../generated/schemas.ts";
+import { SPACING } from "../model/slots.ts";
+import type { Booking } from "./bookings.ts";
+import type { Book, Revise } from "./changeset.ts";
+import type { NightWindow, Placing } from "./place.ts";
+
+interface Parts extends Placing {
+  bookings: Map<string, Booking>;
+  changes: (Book | Revise)[];
+  windows: NightWindow[];
+  queue: Map<string, QueuedPrd>;
+}
+
+/** The nights as they will be, in slot order. */
+export function timetableOf({ places, obstacles, bookings, changes, windows, queue }: Parts): TimetableRow[] {
+  function rowOf(prd: string, night: string, slot: number, status: TimetableRow["status"]): TimetableRow {
+    const [queued, entry] = [queue.get(prd), bookings.get(prd)?.entry];
+    const { todo, after } = (changes.find((change) => change.prd === prd) ?? entry)?.assignment ?? {};
+    const verifyAfter = queued?.slices.map((slice) => slice.verifyAfter) ?? [];
+    const title = queued?.title ?? entry?.title ?? prd;
+    return { prd, title, night, slot: iso(slot), status, verifyAfter, todo: todo?.length ? todo : undefined, after };
+  }
+
+  const placed = [...places].map(([prd, { night, slot }]) =>
+    rowOf(prd, night, slot, changes.find((change) => change.prd === prd)?.action ?? "kept"),
+  );
+  const fixed = [...bookings].flatMap(([prd, { standing, entry, slot }]) =>
+    (standing === "frozen" || standing === "teammate") && slot !== undefined
+      ? rowOf(prd, entry.night, slot, standing)
+      : [],
+  );
+  const others = obstacles.flatMap(({ prd, title, at, elsewhere }): TimetableRow | [] => {
+    const window = windows.find(({ opens, closes }) => elsewhere && at > opens - SPACING && at < closes);
+    return window ? { prd, title, night: window.night, slot: iso(at), status: "elsewhere", verifyAfter: [] } : [];
+  });
+  return [...fixed, ...others, ...placed].sort((a, b) => a.slot.localeCompare(b.slot));
+}

@@ -1,0 +1,58 @@
+// What the user's runners hold.
+import { diagnosticsOf } from "../core/diagnostics.ts";
+import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
+import type { Entry } from "../model/entry.ts";
+import { owning } from "../plan/bookings.ts";
+import type { Account, Existing } from "../plan/existing.ts";
+import { rulesFor } from "../runners/registry.ts";
+import type { Sources } from "./observe.ts";
+
+export interface Inquiry {
+  /** Asked in any case. So is the runner of each of the user's `entries`. */
+  runners: RunnerName[];
+  /** Absence from a list proves nothing, so the user's own are asked for by id. */
+  entries: Entry[];
+  /** Asked for by id only where a list was cut short, like the entries that do not seem to be the user's. */
+  rumoured?: string[];
+}
+
+async function askRunner(sources: Sources, name: RunnerName, { entries, rumoured = [] }: Inquiry): Promise<Account> {
+  const runner = await sources.runner(name);
+  const { triggers: listed, cutShort } = await runner.list();
+  const account: Account = { asked: [name], triggers: [...listed], gone: [], cutShort };
+  const wanted = entries.flatMap(({ mine, trigger }) => ((mine || cutShort) && trigger) || []);
+  for (const id of new Set([...wanted, ...(cutShort ? rumoured : [])])) {
+    if (rulesFor(id).name !== name || listed.some((trigger) => trigger.id === id)) continue;
+    const trigger = await runner.get(id);
+    if (trigger) account.triggers.push(trigger);
+    else account.gone.push(id);
+  }
+  return account;
+}
+
+/** The world with what the runners say added. A runner that fails is left out, and its failure is returned. */
+export async function withAccount(
+  sources: Sources,
+  existing: Existing,
+  inquiry: Inquiry,
+): Promise<{ existing: Existing; failures: Diagnostic[] }> {
+  const inUse = inquiry.entries.flatMap(({ mine, trigger }) => (mine && trigger ? rulesFor(trigger).name : []));
+  const names = [...new Set([...inquiry.runners, ...inUse])];
+  const settled = await Promise.allSettled(names.map((name) => askRunner(sources, name, inquiry)));
+  const answers = settled.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+  const account: Account = {
+    asked: answers.flatMap(({ asked }) => asked),
+    triggers: answers.flatMap(({ triggers }) => triggers),
+    gone: answers.flatMap(({ gone }) => gone),
+    cutShort: answers.some(({ cutShort }) => cutShort),
+  };
+  const held = account.triggers.map(({ id }) => id);
+  return {
+    existing: { ...existing, entries: owning(existing.entries, held), account },
+    failures: settled.flatMap((each) => (each.status === "rejected" ? diagnosticsOf(each.reason) : [])),
+  };
+}
+
+/** The triggers that only a comment in the tracker names, as after a booking that was made without the ledger. */
+export const markedTriggers = ({ prds, entries }: Existing): string[] =>
+  prds.flatMap(({ mark }) => (mark && !entries.some(({ trigger }) => trigger === mark.trigger) ? mark.trigger : []));
