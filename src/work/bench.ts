@@ -1,0 +1,76 @@
+// Runs `install` and `check` in a clone, confined.
+import { MINUTE } from "../core/time.ts";
+import type { LocalSettings } from "../generated/schemas.ts";
+import type { Clone } from "./clone/clone.ts";
+import { keepAsInstalled } from "./clone/tree.ts";
+import { haltIfDiskIsFull } from "./halt.ts";
+import type { Log } from "./log.ts";
+import type { RehearsalPorts } from "./ports.ts";
+import { openSandbox, type Sandbox } from "./sandbox/sandbox.ts";
+
+/** The longest that a command may take, or an agent may be silent. */
+export const LONGEST_WAIT = 30 * MINUTE;
+
+export interface Failure {
+  of: "install" | "check";
+  /** Such as "The check (npm test) exited with 1." */
+  summary: string;
+  output: string;
+  timedOut: boolean;
+}
+
+export interface Bench {
+  sandbox: Sandbox;
+  /** Checks the files as they are, which must be those of the index. It installs first where that is due. */
+  check(label?: string): Promise<Failure | undefined>;
+  /** Makes `install` due again, as after a merge. */
+  reinstall(): void;
+}
+
+interface Setup {
+  settings: LocalSettings;
+  ports: RehearsalPorts;
+  log: Log;
+  signal?: AbortSignal;
+}
+
+export async function openBench(clone: Clone, { settings, ports, log, signal }: Setup): Promise<Bench> {
+  const { cache, hidden, repo } = ports;
+  const sandbox = await openSandbox(settings.sandbox, { clone: clone.root, cache, hidden, checkout: repo.root });
+  const due = { install: true, firstCheck: true };
+
+  async function run(of: Failure["of"], command: string, label: string | undefined): Promise<Failure | undefined> {
+    const say = (line: string) => log.step(label ? `${label}: ${line}` : line);
+    say(`running ${of === "check" ? "the check" : of}: ${command}`);
+    const watch = { online: of === "install", total: LONGEST_WAIT, signal, log: log.detail };
+    const { how, ok, code, tail } = await sandbox.run(command, watch);
+    clone.restoreSettings();
+    if (ok) return undefined;
+    signal?.throwIfAborted();
+    haltIfDiskIsFull(clone.root);
+    const timedOut = how !== "exited";
+    const exit = code === null ? "was killed" : `exited with ${code}`;
+    const ending = timedOut ? `did not end within ${LONGEST_WAIT / MINUTE} minutes` : exit;
+    say(`the ${of} ${ending}`);
+    return { of, summary: `The ${of} (${command}) ${ending}.`, output: tail, timedOut };
+  }
+
+  return {
+    sandbox,
+    reinstall() {
+      due.install = true;
+    },
+    async check(label) {
+      if (due.install && settings.install) {
+        const failure = await run("install", settings.install, label);
+        await keepAsInstalled(clone, "normal");
+        if (failure) return failure;
+        due.install = false;
+      }
+      const failure = settings.check === null ? undefined : await run("check", settings.check, label);
+      if (due.firstCheck) await keepAsInstalled(clone, "all");
+      due.firstCheck = false;
+      return failure;
+    },
+  };
+}

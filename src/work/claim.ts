@@ -1,0 +1,93 @@
+// A run's entry in the ledger, and its claim on a tracker that shows claims to everyone.
+import { sentence } from "../core/text.ts";
+import type { LocalRequest } from "../generated/schemas.ts";
+import type { FileChange } from "../git/checkout-port.ts";
+import { finishEntry, missEntry, startEntry } from "../ledger/edits.ts";
+import { type LedgerState, runsIn } from "../ledger/ledger.ts";
+import type { Assignment, Entry, RunResult, Todo } from "../model/entry.ts";
+import type { NotStartable } from "../model/job.ts";
+import { fingerprintOf } from "../model/prd.ts";
+import type { Context } from "./context.ts";
+import { stopOf } from "./halt.ts";
+import type { RunPorts } from "./ports.ts";
+import type { Progress } from "./progress.ts";
+
+interface Booking {
+  request: LocalRequest;
+  ports: RunPorts;
+}
+
+export const entryIn = (state: LedgerState, { request, ports }: Booking): Entry | undefined =>
+  runsIn(state).findLast(({ night, trigger }) => night === request.night && trigger === ports.trigger);
+
+export const isHeld = (entry: Entry | undefined): entry is Entry =>
+  entry !== undefined && !entry.reconciled && (entry.phase === "scheduled" || entry.phase === "working");
+
+/** False where the ledger, as it is at the push, has no such entry or `edit` declines it. */
+async function editEntry(booking: Booking, verb: string, edit: (entry: Entry) => FileChange[] | undefined) {
+  const { prd, night } = booking.request;
+  let files: FileChange[] | undefined;
+  await booking.ports.ledger.update((state) => {
+    const entry = entryIn(state, booking);
+    files = entry && edit(entry);
+    return { subject: `chore(afk): ${verb} ${prd} in the night of ${night}`, files: files ?? [] };
+  });
+  return files !== undefined;
+}
+
+/** What the run is given now, which may differ from what it was booked for. */
+function assignmentOf({ work, branch }: Progress, entry: Entry, isGiven: (step: Todo) => boolean): Assignment {
+  const reviewed = isGiven("review") ? work.reviews.map(({ at }) => at) : [];
+  return {
+    branch: branch ?? work.branch,
+    todo: work.todo,
+    after: work.after?.prd,
+    checks: isGiven("red-ci") ? work.failedChecks.map(({ name }) => name) : [],
+    reviewsUpTo: reviewed.length > 0 ? Math.max(...reviewed) : undefined,
+    onDemand: entry.assignment?.onDemand,
+  };
+}
+
+/** False where the booking is no longer this trigger's. */
+export function takeClaim(context: Context): Promise<boolean> {
+  const { progress } = context;
+  const open = progress.work.prd.slices.filter((slice) => slice.open);
+  const fingerprints = Object.fromEntries(open.map((slice) => [slice.id, fingerprintOf(slice)]));
+  const start = (entry: Entry) =>
+    startEntry(entry, { at: progress.startedAt, assignment: assignmentOf(progress, entry, () => true), fingerprints });
+  return context.retry(() => editEntry(context, "start", (entry) => (isHeld(entry) ? start(entry) : undefined)));
+}
+
+/** Also for an entry that was released meanwhile, since its branch and PR are there all the same. */
+export async function recordResult(context: Context, result: RunResult): Promise<void> {
+  const { progress } = context;
+  // A review or a red check that the run never came to has not been dealt with, and must be offered again.
+  const wasTried = (step: Todo) => progress.tasks.some((task) => task.step === step);
+  const finish = (entry: Entry): FileChange[] => {
+    if (entry.phase === "ended") return [];
+    const [started] = startEntry(entry, {
+      at: progress.startedAt,
+      assignment: assignmentOf(progress, entry, wasTried),
+    });
+    const finished = finishEntry({ ...entry, text: started?.after ?? entry.text }, result);
+    return finished.map((change) => ({ ...change, before: entry.text }));
+  };
+  await context.retry(() => editEntry(context, "finish", finish));
+}
+
+/** Returns the reason, or undefined where the booking is no longer this trigger's. */
+export async function recordMiss(booking: Booking, { diagnostics }: NotStartable): Promise<string | undefined> {
+  const [{ summary, detail }] = diagnostics;
+  const reason = [sentence(summary), detail].filter(Boolean).join(" ");
+  const isOurs = await editEntry(booking, "miss", (entry) => (isHeld(entry) ? missEntry(entry, reason) : undefined));
+  return isOurs ? reason : undefined;
+}
+
+/** The ledger is what holds the PRD, so the run goes on where this fails, and `afk reconcile` puts the label right. */
+export async function showClaim({ ports, progress, log }: Context, state: "in-progress" | "released"): Promise<void> {
+  if (!ports.tracker.sharedClaims) return;
+  const { prd } = progress.work;
+  await ports.tracker
+    .commit([{ prd, state }], `chore(afk): mark PRD ${prd.id} as ${state}`)
+    .catch((error) => log.step(`its label could not be changed: ${stopOf(error).reason}`));
+}

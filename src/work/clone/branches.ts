@@ -1,0 +1,54 @@
+// The branches of origin, as a run's clone sees them.
+import { AfkError } from "../../core/diagnostics.ts";
+import { MINUTE } from "../../core/time.ts";
+import { trackingRef } from "../../git/fetch.ts";
+import type { Clone } from "./clone.ts";
+
+const NETWORK = { patienceMs: 2 * MINUTE };
+
+export interface Branches {
+  defaultBranch: string;
+  tips: Map<string, string>;
+}
+
+/** As last fetched. */
+export async function readBranches({ git }: Clone): Promise<Branches> {
+  const format = "--format=%(refname:lstrip=3) %(objectname) %(symref:lstrip=3)";
+  const rows = (await git.run(["for-each-ref", format, trackingRef("")])).split("\n").map((row) => row.split(" "));
+  const defaultBranch = rows.find(([name]) => name === "HEAD")?.[2];
+  if (!defaultBranch) throw new AfkError({ summary: "origin has no default branch", fix: "Push one." });
+  return { defaultBranch, tips: new Map(rows.map(([name = "", tip = ""]) => [name, tip])) };
+}
+
+export async function fetchBranches(clone: Clone): Promise<Branches> {
+  await clone.git.run(["fetch", "--verbose", "--progress", "--prune", "--no-tags", "origin"], NETWORK);
+  return readBranches(clone);
+}
+
+export const hasCommit = async ({ git }: Clone, commit: string): Promise<boolean> =>
+  (await git.attempt(["rev-parse", "--verify", `${commit}^{commit}`])).ok;
+
+/** Whether the commit can be had, from origin or from another clone. */
+export async function fetchCommit(clone: Clone, commit: string, from: string): Promise<boolean> {
+  if (await hasCommit(clone, commit)) return true;
+  return (await clone.git.attempt(["fetch", "--progress", "--no-tags", "--", from, commit], NETWORK)).ok;
+}
+
+/** Undefined where they have no history in common. */
+export async function mergeBase({ git }: Clone, a: string, b: string): Promise<string | undefined> {
+  if (a === b) return a;
+  const found = await git.attempt(["merge-base", a, b]);
+  return found.ok ? found.text : undefined;
+}
+
+export const contains = async (clone: Clone, commit: string, ancestor: string): Promise<boolean> =>
+  (await mergeBase(clone, commit, ancestor)) === ancestor;
+
+/** Never forced. False where the branch has commits that this one lacks. */
+export async function push({ git }: Clone, commit: string, branch: string): Promise<boolean> {
+  const flags = ["--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no"];
+  const pushed = await git.attempt(["push", ...flags, "origin", `${commit}:refs/heads/${branch}`], NETWORK);
+  if (pushed.ok) return true;
+  if (/^!\t.*\[rejected\] \((?:fetch first|non-fast-forward)\)/m.test(pushed.text)) return false;
+  throw new AfkError({ summary: `${branch} could not be pushed`, output: pushed.said });
+}

@@ -1,0 +1,85 @@
+// A run's own clone. afk works on it with plumbing and names every commit, so it relies on nothing that an agent did.
+import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { AfkError } from "../../core/diagnostics.ts";
+import { MINUTE } from "../../core/time.ts";
+import { type Git, gitIn } from "../../git/git.ts";
+import { listTree, SUBMODULE } from "../../git/objects.ts";
+import type { Repo } from "../../git/repo.ts";
+import { removeAll } from "../remove.ts";
+import { cloneSettings } from "./settings.ts";
+
+/** A named pipe in the place of `.gitignore` would otherwise hold git for ever. */
+const PATIENCE = { patienceMs: 10 * MINUTE };
+
+export interface Clone {
+  root: string;
+  git: Git;
+  /** Whether the user signs their commits. */
+  signs: boolean;
+  /** What `install` and the first check made. It stays in the folder and is never committed. A folder ends in a slash. */
+  installed: Set<string>;
+  /** Puts back the clone's own git settings, which a command can change where the sandbox is off. */
+  restoreSettings(): void;
+  /** Checks out the submodules of this commit afresh. */
+  updateSubmodules(commit: string): Promise<void>;
+}
+
+function gitWith(cwd: string, env: Record<string, string>): Git {
+  const git = gitIn(cwd, env);
+  return {
+    ...git,
+    run: (args, options) => git.run(args, { ...PATIENCE, ...options }),
+    attempt: (args, options) => git.attempt(args, { ...PATIENCE, ...options }),
+  };
+}
+
+/** Clones origin to `clone` in the folder, with nothing checked out. */
+export async function makeClone(repo: Repo, folder: string, signal?: AbortSignal): Promise<Clone> {
+  mkdirSync(folder, { recursive: true });
+  const root = join(realpathSync(folder), "clone");
+  const { url, isLean, signs, env } = await cloneSettings(repo, join(folder, "hooks"));
+  removeAll(root);
+  const flags = ["--no-checkout", "--progress", ...(isLean ? ["--filter=blob:none"] : [])];
+  const cloned = await gitWith(repo.root, env).attempt(["clone", ...flags, "--", url, root], { signal });
+  if (!cloned.ok) {
+    throw new AfkError({
+      summary: "origin could not be cloned",
+      output: cloned.said,
+      fix: "Check the network, your git credentials and the free space.",
+      command: "git ls-remote origin",
+    });
+  }
+
+  const gitDir = join(root, ".git");
+  // It starts in the user's checkout, where a relative path to a signing key or a credential helper means theirs.
+  const git = gitWith(repo.root, { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root });
+  const configFile = join(gitDir, "config");
+  let config = readFileSync(configFile, "utf8");
+
+  return {
+    root,
+    git,
+    signs,
+    installed: new Set(),
+    restoreSettings() {
+      if (readFileSync(configFile, "utf8") !== config) writeFileAtomic.sync(configFile, config);
+    },
+    async updateSubmodules(commit) {
+      if (!existsSync(join(root, ".gitmodules"))) return;
+      // git would run in each of them, under whatever settings an agent has left there.
+      const submodules = (await listTree(git, commit, [])).filter(({ mode }) => mode === SUBMODULE);
+      for (const { path } of submodules) removeAll(join(root, path));
+      await gitWith(root, env).run(["submodule", "update", "--init", "--recursive", "--checkout", "--force"], {
+        signal,
+      });
+      config = readFileSync(configFile, "utf8");
+    },
+  };
+}
+
+export async function checkOut(clone: Clone, branch: string, commit: string, signal?: AbortSignal): Promise<void> {
+  await clone.git.run(["checkout", "--force", "--progress", "-B", branch, commit], { signal });
+  await clone.updateSubmodules(commit);
+}

@@ -1,0 +1,65 @@
+// The settings of afk's own git in a run's clone.
+import { existsSync } from "node:fs";
+import { devNull } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+import { records, redact } from "../../git/git.ts";
+import type { Repo } from "../../git/repo.ts";
+
+/**
+ * Who the user is, how they sign and how they reach origin. Every other setting is left behind, so that a file in the
+ * clone can name no filter, merge driver or diff program but that of Git LFS.
+ */
+const CARRIED =
+  /^(?:(?:user|author|committer|gpg|credential|http|url|ssh|protocol|safe|lfs|filter\.lfs)\.|core\.(?:sshcommand|askpass|gitproxy|excludesfile)$|remote\.origin\.(?:pushurl|proxy)$)/;
+
+type Setting = [key: string, value: string];
+
+export interface CloneSettings {
+  /** origin's URL as the user wrote it, without a password. The clone stores it, so an agent can read it. */
+  url: string;
+  /** The user's own clone is shallow or partial, so the repo may be too big to fetch whole. */
+  isLean: boolean;
+  signs: boolean;
+  /** The settings travel in the environment of afk's own git, because some of them are secret. */
+  env: Record<string, string>;
+}
+
+/** `hooks` is a folder that no agent can write. Git LFS puts its own hooks there. */
+export async function cloneSettings(repo: Repo, hooks: string): Promise<CloneSettings> {
+  const all = records(await repo.git.run(["config", "--list", "-z"])).map((record): Setting => {
+    const [key = "", ...lines] = record.split("\n");
+    return [key, lines.length > 0 ? lines.join("\n") : "true"];
+  });
+  const written = all.find(([key]) => key === "remote.origin.url")?.[1] ?? "";
+  const url = /^https?:/i.test(written) ? redact(written) : written;
+  const real = url === written ? undefined : await repo.git.run(["ls-remote", "--get-url", "origin"]);
+
+  const settings: Setting[] = [
+    ...(real ? [[`url.${real}.insteadOf`, url] satisfies Setting] : []),
+    ...all.filter(([key]) => CARRIED.test(key)),
+    ["core.hooksPath", hooks],
+    ["core.fsmonitor", "false"],
+    ["fetch.recurseSubmodules", "false"],
+    ["gc.auto", "0"],
+    ["maintenance.auto", "false"],
+  ];
+  return {
+    url,
+    isLean: all.some(([key]) => key === "remote.origin.promisor") || existsSync(join(repo.commonDir, "shallow")),
+    signs: /^(?:true|yes|on|1)$/i.test(all.findLast(([key]) => key === "commit.gpgsign")?.[1] ?? ""),
+    env: {
+      ...Object.fromEntries(
+        settings.flatMap(([key, value], index) => [
+          [`GIT_CONFIG_KEY_${index}`, key],
+          [`GIT_CONFIG_VALUE_${index}`, value],
+        ]),
+      ),
+      GIT_CONFIG_COUNT: String(settings.length),
+      GIT_CONFIG_GLOBAL: devNull,
+      GIT_CONFIG_NOSYSTEM: "1",
+      LC_ALL: "C",
+      // git changes into the clone, where an entry such as `node_modules/.bin` would find an agent's programs.
+      PATH: (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter),
+    },
+  };
+}

@@ -1,0 +1,79 @@
+// The files in a run's clone, and how they are put back.
+import { appendFileSync, mkdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { records } from "../../git/git.ts";
+import { removeAll } from "../remove.ts";
+import type { Clone } from "./clone.ts";
+
+export interface Difference {
+  /** A folder ends in a slash. Among new files, that is a repository of its own. */
+  path: string;
+  kind: "changed" | "new" | "ignored";
+}
+
+/** Where package managers keep what they fetch or compile. An agent that may use the network can fill these too. */
+const DEPENDENCIES = ["node_modules", "__pycache__", ".venv", "venv", "vendor", "target"];
+const NEVER_COMMITTED = ["node_modules/", "__pycache__/", ".DS_Store"];
+
+/** They steer the agent's next session, afk, or afk's own git. */
+export const SETTINGS = /(?:^|\/)(?:\.claude|\.codex|\.mcp\.json)(?:\/|$)|^(?:afk\.yaml|\.gitmodules|\.lfsconfig)$/i;
+
+/** How the files differ from the index. It never looks inside a submodule, where git would heed an agent's settings. */
+export async function differences(clone: Clone, untracked: "all" | "normal" = "all"): Promise<Difference[]> {
+  // simple-git waits 50 ms after a command that prints nothing, hence --branch.
+  const flags = ["--porcelain", "-z", "--branch", "--no-renames", "--ignored=matching", "--ignore-submodules=all"];
+  const rows = records(await clone.git.run(["status", ...flags, `--untracked-files=${untracked}`]));
+  return rows.slice(1).flatMap((row): Difference | [] => {
+    const [state, path] = [row[1], row.slice(3)];
+    if (state === " " || clone.installed.has(path)) return [];
+    if (state === "!")
+      return path.endsWith("/") && DEPENDENCIES.includes(basename(path)) ? [] : { path, kind: "ignored" };
+    return { path, kind: state === "?" ? "new" : "changed" };
+  });
+}
+
+/** Without its slash, a folder's path cannot lead through a link. */
+export const removeFrom = ({ root }: Clone, path: string): void => removeAll(join(root, path.replace(/\/$/, "")));
+
+export const checkOutTree = ({ git }: Clone, tree: string): Promise<string> =>
+  git.run(["read-tree", "--reset", "-u", tree]);
+
+/** Removes every file that is neither in the index nor installed. */
+export async function sweep(clone: Clone): Promise<void> {
+  for (const { path, kind } of await differences(clone)) if (kind !== "changed") removeFrom(clone, path);
+}
+
+/** Makes the files those of this tree or commit. */
+export async function restore(clone: Clone, tree: string): Promise<void> {
+  await checkOutTree(clone, tree);
+  await sweep(clone);
+}
+
+/** Moves the branch too, so that the agent's own `git diff` shows only its work. */
+export async function resetTo(clone: Clone, commit: string): Promise<void> {
+  await clone.git.run(["reset", "--hard", commit]);
+  await sweep(clone);
+}
+
+const asPattern = (path: string): string => `/${path.replace(/[\\*?[ ]/g, "\\$&").replace(/[\r\n]/g, "?")}`;
+
+/**
+ * Takes what a command has just made as installed, and undoes its edits to tracked files. `normal` takes a new folder
+ * as a whole. `all` takes only the files in it, since an agent may yet have to put its work there.
+ */
+export async function keepAsInstalled(clone: Clone, untracked: "all" | "normal"): Promise<void> {
+  const exclude = (patterns: string[]) => {
+    mkdirSync(join(clone.root, ".git/info"), { recursive: true });
+    appendFileSync(join(clone.root, ".git/info/exclude"), `\n${patterns.join("\n")}\n`);
+  };
+  exclude(NEVER_COMMITTED);
+  const found = await differences(clone, untracked);
+  for (const { path } of found.filter(({ kind }) => kind !== "changed")) {
+    if (SETTINGS.test(path)) removeFrom(clone, path);
+    else clone.installed.add(path);
+  }
+  exclude(
+    found.filter(({ path, kind }) => kind === "new" && clone.installed.has(path)).map(({ path }) => asPattern(path)),
+  );
+  if (found.some(({ kind }) => kind === "changed")) await clone.git.run(["checkout-index", "--all", "--force", "-u"]);
+}

@@ -1,0 +1,115 @@
+// What a run came to: its result for the ledger, and one line for a person.
+import { count, cutToBytes, oneLine, shellWord } from "../core/text.ts";
+import { shortened } from "../core/typed.ts";
+import { REPORT_BYTES, type RunResult } from "../model/entry.ts";
+import type { Slice } from "../model/prd.ts";
+import { type BuiltSlice, hasSlice } from "./clone/commits.ts";
+import type { Context } from "./context.ts";
+import type { Delivery } from "./deliver.ts";
+import type { Stop } from "./halt.ts";
+import type { Ended } from "./ports.ts";
+import { isFinished, labelOf, type TaskResult, unpushedClone } from "./progress.ts";
+
+/** The end of a check's output, in lines. */
+const OUTPUT_LINES = 60;
+
+export const slicesLeft = ({ progress }: Context, built: BuiltSlice[]): Slice[] =>
+  progress.work.prd.slices.filter((slice) => slice.open && !hasSlice(built, slice));
+
+/** Whether nothing is left to do, and the check passed on the newest commit. */
+export const isComplete = (
+  { progress }: Context,
+  { head, left, stop }: { head?: string; left: Slice[]; stop?: Stop },
+): boolean =>
+  !stop && left.length === 0 && progress.tasks.every(isFinished) && head !== undefined && progress.checked === head;
+
+function headlineOf(task: TaskResult): string {
+  const name = task.slice === undefined ? `The ${labelOf(task)} step` : `Slice ${task.slice}`;
+  return task.verdict === "blocked" ? `${name} asks: ${task.summary}` : `${name} failed. ${task.summary}`;
+}
+
+const withOutput = (text: string, output = ""): string =>
+  [text, output.trim().split("\n").slice(-OUTPUT_LINES).join("\n")].filter(Boolean).join("\n\n");
+
+/** The cause comes first. No path of this machine is in it, since others read the ledger. */
+function reportOf(context: Context, stops: Stop[], unfinished: TaskResult[]): string {
+  const { progress } = context;
+  const logs = `afk logs ${shellWord(progress.work.prd.id)}`;
+  const kept = unpushedClone(progress)
+    ? "Its commits are kept in a clone"
+    : unfinished.some(({ patch }) => patch) && "The attempt is kept as a patch";
+  const parts = [
+    ...stops.map(({ reason, output }) => withOutput(reason, output)),
+    ...unfinished.map((task) => withOutput(headlineOf(task), task.output)),
+    kept && `${kept} on the machine that ran it. There, \`${logs}\` says where.`,
+  ];
+  return cutToBytes(context.forOthers(parts.filter(Boolean).join("\n\n")), REPORT_BYTES);
+}
+
+/** Why the run did not get all of its work to a PR, the gravest reason first. */
+function stopsOf({ progress }: Context, stop: Stop | undefined, { pull, problem }: Delivery): Stop[] {
+  if (problem && progress.head) {
+    const where = unpushedClone(progress)
+      ? "Its work is not on origin."
+      : `Its work is on ${progress.branch}, but not in a PR.`;
+    const undelivered: Stop = { ...problem, cause: "not-delivered", reason: `${where} ${problem.reason}` };
+    return stop && stop.reason !== problem.reason ? [undelivered, stop] : [undelivered];
+  }
+  const first = stop ?? problem;
+  if (first) return [first];
+  return pull || !progress.tasks.every(isFinished) ? [] : [{ cause: "error", reason: "It found nothing to do." }];
+}
+
+function summaryOf({ progress }: Context, result: RunResult, delivery: Delivery, cause: string | undefined): string {
+  const { work, branch } = progress;
+  const { pull, built } = delivery;
+  const kept = unpushedClone(progress);
+  const state = [
+    built.length > 0 && count(built.length, "slice"),
+    result.left.length > 0 && `${result.left.length} left`,
+    result.checked === delivery.head ? "checked" : "unverified",
+  ];
+  return oneLine(
+    [
+      cause ? `${work.prd.id} halted. ${shortened(cause, 400)}` : `${work.prd.id} is done.`,
+      pull && `${pull.draft ? "Draft PR" : "PR"} (${state.filter(Boolean).join(", ")}): ${pull.url}`,
+      kept && `Its commits are on ${branch} in ${kept}`,
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
+}
+
+export function endOf(context: Context, stop: Stop | undefined, delivery: Delivery): Ended {
+  const { progress, ports } = context;
+  const { built, pull, head } = delivery;
+  const stops = stopsOf(context, stop, delivery);
+  const unfinished = progress.tasks.filter((task) => !isFinished(task));
+  const blocked = unfinished.filter(({ verdict }) => verdict === "blocked");
+  const [worst] = [...blocked, ...unfinished];
+  const left = slicesLeft(context, built);
+
+  const result: RunResult = {
+    outcome: stops[0] ? "halt-3a" : worst ? "halt-3d" : "success",
+    cause: stops[0]?.cause ?? (worst && (worst.verdict === "blocked" ? "question" : "slice-failed")),
+    pr: pull?.url ?? progress.work.pull?.url,
+    // A slice that reached no PR stays open, so that the next run finds it on the branch and delivers it.
+    closed: progress.work.prd.slices.filter((slice) => slice.open && hasSlice(built, slice)).map(({ id }) => id),
+    needsInfo: unfinished.flatMap(({ slice }) => slice ?? []),
+    left: left.map(({ id }) => id),
+    questions: blocked.map(({ slice, summary }) => ({ slice, question: summary })),
+    rca: stops[0] || worst ? reportOf(context, stops, [...new Set([...blocked, ...unfinished])]) : undefined,
+    checked: pull && progress.checked,
+    ...progress.usage,
+    startedAt: progress.startedAt,
+    endedAt: ports.clock.now(),
+  };
+  const cause = stops[0]?.reason ?? (worst && headlineOf(worst));
+  return {
+    kind: "ended",
+    result,
+    summary: summaryOf(context, result, delivery, cause && context.forOthers(cause)),
+    complete: isComplete(context, { head, left, stop: stops[0] }),
+    kept: unpushedClone(progress),
+  };
+}

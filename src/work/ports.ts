@@ -1,0 +1,53 @@
+import type { Clock } from "../core/time.ts";
+import type { Repo } from "../git/repo.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import type { RunResult } from "../model/entry.ts";
+import type { Work } from "../model/job.ts";
+import type { Labels } from "../model/prd.ts";
+import type { Pulls, PullWriter } from "../model/pull.ts";
+import type { Worker } from "../model/worker.ts";
+import type { Tracker } from "../trackers/tracker.ts";
+
+export interface RehearsalPorts {
+  /** Its own, outside the repo. */
+  folder: string;
+  /** afk's package cache, which the runs of a repo share. */
+  cache: string;
+  /** More folders that confined commands may not read, such as those of other runs. */
+  hidden: string[];
+  /** The user's checkout. Only its git settings are used, and nothing is written to its files or branches. */
+  repo: Repo;
+  clock: Clock;
+  signal?: AbortSignal;
+  /** Gets one plain line for each step. */
+  progress(line: string): void;
+}
+
+export interface RunPorts extends RehearsalPorts {
+  trigger: string;
+  ledger: Ledger;
+  tracker: Tracker;
+  pulls: Pulls;
+  pullWriter: PullWriter;
+  labels: Labels;
+  worker: Worker;
+  /** Stops the run, which then delivers and records what it has finished. */
+  signal: AbortSignal;
+  /** Throws NotStartable where the PRD can no longer run. */
+  readWork(): Promise<Work>;
+  /** The run waits for the usage limit until then. Undefined once it goes on. */
+  paused(until: number | undefined): void;
+}
+
+export interface Ended {
+  kind: "ended";
+  result: RunResult;
+  summary: string;
+  /** Its PR leaves nothing open, and the check passed on it. */
+  complete: boolean;
+  /** The clone, where it holds commits that could not be pushed. */
+  kept?: string;
+}
+
+/** `summary` is one line for a person. `not-ours` has touched nothing, since its booking is gone. */
+export type RunEnd = Ended | { kind: "missed" | "not-ours"; summary: string };

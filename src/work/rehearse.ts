@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { AfkError } from "../core/diagnostics.ts";
+import type { LocalSettings } from "../generated/schemas.ts";
+import { type Failure, openBench } from "./bench.ts";
+import { readBranches } from "./clone/branches.ts";
+import { checkOut, makeClone } from "./clone/clone.ts";
+import { Halt } from "./halt.ts";
+import type { RehearsalPorts } from "./ports.ts";
+import { removeAll } from "./remove.ts";
+import { clearSandbox } from "./sandbox/sandbox.ts";
+import { withoutSecrets } from "./secrets.ts";
+
+const SHOWN_LINES = 30;
+
+function refusal({ of, summary, output }: Failure, branch: string, { sandbox }: LocalSettings): AfkError {
+  const confined =
+    sandbox === "off" ? "" : " It runs in the sandbox: `sandbox` there lets in variables, hosts and folders.";
+  return new AfkError({
+    summary: `The ${of} fails in a fresh clone of origin's ${branch}`,
+    detail: `${summary} Every run would halt there.`,
+    output: withoutSecrets(output).trim().split("\n").slice(-SHOWN_LINES).join("\n"),
+    fix: `Mend it and push, or correct \`install\` or \`check\` in afk.yaml.${confined}`,
+  });
+}
+
+/** Runs `install` and `check` in a fresh clone of the default branch, just as a run begins. It throws where one fails. */
+export async function rehearse(settings: LocalSettings, ports: RehearsalPorts): Promise<void> {
+  const { folder, repo, signal, progress } = ports;
+  if (!settings.install && settings.check === null) return;
+  const clear = () => clearSandbox(join(folder, "clone"));
+  try {
+    await clear();
+    progress("cloning origin");
+    const clone = await makeClone(repo, folder, signal);
+    const { defaultBranch, tips } = await readBranches(clone);
+    await checkOut(clone, defaultBranch, tips.get(defaultBranch) ?? "HEAD", signal);
+    const bench = await openBench(clone, { settings, ports, log: { step: progress, detail() {} }, signal });
+    const failure = await bench.check();
+    if (failure) throw refusal(failure, defaultBranch, settings);
+  } catch (error) {
+    if (signal?.aborted) throw new AfkError({ summary: "The rehearsal was stopped" });
+    throw error instanceof Halt
+      ? new AfkError({ summary: "The rehearsal could not finish", fix: error.message })
+      : error;
+  } finally {
+    await clear();
+    removeAll(folder);
+  }
+}

@@ -1,0 +1,116 @@
+// One whole local run, from taking the claim to recording the outcome. Every step can be repeated after a kill.
+import { mkdirSync } from "node:fs";
+import type { LocalRequest } from "../generated/schemas.ts";
+import { NotStartable } from "../model/job.ts";
+import { entryIn, isHeld, recordMiss, recordResult, showClaim, takeClaim } from "./claim.ts";
+import type { Context, Run } from "./context.ts";
+import { type Delivery, deliver } from "./deliver.ts";
+import { endOf } from "./ending.ts";
+import { clearClones, enter } from "./enter.ts";
+import { type Stop, stopOf } from "./halt.ts";
+import { type Log, openLog } from "./log.ts";
+import type { Ended, RunEnd, RunPorts } from "./ports.ts";
+import { type Progress, readProgress, saveProgress, unpushedClone } from "./progress.ts";
+import { forOthers } from "./secrets.ts";
+import { doSteps } from "./steps/steps.ts";
+import { type Retry, retrier, watchForHalt } from "./waiting.ts";
+
+/** Whatever goes wrong here ends in a result, since the claim has been taken. */
+async function carryOut(context: Context): Promise<Ended> {
+  const { progress, log, signal } = context;
+  let run: Run | undefined;
+  let stop: Stop | undefined;
+  try {
+    run = await enter(context);
+    if (run.branch !== progress.work.branch) await takeClaim(context);
+    await doSteps(run);
+  } catch (error) {
+    // Ctrl-C also reaches git, whose failure is then not the cause.
+    stop = stopOf(signal.aborted ? signal.reason : error);
+    log.step(`halted: ${stop.reason}`);
+    if (stop.cause === "error") log.detail(stop.output ?? "");
+  }
+  const delivery: Delivery = run ? await deliver(run, stop) : { built: [], problem: progress.head ? stop : undefined };
+  return endOf(context, stop, delivery);
+}
+
+async function finish(context: Context): Promise<Ended> {
+  const { ports, progress, log } = context;
+  if (!progress.end) await showClaim(context, "in-progress");
+  const end = progress.end ?? (await carryOut(context));
+  // Where origin is down, the record fails too, and the next call should try to deliver again.
+  if (end.result.cause !== "not-delivered") progress.end = end;
+  context.save();
+  await clearClones(ports.folder, end.kept);
+  await showClaim(context, "released");
+  await recordResult(context, end.result);
+  progress.end = end;
+  context.save();
+  log.step(end.summary);
+  return end;
+}
+
+/** Reads what the run is to do. It is not to start where the ledger or the tracker no longer allows it. */
+async function begin(request: LocalRequest, ports: RunPorts, retry: Retry): Promise<Progress | RunEnd> {
+  const booking = { request, ports };
+  const entry = entryIn(await retry(() => ports.ledger.refresh()), booking);
+  if (entry?.missed) return missed(request, entry.missed);
+  if (!isHeld(entry)) return notOurs(request);
+  try {
+    return { version: 1, work: await retry(ports.readWork), startedAt: ports.clock.now(), tasks: [], usage: {} };
+  } catch (error) {
+    if (!(error instanceof NotStartable)) throw error;
+    const reason = await retry(() => recordMiss(booking, error));
+    return reason ? missed(request, reason) : notOurs(request);
+  }
+}
+
+const missed = ({ prd }: LocalRequest, reason: string): RunEnd => ({
+  kind: "missed",
+  summary: `${prd} did not start. ${reason}`,
+});
+
+const notOurs = ({ prd }: LocalRequest): RunEnd => ({
+  kind: "not-ours",
+  summary: `${prd} did not run, since its booking has been released or replaced.`,
+});
+
+function told(end: RunEnd, log: Log): RunEnd {
+  log.step(end.summary);
+  return end;
+}
+
+/** It throws only where the claim cannot be taken or the outcome cannot be recorded. Call it again to go on. */
+export async function runJob(request: LocalRequest, ports: RunPorts): Promise<RunEnd> {
+  const { folder, clock } = ports;
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const log = openLog(ports, request.timezone);
+  const retry = retrier(ports, request.closes ? "booked" : "attended", log.step);
+  const earlier = readProgress(folder);
+  await clearClones(folder, earlier && unpushedClone(earlier));
+
+  const progress = earlier ?? (await begin(request, ports, retry));
+  if ("kind" in progress) return told(progress, log);
+  const { prd, todo } = progress.work;
+  log.step(
+    `${earlier ? "going on with" : "starting"} PRD ${prd.id}: ${prd.title}${todo.length > 0 ? ` (${todo.join(", ")})` : ""}`,
+  );
+
+  const halts = watchForHalt(ports.signal, request.closes ? Date.parse(request.closes) : undefined, clock);
+  const context: Context = {
+    request,
+    ports,
+    log,
+    retry,
+    signal: halts.signal,
+    progress,
+    save: () => saveProgress(folder, progress),
+    forOthers: (text) => forOthers(text, { clone: progress.clone, folder }),
+  };
+  try {
+    context.save();
+    return progress.end || (await takeClaim(context)) ? await finish(context) : told(notOurs(request), log);
+  } finally {
+    halts.close();
+  }
+}

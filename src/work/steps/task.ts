@@ -1,0 +1,138 @@
+// One slice, or one of a follow-up's other steps: the agent's turn, the check, the repairs and the commit.
+import { join } from "node:path";
+import { cutToBytes, slug } from "../../core/text.ts";
+import type { Todo } from "../../model/entry.ts";
+import type { Slice } from "../../model/prd.ts";
+import { type Changes, takeChanges, writePatch } from "../clone/changes.ts";
+import { commitTree, type Message, treeOf } from "../clone/commits.ts";
+import { type Merge, unresolved } from "../clone/merge.ts";
+import { resetTo, restore } from "../clone/tree.ts";
+import type { Run } from "../context.ts";
+import { labelOf, type TaskResult } from "../progress.ts";
+import { repairPrompt } from "../prompts/prompts.ts";
+import { listed } from "../words.ts";
+import { type Answered, conversation } from "./conversation.ts";
+import { advance } from "./head.ts";
+import { closeInTracker, trackerPaths } from "./tracker-files.ts";
+
+const REPAIRS = 2;
+const SUMMARY_BYTES = 4000;
+
+export interface Task {
+  step: Todo;
+  slice?: Slice;
+  prompt: string;
+  message: Pick<Message, "type" | "title">;
+  /** The merge that it finishes. */
+  merge?: Merge;
+  /** The branch was red before, and a later step is there to mend that. */
+  mayStayRed?: boolean;
+}
+
+export interface Fault {
+  summary: string;
+  output?: string;
+}
+
+/** What speaks against the work before any check. */
+async function faultIn(
+  run: Run,
+  { merge }: Task,
+  reply: Answered,
+  changes: Changes,
+  from: string,
+): Promise<Fault | undefined> {
+  if (reply.result === "silent" || reply.result === "failed") {
+    const [summary = "", ...output] = reply.summary.split("\n");
+    return { summary, output: output.join("\n") };
+  }
+  if (changes.refused.length > 0)
+    return { summary: "Some files cannot be committed.", output: changes.refused.slice(0, 50).join("\n") };
+  if (!merge)
+    return reply.result === "done" && changes.tree === from
+      ? { summary: "The agent said that it was done, but changed nothing." }
+      : undefined;
+  const marked = await unresolved(run.clone, merge, changes.tree);
+  return marked.length > 0 ? { summary: `Conflict markers remain in ${listed(marked)}.` } : undefined;
+}
+
+/** Commits the tree, unless a follow-up has found nothing to change. A slice always gets a commit, for its trailer. */
+async function commitWork(run: Run, task: Task, tree: string, summary: string, isEmpty: boolean, hasPassed: boolean) {
+  const { slice, merge, message } = task;
+  const whole = { ...message, summary, prd: run.progress.work.prd.id, slice: slice?.id };
+  const isNeeded = slice || merge || !isEmpty;
+  const commit = isNeeded ? await commitTree(run.clone, tree, merge?.parents ?? [run.head], whole) : undefined;
+  await advance(run, commit ?? run.head, hasPassed);
+  return commit;
+}
+
+/** Leaves the clone at the branch's newest commit, and notes the result. A Halt passes through, and notes none. */
+export async function perform(run: Run, task: Task): Promise<TaskResult> {
+  const { clone, log, progress } = run;
+  const { step, slice, merge } = task;
+  const label = labelOf({ step, slice: slice?.id });
+  const from = merge?.tree ?? (await treeOf(clone, run.head));
+  const isTrackers = trackerPaths(run, merge?.conflicts);
+  const undone = new Set<string>();
+  let changes: Changes = { tree: from, refused: [], undone: [], removed: [] };
+
+  const ask = conversation(run, {
+    task: slice?.id ?? step,
+    label,
+    prompt: task.prompt,
+    async afterTurn() {
+      changes = await takeChanges(clone, from, isTrackers);
+      for (const path of changes.undone) undone.add(path);
+      if (changes.undone.length > 0) log.step(`${label}: took back its edits to ${listed(changes.undone)}`);
+      if (changes.removed.length > 0) log.step(`${label}: removed what git ignores: ${listed(changes.removed)}`);
+    },
+  });
+  const share = (text: string) => cutToBytes(run.forOthers(text), SUMMARY_BYTES);
+
+  /** Keeps the attempt as a patch, and returns the file's name. */
+  async function giveUp(): Promise<string | undefined> {
+    const patch = changes.tree === from ? undefined : `${slug(label)}.patch`;
+    if (patch) await writePatch(clone, from, changes.tree, join(run.ports.folder, patch));
+    if (patch) log.step(`${label}: its attempt is kept in ${join(run.ports.folder, patch)}`);
+    await resetTo(clone, run.head);
+    return patch;
+  }
+
+  async function attempts(): Promise<Omit<TaskResult, "step">> {
+    let fault: Fault | undefined;
+    for (let round = 0; round <= REPAIRS; round++) {
+      const reply = await ask(fault && repairPrompt(fault, changes, REPAIRS - round + 1));
+      const summary = share(reply.summary);
+      if (reply.result === "blocked")
+        return { verdict: "blocked", summary: summary || "It gave no question.", patch: await giveUp() };
+      fault = await faultIn(run, task, reply, changes, from);
+      if (fault) {
+        log.step(`${label}: ${fault.summary}`);
+        continue;
+      }
+      // The slice is closed first, so that the check sees the very files of the commit.
+      const tree = slice ? await closeInTracker(run, slice, changes.tree) : changes.tree;
+      fault = await (await run.bench()).check(label);
+      if (!fault || task.mayStayRed) {
+        const verdict = reply.result === "already-done" ? reply.result : "done";
+        const words = verdict === "already-done" ? `The agent found it done already. ${summary}`.trim() : summary;
+        return { verdict, summary: words, commit: await commitWork(run, task, tree, words, tree === from, !fault) };
+      }
+      await restore(clone, changes.tree);
+    }
+    const output = run.forOthers(fault?.output ?? "");
+    return { verdict: "failed", summary: share(fault?.summary ?? ""), output, patch: await giveUp() };
+  }
+
+  const outcome = await attempts().catch(async (error) => {
+    // A full disk, say, may not allow even this, and the first error is the one to report.
+    await giveUp().catch(() => {});
+    throw error;
+  });
+  const result = { step, slice: slice?.id, ...outcome, undone: [...undone].slice(0, 50) };
+  progress.tasks.push(result);
+  run.save();
+  log.step(`${label}: ${result.verdict}${result.commit ? ` in ${result.commit.slice(0, 7)}` : ""}`);
+  log.detail(result.summary);
+  return result;
+}

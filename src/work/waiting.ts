@@ -1,0 +1,57 @@
+// Timers stand still while a machine sleeps, so every wait here looks at the wall clock.
+import { AfkError } from "../core/diagnostics.ts";
+import type { Clock } from "../core/time.ts";
+import { NotStartable } from "../model/job.ts";
+import { Halt } from "./halt.ts";
+
+const GLANCE_MS = 250;
+
+/** Also returns when the signal is aborted. */
+export async function waitUntil(time: number, clock: Clock, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && clock.now() < time) await clock.sleep(Math.min(GLANCE_MS, time - clock.now()));
+}
+
+/** A signal whose reason is a Halt: the run was stopped, or its window has closed. */
+export function watchForHalt(stop: AbortSignal, closes: number | undefined, clock: Clock) {
+  const controller = new AbortController();
+  const look = () => {
+    if (stop.aborted) controller.abort(new Halt({ cause: "stopped", reason: "The run was stopped." }));
+    else if (closes !== undefined && clock.now() >= closes)
+      controller.abort(new Halt({ cause: "window", reason: "The night's window closed." }));
+  };
+  const timer = setInterval(look, GLANCE_MS).unref();
+  stop.addEventListener("abort", look);
+  look();
+  return {
+    signal: controller.signal,
+    close() {
+      clearInterval(timer);
+      stop.removeEventListener("abort", look);
+    },
+  };
+}
+
+/** Repeats a step that needs origin or GitHub. */
+export type Retry = <T>(step: () => Promise<T>) => Promise<T>;
+
+/** In seconds. A night can outwait a router that restarts, and a person at the terminal would rather be told. */
+const PAUSES = { booked: [1, 3, 9, 27, 81, 243], attended: [1, 3, 9] };
+
+export function retrier(
+  { clock, signal }: { clock: Clock; signal: AbortSignal },
+  patience: keyof typeof PAUSES,
+  tell: (line: string) => void,
+): Retry {
+  return async (step) => {
+    for (const pause of PAUSES[patience]) {
+      try {
+        return await step();
+      } catch (error) {
+        if (!(error instanceof AfkError) || error instanceof NotStartable || signal.aborted) throw error;
+        tell(`${error.message}; trying again in ${pause} s`);
+        await waitUntil(clock.now() + pause * 1000, clock, signal);
+      }
+    }
+    return step();
+  };
+}
