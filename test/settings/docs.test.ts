@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { AfkError } from "../../src/core/diagnostics.ts";
 import { LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../../src/runners/routines/workers/ledger-script.ts";
 import { SETTINGS, SKILLS_HOOK } from "../../src/runners/routines/workers/skills-hook.ts";
+import { configOf } from "../../src/settings/config.ts";
 import { configChecks, outdatedFiles } from "../../src/settings/docs/checks.ts";
-import { readConfig } from "../../src/settings/docs/index.ts";
 import { readRemoteEnv, withSetting } from "../../src/settings/docs/remote-env.ts";
 import { shipStyleProblems } from "../../src/settings/docs/ship-style.ts";
 import { readTrackerDoc } from "../../src/settings/docs/tracker-doc.ts";
@@ -175,8 +175,10 @@ describe("pre-flight", () => {
     const files = { ...configFiles(), ...changed };
     return (path) => files[path];
   };
+  const readConfig = (read) => configOf(read, undefined, false);
+  const checksOf = (read, onOrigin) => configChecks(read, onOrigin, readConfig(read), "routines");
   const results = (...args) =>
-    configChecks(...args)
+    checksOf(...args)
       .map(({ result }) => result[0])
       .join("");
   const wired = (event, matcher) =>
@@ -194,7 +196,7 @@ describe("pre-flight", () => {
   });
 
   test("everything that is missing is listed once, and points to setup", () => {
-    const problems = configChecks(
+    const problems = checksOf(
       () => undefined,
       () => undefined,
     ).flatMap((check) => check.problems);
@@ -240,7 +242,7 @@ describe("pre-flight", () => {
       fc.property(
         text,
         (all) =>
-          configChecks(
+          checksOf(
             () => all,
             () => all,
           ).length === 4,

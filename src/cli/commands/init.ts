@@ -31,7 +31,10 @@ export interface InitOptions extends Reports {
 /** Applying a window that leaves out a booking moves or cancels it, so only `--window` may write one. */
 function aroundBookings(header: Header, nightly: Booking[][], asked: boolean): { header: Header; notes: string[] } {
   const slots = nightly.map((bookings) =>
-    bookings.flatMap((booking) => (booking.standing === "own" && !booking.entry.reconciled ? booking.slot : [])),
+    bookings.flatMap((booking) => {
+      const { reconciled, assignment } = booking.entry;
+      return booking.standing === "own" && !reconciled && !assignment?.onDemand ? booking.slot : [];
+    }),
   );
   if (holdsAll(header, slots.flat())) return { header, notes: [] };
   let { window } = header;

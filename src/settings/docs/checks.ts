@@ -6,7 +6,7 @@ import { WORKERS } from "../../runners/routines/workers/index.ts";
 import { isCurrentScript, LEDGER_SCRIPT } from "../../runners/routines/workers/ledger-script.ts";
 import type { Config } from "../config.ts";
 import { SETTINGS_FILE } from "../files.ts";
-import { readConfig } from "./index.ts";
+import { readAgentDocs } from "./read.ts";
 import { readRemoteEnv } from "./remote-env.ts";
 import { shipStyleProblems } from "./ship-style.ts";
 import { readTrackerDoc } from "./tracker-doc.ts";
@@ -55,12 +55,7 @@ export const check = (name: string, problems: Diagnostic[] | undefined): Check =
 });
 
 /** The pre-flight checks of the repo's set-up files. Without `readOnOrigin`, origin's copies are skipped. */
-export function configChecks(
-  read: Read,
-  readOnOrigin: Read | undefined,
-  config: Config = readConfig(read),
-  runner: RunnerName = config.runner,
-): Check[] {
+export function configChecks(read: Read, readOnOrigin: Read | undefined, config: Config, runner: RunnerName): Check[] {
   if (runner === "local") return [check(`${SETTINGS_FILE} says how to run on this machine`, config.localProblems)];
   const settings = config.problems.length > 0 ? [check(`${SETTINGS_FILE} can be read`, config.problems)] : [];
   // What the cloud lacks would only mislead someone whose afk.yaml was meant to say `runner: local`.
@@ -82,7 +77,7 @@ export function configChecks(
 
 /** Files that `afk setup` would replace. They may still work, so they do not fail pre-flight. */
 export function outdatedFiles(read: Read): Diagnostic[] {
-  if (readConfig(read).worker.name !== "builtin") return [];
+  if (readAgentDocs(read).worker !== "builtin") return [];
   return problemsOf(() => {
     const text = read(LEDGER_SCRIPT);
     if (text === undefined || isCurrentScript(text)) return [];

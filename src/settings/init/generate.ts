@@ -3,6 +3,7 @@ import { count } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { localTime } from "../../core/zone.ts";
 import type { QueuedSlice, Wishes } from "../../generated/schemas.ts";
+import type { Todo } from "../../model/entry.ts";
 import { yamlValue } from "../afk-yaml/edit.ts";
 import { type Given, settle } from "../defaults.ts";
 import { MAX_BYTES } from "../files.ts";
@@ -19,9 +20,9 @@ export interface Contents {
 }
 
 /** A follow-up says why it goes back, and a stacked PRD what it builds on. */
-type Shown = Candidate & { todo?: string[]; after?: string[] };
+type Shown = Candidate & { todo?: Todo[]; after?: string[] };
 
-const TODO_WORDS: Record<string, string> = {
+const TODO_WORDS: Record<Todo, string> = {
   conflict: "resolve a conflict",
   "red-ci": "mend CI",
   review: "answer the review",

@@ -16,8 +16,6 @@ import { givenBesideZone, givenIn } from "./given.ts";
 import { MAX_PRDS } from "./keys.ts";
 import { readNight, readZone } from "./values.ts";
 
-export { SELECTION_FILE };
-
 export interface ParsedSelection {
   /** `prds` are the names as typed. A setting that has a problem holds its default. */
   selection: Selection;

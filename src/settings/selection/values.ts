@@ -9,8 +9,6 @@ import { localDate, machineZone } from "../../core/zone.ts";
 import type { Selection } from "../../generated/schemas.ts";
 import { addDays, MAX_NIGHTS, nextNight } from "../../model/night.ts";
 
-export { DEFAULT_WINDOW } from "../defaults.ts";
-
 const twoDigits = (value: string | number): string => String(value).padStart(2, "0");
 
 export function readNight(text: string): string {

@@ -2,7 +2,7 @@ import { LABELS_DOC, REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } fr
 import type { FileChange } from "../../git/checkout-port.ts";
 import { isCurrentScript, LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../../runners/routines/workers/ledger-script.ts";
 import skillsHook from "../../runners/routines/workers/skills-hook.sh?raw";
-import { SETTINGS, SKILLS_HOOK } from "../../runners/routines/workers/skills-hook.ts";
+import { isStaleHook, SETTINGS, SKILLS_HOOK } from "../../runners/routines/workers/skills-hook.ts";
 import { readRemoteEnv, withSetting } from "../docs/remote-env.ts";
 import type { Answers } from "./answers.ts";
 import { withSkillsHook } from "./settings.ts";
@@ -37,7 +37,7 @@ export function routinesEdits(answers: Answers): Record<string, Edit> {
     ...docs,
     [LABELS_DOC]: ifMissing(LABELS_TEXT),
     [SHIP_STYLE_DOC]: ifMissing(SHIP_STYLE_TEXT),
-    [SKILLS_HOOK]: ifMissing(skillsHook),
+    [SKILLS_HOOK]: (text) => (text === undefined || isStaleHook(text) ? skillsHook : text),
     [SETTINGS]: (text = "") => withSkillsHook(text),
   };
 }

@@ -18,6 +18,12 @@ const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
   MULTIPLE_DOCS: "Keep one of them, and remove this --- line.",
 };
 
+/** What a paste or a merge leaves behind. The parser's own words would point elsewhere. */
+const STRAY_LINES: [RegExp, detail: string, fix: string][] = [
+  [/^```/m, "It holds a Markdown code fence.", "Remove the lines that start with three backticks."],
+  [/^<{7} /m, "It holds a merge conflict.", "Keep one side, and remove the marker lines."],
+];
+
 function isOverfull(text: string): boolean {
   let [tokens, aliases] = [0, 0];
   for (const token of new Lexer().lex(text)) {
@@ -51,6 +57,10 @@ export function parseYaml(
   });
   const [error] = document.errors;
   if (!error) return { document, sourceOf };
+  for (const [pattern, detail, fix] of STRAY_LINES) {
+    const at = text.search(pattern);
+    if (at >= 0) throw new AfkError({ summary: `${file} is not valid YAML`, detail, fix, source: sourceOf(at) });
+  }
   throw new AfkError({
     summary: `${file} is not valid YAML`,
     detail: error.code === "MULTIPLE_DOCS" ? "It holds more than one document." : shortened(error.message, 200),
