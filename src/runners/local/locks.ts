@@ -1,26 +1,37 @@
 // A lock is a folder. Each process puts in a file that names it, and then looks for the others', so two can never
 // both go ahead. The name includes when the process started, so neither a reboot nor a reused id keeps a lock.
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { once } from "../../core/once.ts";
 import { digest, namesIn, stateFolder, writeIn } from "./folders.ts";
 
-function identityOf(pid: number): string | undefined {
-  try {
-    const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ");
-    return fields?.[0] === "Z" ? undefined : fields?.[19];
-  } catch {
-    return undefined;
+const bootId = once(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
+
+/** A process's state, and when it started. It throws where there is no such process. */
+function statusOf(pid: number): { state?: string; started: string } {
+  if (process.platform === "linux") {
+    // The fields after the program's name, which may hold anything.
+    const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
+    return { state: fields[0], started: `${bootId()} ${fields[19]}` };
   }
+  const options = { encoding: "utf8", env: { TZ: "UTC", LC_ALL: "C" }, stdio: "pipe" } as const;
+  const line = execFileSync("/bin/ps", ["-o", "stat=,lstart=", "-p", `${pid}`], options).trim();
+  return { state: line[0], started: line.replace(/^\S+\s+/, "") };
 }
 
 /** One process, for all time: `<pid>-<when it started>`. */
 export type ProcessName = string;
 
 function nameOf(pid: number): ProcessName | undefined {
-  const identity = identityOf(pid);
-  return identity && `${pid}-${digest(identity)}`;
+  try {
+    const { state, started } = statusOf(pid);
+    // A zombie has ended, and only its parent has not yet been told.
+    return state === "Z" ? undefined : `${pid}-${digest(started)}`;
+  } catch {
+    return undefined;
+  }
 }
 
 export const thisProcess = once((): ProcessName => `${nameOf(process.pid)}`);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { v4 as uuid } from "uuid";
 import { AfkError } from "../../core/diagnostics.ts";
 import { once } from "../../core/once.ts";
@@ -6,7 +5,8 @@ import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import type { Repo } from "../../git/repo.ts";
-import type { Pulls } from "../../model/pull.ts";
+import type { PullWriter } from "../../model/pull.ts";
+import { logFile } from "../../work/log.ts";
 import type { Runner } from "../runner.ts";
 import type { Booking } from "./booking.ts";
 import { runFolder } from "./folders.ts";
@@ -23,7 +23,7 @@ export interface LocalContext {
   repo: Repo;
   /** What afk.yaml says now. Only the checks read it: a booking runs with the settings that were approved. */
   settings: LocalSettings | undefined;
-  pulls(): Promise<Pulls>;
+  pullWriter(): Promise<PullWriter>;
   clock: Clock;
   terminal: Terminal;
 }
@@ -40,6 +40,8 @@ function checkNotStarted({ state, request }: Booking): void {
 export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTrigger> {
   const { repo, clock } = context;
   const source = once(() => sourceOf(repo));
+  // Only some commands need the agents and the sandbox.
+  const preflight = once(async () => (await import("./preflight.ts")).localPreflight(context));
   const report = (id: string) => reportOf(readBooking(id), clock.now());
   return {
     async list() {
@@ -83,10 +85,11 @@ export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTr
     async *log(id, { follow }) {
       if (!readBooking(id)) return;
       const isLive = () => ["armed", "running", "paused"].includes(report(id).state);
-      yield* linesOf(join(runFolder(id), "run.log"), () => follow && isLive());
+      yield* linesOf(logFile(runFolder(id)), () => follow && isLive());
     },
-    checks: async () => [],
-    outlook: async () => ({ notes: [], warnings: [] }),
-    liveChecks: async () => [],
+    checks: async () => (await preflight()).checks(),
+    liveChecks: async (approve) => (await preflight()).liveChecks(approve),
+    outlook: async (requests) => (await preflight()).outlook(requests),
+    rehearse: async (requests) => (await import("./rehearsal.ts")).rehearseOnce(requests, context),
   };
 }

@@ -57,9 +57,17 @@ export function readBookings(): { bookings: Booking[]; damaged: Diagnostic[] } {
   return { bookings, damaged };
 }
 
-/** Changes whenever a booking is written, since each write renames a file into the folder. */
-export const lastChange = (): number | undefined =>
-  statSync(stateFolder("bookings"), { throwIfNoEntry: false })?.mtimeMs;
+/** `readBookings` for a process that asks every second. Each write renames a file, which changes the folder's time. */
+export function watchBookings(): typeof readBookings {
+  let last: { changed: number | undefined; isSettled: boolean; read: ReturnType<typeof readBookings> } | undefined;
+  return () => {
+    const changed = statSync(stateFolder("bookings"), { throwIfNoEntry: false })?.mtimeMs;
+    const isSame = last !== undefined && last.changed === changed;
+    // Two writes can share one time, so each change is read twice.
+    if (!last?.isSettled || !isSame) last = { changed, isSettled: isSame, read: readBookings() };
+    return last.read;
+  };
+}
 
 export function saveBooking(booking: Booking): Booking {
   const text = `${JSON.stringify(booking, null, 2)}\n`;

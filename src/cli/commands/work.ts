@@ -1,0 +1,42 @@
+import { takeSignals } from "../../core/signals.ts";
+import { systemClock } from "../../core/time.ts";
+import { openRepo } from "../../git/repo.ts";
+import { readBookings } from "../../runners/local/store.ts";
+import { work } from "../../runners/local/work.ts";
+import { renderDiagnostics } from "../../views/diagnostics.ts";
+import { wrap } from "../../views/layout.ts";
+import { timed } from "../../views/run.ts";
+import { print, printAside } from "../../views/terminal.ts";
+
+export interface WorkOptions {
+  only?: string;
+  background: boolean;
+}
+
+export async function run({ only, background }: WorkOptions): Promise<number> {
+  // The process that waits must not load what a run needs.
+  if (only !== undefined) return (await import("../running.ts")).runForWork(only);
+  const repo = await openRepo(process.cwd());
+  const { url: repoUrl } = await repo.origin();
+  const say = (line: string) => print(timed(systemClock.now(), line));
+  const interrupt = new AbortController();
+  takeSignals(() => interrupt.abort());
+
+  const end = await work(
+    { repoUrl, root: repo.root, clock: systemClock, signal: interrupt.signal, say },
+    { background },
+  );
+  if (end.kind === "running") {
+    print(wrap(`afk work is already running for this repo, as process ${end.pid}. To follow it: afk status --watch`));
+    return 0;
+  }
+  if (end.kind === "replaced") return 0;
+  if (end.kind === "left") {
+    say("Stopped, with bookings left. To go on with them: afk work");
+    return 1;
+  }
+  say("Nothing is booked on this machine for this repo.");
+  const { damaged } = readBookings();
+  printAside(renderDiagnostics(damaged));
+  return damaged.length > 0 ? 1 : 0;
+}

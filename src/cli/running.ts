@@ -1,0 +1,112 @@
+// Runs one local booking in this process: for `afk run` in front of its user, or for `afk work`.
+import { AfkError } from "../core/diagnostics.ts";
+import { takeSignals } from "../core/signals.ts";
+import { systemClock as clock } from "../core/time.ts";
+import { type Attendant, attend } from "../runners/local/attend.ts";
+import { keepAwake } from "../runners/local/awake.ts";
+import { type Booking, isPending } from "../runners/local/booking.ts";
+import { machineAt, whyWaiting } from "../runners/local/machine.ts";
+import { changeBooking, readBooking } from "../runners/local/store.ts";
+import { turnOf } from "../runners/local/turn.ts";
+import { openSession } from "../survey/session.ts";
+import { readWork } from "../survey/work.ts";
+import { wrap } from "../views/layout.ts";
+import { renderRunEnd, timed } from "../views/run.ts";
+import { print, printAside, terminal } from "../views/terminal.ts";
+
+const POLL_MS = 500;
+
+/** It takes no lock in the clone, so the user's own commands go on working through the night. */
+function sessionIn(folder: string, { request }: Booking) {
+  process.chdir(folder);
+  return openSession({ request });
+}
+
+const connections: Pick<Attendant, "ledgerIn" | "connect"> = {
+  ledgerIn: async (folder, booking) => (await sessionIn(folder, booking)).ledger,
+  async connect(folder, booking) {
+    const session = await sessionIn(folder, booking);
+    const { prd, note } = booking.request;
+    const [tracker, pulls, pullWriter] = await Promise.all([session.tracker(), session.pulls(), session.pullWriter()]);
+    const { repo, ledger, config } = session;
+    return {
+      repo,
+      ledger,
+      tracker,
+      pulls,
+      pullWriter,
+      labels: config.labels,
+      readWork: () => readWork(session, prd, { note }),
+    };
+  },
+};
+
+function existing(trigger: string): Booking {
+  const booking = readBooking(trigger);
+  if (booking) return booking;
+  throw new AfkError({
+    summary: `This machine has no booking ${trigger}`,
+    fix: "To see the runs:",
+    command: "afk status",
+  });
+}
+
+/** A signal here may be a shutdown, so the run is left as it is, for the next `afk work` to go on with. */
+export async function runForWork(trigger: string): Promise<number> {
+  const { request, state } = existing(trigger);
+  takeSignals(() => process.exit(1));
+  const say = (line: string) => print(timed(clock.now(), `${request.prd}: ${line}`));
+  const booking = await attend(trigger, { ...connections, clock, say });
+  if (booking && booking.state !== state && !isPending(booking)) print(renderRunEnd(booking));
+  return 0;
+}
+
+async function waitForTurn(trigger: string, signal: AbortSignal): Promise<void> {
+  for (let said: string | undefined; !signal.aborted; await clock.sleep(POLL_MS)) {
+    const booking = existing(trigger);
+    const why = booking.state === "armed" && whyWaiting(booking, turnOf(booking, machineAt(clock.now())));
+    if (!why) return;
+    if (why !== said) printAside(wrap(`${why} Ctrl-C gives up.`));
+    said = why;
+  }
+}
+
+const giveUp = (trigger: string, summary: string) =>
+  changeBooking(trigger, ({ state }) => (state === "armed" ? { state: "overdue", summary } : undefined));
+
+/** Gives the exit code, which is 0 only for a complete and checked PR. */
+export async function runInForeground(trigger: string): Promise<number> {
+  const stop = new AbortController();
+  const giveBack = takeSignals((signal) => {
+    if (stop.signal.aborted && signal === "SIGINT") {
+      printAside(["", "The run's end is not recorded. To go on with the run: afk work"]);
+      process.exit(1);
+    }
+    if (!stop.signal.aborted) printAside(["", "Stopping, and recording what was done. Ctrl-C again leaves at once."]);
+    stop.abort();
+  });
+  const letSleep = keepAwake(() => {});
+  function say(line: string): void {
+    printAside(timed(clock.now(), line));
+    if (terminal.interactive) terminal.progress("Working");
+  }
+
+  try {
+    let booking = existing(trigger);
+    // Another run may get in between the wait and the start.
+    while (booking.state === "armed") {
+      await waitForTurn(trigger, stop.signal);
+      if (stop.signal.aborted) await giveUp(trigger, "afk run was stopped before the run could start");
+      booking = (await attend(trigger, { ...connections, clock, signal: stop.signal, say })) ?? existing(trigger);
+    }
+    print(["", ...renderRunEnd(booking)]);
+    return booking.complete ? 0 : 1;
+  } catch (error) {
+    await giveUp(trigger, "afk run failed before the run could start").catch(() => {});
+    printAside(wrap("The ledger does not know yet how this run ended. Once the error below is mended: afk work"));
+    throw error;
+  } finally {
+    letSleep();
+    giveBack();
+  }
+}

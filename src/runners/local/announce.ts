@@ -1,0 +1,44 @@
+// Tells the screen and `notify` how a run ended, and how the night did.
+import { type Booking, isOver } from "./booking.ts";
+import { awaitsSummary, nightOf } from "./errands.ts";
+import { notify } from "./notify.ts";
+import { changeBooking, readBookings } from "./store.ts";
+
+type Say = (line: string) => void;
+
+async function tell({ request, source }: Booking, line: string, say: Say): Promise<void> {
+  const repo = request.repoUrl.split("/").slice(-2).join("/");
+  const failure = request.settings.notify && (await notify(request.settings.notify, `${repo}: ${line}`, source.root));
+  if (failure) say(failure);
+}
+
+export async function announceEnd(booking: Booking, say: Say): Promise<void> {
+  if (isOver(booking) && booking.summary) await tell(booking, booking.summary, say);
+}
+
+/** One line, such as "the night of 2027-01-14 is over. Ready for review: 012, 021. Missed: 028." */
+export function nightSummary(night: string, bookings: Booking[]): string {
+  const groups: [string, (booking: Booking) => boolean][] = [
+    ["Ready for review", ({ complete }) => complete === true],
+    ["Needs you", ({ state, complete }) => state === "ended" && !complete],
+    ["Missed", ({ state }) => state === "missed"],
+  ];
+  const parts = groups.flatMap(([label, belongs]) => {
+    const ids = bookings.filter(belongs).map(({ request }) => request.prd);
+    return ids.length > 0 ? `${label}: ${ids.join(", ")}.` : [];
+  });
+  return [`the night of ${night} is over.`, ...parts].join(" ");
+}
+
+/** Does nothing unless the booking's night is over, and has not been summed up. */
+export async function announceNight(booking: Booking, now: number, say: Say): Promise<void> {
+  const night = nightOf(booking, readBookings().bookings);
+  const last = night.at(-1);
+  if (!last) return;
+  let isDue = false;
+  await changeBooking(last.id, (fresh) => {
+    isDue = awaitsSummary(fresh, { bookings: readBookings().bookings, now });
+    return isDue ? { summedUp: true } : undefined;
+  });
+  if (isDue) await tell(last, nightSummary(last.request.night, night), say);
+}

@@ -1,0 +1,137 @@
+// Does what is due for one booking: runs it, goes on with its run, or tells the ledger that it was missed.
+import { diagnosticsOf } from "../../core/diagnostics.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Clock } from "../../core/time.ts";
+import { missEntry } from "../../ledger/edits.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { RunEnd, RunPorts } from "../../work/ports.ts";
+import { runJob } from "../../work/run.ts";
+import { announceEnd, announceNight } from "./announce.ts";
+import { type Booking, isPending } from "./booking.ts";
+import { cacheFolder, runFolder } from "./folders.ts";
+import { isAlive, thisProcess } from "./locks.ts";
+import { machineAt } from "./machine.ts";
+import { prune } from "./prune.ts";
+import { canonical } from "./rules.ts";
+import { cloneFor } from "./source.ts";
+import { changeBooking, readBooking } from "./store.ts";
+import { turnOf } from "./turn.ts";
+import { localWorker } from "./worker.ts";
+
+const STOP_POLL_MS = 500;
+
+/** The ports of a run that reach its repo. */
+export type Connection = Omit<
+  RunPorts,
+  "folder" | "cache" | "trigger" | "clock" | "signal" | "progress" | "paused" | "worker"
+>;
+
+export interface Attendant {
+  clock: Clock;
+  /** Stops the run, which then records what it did. */
+  signal?: AbortSignal;
+  /** Both open the clone in this folder. The first asks nothing of GitHub. */
+  ledgerIn(folder: string, booking: Booking): Promise<Ledger>;
+  connect(folder: string, booking: Booking): Promise<Connection>;
+  say(line: string): void;
+}
+
+const isFree = ({ holder }: Booking): boolean => holder === thisProcess() || !isAlive(holder);
+
+/** Makes the run this process's, unless it was cancelled or changed meanwhile, or another run got in first. */
+async function begin({ id, state, request }: Booking, clock: Clock): Promise<boolean> {
+  const booking = await changeBooking(id, (fresh) => {
+    const now = clock.now();
+    const isSame = fresh.state === state && canonical(fresh.request) === canonical(request);
+    if (!isSame || !isFree(fresh) || turnOf(fresh, machineAt(now)).kind !== "go") return undefined;
+    const startedAt = fresh.startedAt ?? now;
+    return { state: "started", holder: thisProcess(), startedAt, trouble: undefined, pausedUntil: undefined };
+  });
+  return booking?.state === "started" && booking.holder === thisProcess();
+}
+
+/** Aborts when `afk release` asks for it. */
+function stopSignal(id: string): { signal: AbortSignal; close(): void } {
+  const stop = new AbortController();
+  function look(): void {
+    try {
+      if (readBooking(id)?.stop) stop.abort();
+    } catch {
+      // A damaged file is no reason to give up a run that is under way.
+    }
+  }
+  look();
+  const timer = setInterval(look, STOP_POLL_MS);
+  return { signal: stop.signal, close: () => clearInterval(timer) };
+}
+
+function endOf(end: RunEnd): Partial<Booking> {
+  const { summary } = end;
+  if (end.kind === "ended") return { state: "ended", summary, complete: end.complete, kept: end.kept };
+  // No agent was started, so the next run need not keep two hours away.
+  return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
+}
+
+async function run(booking: Booking, folder: string, attendant: Attendant): Promise<Partial<Booking> | undefined> {
+  const { id, request } = booking;
+  const { clock, signal, say } = attendant;
+  const connection = await attendant.connect(folder, booking);
+  // While origin or GitHub is down the booking stays armed, and so can still be moved, cancelled or missed.
+  if (booking.state === "armed") await Promise.all([connection.ledger.refresh(), connection.pulls.open()]);
+  if (!(await begin(booking, clock))) return undefined;
+
+  const stop = stopSignal(id);
+  try {
+    const end = await runJob(request, {
+      ...connection,
+      folder: runFolder(id),
+      cache: cacheFolder(),
+      trigger: id,
+      worker: localWorker,
+      clock,
+      signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
+      progress: say,
+      // It is only for `status` to show.
+      paused: (pausedUntil) => void changeBooking(id, () => ({ pausedUntil })).catch(() => {}),
+    });
+    return endOf(end);
+  } finally {
+    stop.close();
+  }
+}
+
+async function recordMiss({ id, request, summary = "" }: Booking, ledger: Ledger): Promise<Partial<Booking>> {
+  await ledger.update(({ entries }) => {
+    const entry = entries.find(({ trigger, phase }) => trigger === id && phase === "scheduled");
+    return {
+      subject: `chore(afk): record that ${request.prd} was missed`,
+      files: entry ? missEntry(entry, summary) : [],
+    };
+  });
+  return { state: "missed", summary: `${request.prd} was missed: ${summary}` };
+}
+
+async function settle(booking: Booking, attendant: Attendant): Promise<Partial<Booking> | undefined> {
+  try {
+    const folder = await cloneFor(booking, process.cwd());
+    if (booking.state !== "overdue") return await run(booking, folder, attendant);
+    return await recordMiss(booking, await attendant.ledgerIn(folder, booking));
+  } catch (error) {
+    const trouble = oneLine(diagnosticsOf(error)[0].summary);
+    await changeBooking(booking.id, (fresh) => (isFree(fresh) ? { trouble } : undefined)).catch(() => {});
+    throw error;
+  }
+}
+
+/** Returns the booking as it is afterwards. After a failure it can be called again. */
+export async function attend(id: string, attendant: Attendant): Promise<Booking | undefined> {
+  const before = readBooking(id);
+  if (!before) return undefined;
+  const ending = isPending(before) && (await settle(before, attendant));
+  const cleared = { holder: undefined, trouble: undefined, pausedUntil: undefined, stop: undefined };
+  const after = ending ? await changeBooking(id, () => ({ ...ending, ...cleared })) : readBooking(id);
+  if (after && ending) await announceEnd(after, attendant.say);
+  if (after) await announceNight(after, attendant.clock.now(), attendant.say);
+  prune(attendant.clock.now());
+  return after;
+}

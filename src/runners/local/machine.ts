@@ -1,0 +1,27 @@
+import { sentence } from "../../core/text.ts";
+import { inZone } from "../../core/zone.ts";
+import type { Booking } from "./booking.ts";
+import { isAlive } from "./locks.ts";
+import { sameRepo } from "./rules.ts";
+import { readBookings } from "./store.ts";
+import type { Machine, Turn } from "./turn.ts";
+import { isWatched } from "./watcher.ts";
+
+export const machineAt = (now: number, bookings = readBookings().bookings): Machine => ({
+  now,
+  bookings,
+  isHeld: ({ holder }) => isAlive(holder),
+  isWatched,
+});
+
+/** Why it does not start now, as a sentence. It names no other repo. */
+export function whyWaiting({ request }: Booking, turn: Turn): string | undefined {
+  if ("until" in turn) {
+    const time = inZone(turn.until, request.timezone).toFormat("ccc HH:mm");
+    return sentence(`It starts ${time}${turn.kind === "spacing" ? ", two hours after the last run did" : ""}`);
+  }
+  if (!("other" in turn)) return undefined;
+  const { repoUrl, prd } = turn.other.request;
+  const other = sameRepo(repoUrl, request.repoUrl) ? `the run of ${prd}` : "a run of another repo";
+  return `It waits for ${other}, since this machine does one at a time.`;
+}

@@ -1,0 +1,62 @@
+// What a person approves with a local booking, in a few lines of the plan.
+import { oneLine } from "../../core/text.ts";
+import type { Diagnostic, LocalSettings } from "../../generated/schemas.ts";
+import type { Account, Agent } from "../../work/agents/agent.ts";
+import { budgetOf } from "../../work/budget.ts";
+
+export interface Circumstances {
+  agent: Pick<Agent, "name" | "reportsCost">;
+  account: Account | undefined;
+  /** False for `afk run`, which has a person in front of it. */
+  isBooked: boolean;
+  canKeepAwake: boolean;
+}
+
+const code = (command: string): string => `\`${oneLine(command)}\``;
+
+function agentNote(settings: LocalSettings, { agent, account }: Circumstances): string {
+  const budget = agent.reportsCost ? budgetOf(settings, account?.pays) : undefined;
+  const parts = [
+    `Agent: ${code(agent.name)}`,
+    account && `paid by ${account.payer}`,
+    settings.overage === "allow" && "with paid extra usage",
+    budget !== undefined && `at most $${budget} a run`,
+  ];
+  return `${parts.filter(Boolean).join(", ")}.`;
+}
+
+function commandsNote({ install, check, notify }: LocalSettings): string | undefined {
+  const named = Object.entries({ install, check, notify }).flatMap(([name, line]) =>
+    line ? `${name} ${code(line)}` : [],
+  );
+  return named.length > 0 ? `Commands: ${named.join(", ")}.` : undefined;
+}
+
+function sandboxNote({ sandbox }: LocalSettings): string | undefined {
+  if (sandbox === "off") return "The sandbox is off: the agent and the check can do all that you can.";
+  const opened = Object.entries(sandbox).flatMap(([kind, names]) =>
+    names.length > 0 ? `${kind} ${names.join(", ")}` : [],
+  );
+  return opened.length > 0 ? `The sandbox lets in: ${oneLine(opened.join("; "))}.` : undefined;
+}
+
+const awakeNote = ({ canKeepAwake }: Circumstances): string =>
+  canKeepAwake
+    ? "afk asks this machine to stay awake. A closed lid or a reboot still stops it."
+    : "afk cannot keep this machine awake. Runs wait while it sleeps or is off.";
+
+export function outlookOf(settings: LocalSettings, given: Circumstances): { notes: string[]; warnings: Diagnostic[] } {
+  const notes = [
+    agentNote(settings, given),
+    commandsNote(settings),
+    settings.check === null && "There is no check, so every PR is an unverified draft.",
+    sandboxNote(settings),
+    given.isBooked && awakeNote(given),
+  ];
+  const isUncapped = !given.agent.reportsCost && (settings.budget !== undefined || given.account?.pays === "api-key");
+  const uncapped = {
+    summary: "The agent reports no cost, so no budget can stop a run",
+    fix: "Set a spending limit with its provider.",
+  };
+  return { notes: notes.flatMap((note) => note || []), warnings: isUncapped ? [uncapped] : [] };
+}

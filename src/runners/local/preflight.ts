@@ -1,0 +1,80 @@
+// What can be known in the evening about a night on this machine.
+import { accessSync, constants, existsSync, statfsSync } from "node:fs";
+import { dirname } from "node:path";
+import { checkThat } from "../../core/checks.ts";
+import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
+import type { Check, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
+import type { Account } from "../../work/agents/agent.ts";
+import { liveCall } from "../../work/agents/live-call.ts";
+import { agentFor } from "../../work/agents/registry.ts";
+import { requireSandbox } from "../../work/sandbox/probe.ts";
+import { canKeepAwake } from "./awake.ts";
+import { stateFolder } from "./folders.ts";
+import { outlookOf } from "./outlook.ts";
+import { isOnDemand, NO_SETTINGS } from "./rules.ts";
+import type { LocalContext } from "./runner.ts";
+import { readBookings } from "./store.ts";
+
+const MB = 1024 * 1024;
+const LEAST_ROOM = 500 * MB;
+
+function requireRoom(): void {
+  let folder = stateFolder();
+  while (!existsSync(folder)) folder = dirname(folder);
+  accessSync(folder, constants.W_OK);
+  const { bavail, bsize } = statfsSync(folder);
+  if (bavail * bsize >= LEAST_ROOM) return;
+  throw new AfkError({
+    summary: "The disk is too full for a run",
+    detail: `Runs are cloned into ${stateFolder()}, where ${Math.floor((bavail * bsize) / MB)} MB are free.`,
+    fix: `Free at least ${LEAST_ROOM / MB} MB, or point XDG_STATE_HOME at another disk.`,
+  });
+}
+
+export function localPreflight({ settings, pullWriter, terminal }: LocalContext) {
+  // Asking starts the agent's program, and both pre-flight and the plan want the answer.
+  const accounts = new Map<string, Promise<Account>>();
+  function accountOf({ agent: setting }: LocalSettings): Promise<Account> {
+    const agent = agentFor(setting);
+    const account = accounts.get(agent.name) ?? agent.account();
+    accounts.set(agent.name, account);
+    return account;
+  }
+
+  return {
+    checks: (): Promise<Check[]> =>
+      Promise.all([
+        checkThat("The agent is installed and signed in", () =>
+          settings ? accountOf(settings) : refuseIfAny([NO_SETTINGS]),
+        ),
+        checkThat(
+          settings?.sandbox === "off" ? "This system is supported" : "The sandbox works",
+          settings && (() => requireSandbox(settings.sandbox)),
+        ),
+        checkThat("The token can open a pull request", async () => (await pullWriter()).checkAccess()),
+        checkThat("The disk has room for a run", requireRoom),
+        checkThat("This machine's bookings can be read", () => refuseIfAny(readBookings().damaged)),
+      ]),
+
+    async outlook(requests: LocalRequest[]) {
+      const [first] = requests;
+      if (!first) return { notes: [], warnings: [] };
+      return outlookOf(first.settings, {
+        agent: agentFor(first.settings.agent),
+        // Where this fails, pre-flight has said why.
+        account: await accountOf(first.settings).catch(() => undefined),
+        isBooked: !isOnDemand(first),
+        canKeepAwake: canKeepAwake(),
+      });
+    },
+
+    async liveChecks(approve: (question: string) => Promise<void>): Promise<Check[]> {
+      const name = "The agent answers a test call";
+      const account = settings && (await accountOf(settings).catch(() => undefined));
+      if (!settings || !account) return [await checkThat(name, undefined)];
+      await approve(`Make one tiny call to ${agentFor(settings.agent).name}, paid by ${account.payer}?`);
+      terminal.progress("Waiting for the agent's answer");
+      return [await checkThat(name, () => liveCall(settings))];
+    },
+  };
+}

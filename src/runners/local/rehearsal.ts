@@ -1,0 +1,30 @@
+import { existsSync, writeFileSync } from "node:fs";
+import type { LocalRequest } from "../../generated/schemas.ts";
+import { rehearse } from "../../work/rehearse.ts";
+import { cacheFolder, digest, repoKey, stateFolder, writeIn } from "./folders.ts";
+import { thisProcess } from "./locks.ts";
+import { prune } from "./prune.ts";
+import { canonical, isOnDemand } from "./rules.ts";
+import type { LocalContext } from "./runner.ts";
+
+/** Tries `install` and `check` in a fresh clone, unless they have passed with these settings before. */
+export async function rehearseOnce(requests: LocalRequest[], { repo, clock, terminal }: LocalContext): Promise<void> {
+  for (const request of requests) {
+    const { install, check, sandbox } = request.settings;
+    const passed = stateFolder(
+      "rehearsed",
+      `${repoKey(request.repoUrl)}-${digest(`${canonical({ install, check, sandbox })}`)}`,
+    );
+    // `afk run` begins with the same two commands, in front of its user.
+    if (isOnDemand(request) || !(install || check) || existsSync(passed)) continue;
+    prune(clock.now());
+    await rehearse(request.settings, {
+      folder: stateFolder("rehearsals", thisProcess()),
+      cache: cacheFolder(),
+      repo,
+      clock,
+      progress: (line) => terminal.progress(`Rehearsal: ${line}`),
+    });
+    writeIn(stateFolder("rehearsed"), () => writeFileSync(passed, ""));
+  }
+}

@@ -1,0 +1,62 @@
+// Whose turn it is on this machine. One run goes at a time, and booked runs start in order, two hours apart.
+import { MINUTE } from "../../core/time.ts";
+import { SPACING } from "../../model/slots.ts";
+import { type Booking, latestStart, slotOf } from "./booking.ts";
+import { isOnDemand, sameRepo } from "./rules.ts";
+
+export interface Machine {
+  now: number;
+  /** Those of every repo. */
+  bookings: Booking[];
+  /** Whether a living process has the booking. */
+  isHeld(booking: Booking): boolean;
+  /** Whether the repo has an `afk work`. */
+  isWatched(repoUrl: string): boolean;
+}
+
+export type Turn =
+  | { kind: "go" }
+  | { kind: "too-late" }
+  | { kind: "slot" | "spacing"; until: number }
+  | { kind: "busy" | "behind"; other: Booking };
+
+/** A start this soon after its slot counts as at the slot, or each run would push the next a little later. */
+const ON_TIME = 2 * MINUTE;
+
+export const bySlot = (a: Booking, b: Booking): number => slotOf(a) - slotOf(b) || (a.id < b.id ? -1 : 1);
+
+function lastStart({ bookings, now }: Machine): number {
+  const starts = bookings.flatMap((booking) => {
+    const { startedAt, request } = booking;
+    // A start in the future comes from a clock that has since been set back.
+    if (startedAt === undefined || startedAt > now + SPACING || isOnDemand(request)) return [];
+    return startedAt - slotOf(booking) <= ON_TIME ? slotOf(booking) : startedAt;
+  });
+  return Math.max(...starts);
+}
+
+/** Another repo's booking is waited for only while it has a chance to start. */
+function goesFirst(other: Booking, booking: Booking, { now, isWatched }: Machine): boolean {
+  const { repoUrl } = other.request;
+  if (other.state !== "armed" || isOnDemand(other.request) || bySlot(other, booking) >= 0) return false;
+  if (now > latestStart(other)) return false;
+  return sameRepo(repoUrl, booking.request.repoUrl) || (!other.trouble && isWatched(repoUrl));
+}
+
+/** For a booking that is armed, or whose run was interrupted. */
+export function turnOf(booking: Booking, machine: Machine): Turn {
+  const { now } = machine;
+  const others = machine.bookings.filter(({ id }) => id !== booking.id);
+  const keepsTime = booking.state === "armed" && !isOnDemand(booking.request);
+  if (keepsTime) {
+    if (now < slotOf(booking)) return { kind: "slot", until: slotOf(booking) };
+    const earliest = Math.max(now, lastStart(machine) + SPACING);
+    if (earliest > latestStart(booking)) return { kind: "too-late" };
+    if (earliest > now) return { kind: "spacing", until: earliest };
+  }
+  // A run that only has to record its stop starts no agent.
+  const running = !booking.stop && others.find((other) => other.state === "started" && machine.isHeld(other));
+  if (running) return { kind: "busy", other: running };
+  const earlier = keepsTime && others.find((other) => goesFirst(other, booking, machine));
+  return earlier ? { kind: "behind", other: earlier } : { kind: "go" };
+}
