@@ -37,8 +37,11 @@ export function inPipes(args, { cwd, env }) {
   return { pid: child.pid, done };
 }
 
-/** `answers` are [pattern, keys] pairs, each typed in turn once its pattern shows. Enter is "\r". */
-export async function inTerminal(args, { cwd, env, columns = 80, answers = [] }) {
+/**
+ * `answers` are [pattern, keys] pairs, each typed in turn once its pattern shows. Enter is "\r".
+ * `onText` gets all that has shown, each time there is more.
+ */
+export async function inTerminal(args, { cwd, env, columns = 80, answers = [], onText }) {
   const pty = await import("@lydell/node-pty");
   const options = { cwd, env: { TERM: "xterm-256color", ...env }, cols: columns, rows: 50 };
   const child = pty.spawn(process.execPath, nodeArguments(args), options);
@@ -49,6 +52,7 @@ export async function inTerminal(args, { cwd, env, columns = 80, answers = [] })
   let answeredUpTo = 0;
   child.onData((text) => {
     raw += text;
+    onText?.(plain(raw));
     if (!waiting[0] || !plain(raw.slice(answeredUpTo)).match(waiting[0][0])) return;
     answeredUpTo = raw.length;
     child.write(waiting.shift()[1]);

@@ -85,7 +85,7 @@ async function run(booking: Booking, folder: string, attendant: Attendant): Prom
     const end = await runJob(request, {
       ...connection,
       folder: runFolder(id),
-      cache: cacheFolder(),
+      cache: cacheFolder(request.repoUrl),
       trigger: id,
       worker: localWorker,
       clock,
@@ -127,7 +127,7 @@ async function settle(booking: Booking, attendant: Attendant): Promise<Partial<B
 export async function attend(id: string, attendant: Attendant): Promise<Booking | undefined> {
   const before = readBooking(id);
   if (!before) return undefined;
-  const ending = isPending(before) && (await settle(before, attendant));
+  const ending = isPending(before) && isFree(before) && (await settle(before, attendant));
   const cleared = { holder: undefined, trouble: undefined, pausedUntil: undefined, stop: undefined };
   const after = ending ? await changeBooking(id, () => ({ ...ending, ...cleared })) : readBooking(id);
   if (after && ending) await announceEnd(after, attendant.say);

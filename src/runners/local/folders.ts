@@ -12,8 +12,6 @@ function xdg(variable: string, fallback: string): string {
 
 export const stateFolder = (...inside: string[]): string => join(xdg("XDG_STATE_HOME", ".local/state"), ...inside);
 
-export const cacheFolder = (): string => xdg("XDG_CACHE_HOME", ".cache");
-
 /** A run's log, its patches, and its clone while it has one. */
 export const runFolder = (id: string): string => stateFolder("runs", id);
 
@@ -21,6 +19,9 @@ export const runFolder = (id: string): string => stateFolder("runs", id);
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
 export const repoKey = (repoUrl: string): string => digest(repoUrl.toLowerCase());
+
+/** Each repo has its own package cache, so that one repo's agent cannot plant a package for another. */
+export const cacheFolder = (repoUrl: string): string => join(xdg("XDG_CACHE_HOME", ".cache"), repoKey(repoUrl));
 
 /** Makes the folder, then writes in it. */
 export function writeIn<T>(folder: string, write: () => T): T {
@@ -44,10 +45,6 @@ export function namesIn(folder: string): string[] {
     return readdirSync(folder);
   } catch (error) {
     if (isMissing(error)) return [];
-    throw new AfkError({
-      summary: `${folder} cannot be read`,
-      output: (error as Error).message,
-      fix: "Check the folder's permissions.",
-    });
+    throw error;
   }
 }

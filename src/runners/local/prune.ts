@@ -6,29 +6,33 @@ import { type Booking, isPending, slotOf } from "./booking.ts";
 import { namesIn, runFolder, stateFolder } from "./folders.ts";
 import { isAlive } from "./locks.ts";
 import { spareClone } from "./source.ts";
-import { readBookings, removeBooking } from "./store.ts";
+import { bookingFile, readBookings } from "./store.ts";
 
 const KEEP = 30 * DAY;
-
-function remove(path: string): void {
-  try {
-    removeAll(path);
-  } catch {
-    // It is tried again after the next run.
-  }
-}
 
 /** Work that could not be pushed stays until a person removes it. */
 const keepsClone = ({ kept }: Booking): boolean => kept !== undefined && existsSync(kept);
 
+function leftovers(now: number): string[] {
+  const finished = readBookings().bookings.filter((booking) => !isPending(booking) && !keepsClone(booking));
+  const old = finished.filter((booking) => now - slotOf(booking) >= KEEP);
+  const within = (folder: string, isLeftOver: (name: string) => boolean) =>
+    namesIn(stateFolder(folder)).flatMap((name) => (isLeftOver(name) ? stateFolder(folder, name) : []));
+  return [
+    ...finished.map(({ id }) => spareClone(id)),
+    ...old.flatMap(({ id }) => [runFolder(id), bookingFile(id)]),
+    // Each is named after the apply that made it, and is left only where that was killed.
+    ...within("rehearsals", (name) => !isAlive(name)),
+    ...within("work", (name) => now - Date.parse(name.slice(0, 10)) >= KEEP),
+  ];
+}
+
 export function prune(now: number): void {
-  for (const booking of readBookings().bookings) {
-    if (isPending(booking) || keepsClone(booking)) continue;
-    remove(spareClone(booking.id));
-    if (now - slotOf(booking) < KEEP) continue;
-    remove(runFolder(booking.id));
-    removeBooking(booking.id);
+  for (const path of leftovers(now)) {
+    try {
+      removeAll(path);
+    } catch {
+      // It is tried again after the next run.
+    }
   }
-  // Each is named after the apply that made it, and is left only where that was killed.
-  for (const name of namesIn(stateFolder("rehearsals"))) if (!isAlive(name)) remove(stateFolder("rehearsals", name));
 }

@@ -20,7 +20,7 @@ export async function rehearseOnce(requests: LocalRequest[], { repo, clock, term
     prune(clock.now());
     await rehearse(request.settings, {
       folder: stateFolder("rehearsals", thisProcess()),
-      cache: cacheFolder(),
+      cache: cacheFolder(request.repoUrl),
       repo,
       clock,
       progress: (line) => terminal.progress(`Rehearsal: ${line}`),

@@ -1,5 +1,5 @@
 // The bookings of all of this machine's repos, one file each. They hold what was approved, and no secret.
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import { at, parseJson, textAt } from "../../core/json.ts";
@@ -13,7 +13,7 @@ import { lockNamed, pidOf } from "./locks.ts";
 const ID = /^local_[0-9a-z]{1,64}$/;
 const LOCK_ATTEMPTS = 400;
 
-const fileOf = (id: string): string => stateFolder("bookings", `${id}.json`);
+export const bookingFile = (id: string): string => stateFolder("bookings", `${id}.json`);
 
 const isBooking = (value: unknown, id: string): value is Booking =>
   at(value, "version") === 1 &&
@@ -25,13 +25,13 @@ const isBooking = (value: unknown, id: string): value is Booking =>
 /** Undefined where this machine has no such booking. It throws where the file is damaged. */
 export function readBooking(id: string): Booking | undefined {
   if (!ID.test(id)) return undefined;
-  const summary = `The booking in ${fileOf(id)} cannot be read`;
+  const summary = `The booking in ${bookingFile(id)} cannot be read`;
   let stored: unknown;
   try {
-    stored = parseJson(readFileSync(fileOf(id), "utf8"));
+    stored = parseJson(readFileSync(bookingFile(id), "utf8"));
   } catch (error) {
     if (isMissing(error)) return undefined;
-    throw new AfkError({ summary, output: (error as Error).message, fix: "Check the file's permissions." });
+    throw error;
   }
   if (isBooking(stored, id)) return stored;
   if (Number(at(stored, "version")) > 1) {
@@ -71,11 +71,9 @@ export function watchBookings(): typeof readBookings {
 
 export function saveBooking(booking: Booking): Booking {
   const text = `${JSON.stringify(booking, null, 2)}\n`;
-  writeIn(stateFolder("bookings"), () => writeFileAtomic.sync(fileOf(booking.id), text, { mode: 0o600 }));
+  writeIn(stateFolder("bookings"), () => writeFileAtomic.sync(bookingFile(booking.id), text, { mode: 0o600 }));
   return booking;
 }
-
-export const removeBooking = (id: string): void => rmSync(fileOf(id), { force: true });
 
 let lastInLine: Promise<unknown> = Promise.resolve();
 

@@ -3,6 +3,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
 import { closeSync, existsSync, fstatSync, openSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AfkError } from "../../core/diagnostics.ts";
+import { iso } from "../../core/time.ts";
 import { repoKey, stateFolder, writeIn } from "./folders.ts";
 import { type Lock, lockNamed, pidOf } from "./locks.ts";
 
@@ -17,8 +18,9 @@ export const byHandLock = (repoUrl: string): Lock => lockNamed(`by-hand-${repoKe
 
 export const isWatched = (repoUrl: string): boolean => workLock(repoUrl).others().length > 0;
 
-/** What `afk work` prints while it is in the background. */
-export const workLog = (repoUrl: string): string => stateFolder("work", `${repoKey(repoUrl)}.log`);
+/** What `afk work` prints in the background. Each day's start begins a new file, so that old ones can go. */
+const workLog = (repoUrl: string): string =>
+  stateFolder("work", `${iso(Date.now()).slice(0, 10)}-${repoKey(repoUrl)}.log`);
 
 /** Starts afk with this process's environment. Where an upgrade has moved node or afk, the one on PATH takes over. */
 export function spawnAfk(args: string[], options: SpawnOptions): ChildProcess {
@@ -29,13 +31,14 @@ export function spawnAfk(args: string[], options: SpawnOptions): ChildProcess {
 
 /** Starts afk where a closed terminal cannot reach it. `said` is what it has printed since. */
 export function spawnDetached(args: string[], cwd: string, repoUrl: string): { child: ChildProcess; said(): string } {
-  const log = writeIn(stateFolder("work"), () => openSync(workLog(repoUrl), "a", 0o600));
+  const file = workLog(repoUrl);
+  const log = writeIn(stateFolder("work"), () => openSync(file, "a", 0o600));
   const from = fstatSync(log).size;
   const child = spawnAfk(args, { cwd, detached: true, stdio: ["ignore", log, log] });
   // A failed start also shows as an exit code.
   child.on("error", () => {}).unref();
   closeSync(log);
-  return { child, said: () => readFileSync(workLog(repoUrl)).toString("utf8", from).trim() };
+  return { child, said: () => readFileSync(file).toString("utf8", from).trim() };
 }
 
 /** Starts `afk work` in the background. It replaces an earlier one, so the environment that pre-flight tried counts. */

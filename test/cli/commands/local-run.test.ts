@@ -1,0 +1,62 @@
+import { expect } from "vitest";
+import { SLOTS } from "../../kit/fixtures.mjs";
+import { localScenario } from "../../kit/local-scenario.mjs";
+
+const markdown = { tracker: "markdown" };
+
+localScenario("afk run shows its steps, and exits 0 only for a whole PR", { prds: 2 }, async (w) => {
+  const [good, bad] = w.ids;
+  w.script(bad, 1, 'implement; fail_check "2 is not 3"');
+  const { stdout, stderr } = await w.ok("run", good, "--auto-approve");
+  expect(stderr).toMatch(/^18:0\d .*check/m);
+  expect(stdout).toContain(`/pull/${w.pullOf(good).number}`);
+  expect((await w.fails("run", bad, "--auto-approve")).stdout).toContain(`afk logs ${bad}`);
+  expect((await w.ok("logs", bad)).stdout).toContain("2 is not 3");
+  await w.idle();
+});
+
+const pausing = { ...markdown, prds: [{ slices: [{}, {}] }, {}], steps: { "001-02": "pause; implement" } };
+
+localScenario("Ctrl-C stops afk run, which records what was done", pausing, async (w) => {
+  const run = w.run("run", "001", "--auto-approve");
+  await w.agentPaused();
+  await w.kill("SIGINT");
+  expect((await run).code).toBe(1);
+  expect([w.field("001", "outcome"), w.field("001", "cause")]).toEqual(["halt-3a", "stopped"]);
+  expect([w.filesOf("001", "src"), w.pullOf("001").draft]).toEqual([["001-01.txt"], true]);
+  await w.idle();
+});
+
+localScenario("afk run waits for a booked run, whose log can be followed", pausing, async (w) => {
+  await w.book(["001"]);
+  const logs = w.ok("logs", "001", "--follow");
+  w.now = SLOTS[0];
+  await w.agentPaused();
+  const run = w.terminal("run", "002", "--auto-approve", {
+    onText: (text) => /waits for/.test(text) && w.resumeAgent(),
+  });
+  const { code, text } = await run;
+  expect([code, text]).toEqual([0, expect.stringContaining("waits for the run of 001")]);
+  expect(w.github.pulls.map(({ branch }) => branch)).toEqual([w.branchOf("001"), w.branchOf("002")]);
+  expect((await logs).stdout).toContain(`/pull/${w.pullOf("001").number}`);
+});
+
+localScenario("the evening finds what would spoil the night", { ...markdown, prds: 1 }, async (w) => {
+  const refusal = async (settings, env) => {
+    w.configure(settings);
+    w.select(w.ids);
+    return (await w.fails("apply", "--auto-approve", { env })).stderr;
+  };
+  expect(await refusal({ agent: ["no-such-agent"] })).toContain("no-such-agent");
+  expect(await refusal({ install: "echo No lock file; false" })).toContain("No lock file");
+  expect(await refusal({}, { XDG_STATE_HOME: `${w.repo}/README.md/state` })).toContain("README.md");
+  expect([w.entry("001"), w.bookings(), w.stateFiles(/\.git$/)]).toEqual([undefined, [], []]);
+});
+
+const counted = { ...markdown, prds: 2, settings: { check: 'echo ran >> "$HOME/checks"' } };
+localScenario("only the first apply with given settings rehearses", counted, async (w) => {
+  await w.book(["001"]);
+  await w.book(w.ids);
+  expect(w.read("../checks")).toBe("ran\n");
+  expect((await w.fails("logs", "003")).stderr).toContain('no run of "003"');
+});
