@@ -8,7 +8,7 @@ import type { RunEnd, RunPorts } from "../../work/ports.ts";
 import { runJob } from "../../work/run.ts";
 import { announceEnd, announceNight } from "./announce.ts";
 import { type Booking, isPending } from "./booking.ts";
-import { cacheFolder, runFolder } from "./folders.ts";
+import { cacheFolder, runFolder, stateFolder } from "./folders.ts";
 import { isAlive, thisProcess } from "./locks.ts";
 import { machineAt } from "./machine.ts";
 import { prune } from "./prune.ts";
@@ -23,7 +23,7 @@ const STOP_POLL_MS = 500;
 /** The ports of a run that reach its repo. */
 export type Connection = Omit<
   RunPorts,
-  "folder" | "cache" | "trigger" | "clock" | "signal" | "progress" | "paused" | "worker"
+  "folder" | "cache" | "hidden" | "trigger" | "clock" | "signal" | "progress" | "paused" | "worker"
 >;
 
 export interface Attendant {
@@ -86,6 +86,7 @@ async function run(booking: Booking, folder: string, attendant: Attendant): Prom
       ...connection,
       folder: runFolder(id),
       cache: cacheFolder(request.repoUrl),
+      hidden: [stateFolder()],
       trigger: id,
       worker: localWorker,
       clock,

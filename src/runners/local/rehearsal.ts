@@ -21,6 +21,7 @@ export async function rehearseOnce(requests: LocalRequest[], { repo, clock, term
     await rehearse(request.settings, {
       folder: stateFolder("rehearsals", thisProcess()),
       cache: cacheFolder(request.repoUrl),
+      hidden: [stateFolder()],
       repo,
       clock,
       progress: (line) => terminal.progress(`Rehearsal: ${line}`),

@@ -5,7 +5,6 @@ import type { Difference, RunnerRules, Trigger } from "../runner.ts";
 
 export interface LocalTrigger extends Trigger {
   request: LocalRequest;
-  onDemand?: boolean;
 }
 
 export const ID_PREFIX = "local_";

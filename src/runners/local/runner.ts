@@ -17,7 +17,7 @@ import { ID_PREFIX, isOnDemand, type LocalTrigger } from "./rules.ts";
 import { sourceOf } from "./source.ts";
 import { stopRun } from "./stop.ts";
 import { changeBooking, readBooking, readBookings, saveBooking } from "./store.ts";
-import { wake } from "./watcher.ts";
+import { isWatched, wake } from "./watcher.ts";
 
 export interface LocalContext {
   repo: Repo;
@@ -43,6 +43,7 @@ export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTr
   // Only some commands need the agents and the sandbox.
   const preflight = once(async () => (await import("./preflight.ts")).localPreflight(context));
   const report = (id: string) => reportOf(readBooking(id), clock.now());
+  let hasWoken = false;
   return {
     async list() {
       const { bookings, damaged } = readBookings();
@@ -80,7 +81,11 @@ export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTr
       return booking && triggerOf(booking);
     },
     stop: (id) => stopRun(id, repo.root),
-    wake: async () => wake(repo.root, (await repo.origin()).url),
+    async wake() {
+      const { url } = await repo.origin();
+      if (!hasWoken || !isWatched(url)) await wake(repo.root, url);
+      hasWoken = true;
+    },
     report: async (id) => report(id),
     async *log(id, { follow }) {
       if (!readBooking(id)) return;
