@@ -70,7 +70,6 @@ export function gitHubPulls(api: GitHubApi): Pulls {
       return pulls.filter((pull) => pull.branch === branch && !pull.fromFork);
     },
 
-    ci: async ({ sha }) => (await readChecks(api, sha)).result,
     checks: ({ sha }) => readChecks(api, sha),
     failedChecks: ({ sha }) => readFailedChecks(api, sha),
     reviews: ({ number }) => readReviews(api, number),

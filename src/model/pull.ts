@@ -54,7 +54,6 @@ export interface Pulls {
   get(number: number): Promise<Pull | undefined>;
   /** The PRs from this branch of the repo itself, in any state, newest first. */
   onBranch(branch: string): Promise<Pull[]>;
-  ci(pull: Pull): Promise<CiResult>;
   checks(pull: Pull): Promise<Checks>;
   /** Dearer than `checks`, since it downloads logs. */
   failedChecks(pull: Pull): Promise<FailedCheck[]>;
