@@ -53,8 +53,10 @@ export interface Prd {
   title: string;
   /** The parent's file or URL, or the folder where it has no parent file. */
   where: string;
-  /** Set for a folder with no parent file. Its ledger entry is then its only claim. */
+  /** Set for a folder with no parent file. */
   parentless?: boolean;
+  /** Set where a booking leaves no claim on the parent, so that its ledger entry is the only one. */
+  ledgerOnly?: boolean;
   /** What a prompt gets: the parent's body, and the comments of people with rights. */
   text: string;
   /** Its GitHub issue, also for a markdown file that mirrors one. */

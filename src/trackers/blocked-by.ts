@@ -13,6 +13,9 @@ const ABOUT_THE_PRD = /^\W*(?:blocked by|dependenc|prerequisite|status|meta|agen
 
 const MOST_FIELDS = 50;
 const MOST_CHARACTERS = 10_000;
+/** Counted before they are spelled out, as each may stand for 200 slices. */
+const MOST_RANGES = 50;
+const RANGE = /\d ?(?:[-–~]|\.{2,3}|to|through) ?#?\d/g;
 const MOST_BLOCKERS = 200;
 const TOO_MANY: BlockerRef[] = [{ kind: "title", text: "(a list too long to read)" }];
 
@@ -40,6 +43,7 @@ function refsIn(doc: Doc, all: Field[]): BlockerRef[] {
     readTo = end;
     for (const line of lines) characters += line.length;
     if (++lists > MOST_FIELDS || characters > MOST_CHARACTERS) return TOO_MANY;
+    if ((lines.join().match(RANGE)?.length ?? 0) > MOST_RANGES) return TOO_MANY;
     for (const ref of parseBlockers(lines)) {
       if (ref.kind === "title" && LOOSE_KEY.test(field.key)) continue;
       if (refs.push({ ...ref, line: field.line + 1 }) > MOST_BLOCKERS) return TOO_MANY;

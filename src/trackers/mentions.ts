@@ -21,7 +21,7 @@ const SECTION = /^\W*(?:depend|prerequisite|依[赖賴]|前置)/i;
 const DENIES =
   /(?:\bnot|n['’]t|\bno|\bnever) (?:\w+ )?(?:depend|requi|need|wait|block|prereq)|\bindependent|\b(?:un)?blocks\b|\b(?:after|once|until|on) this\b|不依[赖賴]/i;
 const NAME =
-  /(?:\.scratch|\.\.)\/([^\s/`)\]]+)|\bPRD[ -]?(#?\d+)|(?<![\w/])(#\d+)|`([^`\s/]+)\/?`|([\p{L}\p{N}]+(?:[-_][\p{L}\p{N}]+)+)|([\p{L}\p{N}]+)(?= (?:PRD|spec)\b)/gu;
+  /(?:\.scratch|\.\.)\/([^\s/`)\]]+)|\bPRD[ -]?(#?\d+)|(?<![\w/])(#\d+)|`([^`\s/]+)\/?`|(?<![\p{L}\p{N}])([\p{L}\p{N}]+(?:(?:[-_][\p{L}\p{N}]+)+|(?= (?:PRD|spec)\b)))/gu;
 const LONGEST_SENTENCE = 400;
 
 function namingPart(sentence: string, isInSection: boolean): string {

@@ -1,5 +1,5 @@
 import { oneLine, printable } from "../../core/text.ts";
-import { isClaim, type Prd } from "../../model/prd.ts";
+import { isClaim, isOwnSlice, type Prd } from "../../model/prd.ts";
 import { prdBlockersOf } from "../blocked-by.ts";
 import type { BlockerRef } from "../blockers.ts";
 import { markIn } from "../comments.ts";
@@ -72,6 +72,7 @@ export function parseFolder(source: FolderSource, statusOf: StatusReader, own: b
     title: prdTitle(titleOf(doc) ?? "") || oneLine(name),
     where,
     parentless: !parent,
+    ledgerOnly: !parent,
     text,
     issue: mirroredIssue(doc),
     role,
@@ -96,6 +97,11 @@ export function parseFolder(source: FolderSource, statusOf: StatusReader, own: b
 
   if (own && files.length === 0) files = ownSlice(prd, doc, status);
   prd.slices = files.map(({ slice }) => slice);
+  if (isOwnSlice(prd)) {
+    prd.title = prd.slices[0]?.title ?? prd.title;
+    // The run closes it on its status line, so a claim there would make every PR conflict.
+    prd.ledgerOnly = true;
+  }
   if (remarksBuilt(status)) for (const slice of prd.slices) slice.looksFinished = slice.ready;
   if (role === "closed") return { name, prd, files, refs: [], mentions: [] };
 

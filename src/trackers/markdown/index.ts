@@ -7,11 +7,15 @@ import { fileEditor } from "./edit.ts";
 import { readPrds } from "./read.ts";
 import { claimIn, statusReader } from "./status.ts";
 
+/** Whether there is a file that should get the edit. */
+const hasPlace = ({ prd, slice, state }: TrackerEdit): boolean =>
+  slice !== undefined || !(prd.parentless || (prd.ledgerOnly && state === "scheduled"));
+
 /** The tracker under `.scratch/`. It always reads both conventions, and marks what only the wider one allows. */
 export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
   const statusOf = statusReader(labels);
   const editor = fileEditor(checkout, labels, statusOf);
-  const fileEdits = (edits: TrackerEdit[]) => editor(edits.filter(({ prd, slice }) => slice || !prd.parentless));
+  const fileEdits = (edits: TrackerEdit[]) => editor(edits.filter(hasPlace));
   const claimOfText = (text = "") => claimIn(statusOf(parseDocument(text)));
 
   return {

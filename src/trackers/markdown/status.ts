@@ -109,7 +109,7 @@ export function statusReader(labels: Labels): StatusReader {
     const found = fields(doc, STATUS);
     for (const field of found) {
       const status = statusIn(field);
-      if (field.weak ? status.roles.length === 0 : !status.word) continue;
+      if (field.weak ? !status.isKnown : !status.word) continue;
       const isReady = status.roles.length > 0 && !status.isHold && !claimIn(status);
       if (isReady && (status.remark || found.length > 1)) status.rival = rivalOf(doc, status, found);
       return status;

@@ -34,7 +34,7 @@ test.each(Object.entries(SHAPES))("%s can be booked, and a release leaves no tra
   expect([slices(prd), canStart(prd, own), prd.problems, prd.hold]).toEqual([expected, true, [], undefined]);
   await w.edit({ state: "scheduled" });
   expect(slices(await w.first())).toBe(expected);
-  expect(await w.tracker.claimOf(prd)).toBe(prd.parentless ? undefined : "scheduled");
+  expect(await w.tracker.claimOf(prd)).toBe(prd.ledgerOnly ? undefined : "scheduled");
   await w.edit({ state: "released" });
   expect(w.files).toEqual(files);
 });
@@ -85,8 +85,15 @@ describe("a PRD that is its own slice", () => {
     },
   );
 
+  test("gets no claim, which would conflict with the run that closes it", async () => {
+    const w = scratch({ [PARENT]: READY });
+    await w.edit({ state: "scheduled", comment: "Scheduled." });
+    expect(w.files[PARENT]).toBe(READY);
+  });
+
   test("whose claim is all that the history has goes back to ready", async () => {
     const w = scratch({ [PARENT]: "Status: scheduled\n" });
+    expect(slices(await w.first())).toBe("001+");
     await w.edit({ state: "released" });
     expect(w.files[PARENT]).toBe(READY);
   });
