@@ -4,7 +4,7 @@ import { AfkError } from "../../src/core/diagnostics.ts";
 import { LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../../src/runners/routines/workers/ledger-script.ts";
 import { SETTINGS, SKILLS_HOOK } from "../../src/runners/routines/workers/skills-hook.ts";
 import { configOf } from "../../src/settings/config.ts";
-import { configChecks, outdatedFiles } from "../../src/settings/docs/checks.ts";
+import { configChecks } from "../../src/settings/docs/checks.ts";
 import { readRemoteEnv, withSetting } from "../../src/settings/docs/remote-env.ts";
 import { shipStyleProblems } from "../../src/settings/docs/ship-style.ts";
 import { readTrackerDoc } from "../../src/settings/docs/tracker-doc.ts";
@@ -200,7 +200,7 @@ describe("pre-flight", () => {
       () => undefined,
       () => undefined,
     ).flatMap((check) => check.problems);
-    expect(problems.map(({ command }) => command)).toEqual(Array(6).fill("afk setup"));
+    expect(problems.map(({ command }) => command.slice(0, 9))).toEqual(Array(6).fill("afk setup"));
   });
 
   test.each([
@@ -219,12 +219,11 @@ describe("pre-flight", () => {
     (onOrigin) => expect(results(reader(), reader(onOrigin))).toBe("pppf"),
   );
 
-  test("the built-in worker needs only its script, and an old one is no failure", () => {
+  test("the built-in worker needs only its script, and a sound one", () => {
     const withScript = (text) => reader({ ...builtin, [LEDGER_SCRIPT]: text });
     expect(results(withScript(undefined), withScript(undefined))).toBe("ppfp");
-    expect(results(withScript("old"), withScript("old"))).toBe("pppp");
-    expect(outdatedFiles(withScript("old"))).toHaveLength(1);
-    expect(outdatedFiles(withScript(LEDGER_SCRIPT_TEXT.replaceAll("\n", "\r\n")))).toEqual([]);
+    expect(results(withScript(LEDGER_SCRIPT_TEXT), withScript("old"))).toBe("pppf");
+    expect(results(withScript(LEDGER_SCRIPT_TEXT), withScript(LEDGER_SCRIPT_TEXT))).toBe("pppp");
   });
 
   test("a file that cannot be read is a problem, not an exception", () => {

@@ -1,4 +1,4 @@
-import { latestRecord } from "../../apply/record.ts";
+import { findRecord } from "../../apply/record.ts";
 import { refuseIfAny } from "../../core/diagnostics.ts";
 import { localDate, machineZone } from "../../core/zone.ts";
 import type { InitReport } from "../../generated/schemas.ts";
@@ -29,19 +29,20 @@ export interface InitOptions extends Reports {
 }
 
 /** Applying a window that leaves out a booking moves or cancels it, so only `--window` may write one. */
-function aroundBookings(header: Header, nightly: Booking[][], asked: boolean): { header: Header; notes: string[] } {
-  const slots = nightly.map((bookings) =>
+function aroundBookings(header: Header, bookings: Booking[], asked: boolean): { header: Header; notes: string[] } {
+  const slotsOn = (night: string): number[] =>
     bookings.flatMap((booking) => {
-      const { reconciled, assignment } = booking.entry;
-      return booking.standing === "own" && !reconciled && !assignment?.onDemand ? booking.slot : [];
-    }),
-  );
-  if (holdsAll(header, slots.flat())) return { header, notes: [] };
-  let { window } = header;
-  for (const [index, night] of asked ? [] : nightsOf(header).entries()) {
-    if (slots[index]?.length) window = widened({ ...header, night, window }, slots[index]);
-  }
-  const note = holdsAll({ ...header, window }, slots.flat())
+      const { entry } = booking;
+      const counts = entry.night === night && !entry.reconciled && !entry.assignment?.onDemand;
+      return counts && booking.standing === "own" ? booking.slot : [];
+    });
+  const nights = nightsOf(header).filter((night) => slotsOn(night).length > 0);
+  const slots = nights.flatMap(slotsOn);
+  if (holdsAll(header, slots)) return { header, notes: [] };
+  const window = asked
+    ? header.window
+    : nights.reduce((window, night) => widened({ ...header, night, window }, slotsOn(night)), header.window);
+  const note = holdsAll({ ...header, window }, slots)
     ? `The window is widened to ${window.start}-${window.end} to hold your bookings.`
     : "Some of your bookings lie outside this window, so afk apply would move or cancel them.";
   return { header: { ...header, window }, notes: [note] };
@@ -69,27 +70,21 @@ export async function run(options: InitOptions): Promise<number> {
   const [owner, teammate] = await Promise.all([repo.email(), old && ownerOf(repo, old.selection)]);
   const own = teammate ? undefined : old;
   // A record that names no owner is taken for the user's, unless it lies beside a teammate's file.
-  const ownPlan = (night: string) => {
-    const plan = latestRecord(repo.root, night)?.plan;
-    return (plan?.selection.owner ?? teammate ?? owner) === owner ? plan : undefined;
-  };
+  const ownRecord = (night: string) =>
+    findRecord(repo.root, night, ({ plan }) => (plan.selection.owner ?? teammate ?? owner) === owner);
   const earlier = own
     ? earlierFile(own, defaults)
-    : earlierRecord(ownPlan(localDate(now, machineZone()))?.selection, defaults);
+    : earlierRecord(ownRecord(localDate(now, machineZone())).record?.plan.selection, defaults);
   const wanted = { ...headerOf(flags, earlier, defaults, now), owner };
   if (own && !options.force) refuseUnlessPast(own, wanted.night, now);
 
-  const { existing, report: queue } = await readQueue(session);
-  const nightly = nightsOf(wanted).map((night) => bookingsOf(existing, night, now));
-  const bookings = new Map(nightly.flatMap((each) => [...each]));
-  const applied = ownPlan(wanted.night);
+  const { existing, report: queue } = await readQueue(await session.under(wanted));
+  const bookings = bookingsOf(existing, nightsOf(wanted), now);
+  const { record, notes: unreadable } = ownRecord(wanted.night);
+  const applied = record?.plan;
   const overflow = applied?.overflow ?? [];
   const choice = choose({ named: options.prds, all: options.all, overflow }, queue.prds, bookings, existing);
-  const { header, notes } = aroundBookings(
-    wanted,
-    nightly.map((each) => [...each.values()]),
-    flags.window !== undefined,
-  );
+  const { header, notes } = aroundBookings(wanted, [...bookings.values()], flags.window !== undefined);
   const staying = choice.selected
     .filter(({ id, slot }) => slot !== undefined || overflow.includes(id))
     .map(({ id }) => queue.prds.find((prd) => prd.id === id) ?? { id });
@@ -108,7 +103,7 @@ export async function run(options: InitOptions): Promise<number> {
     nights: header.nights ?? 1,
     selected: choice.selected.map(({ id }) => id),
     offered: choice.offered.map(({ id }) => id),
-    notes: [...dropped, ...notes, ...choice.notes, ...resultNotes(existing), ...queue.notes],
+    notes: [...dropped, ...unreadable, ...notes, ...choice.notes, ...resultNotes(existing), ...queue.notes],
   };
   if (options.json) printJson(report);
   else {

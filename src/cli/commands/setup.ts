@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { systemClock } from "../../core/time.ts";
 import type { RunnerName } from "../../generated/schemas.ts";
 import { workingTree } from "../../git/files.ts";
-import type { Repo } from "../../git/repo.ts";
+import { openRepo, type Repo } from "../../git/repo.ts";
 import { readSettingsFile } from "../../settings/afk-yaml/read.ts";
 import { loadConfig } from "../../settings/config.ts";
 import { configChecks } from "../../settings/docs/checks.ts";
@@ -13,7 +14,6 @@ import { LOCK_FILES, type Proposal, propose } from "../../settings/setup/proposa
 import { ignoredAmong, ignoredWarning, publishCommand, uncommittedAmong } from "../../settings/setup/publish.ts";
 import { recipeFor } from "../../settings/setup/recipe.ts";
 import { writeChanges } from "../../settings/setup/write.ts";
-import { openSession } from "../../survey/session.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderDiffs } from "../../views/diff.ts";
 import { renderSetup } from "../../views/init.ts";
@@ -38,13 +38,16 @@ async function proposalFor({ root, git, readConfigFile: read }: Repo): Promise<P
   return propose({ read, has: (path) => exists(path) && !ignored.includes(path) });
 }
 
+async function listRoutines() {
+  const { routinesRunner } = await import("../../runners/routines/runner.ts");
+  return (await routinesRunner({ clock: systemClock, terminal }).list()).triggers;
+}
+
 export async function run(options: SetupOptions): Promise<number> {
-  const session = await openSession({ offline: true });
-  const { repo } = session;
+  const repo = await openRepo(process.cwd(), { offline: true });
   const { root, git, readConfigFile: read } = repo;
   const tree = workingTree(root);
   const hasScratch = existsSync(join(root, ".scratch"));
-  const listRoutines = async () => (await session.routines()).list();
   const sources = { read, settings: readSettingsFile(read), hasScratch, terminal, listRoutines };
   const { runner, tracker, edits, chosen, notes } = await recipeFor(options, sources, () => proposalFor(repo));
   const changes = setupChanges(edits, read, tree.read);

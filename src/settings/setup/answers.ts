@@ -4,7 +4,7 @@ import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "../../git/agent-docs.ts";
-import type { RoutinesReader } from "../../runners/routines/routines.ts";
+import type { Routine } from "../../runners/routines/routines.ts";
 import { SKILLS_HOOK } from "../../runners/routines/workers/skills-hook.ts";
 import type { RepoSettings } from "../afk-yaml/read.ts";
 import type { CloudWorkerName } from "../docs/remote-env.ts";
@@ -25,7 +25,7 @@ export interface Sources {
   settings: RepoSettings;
   hasScratch: boolean;
   terminal: Terminal;
-  listRoutines: RoutinesReader["list"];
+  listRoutines: () => Promise<Routine[]>;
 }
 
 export const NO_TRACKER: Diagnostic = {

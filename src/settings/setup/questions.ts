@@ -2,7 +2,7 @@ import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import { oneLine } from "../../core/text.ts";
 import type { RunnerName } from "../../generated/schemas.ts";
-import type { RoutinesReader } from "../../runners/routines/routines.ts";
+import type { Routine } from "../../runners/routines/routines.ts";
 import { isEnvironmentId } from "../docs/remote-env.ts";
 import type { TrackerKind } from "../docs/tracker-doc.ts";
 
@@ -61,10 +61,10 @@ export const askCheck = (terminal: Terminal): Promise<string> =>
   });
 
 /** No command lists environments, but each routine shows its own. */
-async function environmentsInUse(terminal: Terminal, list: RoutinesReader["list"]): Promise<[string, string][]> {
+async function environmentsInUse(terminal: Terminal, list: () => Promise<Routine[]>): Promise<[string, string][]> {
   try {
     const used = new Map<string, string>();
-    for (const { environment, name } of (await list()).routines) {
+    for (const { environment, name } of await list()) {
       if (environment && isEnvironmentId(environment) && !used.has(environment)) {
         used.set(environment, `used by your routine "${oneLine(name)}"`);
       }
@@ -78,7 +78,7 @@ async function environmentsInUse(terminal: Terminal, list: RoutinesReader["list"
   }
 }
 
-export async function askEnvironment(terminal: Terminal, list: RoutinesReader["list"]): Promise<string> {
+export async function askEnvironment(terminal: Terminal, list: () => Promise<Routine[]>): Promise<string> {
   const choices = await environmentsInUse(terminal, list);
   return pick<string>(terminal, {
     option: "--environment",
