@@ -126,7 +126,7 @@ describe("a claim", () => {
       const native = (text) => text.replaceAll("\n", eol);
       const body = ["# T", ...before, form.replace("@", value), ...after].join("\n\n");
       const original = bom + native(body + comments + end);
-      const w = scratch({ [PARENT]: original });
+      const w = scratch({ [PARENT]: original, [`${ISSUES}/01-a.md`]: "" });
       fc.pre((await w.first()).state === value);
       await w.edit(claim);
       expect(await w.first()).toMatchObject({ role: "scheduled", mark: { slot: Date.parse(SLOT), trigger: "trig_1" } });
@@ -147,7 +147,7 @@ describe("a claim", () => {
   });
 
   test("is seen as a draft, and while HEAD still has it", async () => {
-    const w = scratch({ [PARENT]: "Status: Ready for agent\n" });
+    const w = scratch({ [PARENT]: "Status: Ready for agent\n", [`${ISSUES}/01-a.md`]: "" });
     const prd = await w.first();
     expect(await w.tracker.claimOf(prd)).toBeUndefined();
     await w.tracker.draft(prd, "scheduled");
