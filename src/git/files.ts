@@ -53,7 +53,7 @@ function ifPresent<T>(path: string, access: () => T): T | undefined {
     throw new AfkError({
       summary: `${path} cannot be read (${codeOf(error)})`,
       fix: "Check its permissions, and where it links to.",
-    });
+    }).causedBy(error);
   }
 }
 
@@ -141,7 +141,7 @@ export function workingTree(root: string): WorkingTree {
         throw new AfkError({
           summary: `${path} cannot be written (${codeOf(error)})`,
           fix: "Check its folder's permissions and the free space.",
-        });
+        }).causedBy(error);
       }
     },
   };

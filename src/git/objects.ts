@@ -47,7 +47,7 @@ function makeTempFolder(): string {
     throw new Outage({
       summary: `The temp folder ${tmpdir()} cannot be written (${(error as NodeJS.ErrnoException).code})`,
       fix: "Create it, or point TMPDIR at a folder that you can write to.",
-    });
+    }).causedBy(error);
   }
 }
 

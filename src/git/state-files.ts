@@ -24,6 +24,6 @@ export function writeState(gitDir: string, name: string, value: unknown): void {
       summary: `${stateFolder(gitDir)} cannot be written`,
       output: (error as Error).message,
       fix: "Check the folder's permissions and the free space.",
-    });
+    }).causedBy(error);
   }
 }

@@ -11,12 +11,13 @@ import {
   type RunResult,
   workerStarted,
 } from "../model/entry.ts";
+import { bookedText } from "./booking.ts";
 import { asExchanges, asFingerprints, assignmentValues } from "./details.ts";
 import { fieldOf, readFields } from "./fields.ts";
-import { BOOKING_KEYS, bookingIn, claimIn, earlierPath, ledgerPath, MANIFEST, placeOf, titleIn } from "./format.ts";
+import { claimIn, earlierPath, ledgerPath, MANIFEST, placeOf } from "./format.ts";
 import type { LedgerState } from "./ledger.ts";
 import { type Booked, withoutRow, withRows } from "./manifest.ts";
-import { type Values, withLine, withValues } from "./rewrite.ts";
+import { type Values, withValues } from "./rewrite.ts";
 import { asRefs, asReport, asText } from "./values.ts";
 
 type Texts = Omit<LedgerState, "windowOpens">;
@@ -25,32 +26,6 @@ const changed = (path: string, before: string | undefined, after: string): FileC
   after === (before ?? "") ? [] : [{ path, before, after }];
 
 const setting = ({ path, text }: Entry, values: Values): FileChange[] => changed(path, text, withValues(text, values));
-
-const titleLine = ({ id, title }: Booked): string => `PRD: ${id} — ${oneLine(title)}`;
-
-const bookingLine = ({ trigger, slot, url = "-" }: Booked): string =>
-  `trigger: ${trigger}   slot: ${slot}   routine: ${url}`;
-
-const newEntry = (booking: Booked): string => `${titleLine(booking)}
-${bookingLine(booking)}
-claim: scheduled
-outcome: pending
-pr: -
-slices-closed: -
-run-ts: -
-reconciled: -
-`;
-
-function rebooked(entry: Entry, booking: Booked): string {
-  const fields = readFields(entry.text);
-  const { trigger, slot } = bookingIn(fields);
-  let text = entry.dismissed ? withValues(entry.text, { dismissed: undefined }) : entry.text;
-  if (titleIn(fields) !== oneLine(booking.title)) text = withLine(text, ["prd"], titleLine(booking));
-  if (trigger !== booking.trigger || slot !== Date.parse(booking.slot))
-    text = withLine(text, BOOKING_KEYS, bookingLine(booking));
-  if (claimIn(fieldOf(fields, "claim")) !== "scheduled") text = withValues(text, { claim: "scheduled" });
-  return entry.reconciled ? withValues(text, { reconciled: "-" }) : text;
-}
 
 /** Whether the entry tells of a run that is over, which a new booking must not overwrite. */
 const isOver = (entry: Entry): boolean =>
@@ -63,13 +38,10 @@ function setAside({ past }: Texts, { night, id, text }: Entry): FileChange[] {
 }
 
 function placeEntry(state: Texts, night: string, booking: Booked): FileChange[] {
-  const { id, assignment, fingerprints } = booking;
-  const entry = state.entries.find((other) => other.night === night && other.id === id);
+  const entry = state.entries.find((other) => other.night === night && other.id === booking.id);
   const over = entry && isOver(entry);
-  let text = entry && !over && entry.phase !== "broken" ? rebooked(entry, booking) : newEntry(booking);
-  if (assignment || fingerprints || entry?.assignment || entry?.fingerprints)
-    text = withValues(text, { ...assignmentValues(assignment), fingerprints: asFingerprints(fingerprints) });
-  return [...(over ? setAside(state, entry) : []), ...changed(ledgerPath(night, id), entry?.text, text)];
+  const text = bookedText(booking, over || entry?.phase === "broken" ? undefined : entry);
+  return [...(over ? setAside(state, entry) : []), ...changed(ledgerPath(night, booking.id), entry?.text, text)];
 }
 
 /** Books or moves these PRDs: an entry each, and their rows. A run of that night that is over is kept beside it. */

@@ -1,5 +1,4 @@
 // The `key: value` lines of an entry. Models write them too, so order, spacing, case and emphasis are free.
-import { fold } from "../core/text.ts";
 
 export interface Field {
   /** Folded: `run-ts` is `runts`. */
@@ -16,6 +15,9 @@ export interface Field {
 const KEY = /^[ \t\uFEFF]*(?:[-*] )?[*`]{0,2}([a-z][\w -]{0,30})[*`]{0,2}[ \t]{0,40}:(?:\*\*)?/i;
 const ONE_LINERS = new Set("prd trigger slot routine claim outcome pr runts reconciled".split(" "));
 const KNOWN = new Set([...ONE_LINERS, "slicesclosed", "slicesneedsinfo", "rca"]);
+
+/** Keys are ASCII, so this is all that folding one takes. */
+export const keyOf = (name: string): string => name.toLowerCase().replace(/[ _-]/g, "");
 
 /** Each line with its own line end. */
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -41,7 +43,7 @@ export function readFields(text: string): Field[] {
   for (const [index, raw] of linesOf(text).entries()) {
     const line = raw.trimEnd();
     const [head = "", name] = line.match(KEY) ?? [];
-    const key = name && fold(name);
+    const key = name && keyOf(name);
     const open = fields.at(-1);
     if (open && continues(open, indent, line, key, seen)) {
       if (line !== "" || open.block.length > 0) open.block.push(line);

@@ -1,6 +1,5 @@
 // Changes an entry's fields, and leaves every other line as it is, with its line end.
-import { fold } from "../core/text.ts";
-import { type Field, indentOf, linesOf, readFields } from "./fields.ts";
+import { type Field, indentOf, keyOf, linesOf, readFields } from "./fields.ts";
 
 /** By key, each field's new value. Undefined removes the field. */
 export type Values = Record<string, string | undefined>;
@@ -35,6 +34,6 @@ export function withLine(text: string, keys: string[], line: string | undefined)
 
 export const withValues = (text: string, values: Values): string =>
   Object.entries(values).reduce(
-    (edited, [key, value]) => withLine(edited, [fold(key)], value ? `${key}: ${value}` : undefined),
+    (edited, [key, value]) => withLine(edited, [keyOf(key)], value ? `${key}: ${value}` : undefined),
     text,
   );

@@ -5,6 +5,8 @@ export class Clone {
   /** Edits of afk's that are in the working tree and in no commit. */
   drafts = new Map();
   intents = [];
+  /** The ledger's state as this clone last fetched or pushed it. */
+  ledger;
   #histories;
   #base;
 

@@ -44,12 +44,13 @@ export function ledgerOf(process) {
   async function refresh() {
     const look = () => ({ tip: branch.tip, state: branch.stateFor(machine.user) });
     fetched = await process.effect("ledger", undefined, look, fail);
+    machine.clone.ledger = fetched.state;
     return fetched.state;
   }
   return {
     refresh,
     read: async () => fetched?.state ?? refresh(),
-    lastFetched: async () => fetched?.state ?? branch.stateFor(machine.user),
+    lastFetched: async () => machine.clone.ledger ?? new Branch().stateFor(machine.user),
     async update(build) {
       for (let pushed = false; !pushed; ) {
         const commit = build(await refresh());
@@ -58,6 +59,7 @@ export function ledgerOf(process) {
           if (branch.tip !== fetched.tip) return false;
           branch.push(machine.user, world.now, commit);
           fetched = { tip: branch.tip, state: branch.stateFor(machine.user) };
+          machine.clone.ledger = fetched.state;
           return true;
         };
         pushed = await process.effect("ledger", `push "${commit.subject}"`, push, fail);
