@@ -78,7 +78,7 @@ export async function run(options: InitOptions): Promise<number> {
   const wanted = { ...headerOf(flags, earlier, defaults, now), owner };
   if (own && !options.force) refuseUnlessPast(own, wanted.night, now);
 
-  const { existing, report: queue } = await readQueue(await session.under(wanted));
+  const { existing, report: queue } = await readQueue(session.under(wanted));
   const bookings = bookingsOf(existing, nightsOf(wanted), now);
   const { record, notes: unreadable } = ownRecord(wanted.night);
   const applied = record?.plan;
