@@ -2,6 +2,7 @@
 import { shellWord } from "../../core/text.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Git } from "../../git/git.ts";
+import { isUncommitted } from "../uncommitted.ts";
 
 /** Those of the paths that git ignores and does not track. */
 export async function ignoredAmong(git: Git, paths: string[]): Promise<string[]> {
@@ -11,9 +12,8 @@ export async function ignoredAmong(git: Git, paths: string[]): Promise<string[]>
 
 /** Those of the files that differ from HEAD, whichever run of setup wrote them. */
 export async function uncommittedAmong(git: Git, paths: string[]): Promise<string[]> {
-  const status = ["--no-optional-locks", "status", "--porcelain", "--ignored", "--untracked-files=all", "--"];
-  const answers = await Promise.all(paths.map((path) => git.attempt([...status, `:(literal)${path}`])));
-  return paths.filter((_, index) => answers[index]?.text.trim());
+  const answers = await Promise.all(paths.map((path) => isUncommitted(git, path)));
+  return paths.filter((_, index) => answers[index]);
 }
 
 export const ignoredWarning = (paths: string[]): Diagnostic => ({
