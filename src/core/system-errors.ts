@@ -1,6 +1,4 @@
 // What the operating system refuses, in the user's terms.
-import { tmpdir } from "node:os";
-import { dirname } from "node:path";
 import type { Diagnostic } from "../generated/schemas.ts";
 
 const PERMISSION = "Check the permissions of it and of its folder, then run the command again.";
@@ -46,7 +44,8 @@ export function systemProblem(error: unknown): Diagnostic | undefined {
   const verb = VERBS.find(([pattern]) => pattern.test(syscall))?.[1] ?? "opened";
   const summary = `${name ?? "A file"} cannot be ${verb}: ${cause} (${code})`;
   if (verb === "started" && code === "ENOENT") return { summary, fix: "Install it, or put it on your PATH." };
-  if (name && dirname(name) === tmpdir())
-    return { summary, fix: `Set TMPDIR to a folder that exists, has room and can be written. It is now ${tmpdir()}.` };
+  const temp = (process.env.TMPDIR || "/tmp").replace(/\/+$/, "");
+  if (name?.slice(0, name.lastIndexOf("/")) === temp)
+    return { summary, fix: `Set TMPDIR to a folder that exists, has room and can be written. It is now ${temp}.` };
   return { summary, fix };
 }
