@@ -52,6 +52,7 @@ const { status } = spawnSync(
     env: {
       HOME: home,
       LANG: "C.UTF-8",
+      NO_COLOR: process.env.NO_COLOR,
       PATH: `${agents}:${dirname(process.execPath)}:${SYSTEM_PATH}`,
       AFK_AGENTS: agents,
       AFK_SKIP_BUILD: process.env.AFK_SKIP_BUILD,

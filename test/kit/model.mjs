@@ -77,6 +77,7 @@ export async function startModel(script) {
     codexConfig: [
       'model_provider = "script"',
       'model = "script"',
+      "analytics.enabled = false",
       `model_providers.script = { name = "script", wire_api = "responses", base_url = "${url}/v1", request_max_retries = 0, stream_max_retries = 0 }`,
       "",
     ].join("\n"),

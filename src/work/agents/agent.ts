@@ -35,7 +35,7 @@ export type Result =
   | "done"
   | "already-done"
   | "blocked"
-  /** The usage limit, or the start of paid extra usage. */
+  /** The usage limit, the start of paid extra usage, or an outage of the service. */
   | "limit"
   | "budget"
   /** Also an account with no credit. */

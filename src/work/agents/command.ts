@@ -60,7 +60,9 @@ export function commandAgent(argv: string[]): Agent {
       const env = { AFK_PRD: prd, AFK_TASK: task, AFK_RESULT: path, ...(model && { AFK_MODEL: model }) };
       const ended = await sandbox.run(name, { input: prompt, env, silence, signal, log });
       const said = stopped(ended) ?? readResult(path);
-      return { ...(said ?? (ended.ok ? verdict("done") : noVerdict(ended))), usage: {} };
+      if (ended.ok) return { ...(said ?? verdict("done")), usage: {} };
+      // A command that crashed has not finished, whatever it wrote before.
+      return { ...(said && !said.result.endsWith("done") ? said : noVerdict(ended)), usage: {} };
     },
   };
 }

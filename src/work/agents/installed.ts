@@ -20,6 +20,13 @@ export function executable(program: string, fix: string): string {
   throw new AfkError({ summary: `${program} is not installed`, detail: "afk.yaml names it as the agent.", fix });
 }
 
+/**
+ * What the commands' environment sets anew. The agent itself must not get these: it runs unconfined, and they point
+ * at folders that its commands can write to.
+ */
+export const changedIn = (env: NodeJS.ProcessEnv, own: NodeJS.ProcessEnv): [string, string][] =>
+  Object.entries(env).flatMap(([name, value]) => (value === undefined || value === own[name] ? [] : [[name, value]]));
+
 /** Asks the program about itself, outside any repo. */
 export const ask = (path: string, args: string[], env = process.env) =>
   new Promise<{ ok: boolean; stdout: string; stderr: string }>((done) => {

@@ -53,11 +53,12 @@ export async function runProgram(program: Program): Promise<Ended> {
   const exited = once(child, "exit");
 
   let how: Ended["how"] = "exited";
+  let stopping: Promise<void> | undefined;
   function stop(why: Ended["how"]): void {
     if (how !== "exited") return;
     how = why;
     // The tree first, while each member still has its parent.
-    void endTree(tree);
+    stopping = endTree(tree);
     child.kill("SIGKILL");
   }
   const abort = () => stop("aborted");
@@ -81,6 +82,7 @@ export async function runProgram(program: Program): Promise<Ended> {
     signal?.removeEventListener("abort", abort);
     child.stdio[3]?.destroy();
   });
+  await stopping;
   await endTree(tree);
   // A process that escaped could hold the pipes open for ever.
   await Promise.race([closed, sleep(LAST_OUTPUT, undefined, { ref: false })]);

@@ -53,14 +53,14 @@ const pick = (keep: (name: string, value: string) => boolean): Record<string, st
 export const proxyEnvironment = (): Record<string, string> =>
   pick((name, value) => PROXY.test(name) && !URL_WITH_LOGIN.test(value));
 
-/** The user's .npmrc is hidden, so npm gets a copy with its registries and without its tokens. */
-function npmSettings(temp: string, allowed: string[]): string {
+/** An .npmrc with a token is hidden, so npm gets a copy with its registries and without its tokens. */
+function npmSettings(own: string, allowed: string[]): string {
   const { NPM_CONFIG_USERCONFIG, npm_config_userconfig } = process.env;
   const namesAllowed = (line: string) => allowed.some((name) => line.trimEnd().endsWith(`=\${${name}}`));
   const lines = textOf(NPM_CONFIG_USERCONFIG ?? npm_config_userconfig ?? join(homedir(), ".npmrc"))
     .split("\n")
     .filter((line) => !/^\s*([#;]|key\b)/.test(line) && (!holdsCredential(line) || namesAllowed(line)));
-  const copy = join(temp, "npmrc");
+  const copy = join(own, "npmrc");
   writeFileSync(copy, lines.join("\n"));
   return copy;
 }
@@ -75,12 +75,12 @@ function browsers(): Record<string, string> {
 const gitSettings = (): Record<string, string> =>
   GIT_SETTINGS.some((name) => holdsCredential(textOf(join(homedir(), name)))) ? { GIT_CONFIG_GLOBAL: "/dev/null" } : {};
 
-export const confinedEnvironment = (temp: string, cache: string, allowed: string[]): Record<string, string> => ({
+export const confinedEnvironment = (own: string, cache: string, allowed: string[]): Record<string, string> => ({
   ...browsers(),
   ...gitSettings(),
   ...pick((name, value) => ORDINARY.test(name) && !SECRET_NAME.test(name) && !URL_WITH_LOGIN.test(value)),
   ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)])),
-  npm_config_userconfig: npmSettings(temp, allowed),
+  npm_config_userconfig: npmSettings(own, allowed),
   npm_config_update_notifier: "false",
   // A relative folder would let a file of the clone stand in for a program that runs outside the sandbox.
   PATH: (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter),

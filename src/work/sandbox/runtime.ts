@@ -9,13 +9,16 @@ const SHARED = ["/tmp/claude", "/private/tmp/claude"];
 function configOf(policy: Policy, online: boolean): SandboxRuntimeConfig {
   // With no list of hosts at all, the library leaves the network open.
   const network = { allowedDomains: online ? undefined : policy.hosts, deniedDomains: [], allowLocalBinding: true };
+  // yarn stops at an .npmrc that it cannot open, so that one is replaced by a file that says nothing.
+  const masked = policy.hidden.filter((path) => path.endsWith("/.npmrc"));
   return {
+    credentials: { files: masked.map((path) => ({ path, mode: "mask", injectHosts: [] })) },
     network: network as SandboxRuntimeConfig["network"],
     filesystem: {
       allowWrite: policy.writable,
       denyWrite: [...policy.readOnly, ...SHARED],
       allowRead: policy.writable,
-      denyRead: [...policy.hidden, "~/.npm/_logs", "~/.claude/debug"],
+      denyRead: [...policy.hidden.filter((path) => !masked.includes(path)), "~/.npm/_logs", "~/.claude/debug"],
     },
     // It searches afk's own folder for files to protect, and that is not writable anyway.
     mandatoryDenySearchDepth: 1,

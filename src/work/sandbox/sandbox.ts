@@ -1,4 +1,4 @@
-import { lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { shellWord } from "../../core/text.ts";
@@ -19,14 +19,17 @@ export interface Command extends Watch {
 export interface Sandbox {
   /** Its real path, which also names its process tree. */
   clone: string;
+  /** The commands' temp folder. */
   temp: string;
+  /** A temp folder that commands cannot write to, for what afk hands to an agent. */
+  own: string;
   /** The whole environment of commands. */
   env: NodeJS.ProcessEnv;
   /** Missing with `sandbox: off`. */
   policy?: Policy;
   /** Runs a shell command in the clone. */
   run(command: string, options?: Command): Promise<Ended>;
-  /** Removes the temp folder. */
+  /** Removes the temp folders. */
   close(): void;
 }
 
@@ -69,10 +72,12 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
   await clearSandbox(places.clone);
   const clone = realpathSync(places.clone);
   // Not beside the clone, since the path of a socket in it may have only about a hundred bytes.
-  const temp = realpathSync(mkdtempSync(join(tmpdir(), tempPrefix(clone))));
+  const own = realpathSync(mkdtempSync(join(tmpdir(), tempPrefix(clone))));
+  const temp = join(own, "t");
+  mkdirSync(temp);
   const policy = settings === "off" ? undefined : policyOf({ ...places, clone }, temp, settings);
   const inherited =
-    settings === "off" ? process.env : confinedEnvironment(temp, realpathSync(places.cache), settings.env);
+    settings === "off" ? process.env : confinedEnvironment(own, realpathSync(places.cache), settings.env);
   const env = { ...inherited, TMPDIR: temp, CI: "true" };
 
   async function run(command: string, { online = false, ...options }: Command = {}): Promise<Ended> {
@@ -91,5 +96,5 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
     return confined(line, { policy, online, tree: clone }, start);
   }
 
-  return { clone, temp, env, policy, run, close: () => removeTemp(temp) };
+  return { clone, temp, own, env, policy, run, close: () => removeTemp(own) };
 }

@@ -9,7 +9,7 @@ const IN_HOME = [
   ...words(`
     .ssh .gnupg .netrc .git-credentials .git-credential-cache .password-store .local/share/keyrings
     .claude .claude.json .codex .gemini .copilot .cursor .local/share/opencode/auth.json
-    .npmrc .pypirc .cargo/credentials .cargo/credentials.toml .gem/credentials .composer/auth.json
+    .pypirc .cargo/credentials .cargo/credentials.toml .gem/credentials .composer/auth.json
     .local/share/uv/credentials .cache/huggingface/token .pgpass .my.cnf .env
     .aws .azure .oci .kube .boto .s3cfg .docker .vault-token .terraformrc .terraform.d .pulumi/credentials.json
     .fly/config.yml .netlify .wrangler .local/share/com.vercel.cli .sentryclirc
@@ -28,7 +28,7 @@ export const GIT_SETTINGS = [".gitconfig", ".config/git/config"];
 
 /** Settings that tools need. Each is hidden only where it holds a credential. */
 const SETTINGS = words(`
-  .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .cargo/config.toml .config/go/env
+  .npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .cargo/config.toml .config/go/env
   .config/pip/pip.conf .pip/pip.conf .config/uv/uv.toml .m2/settings.xml .gradle/gradle.properties .bundle/config
   .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .config/fish/config.fish
 `);
@@ -41,7 +41,8 @@ const MOVED_BY = words(`
 `);
 
 export const URL_WITH_LOGIN = /https?:\/\/[^/\s]+@|:\/\/[^/\s:]*:[^/\s]+@/i;
-export const SECRET_NAME = /token|secret|passw|credential(?!\W)|api_?key|access_?key|_auth|authident|extraheader/i;
+export const SECRET_NAME =
+  /token|secret|passw|credential(?!\W)|api_?key|access_?key|_auth|authident|extraheader|private key/i;
 
 export const holdsCredential = (text: string): boolean => SECRET_NAME.test(text) || URL_WITH_LOGIN.test(text);
 

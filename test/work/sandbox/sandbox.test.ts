@@ -40,6 +40,11 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
     expect([join(home, "out"), join(clone, "../out"), join(clone, ".git/hooks/out")].filter(existsSync)).toEqual([]);
   });
 
+  test.runIf(onLinux)("can open the user's .npmrc, as yarn needs", async () => {
+    const { sandbox } = await sandboxWorld();
+    expect(await sandbox.run("cat ~/.npmrc")).toMatchObject({ ok: true, tail: expect.not.stringContaining("hush") });
+  });
+
   test("gets the variables and folders that are named", async () => {
     const { sandbox, home } = await sandboxWorld({ env: ["SHOP_DB"], write: ["~/.codex", "~/new"] });
     const { tail } = await sandbox.run("echo $SHOP_DB $GH_TOKEN; cat ~/.codex/notes; echo yes > ~/new/file");

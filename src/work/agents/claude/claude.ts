@@ -4,7 +4,7 @@ import type { Account, Agent, Reply, Turn } from "../agent.ts";
 import { ask, converse, executable, READ_THE_GUIDES } from "../installed.ts";
 import { noVerdict, stopped, usageSince, VERDICT_SCHEMA, verdict } from "../verdict.ts";
 import { claudeEvents } from "./events.ts";
-import { claudeEnvironment, claudeSettings } from "./settings.ts";
+import { claudeEnvironment, claudeSettings, turnEnvironment } from "./settings.ts";
 
 const ARGUMENTS = [
   ...["-p", "--output-format=stream-json", "--verbose", `--json-schema=${VERDICT_SCHEMA}`],
@@ -12,6 +12,9 @@ const ARGUMENTS = [
   // No settings, hooks, skills or servers from the clone, where an earlier session could have put them.
   ...["--restricted", "--strict-mcp-config", "--disable-slash-commands", `--append-system-prompt=${READ_THE_GUIDES}`],
 ];
+
+/** Said in every turn. The advice in the first is for settings that afk makes. */
+const NOISE = /^(⚠ Sandboxed commands can.t read| +Structured output provided|$)/;
 
 const path = (): string =>
   executable(process.env.AFK_CLAUDE_PATH || "claude", "Install it from https://claude.com/claude-code.");
@@ -45,14 +48,15 @@ async function turn(request: Turn): Promise<Reply> {
   const { sandbox, session, model, budget, signal } = request;
   const overage = new AbortController();
   const events = claudeEvents(() => request.overage === "wait" && overage.abort());
-  const env = { ...claudeEnvironment(), ...sandbox.env, CLAUDE_CODE_TMPDIR: sandbox.temp };
+  const env = turnEnvironment(sandbox);
   const argv = [path(), ...ARGUMENTS, `--settings=${claudeSettings(sandbox, env)}`];
   if (session) argv.push(`--resume=${session.id}`);
   if (model) argv.push(`--model=${model}`);
   if (budget !== undefined) argv.push(`--max-budget-usd=${Math.max(budget, 0.0001).toFixed(4)}`);
 
   const either = AbortSignal.any(signal ? [signal, overage.signal] : [overage.signal]);
-  const ended = await converse({ ...request, signal: either }, { argv, env, read: events.read });
+  const log = (line: string) => NOISE.test(line) || request.log(line);
+  const ended = await converse({ ...request, signal: either, log }, { argv, env, read: events.read });
   const said =
     overage.signal.aborted && !signal?.aborted
       ? { ...verdict("limit", "Paid extra usage began."), resetsAt: events.resetsAt() }

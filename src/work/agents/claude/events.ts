@@ -6,6 +6,9 @@ import { verdict, verdictIn } from "../verdict.ts";
 
 const FAILURES = new Map<string | undefined, Result>([
   ["rate_limit", "limit"],
+  // An outage is no slice's fault, so it is waited out like a limit.
+  ["server_error", "limit"],
+  ["overloaded", "limit"],
   ["authentication_failed", "signed-out"],
   ["billing_error", "signed-out"],
 ]);

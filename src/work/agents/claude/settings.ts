@@ -1,8 +1,11 @@
+import { writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { at, parseJson } from "../../../core/json.ts";
+import { shellWord } from "../../../core/text.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { textOf } from "../../sandbox/secrets.ts";
+import { changedIn } from "../installed.ts";
 
 /** Of the user's settings, those that choose the account and the model. The rest could widen the sandbox. */
 const KEPT = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "model", "modelOverrides", "effortLevel"];
@@ -19,6 +22,16 @@ const userSettings = (): unknown =>
 export function claudeEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !OUTER_SESSION.test(name));
   return { ...Object.fromEntries(inherited), ...(at(userSettings(), "env") as object | undefined) };
+}
+
+/** The environment of claude itself for a turn. It runs CLAUDE_ENV_FILE before each command. */
+export function turnEnvironment(sandbox: Sandbox): NodeJS.ProcessEnv {
+  const own = claudeEnvironment();
+  const file = join(sandbox.own, "env.sh");
+  const lines = changedIn(sandbox.env, own).map(([name, value]) => `export ${name}=${shellWord(value)}\n`);
+  writeFileSync(file, lines.join(""));
+  const { PATH, SHLVL } = sandbox.env;
+  return { ...own, PATH, SHLVL, CLAUDE_ENV_FILE: file, CLAUDE_CODE_TMPDIR: sandbox.own };
 }
 
 const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);

@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { v4 as uuid } from "uuid";
 import { AfkError } from "../../../core/diagnostics.ts";
 import { listAt, parseJson, textAt } from "../../../core/json.ts";
 import { textOf } from "../../sandbox/secrets.ts";
@@ -21,7 +20,18 @@ function ownProvider(): string | undefined {
 }
 
 async function account(): Promise<Account> {
-  const { ok, stdout, stderr } = await ask(path(), ["login", "status"]);
+  const [features, { ok, stdout, stderr }] = await Promise.all([
+    ask(path(), ["features", "list"]),
+    ask(path(), ["login", "status"]),
+  ]);
+  // Without its proxy, codex would leave the network open.
+  if (!/^network_proxy +(?! |removed)/m.test(features.stdout))
+    throw new AfkError({
+      summary: "This codex cannot be confined, or does not start",
+      output: features.stderr.trim() || undefined,
+      fix: "Update it, and check its config.toml.",
+      command: "npm install --global @openai/codex",
+    });
   const provider = ownProvider();
   if (provider) return { pays: "unknown", payer: `the provider "${provider}" of your codex settings` };
   if (process.env.CODEX_API_KEY) return { pays: "api-key", payer: "an API key (CODEX_API_KEY), per token" };
@@ -44,8 +54,8 @@ async function mcpServers(): Promise<string[]> {
 
 async function turn(request: Turn): Promise<Reply> {
   const { sandbox, session, model } = request;
-  const schema = join(sandbox.temp, `verdict-${uuid()}.json`);
-  writeFileSync(schema, VERDICT_SCHEMA, { flag: "wx" });
+  const schema = join(sandbox.own, "verdict.json");
+  writeFileSync(schema, VERDICT_SCHEMA);
   const argv = [
     ...[path(), "exec", ...(session ? ["resume", session.id] : [])],
     ...["--json", "--output-schema", schema, "--skip-git-repo-check", "--ignore-rules"],
@@ -54,7 +64,7 @@ async function turn(request: Turn): Promise<Reply> {
     "-",
   ];
   const events = codexEvents();
-  const ended = await converse(request, { argv, env: { ...process.env, ...sandbox.env }, read: events.read });
+  const ended = await converse(request, { argv, env: { ...process.env, PATH: sandbox.env.PATH }, read: events.read });
   const [id, total] = [events.session(), events.total()];
   return {
     ...(events.ending() ?? stopped(ended) ?? noVerdict(ended)),

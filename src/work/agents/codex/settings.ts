@@ -1,9 +1,10 @@
 import { markOf } from "../../process/tree.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
-import { READ_THE_GUIDES } from "../installed.ts";
+import { changedIn, READ_THE_GUIDES } from "../installed.ts";
 
-/** Features that act outside the sandbox, or that put the user's whole shell environment back. */
-const OFF = "hooks apps plugins browser_use computer_use image_generation view_image multi_agent shell_snapshot";
+/** Features that act outside the sandbox or the turn, or that put the user's whole shell environment back. */
+const OFF =
+  "hooks apps plugins browser_use computer_use image_generation view_image multi_agent goals memories shell_snapshot";
 
 function toml(value: unknown): string {
   if (typeof value !== "object" || Array.isArray(value)) return JSON.stringify(value);
@@ -13,7 +14,7 @@ function toml(value: unknown): string {
 
 const each = (keys: string[], value: unknown) => Object.fromEntries(keys.map((key) => [key, value]));
 
-function confinement({ policy, env, clone }: Sandbox) {
+function confinement({ policy }: Sandbox) {
   if (!policy) return { default_permissions: ":danger-full-access" };
   return {
     default_permissions: "afk",
@@ -24,15 +25,26 @@ function confinement({ policy, env, clone }: Sandbox) {
         ...each(policy.writable, "write"),
         ...each(policy.readOnly, "read"),
       },
+      // With the network off, a test cannot even listen on loopback. So it is on, behind codex's proxy.
+      network: {
+        enabled: true,
+        domains: each(
+          policy.hosts.map((host) => host.replace(/:\d+$/, "")),
+          "allow",
+        ),
+        allow_local_binding: process.platform === "darwin",
+      },
     },
     allow_login_shell: false,
-    shell_environment_policy: {
-      inherit: "all",
-      ignore_default_excludes: true,
-      include_only: [...Object.keys(env), markOf(clone)],
-    },
   };
 }
+
+const environment = ({ policy, env, clone }: Sandbox) => ({
+  inherit: "all",
+  ignore_default_excludes: true,
+  set: Object.fromEntries(changedIn(env, process.env)),
+  include_only: policy ? [...Object.keys(env), markOf(clone)] : [],
+});
 
 /** As arguments, which outrank the user's config.toml. `servers` are the MCP servers that it names. */
 export function codexSettings(sandbox: Sandbox, servers: string[]): string[] {
@@ -40,12 +52,13 @@ export function codexSettings(sandbox: Sandbox, servers: string[]): string[] {
     approval_policy: "never",
     web_search: "disabled",
     notify: [],
-    features: each(OFF.split(" "), false),
+    features: { ...each(OFF.split(" "), false), network_proxy: sandbox.policy !== undefined },
     mcp_servers: each(servers, { enabled: false }),
     // An untrusted project's .codex/ is not read, so an earlier session can have planted nothing there.
     projects: { [sandbox.clone]: { trust_level: "untrusted" } },
     project_doc_max_bytes: 0,
     developer_instructions: READ_THE_GUIDES,
+    shell_environment_policy: environment(sandbox),
     ...confinement(sandbox),
   };
   return Object.entries(settings).flatMap(([key, value]) => ["-c", `${key}=${toml(value)}`]);
