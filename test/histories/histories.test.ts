@@ -41,7 +41,7 @@ test("with the service down, destroy names the routine of a booking that was rel
   const [{ path, text, trigger }] = world.entries();
   const after = text.replace("claim: scheduled", "claim: tracking").replace("reconciled: -", "reconciled: 2027-01-14");
   world.branch.push("outside", world.now, { files: [{ path, after }] });
-  const { result } = await world.run(world.laptop, "destroy", { faults: [{ at: 0, when: "before", kind: "outage" }] });
+  const { result } = await world.run(world.laptop, "destroy", { faults: [{ at: 1, when: "before", kind: "outage" }] });
   expect(result).toMatchObject([
     { result: "failed", notes: expect.arrayContaining([expect.stringContaining(trigger)]) },
   ]);

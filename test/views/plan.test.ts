@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { renderCancels, renderPlan, renderPrompts } from "../../src/views/plan.ts";
+import { renderChangeset, renderPrompts } from "../../src/views/changeset.ts";
+import { renderPlan } from "../../src/views/plan.ts";
 import { finish } from "../../src/views/style.ts";
 import { renderSummary } from "../../src/views/summary.ts";
 
@@ -36,7 +37,8 @@ const planOf = (more = {}) => ({
   night: "2027-01-14",
   opens: "2027-01-15T01:00:00Z",
   closes: "2027-01-15T13:00:00Z",
-  selection: { file: "tonight.afk.yaml", timezone: ZONE, connectors: "none", claims: "tracker", prds: ["041"] },
+  cautions: [],
+  selection: { file: "tonight.afk.yaml", night: "2027-01-14", window: { start: "20:00", end: "08:00" }, runner: "routines", timezone: ZONE, connectors: "none", claims: "tracker", prds: ["041"] },
   timetable: [],
   changes: [],
   overflow: [],
@@ -56,7 +58,7 @@ describe("the plan", () => {
         row("030", "搜索重建索引", 2, "repair"),
         row("031", "Audit log", 3, "frozen", []),
         row("032", "Dark mode", 4, "teammate", []),
-        row("9", "acme/site", 5, "elsewhere", []),
+        row("-", "another repo", 5, "elsewhere", []),
       ],
       changes: [
         cancel,
@@ -118,8 +120,8 @@ describe("the plan", () => {
   });
 
   test("can cancel a claim that has no slot", () => {
-    expect(text(renderCancels([{ ...cancel, slot: null, holds: [] }], ZONE))).toMatch(
-      /- --:-- +058[\s\S]*release the claim/,
+    expect(text(renderChangeset({ changes: [{ ...cancel, slot: null, holds: [] }], timezone: ZONE }))).toMatch(
+      /- --:-- +058[\s\S]*release its claim/,
     );
   });
 });

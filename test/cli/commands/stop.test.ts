@@ -65,7 +65,7 @@ scenario("import refuses a second routine for a PRD, and one too close to anothe
   expect((await w.fails("import", id, second)).stderr).toContain(first);
   w.service.remove(first);
   w.service.add(workerBody({ id: "9", slot: SLOTS[2], repoUrl: "https://github.com/acme/site" }));
-  expect((await w.fails("import", id, second)).stderr).toMatch(/two hours.*acme\/site/s);
+  expect((await w.fails("import", id, second)).stderr).toMatch(/two hours.*another\s+repo/s);
   expect([w.claimed(id), w.entry(id)]).toEqual([false, undefined]);
 });
 

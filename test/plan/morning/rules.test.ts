@@ -2,12 +2,17 @@ import { describe, expect, test } from "vitest";
 import { settleEntry } from "../../../src/apply/reconcile.ts";
 import { parseLedger, withAuthor } from "../../../src/ledger/format.ts";
 import { byUrgency } from "../../../src/plan/morning/attention.ts";
-import { whyMissed } from "../../../src/plan/morning/reason.ts";
 import { describeRun } from "../../../src/plan/morning/run.ts";
 import { runState } from "../../../src/plan/morning/state.ts";
-import { planReplays } from "../../../src/plan/replay.ts";
+import { UNASKED } from "../../../src/plan/existing.ts";
+import { planReconcile } from "../../../src/plan/replay.ts";
 import { renderStatus } from "../../../src/views/status.ts";
 import { entryText, NIGHT, REPO_URL, SLOTS } from "../../kit/fixtures.mjs";
+
+function planReplays(entries, prds, now, claims = "commits", untouched = undefined) {
+  const { changes, notes } = planReconcile({ existing: { entries, prds, claims, account: UNASKED }, now, untouched });
+  return { replays: changes.map(({ replay }) => replay), notes };
+}
 
 const PR = `${REPO_URL}/pull/90`;
 const after = (minutes) => Date.parse(SLOTS[0]) + minutes * 60_000;
@@ -69,16 +74,6 @@ test("runs are ordered by the attention that they need", () => {
 test("a pushed branch with no PR is a result", () => {
   const run = describeRun({ entry: entry({ ...DONE, pr: "feature/001-one" }), state: "done" });
   expect(run.pr).toEqual({ url: "feature/001-one", state: "branch", ci: "none" });
-});
-
-test.each([
-  [undefined, /no longer exists/],
-  [{ enabled: false }, /never fired: it is switched off/],
-  [{ enabled: true }, /never fired.*still armed/],
-  [{ enabled: false, firedAt: 1 }, /fired, but left no result/],
-  [{ enabled: true, firedAt: 1, lastRun: { failureReason: "ROUTINE_RUN_FAILURE_REASON_NEW_ONE" } }, /new one.*armed/],
-])("the service's word on %j", (routine, words) => {
-  expect(whyMissed(routine)).toMatch(words);
 });
 
 describe("replays", () => {
