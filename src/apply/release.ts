@@ -5,6 +5,7 @@ import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Release } from "../plan/changeset.ts";
+import { succeeded } from "../plan/queue/halts.ts";
 import { triggerName } from "../runners/registry.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import { keepOff } from "./cancel.ts";
@@ -20,7 +21,7 @@ export function freeEntry(state: LedgerState, planned: Entry, stamp: string | un
   const entry = runsIn(state).find(({ path, trigger }) => path === planned.path && trigger === planned.trigger);
   if (!entry) return [];
   const dropRow = planned.phase === "scheduled" || planned.phase === "released";
-  const dismissed = entry.phase === "ended" && !entry.outcome?.startsWith("success");
+  const dismissed = entry.phase === "ended" && !succeeded(entry);
   return releaseEntry(state, entry, { stamp, dropRow, dismissed });
 }
 

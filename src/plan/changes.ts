@@ -9,16 +9,16 @@ import { holdOf, isLooseEnd } from "./cancels.ts";
 import type { Book, Revise } from "./changeset.ts";
 import { driftOf } from "./drift.ts";
 import { briefingOf, jobOf, type Place, type PlanContext } from "./job.ts";
+import { canBeFollowed } from "./queue/claims.ts";
 import { holdOfStray, straysOf } from "./strays.ts";
 
-/** A run whose result or reason has to be brought home before its PRD is booked again. */
-const hasResult = ({ phase, missed, reconciled }: Entry): boolean =>
-  !reconciled && (phase === "ended" || missed !== undefined);
+/** A run that is over, and has to be brought home before its PRD is booked again. */
+const hasResult = (entry: Entry, now: number): boolean => !entry.reconciled && canBeFollowed(entry, now);
 
 /** What must be given up before a PRD is booked: it may have one entry and one armed trigger. */
 export function earlierHolds(prd: string, { existing, target, settings, now }: PlanContext): Hold[] {
   const entries = existing.entries.filter(
-    (entry) => entry.id === prd && ((!entry.reconciled && !hasResult(entry)) || isLooseEnd(entry, existing)),
+    (entry) => entry.id === prd && ((!entry.reconciled && !hasResult(entry, now)) || isLooseEnd(entry, existing)),
   );
   return [
     ...entries.map((entry): Hold => ({ ...holdOf(entry, existing), early: (entry.slot ?? 0) > now || undefined })),
@@ -43,7 +43,7 @@ export function createOf(parent: Prd, place: Place, context: PlanContext): Book 
   const { id: prd, title, state } = parent;
   const job = jobOf(parent, place, context);
   const request = RULES[context.settings.runner].request(job);
-  const results = context.existing.entries.filter((entry) => entry.id === prd && hasResult(entry));
+  const results = context.existing.entries.filter((entry) => entry.id === prd && hasResult(entry, context.now));
   return {
     action: "create",
     prd,
@@ -67,7 +67,8 @@ export function revisionOf(booking: OwnBooking, place: Place, context: PlanConte
   const parent = existing.prds.find(({ id }) => id === entry.id);
   const job = jobOf(parent ?? unlistedPrd(entry.id), { ...place, slot: booking.slot }, context);
   // A prompt is written from the tracker, so it is kept while the worker's clone would show something else.
-  const hasWork = job.work.todo.length > 0 || job.work.prd.slices.some((slice) => target.worker.takes(slice));
+  const { kind, todo, prd } = job.work;
+  const hasWork = kind === "follow-up" ? todo.length > 0 : prd.slices.some((slice) => target.worker.takes(slice));
   const inDoubt = !parent || parent.problems.length > 0 || !hasWork;
   const request = rules.request(job, inDoubt && typeof seen === "object" ? seen : undefined);
 

@@ -1,6 +1,6 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { sentence, shellWord } from "../core/text.ts";
-import type { Diagnostic, QueuedPrd } from "../generated/schemas.ts";
+import type { Diagnostic, QueuedPrd, Wishes } from "../generated/schemas.ts";
 import { findByName, unknownPrd } from "../model/names.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Worker } from "../model/worker.ts";
@@ -18,11 +18,11 @@ export function knownPrds({ prds, entries }: Existing): { id: string; folder?: s
 }
 
 /** The queue as it stands once the user's own half-finished cancels are finished, which an apply does first. */
-export function queueAfterCleanUp(existing: Existing, worker: Worker, now: number): Map<string, QueuedPrd> {
+export function queueAfterCleanUp(existing: Existing, worker: Worker, now: number, wishes?: Record<string, Wishes>): Map<string, QueuedPrd> {
   const entries = existing.entries.map((entry) =>
     entry.mine && isReleased(entry) && !entry.missed ? { ...entry, reconciled: true } : entry,
   );
-  return new Map(buildQueue({ ...existing, entries }, worker, now).map((prd) => [prd.id, prd]));
+  return new Map(buildQueue({ ...existing, entries }, worker, now, wishes).map((prd) => [prd.id, prd]));
 }
 
 function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnostic | undefined {
@@ -34,9 +34,9 @@ function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnostic | u
 }
 
 /** The parent of a PRD that is to be booked alone. Throws why it cannot be. */
-export function queueableParent(id: string, { existing, target, now }: PlanContext): Prd {
+export function queueableParent(id: string, { existing, target, now, wishes }: PlanContext): Prd {
   const parent = existing.prds.find((prd) => prd.id === id);
-  const objection = notQueueable(id, queueAfterCleanUp(existing, target.worker, now).get(id));
+  const objection = notQueueable(id, queueAfterCleanUp(existing, target.worker, now, wishes).get(id));
   if (objection || !parent) throw new AfkError(objection ?? { summary: `PRD ${id} is not in the tracker` });
   return parent;
 }

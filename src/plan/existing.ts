@@ -1,7 +1,7 @@
 import type { RunnerName } from "../generated/schemas.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
-import type { Pull } from "../model/pull.ts";
+import type { FailedCheck, Pull, Review } from "../model/pull.ts";
 import type { Trigger } from "../runners/runner.ts";
 
 /** A change that afk began on a PRD and has not seen to its end. */
@@ -32,6 +32,24 @@ export const UNASKED: Account = { asked: [], triggers: [], gone: [], cutShort: f
  */
 export type Claims = "shared" | "commits" | "ledger";
 
+/** What stands between an open PR of an earlier run and its merge. */
+export interface PullState {
+  /** It no longer merges, or its base has been merged from under it. */
+  conflicts: boolean;
+  failedChecks: FailedCheck[];
+  reviews: Review[];
+}
+
+/** What is on GitHub and origin of the work that runs and people have done. */
+export interface Delivered {
+  /** Every open PR, and the closed and merged ones of earlier runs. */
+  pulls: Pull[];
+  /** By the PR's number. */
+  states: Map<number, PullState>;
+  /** The branches of earlier runs that hold commits, each with the slices that its commits name. */
+  branches: Map<string, string[]>;
+}
+
 /** The world as it was read. */
 export interface Existing extends LedgerState {
   prds: Prd[];
@@ -40,6 +58,8 @@ export interface Existing extends LedgerState {
   claims: Claims;
   /** Each PRD's open integration PR. */
   openPrs: Map<string, Pull>;
+  /** Undefined where GitHub was not asked. */
+  delivered?: Delivered;
   intents: Intent[];
   account: Account;
 }

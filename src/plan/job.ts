@@ -4,7 +4,7 @@ import type { Job, Target, Work } from "../model/job.ts";
 import { fingerprintOf, type Prd } from "../model/prd.ts";
 import type { Briefing } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
-import { workOf } from "./queue/work.ts";
+import { backlogOf } from "./queue/work.ts";
 
 export interface PlanContext {
   settings: Pick<Selection, "runner" | "timezone" | "model" | "connectors">;
@@ -21,7 +21,7 @@ export type Place = Pick<Job, "night" | "slot" | "closes">;
 
 export function jobOf(parent: Prd, place: Place, { settings, wishes, existing, target, newKey }: PlanContext): Job {
   const { model = settings.model, note } = wishes?.[parent.id] ?? {};
-  const work = workOf(parent, existing, target.worker, note);
+  const work = backlogOf(existing, target.worker).workOf(parent, note);
   return { ...place, key: newKey(), timezone: settings.timezone, model, target, work };
 }
 

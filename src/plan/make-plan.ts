@@ -12,6 +12,8 @@ import type { Existing } from "./existing.ts";
 import type { Place, PlanContext } from "./job.ts";
 import { notesOn, strayNotes } from "./notes.ts";
 import { type Placing, placeAll } from "./place.ts";
+import { comingRun, orderProblem } from "./queue/stacks.ts";
+import { backlogOf } from "./queue/work.ts";
 import { reconcilesBefore } from "./replay.ts";
 import { timetableOf } from "./timetable.ts";
 
@@ -93,14 +95,26 @@ function changeFor(
   return stays ? revisionOf(booking, place, context) : parent && createOf(parent, place, context);
 }
 
-/** The selection with ids in place of the names that were typed. */
-function withIds(selection: Selection, ids: string[], existing: Existing): Selection {
-  const known = knownPrds(existing);
-  const wishes = Object.entries(selection.wishes ?? {}).map(([name, wish]) => [
-    findByName(name, known)?.id ?? name,
-    wish,
-  ]);
-  return { ...selection, prds: ids, wishes: wishes.length > 0 ? Object.fromEntries(wishes) : undefined };
+/** What the selection asks for single PRDs, by id in place of the names that were typed. */
+function wishesOf({ wishes }: Selection, existing: Existing): Selection["wishes"] {
+  const known = wishes && knownPrds(existing);
+  return known && Object.fromEntries(Object.entries(wishes).map(([name, wish]) => [findByName(name, known)?.id ?? name, wish]));
+}
+
+/** Adds a problem for each PRD that would run before the one that it builds on. */
+function checkStacks(problems: Planned["problems"], { places, overflow }: Placing, cancels: Cancel[], queue: Map<string, QueuedPrd>, input: PlanInput): void {
+  const { existing, selection, target } = input;
+  if (![...places.keys()].some((prd) => queue.get(prd)?.after.length)) return;
+  const turnOf = (prd: string) => {
+    if (overflow.includes(prd) || cancels.some((cancel) => cancel.prd === prd)) return Infinity;
+    return places.get(prd)?.slot ?? comingRun(prd, existing.entries)?.slot;
+  };
+  const [known, backlog] = [knownPrds(existing), backlogOf(existing, target.worker)];
+  for (const [index, name] of selection.prds.entries()) {
+    const prd = findByName(name, known)?.id ?? name;
+    const problem = places.has(prd) && orderProblem(prd, { queue, backlog, turnOf });
+    if (problem && !problems.has(index)) problems.set(index, problem);
+  }
 }
 
 /** Desired against existing. */
@@ -108,13 +122,14 @@ export function makePlan(input: PlanInput): Planned {
   const { existing, target, now, teammate } = input;
   const windows = windowsOf(input.selection).map(({ night, window }) => ({ night, ...window }));
   const nights = windows.map(({ night }) => night);
-  const queue = queueAfterCleanUp(existing, target.worker, now);
+  const wishes = wishesOf(input.selection, existing);
+  const queue = queueAfterCleanUp(existing, target.worker, now, wishes);
   const booked = bookingsFor(existing, nights, queue, now);
   const held = heldPrds(existing, nights, booked);
   const excused = new Set([...booked.keys(), ...held.keys()]);
   const { ids, problems } = resolveDesired(input.selection.prds, { existing, queue, excused, repoUrl: target.repoUrl });
-  const selection = withIds(input.selection, ids, existing);
-  const context = { ...input, settings: selection, wishes: selection.wishes };
+  const selection = { ...input.selection, prds: ids, wishes };
+  const context = { ...input, settings: selection, wishes };
   const wanted = ids.filter((id) => !held.has(id));
 
   // A teammate's file cancels nothing, so the user's bookings that it has no slot for are frozen where they are.
@@ -128,6 +143,7 @@ export function makePlan(input: PlanInput): Planned {
   }
 
   const cancels = cancelsOf(bookings, placing, context);
+  checkStacks(problems, placing, cancels, queue, input);
   const changes = [...placing.places].flatMap(
     ([prd, place]) => changeFor(prd, place, bookings.get(prd), context) ?? [],
   );

@@ -5,6 +5,7 @@ import type { TrackerEdit } from "../trackers/tracker.ts";
 import { seenIn } from "./bookings.ts";
 import type { AnyChange, Changeset, Reconcile } from "./changeset.ts";
 import type { Claims, Existing } from "./existing.ts";
+import { wasEdited } from "./queue/trail.ts";
 import { slicesNamed } from "./morning/names.ts";
 import { type RunState, runState } from "./morning/state.ts";
 
@@ -22,12 +23,6 @@ export interface Replay {
   notes: string[];
 }
 
-/** Whether a person has changed the slice since the run was given it, which settles what the run asked. */
-function wasEdited(slice: Slice, { fingerprints = {} }: Entry): boolean {
-  const [, given] = Object.entries(fingerprints).find(([id]) => sameId(id, slice.id)) ?? [];
-  return given !== undefined && given !== fingerprintOf(slice);
-}
-
 /** Each comment names its night: one that stands already is not posted again, and that must not hide a later run's. */
 function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boolean): TrackerEdit[] {
   const run = `The run of ${entry.night}`;
@@ -41,7 +36,7 @@ function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boo
     return [parent("unscheduled", `${run} ${entry.listed ? "left no result" : "was cancelled"}.`)];
   if (state === "done") return [parent("released", `${run} is done${entry.pr ? `: ${oneLine(entry.pr)}` : "."}`)];
 
-  const halted = `${run} halted (${oneLine(entry.outcome ?? "no outcome")})`;
+  const halted = `${run} halted (${oneLine(entry.outcome ?? "its worker died")})`;
   const rca = entry.rcaPosted ? undefined : entry.rca;
   if (state === "stuck") return [parent("in-progress", `${halted}, and its branch needs a person.`, rca)];
   const slices = slicesNamed(prd, entry.needsInfo).filter((slice) => slice.open && !wasEdited(slice, entry));
@@ -70,6 +65,8 @@ interface Terms {
   now: number;
   /** The paths of the entries that have a result although no worker has taken their claim. */
   untouched?: Set<string>;
+  /** Set where the PRD is being booked again, so that a worker that has died is given up on. */
+  followed?: boolean;
 }
 
 function trackerEdits(
@@ -86,12 +83,12 @@ function trackerEdits(
 }
 
 /** The change, or why there is none, or nothing for a booking that is simply not over. */
-function reconcileOf(entry: Entry, { existing, now, untouched }: Terms): Reconcile | string | undefined {
+export function reconcileOf(entry: Entry, { existing, now, untouched, followed }: Terms): Reconcile | string | undefined {
   const { entries, prds, claims } = existing;
   const { id, night, phase, mine, trigger, slot = 0 } = entry;
   const release = `afk release ${shellWord(id)}`;
   if (phase === "broken") return `${entry.path} cannot be read. Mend it, or free its PRD: ${release}`;
-  const state = runState(entry, now);
+  const state = followed && phase === "working" ? "halted" : runState(entry, now);
   const seen = seenIn(existing, trigger);
   // A local run starts late after a sleep, and waits out a usage limit, so its runner has the last word.
   const isStillDue = phase === "scheduled" && typeof seen === "object" && seen.enabled && !seen.unattended;
@@ -107,7 +104,7 @@ function reconcileOf(entry: Entry, { existing, now, untouched }: Terms): Reconci
     return `${id} of ${night} stays as it is. ${sentence(problem.message)} ${problem.fix}`;
   const parent = prd?.role === "closed" ? undefined : prd;
   const ownsClaim = parent !== undefined && !hasSuccessor(entry, parent, entries, now);
-  const keepsHalt = claims === "ledger" && (state === "halted" || state === "stuck");
+  const keepsHalt = claims === "ledger" && phase === "ended" && (state === "halted" || state === "stuck");
   const replay: Replay = {
     entry,
     state,
@@ -146,6 +143,6 @@ export function reconcilesBefore(changes: AnyChange[], existing: Existing, now: 
     changes.some((change) => change.action === "create" && change.prd === id && change.reconciles?.includes(night));
   return existing.entries
     .filter(isEarlier)
-    .map((entry) => reconcileOf(entry, { existing, now }))
+    .map((entry) => reconcileOf(entry, { existing, now, followed: true }))
     .filter((each) => typeof each === "object");
 }

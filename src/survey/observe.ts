@@ -2,6 +2,7 @@ import type { Journal } from "../apply/journal.ts";
 import { gather } from "../core/diagnostics.ts";
 import type { Clock } from "../core/time.ts";
 import type { RunnerName } from "../generated/schemas.ts";
+import type { Branches } from "../git/conflicts.ts";
 import type { LedgerReader } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
@@ -23,6 +24,8 @@ export interface Sources {
   /** Whether the tracker shows all that origin has. A checkout that is behind does not. */
   isCurrent(): Promise<boolean>;
   pulls(): Promise<Pulls>;
+  /** Fetches these branches of origin. */
+  branches(names: string[]): Promise<Branches>;
   runner(name: RunnerName): Promise<RunnerReader>;
 }
 
@@ -56,7 +59,7 @@ export async function readPrds(sources: Sources, only: string[] | undefined): Pr
 export async function observe(sources: Sources, { pulls = true, only }: Scope = {}): Promise<Existing> {
   const [state, open, prds, tracker] = await gather([
     sources.ledger.read(),
-    pulls && !sources.offline ? sources.pulls().then((each) => each.open()) : [],
+    pulls && !sources.offline ? sources.pulls().then((each) => each.open()) : undefined,
     readPrds(sources, only),
     sources.tracker(),
   ]);
@@ -69,7 +72,8 @@ export async function observe(sources: Sources, { pulls = true, only }: Scope = 
     // It costs a git command, and matters only where a PRD of the ledger is missing.
     isCurrent: state.entries.every(({ id }) => prds.some((prd) => prd.id === id)) || (await sources.isCurrent()),
     claims: sources.claims,
-    openPrs: integrationPrs(tracker, prds, open),
+    openPrs: integrationPrs(tracker, prds, open ?? []),
+    delivered: open && (await (await import("./delivered.ts")).readDelivered(sources, { ...state, prds }, open, only)),
     intents: sources.journal.intents(),
     account: UNASKED,
   };

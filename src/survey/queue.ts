@@ -16,6 +16,19 @@ function setupHint(existing: Existing, report: QueueReport, now: number): string
     : [`${count(gained.length, "PRD")} would become queueable with: afk setup --worker builtin`];
 }
 
+/** What afk read, and the smallest thing that would give it work. */
+function whereItLooked({ config: { tracker, labels }, claims, worker }: Session): string {
+  const ready = labels["ready-for-agent"];
+  if (tracker === "github") {
+    return worker.own
+      ? `afk read the open issues on GitHub, and none has the label "${ready}" or "${labels.tracking}". Give an issue the first, and it is a night's job.`
+      : `afk read the open issues on GitHub, and none has the label "${labels.tracking}". Give it to a PRD, and "${ready}" to its sub-issues. To book single issues: afk setup --worker builtin`;
+  }
+  const place = claims === "ledger" ? ".scratch/ on origin's default branch" : ".scratch/";
+  const slices = worker.own ? `a title and the line "Status: ${ready}"` : `"Status: ${labels.tracking}", with its slices under issues/`;
+  return `afk read ${place}, and found no folder in it. Write .scratch/001-name/PRD.md with ${slices}, then commit and push it.`;
+}
+
 export async function readQueue(session: Session): Promise<{ existing: Existing; report: QueueReport }> {
   const { config, offline } = session;
   const [notes, existing] = await gather([session.noteOnCheckout(), observe(session)]);
@@ -28,6 +41,7 @@ export async function readQueue(session: Session): Promise<{ existing: Existing;
     notes,
     unchecked: offline ? UNCHECKED_OFFLINE : [],
   };
+  if (prds.length === 0) report.looked = whereItLooked(session);
   if (!session.worker.own && !config.hasRemoteEnv) report.notes.push(...setupHint(existing, report, now));
   return { existing, report };
 }

@@ -1,4 +1,4 @@
-// What destroy, release, reconcile and run are about to do.
+// What destroy, release and reconcile are about to do.
 import { type AnyChange, type Changeset, isBooking } from "../plan/changeset.ts";
 import type { Replay } from "../plan/replay.ts";
 import { rulesOf, triggerName } from "../runners/registry.ts";

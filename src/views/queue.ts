@@ -8,6 +8,8 @@ import { workCells } from "./tags.ts";
 const REASONS: Record<Reason["code"], string> = {
   "not-tracking": "the parent is not in the tracking state",
   "no-ready-slices": "no slice is ready for an agent",
+  blocked: "the PRD is blocked",
+  finished: "it is finished",
   claimed: "already claimed",
   "open-pr": "an integration PR is open",
   "not-pushed": "not pushed to origin",
@@ -40,17 +42,19 @@ function renderSlices(slices: QueuedSlice[]): string[] {
   return slices.flatMap((slice, index) => [lines[index] ?? "", ...renderWait(slice, isLast(index) ? "    " : "  │ ")]);
 }
 
-function renderQueueable(prds: QueuedPrd[]): string[] {
-  const rows = prds.map(({ id, title, slices }) => [
+export function renderQueueable(prds: QueuedPrd[]): string[] {
+  const rows = prds.map(({ id, title, slices, todo }) => [
     paint("bold", id),
     title,
-    ...workCells(slices.map(({ verifyAfter }) => verifyAfter)),
+    ...workCells(slices.map(({ verifyAfter }) => verifyAfter), todo),
   ]);
   const headings = table(rows, 1);
   const alert = `  ${paint("yellow", "!")} `;
   return separated(
-    prds.map(({ stale, slices, warnings }, index) => [
+    prds.map(({ stale, slices, warnings, pr, after }, index) => [
       headings[index] ?? "",
+      ...(pr ? [`  goes back to ${pr}`] : []),
+      ...after.map((base) => `  builds on ${base}`),
       ...renderSlices(slices),
       ...(stale ? wrap("Stale claim: no worker took it up, so booking it takes the claim over.", alert) : []),
       ...warnings.flatMap((warning) => renderWarning(warning, alert, "    ")),
@@ -81,8 +85,8 @@ function commonestReason(prds: QueuedPrd[]): string {
   return `The most common reason, for ${n} of ${count(prds.length, "PRD")}: ${REASONS[code]} (${code}).`;
 }
 
-function renderTotal(queueable: QueuedPrd[], refused: QueuedPrd[], all: boolean): string[] {
-  if (queueable.length + refused.length === 0) return ["No PRD is queueable: the tracker has no open PRDs."];
+function renderTotal(queueable: QueuedPrd[], refused: QueuedPrd[], all: boolean, looked = ""): string[] {
+  if (queueable.length + refused.length === 0) return wrap(`No PRD is queueable. ${looked}`);
   if (queueable.length === 0) {
     return wrap(`No PRD is queueable. ${commonestReason(refused)}${all ? "" : " For each reason: afk queue --all"}`);
   }
@@ -90,13 +94,13 @@ function renderTotal(queueable: QueuedPrd[], refused: QueuedPrd[], all: boolean)
   return wrap(`${count(queueable.length, "PRD")} queueable${rest}. Next: afk init`);
 }
 
-export function renderQueue({ prds, notes, unchecked }: QueueReport, { all }: { all: boolean }): string[] {
+export function renderQueue({ prds, notes, unchecked, looked }: QueueReport, { all }: { all: boolean }): string[] {
   const queueable = prds.filter((prd) => prd.queueable);
   const refused = prds.filter((prd) => !prd.queueable);
   return sections(
     renderQueueable(queueable),
     renderRefused("Not queueable:", all ? refused : refused.filter(({ reasons }) => reasons.some(isFault))),
     [...renderNotes(notes), ...renderUnchecked(unchecked)],
-    renderTotal(queueable, refused, all),
+    renderTotal(queueable, refused, all, looked),
   );
 }

@@ -68,6 +68,7 @@ async function sessionOf(process) {
     offline: false,
     own: false,
     claims: api ? "shared" : machine.selection.claims === "ledger" ? "ledger" : "commits",
+    branches: async () => ({ commits: async () => [] }),
     isCurrent: async () => true,
     pulls: async () => (api ? gitHubPulls(api) : { open: async () => [] }),
     carryOut({ changeset, existing }, down) {

@@ -5,7 +5,7 @@ import type { Entry } from "../../model/entry.ts";
 /** How long after its slot a worker may take to start. */
 const GRACE = 30 * MINUTE;
 /** A worker that has been in progress for longer is taken to be dead. */
-const LONGEST_RUN = 6 * HOUR;
+export const LONGEST_RUN = 6 * HOUR;
 
 export type RunState = Exclude<Run["state"], "unknown">;
 

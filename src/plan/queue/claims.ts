@@ -3,6 +3,8 @@ import { DAY, iso } from "../../core/time.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
+import { rulesFor } from "../../runners/registry.ts";
+import { LONGEST_RUN, runState } from "../morning/state.ts";
 import type { Existing } from "../existing.ts";
 
 export type Claim =
@@ -23,17 +25,32 @@ function scheduledClaim(id: string, slot: number | undefined, since: number | un
   return held(`It was booked for ${iso(slot)} and has no result yet`, "See what became of it: afk status");
 }
 
+/**
+ * Whether booking the PRD again may bring this run home on the way. That takes one of afk's own workers, which go on
+ * from what a run has left. Only its runner knows whether a local run is dead, and it goes on by itself.
+ */
+export function canBeFollowed(entry: Entry, now: number): boolean {
+  const state = runState(entry, now);
+  if (entry.phase === "ended") return state !== "stuck";
+  const isCloud = entry.assignment !== undefined && rulesFor(entry.trigger ?? "").name === "routines";
+  return entry.missed !== undefined || (entry.phase === "working" && state === "stuck" && entry.mine && isCloud);
+}
+
 function entryClaim(entry: Entry, now: number): Claim {
   const release = `afk release ${shellWord(entry.id)}`;
   switch (entry.phase) {
     case "scheduled":
+      // afk's own workers never start this late, so the next evening need not wait for a whole day to pass.
+      if (entry.assignment && entry.mine && now - (entry.slot ?? now) > LONGEST_RUN) return { kind: "stale" };
       return scheduledClaim(entry.id, entry.slot, entry.bookedAt, now);
     case "working":
       return held(`Its worker of ${entry.night} has started`, `If the worker died, free it: ${release}`);
     case "ended":
+      if (entry.reconciled) return held(`Its branch of ${entry.night} needs a person`, `Once that is done: ${release}`);
       return held(`Its result of ${entry.night} is not reconciled`, "Bring the result home: afk reconcile");
     case "released":
-      return held("It was cancelled, but its routine may still be armed", `Finish the cancel: ${release}`);
+      if (entry.missed) return { kind: "free" };
+      return held("It was cancelled, but it may still be armed", `Finish the cancel: ${release}`);
     case "broken":
       return held(`Its ledger entry ${entry.path} cannot be read`, `Mend the entry, or free it: ${release}`);
     case "handed-back":
@@ -59,17 +76,23 @@ function trackerClaim(prd: Prd, entries: Entry[], begun: boolean, now: number): 
   return scheduledClaim(prd.id, mark?.slot, undefined, now);
 }
 
-/** Says who holds a PRD, going by both the ledger and the tracker. */
-export function claimsIn(existing: Pick<Existing, "entries" | "intents">, now: number): (prd: Prd) => Claim {
+/** A merge conflict that `claims: ledger` kept out of the tracker holds its PRD as `in-progress` would. */
+const needsPerson = (entry: Entry): boolean =>
+  entry.haltsInLedger === true && !entry.dismissed && entry.outcome?.startsWith("halt-3e") === true;
+
+/** Says who holds a PRD, going by both the ledger and the tracker. With `follows`, a run that is over holds nothing. */
+export function claimsIn(existing: Pick<Existing, "entries" | "past" | "intents">, now: number, follows = false): (prd: Prd) => Claim {
   const byPrd = new Map<string, Entry[]>();
-  for (const entry of existing.entries) byPrd.set(entry.id, [...(byPrd.get(entry.id) ?? []), entry]);
+  for (const entry of [...existing.past.filter(needsPerson), ...existing.entries])
+    byPrd.set(entry.id, [...(byPrd.get(entry.id) ?? []), entry]);
   return (prd) => {
     const entries = byPrd.get(prd.id) ?? [];
     const begun = existing.intents.some((intent) => intent.prd === prd.id);
-    const claims = [
-      ...entries.filter((entry) => !entry.reconciled).map((entry) => entryClaim(entry, now)),
-      trackerClaim(prd, entries, begun, now),
-    ];
+    const open = entries.filter((entry) => !entry.reconciled || needsPerson(entry));
+    const holding = open.filter((entry) => !(follows && canBeFollowed(entry, now)));
+    const claims = holding.map((entry) => entryClaim(entry, now));
+    // The parent's claim is that of a run which is over, and goes when that is reconciled.
+    if (holding.length === open.length) claims.push(trackerClaim(prd, entries, begun, now));
     return claims.find(({ kind }) => kind === "held") ?? claims.find(({ kind }) => kind !== "free") ?? { kind: "free" };
   };
 }

@@ -1,0 +1,61 @@
+import { AfkError } from "../../core/diagnostics.ts";
+import { shellWord } from "../../core/text.ts";
+import { answerable, haltOn, onlyHalt, planAnswer } from "../../plan/answer.ts";
+import type { Halt } from "../../plan/queue/halts.ts";
+import { prdNamed } from "../../survey/names.ts";
+import { checkEditable } from "../../survey/preflight.ts";
+import { observeResults } from "../../survey/reconcile.ts";
+import { openSession, type Session } from "../../survey/session.ts";
+import { terminal } from "../../views/terminal.ts";
+import { carryOut, reportResult } from "../carry-out.ts";
+import type { Reports } from "../command.ts";
+import { writeInEditor } from "../editor.ts";
+
+export interface AnswerOptions extends Reports {
+  prd: string;
+  /** The slice, where one is named, and then the answer. */
+  text: string[];
+  diff: boolean;
+}
+
+const MAX_CHARACTERS = 8000;
+
+/** The first word is a slice where the PRD asks about one of that id, unless it is all that a script gave. */
+function splitWords(prd: string, words: string[], halts: Halt[]): { halt: Halt; typed: string } {
+  const [first = "", ...rest] = words;
+  const named = rest.length > 0 || terminal.interactive ? haltOn(first, halts) : undefined;
+  if (named) return { halt: named, typed: rest.join(" ") };
+  const halt = onlyHalt(prd, halts);
+  if (rest.length === 1 && /^#?\d+[a-z]?$/.test(first) && /\s/.test(rest[0] ?? ""))
+    throw new AfkError({ summary: `PRD ${prd} has no question on slice ${first}`, fix: "See what it asks:", command: `afk status ${shellWord(prd)}` });
+  return { halt, typed: words.join(" ") };
+}
+
+async function answerTo(session: Session, { entry, slice, question, answer }: Halt, typed: string): Promise<string> {
+  terminal.progress();
+  const asked = `PRD ${entry.id}${slice ? `, slice ${slice.id} (${slice.title})` : ""} asks:\n\n${question}`;
+  const text = (typed || (terminal.interactive ? await writeInEditor(session.repo.git, asked, answer?.answer ?? "") : "")).trim();
+  if (text === "") throw new AfkError({ summary: "There is no answer, so nothing was changed", fix: "Give it in quotes:", command: `afk answer ${shellWord(entry.id)} "…"` });
+  if (text.length <= MAX_CHARACTERS) return text;
+  throw new AfkError({ summary: "The answer is over 8,000 characters", output: typed ? undefined : text, fix: "Shorten it, or put the detail in the slice itself." });
+}
+
+function nextSteps({ claims, worker, settings }: Session, prd: string): string[] {
+  if (claims === "ledger" && !worker.own) return ["/afk-worker reads only the tracker, so write the answer into the slice too."];
+  const now = settings.runner === "local" ? ` To go on now: afk run ${shellWord(prd)}` : "";
+  return [...(claims === "commits" ? ["Workers clone origin, so push: git push"] : []), `The next afk init selects it.${now}`];
+}
+
+export async function run({ prd: name, text: words, diff, json }: AnswerOptions): Promise<number> {
+  const session = await openSession({ changes: { autoApprove: true } });
+  const { timezone } = session.settings;
+  terminal.progress("Reading the ledger and the tracker");
+  await checkEditable(session);
+  const { existing } = await observeResults(session, [name]);
+  const prd = prdNamed(name, existing);
+  const { halt, typed } = splitWords(prd, words, answerable(prd, existing));
+  const changeset = planAnswer(halt, await answerTo(session, halt, typed), existing, session.clock.now(), timezone);
+  const outcomes = await carryOut(session, { changeset, existing }, { json, diff });
+  const isDone = outcomes.every(({ result }) => result === "done");
+  return reportResult(isDone ? outcomes.slice(-1) : outcomes, isDone ? nextSteps(session, prd) : [], { json, timezone });
+}

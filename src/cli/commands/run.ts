@@ -1,0 +1,60 @@
+import { v4 as newKey } from "uuid";
+import { gather, refuseIfAny } from "../../core/diagnostics.ts";
+import { isBooking } from "../../plan/changeset.ts";
+import { interruptedRun, planRunNow } from "../../plan/run-now.ts";
+import { withAccount } from "../../survey/account.ts";
+import { prdNamed } from "../../survey/names.ts";
+import { observe } from "../../survey/observe.ts";
+import { passPreflight } from "../../survey/preflight.ts";
+import { targetOf } from "../../survey/review.ts";
+import { openSession, refuseInCloud, type Session } from "../../survey/session.ts";
+import { renderDiagnostics } from "../../views/diagnostics.ts";
+import { sections } from "../../views/layout.ts";
+import { renderNotes } from "../../views/notes.ts";
+import { renderQueueable } from "../../views/queue.ts";
+import { print, terminal } from "../../views/terminal.ts";
+import { carryOut, reportFailures } from "../carry-out.ts";
+import type { Asks } from "../command.ts";
+import { diffsOf } from "../diffs.ts";
+import { runInForeground } from "../running.ts";
+
+export interface RunOptions extends Asks {
+  prd: string;
+  note?: string;
+  model?: string;
+  diff: boolean;
+}
+
+/** The trigger to run: that of a run which was cut off, or else a new one. Undefined where it could not be booked. */
+async function triggerFor(session: Session, { prd: name, note, model, diff }: RunOptions): Promise<string | undefined> {
+  const [, observed, target] = await gather([passPreflight(session, {}), observe(session, { only: [name] }), targetOf(session)]);
+  const { existing, failures } = await withAccount(session, observed, { runners: ["local"], entries: [] });
+  refuseIfAny(failures);
+  const prd = prdNamed(name, existing);
+  const interrupted = interruptedRun(prd, existing);
+  if (interrupted) {
+    await session.approve(`The run of PRD ${prd} was cut off. Go on from its last finished slice?`);
+    return interrupted;
+  }
+
+  const context = { settings: session.settings, wishes: { [prd]: { note, model } }, existing, target, now: session.clock.now(), newKey };
+  const { changeset, queued } = planRunNow(prd, context);
+  const requests = changeset.changes.filter(isBooking).map(({ request }) => request);
+  const [outlook, notes] = await gather([(await session.runner("local")).outlook(requests), session.noteOnCheckout()]);
+  print(sections(renderQueueable(queued), renderNotes([...notes, ...outlook.notes]), renderDiagnostics(outlook.warnings, "warning")));
+  if (diff) print(await diffsOf(session, { changeset, existing }));
+  await session.approve(`Run PRD ${prd} now?`);
+  const outcomes = await carryOut(session, { changeset, existing }, {});
+  return reportFailures(outcomes) === 0 ? outcomes.at(-1)?.trigger : undefined;
+}
+
+export async function run(options: RunOptions): Promise<number> {
+  refuseInCloud();
+  const session = (await openSession({ changes: options })).under({ runner: "local" });
+  refuseIfAny(session.config.localProblems);
+  terminal.progress("Checking the repo, the agent and the sandbox");
+  const trigger = await triggerFor(session, options);
+  // A run takes long, and other commands must be able to book or stop things meanwhile.
+  session.unlock();
+  return trigger ? runInForeground(trigger) : 1;
+}

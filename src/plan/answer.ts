@@ -1,0 +1,47 @@
+import { AfkError } from "../core/diagnostics.ts";
+import { shellWord } from "../core/text.ts";
+import { shortened } from "../core/typed.ts";
+import { fingerprintOf, sameId } from "../model/prd.ts";
+import type { TrackerEdit } from "../trackers/tracker.ts";
+import type { Changeset } from "./changeset.ts";
+import type { Existing } from "./existing.ts";
+import { type Halt, haltsOf } from "./queue/halts.ts";
+import { startedRuns } from "./queue/trail.ts";
+import { reconcileOf } from "./replay.ts";
+
+/** The PRD's open questions, and those whose answer no run has used yet and so can be put right. */
+export function answerable(prd: string, existing: Existing): Halt[] {
+  const parent = existing.prds.find(({ id }) => id === prd);
+  return parent ? haltsOf(parent, startedRuns(existing).get(prd) ?? []) : [];
+}
+
+export const haltOn = (slice: string, halts: Halt[]): Halt | undefined =>
+  halts.find((halt) => halt.slice && sameId(halt.slice.id, slice));
+
+/** The one question that an answer with no slice can mean. */
+export function onlyHalt(prd: string, halts: Halt[]): Halt {
+  const open = halts.filter(({ answer }) => !answer);
+  const [first, ...more] = open.length > 0 ? open : halts;
+  if (!first) throw new AfkError({ summary: `PRD ${prd} has no question to answer`, fix: "See what waits for you:", command: "afk status" });
+  const whole = [first, ...more].find(({ slice }) => !slice);
+  if (whole || more.length === 0) return whole ?? first;
+  throw new AfkError({
+    summary: `PRD ${prd} has ${more.length + 1} questions`,
+    detail: [first, ...more].map(({ slice, question }) => `  ${slice?.id}: ${shortened(question, 70)}`).join("\n"),
+    fix: "Name the slice that you answer:",
+    command: `afk answer ${shellWord(prd)} ${shellWord(first.slice?.id ?? "")} "…"`,
+  });
+}
+
+/** Reconciles the run that asked, and stores the answer. */
+export function planAnswer({ entry, slice, question }: Halt, text: string, existing: Existing, now: number, timezone: string): Changeset {
+  const prd = existing.prds.find(({ id }) => id === entry.id);
+  const reconcile = entry.reconciled ? undefined : reconcileOf(entry, { existing, now });
+  if (typeof reconcile === "string") throw new AfkError({ summary: `The run of PRD ${entry.id} cannot be reconciled`, detail: reconcile });
+  // A comment that stands already is not posted again, so the answer's hash tells a corrected one from the first.
+  const comment = `Answered with afk answer, for the run of ${entry.night} (${fingerprintOf({ title: "", text }).slice(0, 6)}):`;
+  const edits: TrackerEdit[] = prd && existing.claims !== "ledger" ? [{ prd, slice, state: slice && "ready-for-agent", comment, quote: text }] : [];
+  const answer = { slice: slice?.id, question, answer: text };
+  const change = { action: "answer", prd: entry.id, title: prd?.title ?? entry.title, entry, answer, edits } as const;
+  return { changes: [...(reconcile ? [reconcile] : []), change], notes: [], timezone };
+}
