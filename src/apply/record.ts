@@ -30,8 +30,6 @@ function readRecord(file: string): ApplyRecord | undefined {
 }
 
 /** The newest record of the latest night up to this one. The notes name each newer one that cannot be read. */
-export const latestRecord = (root: string, night: string) => findRecord(root, night).record;
-
 export function findRecord(
   root: string,
   night: string,

@@ -18,7 +18,11 @@ export async function writeInEditor(git: Git, question: string, draft: string): 
     const shown = question.split("\n").map((line) => `> ${printable(line)}`.trimEnd());
     writeFileSync(file, `${shown.join("\n")}\n\n${RULE}\n${draft}\n`);
     const { status } = spawnSync("sh", ["-c", `${editor} "$1"`, editor, file], { stdio: "inherit" });
-    if (status !== 0) throw new AfkError({ summary: `The editor ${editor} failed, so nothing was changed`, fix: "Set EDITOR, or give the answer in quotes." });
+    if (status !== 0)
+      throw new AfkError({
+        summary: `The editor ${editor} failed, so nothing was changed`,
+        fix: "Set EDITOR, or give the answer in quotes.",
+      });
     const lines = decodeLeniently(readFileSync(file)).split(/\r?\n/);
     const below = lines.indexOf(RULE) + 1;
     // Where the line was deleted, the answer is whatever is not the question.

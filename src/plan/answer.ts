@@ -22,7 +22,12 @@ export const haltOn = (slice: string, halts: Halt[]): Halt | undefined =>
 export function onlyHalt(prd: string, halts: Halt[]): Halt {
   const open = halts.filter(({ answer }) => !answer);
   const [first, ...more] = open.length > 0 ? open : halts;
-  if (!first) throw new AfkError({ summary: `PRD ${prd} has no question to answer`, fix: "See what waits for you:", command: "afk status" });
+  if (!first)
+    throw new AfkError({
+      summary: `PRD ${prd} has no question to answer`,
+      fix: "See what waits for you:",
+      command: "afk status",
+    });
   const whole = [first, ...more].find(({ slice }) => !slice);
   if (whole || more.length === 0) return whole ?? first;
   throw new AfkError({
@@ -34,13 +39,23 @@ export function onlyHalt(prd: string, halts: Halt[]): Halt {
 }
 
 /** Reconciles the run that asked, and stores the answer. */
-export function planAnswer({ entry, slice, question }: Halt, text: string, existing: Existing, now: number, timezone: string): Changeset {
+export function planAnswer(
+  { entry, slice, question }: Halt,
+  text: string,
+  existing: Existing,
+  now: number,
+  timezone: string,
+): Changeset {
   const prd = existing.prds.find(({ id }) => id === entry.id);
   const reconcile = entry.reconciled ? undefined : reconcileOf(entry, { existing, now });
-  if (typeof reconcile === "string") throw new AfkError({ summary: `The run of PRD ${entry.id} cannot be reconciled`, detail: reconcile });
+  if (typeof reconcile === "string")
+    throw new AfkError({ summary: `The run of PRD ${entry.id} cannot be reconciled`, detail: reconcile });
   // A comment that stands already is not posted again, so the answer's hash tells a corrected one from the first.
   const comment = `Answered with afk answer, for the run of ${entry.night} (${fingerprintOf({ title: "", text }).slice(0, 6)}):`;
-  const edits: TrackerEdit[] = prd && existing.claims !== "ledger" ? [{ prd, slice, state: slice && "ready-for-agent", comment, quote: text }] : [];
+  const edits: TrackerEdit[] =
+    prd && existing.claims !== "ledger"
+      ? [{ prd, slice, state: slice && "ready-for-agent", comment, quote: text }]
+      : [];
   const answer = { slice: slice?.id, question, answer: text };
   const change = { action: "answer", prd: entry.id, title: prd?.title ?? entry.title, entry, answer, edits } as const;
   return { changes: [...(reconcile ? [reconcile] : []), change], notes: [], timezone };

@@ -76,7 +76,7 @@ function bookingOf(entry: Entry, existing: Existing, now: number): Booking | und
 }
 
 /** The bookings of these nights by PRD, and how far afk may touch each. Of a PRD's several, the latest counts. */
-export function bookingsOf(existing: Existing, nights: string[] | string, now: number): Map<string, Booking> {
+export function bookingsOf(existing: Existing, nights: string[], now: number): Map<string, Booking> {
   const entries = existing.entries.filter((entry) => nights.includes(entry.night));
   return new Map(
     entries.flatMap((entry) => bookingOf(entry, existing, now) ?? []).map((booking) => [booking.entry.id, booking]),

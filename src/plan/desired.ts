@@ -18,7 +18,12 @@ export function knownPrds({ prds, entries }: Existing): { id: string; folder?: s
 }
 
 /** The queue as it stands once the user's own half-finished cancels are finished, which an apply does first. */
-export function queueAfterCleanUp(existing: Existing, worker: Worker, now: number, wishes?: Record<string, Wishes>): Map<string, QueuedPrd> {
+export function queueAfterCleanUp(
+  existing: Existing,
+  worker: Worker,
+  now: number,
+  wishes?: Record<string, Wishes>,
+): Map<string, QueuedPrd> {
   const entries = existing.entries.map((entry) =>
     entry.mine && isReleased(entry) && !entry.missed ? { ...entry, reconciled: true } : entry,
   );

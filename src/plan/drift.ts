@@ -37,6 +37,6 @@ export function driftOf(
   if (isUnattended(seen)) drift.add("runner-stopped");
   if (isReleased(entry)) drift.add("entry-released");
   if (!entry.listed) drift.add("row-missing");
-  if (claimed && !isClaim(claimed.role)) drift.add("claim-missing");
+  if (claimed && !claimed.ledgerOnly && !isClaim(claimed.role)) drift.add("claim-missing");
   return [...drift];
 }

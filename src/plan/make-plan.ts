@@ -98,11 +98,20 @@ function changeFor(
 /** What the selection asks for single PRDs, by id in place of the names that were typed. */
 function wishesOf({ wishes }: Selection, existing: Existing): Selection["wishes"] {
   const known = wishes && knownPrds(existing);
-  return known && Object.fromEntries(Object.entries(wishes).map(([name, wish]) => [findByName(name, known)?.id ?? name, wish]));
+  return (
+    known &&
+    Object.fromEntries(Object.entries(wishes).map(([name, wish]) => [findByName(name, known)?.id ?? name, wish]))
+  );
 }
 
 /** Adds a problem for each PRD that would run before the one that it builds on. */
-function checkStacks(problems: Planned["problems"], { places, overflow }: Placing, cancels: Cancel[], queue: Map<string, QueuedPrd>, input: PlanInput): void {
+function checkStacks(
+  problems: Planned["problems"],
+  { places, overflow }: Placing,
+  cancels: Cancel[],
+  queue: Map<string, QueuedPrd>,
+  input: PlanInput,
+): void {
   const { existing, selection, target } = input;
   if (![...places.keys()].some((prd) => queue.get(prd)?.after.length)) return;
   const turnOf = (prd: string) => {

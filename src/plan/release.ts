@@ -5,8 +5,8 @@ import { isClaim } from "../model/prd.ts";
 import { rulesFor } from "../runners/registry.ts";
 import { isReleased } from "./bookings.ts";
 import type { Changeset } from "./changeset.ts";
-import { succeeded } from "./queue/halts.ts";
 import type { Existing } from "./existing.ts";
+import { succeeded } from "./queue/halts.ts";
 
 function notesOn({ phase, trigger = "", reconciled }: Entry): string[] {
   if (reconciled) return [];
@@ -22,8 +22,7 @@ export function planRelease(prd: string, existing: Existing, now: number, timezo
   const parent = existing.prds.find(({ id }) => id === prd);
   const runs = runsIn(existing).filter(({ id }) => id === prd);
   const isTonights = (entry: Entry) => isReleased(entry) && entry.listed && (entry.slot ?? 0) > now - DAY;
-  const stillAsks = (entry: Entry) =>
-    entry.phase === "ended" && !succeeded(entry) && !entry.dismissed;
+  const stillAsks = (entry: Entry) => entry.phase === "ended" && !succeeded(entry) && !entry.dismissed;
   const holding = runs.filter((entry) => !entry.reconciled || isTonights(entry));
   const entries = runs.filter((entry) => holding.includes(entry) || stillAsks(entry));
   const isClaimed = existing.claims !== "ledger" && isClaim(parent?.role);

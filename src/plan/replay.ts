@@ -1,13 +1,13 @@
 import { oneLine, sentence, shellWord } from "../core/text.ts";
 import type { Entry } from "../model/entry.ts";
-import { fingerprintOf, type Prd, type Slice, sameId, unlistedPrd } from "../model/prd.ts";
+import { fingerprintOf, type Prd, unlistedPrd } from "../model/prd.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import { seenIn } from "./bookings.ts";
 import type { AnyChange, Changeset, Reconcile } from "./changeset.ts";
 import type { Claims, Existing } from "./existing.ts";
-import { wasEdited } from "./queue/trail.ts";
 import { slicesNamed } from "./morning/names.ts";
 import { type RunState, runState } from "./morning/state.ts";
+import { wasEdited } from "./queue/trail.ts";
 
 /** What reconcile does for one run. */
 export interface Replay {
@@ -83,7 +83,10 @@ function trackerEdits(
 }
 
 /** The change, or why there is none, or nothing for a booking that is simply not over. */
-export function reconcileOf(entry: Entry, { existing, now, untouched, followed }: Terms): Reconcile | string | undefined {
+export function reconcileOf(
+  entry: Entry,
+  { existing, now, untouched, followed }: Terms,
+): Reconcile | string | undefined {
   const { entries, prds, claims } = existing;
   const { id, night, phase, mine, trigger, slot = 0 } = entry;
   const release = `afk release ${shellWord(id)}`;

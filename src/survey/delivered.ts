@@ -13,14 +13,22 @@ const AT_ONCE = 6;
 
 /** The PRs of these runs that are no longer open. Each number or branch is asked about once. */
 async function settledPulls(runs: Entry[], open: Pull[], pulls: Pulls): Promise<Pull[]> {
-  const keys = runs.flatMap((run) => (pullOfRun(run, open) ? [] : (pullNumber(run.pr) ?? run.assignment?.branch ?? [])));
+  const keys = runs.flatMap((run) =>
+    pullOfRun(run, open) ? [] : (pullNumber(run.pr) ?? run.assignment?.branch ?? []),
+  );
   const found = await pLimit(AT_ONCE).map(new Set(keys), async (key) =>
     typeof key === "number" ? ((await pulls.get(key)) ?? []) : pulls.onBranch(key),
   );
   return found.flat();
 }
 
-async function stateOf(pull: Pull, pulls: Pulls, branches: Branches, withOutput: boolean, isStacked: boolean): Promise<PullState> {
+async function stateOf(
+  pull: Pull,
+  pulls: Pulls,
+  branches: Branches,
+  withOutput: boolean,
+  isStacked: boolean,
+): Promise<PullState> {
   const [conflict, { failed }, reviews, ofBase] = await Promise.all([
     branches.conflict(pull.branch, pull.base),
     pulls.checks(pull),
@@ -30,7 +38,8 @@ async function stateOf(pull: Pull, pulls: Pulls, branches: Branches, withOutput:
   return {
     // A base that has been merged takes nothing further to the default branch.
     conflicts: ofBase[0]?.state === "merged" || (conflict ?? (await pulls.mergeable(pull)) === false),
-    failedChecks: withOutput && failed.length > 0 ? await pulls.failedChecks(pull) : failed.map((name) => ({ name, output: "" })),
+    failedChecks:
+      withOutput && failed.length > 0 ? await pulls.failedChecks(pull) : failed.map((name) => ({ name, output: "" })),
     reviews,
   };
 }
@@ -53,7 +62,9 @@ export async function readDelivered(
 
   const api = await sources.pulls();
   const pulls = [...open, ...(await settledPulls(runs, open, api))];
-  const traced = runs.map((run) => ({ run, pull: pullOfRun(run, pulls) })).filter(({ pull }) => (pull?.state ?? "open") === "open");
+  const traced = runs
+    .map((run) => ({ run, pull: pullOfRun(run, pulls) }))
+    .filter(({ pull }) => (pull?.state ?? "open") === "open");
   const names = new Set(traced.flatMap(({ run, pull }) => pull?.branch ?? run.assignment?.branch ?? []));
   const inPlay = new Map(traced.flatMap(({ run, pull }) => (pull ? [[pull, run] as const] : [])));
   if (names.size === 0) return { pulls, states: new Map(), branches: new Map() };
@@ -70,7 +81,9 @@ export async function readDelivered(
       // A stacked branch also holds the commits of its base, whose slices have the same numbers.
       const commits = await origin.commits(name);
       const own = commits.filter(({ trailers }) => trailers.some(([key, value]) => key === "Afk-Prd" && value === prd));
-      const slices = own.flatMap(({ trailers }) => trailers.flatMap(([key, value]) => (key === "Afk-Slice" ? value : [])));
+      const slices = own.flatMap(({ trailers }) =>
+        trailers.flatMap(([key, value]) => (key === "Afk-Slice" ? value : [])),
+      );
       return commits.length > 0 ? [[name, slices] as const] : [];
     }),
   ]);

@@ -1,20 +1,11 @@
-import { AfkError, diagnosticsOf, refuseIfAny } from "../core/diagnostics.ts";
+import { checkThat } from "../core/checks.ts";
+import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import type { Check } from "../generated/schemas.ts";
 import { checkBranch, checkClean, checkGitLocks, checkPushable } from "../git/checks.ts";
 import { CONFIG_PATHS, configChecks } from "../settings/docs/checks.ts";
 import { SELECTION_FILE } from "../settings/files.ts";
 import type { Session } from "./session.ts";
-
-async function check(name: string, test: (() => Promise<unknown>) | undefined): Promise<Check> {
-  if (!test) return { name, result: "skipped", problems: [] };
-  try {
-    await test();
-    return { name, result: "passed", problems: [] };
-  } catch (error) {
-    return { name, result: "failed", problems: diagnosticsOf(error) };
-  }
-}
 
 interface Scope {
   selectionFile?: string;
@@ -26,9 +17,9 @@ interface Scope {
 function checkoutChecks({ repo, claims }: Session, selectionFile: string): Promise<Check>[] {
   if (claims !== "commits") return [];
   return [
-    check("HEAD is on origin's default branch", () => checkBranch(repo)),
-    check("The working tree is clean", () => checkClean(repo, selectionFile)),
-    check("git has left no lock behind", () => checkGitLocks(repo)),
+    checkThat("HEAD is on origin's default branch", () => checkBranch(repo)),
+    checkThat("The working tree is clean", () => checkClean(repo, selectionFile)),
+    checkThat("git has left no lock behind", () => checkGitLocks(repo)),
   ];
 }
 
@@ -41,16 +32,16 @@ export async function preflight(
   const online = (test: () => Promise<unknown>) => (offline ? undefined : test);
   const checks = Promise.all([
     ...checkoutChecks(session, selectionFile),
-    check("origin is a GitHub repo", () => repo.origin()),
-    check(
+    checkThat("origin is a GitHub repo", () => repo.origin()),
+    checkThat(
       "The ledger branch can be pushed",
       online(() => checkPushable(repo)),
     ),
-    check(
+    checkThat(
       "GitHub can be asked about pull requests",
       online(async () => (await session.pulls()).open()),
     ),
-    check("The tracker can be written", online(session.preparations)),
+    checkThat("The tracker can be written", online(session.preparations)),
   ]);
   const ofRunner = runner && !offline ? session.runner(settings.runner).then((each) => each.checks()) : [];
   // Where origin cannot be read, the checks above say why.

@@ -25,7 +25,9 @@ function whereItLooked({ config: { tracker, labels }, claims, worker }: Session)
       : `afk read the open issues on GitHub, and none has the label "${labels.tracking}". Give it to a PRD, and "${ready}" to its sub-issues. To book single issues: afk setup --worker builtin`;
   }
   const place = claims === "ledger" ? ".scratch/ on origin's default branch" : ".scratch/";
-  const slices = worker.own ? `a title and the line "Status: ${ready}"` : `"Status: ${labels.tracking}", with its slices under issues/`;
+  const slices = worker.own
+    ? `a title and the line "Status: ${ready}"`
+    : `"Status: ${labels.tracking}", with its slices under issues/`;
   return `afk read ${place}, and found no folder in it. Write .scratch/001-name/PRD.md with ${slices}, then commit and push it.`;
 }
 

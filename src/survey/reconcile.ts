@@ -16,12 +16,17 @@ export async function withLocalRuns(sources: Sources, existing: Existing): Promi
 }
 
 /** The world with every result that workers have left. `untouched` has the entries whose claim no worker took. */
-export async function observeResults(sources: Sources, only: string[]): Promise<{ existing: Existing; untouched: Set<string> }> {
+export async function observeResults(
+  sources: Sources,
+  only: string[],
+): Promise<{ existing: Existing; untouched: Set<string> }> {
   const [observed, tracker] = await Promise.all([observe(sources, { pulls: false, only }), sources.tracker()]);
   const untouched = new Set(observed.entries.filter(({ phase }) => phase === "scheduled").map(({ path }) => path));
   // Only on a shared tracker can a result be anywhere but in the ledger.
   const entries =
-    sources.claims === "shared" ? await tracker.withResults(observed.entries, observed.prds, await sources.pulls()) : observed.entries;
+    sources.claims === "shared"
+      ? await tracker.withResults(observed.entries, observed.prds, await sources.pulls())
+      : observed.entries;
   return { existing: await withLocalRuns(sources, { ...observed, entries }), untouched };
 }
 

@@ -6,7 +6,6 @@ import type { Target } from "../model/job.ts";
 import { nextNight } from "../model/night.ts";
 import { isBooking } from "../plan/changeset.ts";
 import { DEFAULT_WINDOW } from "../settings/defaults.ts";
-import { outdatedFiles } from "../settings/docs/checks.ts";
 import { ownerOf } from "../settings/selection/owner.ts";
 import { type ParsedSelection, readSelection } from "../settings/selection/read.ts";
 import { selectionPath } from "./paths.ts";
@@ -25,7 +24,7 @@ export async function targetOf({ repo, config, worker }: Session): Promise<Targe
   return { repo: slug, repoUrl: url, worker, environment: config.environment, local: config.local };
 }
 
-/** Adds what the tracker, the runner and the worker's files have to say about these bookings. */
+/** Adds what the tracker and the runner have to say about these bookings. */
 async function annotate(session: Session, { plan, changeset }: PlannedNight): Promise<void> {
   const { runner } = session.settings;
   const requests = changeset.changes.filter(isBooking).map(({ request }) => request);
@@ -37,8 +36,6 @@ async function annotate(session: Session, { plan, changeset }: PlannedNight): Pr
     plan.notes.push(...preparations, ...outlook.notes);
     plan.cautions.push(...outlook.warnings);
   }
-  const outdated = runner === "routines" ? outdatedFiles((path) => session.repo.readConfigFile(path)) : [];
-  plan.notes.push(...outdated.map(({ summary }) => `${summary}. afk setup renews it.`));
 }
 
 /** Pre-flight and planning side by side: the plan, or everything that stands in its way. */

@@ -52,21 +52,7 @@ export interface Session extends Sources {
   renew(): Promise<Session>;
   /** Lets other commands change things again, before this one ends. */
   unlock(): void;
-  routines(): Promise<import("../runners/routines/routines.ts").Routines>;
-  relay(): ReturnType<typeof relay>;
-  listing(): ReturnType<import("../runners/routines/routines.ts").Routines["list"]>;
 }
-
-const relay = once(async () => {
-  const opened = (await import("../runners/routines/relay.ts")).openRelay(terminal);
-  process.once("exit", () => opened.close());
-  return opened;
-});
-
-const routines = once(async () => {
-  const [{ routinesClient }, { call }] = await Promise.all([import("../runners/routines/client.ts"), relay()]);
-  return routinesClient(call, systemClock, terminal);
-});
 
 interface SessionOptions {
   offline?: boolean;
@@ -95,6 +81,10 @@ function connect(basis: Basis): Session {
     const [{ connectGitHub }, origin] = await Promise.all([import("../github/api.ts"), repo.origin()]);
     return connectGitHub(origin, { clock, terminal, cacheFolder: join(stateFolder(repo.gitDir), "github") });
   });
+  async function mayCommit(): Promise<boolean> {
+    const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch()]);
+    return settings.claims === "tracker" && branch === defaultBranch;
+  }
   const tracker = once(async () => {
     refuseIfAny(config.trackerProblems);
     if (config.tracker === "markdown") {
@@ -108,7 +98,7 @@ function connect(basis: Basis): Session {
         fix: "Leave out --offline.",
       });
     const [{ gitHubTracker }, api] = await Promise.all([import("../trackers/github/index.ts"), gitHub(), repo.ready()]);
-    return gitHubTracker(api, repo.checkout, config.labels, terminal);
+    return gitHubTracker(api, repo.checkout, config.labels, terminal, { own: worker.own, mayCommit });
   });
   const pulls = once(async () => {
     const opened = (await import("../github/pulls.ts")).gitHubPulls(await gitHub());
@@ -149,9 +139,6 @@ function connect(basis: Basis): Session {
       const again = await openRepo(repo.root, { offline });
       return connect({ ...basis, repo: again, config: await loadConfig(again) });
     },
-    routines,
-    relay,
-    listing: once(async () => (await routines()).list()),
   };
 }
 

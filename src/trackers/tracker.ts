@@ -39,12 +39,12 @@ export interface TrackerReader {
   /** What the edits would change, as texts to diff. */
   preview(edits: TrackerEdit[]): Promise<FileChange[]>;
   /** What `prepare` would change, a line each. Throws where the tracker cannot be written. */
-  preparations(claims?: Selection["claims"]): Promise<string[]>;
+  preparations(): Promise<string[]>;
 }
 
 export interface Tracker extends TrackerReader {
-  /** Makes what claims need. Called once, before anything else is changed. With `ledger` it commits nothing. */
-  prepare(claims?: Selection["claims"]): Promise<void>;
+  /** Makes what claims need. Called once, before anything else is changed. */
+  prepare(): Promise<void>;
   /** The parent's claim, read afresh; in markdown, that of the working tree or else of HEAD. */
   claimOf(prd: Prd): Promise<"scheduled" | "in-progress" | undefined>;
   /** Sets or undoes a claim with no comment and no commit. */

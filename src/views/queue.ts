@@ -46,7 +46,10 @@ export function renderQueueable(prds: QueuedPrd[]): string[] {
   const rows = prds.map(({ id, title, slices, todo }) => [
     paint("bold", id),
     title,
-    ...workCells(slices.map(({ verifyAfter }) => verifyAfter), todo),
+    ...workCells(
+      slices.map(({ verifyAfter }) => verifyAfter),
+      todo,
+    ),
   ]);
   const headings = table(rows, 1);
   const alert = `  ${paint("yellow", "!")} `;

@@ -48,7 +48,9 @@ async function sessionOf(process) {
   const env = { GITHUB_API_URL: world.github?.url, GH_TOKEN: TOKEN };
   const connection = { clock, terminal, env, fetch: fetchOf(process) };
   const api = world.github && (await connectGitHub({ owner: "acme", name: "shop" }, connection));
-  const tracker = api ? gitHubTracker(api, checkout, LABELS, terminal) : markdownTracker(checkout, LABELS);
+  const tracker = api
+    ? gitHubTracker(api, checkout, LABELS, terminal, { own: false, mayCommit: async () => true })
+    : markdownTracker(checkout, LABELS);
   const runners = {
     routines: routinesRunner({ clock, terminal, transport: transportOf(process) }),
     local: { list: async () => ({ triggers: [], cutShort: false }) },

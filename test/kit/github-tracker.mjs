@@ -50,7 +50,7 @@ export async function openTracker({
   const names = { ...Object.fromEntries(ROLES.map((role) => [role, role])), ...labels };
   const tracker = gitHubTracker(api, checkout, names, terminal, {
     own,
-    onDefaultBranch: async () => branch === "main",
+    mayCommit: async () => branch === "main",
   });
   const read = (forOwn = own, only = undefined) => tracker.read({ own: forOwn, only });
   return {

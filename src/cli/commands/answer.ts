@@ -27,23 +27,42 @@ function splitWords(prd: string, words: string[], halts: Halt[]): { halt: Halt; 
   if (named) return { halt: named, typed: rest.join(" ") };
   const halt = onlyHalt(prd, halts);
   if (rest.length === 1 && /^#?\d+[a-z]?$/.test(first) && /\s/.test(rest[0] ?? ""))
-    throw new AfkError({ summary: `PRD ${prd} has no question on slice ${first}`, fix: "See what it asks:", command: `afk status ${shellWord(prd)}` });
+    throw new AfkError({
+      summary: `PRD ${prd} has no question on slice ${first}`,
+      fix: "See what it asks:",
+      command: `afk status ${shellWord(prd)}`,
+    });
   return { halt, typed: words.join(" ") };
 }
 
 async function answerTo(session: Session, { entry, slice, question, answer }: Halt, typed: string): Promise<string> {
   terminal.progress();
   const asked = `PRD ${entry.id}${slice ? `, slice ${slice.id} (${slice.title})` : ""} asks:\n\n${question}`;
-  const text = (typed || (terminal.interactive ? await writeInEditor(session.repo.git, asked, answer?.answer ?? "") : "")).trim();
-  if (text === "") throw new AfkError({ summary: "There is no answer, so nothing was changed", fix: "Give it in quotes:", command: `afk answer ${shellWord(entry.id)} "…"` });
+  const text = (
+    typed || (terminal.interactive ? await writeInEditor(session.repo.git, asked, answer?.answer ?? "") : "")
+  ).trim();
+  if (text === "")
+    throw new AfkError({
+      summary: "There is no answer, so nothing was changed",
+      fix: "Give it in quotes:",
+      command: `afk answer ${shellWord(entry.id)} "…"`,
+    });
   if (text.length <= MAX_CHARACTERS) return text;
-  throw new AfkError({ summary: "The answer is over 8,000 characters", output: typed ? undefined : text, fix: "Shorten it, or put the detail in the slice itself." });
+  throw new AfkError({
+    summary: "The answer is over 8,000 characters",
+    output: typed ? undefined : text,
+    fix: "Shorten it, or put the detail in the slice itself.",
+  });
 }
 
 function nextSteps({ claims, worker, settings }: Session, prd: string): string[] {
-  if (claims === "ledger" && !worker.own) return ["/afk-worker reads only the tracker, so write the answer into the slice too."];
+  if (claims === "ledger" && !worker.own)
+    return ["/afk-worker reads only the tracker, so write the answer into the slice too."];
   const now = settings.runner === "local" ? ` To go on now: afk run ${shellWord(prd)}` : "";
-  return [...(claims === "commits" ? ["Workers clone origin, so push: git push"] : []), `The next afk init selects it.${now}`];
+  return [
+    ...(claims === "commits" ? ["Workers clone origin, so push: git push"] : []),
+    `The next afk init selects it.${now}`,
+  ];
 }
 
 export async function run({ prd: name, text: words, diff, json }: AnswerOptions): Promise<number> {
@@ -57,5 +76,8 @@ export async function run({ prd: name, text: words, diff, json }: AnswerOptions)
   const changeset = planAnswer(halt, await answerTo(session, halt, typed), existing, session.clock.now(), timezone);
   const outcomes = await carryOut(session, { changeset, existing }, { json, diff });
   const isDone = outcomes.every(({ result }) => result === "done");
-  return reportResult(isDone ? outcomes.slice(-1) : outcomes, isDone ? nextSteps(session, prd) : [], { json, timezone });
+  return reportResult(isDone ? outcomes.slice(-1) : outcomes, isDone ? nextSteps(session, prd) : [], {
+    json,
+    timezone,
+  });
 }

@@ -27,7 +27,11 @@ export interface RunOptions extends Asks {
 
 /** The trigger to run: that of a run which was cut off, or else a new one. Undefined where it could not be booked. */
 async function triggerFor(session: Session, { prd: name, note, model, diff }: RunOptions): Promise<string | undefined> {
-  const [, observed, target] = await gather([passPreflight(session, {}), observe(session, { only: [name] }), targetOf(session)]);
+  const [, observed, target] = await gather([
+    passPreflight(session, {}),
+    observe(session, { only: [name] }),
+    targetOf(session),
+  ]);
   const { existing, failures } = await withAccount(session, observed, { runners: ["local"], entries: [] });
   refuseIfAny(failures);
   const prd = prdNamed(name, existing);
@@ -37,11 +41,24 @@ async function triggerFor(session: Session, { prd: name, note, model, diff }: Ru
     return interrupted;
   }
 
-  const context = { settings: session.settings, wishes: { [prd]: { note, model } }, existing, target, now: session.clock.now(), newKey };
+  const context = {
+    settings: session.settings,
+    wishes: { [prd]: { note, model } },
+    existing,
+    target,
+    now: session.clock.now(),
+    newKey,
+  };
   const { changeset, queued } = planRunNow(prd, context);
   const requests = changeset.changes.filter(isBooking).map(({ request }) => request);
   const [outlook, notes] = await gather([(await session.runner("local")).outlook(requests), session.noteOnCheckout()]);
-  print(sections(renderQueueable(queued), renderNotes([...notes, ...outlook.notes]), renderDiagnostics(outlook.warnings, "warning")));
+  print(
+    sections(
+      renderQueueable(queued),
+      renderNotes([...notes, ...outlook.notes]),
+      renderDiagnostics(outlook.warnings, "warning"),
+    ),
+  );
   if (diff) print(await diffsOf(session, { changeset, existing }));
   await session.approve(`Run PRD ${prd} now?`);
   const outcomes = await carryOut(session, { changeset, existing }, {});

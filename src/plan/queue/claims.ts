@@ -4,8 +4,8 @@ import type { Reason } from "../../generated/schemas.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
 import { rulesFor } from "../../runners/registry.ts";
-import { LONGEST_RUN, runState } from "../morning/state.ts";
 import type { Existing } from "../existing.ts";
+import { LONGEST_RUN, runState } from "../morning/state.ts";
 
 export type Claim =
   | { kind: "free" }
@@ -81,7 +81,11 @@ const needsPerson = (entry: Entry): boolean =>
   entry.haltsInLedger === true && !entry.dismissed && entry.outcome?.startsWith("halt-3e") === true;
 
 /** Says who holds a PRD, going by both the ledger and the tracker. With `follows`, a run that is over holds nothing. */
-export function claimsIn(existing: Pick<Existing, "entries" | "past" | "intents">, now: number, follows = false): (prd: Prd) => Claim {
+export function claimsIn(
+  existing: Pick<Existing, "entries" | "past" | "intents">,
+  now: number,
+  follows = false,
+): (prd: Prd) => Claim {
   const byPrd = new Map<string, Entry[]>();
   for (const entry of [...existing.past.filter(needsPerson), ...existing.entries])
     byPrd.set(entry.id, [...(byPrd.get(entry.id) ?? []), entry]);

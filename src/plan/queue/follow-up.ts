@@ -10,13 +10,20 @@ const MOST_TRIES = 2;
 const hasAnswerForAll = ({ answers }: Entry): boolean => answers.some(({ slice }) => slice === undefined);
 
 /** `runs` are those that worked on the PR. An answer to a run's halt gives what that run could not do a new start. */
-export function mendsFor({ conflicts, failedChecks, reviews }: PullState, runs: Entry[], note: string | undefined): Pick<Work, "todo" | "failedChecks" | "reviews"> {
+export function mendsFor(
+  { conflicts, failedChecks, reviews }: PullState,
+  runs: Entry[],
+  note: string | undefined,
+): Pick<Work, "todo" | "failedChecks" | "reviews"> {
   const tries = runs.slice(runs.findLastIndex(hasAnswerForAll) + 1).filter((run) => !wasCutShort(run));
-  const red = failedChecks.filter(({ name }) => tries.filter(({ assignment }) => assignment?.checks.includes(name)).length < MOST_TRIES);
+  const red = failedChecks.filter(
+    ({ name }) => tries.filter(({ assignment }) => assignment?.checks.includes(name)).length < MOST_TRIES,
+  );
 
   // The base moves on, so a conflict after one that was resolved is a new one.
   const latest = tries.slice(-MOST_TRIES);
-  const isHopeless = latest.length === MOST_TRIES && latest.every((run) => run.assignment?.todo.includes("conflict") && !succeeded(run));
+  const isHopeless =
+    latest.length === MOST_TRIES && latest.every((run) => run.assignment?.todo.includes("conflict") && !succeeded(run));
 
   const heard = runs.filter((run) => !wasCutShort(run) && !hasAnswerForAll(run));
   const upTo = Math.max(0, ...heard.map(({ assignment }) => assignment?.reviewsUpTo ?? 0));

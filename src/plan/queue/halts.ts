@@ -13,7 +13,15 @@ export interface Halt {
 }
 
 /** These say nothing about the work, so the same run may simply be tried again. */
-const CUT_SHORT: (Cause | undefined)[] = ["budget", "window", "signed-out", "stopped", "not-delivered", "red-at-start", "error"];
+const CUT_SHORT: (Cause | undefined)[] = [
+  "budget",
+  "window",
+  "signed-out",
+  "stopped",
+  "not-delivered",
+  "red-at-start",
+  "error",
+];
 
 export const succeeded = ({ outcome }: Entry): boolean => outcome?.startsWith("success") ?? false;
 
@@ -24,7 +32,8 @@ const isAbout = (id: string | undefined) => (item: Question) =>
   id === undefined || item.slice === undefined ? id === item.slice : sameId(item.slice, id);
 
 function haltOf(entry: Entry, slice?: Slice): Halt {
-  const question = entry.questions.find(isAbout(slice?.id))?.question ?? entry.rca ?? "The run halted, and gave no reason.";
+  const question =
+    entry.questions.find(isAbout(slice?.id))?.question ?? entry.rca ?? "The run halted, and gave no reason.";
   return { entry, slice, question, answer: entry.answers.findLast(isAbout(slice?.id)) };
 }
 

@@ -29,7 +29,11 @@ function idleReason({ prd, halts, forecast }: Facts, worker: Worker): Reason | u
   const code = "no-ready-slices";
   const asking = halts.flatMap(({ slice, answer }) => (slice && !answer ? slice.id : []));
   if (asking.length > 0)
-    return { code, message: `It waits for an answer on slice ${asking.join(", ")}`, fix: `Answer it: afk answer ${shellWord(prd.id)}` };
+    return {
+      code,
+      message: `It waits for an answer on slice ${asking.join(", ")}`,
+      fix: `Answer it: afk answer ${shellWord(prd.id)}`,
+    };
   const [warning] = isTaken ? forecast.warnings : [];
   if (warning) return { code, message: warning.message, fix: warning.fix };
   const fix = "Mark a slice as AFK and set it to ready-for-agent, or to your label for that";
@@ -66,7 +70,9 @@ function* reasonsAgainst(facts: Facts, existing: Existing, worker: Worker): Gene
 function inOtherPrs({ prd, work }: Facts, { delivered, claims }: Existing): Warning[] {
   if (claims !== "shared") return [];
   return (delivered?.pulls ?? []).flatMap((pull): Warning | [] => {
-    const ids = prd.slices.filter(({ id, ready }) => ready && pull.closes.includes(Number(id))).map(({ id }) => `#${id}`);
+    const ids = prd.slices
+      .filter(({ id, ready }) => ready && pull.closes.includes(Number(id)))
+      .map(({ id }) => `#${id}`);
     if (ids.length === 0 || pull.state !== "open" || pull.number === work?.pull?.number) return [];
     const message = `The open PR #${pull.number} closes ${ids.join(", ")}`;
     return { code: "in-other-pr", message, where: pull.url, fix: "Merge or close that PR first" };
@@ -74,14 +80,22 @@ function inOtherPrs({ prd, work }: Facts, { delivered, claims }: Existing): Warn
 }
 
 /** Every PRD, with its ready slices and whatever keeps it out of the queue. `wishes` are the selection's, by id. */
-export function buildQueue(existing: Existing, worker: Worker, now: number, wishes: Record<string, Wishes> = {}): QueuedPrd[] {
+export function buildQueue(
+  existing: Existing,
+  worker: Worker,
+  now: number,
+  wishes: Record<string, Wishes> = {},
+): QueuedPrd[] {
   const backlog = backlogOf(existing, worker);
   const claimOn = claimsIn(existing, now, worker.own && existing.delivered !== undefined);
   const queued = new Map<Prd, QueuedPrd>();
 
   function canStackOn(id: string): boolean {
     const base = existing.prds.find((prd) => prd.id === id);
-    return base !== undefined && (isBuilt(id, backlog) || comingRun(id, existing.entries) !== undefined || describe(base).queueable);
+    return (
+      base !== undefined &&
+      (isBuilt(id, backlog) || comingRun(id, existing.entries) !== undefined || describe(base).queueable)
+    );
   }
 
   function describe(parent: Prd): QueuedPrd {
@@ -112,7 +126,13 @@ export function buildQueue(existing: Existing, worker: Worker, now: number, wish
       warnings: [...warnings, ...prd.warnings, ...inOtherPrs(facts, existing)],
       slices: prd.slices
         .filter((slice) => worker.takes(slice))
-        .map((slice) => ({ id: slice.id, title: slice.title, verifyAfter: slice.verifyAfter, runs: running.has(slice), waitsOn: waitsOn(slice) })),
+        .map((slice) => ({
+          id: slice.id,
+          title: slice.title,
+          verifyAfter: slice.verifyAfter,
+          runs: running.has(slice),
+          waitsOn: waitsOn(slice),
+        })),
     };
     queued.set(parent, result);
     return result;

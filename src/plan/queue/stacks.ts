@@ -13,7 +13,10 @@ export function isBuilt(prd: string, backlog: Backlog): boolean {
 
 /** The PRD's booking on one of afk's own workers, where that has yet to end. */
 export const comingRun = (prd: string, entries: Entry[]): Entry | undefined =>
-  entries.find(({ id, phase, reconciled, assignment }) => id === prd && assignment && !reconciled && (phase === "scheduled" || phase === "working"));
+  entries.find(
+    ({ id, phase, reconciled, assignment }) =>
+      id === prd && assignment && !reconciled && (phase === "scheduled" || phase === "working"),
+  );
 
 /** The PRDs from this one round to itself, where its blockers lead back to it. */
 function cycleFrom(start: Prd, backlog: Backlog): string[] | undefined {
@@ -36,7 +39,8 @@ export function blockedReason(prd: Prd, backlog: Backlog, canStackOn?: (base: st
   const bases = backlog.basesOf(prd);
   const others = prd.blockers.flatMap((blocker) => (blocker.kind === "other" ? `"${blocker.text}"` : []));
   const cycle = cycleFrom(prd, backlog);
-  if (cycle) return blocked(`Its blockers form a cycle: ${cycle.join(" → ")}`, `Remove one of them, such as in ${prd.where}`);
+  if (cycle)
+    return blocked(`Its blockers form a cycle: ${cycle.join(" → ")}`, `Remove one of them, such as in ${prd.where}`);
   const [base, another] = bases;
   if (others.length === 0 && (base === undefined || (another === undefined && canStackOn?.(base)))) return undefined;
   const names = [...bases.map((id) => `PRD ${id}`), ...others].join(" and ");

@@ -34,7 +34,10 @@ export function pullOfRun({ pr, assignment, slot = 0 }: Entry, pulls: Pull[]): P
   const own = pulls.filter(canBeResult);
   if (number !== undefined) return own.find((pull) => pull.number === number);
   return own
-    .filter((pull) => pull.branch === assignment?.branch && (pull.state === "open" || (pull.mergedAt ?? pull.createdAt) >= slot))
+    .filter(
+      (pull) =>
+        pull.branch === assignment?.branch && (pull.state === "open" || (pull.mergedAt ?? pull.createdAt) >= slot),
+    )
     .sort((a, b) => a.createdAt - b.createdAt)[0];
 }
 
@@ -58,7 +61,9 @@ function trailOf(runs: Entry[], { pulls, branches }: Delivered): Trail {
   const { branch, pull } = traced.findLast((each) => each.branch) ?? {};
   const isInPlay = branch && (pull ? pull.state === "open" : branches.has(branch) && !trail.spent.has(branch));
   if (!isInPlay) return trail;
-  const onLine = traced.filter((each) => each.branch === branch && (each.pull?.state ?? "open") === "open").map(({ run }) => run);
+  const onLine = traced
+    .filter((each) => each.branch === branch && (each.pull?.state ?? "open") === "open")
+    .map(({ run }) => run);
   // A worker that died recorded nothing, but its commits name their slices.
   const slices = [...onLine.flatMap(({ closed }) => closed), ...(branches.get(branch) ?? [])];
   return { ...trail, line: { branch, pull, runs: onLine, slices: new Set(slices.map(idKey)) } };

@@ -32,7 +32,8 @@ function progressOf(parent: Prd, trail: Trail, worker: Worker): Progress {
 
   const halts = finished ? [] : haltsOf(parent, runs);
   const slices = parent.slices.map((slice): Slice => {
-    if (isMerged(slice) || (worker.own && line?.slices.has(idKey(slice.id)))) return { ...slice, open: false, ready: false };
+    if (isMerged(slice) || (worker.own && line?.slices.has(idKey(slice.id))))
+      return { ...slice, open: false, ready: false };
     return halts.some((halt) => halt.slice === slice && !halt.answer) ? { ...slice, ready: false } : slice;
   });
   return { trail, halts, finished, prd: { ...parent, slices } };
@@ -72,7 +73,8 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     return parent && progressFor(parent);
   }
   const blockersOf = (prd: Prd | undefined): string[] =>
-    prd?.blockers.flatMap((blocker) => (blocker.kind === "prd" && !progress(blocker.id)?.finished ? blocker.id : [])) ?? [];
+    prd?.blockers.flatMap((blocker) => (blocker.kind === "prd" && !progress(blocker.id)?.finished ? blocker.id : [])) ??
+    [];
 
   function basesOf(prd: Prd): string[] {
     const direct = [...new Set(blockersOf(prd))];
@@ -106,7 +108,13 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     const mends = state ? mendsFor(state, runs, note) : work;
     // A branch with no PR needs one more run even where every slice is on it, since that run opens the PR.
     const hasSlices = worker.forecast(prd).order.length > 0 || (!pull && !halts.some(({ answer }) => !answer));
-    return { ...work, ...mends, kind: "follow-up", pull, todo: [...mends.todo, ...(hasSlices ? (["slices"] as const) : [])] };
+    return {
+      ...work,
+      ...mends,
+      kind: "follow-up",
+      pull,
+      todo: [...mends.todo, ...(hasSlices ? (["slices"] as const) : [])],
+    };
   }
 
   return { progress, progressOf: progressFor, basesOf, workOf };

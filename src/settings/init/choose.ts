@@ -10,9 +10,18 @@ import { inStackOrder } from "../../plan/queue/stacks.ts";
 import { MAX_PRDS } from "../selection/keys.ts";
 
 /** With one of these the worker would refuse, or somebody else has the work in hand. */
-const WASTES_SLOT: Warning["code"][] = ["no-user-stories", "untagged-story", "blocker-cycle", "closed-blocker", "in-other-pr", "assigned", "outside-author"];
+const WASTES_SLOT: Warning["code"][] = [
+  "no-user-stories",
+  "untagged-story",
+  "blocker-cycle",
+  "closed-blocker",
+  "in-other-pr",
+  "assigned",
+  "outside-author",
+];
 
-export interface Candidate extends Pick<QueuedPrd, "id" | "title" | "stale" | "warnings" | "slices" | "todo" | "after"> {
+export interface Candidate
+  extends Pick<QueuedPrd, "id" | "title" | "stale" | "warnings" | "slices" | "todo" | "after"> {
   /** Where it is booked for this night. */
   slot?: number;
 }
@@ -38,13 +47,22 @@ function whyIdle({ todo, slices, warnings }: QueuedPrd): string | undefined {
 function whyWasted(prd: QueuedPrd, { prds }: Existing): string | undefined {
   const running = new Set(prd.slices.filter(({ runs }) => runs).map(({ id }) => id));
   const slices = prds.find(({ id }) => id === prd.id)?.slices.filter(({ id }) => running.has(id)) ?? [];
-  const looksFinished = prd.todo.every((code) => code === "slices") && slices.length > 0 && slices.every((slice) => slice.looksFinished);
-  const warning = prd.warnings.find(({ code }) => WASTES_SLOT.includes(code) || (looksFinished && code === "looks-finished"));
+  const looksFinished =
+    prd.todo.every((code) => code === "slices") && slices.length > 0 && slices.every((slice) => slice.looksFinished);
+  const warning = prd.warnings.find(
+    ({ code }) => WASTES_SLOT.includes(code) || (looksFinished && code === "looks-finished"),
+  );
   return whyIdle(prd) ?? warning?.message;
 }
 
 /** The user's bookings come first and in slot order, so that applying the new file leaves them as they are. */
-export function choose(wishes: Wishes, prds: QueuedPrd[], bookings: Map<string, Booking>, existing: Existing, now = Date.now()): Choice {
+export function choose(
+  wishes: Wishes,
+  prds: QueuedPrd[],
+  bookings: Map<string, Booking>,
+  existing: Existing,
+  now = Date.now(),
+): Choice {
   const queue = new Map(prds.map((prd) => [prd.id, prd]));
   const slotted = new Map([...bookings].filter(([, { standing }]) => standing !== "on-demand"));
   const named = resolveDesired(wishes.named, { existing, queue, excused: slotted, repoUrl: "" });
@@ -59,15 +77,23 @@ export function choose(wishes: Wishes, prds: QueuedPrd[], bookings: Map<string, 
   const ids = new Set([...booked, ...named.ids.filter((id) => !free.has(id))]);
   const notes: string[] = [];
   /** A base with an open PR is there to build on, and any other has to run first. */
-  const baseOf = (id: string) => free.get(id)?.after.find((base) => free.has(base) && !(free.get(base)?.pr && !free.get(base)?.todo.includes("slices")));
+  const baseOf = (id: string) =>
+    free
+      .get(id)
+      ?.after.find((base) => free.has(base) && !(free.get(base)?.pr && !free.get(base)?.todo.includes("slices")));
 
   /** Selects each of these, with what it builds on, unless there is an objection to any of that. Returns those that were new. */
   function select(wanted: string[], who: string, objection: (prd: QueuedPrd) => string | undefined): string[] {
     return wanted.filter((id) => {
       if (ids.has(id) || !free.has(id)) return false;
       const stack = inStackOrder([id], baseOf).filter((each) => !ids.has(each));
-      const [refused, why] = stack.flatMap((each) => free.get(each) ?? []).map((prd) => [prd.id, objection(prd)]).find(([, reason]) => reason) ?? [];
-      if (why) notes.push(`${who} left out ${id}: ${refused === id ? why : `It builds on ${refused}, which is left out`}`);
+      const [refused, why] =
+        stack
+          .flatMap((each) => free.get(each) ?? [])
+          .map((prd) => [prd.id, objection(prd)])
+          .find(([, reason]) => reason) ?? [];
+      if (why)
+        notes.push(`${who} left out ${id}: ${refused === id ? why : `It builds on ${refused}, which is left out`}`);
       else for (const each of stack) ids.add(each);
       return !why;
     });
@@ -84,8 +110,20 @@ export function choose(wishes: Wishes, prds: QueuedPrd[], bookings: Map<string, 
   const selected = new Set([...ids].slice(0, MAX_PRDS));
   const candidate = (id: string): Candidate => {
     const booking = slotted.get(id);
-    const unlisted = { id, title: booking?.entry.title ?? "", stale: false, warnings: [], slices: [], todo: [], after: [] };
+    const unlisted = {
+      id,
+      title: booking?.entry.title ?? "",
+      stale: false,
+      warnings: [],
+      slices: [],
+      todo: [],
+      after: [],
+    };
     return { ...(queue.get(id) ?? unlisted), slot: booking?.slot };
   };
-  return { selected: [...selected].map(candidate), offered: [...free.values()].filter(({ id }) => !selected.has(id)), notes: [...new Set(notes)] };
+  return {
+    selected: [...selected].map(candidate),
+    offered: [...free.values()].filter(({ id }) => !selected.has(id)),
+    notes: [...new Set(notes)],
+  };
 }

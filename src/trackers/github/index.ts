@@ -1,5 +1,4 @@
 import type { Terminal } from "../../core/terminal.ts";
-import type { Selection } from "../../generated/schemas.ts";
 import { LABELS_DOC } from "../../git/agent-docs.ts";
 import type { Checkout } from "../../git/checkout-port.ts";
 import { checkWriteAccess } from "../../github/access.ts";
@@ -21,7 +20,8 @@ import { isAtHome, issueWriter } from "./write.ts";
 export interface GitHubTrackerOptions {
   /** Whether the repo's worker is one of afk's own. It decides for an entry that does not say. */
   own: boolean;
-  onDefaultBranch(): Promise<boolean>;
+  /** Whether afk may commit to the branch that is checked out. */
+  mayCommit(): Promise<boolean>;
 }
 
 export function gitHubTracker(
@@ -29,20 +29,20 @@ export function gitHubTracker(
   checkout: Checkout,
   labels: Labels,
   terminal: Terminal,
-  options?: GitHubTrackerOptions,
+  { own: isOwn, mayCommit }: GitHubTrackerOptions,
 ): Tracker {
   const issues = issuesOf(api);
   const writer = issueWriter(issues, labels, api.clock);
   const isOwnPr: Tracker["isIntegrationPr"] = (prd, pull) => isIntegrationPr(prd, pull, { title: "reference" });
-  const keepsLedger = ({ assignment }: Entry) => assignment !== undefined || options?.own === true;
+  const keepsLedger = ({ assignment }: Entry) => assignment !== undefined || isOwn;
   const withRow = (text: string) => withLabelRow(text, "scheduled", labels.scheduled);
   /** Of the latest read, which `withResults` goes on from. */
   let threads = threadsOf(issues);
 
   /** A role with no row keeps its name, so the row can wait for a day on which a commit is welcome. */
-  async function addsRow(claims: Selection["claims"] | undefined): Promise<boolean> {
-    const text = claims === "ledger" ? undefined : checkout.read(LABELS_DOC);
-    return text !== undefined && withRow(text) !== text && (options?.onDefaultBranch() ?? true);
+  async function addsRow(): Promise<boolean> {
+    const text = checkout.read(LABELS_DOC);
+    return text !== undefined && withRow(text) !== text && mayCommit();
   }
 
   return {
@@ -71,20 +71,20 @@ export function gitHubTracker(
       return [...changes.values()].filter(({ before, after }) => before !== after);
     },
 
-    async preparations(claims) {
+    async preparations() {
       await checkWriteAccess(api, "Issues");
       const lines: string[] = [];
       if (!(await issues.isLabelDefined(labels.scheduled)))
         lines.push(`Create the label "${labels.scheduled}" in ${api.slug}`);
-      if (await addsRow(claims)) lines.push(`Add "${labels.scheduled}" to ${LABELS_DOC}, in a commit`);
+      if (await addsRow()) lines.push(`Add "${labels.scheduled}" to ${LABELS_DOC}, in a commit`);
       return lines;
     },
 
-    async prepare(claims) {
+    async prepare() {
       if (!api.tokenSource) throw noToken(api.slug);
       // Sent even where the label exists: it is the write that finds a read-only token before anything has changed.
       await writer.define("scheduled");
-      if (await addsRow(claims))
+      if (await addsRow())
         await checkout.commit([{ path: LABELS_DOC, edit: withRow }], "docs(afk): add the scheduled label");
     },
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { settleEntry } from "../../../src/apply/reconcile.ts";
 import { parseLedger, withAuthor } from "../../../src/ledger/format.ts";
+import { UNASKED } from "../../../src/plan/existing.ts";
 import { byUrgency } from "../../../src/plan/morning/attention.ts";
 import { describeRun } from "../../../src/plan/morning/run.ts";
 import { runState } from "../../../src/plan/morning/state.ts";
-import { UNASKED } from "../../../src/plan/existing.ts";
 import { planReconcile } from "../../../src/plan/replay.ts";
 import { renderStatus } from "../../../src/views/status.ts";
 import { entryText, NIGHT, REPO_URL, SLOTS } from "../../kit/fixtures.mjs";
