@@ -29,7 +29,7 @@ exec ${quoted(which.sync("git"))} "$@"
   ...Object.fromEntries(
     ["bin/systemd-inhibit", "bin/caffeinate"].map((name) => [
       name,
-      `#!/bin/sh\ncd ${quoted(root)} && echo "$*" >awake && cat; rm -f awake\n`,
+      `#!/bin/sh\ncase "$*" in *cat) cd ${quoted(root)} && touch awake && cat; rm -f awake ;; esac\n`,
     ]),
   ),
 });

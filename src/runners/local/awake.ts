@@ -1,22 +1,22 @@
 // Keeps the machine from sleeping, where the system has a way.
-import { spawn } from "node:child_process";
-import which from "which";
+import { execFile, spawn } from "node:child_process";
 
-/** Each holds for as long as its `cat` runs, which ends with afk however that ends. */
-const KEEPERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
-  darwin: ["caffeinate", "-i", "cat"],
-  linux: ["systemd-inhibit", "--what=idle:sleep", "--mode=block", "--who=afk", "--why=Runs are booked", "cat"],
-};
+/** Each keeps it awake for as long as the command after it runs. */
+const [KEEPER, ...OPTIONS]: [string, ...string[]] =
+  process.platform === "darwin"
+    ? ["caffeinate", "-i"]
+    : ["systemd-inhibit", "--what=idle:sleep", "--mode=block", "--who=afk", "--why=Runs are booked"];
 
-const keeper = KEEPERS[process.platform];
+const PROBE_MS = 3000;
 
-export const canKeepAwake = (): boolean => keeper !== undefined && which.sync(keeper[0], { nothrow: true }) !== null;
+/** It tries, since systemd may refuse, as in a container or over ssh. */
+export const canKeepAwake = (): Promise<boolean> =>
+  new Promise((answer) => execFile(KEEPER, [...OPTIONS, "true"], { timeout: PROBE_MS }, (error) => answer(!error)));
 
 /** Returns what lets it sleep again. `refused` is called where the system does not go along. */
 export function keepAwake(refused: () => void): () => void {
-  if (!keeper) return () => {};
-  const [program, ...args] = keeper;
-  const child = spawn(program, args, { stdio: ["pipe", "ignore", "ignore"], detached: true });
+  // `cat` ends with its input, and so with afk, however that ends.
+  const child = spawn(KEEPER, [...OPTIONS, "cat"], { stdio: ["pipe", "ignore", "ignore"], detached: true });
   child.on("error", refused).on("exit", (code) => code && refused());
   child.unref();
   return () => child.stdin.destroy();

@@ -10,7 +10,19 @@ export interface Circumstances {
   /** False for `afk run`, which has a person in front of it. */
   isBooked: boolean;
   canKeepAwake: boolean;
+  /** Whether the way to origin may end with the user's ssh login. */
+  needsLogin: boolean;
 }
+
+const UNCAPPED = {
+  summary: "The agent reports no cost, so no budget can stop a run",
+  fix: "Set a spending limit with its provider.",
+};
+
+const FORWARDED_AGENT = {
+  summary: "If git uses a forwarded ssh agent, runs cannot reach origin once you log out",
+  fix: "Give this machine a key of its own, or use an https URL for origin.",
+};
 
 const code = (command: string): string => `\`${oneLine(command)}\``;
 
@@ -54,9 +66,6 @@ export function outlookOf(settings: LocalSettings, given: Circumstances): { note
     given.isBooked && awakeNote(given),
   ];
   const isUncapped = !given.agent.reportsCost && (settings.budget !== undefined || given.account?.pays === "api-key");
-  const uncapped = {
-    summary: "The agent reports no cost, so no budget can stop a run",
-    fix: "Set a spending limit with its provider.",
-  };
-  return { notes: notes.flatMap((note) => note || []), warnings: isUncapped ? [uncapped] : [] };
+  const warnings = [isUncapped && UNCAPPED, given.isBooked && given.needsLogin && FORWARDED_AGENT];
+  return { notes: notes.flatMap((note) => note || []), warnings: warnings.flatMap((warning) => warning || []) };
 }

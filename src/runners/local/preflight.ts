@@ -14,6 +14,7 @@ import { outlookOf } from "./outlook.ts";
 import { isOnDemand, NO_SETTINGS } from "./rules.ts";
 import type { LocalContext } from "./runner.ts";
 import { readBookings } from "./store.ts";
+import { leansOnSshLogin } from "./unattended.ts";
 
 const MB = 1024 * 1024;
 const LEAST_ROOM = 500 * MB;
@@ -31,7 +32,7 @@ function requireRoom(): void {
   });
 }
 
-export function localPreflight({ settings, pullWriter, terminal }: LocalContext) {
+export function localPreflight({ repo, settings, pullWriter, terminal }: LocalContext) {
   // Asking starts the agent's program, and both pre-flight and the plan want the answer.
   const accounts = new Map<string, Promise<Account>>();
   function accountOf({ agent: setting }: LocalSettings): Promise<Account> {
@@ -64,7 +65,8 @@ export function localPreflight({ settings, pullWriter, terminal }: LocalContext)
         // Where this fails, pre-flight has said why.
         account: await accountOf(first.settings).catch(() => undefined),
         isBooked: !isOnDemand(first),
-        canKeepAwake: canKeepAwake(),
+        canKeepAwake: !isOnDemand(first) && (await canKeepAwake()),
+        needsLogin: await leansOnSshLogin(repo),
       });
     },
 

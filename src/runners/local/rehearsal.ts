@@ -6,9 +6,11 @@ import { thisProcess } from "./locks.ts";
 import { prune } from "./prune.ts";
 import { canonical, isOnDemand } from "./rules.ts";
 import type { LocalContext } from "./runner.ts";
+import { requireOriginUnasked } from "./unattended.ts";
 
 /** Tries `install` and `check` in a fresh clone, unless they have passed with these settings before. */
 export async function rehearseOnce(requests: LocalRequest[], { repo, clock, terminal }: LocalContext): Promise<void> {
+  if (terminal.interactive && !requests.every(isOnDemand)) await requireOriginUnasked(repo);
   for (const request of requests) {
     const { install, check, sandbox } = request.settings;
     const passed = stateFolder(

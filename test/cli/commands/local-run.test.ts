@@ -60,3 +60,12 @@ localScenario("only the first apply with given settings rehearses", counted, asy
   expect(w.read("../checks")).toBe("ran\n");
   expect((await w.fails("logs", "003")).stderr).toContain('no run of "003"');
 });
+
+localScenario("an ssh key that needs a terminal is refused in the evening", { ...markdown, prds: 1 }, async (w) => {
+  const asks = '#!/bin/sh\n(: </dev/tty) 2>/dev/null || { echo "Permission denied (publickey)" >&2; exit 255; }\n';
+  w.writeOutside({ "bin/ssh": asks + w.read("../bin/ssh") });
+  w.select(w.ids);
+  const { code, text } = await w.terminal("apply", "--auto-approve");
+  expect([code, text]).toEqual([1, expect.stringMatching(/without a terminal.*publickey.*ssh-add/s)]);
+  expect(w.bookings()).toEqual([]);
+});

@@ -62,6 +62,7 @@ test.each([
   [{ check: null }, {}, "unverified"],
   [{ overage: "allow" }, {}, "paid extra usage"],
   [{}, { canKeepAwake: false }, "cannot keep this machine awake"],
+  [{}, { needsLogin: true }, "forwarded ssh agent"],
   [{ budget: 5 }, { agent: { name: "codex", reportsCost: false } }, "no budget can stop a run"],
 ])("the plan tells of %j %j", (settings, given, text) => {
   expect(JSON.stringify(outlook(settings, given))).toContain(text);
