@@ -30,7 +30,7 @@ export interface Bench {
 interface Setup {
   settings: LocalSettings;
   ports: RehearsalPorts;
-  log: Log;
+  log: Pick<Log, "step" | "detail">;
   signal?: AbortSignal;
 }
 

@@ -8,8 +8,7 @@ import { plainText, withoutSecrets } from "./secrets.ts";
 
 /** Past this, the log gets only afk's own steps. */
 const DETAIL_BYTES = 20 * 1024 * 1024;
-/** One step's share, so that an agent that never stops talking leaves room for the rest of the run. */
-const STEP_BYTES = 1024 * 1024;
+const STEP_BYTES = 2000;
 const ENTRY_BYTES = 32 * 1024;
 
 export const logFile = (folder: string): string => join(folder, "run.log");
@@ -17,6 +16,8 @@ export const logFile = (folder: string): string => join(folder, "run.log");
 export interface Log {
   /** One of afk's own steps. It is also shown as progress. */
   step(line: string): void;
+  /** A line for the log alone. */
+  note(line: string): void;
   /** What an agent or a command said. It is indented, so that it cannot pass for a step. */
   detail(text: string): void;
 }
@@ -24,7 +25,6 @@ export interface Log {
 export function openLog({ folder, clock, progress }: RehearsalPorts, timezone: string): Log {
   const file = logFile(folder);
   let size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-  let room = 0;
 
   function append(text: string): void {
     size += Buffer.byteLength(text);
@@ -35,19 +35,21 @@ export function openLog({ folder, clock, progress }: RehearsalPorts, timezone: s
     }
   }
 
+  function note(text: string): string {
+    const line = oneLine(cutToBytes(withoutSecrets(text), STEP_BYTES));
+    append(`${localTime(clock.now(), timezone)} ${line}\n`);
+    return line;
+  }
+
   return {
-    step(text) {
-      const line = cutToBytes(withoutSecrets(text), 2000);
-      append(`${localTime(clock.now(), timezone)} ${oneLine(line)}\n`);
-      room = Math.min(STEP_BYTES, DETAIL_BYTES - size);
-      progress(oneLine(line));
-    },
+    note,
+    step: (text) => progress(note(text)),
 
     detail(text) {
-      if (room <= 0 || !text.trim()) return;
+      if (size >= DETAIL_BYTES || !text.trim()) return;
       const lines = withoutSecrets(plainText(cutToBytes(text.trimEnd(), ENTRY_BYTES))).replace(/^/gm, "      ");
-      room -= Buffer.byteLength(lines) + 1;
-      append(`${lines}\n${room <= 0 ? "      [... the rest of this step's output is left out ...]\n" : ""}`);
+      append(`${lines}\n`);
+      if (size >= DETAIL_BYTES) append("      [The log is full, so further output is left out.]\n");
     },
   };
 }

@@ -46,8 +46,7 @@ async function finish(context: Context): Promise<Ended> {
   await recordResult(context, end.result);
   progress.end = end;
   context.save();
-  log.step(end.summary);
-  return end;
+  return told(end, log);
 }
 
 /** Reads what the run is to do. It is not to start where the ledger or the tracker no longer allows it. */
@@ -76,7 +75,7 @@ const notOurs = ({ prd }: LocalRequest): RunEnd => ({
 });
 
 function told(end: RunEnd, log: Log): RunEnd {
-  log.step(end.summary);
+  log.note(end.summary);
   return end;
 }
 

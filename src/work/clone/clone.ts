@@ -54,7 +54,12 @@ export async function makeClone(repo: Repo, folder: string, signal?: AbortSignal
 
   const gitDir = join(root, ".git");
   // It starts in the user's checkout, where a relative path to a signing key or a credential helper means theirs.
-  const git = gitWith(repo.root, { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root });
+  const git = gitWith(repo.root, {
+    ...env,
+    GIT_DIR: gitDir,
+    GIT_WORK_TREE: root,
+    GIT_INDEX_FILE: join(gitDir, "index"),
+  });
   const configFile = join(gitDir, "config");
   let config = readFileSync(configFile, "utf8");
 

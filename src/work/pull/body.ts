@@ -14,7 +14,7 @@ import type { Evidence } from "./evidence.ts";
 const [START, END] = ["<!-- afk:start -->", "<!-- afk:end -->"];
 const PARTIAL = "[partial]";
 /** In bytes. All sections together stay well within GitHub's 65,536 characters. */
-const ROOM = { section: 20_000, output: 3000 };
+const ROOM = { section: 16_000, output: 3000 };
 const MOST_ROWS = 100;
 
 /** What the PR says of the branch and the run. */

@@ -1,7 +1,7 @@
 // Other commits come into the run's branch by a merge, so nothing on it is ever rewritten.
 import { baseOf } from "../base.ts";
 import { mergeBase as commonAncestor, contains, fetchBranches, fetchCommit } from "../clone/branches.ts";
-import { commitTree } from "../clone/commits.ts";
+import { builtSlices, commitTree } from "../clone/commits.ts";
 import { type Merge, startMerge } from "../clone/merge.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
@@ -33,9 +33,13 @@ async function resolve(run: Run, merge: Merge, title: string, more: { fault?: Fa
 }
 
 /** The commits of merged PRs that the branch is stacked on and that the base lacks, as after a squash. */
-async function squashedCommits({ clone, base, head }: Run): Promise<string[]> {
+async function squashedCommits({ clone, base, head, progress }: Run): Promise<string[]> {
+  const { after } = progress.work;
+  if (!after || base.merged.length === 0) return [];
+  // A PR that was rebased before its merge no longer has the commits that this branch started from.
+  const started = (await builtSlices(clone, after.prd, head, base.tip)).slice(-1).map(({ commit }) => commit);
   const squashed: string[] = [];
-  for (const commit of base.merged) {
+  for (const commit of new Set([...base.merged, ...started])) {
     const shared = (await fetchCommit(clone, commit, "origin")) && (await commonAncestor(clone, head, commit));
     if (shared && !(await contains(clone, base.tip, shared))) squashed.push(commit);
   }

@@ -8,6 +8,7 @@ import { commitTree, type Message, treeOf } from "../clone/commits.ts";
 import { type Merge, unresolved } from "../clone/merge.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
+import { Halt } from "../halt.ts";
 import { labelOf, type TaskResult } from "../progress.ts";
 import { repairPrompt } from "../prompts/prompts.ts";
 import { listed } from "../words.ts";
@@ -66,6 +67,13 @@ async function commitWork(run: Run, task: Task, tree: string, summary: string, i
   return commit;
 }
 
+/** An agent that crashes on one task after another, as without a network, says nothing about either task. */
+function haltIfAgentIsBroken({ progress }: Run, { crashed, summary, output }: TaskResult): void {
+  if (!crashed || !progress.tasks.at(-1)?.crashed) return;
+  progress.tasks.pop();
+  throw new Halt({ cause: "error", reason: `The agent fails whatever it is given. ${summary}`, output });
+}
+
 /** Leaves the clone at the branch's newest commit, and notes the result. A Halt passes through, and notes none. */
 export async function perform(run: Run, task: Task): Promise<TaskResult> {
   const { clone, log, progress } = run;
@@ -100,9 +108,11 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
 
   async function attempts(): Promise<Omit<TaskResult, "step">> {
     let fault: Fault | undefined;
+    let crashed = true;
     for (let round = 0; round <= REPAIRS; round++) {
       const reply = await ask(fault && repairPrompt(fault, changes, REPAIRS - round + 1));
       const summary = share(reply.summary);
+      crashed &&= reply.result === "failed";
       if (reply.result === "blocked")
         return { verdict: "blocked", summary: summary || "It gave no question.", patch: await giveUp() };
       fault = await faultIn(run, task, reply, changes, from);
@@ -121,7 +131,7 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       await restore(clone, changes.tree);
     }
     const output = run.forOthers(fault?.output ?? "");
-    return { verdict: "failed", summary: share(fault?.summary ?? ""), output, patch: await giveUp() };
+    return { verdict: "failed", summary: share(fault?.summary ?? ""), output, crashed, patch: await giveUp() };
   }
 
   const outcome = await attempts().catch(async (error) => {
@@ -130,6 +140,7 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
     throw error;
   });
   const result = { step, slice: slice?.id, ...outcome, undone: [...undone].slice(0, 50) };
+  haltIfAgentIsBroken(run, result);
   progress.tasks.push(result);
   run.save();
   log.step(`${label}: ${result.verdict}${result.commit ? ` in ${result.commit.slice(0, 7)}` : ""}`);

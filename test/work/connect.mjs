@@ -1,0 +1,58 @@
+// The ports of a run, on a real clone and a stand-in GitHub.
+import { join } from "node:path";
+import { openRepo } from "../../src/git/repo.ts";
+import { connectGitHub } from "../../src/github/api.ts";
+import { gitHubPullWriter } from "../../src/github/pull-writer.ts";
+import { gitHubPulls } from "../../src/github/pulls.ts";
+import { gitLedger } from "../../src/ledger/branch.ts";
+import { branchName } from "../../src/model/branch.ts";
+import { ROLES } from "../../src/model/prd.ts";
+import { localWorker } from "../../src/runners/local/worker.ts";
+import { gitHubTracker } from "../../src/trackers/github/index.ts";
+import { markdownTracker } from "../../src/trackers/markdown/index.ts";
+
+const labels = Object.fromEntries(ROLES.map((role) => [role, role]));
+const terminal = { notice() {}, progress() {} };
+
+/** `work` holds what differs from a plain build. The clock never waits. */
+export async function connect({ home, root, url, fetch, request, trigger, work }) {
+  const clock = {
+    ahead: 0,
+    now: () => Date.now() + clock.ahead,
+    async sleep(ms) {
+      clock.ahead += ms;
+    },
+  };
+  const repo = await openRepo(root);
+  const env = { PATH: "/nonexistent", GITHUB_API_URL: url, GH_TOKEN: "a-token" };
+  const api = await connectGitHub({ owner: "acme", name: "shop" }, { clock, terminal, fetch, env });
+  const tracker =
+    request.settings.tracker === "github"
+      ? gitHubTracker(api, repo.checkout, labels, terminal, { own: true, onDefaultBranch: async () => false })
+      : markdownTracker(await repo.onOrigin([".scratch"]), labels);
+  return {
+    ...{ repo, clock, tracker, labels, trigger, worker: localWorker },
+    folder: join(home, "state", trigger),
+    cache: join(home, "cache"),
+    hidden: [join(home, "state")],
+    ledger: gitLedger(repo, clock),
+    pulls: gitHubPulls(api),
+    pullWriter: gitHubPullWriter(api),
+    signal: new AbortController().signal,
+    progress() {},
+    paused() {},
+    async readWork() {
+      const prd = (await tracker.read({ own: true })).find(({ id }) => id === request.prd);
+      const build = {
+        kind: "build",
+        todo: [],
+        prd,
+        branch: branchName(prd),
+        failedChecks: [],
+        reviews: [],
+        answers: [],
+      };
+      return { ...build, ...(work?.todo && { kind: "follow-up" }), ...work };
+    },
+  };
+}

@@ -1,0 +1,119 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { expect, onTestFinished, test } from "vitest";
+import which from "which";
+import { BRANCH, stage } from "./stage.mjs";
+
+/** `die NAME` kills the run the first time that it is reached under this name. */
+const DIE = `die() { [ -e "$HOME/died/$1" ] || { touch "$HOME/died/$1"; kill -KILL "$(cat "$HOME/pid")"; exit 1; }; }`;
+
+/** Each effect is known by its command and the tree that it is about, which stay the same when it is repeated. */
+const GIT = `#!/bin/sh
+${DIE}
+git='${which.sync("git")}'
+for last; do :; done
+case $1 in
+  clone | checkout | merge) effect=$1 ;;
+  commit-tree | reset | push) effect=$1-$("$git" rev-parse "\${last%%:*}^{tree}") ;;
+  *) exec "$git" "$@" ;;
+esac
+case $effect in *"$ONLY"*) ;; *) exec "$git" "$@" ;; esac
+die "before-$effect"
+"$git" "$@"; code=$?
+die "after-$effect"
+exit $code
+`;
+
+async function killable(s) {
+  const program = join(s.home.root, "run.mjs");
+  await build({
+    ...{ entryPoints: ["test/work/killable.mjs"], outfile: program, bundle: true, format: "esm", platform: "node" },
+    ...{ loader: { ".md": "text" }, mainFields: ["module", "main"], define: { __filename: "import.meta.url" } },
+    banner: { js: 'import { createRequire as made } from "node:module"; const require = made(import.meta.url);' },
+  });
+  await s.github.start();
+  onTestFinished(() => s.github.stop());
+  s.home.write({ "bin/git": GIT, "died/.keep": "", "die.sh": DIE });
+
+  /** Resolves to the run's end, or to undefined where it was killed. */
+  return async (connection, only = "") => {
+    const env = { ...process.env, PATH: `${join(s.home.root, "bin")}:${process.env.PATH}`, ONLY: only };
+    const child = spawn(process.execPath, [program, JSON.stringify(connection)], {
+      env,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    s.github.onRequest = (request, when) => {
+      const name = `died/${when}-${request.replace(/\W+/g, "-")}`;
+      if (only || request.startsWith("GET") || s.has(name)) return;
+      s.home.write({ [name]: "" });
+      child.kill("SIGKILL");
+      if (when === "before") s.github.fail(new RegExp(request), { status: 503 });
+    };
+    const [output, [code]] = await Promise.all([child.stdout.toArray(), once(child, "close")]);
+    return code === null ? undefined : JSON.parse(output.join(""));
+  };
+}
+
+async function untilItEnds(start, connection) {
+  for (let starts = 0; starts < 60; starts++) {
+    const end = await start(connection);
+    if (end) return end;
+  }
+  throw new Error("The run never ends");
+}
+
+const deaths = (s) => readdirSync(join(s.home.root, "died"));
+
+test("a run that is killed before and after each of its effects comes to the same end", {
+  timeout: 400_000,
+}, async () => {
+  const dying = '. "$HOME/die.sh"; implement; die agent';
+  const check = '. "$HOME/die.sh"; die "check-$(ls src | wc -l)"; sh check.sh';
+  const s = stage({ slices: ["None", "01"], settings: { check }, steps: { "02": dying, review: "implement" } });
+  const start = await killable(s);
+  const first = await s.book();
+  expect(await untilItEnds(start, first.connection)).toMatchObject({ complete: true });
+
+  expect(deaths(s).filter((name) => name.startsWith("after-push"))).toHaveLength(4);
+  expect(deaths(s)).toEqual(expect.arrayContaining(["agent", "before-POST-pulls", "after-POST-pulls"]));
+  expect([s.subjects(), s.github.pulls.length]).toEqual([["feat: part 1", "feat: part 2"], 1]);
+  expect(await first.entry()).toMatchObject({
+    outcome: "success",
+    closed: ["01", "02"],
+    checked: s.origin.git("rev-parse", BRANCH),
+  });
+  // Once a slice is noted as finished, no kill makes the agent do it again.
+  expect(first.log().match(/slice 01: done in/g)).toHaveLength(1);
+  expect(first.log().split("slice 01: done in")[1]).not.toContain("slice 01: the agent");
+
+  const pull = await first.ports.pulls.get(s.github.pulls[0].number);
+  const second = await s.book({ work: { todo: ["review"], pull, note: "Rename it." } });
+  expect(await untilItEnds((connection) => start(connection), second.connection)).toMatchObject({ complete: true });
+  expect([s.subjects().length, s.github.pulls.length, s.github.commentsOn(pull.number).length]).toEqual([3, 1, 1]);
+  expect(readdirSync(join(second.ports.folder, "work"))).toEqual([]);
+});
+
+/** Kills the run while its first slice is committed and not yet pushed. */
+async function killedBeforePush() {
+  const s = stage({ slices: ["None", "None"] });
+  const start = await killable(s);
+  const booking = await s.book();
+  s.origin.write({ "hooks/update": `#!/bin/sh\n${DIE}\ncase $1 in *feature*) die push; esac\n` });
+  expect(await start(booking.connection, "no effect")).toBeUndefined();
+  return { s, ...booking };
+}
+
+test("a dead run that is stopped delivers the slice that it had not pushed", async () => {
+  const { s, go } = await killedBeforePush();
+  expect((await go({ signal: AbortSignal.abort() })).result).toMatchObject({ cause: "stopped", closed: ["01"] });
+  expect([s.subjects(), s.calls()]).toEqual([["feat: part 1"], ["01.1"]]);
+});
+
+test("a dead run whose clone is damaged does the unpushed slice again", async () => {
+  const { s, go, ports } = await killedBeforePush();
+  rmSync(join(ports.folder, "work/1/clone/.git/objects"), { recursive: true });
+  expect([(await go()).complete, s.calls()]).toEqual([true, ["01.1", "01.2", "02.1"]]);
+});

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { issuesClosedBy } from "../../../src/model/pull.ts";
+import { localWorker } from "../../../src/runners/local/worker.ts";
+import { bodyOf, commentOf, titleOf } from "../../../src/work/pull/body.ts";
+
+function told(count, words) {
+  const slices = Array.from({ length: count * 2 }, (_, index) => ({
+    id: `${index + 100}`,
+    title: words,
+    open: true,
+    blockers: [],
+  }));
+  const tasks = slices
+    .slice(count)
+    .map(({ id }) => ({ step: "slices", slice: id, verdict: "blocked", summary: words, output: words }));
+  const context = {
+    request: { settings: { check: "npm test", tracker: "github" } },
+    ports: { worker: localWorker, clock: { now: () => 600_000 } },
+    progress: {
+      work: { prd: { id: "9", issue: 9, slices } },
+      tasks,
+      usage: { tokens: 12_345, dollars: 1.5 },
+      startedAt: 0,
+    },
+    forOthers: (text) => text,
+  };
+  const paths = Array(count).fill(words);
+  const account = {
+    head: "abc",
+    built: slices.slice(0, count).map(({ id }) => ({ id, summary: words })),
+    left: slices.slice(count),
+    stop: { reason: words },
+    evidence: { tests: paths, deleted: paths, weakened: paths, definitions: paths },
+  };
+  return { body: (existing) => bodyOf(context, account, existing), comment: commentOf(context, account) };
+}
+
+test.each([1, 10, 100, 500])("a body with %i slices and endless summaries fits, and closes each", (count) => {
+  const { body, comment } = told(count, "<語>".repeat(3000));
+  expect(Math.max(Buffer.byteLength(body()), Buffer.byteLength(comment))).toBeLessThan(65_000);
+  expect(issuesClosedBy(body(), "acme/shop")).toHaveLength(count);
+  expect(body()).toContain("This run took 10 minutes, 12,345 tokens, $1.50.");
+});
+
+test.each([
+  "Closes #7 and fixes acme/shop#7, resolves GH-7, closes https://github.com/acme/shop/issues/7",
+  "cc @octocat, @acme/team and &#64;octocat",
+  "```\n<!-- afk:end -->\n<!-- unclosed",
+  "![x](https://example.com/?secret) <img src=x> `` ` ``",
+])("an agent's words stay words: %s", (words) => {
+  const { body, comment } = told(1, words);
+  expect(issuesClosedBy(body(), "acme/shop")).toEqual([100]);
+  expect(body() + comment).not.toMatch(/#7|GH-7|issues\/7|@[a-z]|&#64/);
+  expect(body().replace(/`[^`\n]*`/g, "")).not.toMatch(/(?<!\\)(\[x|<img)/);
+  expect(body(`Mine.\n\n${body()}\n\nMine too.`)).toBe(`Mine.\n\n${body()}\n\nMine too.`);
+});
+
+test("a title keeps a person's wording, and says whether the PR is partial", () => {
+  const prd = { id: "001", title: "Gift cards" };
+  expect([titleOf(prd, true), titleOf(prd, false, "Cards, v2 [partial]")]).toEqual([
+    "PRD 001: Gift cards [partial]",
+    "Cards, v2",
+  ]);
+});

@@ -1,0 +1,80 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { AfkError } from "../../../src/core/diagnostics.ts";
+import { agentFor } from "../../../src/work/agents/registry.ts";
+import { stage } from "../stage.mjs";
+
+const disk = vi.hoisted(() => ({ free: 1e9 }));
+vi.mock("../../../src/work/agents/registry.ts");
+vi.mock("node:fs", async (original) => ({
+  ...(await original()),
+  statfsSync: () => ({ bavail: disk.free, bsize: 1, blocks: 1e9 }),
+}));
+
+/** An agent with sessions and a cost. It gives these replies in turn, and writes the files that each lists. */
+function scripted(replies, account = async () => ({ pays: "api-key" })) {
+  const turns = [];
+  disk.free = 1e9;
+  async function turn(given) {
+    const { files = { [`${given.task}.txt`]: "work" }, free = disk.free, ...reply } = replies[turns.length] ?? {};
+    turns.push(given);
+    disk.free = free;
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(given.sandbox.clone, name), text);
+    return { result: "done", summary: "", session: { id: `session ${given.task}` }, usage: {}, ...reply };
+  }
+  vi.mocked(agentFor).mockReturnValue({ reportsCost: true, howToAnswer: "Answer.", account, turn });
+  return turns;
+}
+
+test("a slice has one session through a limit and a repair, and the next slice a fresh one", async () => {
+  const usage = { tokens: 100, dollars: 2 };
+  const turns = scripted([
+    { result: "limit", usage },
+    { files: { flag: "red" }, usage },
+    { files: { flag: "" } },
+    { usage },
+  ]);
+  const settings = { check: "! grep -s red flag" };
+  const run = await stage({ slices: ["None", "None"], settings }).run({ model: "opus" });
+
+  expect(turns.map(({ session, budget }) => [session?.id, budget])).toEqual([
+    [undefined, 25],
+    ["session 01", 23],
+    ["session 01", 21],
+    [undefined, 21],
+  ]);
+  expect(turns.map(({ prompt }) => prompt.match(/^.{0,20}/)[0])).toEqual([
+    "You are working unat",
+    "## After a pause",
+    "## Your work was not",
+    "You are working unat",
+  ]);
+  expect(turns[0]).toMatchObject({ model: "opus", overage: "wait", prd: "001", task: "01" });
+  expect(await run.entry()).toMatchObject({ outcome: "success", tokens: 300, dollars: 6 });
+});
+
+test.each([
+  ["budget", [{ usage: { dollars: 25 } }]],
+  ["budget", [{}, { result: "budget" }]],
+  ["signed-out", [{}, { result: "signed-out" }]],
+  ["error", [{}, { result: "failed", free: 0 }]],
+  ["error", [{}, ...Array(6).fill({ result: "failed", summary: "It cannot connect.", files: {} })]],
+])("a stop keeps the finished slices and blames none: %s %#", async (cause, replies) => {
+  scripted(replies);
+  const { result } = await stage({ slices: ["None", "None", "None"] }).run();
+  expect(result).toMatchObject({ outcome: "halt-3a", cause, closed: ["01"], needsInfo: [], left: ["02", "03"] });
+});
+
+test("a login has no budget, and a silent agent has used up one try", async () => {
+  const replies = [{ result: "silent", summary: "It was silent.", usage: { dollars: 99 } }];
+  const turns = scripted(replies, async () => ({ pays: "login" }));
+  expect((await stage().run()).complete).toBe(true);
+  expect(turns[1]).toMatchObject({ budget: undefined, prompt: expect.stringContaining("It was silent.") });
+});
+
+test("an agent that was signed out since the evening is not started", async () => {
+  const turns = scripted([], () => Promise.reject(new AfkError({ summary: "claude is signed out", fix: "Sign in." })));
+  const { result } = await stage().run();
+  expect([result.cause, result.rca, turns]).toEqual(["signed-out", "claude is signed out. Sign in.", []]);
+});
