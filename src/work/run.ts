@@ -74,7 +74,7 @@ const notOurs = ({ prd }: LocalRequest): RunEnd => ({
   summary: `${prd} did not run, since its booking has been released or replaced.`,
 });
 
-function told(end: RunEnd, log: Log): RunEnd {
+function told<T extends RunEnd>(end: T, log: Log): T {
   log.note(end.summary);
   return end;
 }

@@ -31,8 +31,10 @@ async function killable(s) {
   const program = join(s.home.root, "run.mjs");
   await build({
     ...{ entryPoints: ["test/work/killable.mjs"], outfile: program, bundle: true, format: "esm", platform: "node" },
+    // These runs have no sandbox.
+    external: ["./runtime.ts"],
     ...{ loader: { ".md": "text" }, mainFields: ["module", "main"], define: { __filename: "import.meta.url" } },
-    banner: { js: 'import { createRequire as made } from "node:module"; const require = made(import.meta.url);' },
+    banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
   });
   await s.github.start();
   onTestFinished(() => s.github.stop());

@@ -16,7 +16,7 @@ test("what a program says cannot pass for a step, or steer the terminal", () => 
   const log = open();
   log.step("slice 01:\nrunning");
   log.detail("\u001b[31mred\u001b[0m\u0007\n20:08 slice 01: done");
-  expect(read()).toBe("20:07 slice 01: running\n      red \n      20:08 slice 01: done\n");
+  expect(read()).toBe("20:07 slice 01: running\n      red\n      20:08 slice 01: done\n");
 });
 
 test("a full log takes only steps, also after a restart", () => {

@@ -37,7 +37,7 @@ function rows(items: [heading: string, words: string][]): string {
   const each = Math.floor(ROOM.section / shown.length);
   const lines = shown.map(([heading, words]) => {
     const row = (size: number) =>
-      `- **${inline(shortened(heading, 100))}**${words ? `: ${inline(shortened(words, size))}` : ""}`;
+      `- **${inline(shortened(heading, Math.min(size, 100)))}**${words ? `: ${inline(shortened(words, size))}` : ""}`;
     const sizes = [2000, 1000, 400, 100, 30];
     return row(sizes.find((size) => Buffer.byteLength(row(size)) <= each) ?? 10);
   });
