@@ -28,13 +28,12 @@ describe("preparing", () => {
   });
 
   test.each([
-    ["main", "tracker", ["docs(afk): add the scheduled label"]],
-    ["main", "ledger", []],
-    ["topic", "tracker", []],
-  ])("on %s with claims in the %s commits %j", async (branch, claims, subjects) => {
+    ["main", ["docs(afk): add the scheduled label"]],
+    ["topic", []],
+  ])("on %s commits %j", async (branch, subjects) => {
     const { tracker, commits } = await openTracker({ branch, files: { [FILE]: TABLE } });
-    expect(await tracker.preparations(claims)).toHaveLength(1 + subjects.length);
-    await tracker.prepare(claims);
+    expect(await tracker.preparations()).toHaveLength(1 + subjects.length);
+    await tracker.prepare();
     expect(commits).toEqual(subjects);
   });
 
