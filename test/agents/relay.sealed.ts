@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Denied } from "../../src/runners/routines/problems.ts";
 import { openRelay } from "../../src/runners/routines/relay.ts";
 import { ClaudeHost } from "../kit/claude-host.mjs";
-import { realClaude } from "../kit/claude-real.mjs";
+import { claudeHasEnded, realClaude } from "../kit/claude-real.mjs";
 import { EVENING, SLOTS, workerBody } from "../kit/fixtures.mjs";
 import { Service } from "../kit/service.mjs";
 import { writeFiles } from "../kit/world.mjs";
@@ -25,12 +25,13 @@ async function connect({ stubs, settings = {}, env: more, answers } = {}) {
     vi.stubEnv(name, value);
   const terminal = { interactive: Boolean(answers), progress() {}, notice() {}, ask: vi.fn(() => answers.shift()) };
   const relay = openRelay(terminal);
-  onTestFinished(() => {
+  onTestFinished(async () => {
     relay.close();
+    await claudeHasEnded(host);
     host.stop();
     model.close();
     vi.unstubAllEnvs();
-    rmSync(home, { recursive: true, force: true, maxRetries: 10 });
+    rmSync(home, { recursive: true, force: true });
   });
   return { relay, service, model, terminal };
 }
@@ -68,8 +69,9 @@ const hook = (permissionDecision) => {
 
 test.each([
   ["an ask rule", { permissions: { ask: ["Read"] } }],
+  ["a hook that asks", hook("ask")],
   ["a hook that denies", hook("deny")],
-])("%s of the user's is not passed by afk", async (_, settings) => {
+])("afk does not pass %s", async (_, settings) => {
   const { relay, service } = await connect({ settings });
   await expect(relay.call(CREATE)).rejects.toBeInstanceOf(Denied);
   expect(service.calls).toEqual([]);
@@ -79,12 +81,6 @@ test("an ask rule goes to the person at the terminal, call by call", async () =>
   const { relay, service } = await connect({ settings: { permissions: { ask: ["Read"] } }, answers: ["n", "y"] });
   await expect(relay.call(CREATE)).rejects.toBeInstanceOf(Denied);
   expect([(await relay.call(CREATE)).status, service.calls]).toEqual([200, [CREATE]]);
-});
-
-test("a hook that asks", async () => {
-  const { relay, service } = await connect({ settings: hook("ask") });
-  await expect(relay.call(CREATE)).rejects.toBeInstanceOf(Denied);
-  expect(service.calls).toEqual([]);
 });
 
 test("a deny rule removes the tool", async () => {

@@ -19,6 +19,9 @@ process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 process.on("SIGTERM", () => claude.kill());
 for (const stream of [claude.stdin, process.stdout]) stream.on("error", () => {});
 
+const host = async (topic, input) =>
+  (await fetch(STAND_IN_CLAUDE + topic, { method: "POST", body: JSON.stringify(input) })).json();
+
 let lastPath;
 async function toClaude(message) {
   const hook = message.request?.hooks?.PreToolUse[0];
@@ -31,8 +34,7 @@ async function toClaude(message) {
     pinned.updatedInput = { file_path: lastPath };
   }
   if (answer?.behavior === "allow") {
-    const body = JSON.stringify(answer.updatedInput);
-    const { json, ...reply } = await (await fetch(`${STAND_IN_CLAUDE}/call`, { method: "POST", body })).json();
+    const { json, ...reply } = await host("/call", answer.updatedInput);
     replies.set(lastPath, { ...reply, json: JSON.stringify(json) });
     writeFileSync(lastPath, `HTTP ${reply.status}\n`);
     answer.updatedInput = { file_path: lastPath };
@@ -51,6 +53,7 @@ function toAfk(line) {
 
 createInterface({ input: claude.stdout }).on("line", (line) => console.log(toAfk(line)));
 claude.on("close", (code) => process.exit(code ?? 1));
+await host("/launch", { args, pid: claude.pid });
 for await (const line of createInterface({ input: process.stdin }))
   claude.stdin.write(`${await toClaude(JSON.parse(line))}\n`);
 claude.stdin.end();

@@ -1,6 +1,8 @@
 // The real `claude` as the relay, with a scripted model. Use it only where test/kit/sealed.mjs lets you.
 import "./sealed.mjs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startModel } from "./model.mjs";
 import { quoted, writeFiles } from "./world.mjs";
@@ -30,4 +32,18 @@ export async function realClaude(folder, stubs = (asked) => asked) {
     ANTHROPIC_BASE_URL: model.url,
   };
   return { model, env };
+}
+
+function isAlive({ pid }) {
+  try {
+    return !/^\d+ \(.*\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+/** claude writes to its home for a moment after afk has let it go. */
+export async function claudeHasEnded({ launches }) {
+  for (let waits = 0; waits < 100 && launches.some(isAlive); waits++) await sleep(100);
+  for (const { pid } of launches.filter(isAlive)) process.kill(pid, "SIGKILL");
 }

@@ -11,7 +11,8 @@ export const OWN_REASON = "afk checks that the call is the one that it sent";
 function isUsersQuestion(request: unknown): boolean {
   const type = textAt(request, "decision_reason_type");
   if (type === "rule" || at(request, "matched_ask_rule")) return true;
-  return type === "hook" && !(textAt(request, "decision_reason") ?? OWN_REASON).includes(OWN_REASON);
+  const reason = at(request, "decision_reason");
+  return type === "hook" && typeof reason === "string" && !reason.includes(OWN_REASON);
 }
 
 /** Why the call that claude asks about must not be made. Undefined where it may. */

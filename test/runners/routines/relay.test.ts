@@ -194,6 +194,7 @@ describe("the model", () => {
 describe("permissions", () => {
   test.each([
     ASK_RULE,
+    { askWith: { decision_reason_type: "hook", decision_reason: "" } },
     { askWith: { matched_ask_rule: { source: "userSettings" } } },
     { askWith: { requires_user_interaction: true } },
     { denyRule: true },
