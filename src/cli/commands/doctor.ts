@@ -1,10 +1,13 @@
+import { version } from "../../../package.json";
+import { checkThat } from "../../core/checks.ts";
+import { diagnosticsOf } from "../../core/diagnostics.ts";
 import { count } from "../../core/text.ts";
-import type { Check, DoctorReport } from "../../generated/schemas.ts";
-import { routinesRunner } from "../../runners/routines/runner.ts";
-import { check, outdatedFiles } from "../../settings/docs/checks.ts";
+import type { Check, Diagnostic, DoctorReport } from "../../generated/schemas.ts";
+import { checkGitVersion } from "../../git/checks.ts";
 import { preflight } from "../../survey/preflight.ts";
 import { openSession, refuseInCloud, type Session } from "../../survey/session.ts";
 import { renderChecks } from "../../views/checks.ts";
+import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { print, printJson, terminal } from "../../views/terminal.ts";
 import type { Asks, Reports } from "../command.ts";
 
@@ -12,33 +15,41 @@ export interface DoctorOptions extends Reports, Asks {
   live: boolean;
 }
 
-const freshness = ({ repo }: Session): Check =>
-  check("The files that afk setup wrote are up to date", outdatedFiles(repo.readConfigFile));
-
-function liveChecks({ clock, repo, config, approve }: Session): Promise<Check[]> {
-  const site = async () => ({ repoUrl: (await repo.origin()).url, environment: config.environment });
-  return routinesRunner({ clock, terminal, site }).liveChecks(approve);
+function adviceOn({ settings, config, repo }: Session): Diagnostic[] {
+  try {
+    return settings.runner === "routines" ? config.worker.advice((path) => repo.readConfigFile(path)) : [];
+  } catch (error) {
+    return diagnosticsOf(error);
+  }
 }
 
 export async function run({ live, json, autoApprove }: DoctorOptions): Promise<number> {
   if (live) refuseInCloud();
   const session = await openSession({ changes: live ? { autoApprove } : undefined });
+  const { runner } = session.settings;
+  const versions = `afk ${version}, Node ${process.versions.node}, ${process.platform} ${process.arch}`;
   const checks: Check[] = [];
+  const show = (lines: string[]) => {
+    terminal.progress();
+    if (!json) print(lines);
+  };
   const report = (more: Check[]) => {
     checks.push(...more);
-    terminal.progress();
-    if (!json) print(renderChecks(more));
+    show(renderChecks(more));
   };
 
-  terminal.progress("Checking the repo, GitHub and claude");
-  report([...(await preflight(session)), freshness(session)]);
-  if (live) report(await liveChecks(session));
+  show([`${versions}, runner: ${runner}`, ""]);
+  terminal.progress("Checking the repo, GitHub and the runner");
+  const git = checkThat("git is new enough", () => checkGitVersion(session.repo));
+  report([...(await preflight(session)), await git]);
+  if (live) report(await (await session.runner(runner)).liveChecks(session.approve));
 
+  const advice = adviceOn(session);
+  if (advice.length > 0) show(["", ...renderDiagnostics(advice, "warning")]);
   const failed = checks.filter(({ result }) => result === "failed").length;
   const ok = failed === 0;
-  if (json) printJson({ format: "afk-doctor", version: 1, ok, checks } satisfies DoctorReport);
-  else if (!ok) print(["", `${count(failed, "check")} failed.`]);
-  else
-    print(["", live ? "All checks passed." : "All checks passed. To try a routine on your account: afk doctor --live"]);
+  const passed = live ? "All checks passed." : "All checks passed. To try the runner for real: afk doctor --live";
+  show(["", ok ? passed : `${count(failed, "check")} failed.`]);
+  if (json) printJson({ format: "afk-doctor", version: 1, ok, versions, checks, advice } satisfies DoctorReport);
   return ok ? 0 : 1;
 }

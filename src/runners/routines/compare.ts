@@ -6,9 +6,6 @@ import type { Routine } from "./routines.ts";
 /** The service spreads its starts, so a sound `next_run_at` may be this long after the slot. */
 export const START_DELAY = 20 * MINUTE;
 
-/** A routine has no stored settings. */
-type Field = Exclude<Difference["field"], "settings">;
-
 const repoKey = (url = ""): string => url.toLowerCase().replace(/(\.git)?\/?$/, "");
 
 export const clones = (routine: Routine, repoUrl: string | undefined): boolean =>
@@ -33,15 +30,11 @@ function isSameModel(asked = "default", shown = "default"): boolean {
 }
 
 /** Every way in which the routine would not run as the body says. */
-export function differences(
-  routine: Routine,
-  body: RoutineBody,
-  options: { clearConnectors: boolean },
-): (Difference & { field: Field })[] {
+export function differences(routine: Routine, body: RoutineBody, options: { clearConnectors: boolean }): Difference[] {
   const { environment_id: environment, events, session_context: context } = body.job_config.ccr;
   const repoUrl = context.sources[0]?.git_repository.url;
   const { model } = context;
-  const found: [Field, string | false | undefined][] = [
+  const found: [Difference["field"], string | false | undefined][] = [
     ["enabled", !routine.enabled && "It is switched off."],
     ["time", wrongTime(routine, Date.parse(body.run_once_at))],
     [

@@ -24,7 +24,7 @@ export function readNewestRun(json: unknown): string | undefined {
 }
 
 /** A reply has `job_config`, or `session_request` with the same facts under other names, or both. */
-function readJob(raw: unknown): Pick<Routine, "uuid" | "key" | "prompt" | "repoUrl" | "environment" | "model"> {
+function readJob(raw: unknown): Pick<Routine, "key" | "prompt" | "repoUrl" | "environment" | "model"> {
   const ccr = at(raw, "job_config", "ccr");
   const request = at(raw, "session_request");
   const event = [
@@ -32,7 +32,6 @@ function readJob(raw: unknown): Pick<Routine, "uuid" | "key" | "prompt" | "repoU
     ...listAt(request, "events").map((each) => at(each, "payload")),
   ].find((each) => contentOf(at(each, "message")));
   return {
-    uuid: textAt(event, "uuid"),
     key: textAt(event, "uuid"),
     prompt: contentOf(at(event, "message")),
     repoUrl: withoutCredentials(

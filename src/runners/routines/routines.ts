@@ -11,21 +11,17 @@ export interface Routine extends Trigger {
   lastRun?: { status: string; failureReason?: string; session?: string };
   /** The service's code for why it suspended the routine or switched it off, other than that it fired. */
   stoppedBecause?: string;
-  uuid?: string;
   prompt?: string;
   environment?: string;
   model?: string;
   connectors: string[];
 }
 
-export interface RoutinesReader {
+/** Signed out, out of quota, denied and no `claude` are thrown as an Outage; a refused call as an AfkError. */
+export interface Routines {
   list(): Promise<{ routines: Routine[]; cutShort: boolean }>;
   /** Undefined where it is gone, or belongs to another login. */
   get(trigger: string): Promise<Routine | undefined>;
-}
-
-/** Signed out, out of quota, denied and no `claude` are thrown as an Outage; a refused call as an AfkError. */
-export interface Routines extends RoutinesReader {
   /** Creates it switched off. Waits out the creation limit, and looks for a lost create before repeating it. */
   create(body: RoutineBody): Promise<Routine>;
   /** Switches it on at the body's time. `rewrite` sends the body's `job_config` too. Returns the echo, unchecked. */

@@ -1,7 +1,7 @@
-import { diagnosticsOf } from "../../core/diagnostics.ts";
+import { checkThat } from "../../core/checks.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
-import type { Check, RoutineBody } from "../../generated/schemas.ts";
+import type { RoutineBody } from "../../generated/schemas.ts";
 import type { Listing, Runner } from "../runner.ts";
 import { routinesClient } from "./client.ts";
 import { liveTest, type Site } from "./live-test.ts";
@@ -50,11 +50,7 @@ export function routinesRunner({ clock, terminal, site, transport }: RoutinesCon
     arm: (id, request, options) => writing(routines.arm(id, request, options)),
     disarm: (id) => writing(routines.disarm(id)),
 
-    checks: () =>
-      list().then(
-        (): Check[] => [{ name: CLAUDE_CHECK, result: "passed", problems: [] }],
-        (error) => [{ name: CLAUDE_CHECK, result: "failed", problems: diagnosticsOf(error) }],
-      ),
+    checks: async () => [await checkThat(CLAUDE_CHECK, list)],
 
     async outlook(requests) {
       const slots = requests.map(({ run_once_at }) => Date.parse(run_once_at));

@@ -62,5 +62,4 @@ export const afkWorker: CloudWorker = {
     };
   },
   promptFor: ({ work }) => `/afk-worker ${work.prd.id}`,
-  prompt: ({ prd }) => `/afk-worker ${prd.id}`,
 };

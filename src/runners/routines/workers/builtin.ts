@@ -1,5 +1,4 @@
 import { TRACKER_DOC } from "../../../git/agent-docs.ts";
-import { branchName } from "../../../model/branch.ts";
 import { forecast } from "../../../model/forecast.ts";
 import type { Slice } from "../../../model/prd.ts";
 import { builtinPrompt } from "./builtin-prompt.ts";
@@ -22,11 +21,4 @@ export const builtin: CloudWorker = {
   takes,
   forecast: (prd) => forecast(prd, takes),
   promptFor: ({ night, target, work }) => builtinPrompt(night, target.repo, work, takes),
-  prompt: ({ prd, night, repo }) =>
-    builtinPrompt(
-      night,
-      repo,
-      { kind: "build", todo: [], prd, branch: branchName(prd), failedChecks: [], reviews: [], answers: [] },
-      takes,
-    ),
 };

@@ -1,7 +1,6 @@
 import type { Diagnostic } from "../../../generated/schemas.ts";
 import type { Read } from "../../../git/agent-docs.ts";
 import type { Job } from "../../../model/job.ts";
-import type { Prd } from "../../../model/prd.ts";
 import type { Worker } from "../../../model/worker.ts";
 
 /** The program that a routine starts. Every method is pure. */
@@ -16,5 +15,4 @@ export interface CloudWorker extends Worker {
   /** What may stop a run, but is no reason to refuse a booking. */
   advice(read: Read): Diagnostic[];
   promptFor(job: Job): string;
-  prompt(job: { night: string; prd: Prd; repo: string }): string;
 }
