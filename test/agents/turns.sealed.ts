@@ -92,6 +92,19 @@ describe.each(["claude", "codex"])("%s", (name) => {
   });
 });
 
+test("claude may edit the files that set a project up", async () => {
+  const w = await agentWorld("claude");
+  const names = [".github/workflows/ci.yml", ".gitignore", "CLAUDE.md", "Makefile", "package.json", "tsconfig.json"];
+  const write = (name) => ({ tool: "Write", input: { file_path: join(w.clone, name), content: "{}" } });
+  await w.turn([names.map(write), DIALECTS.claude.verdict("done", "")]);
+  expect(w.untracked()).toBe(names.map((name) => `?? ${name}\n`).join(""));
+});
+
+test("claude's verdict also counts as a plain message", async () => {
+  const steps = Array(5).fill(DIALECTS.codex.verdict("blocked", "Which tax?"));
+  expect(await (await agentWorld("claude")).turn(steps)).toMatchObject({ result: "blocked", summary: "Which tax?" });
+});
+
 test("claude stops at the budget", async () => {
   const w = await agentWorld("claude");
   const reply = await w.turn(Array(5).fill(DIALECTS.claude.shell("true")), { budget: 0.001 });

@@ -1,5 +1,5 @@
 // claude's stream of JSON events.
-import { at, contentOf, listAt, textAt } from "../../../core/json.ts";
+import { at, contentOf, listAt, parseJson, textAt } from "../../../core/json.ts";
 import type { Result, Usage, Verdict } from "../agent.ts";
 import { excerpt } from "../installed.ts";
 import { verdict, verdictIn } from "../verdict.ts";
@@ -60,7 +60,9 @@ export function claudeEvents(onOverage: () => void) {
 
   function ending(): Verdict | undefined {
     if (textAt(last, "subtype") === "error_max_budget_usd") return verdict("budget", "The budget is spent.");
-    if (at(last, "is_error") !== true) return verdictIn(at(last, "structured_output"));
+    // A model may write its verdict as its last message instead of calling the tool.
+    if (at(last, "is_error") !== true)
+      return verdictIn(at(last, "structured_output") ?? parseJson(textAt(last, "result") ?? ""));
     const refused = at(limit, "status") === "rejected" && at(limit, "isUsingOverage") !== true;
     const result = refused ? "limit" : (FAILURES.get(failure) ?? "failed");
     const said = verdict(result, textAt(last, "result") ?? listAt(last, "errors").join("\n"));
