@@ -1,11 +1,12 @@
 // Runs one local booking in this process: for `afk run` in front of its user, or for `afk work`.
 import { AfkError } from "../core/diagnostics.ts";
 import { takeSignals } from "../core/signals.ts";
+import { shellWord } from "../core/text.ts";
 import { systemClock as clock } from "../core/time.ts";
 import { type Attendant, attend } from "../runners/local/attend.ts";
 import { keepAwake } from "../runners/local/awake.ts";
 import { type Booking, isPending } from "../runners/local/booking.ts";
-import { machineAt, whyWaiting } from "../runners/local/machine.ts";
+import { isFree, machineAt, whyWaiting } from "../runners/local/machine.ts";
 import { changeBooking, readBooking } from "../runners/local/store.ts";
 import { turnOf } from "../runners/local/turn.ts";
 import { openSession } from "../survey/session.ts";
@@ -64,22 +65,29 @@ export async function runForWork(trigger: string): Promise<number> {
 async function waitForTurn(trigger: string, signal: AbortSignal): Promise<void> {
   for (let said: string | undefined; !signal.aborted; await clock.sleep(POLL_MS)) {
     const booking = existing(trigger);
-    const why = booking.state === "armed" && whyWaiting(booking, turnOf(booking, machineAt(clock.now())));
+    if (!isPending(booking)) return;
+    const why = isFree(booking)
+      ? whyWaiting(booking, turnOf(booking, machineAt(clock.now())))
+      : "Another afk has gone on with this run, so this one waits for its end.";
     if (!why) return;
     if (why !== said) printAside(wrap(`${why} Ctrl-C gives up.`));
     said = why;
   }
 }
 
-const giveUp = (trigger: string, summary: string) =>
-  changeBooking(trigger, ({ state }) => (state === "armed" ? { state: "overdue", summary } : undefined));
+const giveUp = (trigger: string) =>
+  changeBooking(trigger, ({ state }) =>
+    state === "armed" ? { state: "overdue", summary: "afk run was stopped before the run could start" } : undefined,
+  );
 
-/** Gives the exit code, which is 0 only for a complete and checked PR. */
+/** For a booking of `afk run`, or any run that was interrupted. Gives the exit code, which is 0 only for a complete and checked PR. */
 export async function runInForeground(trigger: string): Promise<number> {
+  let booking = existing(trigger);
+  const again = `afk run ${shellWord(booking.request.prd)}`;
   const stop = new AbortController();
   const giveBack = takeSignals((signal) => {
     if (stop.signal.aborted && signal === "SIGINT") {
-      printAside(["", "The run's end is not recorded. To go on with the run: afk work"]);
+      printAside(["", `The run is not over. To go on with it: ${again}`]);
       process.exit(1);
     }
     if (!stop.signal.aborted) printAside(["", "Stopping, and recording what was done. Ctrl-C again leaves at once."]);
@@ -92,18 +100,18 @@ export async function runInForeground(trigger: string): Promise<number> {
   }
 
   try {
-    let booking = existing(trigger);
     // Another run may get in between the wait and the start.
-    while (booking.state === "armed") {
+    while (isPending(booking)) {
       await waitForTurn(trigger, stop.signal);
-      if (stop.signal.aborted) await giveUp(trigger, "afk run was stopped before the run could start");
+      // An interrupted run that has not gone on yet stays as it is.
+      if (stop.signal.aborted && existing(trigger).state === "started") return 1;
+      if (stop.signal.aborted) await giveUp(trigger);
       booking = (await attend(trigger, { ...connections, clock, signal: stop.signal, say })) ?? existing(trigger);
     }
     print(["", ...renderRunEnd(booking)]);
     return booking.complete ? 0 : 1;
   } catch (error) {
-    await giveUp(trigger, "afk run failed before the run could start").catch(() => {});
-    printAside(wrap("The ledger does not know yet how this run ended. Once the error below is mended: afk work"));
+    printAside(wrap(`The run is not over. Once the error below is mended, go on with it: ${again}`));
     throw error;
   } finally {
     letSleep();

@@ -10,9 +10,14 @@ export const afkBin = () =>
   resolve(process.env.AFK_BIN ?? fileURLToPath(new URL("../../dist/afk.js", import.meta.url)));
 
 /** Node's arguments for an afk whose clock starts at STAND_IN_NOW. */
-export const nodeArguments = (args) => ["--import", new URL("clock.mjs", import.meta.url).href, afkBin(), ...args];
+export const nodeArguments = (args, bin = afkBin()) => [
+  "--import",
+  new URL("clock.mjs", import.meta.url).href,
+  bin,
+  ...args,
+];
 
-export function inPipes(args, { cwd, env }) {
+export function inPipes(args, { cwd, env, bin }) {
   // In a process group of its own, which a signal can reach as Ctrl-C would.
   const options = {
     cwd,
@@ -22,7 +27,7 @@ export function inPipes(args, { cwd, env }) {
     timeout: TIME_LIMIT,
     killSignal: "SIGKILL",
   };
-  const child = spawn(process.execPath, nodeArguments(args), options);
+  const child = spawn(process.execPath, nodeArguments(args, bin), options);
   const seen = { stdout: "", stderr: "" };
   for (const stream of Object.keys(seen)) {
     child[stream].setEncoding("utf8").on("data", (text) => {

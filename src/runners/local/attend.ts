@@ -9,8 +9,8 @@ import { runJob } from "../../work/run.ts";
 import { announceEnd, announceNight } from "./announce.ts";
 import { type Booking, isPending } from "./booking.ts";
 import { cacheFolder, runFolder, stateFolder } from "./folders.ts";
-import { isAlive, thisProcess } from "./locks.ts";
-import { machineAt } from "./machine.ts";
+import { thisProcess } from "./locks.ts";
+import { isFree, machineAt } from "./machine.ts";
 import { prune } from "./prune.ts";
 import { canonical } from "./rules.ts";
 import { cloneFor } from "./source.ts";
@@ -35,8 +35,6 @@ export interface Attendant {
   connect(folder: string, booking: Booking): Promise<Connection>;
   say(line: string): void;
 }
-
-const isFree = ({ holder }: Booking): boolean => holder === thisProcess() || !isAlive(holder);
 
 /** Makes the run this process's, unless it was cancelled or changed meanwhile, or another run got in first. */
 async function begin({ id, state, request }: Booking, clock: Clock): Promise<boolean> {

@@ -1,11 +1,14 @@
 import { sentence } from "../../core/text.ts";
 import { inZone } from "../../core/zone.ts";
 import type { Booking } from "./booking.ts";
-import { isAlive } from "./locks.ts";
+import { isAlive, thisProcess } from "./locks.ts";
 import { sameRepo } from "./rules.ts";
 import { readBookings } from "./store.ts";
 import type { Machine, Turn } from "./turn.ts";
 import { isWatched } from "./watcher.ts";
+
+/** Whether no other living process has the booking. */
+export const isFree = ({ holder }: Booking): boolean => holder === thisProcess() || !isAlive(holder);
 
 export const machineAt = (now: number, bookings = readBookings().bookings): Machine => ({
   now,

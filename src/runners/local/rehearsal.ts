@@ -1,4 +1,5 @@
 import { existsSync, writeFileSync } from "node:fs";
+import { takeSignals } from "../../core/signals.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import { rehearse } from "../../work/rehearse.ts";
 import { cacheFolder, digest, repoKey, stateFolder, writeIn } from "./folders.ts";
@@ -20,14 +21,18 @@ export async function rehearseOnce(requests: LocalRequest[], { repo, clock, term
     // `afk run` begins with the same two commands, in front of its user.
     if (isOnDemand(request) || !(install || check) || existsSync(passed)) continue;
     prune(clock.now());
+    // Ctrl-C ends it in good order, so that no clone is left.
+    const stop = new AbortController();
+    const giveBack = takeSignals(() => stop.abort());
     await rehearse(request.settings, {
+      signal: stop.signal,
       folder: stateFolder("rehearsals", thisProcess()),
       cache: cacheFolder(request.repoUrl),
       hidden: [stateFolder()],
       repo,
       clock,
       progress: (line) => terminal.progress(`Rehearsal: ${line}`),
-    });
+    }).finally(giveBack);
     writeIn(stateFolder("rehearsed"), () => writeFileSync(passed, ""));
   }
 }

@@ -1,8 +1,11 @@
-import { readFileSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { MORNING, SLOTS } from "../../kit/fixtures.mjs";
+import { afkBin, nodeArguments } from "../../kit/launch.mjs";
 import { localScenario } from "../../kit/local-scenario.mjs";
+import { quoted } from "../../kit/world.mjs";
+import { booking, OTHER_REPO } from "../../runners/local/bookings.mjs";
 
 const markdown = { tracker: "markdown" };
 const told = { notify: 'cat >> "$HOME/told"' };
@@ -114,3 +117,58 @@ for (const isDead of [false, true]) {
     await w.idle();
   });
 }
+
+localScenario(
+  "a night survives an upgrade that removes the afk that booked it",
+  { ...markdown, prds: 1 },
+  async (w) => {
+    const old = join(w.root, "old-afk");
+    cpSync(dirname(afkBin()), old, { recursive: true });
+    w.writeOutside({ "old-afk/package.json": '{ "type": "module" }' });
+    w.select(w.ids);
+    await w.ok("apply", "--auto-approve", { bin: join(old, "afk.js") });
+    rmSync(old, { recursive: true });
+    w.writeOutside({ "bin/afk": `#!/bin/sh\nexec node ${nodeArguments([]).map(quoted).join(" ")} "$@"\n` });
+    w.now = SLOTS[0];
+    expect(await w.outcome("001")).toBe("success");
+  },
+);
+
+localScenario(
+  "a plan keeps clear of another repo's slot, and names it in no file",
+  { ...markdown, prds: 1 },
+  async (w) => {
+    w.writeOutside({
+      ".local/state/afk/bookings/local_1.json": JSON.stringify(
+        booking(1, {}, { prd: "secret-plan", repoUrl: OTHER_REPO }),
+      ),
+    });
+    w.select(w.ids);
+    const { stdout } = await w.ok("apply", "--auto-approve", "--json");
+    expect(w.rows()).toMatchObject([{ id: "001", slot: SLOTS[1] }]);
+    expect(stdout).not.toMatch(/private-plans|secret-plan/);
+    await w.ok("destroy", "--auto-approve");
+    expect(w.bookings().map(({ state }) => state)).toEqual(["armed", "off"]);
+  },
+);
+
+localScenario(
+  "afk work by hand takes new bookings, and Ctrl-C leaves its run to go on",
+  { ...markdown, prds: 2, steps: { "001-01": "pause" } },
+  async (w) => {
+    await w.book(["001"]);
+    w.killAll();
+    const work = w.run("work");
+    await w.until("it has the repo", () => w.stateFiles(/^locks\/by-hand.*\//).length > 0);
+    await w.book(w.ids);
+    w.now = SLOTS[0];
+    await w.agentPaused();
+    await w.kill("SIGINT");
+    expect(await work).toMatchObject({ code: 1, stdout: expect.stringMatching(/002: It starts Thu 22:07.*Stopped/s) });
+    await w.idle();
+    expect([w.field("001", "outcome"), w.bookings().map(({ state }) => state)]).toEqual([
+      "pending",
+      ["started", "armed"],
+    ]);
+  },
+);

@@ -69,3 +69,26 @@ localScenario("an ssh key that needs a terminal is refused in the evening", { ..
   expect([code, text]).toEqual([1, expect.stringMatching(/without a terminal.*publickey.*ssh-add/s)]);
   expect(w.bookings()).toEqual([]);
 });
+
+localScenario("afk run goes on with a run that was killed", pausing, async (w) => {
+  w.script("001", 2, '[ -f "$HOME/second-try" ] || pause; implement');
+  const first = w.run("run", "001", "--auto-approve");
+  await w.agentPaused();
+  await w.kill();
+  await first;
+  await w.idle();
+  w.writeOutside({ "second-try": "" });
+  await w.ok("run", "001", "--auto-approve");
+  expect([w.filesOf("001", "calls"), w.bookings().length]).toEqual([["001-01.1", "001-02.1"], 1]);
+});
+
+const hanging = { ...markdown, prds: 1, settings: { check: "touch PAUSED; sleep 600" } };
+localScenario("Ctrl-C in a rehearsal that hangs leaves nothing behind", hanging, async (w) => {
+  w.select(w.ids);
+  const apply = w.fails("apply", "--auto-approve");
+  await w.agentPaused();
+  await w.kill("SIGINT");
+  expect((await apply).stderr).toContain("The rehearsal was stopped");
+  await w.idle();
+  expect([w.entry("001"), w.stateFiles(/^rehears.*\//)]).toEqual([undefined, []]);
+});
