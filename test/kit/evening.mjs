@@ -29,9 +29,11 @@ export class Evening {
     manifests: new Map(),
     windowOpens: new Map(),
     openPrs: new Map(),
+    delivered: { pulls: [], states: new Map(), branches: new Map() },
     intents: [],
     account: { asked: ["routines"], triggers: [], gone: [], cutShort: false },
   };
+  worker = WORKERS["afk-worker"];
   #serial = 0;
 
   /** One ready PRD for each character. */
@@ -45,6 +47,36 @@ export class Evening {
     }));
   }
 
+  /** A run of one of afk's own workers on an earlier night, which is reconciled. Each is a night later than the last. */
+  ran(id, { assignment, ...fields } = {}) {
+    const night = `2027-01-${String(this.existing.past.length + 1).padStart(2, "0")}`;
+    const entry = {
+      ...{ id, night, title: `Feature ${id}`, path: `${night}/${id}.md`, slot: Date.parse(`${night}T20:07:00Z`) },
+      ...{ phase: "ended", outcome: "success", reconciled: true, listed: true, mine: true, trigger: `trig_${night}` },
+      ...{ closed: [], needsInfo: [], questions: [], answers: [], left: [], text: "" },
+      assignment: { branch: `feature/${id}-feature-${id}`, todo: [], checks: [], ...assignment },
+      ...fields,
+    };
+    this.existing.past.push(entry);
+    return entry;
+  }
+
+  /** The PR of the PRD's branch. It returns what GitHub says of that PR, for a test to change. */
+  pull(id, fields = {}) {
+    const number = 500 + this.existing.delivered.pulls.length;
+    const pull = { number, url: `${REPO_URL}/pull/${number}`, branch: `feature/${id}-feature-${id}`, base: "main" };
+    Object.assign(pull, { state: "open", createdAt: this.now, closes: [] }, fields);
+    const state = { conflicts: false, failedChecks: [], reviews: [] };
+    this.existing.delivered.pulls.push(pull);
+    this.existing.delivered.states.set(number, state);
+    return state;
+  }
+
+  addSlice(id, fields = {}) {
+    const { slices } = this.prd(id);
+    slices.push({ ...slices[0], id: `0${slices.length + 1}`, where: `0${slices.length + 1}.md`, ...fields });
+  }
+
   prd = (id) => this.existing.prds.find((prd) => prd.id === id);
   entry = (id) => this.existing.entries.find((entry) => entry.id === id);
   routine = (id) => this.existing.account.triggers.find((routine) => routine.id === this.entry(id).trigger);
@@ -53,7 +85,7 @@ export class Evening {
     return makePlan({
       selection: { ...this.selection, prds: [...ids] },
       existing: this.existing,
-      target: { repo: "acme/shop", repoUrl: REPO_URL, environment: "env_1", worker: WORKERS["afk-worker"] },
+      target: { repo: "acme/shop", repoUrl: REPO_URL, environment: "env_1", worker: this.worker },
       now: this.now,
       newKey: () => `uuid-${++this.#serial}`,
       ...more,

@@ -20,19 +20,19 @@ export interface AnswerOptions extends Reports {
 
 const MAX_CHARACTERS = 8000;
 
-/** The first word is a slice where the PRD asks about one of that id, unless it is all that a script gave. */
+/** The first word is a slice where the PRD asks about one of that id. */
 function splitWords(prd: string, words: string[], halts: Halt[]): { halt: Halt; typed: string } {
   const [first = "", ...rest] = words;
-  const named = rest.length > 0 || terminal.interactive ? haltOn(first, halts) : undefined;
+  const named = haltOn(first, halts);
   if (named) return { halt: named, typed: rest.join(" ") };
-  const halt = onlyHalt(prd, halts);
-  if (rest.length === 1 && /^#?\d+[a-z]?$/.test(first) && /\s/.test(rest[0] ?? ""))
+  if (halts.length > 0 && rest.length > 0 && /^#?\d+[a-z]?$/.test(first)) {
     throw new AfkError({
       summary: `PRD ${prd} has no question on slice ${first}`,
-      fix: "See what it asks:",
+      fix: "If that number starts your answer, put the whole answer in quotes. To see what it asks:",
       command: `afk status ${shellWord(prd)}`,
     });
-  return { halt, typed: words.join(" ") };
+  }
+  return { halt: onlyHalt(prd, halts), typed: words.join(" ") };
 }
 
 async function answerTo(session: Session, { entry, slice, question, answer }: Halt, typed: string): Promise<string> {
@@ -45,7 +45,7 @@ async function answerTo(session: Session, { entry, slice, question, answer }: Ha
     throw new AfkError({
       summary: "There is no answer, so nothing was changed",
       fix: "Give it in quotes:",
-      command: `afk answer ${shellWord(entry.id)} "…"`,
+      command: `afk answer ${[entry.id, ...(slice ? [slice.id] : [])].map(shellWord).join(" ")} "…"`,
     });
   if (text.length <= MAX_CHARACTERS) return text;
   throw new AfkError({

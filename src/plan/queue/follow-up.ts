@@ -2,10 +2,13 @@
 import type { Entry } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import type { PullState } from "../existing.ts";
-import { succeeded, wasCutShort } from "./halts.ts";
+import { succeeded } from "./halts.ts";
 
 /** A third try at the same failure would only spend another night. */
 const MOST_TRIES = 2;
+
+/** A run that was cut short leaves out of its entry the steps that it did not reach, but a dead worker cannot. */
+const wasDelivered = ({ phase, cause }: Entry): boolean => phase === "ended" && cause !== "not-delivered";
 
 const hasAnswerForAll = ({ answers }: Entry): boolean => answers.some(({ slice }) => slice === undefined);
 
@@ -15,7 +18,7 @@ export function mendsFor(
   runs: Entry[],
   note: string | undefined,
 ): Pick<Work, "todo" | "failedChecks" | "reviews"> {
-  const tries = runs.slice(runs.findLastIndex(hasAnswerForAll) + 1).filter((run) => !wasCutShort(run));
+  const tries = runs.slice(runs.findLastIndex(hasAnswerForAll) + 1).filter(wasDelivered);
   const red = failedChecks.filter(
     ({ name }) => tries.filter(({ assignment }) => assignment?.checks.includes(name)).length < MOST_TRIES,
   );
@@ -23,9 +26,10 @@ export function mendsFor(
   // The base moves on, so a conflict after one that was resolved is a new one.
   const latest = tries.slice(-MOST_TRIES);
   const isHopeless =
-    latest.length === MOST_TRIES && latest.every((run) => run.assignment?.todo.includes("conflict") && !succeeded(run));
+    latest.length === MOST_TRIES &&
+    latest.every((run) => run.assignment?.todo.includes("conflict") && !succeeded(run) && run.needsInfo.length === 0);
 
-  const heard = runs.filter((run) => !wasCutShort(run) && !hasAnswerForAll(run));
+  const heard = runs.filter((run) => wasDelivered(run) && !hasAnswerForAll(run));
   const upTo = Math.max(0, ...heard.map(({ assignment }) => assignment?.reviewsUpTo ?? 0));
   const unheard = reviews.filter(({ at }) => at > upTo);
   return {

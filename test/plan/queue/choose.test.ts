@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { choose } from "../../../src/settings/init/choose.ts";
+import { OwnEvening } from "./own.mjs";
+
+const MISSED = { phase: "released", outcome: undefined };
+
+function chosen(evening, wishes) {
+  const all = { named: [], all: false, overflow: [], ...wishes };
+  const { selected, offered, notes } = choose(all, evening.queue(), new Map(), evening.existing, evening.now);
+  return { selected: selected.map(({ id }) => id).join(""), offered: offered.map(({ id }) => id).join(""), notes };
+}
+
+/** These runs as one night, in this order. */
+function lastNight(evening, runs) {
+  for (const [index, [id, fields]] of runs.entries())
+    evening.ran(id, { night: "2027-01-13", slot: Date.parse("2027-01-13T20:07:00Z") + index, ...fields });
+}
+
+test("named PRDs come first, then what the last night left in its order, then overflow; other follow-ups are offered", () => {
+  const evening = new OwnEvening("1234567");
+  const answers = [{ slice: "01", question: "Which?", answer: "This." }];
+  evening.ran("7", MISSED);
+  lastNight(evening, [
+    ["4", { outcome: "halt-3a", cause: "window" }],
+    ["1", { closed: ["01"] }],
+    ["3", { outcome: "halt-3d", needsInfo: ["01"], answers }],
+    ["2", MISSED],
+  ]);
+  evening.pull("1").conflicts = true;
+  expect(chosen(evening, { named: ["6"], overflow: ["5"] })).toMatchObject({ selected: "64325", offered: "17" });
+});
+
+test("a run that was twice cut short with nothing to show is only offered", () => {
+  const evening = new OwnEvening("1");
+  evening.ran("1", { outcome: "halt-3a", cause: "budget" });
+  expect(chosen(evening).selected).toBe("1");
+  evening.ran("1", { outcome: "halt-3a", cause: "budget" });
+  expect(chosen(evening)).toMatchObject({ selected: "", offered: "1" });
+});
+
+test("a teammate's missed run and a cancelled booking are not carried over", () => {
+  const evening = new OwnEvening("12");
+  lastNight(evening, [
+    ["1", { ...MISSED, mine: false }],
+    ["2", { ...MISSED, listed: false }],
+  ]);
+  expect(chosen(evening).selected).toBe("");
+});
+
+test("a stack is put in order, with the base that it needs", () => {
+  const evening = new OwnEvening("123").block("1", "2").block("2", "3");
+  expect([chosen(evening, { named: ["1"] }).selected, chosen(evening, { all: true }).selected]).toEqual(["321", "321"]);
+});
+
+test("--all leaves out what is in somebody's hands, and what builds on that", () => {
+  const evening = new OwnEvening("123").block("2", "1");
+  evening.prd("1").warnings = [{ code: "assigned", message: "It is assigned to colleague" }];
+  expect(chosen(evening, { all: true })).toMatchObject({
+    selected: "3",
+    notes: ["--all left out 1: It is assigned to colleague", "--all left out 2: It builds on 1, which is left out"],
+  });
+});
+
+test("--all leaves out finished-looking work only where all that would run looks so", () => {
+  const evening = new OwnEvening("12");
+  evening.addSlice("2");
+  for (const id of "12") {
+    evening.prd(id).slices[0].looksFinished = true;
+    evening.prd(id).warnings = [{ code: "looks-finished", message: "Every box of slice 01 is ticked" }];
+  }
+  expect(chosen(evening, { all: true }).selected).toBe("2");
+});

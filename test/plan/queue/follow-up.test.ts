@@ -1,0 +1,179 @@
+import { describe, expect, test } from "vitest";
+import { HOUR } from "../../../src/core/time.ts";
+import { fingerprintOf } from "../../../src/model/prd.ts";
+import { OwnEvening } from "./own.mjs";
+
+const E2E = { name: "e2e", output: "The basket is empty." };
+const comment = (at) => ({ author: "colleague", at, text: `Comment ${at}` });
+
+/** PRD 1 has run, and its PR is open. */
+function withOpenPr() {
+  const evening = new OwnEvening("1");
+  evening.ran("1", { closed: ["01"] });
+  return { evening, pr: evening.pull("1") };
+}
+
+describe("an open PR", () => {
+  test("with nothing wrong waits for its merge", () => {
+    expect(withOpenPr().evening.offer("1")).toBe("open-pr");
+  });
+
+  test("gets its causes in the order of the run's steps", () => {
+    const { evening, pr } = withOpenPr();
+    Object.assign(pr, { conflicts: true, failedChecks: [E2E], reviews: [comment(5)] });
+    evening.addSlice("1");
+    expect(evening.offer("1")).toBe("conflict red-ci review slices");
+    expect(evening.work("1").prd.slices.map(({ open }) => open)).toEqual([false, true]);
+  });
+
+  test("is followed up for a note alone", () => {
+    expect(withOpenPr().evening.offer("1", { 1: { note: "Keep the old URL." } })).toBe("review");
+  });
+
+  test("gets the same red check twice at most, and a new one all the same", () => {
+    const { evening, pr } = withOpenPr();
+    pr.failedChecks = [E2E];
+    for (const _try of [1, 2]) {
+      expect(evening.offer("1")).toBe("red-ci");
+      evening.ran("1", { assignment: { todo: ["red-ci"], checks: ["e2e"] } });
+    }
+    expect(evening.offer("1")).toBe("open-pr");
+    pr.failedChecks = [E2E, { name: "lint", output: "" }];
+    expect(evening.work("1").failedChecks.map(({ name }) => name)).toEqual(["lint"]);
+  });
+
+  test("is given up on after two conflicts that could not be resolved, until that halt is answered", () => {
+    const { evening, pr } = withOpenPr();
+    pr.conflicts = true;
+    const failed = () => evening.ran("1", { outcome: "halt-3d", assignment: { todo: ["conflict"] } });
+    failed();
+    expect(evening.offer("1")).toBe("conflict");
+    const second = failed();
+    expect(evening.queued("1").queueable).toBe(false);
+    second.answers.push({ question: "Whose side?", answer: "Ours." });
+    expect([evening.offer("1"), evening.work("1").answers[0].answer]).toEqual(["conflict", "Ours."]);
+  });
+
+  test("is mended for every new conflict", () => {
+    const { evening, pr } = withOpenPr();
+    pr.conflicts = true;
+    for (const _night of [1, 2, 3]) evening.ran("1", { assignment: { todo: ["conflict"] } });
+    expect(evening.offer("1")).toBe("conflict");
+  });
+
+  test("gets only the comments that no run has had, and a dead worker has had none", () => {
+    const { evening, pr } = withOpenPr();
+    pr.reviews = [comment(5), comment(9)];
+    evening.ran("1", { assignment: { todo: ["review"], reviewsUpTo: 5 } });
+    evening.ran("1", { phase: "working", outcome: undefined, assignment: { todo: ["review"], reviewsUpTo: 9 } });
+    expect(evening.work("1").reviews).toEqual([comment(9)]);
+  });
+
+  test("from a fork is nobody's result, whatever its branch is called", () => {
+    const evening = new OwnEvening("1");
+    evening.ran("1", { outcome: "halt-3a", cause: "window" });
+    evening.pull("1", { fromFork: true }).failedChecks = [E2E];
+    expect(evening.offer("1")).toBe("build");
+  });
+
+  test("is left to a person where the worker is /afk-worker", () => {
+    const { evening, pr } = withOpenPr();
+    pr.failedChecks = [E2E];
+    evening.worker = { ...evening.worker, own: false };
+    evening.existing.openPrs.set("1", evening.existing.delivered.pulls[0]);
+    expect(evening.offer("1")).toBe("open-pr");
+  });
+});
+
+describe("a PR that is over", () => {
+  test("and merged finishes its slices, whatever their files say, until a person rewrites one", () => {
+    const evening = new OwnEvening("1");
+    const [slice] = evening.prd("1").slices;
+    evening.ran("1", { closed: ["1"], fingerprints: { "01": fingerprintOf(slice) } });
+    evening.pull("1", { state: "merged" });
+    expect(evening.offer("1")).toBe("finished");
+    slice.text = "Do it again, in blue.";
+    expect(evening.offer("1")).toBe("build");
+  });
+
+  test.each(["merged", "closed"])("and %s leaves the next build a branch of its own", (state) => {
+    const evening = new OwnEvening("1");
+    evening.addSlice("1");
+    evening.ran("1", { closed: ["01"] });
+    evening.pull("1", { state });
+    evening.existing.delivered.branches.set("feature/1-feature-1", ["01"]);
+    expect(evening.work("1")).toMatchObject({ kind: "build", branch: "feature/1-feature-1-2" });
+    expect(evening.queued("1").slices.map(({ id }) => id)).toEqual(state === "merged" ? ["02"] : ["01", "02"]);
+  });
+});
+
+describe("a run that is not reconciled", () => {
+  function withRun(fields) {
+    const evening = new OwnEvening("1");
+    evening.addSlice("1");
+    evening.ran("1", { reconciled: false, ...fields });
+    evening.existing.entries.push(evening.existing.past.pop());
+    evening.existing.delivered.branches.set("feature/1-feature-1", ["01"]);
+    return evening;
+  }
+
+  test("is reconciled by its follow-up's booking", () => {
+    const evening = withRun({ outcome: "halt-3a", cause: "budget" });
+    const { changes } = evening.attempt("1").changeset;
+    expect(changes).toMatchObject([
+      { action: "reconcile" },
+      { action: "create", replaces: [], assignment: { todo: ["slices"] } },
+    ]);
+  });
+
+  test("leaves a dead worker's finished slices alone, and holds its PRD while the worker may live", () => {
+    const evening = withRun({ phase: "working", outcome: undefined });
+    expect([evening.offer("1"), evening.queued("1").slices.map(({ id }) => id)]).toEqual(["slices", ["02"]]);
+    evening.entry("1").slot = evening.now - HOUR;
+    expect(evening.offer("1")).toBe("claimed");
+  });
+
+  test("holds its PRD offline, where its PR cannot be seen", () => {
+    const evening = withRun({});
+    evening.existing.delivered = undefined;
+    expect(evening.offer("1")).toBe("claimed");
+  });
+
+  test("whose slices are all pushed still needs its PR", () => {
+    const evening = withRun({ outcome: "halt-3a", cause: "not-delivered" });
+    evening.existing.delivered.branches.set("feature/1-feature-1", ["01", "02"]);
+    expect(evening.offer("1")).toBe("slices");
+  });
+});
+
+describe("a slice that asks", () => {
+  function asking(fields) {
+    const evening = new OwnEvening("1");
+    const [slice] = evening.prd("1").slices;
+    const halt = { outcome: "halt-3d", needsInfo: ["1"], fingerprints: { "01": fingerprintOf(slice) } };
+    return { evening, slice, entry: evening.ran("1", { ...halt, haltsInLedger: true, ...fields }) };
+  }
+
+  test("is not run again, and the queue says how to answer", () => {
+    expect(asking().evening.queued("1").reasons).toMatchObject([{ fix: "Answer it: afk answer 1" }]);
+  });
+
+  test.each([
+    ["answered", ({ entry }) => entry.answers.push({ slice: "01", question: "Which?", answer: "This." })],
+    ["edited", ({ slice }) => Object.assign(slice, { text: "Use the billing country." })],
+    ["released", ({ entry }) => Object.assign(entry, { dismissed: true })],
+    ["made ready in the tracker that got its halt", ({ entry }) => Object.assign(entry, { haltsInLedger: false })],
+  ])("runs again once it is %s", (_how, act) => {
+    const scene = asking();
+    act(scene);
+    expect(scene.evening.offer("1")).toBe("build");
+  });
+
+  test("keeps its answer through a run that never reached it, and needs a new one for a new question", () => {
+    const { evening } = asking({ answers: [{ slice: "01", question: "Which?", answer: "This." }] });
+    evening.ran("1", { outcome: "halt-3a", cause: "window" });
+    expect(evening.work("1").answers).toHaveLength(1);
+    evening.ran("1", { outcome: "halt-3d", needsInfo: ["01"], haltsInLedger: true });
+    expect(evening.offer("1")).toBe("no-ready-slices");
+  });
+});
