@@ -1,18 +1,19 @@
-// A night and its morning, run by the built afk in a throwaway repo.
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+// Nights and their mornings, run by the built afk in a throwaway repo.
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import colours from "picocolors";
-import { MORNING, SLOTS } from "../test/kit/fixtures.mjs";
 import { afkBin } from "../test/kit/launch.mjs";
-import { quoted, World, writeFiles } from "../test/kit/world.mjs";
-import { BACKLOG } from "./demo/backlog.mjs";
-import { attached, save, writeShell } from "./demo/saved-world.mjs";
-import { root } from "./schemas.mjs";
+import { quoted } from "../test/kit/world.mjs";
+import * as local from "./demo/local.mjs";
+import * as routines from "./demo/routines.mjs";
+import { save, writeShell } from "./demo/saved-world.mjs";
+import { heading, narrate } from "./demo/stage.mjs";
 
-const USAGE = `Usage: npm run demo -- [--github | --record]
-  --github  keep the PRDs in GitHub issues, not in .scratch/
-  --record  refresh the example in plans/`;
+const USAGE = `Usage: npm run demo -- [--routines] [--github]
+       npm run demo -- --record
+
+  --routines  a night of cloud routines, in place of two on this machine
+  --github    keep the PRDs in GitHub issues, not in .scratch/
+  --record    refresh the example in plans/ from the evening of --routines`;
 
 function refuse(message) {
   console.error(message);
@@ -20,104 +21,47 @@ function refuse(message) {
 }
 
 function readOptions() {
+  const flag = { type: "boolean" };
   try {
-    const { values } = parseArgs({ options: { github: { type: "boolean" }, record: { type: "boolean" } } });
+    const { values } = parseArgs({ options: { routines: flag, github: flag, record: flag, help: flag } });
     return values.github && values.record ? refuse(USAGE) : values;
   } catch {
     return refuse(USAGE);
   }
 }
 
-const heading = (text) => console.log(`\n${colours.bold(colours.cyan(`== ${text}`))}`);
-const echo = (command) => console.log(`\n${colours.bold(`$ ${command}`)}`);
+const typed = (path) => (/^[\w./-]+$/.test(path) ? path : quoted(path));
 
-async function afk(w, ...args) {
-  echo(`afk ${args.join(" ")}`);
-  if ((await attached(w, args)) !== 0) refuse(`\nafk ${args[0]} failed, so the demo stops. Its repo is ${w.repo}`);
-}
-
-async function evening(w) {
-  heading("Thursday, 18:00. Eight PRDs are ready, and the night holds six.");
-  await afk(w, "queue");
-  await afk(w, "init", "--all");
-  echo("cat tonight.afk.yaml");
-  console.log(w.read("tonight.afk.yaml").trimEnd());
-  await afk(w, "plan");
-  await afk(w, "apply", "--auto-approve");
-  echo("git add tonight.afk.yaml plans && git commit && git push");
-  w.publish({}, "Book the night");
-}
-
-function night(w) {
-  heading("The night. A script plays the six workers.");
-  const reports = [
-    (id) => w.worker.succeed(id),
-    (id) => w.worker.succeed(id, { checks: ["failure"] }),
-    (id) => w.worker.halt(id, { rca: "The PRD does not say whose country sets the rate." }),
-    (id) => w.worker.succeed(id),
-    (id) => w.worker.succeed(id),
-    (id) => w.worker.refuse(id),
-  ];
-  reports.forEach((report, index) => {
-    w.now = SLOTS[index];
-    w.advance(1);
-    report(w.ids[index]);
-  });
-  console.log("\nFour open a pull request, one halts, and one meets the usage limit.");
-}
-
-async function morning(w) {
-  w.now = MORNING;
-  heading("Friday, 09:00. What came of it?");
-  await afk(w, "status");
-  await afk(w, "reconcile", "--auto-approve");
-  if (w.tracker === "markdown") {
-    echo("git push");
-    w.git("push");
-  }
-}
-
-function recordExample(w) {
-  const [record] = readdirSync(join(w.repo, "plans"));
-  writeFiles(join(root, "plans"), {
-    "example.afk.yaml": w
-      .read("tonight.afk.yaml")
-      .replace(/\$schema=.*/, () => "$schema=../schemas/selection.schema.json"),
-    "example.afk.json": w.read(`plans/${record}`),
-  });
-  console.log("\nThe example in plans/ is refreshed.");
-}
-
-function handOver(w) {
-  w.advance(9);
+async function handOver(w, suggestions) {
   save(w);
-  heading("Your turn. It is now Friday, 18:00.");
-  console.log(`
-Nothing was booked on a real account: the routines service is a stand-in.
-This opens a shell in the demo's repo, with the same stand-ins:
-
-  ${quoted(writeShell(w))}
-
-Try afk init, edit tonight.afk.yaml, then afk plan, afk apply and afk destroy.
-Leave with exit. To remove the demo:
-
-  rm -rf ${quoted(w.root)}`);
+  await heading("Your turn");
+  narrate("This opens a shell in the demo's repo, with the same stand-ins:");
+  console.log(`\n  ${typed(writeShell(w))}\n`);
+  for (const [command, what] of Object.entries(suggestions)) console.log(`    ${command.padEnd(18)}${what}`);
+  narrate("Nothing of the demo is still running. To remove its files:");
+  console.log(`\n  rm -rf ${typed(w.root)}`);
 }
 
-const { github, record } = readOptions();
+const options = readOptions();
+if (options.help) {
+  console.log(USAGE);
+  process.exit(0);
+}
 if (!existsSync(afkBin())) refuse("afk is not built yet. Run: npm run build");
-console.log(`This is the real afk with real git, in a throwaway repo with a local origin.
-claude, the routines service, GitHub and the clock are stand-ins, so it needs
-no account and nothing leaves this machine.`);
 
-const w = await World.create({ tracker: github ? "github" : "markdown", prds: BACKLOG, prefix: "afk-demo-" });
-await evening(w);
-if (record) {
-  recordExample(w);
-  w.close();
-} else {
-  night(w);
-  await morning(w);
-  handOver(w);
-  w.stop();
+let isKept = false;
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
+// Its reader, such as `head`, has had enough.
+process.stdout.on("error", () => process.exit(1));
+
+const demo = options.routines || options.record ? routines : local;
+const w = await demo.create({ tracker: options.github ? "github" : "markdown", prefix: "afk-demo-" });
+process.on("exit", () => (isKept ? w.stop() : w.close()));
+try {
+  if (options.record) await routines.record(w);
+  else await handOver(w, await demo.play(w));
+  isKept = !options.record;
+} catch (error) {
+  refuse(`\nThe demo stops here. ${error.message}`);
 }
+process.exit();

@@ -1,32 +1,93 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { BACKLOG } from "../scripts/demo/backlog.mjs";
+import { create, settleSandbox } from "../scripts/demo/local-world.mjs";
 import { loadSchemas, root } from "../scripts/schemas.mjs";
 import { afkBin } from "./kit/launch.mjs";
+import { LocalWorld } from "./kit/local.mjs";
 import { withWorld } from "./kit/world.mjs";
 
 const run = promisify(execFile);
 
-test.each([[[]], [["--github"]]])(
+/** Starts the demo with a temp folder of its own. */
+function start(...flags) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), "a b's ")));
+  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home, AFK_BIN: afkBin() };
+  const done = run(process.execPath, [`${root}scripts/demo.mjs`, ...flags], { cwd: home, env });
+  onTestFinished(async () => {
+    done.child.kill();
+    await done.catch(() => {});
+    rmSync(home, { recursive: true });
+  });
+  const folder = () => join(home, readdirSync(home)[0]);
+  return { home, done, folder, shell: (commands) => run(join(folder(), "shell"), ["-c", commands], { env }) };
+}
+
+const processesIn = (folder) => LocalWorld.prototype.processes.call({ root: folder });
+
+test("the demo takes five PRDs to main in two nights, and leaves a shell that builds one more", async () => {
+  const { home, done, folder, shell } = start();
+  const { stdout } = await done;
+  const story = [
+    /stand-ins/,
+    /\$ cat afk.yaml/,
+    /Overflow.*024/,
+    /015: slice 01: the check (exited|failed)/,
+    /015 is done/,
+    /\$ afk status/,
+    /billing or shipping\?/,
+    /\$ afk answer 017/,
+    /017 is done.*502/,
+    /You merge #502 and #504/,
+  ];
+  expect(stdout).toMatch(new RegExp(story.map(({ source }) => source).join("[^]*")));
+  expect(stdout.split("\n").filter((line) => line.length > 80 && !line.includes(home))).toEqual([]);
+  expect(processesIn(folder())).toEqual([]);
+
+  const next = await shell("cat src/discounts.js src/invoice.js && afk logs 015 && afk run 028 --auto-approve");
+  expect(next.stdout).toMatch(/Math.round.*shipTo.*849\.15.*028 is done/s);
+  expect(processesIn(folder())).toEqual([]);
+}, 400_000);
+
+test("Ctrl-C during a run on GitHub issues leaves no process and no file", async () => {
+  const { home, done, folder } = start("--github");
+  let shown = "";
+  done.child.stdout.on("data", (text) => {
+    shown += text;
+  });
+  while (!/12: slice \d+: done/.test(shown)) await Promise.race([once(done.child.stdout, "data"), done]);
+  const world = folder();
+  expect(processesIn(world)).not.toEqual([]);
+  done.child.kill("SIGINT");
+  await expect(done).rejects.toMatchObject({ code: 1 });
+  expect([processesIn(world), readdirSync(home)]).toEqual([[], []]);
+});
+
+test.runIf(process.platform === "linux")(
+  "where no sandbox can be made, the demo does without and knows why",
+  async () => {
+    const w = await create({ tracker: "markdown" });
+    onTestFinished(() => w.close());
+    w.writeOutside({ "bin/bwrap": "#!/bin/sh\nexit 1\n" });
+    expect(await settleSandbox(w)).toMatch(/sandbox/);
+    await w.ok("doctor");
+  },
+);
+
+test.each([[["--routines"]], [["--routines", "--github"]]])(
   "the demo %j runs to the morning, and leaves a repo that books the next night",
   async (flags) => {
-    const home = mkdtempSync(join(tmpdir(), "afk demo's "));
-    onTestFinished(() => rmSync(home, { recursive: true }));
-    const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home, AFK_BIN: afkBin() };
-    const { stdout } = await run(process.execPath, [`${root}scripts/demo.mjs`, ...flags], { cwd: home, env });
-    expect(stdout).toMatch(
+    const { done, shell } = start(...flags);
+    expect((await done).stdout).toMatch(
       /stand-ins.*\$ afk plan.*Overflow.*routines\/trig_.*\$ afk status.*whose country.*\$ afk reconcile/s,
     );
-
-    const [folder, ...others] = readdirSync(home);
-    expect(others).toEqual([]);
-    const commands = "afk init && afk apply -y && afk plan --detailed-exitcode && git push";
-    const next = await run(join(home, folder, "shell"), ["-c", commands], { env });
+    const next = await shell("afk init && afk apply -y && afk plan --detailed-exitcode && git push");
     expect(next.stdout).toMatch(/Self-service returns.*Dark mode/s);
   },
 );

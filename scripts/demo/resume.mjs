@@ -1,10 +1,14 @@
-// One more afk command in the world that the demo left: resume.mjs FOLDER [afk's arguments]
-import { attached, restore, save } from "./saved-world.mjs";
+// A shell in the world that the demo left, with its stand-ins running: resume.mjs FOLDER [the shell's arguments]
+import { restore, save } from "./saved-world.mjs";
+import { attached } from "./stage.mjs";
 
 const [root, ...args] = process.argv.slice(2);
 const w = await restore(root);
-// Ctrl-C is for afk. What it did until then is still to be saved.
+process.on("exit", () => {
+  w.stop();
+  save(w);
+});
+// Ctrl-C is for the shell and what it runs.
 process.on("SIGINT", () => {});
-process.exitCode = await attached(w, args, process.cwd());
-save(w);
-w.stop();
+for (const signal of ["SIGHUP", "SIGTERM"]) process.on(signal, () => process.exit(1));
+process.exit(await attached(w, "/bin/sh", args, { PS1: "afk demo$ " }));

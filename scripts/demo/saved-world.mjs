@@ -1,31 +1,27 @@
-// The demo's world between commands. Its stand-ins live in memory, so they are saved beside the repo.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+// The demo's world after the demo. Its stand-ins live in memory, so they are saved beside the repo.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afkBin, nodeArguments } from "../../test/kit/launch.mjs";
+import { nodeArguments } from "../../test/kit/launch.mjs";
+import { LocalWorld } from "../../test/kit/local.mjs";
 import { quoted, World } from "../../test/kit/world.mjs";
 
 const STATE = "stand-ins.json";
 
-/** Runs afk at the user's own terminal, and resolves to its exit code. */
-export async function attached(w, args, cwd = w.repo) {
-  const { TERM, NO_COLOR, FORCE_COLOR, LANG } = process.env;
-  const env = w.environment({ TERM, NO_COLOR, FORCE_COLOR, LANG });
-  const [code] = await once(spawn(process.execPath, nodeArguments(args), { cwd, env, stdio: "inherit" }), "close");
-  return code ?? 1;
-}
+/** A shell script that runs node with these arguments, and then its own. */
+export const nodeScript = (...args) => `#!/bin/sh\nexec ${[process.execPath, ...args].map(quoted).join(" ")} "$@"\n`;
+
+export const besideDemo = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 export function save(w) {
   const { tracker, now, service, github } = w;
-  const state = { tracker, now, routines: service.routines, labels: github.labels, issues: [...github.issues] };
-  w.writeOutside({ [STATE]: JSON.stringify(state) });
+  const standIns = { routines: service.routines, labels: github.labels, issues: [...github.issues] };
+  w.writeOutside({ [STATE]: JSON.stringify({ isLocal: w instanceof LocalWorld, tracker, now, ...standIns }) });
 }
 
 export async function restore(root) {
-  const { tracker, now, routines, labels, issues } = JSON.parse(readFileSync(join(root, STATE), "utf8"));
-  const w = await World.open({ root, tracker, now });
+  const { isLocal, tracker, now, routines, labels, issues } = JSON.parse(readFileSync(join(root, STATE), "utf8"));
+  const w = await (isLocal ? LocalWorld : World).open({ root, tracker, now });
   Object.assign(w.service, { routines, created: routines.length });
   Object.assign(w.github, { labels, issues: new Map(issues) });
   return w;
@@ -33,15 +29,6 @@ export async function restore(root) {
 
 /** Writes a script that opens a shell in the repo, where `afk` and `git` reach only the stand-ins. Returns its path. */
 export function writeShell(w) {
-  const resume = [process.execPath, fileURLToPath(new URL("resume.mjs", import.meta.url)), w.root];
-  const path = quoted(`${w.root}/bin`);
-  w.writeOutside({
-    "bin/afk": `#!/bin/sh\nexport AFK_BIN=${quoted(afkBin())}\nexec ${resume.map(quoted).join(" ")} "$@"\n`,
-    shell: `#!/bin/sh
-cd ${quoted(w.repo)} || exit
-exec env -i HOME=${quoted(w.root)} PATH=${path}:"$PATH" TERM="$TERM" LANG="$LANG" NO_COLOR="$NO_COLOR" \\
-  GIT_CONFIG_NOSYSTEM=1 STAND_IN_NOW=${w.now} PS1='afk demo$ ' sh "$@"
-`,
-  });
+  w.writeOutside({ "bin/afk": nodeScript(...nodeArguments([])), shell: nodeScript(besideDemo("resume.mjs"), w.root) });
   return join(w.root, "shell");
 }

@@ -1,0 +1,7 @@
+import { spend } from "./cards.js";
+import { total } from "./cart.js";
+
+export function payWithCard(lines, card) {
+  const covered = Math.min(card.balance, total(lines));
+  return { card: spend(card, covered), due: total(lines) - covered };
+}

@@ -1,0 +1,4 @@
+export const mergeCarts = (saved, current) => [
+  ...saved.filter(({ sku }) => !current.some((line) => line.sku === sku)),
+  ...current,
+];

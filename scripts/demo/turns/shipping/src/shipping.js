@@ -1,0 +1,3 @@
+import { total } from "./cart.js";
+
+export const shipping = (lines) => (total(lines) >= 5000 ? 0 : 495);
