@@ -60,7 +60,6 @@ export class LocalWorld extends World {
     delete w.now;
     w.now = now;
     w.env.STAND_IN_CLOCK = join(w.root, "clock");
-    Object.assign(w.github, { origin: w.origin, branch: w.branch });
     return w;
   }
 
@@ -106,9 +105,10 @@ export class LocalWorld extends World {
 
   // Processes.
 
-  /** The ids of all that this world has started, known by its folder in their environment. */
+  /** The ids of all that this world has started, known by their HOME. A shell that merely visits it has another. */
   processes() {
-    return environments().flatMap(([pid, text]) => (pid !== process.pid && text.includes(`${this.root}/`) ? pid : []));
+    const isOurs = (text) => ` ${text.replaceAll("\0", " ")} `.includes(` HOME=${this.root} `);
+    return environments().flatMap(([pid, text]) => (pid !== process.pid && isOurs(text) ? pid : []));
   }
 
   /** Ends them all with no warning, as a power cut does. */
