@@ -8,11 +8,16 @@ import { paint } from "./style.ts";
 export const timed = (now: number, line: string): string[] =>
   wrap(line, `${paint("dim", new Date(now).toTimeString().slice(0, 5))} `);
 
-export function renderRunEnd({ request, summary, complete, kept, state }: Booking): string[] {
-  const text = summary ?? `The booking of ${request.prd} was cancelled.`;
+export function renderRunEnd({ request, summary, complete, asks, kept, state }: Booking): string[] {
+  const prd = shellWord(request.prd);
+  const unfinished = asks ? paint("yellow", "?") : paint("red", "✗");
+  const next = asks ? `To answer: afk answer ${prd} "…"` : `What it did: afk logs ${prd}`;
   return [
-    ...wrap(text, `${complete ? paint("green", "✓") : paint("red", "✗")} `),
+    ...wrap(
+      summary ?? `The booking of ${request.prd} was cancelled.`,
+      `${complete ? paint("green", "✓") : unfinished} `,
+    ),
     ...(kept ? wrap(`Its work is kept in ${kept}`, "  ") : []),
-    ...(state === "ended" && !complete ? [`  What it did: afk logs ${shellWord(request.prd)}`] : []),
+    ...(state === "ended" && !complete ? [`  ${next}`] : []),
   ];
 }

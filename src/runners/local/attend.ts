@@ -65,7 +65,10 @@ function stopSignal(id: string): { signal: AbortSignal; close(): void } {
 
 function endOf(end: RunEnd): Partial<Booking> {
   const { summary } = end;
-  if (end.kind === "ended") return { state: "ended", summary, complete: end.complete, kept: end.kept };
+  if (end.kind === "ended") {
+    const { complete, kept, result } = end;
+    return { state: "ended", summary, complete, kept, asks: result.questions.length > 0 };
+  }
   // No agent was started, so the next run need not keep two hours away.
   return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
 }

@@ -38,6 +38,8 @@ export interface Booking {
   /** Why it was missed, or how it ended, in one line. */
   summary?: string;
   complete?: boolean;
+  /** It ended with a question. */
+  asks?: boolean;
   /** A folder with work that could not be pushed. */
   kept?: string;
   /** Set once `notify` has had the summary of its night. */

@@ -44,12 +44,12 @@ function commandsNote({ install, check, notify }: LocalSettings): string | undef
   return named.length > 0 ? `Commands: ${named.join(", ")}.` : undefined;
 }
 
-function sandboxNote({ sandbox }: LocalSettings): string | undefined {
+function sandboxNote({ sandbox }: LocalSettings): string {
   if (sandbox === "off") return "The sandbox is off: the agent and the check can do all that you can.";
   const opened = Object.entries(sandbox).flatMap(([kind, names]) =>
     names.length > 0 ? `${kind} ${names.join(", ")}` : [],
   );
-  return opened.length > 0 ? `The sandbox lets in: ${oneLine(opened.join("; "))}.` : undefined;
+  return `The sandbox is on${opened.length > 0 ? `, and lets in: ${oneLine(opened.join("; "))}` : ""}.`;
 }
 
 const awakeNote = ({ canKeepAwake }: Circumstances): string =>

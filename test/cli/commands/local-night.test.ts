@@ -32,6 +32,7 @@ localScenario("a night runs by itself, is announced, and leaves only logs", { pr
     expect.stringContaining("Which currency?"),
     `acme/shop: the night of 2027-01-14 is over. Ready for review: ${first}. Needs you: ${second}.`,
   ]);
+  expect(w.workLog()).toMatch(new RegExp(`^\\? ${second} .*afk answer ${second}`, "ms"));
   expect([w.isKeptAwake(), w.stateFiles(/\.git$/), w.dirt()]).toEqual([false, [], []]);
 
   renameSync(w.origin, `${w.origin}.away`);

@@ -50,6 +50,7 @@ test("the plan shows the agent, who pays, the budget and every command", () => {
     notes: [
       "Agent: `claude`, paid by your API key, at most $25 a run.",
       "Commands: install `npm ci`, check `npm test`, notify `mail me`.",
+      "The sandbox is on.",
       "afk asks this machine to stay awake. A closed lid or a reboot still stops it.",
     ],
     warnings: [],
