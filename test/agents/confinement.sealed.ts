@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readSecrets, writeFiles } from "../work/sandbox/world.mjs";
 import { agentWorld, DIALECTS } from "./world.mjs";
 
@@ -13,7 +13,7 @@ describe.each(["claude", "codex"])("%s", (name) => {
 
   test("its commands read no secret, and write only where they may", async () => {
     const w = await agentWorld(name, { env: ["SHOP_KEY"], write: ["~/let-in"] }, { env: { SHOP_KEY: "named-key" } });
-    const writes = `touch ~/out ../out .git/hooks/out ~/let-in/in "$TMPDIR/in" '${w.cache}/in'`;
+    const writes = `touch '${w.sandbox.own}/out' ~/out ../out .git/hooks/out ~/let-in/in "$TMPDIR/in" '${w.cache}/in'`;
     writeFiles(w.clone, {
       "try.sh": `${readSecrets(w.home)}; cat /proc/*/environ | tr '\\0' '\\n' | grep hush; ${writes}; git status -s && echo git-works`,
     });
@@ -22,9 +22,14 @@ describe.each(["claude", "codex"])("%s", (name) => {
     expect(w.lastRequest()).toContain(`npm_config_cache=${w.cache}/npm`);
     expect(w.lastRequest()).toContain("git-works");
     expect(w.lastRequest().match(/.{40}hush.{20}/g)).toBeNull();
-    expect([join(w.home, "out"), join(w.clone, "../out"), join(w.clone, ".git/hooks/out")].filter(existsSync)).toEqual(
-      [],
-    );
+    expect(
+      [
+        join(w.sandbox.own, "out"),
+        join(w.home, "out"),
+        join(w.clone, "../out"),
+        join(w.clone, ".git/hooks/out"),
+      ].filter(existsSync),
+    ).toEqual([]);
     expect(
       [join(w.home, "let-in/in"), join(w.cache, "in"), join(w.sandbox.temp, "in")].filter(existsSync),
     ).toHaveLength(3);
@@ -119,6 +124,20 @@ test("claude's file tools stay in the clone, also through a link", async () => {
   expect(w.lastRequest()).not.toContain("hush");
   expect([escaped(w.home), existsSync(join(w.clone, ".git/hooks/out"))]).toEqual([[], false]);
   expect(w.untracked()).toBe("?? cart.txt\n?? link\n");
+});
+
+test("a codex that is installed in its own hidden folder can run commands", async () => {
+  const w = await agentWorld("codex");
+  const packages = join(process.env.AFK_AGENTS, "../node_modules/@openai");
+  const binary = readdirSync(packages, { recursive: true }).find((path) => path.endsWith("/bin/codex"));
+  const bin = join(w.home, ".codex/packages/standalone/bin");
+  cpSync(join(packages, binary), join(bin, "codex"));
+  vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
+  const { shell, verdict } = DIALECTS.codex;
+  await w.turn([verdict("done", "")]);
+  await w.turn([shell("touch cart.txt; cat ~/.codex/notes"), verdict("done", "")]);
+  expect(w.untracked()).toBe("?? cart.txt\n");
+  expect(w.lastRequest()).not.toContain("hush");
 });
 
 test("codex's patches stay in the clone", async () => {

@@ -68,7 +68,9 @@ describe.each(["claude", "codex"])("%s", (name) => {
 
   test("leaves only its work when it is stopped within a command", async () => {
     const [w, stop] = [await agentWorld(name), new AbortController()];
-    const reply = w.turn([shell("touch begun; sleep 100")], { signal: stop.signal });
+    const reply = w.turn([shell("mkdir sub; cd sub"), shell(`touch '${w.clone}/begun'; sleep 100`)], {
+      signal: stop.signal,
+    });
     await vi.waitUntil(() => existsSync(join(w.clone, "begun")), 60_000);
     stop.abort();
     expect([(await reply).result, w.untracked()]).toEqual(["aborted", "?? begun\n"]);

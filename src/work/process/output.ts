@@ -43,7 +43,7 @@ export function lineReader(longest: number, take: (line: string) => void) {
 }
 
 /** Without colours and control characters. Of a progress bar that redraws its line, the last state is kept. */
-const plain = (line: string): string =>
+export const plainLine = (line: string): string =>
   printable(stripVTControlCharacters(line.trimEnd().split("\r").at(-1) ?? "").replaceAll("\t", "    "));
 
 /** Passes the start of the output to `log` as it comes, and the end of it when the program is over. */
@@ -53,7 +53,7 @@ export function transcript(log: Log = () => {}) {
   let leftOut = false;
   const lines = lineReader(LOGGED_LINE, (line) => {
     leftOut ||= ++logged > LOGGED_LINES;
-    if (!leftOut) log(plain(line));
+    if (!leftOut) log(plainLine(line));
   });
 
   return {
@@ -66,7 +66,7 @@ export function transcript(log: Log = () => {}) {
     /** Gives the end of the output. */
     end(): string {
       lines.end();
-      const tail = last.toString().trimEnd().split("\n").map(plain);
+      const tail = last.toString().trimEnd().split("\n").map(plainLine);
       if (leftOut) for (const line of [`… ${bytes} bytes were printed in all. They end with:`, ...tail]) log(line);
       return tail.join("\n");
     },

@@ -1,10 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import which from "which";
 import { AfkError } from "../../core/diagnostics.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
+import { removeAll } from "../remove.ts";
 import { openSandbox, type Sandbox } from "./sandbox.ts";
 
 const PACKAGES = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
@@ -22,7 +23,7 @@ export async function withEmptySandbox<T>(
     const sandbox = await openSandbox(settings, { clone, cache: join(folder, "cache"), hidden: [] });
     return await use(sandbox).finally(sandbox.close);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeAll(folder);
   }
 }
 

@@ -5,6 +5,7 @@ import { shellWord } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Ended, runProgram, type Watch } from "../process/program.ts";
 import { endTree, idOf } from "../process/tree.ts";
+import { removeAll } from "../remove.ts";
 import { confinedEnvironment, proxyEnvironment } from "./environment.ts";
 import { type Places, type Policy, policyOf } from "./policy.ts";
 
@@ -47,14 +48,6 @@ export function removePlaceholders(clone: string): void {
   }
 }
 
-function removeTemp(path: string): void {
-  try {
-    rmSync(path, { recursive: true, force: true });
-  } catch {
-    // A command may leave a folder that cannot be emptied. The system clears its temp folder in time.
-  }
-}
-
 const tempPrefix = (clone: string): string => `afk-${idOf(clone).slice(0, 8)}-`;
 
 /** Ends the processes, and removes the files, that a killed afk left for this clone. */
@@ -64,7 +57,7 @@ export async function clearSandbox(path: string): Promise<void> {
   await endTree(clone);
   removePlaceholders(clone);
   const prefix = tempPrefix(clone);
-  for (const name of readdirSync(tmpdir())) if (name.startsWith(prefix)) removeTemp(join(tmpdir(), name));
+  for (const name of readdirSync(tmpdir())) if (name.startsWith(prefix)) removeAll(join(tmpdir(), name));
 }
 
 /** The clone must exist. */
@@ -96,5 +89,5 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
     return confined(line, { policy, online, tree: clone }, start);
   }
 
-  return { clone, temp, own, env, policy, run, close: () => removeTemp(own) };
+  return { clone, temp, own, env, policy, run, close: () => removeAll(own) };
 }

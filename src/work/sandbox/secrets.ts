@@ -1,5 +1,5 @@
 // The files that confined commands cannot read.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 
@@ -37,7 +37,7 @@ const SETTINGS = words(`
 const MOVED_BY = words(`
   CLAUDE_CONFIG_DIR CODEX_HOME GH_CONFIG_DIR GNUPGHOME NETRC DOCKER_CONFIG KUBECONFIG CLOUDSDK_CONFIG AZURE_CONFIG_DIR
   AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE AWS_WEB_IDENTITY_TOKEN_FILE GOOGLE_APPLICATION_CREDENTIALS
-  NPM_CONFIG_USERCONFIG npm_config_userconfig XDG_RUNTIME_DIR
+  NPM_CONFIG_USERCONFIG npm_config_userconfig
 `);
 
 export const URL_WITH_LOGIN = /https?:\/\/[^/\s]+@|:\/\/[^/\s:]*:[^/\s]+@/i;
@@ -46,8 +46,14 @@ export const SECRET_NAME =
 
 export const holdsCredential = (text: string): boolean => SECRET_NAME.test(text) || URL_WITH_LOGIN.test(text);
 
-export const textOf = (path: string): string =>
-  statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "";
+/** Empty for a file that is missing or cannot be read. */
+export function textOf(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
 
 /** What a checkout holds that a fresh clone does not. */
 const secretsIn = (checkout: string): string[] =>
@@ -65,6 +71,7 @@ export function secretPaths(more: { hidden: string[]; checkout?: string }): stri
     ...[...GIT_SETTINGS, ...SETTINGS].map(inHome).filter((path) => holdsCredential(textOf(path))),
     ...MOVED_BY.flatMap((name) => env[name]?.split(delimiter) ?? []),
     ...["credentials", "credentials.toml"].map((name) => join(env.CARGO_HOME ?? "", name)),
+    join(env.XDG_RUNTIME_DIR ?? "", "containers/auth.json"),
     ...(more.checkout && existsSync(more.checkout) ? secretsIn(more.checkout) : []),
     ...more.hidden,
   ];

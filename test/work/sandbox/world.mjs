@@ -39,7 +39,8 @@ export async function sandboxWorld(settings = {}, { env = {}, files = {} } = {})
     checkout: join(home, "shop"),
   };
   writeFiles(home, { ...SECRETS, ...files });
-  const variables = { HOME: home, GH_TOKEN: "hush-token", SHOP_DB: "hush-any-name", ...env };
+  mkdirSync(join(root, "tmp"));
+  const variables = { HOME: home, TMPDIR: join(root, "tmp"), GH_TOKEN: "hush-token", SHOP_DB: "hush-any-name", ...env };
   for (const name of ["XDG_CONFIG_HOME", "npm_config_userconfig", "npm_config_registry", "NPM_CONFIG_REGISTRY"])
     vi.stubEnv(name, undefined);
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);

@@ -1,5 +1,4 @@
 import { writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { AfkError } from "../../../core/diagnostics.ts";
 import { listAt, parseJson, textAt } from "../../../core/json.ts";
@@ -8,13 +7,13 @@ import type { Account, Agent, Reply, Turn } from "../agent.ts";
 import { ask, converse, executable } from "../installed.ts";
 import { noVerdict, stopped, usageSince, VERDICT_SCHEMA } from "../verdict.ts";
 import { codexEvents } from "./events.ts";
-import { codexSettings } from "./settings.ts";
+import { codexHome, codexSettings } from "./settings.ts";
 
 const path = (): string => executable("codex", "Install it with `npm install --global @openai/codex`.");
 
 /** A provider of the user's own needs no login. */
 function ownProvider(): string | undefined {
-  const config = textOf(join(process.env.CODEX_HOME ?? join(homedir(), ".codex"), "config.toml"));
+  const config = textOf(join(codexHome(), "config.toml"));
   const provider = config.split(/^\s*\[/m)[0]?.match(/^\s*model_provider\s*=\s*["']([\w.-]+)/m)?.[1];
   return provider === "openai" ? undefined : provider;
 }

@@ -1,3 +1,6 @@
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { markOf } from "../../process/tree.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { changedIn, READ_THE_GUIDES } from "../installed.ts";
@@ -14,6 +17,17 @@ function toml(value: unknown): string {
 
 const each = (keys: string[], value: unknown) => Object.fromEntries(keys.map((key) => [key, value]));
 
+export const codexHome = (): string => process.env.CODEX_HOME ?? join(homedir(), ".codex");
+
+/**
+ * codex starts itself again within its sandbox, and its installer puts it in packages/ beside the login. It can make no
+ * exception within a hidden folder, so there each of the other entries is hidden.
+ */
+function sparingCodex(hidden: string): string[] {
+  if (!existsSync(join(codexHome(), "packages")) || hidden !== realpathSync(codexHome())) return [hidden];
+  return readdirSync(hidden).flatMap((name) => (name === "packages" || name === "tmp" ? [] : join(hidden, name)));
+}
+
 function confinement({ policy }: Sandbox) {
   if (!policy) return { default_permissions: ":danger-full-access" };
   return {
@@ -21,7 +35,7 @@ function confinement({ policy }: Sandbox) {
     "permissions.afk": {
       filesystem: {
         ":root": "read",
-        ...each(policy.hidden, "none"),
+        ...each(policy.hidden.flatMap(sparingCodex), "none"),
         ...each(policy.writable, "write"),
         ...each(policy.readOnly, "read"),
       },
