@@ -1,5 +1,6 @@
 // Runs test/agents/ against pinned copies of the real claude and codex, sealed: in a network namespace that has only
-// loopback, with an empty environment and an empty home. Arguments go to vitest.
+// loopback, with an empty environment and an empty home. Arguments go to vitest, unless the first is a .mjs script,
+// such as a benchmark, which is then run in its place.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
@@ -42,10 +43,12 @@ if (missing.length > 0) {
 const agents = install();
 const home = mkdtempSync(join(tmpdir(), "afk-sealed-"));
 const namespace = process.getuid() === 0 ? ["--net"] : ["--net", "--map-root-user"];
-const vitest = ["node_modules/vitest/vitest.mjs", "run", "--config=vitest.agents.js", ...process.argv.slice(2)];
+const args = process.argv.slice(2);
+const vitest = ["node_modules/vitest/vitest.mjs", "run", "--config=vitest.agents.js"];
+const script = args[0]?.endsWith(".mjs") ? args : [...vitest, ...args];
 const { status } = spawnSync(
   "unshare",
-  [...namespace, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", process.execPath, ...vitest],
+  [...namespace, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", process.execPath, ...script],
   {
     cwd: root,
     stdio: "inherit",
