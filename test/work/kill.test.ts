@@ -103,7 +103,7 @@ async function killedBeforePush() {
   const s = stage({ slices: ["None", "None"] });
   const start = await killable(s);
   const booking = await s.book();
-  s.origin.write({ "hooks/update": `#!/bin/sh\n${DIE}\ncase $1 in *feature*) die push; esac\n` });
+  s.origin.write({ "hooks/pre-receive": `#!/bin/sh\n${DIE}\nif grep -q feature; then die push; fi\n` });
   expect(await start(booking.connection, "no effect")).toBeUndefined();
   return { s, ...booking };
 }
