@@ -22,7 +22,7 @@ export interface Failure {
 export interface Bench {
   sandbox: Sandbox;
   /** Checks the files as they are, which must be those of the index. It installs first where that is due. */
-  check(label?: string): Promise<Failure | undefined>;
+  check(say: (step: string) => void): Promise<Failure | undefined>;
   /** Makes `install` due again, as after a merge. */
   reinstall(): void;
 }
@@ -30,7 +30,7 @@ export interface Bench {
 interface Setup {
   settings: LocalSettings;
   ports: RehearsalPorts;
-  log: Pick<Log, "step" | "detail">;
+  log: Pick<Log, "detail">;
   signal?: AbortSignal;
 }
 
@@ -39,8 +39,7 @@ export async function openBench(clone: Clone, { settings, ports, log, signal }: 
   const sandbox = await openSandbox(settings.sandbox, { clone: clone.root, cache, hidden, checkout: repo.root });
   const due = { install: true, firstCheck: true };
 
-  async function run(of: Failure["of"], command: string, label: string | undefined): Promise<Failure | undefined> {
-    const say = (line: string) => log.step(label ? `${label}: ${line}` : line);
+  async function run(of: Failure["of"], command: string, say: (step: string) => void): Promise<Failure | undefined> {
     say(`running ${of === "check" ? "the check" : of}: ${command}`);
     const watch = { online: of === "install", total: LONGEST_WAIT, signal, log: log.detail };
     const { how, ok, code, tail } = await sandbox.run(command, watch);
@@ -60,14 +59,14 @@ export async function openBench(clone: Clone, { settings, ports, log, signal }: 
     reinstall() {
       due.install = true;
     },
-    async check(label) {
+    async check(say) {
       if (due.install && settings.install) {
-        const failure = await run("install", settings.install, label);
+        const failure = await run("install", settings.install, say);
         await keepAsInstalled(clone, "normal");
         if (failure) return failure;
         due.install = false;
       }
-      const failure = settings.check === null ? undefined : await run("check", settings.check, label);
+      const failure = settings.check === null ? undefined : await run("check", settings.check, say);
       if (due.firstCheck) await keepAsInstalled(clone, "all");
       due.firstCheck = false;
       return failure;

@@ -19,6 +19,8 @@ export interface TaskResult {
   commit?: string;
   /** The name of the file beside the log that holds a failed attempt. */
   patch?: string;
+  /** How often the work went back to the agent before it passed. */
+  repairs?: number;
   /** In no try did the agent give a verdict. */
   crashed?: boolean;
   /** The agent's edits that afk took back, since an agent may not change those files. */

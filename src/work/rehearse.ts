@@ -34,8 +34,8 @@ export async function rehearse(settings: LocalSettings, ports: RehearsalPorts): 
     const clone = await makeClone(repo, folder, signal);
     const { defaultBranch, tips } = await readBranches(clone);
     await checkOut(clone, defaultBranch, tips.get(defaultBranch) ?? "HEAD", signal);
-    const bench = await openBench(clone, { settings, ports, log: { step: progress, detail() {} }, signal });
-    const failure = await bench.check();
+    const bench = await openBench(clone, { settings, ports, log: { detail() {} }, signal });
+    const failure = await bench.check(progress);
     if (failure) throw refusal(failure, defaultBranch, settings);
   } catch (error) {
     if (signal?.aborted) throw new AfkError({ summary: "The rehearsal was stopped" });

@@ -1,5 +1,6 @@
 // One whole local run, from taking the claim to recording the outcome. Every step can be repeated after a kill.
 import { mkdirSync } from "node:fs";
+import { quoted } from "../core/typed.ts";
 import type { LocalRequest } from "../generated/schemas.ts";
 import { NotStartable } from "../model/job.ts";
 import { entryIn, isHeld, recordMiss, recordResult, showClaim, takeClaim } from "./claim.ts";
@@ -90,10 +91,8 @@ export async function runJob(request: LocalRequest, ports: RunPorts): Promise<Ru
 
   const progress = earlier ?? (await begin(request, ports, retry));
   if ("kind" in progress) return told(progress, log);
-  const { prd, todo } = progress.work;
-  log.step(
-    `${earlier ? "going on with" : "starting"} PRD ${prd.id}: ${prd.title}${todo.length > 0 ? ` (${todo.join(", ")})` : ""}`,
-  );
+  const { kind, prd } = progress.work;
+  log.step(`${earlier ? "going on with" : kind === "build" ? "starting" : "going back to"} ${quoted(prd.title)}`);
 
   const halts = watchForHalt(ports.signal, request.closes ? Date.parse(request.closes) : undefined, clock);
   const context: Context = {

@@ -36,6 +36,7 @@ describe("a build", () => {
     expect((await s.run()).complete).toBe(true);
     expect(s.prompt("01.2")).toMatch(/Build part 1[\s\S]*off by 1/);
     expect(s.prompt("01.3")).toMatch(/off by 2[\s\S]*last try/);
+    expect(s.github.pulls[0].body).toContain("Passed only after a repair: slice 01 on try 3.");
   });
 
   test("leaves out a slice that stays red, skips what waits on it, and keeps the attempt", async () => {

@@ -1,9 +1,10 @@
 // Takes in what an agent has left in the clone. None of it is trusted.
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, normalize } from "node:path";
+import { removeWithin } from "../remove.ts";
 import { secretVariables } from "../secrets.ts";
 import type { Clone } from "./clone.ts";
-import { type Difference, differences, removeFrom, SETTINGS } from "./tree.ts";
+import { type Difference, differences, SETTINGS } from "./tree.ts";
 
 const MB = 1024 * 1024;
 const LIMITS = { file: 50 * MB, total: 200 * MB, files: 10_000 };
@@ -78,12 +79,13 @@ async function accept(clone: Clone, found: Difference[], from: string): Promise<
 
 /** Puts the agent's work since the tree `from` into the index. */
 export async function takeChanges(clone: Clone, from: string, isTrackers: (path: string) => boolean): Promise<Changes> {
-  await clone.git.run(["read-tree", "--reset", from]);
+  // The index holds an earlier turn's work, or whatever an agent with no sandbox has staged. Asking is the faster way.
+  if ((await clone.git.attempt(["write-tree"])).text !== from) await clone.git.run(["read-tree", "--reset", from]);
   const found = await differences(clone);
   const isBarred = ({ path }: Difference) => SETTINGS.test(path) || isTrackers(path);
   const barred = found.filter(isBarred);
   const ignored = found.filter((each) => each.kind === "ignored" && !isBarred(each));
-  for (const { path, kind } of [...barred, ...ignored]) if (kind !== "changed") removeFrom(clone, path);
+  for (const { path, kind } of [...barred, ...ignored]) if (kind !== "changed") removeWithin(clone.root, path);
 
   const wanted = found.filter((each) => each.kind !== "ignored" && !isBarred(each));
   const refused = await accept(clone, wanted, from);

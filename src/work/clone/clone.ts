@@ -7,7 +7,7 @@ import { MINUTE } from "../../core/time.ts";
 import { type Git, gitIn } from "../../git/git.ts";
 import { listTree, SUBMODULE } from "../../git/objects.ts";
 import type { Repo } from "../../git/repo.ts";
-import { removeAll } from "../remove.ts";
+import { removeAll, removeWithin } from "../remove.ts";
 import { cloneSettings } from "./settings.ts";
 
 /** A named pipe in the place of `.gitignore` would otherwise hold git for ever. */
@@ -75,7 +75,7 @@ export async function makeClone(repo: Repo, folder: string, signal?: AbortSignal
       if (!existsSync(join(root, ".gitmodules"))) return;
       // git would run in each of them, under whatever settings an agent has left there.
       const submodules = (await listTree(git, commit, [])).filter(({ mode }) => mode === SUBMODULE);
-      for (const { path } of submodules) removeAll(join(root, path));
+      for (const { path } of submodules) removeWithin(root, path);
       await gitWith(root, env).run(["submodule", "update", "--init", "--recursive", "--checkout", "--force"], {
         signal,
       });

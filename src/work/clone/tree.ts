@@ -1,8 +1,8 @@
 // The files in a run's clone, and how they are put back.
 import { appendFileSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { records } from "../../git/git.ts";
-import { removeAll } from "../remove.ts";
+import { literal, records } from "../../git/git.ts";
+import { removeWithin } from "../remove.ts";
 import type { Clone } from "./clone.ts";
 
 export interface Difference {
@@ -32,21 +32,21 @@ export async function differences(clone: Clone, untracked: "all" | "normal" = "a
   });
 }
 
-/** Without its slash, a folder's path cannot lead through a link. */
-export const removeFrom = ({ root }: Clone, path: string): void => removeAll(join(root, path.replace(/\/$/, "")));
-
-export const checkOutTree = ({ git }: Clone, tree: string): Promise<string> =>
-  git.run(["read-tree", "--reset", "-u", tree]);
-
 /** Removes every file that is neither in the index nor installed. */
-export async function sweep(clone: Clone): Promise<void> {
-  for (const { path, kind } of await differences(clone)) if (kind !== "changed") removeFrom(clone, path);
+async function sweep(clone: Clone): Promise<void> {
+  for (const { path, kind } of await differences(clone)) if (kind !== "changed") removeWithin(clone.root, path);
 }
 
 /** Makes the files those of this tree or commit. */
 export async function restore(clone: Clone, tree: string): Promise<void> {
-  await checkOutTree(clone, tree);
+  await clone.git.run(["read-tree", "--reset", "-u", tree]);
   await sweep(clone);
+}
+
+/** Makes these paths what they were in the commit, and removes those that it lacks. */
+export async function revert({ git }: Clone, commit: string, paths: string[]): Promise<void> {
+  const flags = ["--force", "--no-overlay", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  if (paths.length > 0) await git.run(["checkout", ...flags, commit], { input: paths.map(literal).join("\0") });
 }
 
 /** Moves the branch too, so that the agent's own `git diff` shows only its work. */
@@ -69,7 +69,7 @@ export async function keepAsInstalled(clone: Clone, untracked: "all" | "normal")
   exclude(NEVER_COMMITTED);
   const found = await differences(clone, untracked);
   for (const { path } of found.filter(({ kind }) => kind !== "changed")) {
-    if (SETTINGS.test(path)) removeFrom(clone, path);
+    if (SETTINGS.test(path)) removeWithin(clone.root, path);
     else clone.installed.add(path);
   }
   exclude(

@@ -6,7 +6,7 @@ import { type Prd, type Slice, sameId } from "../../model/prd.ts";
 import type { BuiltSlice } from "../clone/commits.ts";
 import type { Context } from "../context.ts";
 import type { Stop } from "../halt.ts";
-import { isFinished, type TaskResult } from "../progress.ts";
+import { isFinished, labelOf, type TaskResult } from "../progress.ts";
 import { code, defused, fenced, inline, listed } from "../words.ts";
 import type { Evidence } from "./evidence.ts";
 
@@ -97,6 +97,7 @@ function evidenceLines(context: Context, { head, evidence }: Account): string {
   const { proof, tasks } = context.progress;
   const { tests, deleted, weakened, definitions } = evidence;
   const undone = [...new Set(tasks.flatMap((task) => (isFinished(task) && task.undone) || []))];
+  const repaired = tasks.flatMap((task) => (task.repairs ? `${inline(labelOf(task))} on try ${task.repairs + 1}` : []));
   const lines = [
     checkLine(context, head),
     tests.length > 0
@@ -105,6 +106,7 @@ function evidenceLines(context: Context, { head, evidence }: Account): string {
     deleted.length > 0 && `**Deleted tests:** ${paths(deleted)}.`,
     weakened.length > 0 && `**Test cases removed, renamed or skipped in:** ${paths(weakened)}.`,
     definitions.length > 0 && `**Edits to what defines the check, CI or agents' instructions:** ${paths(definitions)}.`,
+    repaired.length > 0 && `Passed only after a repair: ${listed(repaired)}.`,
     undone.length > 0 && `afk took back the agent's edits to ${paths(undone)}.`,
     spentLine(context),
   ];

@@ -2,7 +2,6 @@
 import { at, parseJson } from "../../core/json.ts";
 import { readEnds } from "../../git/blobs.ts";
 import { records } from "../../git/git.ts";
-import type { TreeFile } from "../../git/objects.ts";
 import { mergeBase } from "../clone/branches.ts";
 import type { Run } from "../context.ts";
 
@@ -34,23 +33,26 @@ const SKIP =
   /\b(?:it|test|describe)\.(?:skip|only|todo)\b|\bx(?:it|test|describe)\(|@(?:pytest\.mark|unittest)\.(?:skip|xfail)|\bt\.Skip|#\[ignore|@(?:Disabled|Ignore)\b/g;
 const MOST_READ = { files: 200, bytes: 256 * 1024 };
 
-interface ChangedFile extends TreeFile {
+interface ChangedFile {
+  path: string;
   /** A for added, D for deleted, R for renamed, and so on. */
   status: string;
   /** Its path before the change. */
   was: string;
 }
 
+export const isLiveTest = ({ path, status }: ChangedFile): boolean => status !== "D" && isTest(path);
+
 /** What the PR shows: the files that differ between the commit that it branches from and its newest one. */
 export async function changeOf({ clone, head, base }: Run): Promise<{ from?: string; files: ChangedFile[] }> {
   const from = await mergeBase(clone, head, base.tip);
   if (!from) return { files: [] };
-  const fields = records(await clone.git.run(["diff-tree", "-r", "-z", "--raw", "--find-renames", from, head]));
+  const fields = records(await clone.git.run(["diff-tree", "-r", "-z", "--name-status", "--find-renames", from, head]));
   const files: ChangedFile[] = [];
   for (let index = 0; index < fields.length; ) {
-    const [, mode = "", , oid = "", [status = ""] = ""] = (fields[index++] ?? "").split(" ");
+    const status = fields[index++]?.[0] ?? "";
     const was = fields[index++] ?? "";
-    files.push({ mode, oid, status, was, path: status === "R" ? (fields[index++] ?? "") : was });
+    files.push({ status, was, path: status === "R" ? (fields[index++] ?? "") : was });
   }
   return { from, files };
 }
@@ -92,7 +94,7 @@ async function namedByCommands(run: Run, from: string): Promise<Set<string>> {
 
 export async function evidenceOf(run: Run): Promise<Evidence> {
   const { from = run.head, files } = await changeOf(run);
-  const tests = files.filter(({ path, status }) => status !== "D" && isTest(path));
+  const tests = files.filter(isLiveTest);
   const edited = tests.filter(({ status }) => status !== "A").slice(0, MOST_READ.files);
   const [before, after, named] = await Promise.all([
     textsOf(
@@ -101,7 +103,7 @@ export async function evidenceOf(run: Run): Promise<Evidence> {
     ),
     textsOf(
       run,
-      edited.map(({ oid }) => oid),
+      edited.map(({ path }) => `${run.head}:${path}`),
     ),
     namedByCommands(run, from),
   ]);

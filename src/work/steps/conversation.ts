@@ -43,6 +43,7 @@ async function waitForReset({ request, ports, log, signal }: Run, label: string,
   ports.paused(until);
   await waitUntil(until, ports.clock, signal);
   ports.paused(undefined);
+  if (!signal.aborted) log.step(`${label}: the agent goes on`);
 }
 
 interface Topic {
@@ -64,7 +65,6 @@ export function conversation(run: Run, { task, label, prompt, afterTurn }: Topic
     const { usage } = progress;
     const left = budget === undefined ? undefined : budget - (usage.dollars ?? 0);
     if (left !== undefined && left <= 0) throw outOfBudget(budget);
-    log.step(`${label}: the agent is at work`);
     const reply = await agent.turn({
       sandbox: (await run.bench()).sandbox,
       prompt: `${said}\n\n${agent.howToAnswer}\n`,

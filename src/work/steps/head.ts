@@ -11,7 +11,8 @@ function noteCheck(run: Run, failure: Failure | undefined): void {
 /** Runs the check unless it has seen this commit already. */
 export async function checkHead(run: Run): Promise<Failure | undefined> {
   if (run.lastCheck?.commit === run.head) return run.lastCheck.failure;
-  const failure = await (await run.bench()).check();
+  const label = run.progress.head ? "the branch" : "before any work";
+  const failure = await (await run.bench()).check((step) => run.log.step(`${label}: ${step}`));
   // What the first check leaves is kept as installed.
   if (run.lastCheck) await restore(run.clone, run.head);
   noteCheck(run, failure);

@@ -64,7 +64,7 @@ export async function mergeBase(run: Run): Promise<void> {
   await refit(run, merge.tree);
   if (merge.conflicts.length > 0) return void (await resolve(run, merge, title, { mayStayRed }));
 
-  const fault = await (await run.bench()).check("conflict");
+  const fault = await (await run.bench()).check((step) => log.step(`conflict: ${step}`));
   if (!fault || mayStayRed)
     return note("done", `Merged ${base.branch}, with no conflict.`, await commitMerge(run, merge, title, !fault));
   await restore(clone, merge.tree);

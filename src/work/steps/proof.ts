@@ -1,35 +1,36 @@
 // A test that passes without the change proves nothing about it.
-import { stage } from "../../git/objects.ts";
-import { resetTo, restore } from "../clone/tree.ts";
+import { resetTo, revert } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
-import { changeOf, isTest } from "../pull/evidence.ts";
+import { stopOf } from "../halt.ts";
+import { changeOf, isLiveTest, isTest } from "../pull/evidence.ts";
 import { checkHead } from "./head.ts";
 
-const LABEL = "the new tests without the change";
+const FINDINGS = {
+  fail: "they fail without it, as they should",
+  pass: "they also pass without it, so they prove nothing about it",
+  unfinished: "they could not be tried",
+};
 
-/** Runs the check once more, with the PR's tests on the code from before the PR. A stop here spoils nothing. */
+/** Runs the check once more, with the PR's tests on the code from before the PR. Its failure spoils nothing. */
 export async function prove(run: Run): Promise<void> {
-  const { clone, progress, head, signal } = run;
+  const { clone, progress, head, signal, log } = run;
   if (progress.checked !== head || progress.proof?.commit === head || signal.aborted) return;
   const { from, files } = await changeOf(run);
-  const tests = files.filter(({ path, status }) => status !== "D" && isTest(path));
-  if (!from || tests.length === 0) return;
+  if (!from || !files.some(isLiveTest)) return;
+  const rest = files.flatMap(({ path, was }) => (isTest(path) ? [] : [...new Set([path, was])]));
 
   try {
     // A run that goes on after a kill has not installed anything yet.
     await checkHead(run);
-    await clone.git.run(["read-tree", "--reset", from]);
-    await stage(clone.git, tests);
-    const tree = await clone.git.run(["write-tree"]);
-    await clone.git.run(["read-tree", "--reset", head]);
-    await restore(clone, tree);
-    const failure = await (await run.bench()).check(LABEL);
+    log.step("trying the new tests without the change");
+    await revert(clone, from, rest);
+    const failure = await (await run.bench()).check(log.note);
     const ran = failure?.of === "check" && !failure.timedOut;
     progress.proof = { commit: head, tests: failure ? (ran ? "fail" : "unfinished") : "pass" };
     run.save();
-    run.log.step(`${LABEL}: ${progress.proof.tests}`);
+    log.step(FINDINGS[progress.proof.tests]);
   } catch (error) {
-    if (!signal.aborted) throw error;
+    log.step(`${FINDINGS.unfinished}. ${stopOf(error).reason}`);
   } finally {
     await resetTo(clone, head);
   }

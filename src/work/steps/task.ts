@@ -1,6 +1,7 @@
 // One slice, or one of a follow-up's other steps: the agent's turn, the check, the repairs and the commit.
 import { join } from "node:path";
 import { cutToBytes, slug } from "../../core/text.ts";
+import { quoted } from "../../core/typed.ts";
 import type { Todo } from "../../model/entry.ts";
 import type { Slice } from "../../model/prd.ts";
 import { type Changes, takeChanges, writePatch } from "../clone/changes.ts";
@@ -110,6 +111,8 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
     let fault: Fault | undefined;
     let crashed = true;
     for (let round = 0; round <= REPAIRS; round++) {
+      const doing = fault ? `the agent repairs it (try ${round + 1} of ${REPAIRS + 1})` : "the agent is at work";
+      log.step(`${label}: ${doing}${slice && !fault ? ` on ${quoted(slice.title)}` : ""}`);
       const reply = await ask(fault && repairPrompt(fault, changes, REPAIRS - round + 1));
       const summary = share(reply.summary);
       crashed &&= reply.result === "failed";
@@ -122,11 +125,16 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       }
       // The slice is closed first, so that the check sees the very files of the commit.
       const tree = slice ? await closeInTracker(run, slice, changes.tree) : changes.tree;
-      fault = await (await run.bench()).check(label);
+      fault = await (await run.bench()).check((line) => log.step(`${label}: ${line}`));
       if (!fault || task.mayStayRed) {
         const verdict = reply.result === "already-done" ? reply.result : "done";
         const words = verdict === "already-done" ? `The agent found it done already. ${summary}`.trim() : summary;
-        return { verdict, summary: words, commit: await commitWork(run, task, tree, words, tree === from, !fault) };
+        return {
+          verdict,
+          summary: words,
+          repairs: round,
+          commit: await commitWork(run, task, tree, words, tree === from, !fault),
+        };
       }
       await restore(clone, changes.tree);
     }

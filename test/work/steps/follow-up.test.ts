@@ -182,7 +182,7 @@ describe("a stacked PRD", () => {
   test("follows a base that is squashed and deleted during the run", async () => {
     const s = await stacked();
     function progress(line) {
-      if (!line.endsWith("the agent is at work")) return;
+      if (!line.includes("the agent is at work")) return;
       s.github.merge(s.github.pulls[0].number, { squash: true });
       s.origin.git("update-ref", "-d", `refs/heads/${BRANCH}`);
     }
