@@ -1,142 +1,180 @@
-import { diagnosticsOf } from "../core/diagnostics.ts";
-import type { StatusReport } from "../generated/schemas.ts";
+import { AfkError } from "../core/diagnostics.ts";
+import { count } from "../core/text.ts";
+import { iso } from "../core/time.ts";
+import { quoted } from "../core/typed.ts";
+import { machineZone } from "../core/zone.ts";
+import type { Run, StatusReport } from "../generated/schemas.ts";
+import type { LedgerState } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
-import type { Pull } from "../model/pull.ts";
-import { byUrgency } from "../plan/morning/attention.ts";
-import { pullNumber } from "../plan/morning/names.ts";
-import { describeRun, type RunFacts } from "../plan/morning/run.ts";
+import { findByName } from "../model/names.ts";
+import { nextNight } from "../model/night.ts";
+import type { Pull, Pulls } from "../model/pull.ts";
+import { owning } from "../plan/bookings.ts";
+import { isFresh, isUnreconciled, realRuns, type Thread, threadsOf, timeOfRun } from "../plan/morning/focus.ts";
+import { overviewOf, scoreOf } from "../plan/morning/overview.ts";
+import { SCORED } from "../plan/morning/standing.ts";
 import { runState } from "../plan/morning/state.ts";
-import { rulesFor } from "../runners/registry.ts";
-import type { TrackerReader } from "../trackers/tracker.ts";
-import { readPrds, type Sources } from "./observe.ts";
+import { pullOfRun } from "../plan/queue/trail.ts";
+import { readOldFile, refuseUnlessPast } from "../settings/init/write.ts";
+import type { Session } from "./session.ts";
+import { readDeliveries } from "./status-deliveries.ts";
+import { gapOf, listingOnce, pullsFor } from "./status-pulls.ts";
+import { type AskService, askService, readSightings } from "./status-runners.ts";
+import { isTrackerUnread, observeThreads, startedIn } from "./status-world.ts";
 
 export interface StatusRequest {
   night?: string;
-  timezone: string;
-  /** Whether the tracker is on the network, and holds the results. */
-  remoteTracker: boolean;
+  /** A PRD's name, as it was typed. */
+  prd?: string;
+  ask?: AskService;
+  /** Leaves out all that a runner says in words, so that the result can be put in a file. */
+  forFile?: boolean;
 }
 
-/** A cancel drops the manifest row, and what was cancelled is no run. */
-const wasCancelled = (entry: Entry) => entry.reconciled && !entry.listed && !workerStarted(entry);
+/** Each older run that may still need something costs requests, so only the newest of each kind are looked at. */
+const MOST_LINGERING = 24;
 
-async function readRuns(sources: Sources, { night, remoteTracker }: StatusRequest) {
-  const tracker = sources.offline && remoteTracker ? undefined : await sources.tracker();
-  const [ledger, prds = []] = await Promise.all([sources.ledger.read("all"), tracker && readPrds(sources, [])]);
-  const now = sources.clock.now();
-  let entries = tracker?.withClaims(ledger.entries, prds, now) ?? ledger.entries;
-  if (tracker && remoteTracker && entries.length > 0) {
-    // A tracker looks only for the open PR of a reconciled run, but a night that is asked for is shown in full.
-    const asked = entries.map((entry) =>
-      entry.night === night && !wasCancelled(entry) ? { ...entry, reconciled: false } : entry,
-    );
-    const stamped = new Set(entries.filter(({ reconciled }) => reconciled).map(({ path }) => path));
-    entries = (await tracker.withResults(asked, prds, await sources.pulls())).map((entry) => ({
-      ...entry,
-      reconciled: stamped.has(entry.path),
-    }));
+function hasSelection({ repo, clock, settings: { timezone, window } }: Session): boolean {
+  try {
+    const file = readOldFile(repo.root, false);
+    if (file) refuseUnlessPast(file, nextNight(clock.now(), timezone, window), clock.now());
+    return false;
+  } catch {
+    return true;
   }
-
-  const wanted = entries.filter((entry) => (night ?? entry.night) === entry.night && !wasCancelled(entry));
-  const parents = new Map(prds.map((prd) => [prd.id, prd]));
-  const runs = wanted
-    .filter(({ phase }) => phase !== "broken")
-    .map((entry): RunFacts => {
-      const unknown = !tracker && !workerStarted(entry) && (entry.slot ?? now) < now;
-      return { entry, prd: parents.get(entry.id), state: unknown ? "unknown" : runState(entry, now) };
-    });
-  const broken = wanted.filter(({ phase, reconciled }) => phase === "broken" && !reconciled);
-  return { runs, broken };
 }
 
-/** The PR that the run names, or else one that was opened since for the branch that it pushed. */
-function pullOf({ entry, prd, state }: RunFacts, pulls: Pull[], tracker: TrackerReader): Pull | undefined {
-  const number = pullNumber(entry.pr);
-  if (number !== undefined) return pulls.find((pull) => pull.number === number);
-  if (state !== "done") return undefined;
-  return pulls.find((pull) => pull.createdAt >= (entry.slot ?? 0) && tracker.isIntegrationPr(prd ?? entry, pull));
+function threadNamed(name: string, threads: Thread[], night: string | undefined): Thread {
+  const named = threads.map((thread) => ({ ...thread, id: thread.entry.id }));
+  const found = findByName(name, named) ?? findByName(name.match(/^(?:.*\.scratch\/)?(\d+)-/)?.[1] ?? name, named);
+  if (found) return found;
+  const summary = `The ledger has no run of ${quoted(name)}${night ? ` in the night of ${night}` : ""}`;
+  throw new AfkError({ summary, fix: "To see the runs:", command: "afk status" });
 }
 
-/** Adds each run's PR and CI result. Only a run that is shown in any case is worth a search among closed PRs. */
-async function addPulls(runs: RunFacts[], isShown: (run: RunFacts) => boolean, sources: Sources): Promise<void> {
-  const withWork = runs.filter(({ entry, state }) => state === "done" || entry.pr);
-  if (withWork.length === 0) return;
-  const [pulls, tracker] = await Promise.all([sources.pulls(), sources.tracker()]);
-  const open = await pulls.open();
-  // The latest run first, since a PRD that ran twice has its open PR from that one.
-  const taken = new Set<Pull | undefined>();
-  for (const run of withWork.toReversed()) {
-    const pull = pullOf(run, open, tracker);
-    if (!taken.has(pull)) run.pull = pull;
-    taken.add(pull);
+/** GitHub's PRs, where they can matter and can be had. Without them a markdown tracker still has much to show. */
+async function reachPulls(session: Session, runs: Entry[], gaps: Set<string>): Promise<Pulls | undefined> {
+  const isShared = session.claims === "shared";
+  if (session.offline || !runs.some((run) => isShared || workerStarted(run))) return undefined;
+  try {
+    const pulls = listingOnce(await session.pulls());
+    await pulls.open();
+    return pulls;
+  } catch (error) {
+    if (isShared) throw error;
+    gaps.add(gapOf("pull requests and their CI results", error));
+    return undefined;
   }
-
-  const unmatched = withWork.filter((run) => !run.pull && isShown(run));
-  if (unmatched.length > 0) {
-    const since = Math.min(...unmatched.map(({ entry }) => entry.bookedAt ?? entry.slot ?? Date.parse(entry.night)));
-    const recent = await pulls.createdSince(since);
-    for (const run of unmatched) run.pull = pullOf(run, [...open, ...recent], tracker);
-  }
-  await Promise.all(
-    withWork.map(async (run) => {
-      // A token may be allowed to read pull requests and not their checks.
-      if (run.pull?.state === "open") run.ci = (await pulls.checks(run.pull).catch(() => undefined))?.result;
-    }),
-  );
 }
 
-/** Adds the runner's word on the user's own runs that have no result. Returns what could not be checked. */
-async function addVerdicts(runs: RunFacts[], sources: Sources): Promise<string[]> {
-  const silent = runs.filter(
-    ({ state, entry }) =>
-      ["missed", "running", "stuck"].includes(state) && entry.mine && !entry.reconciled && !entry.outcome,
-  );
-  const unchecked: string[] = [];
-  for (const run of silent) {
-    const { id, trigger } = run.entry;
-    if (!trigger) continue;
-    const what = `what its runner says of ${id}`;
-    const { name } = rulesFor(trigger);
-    try {
-      if (sources.offline && name !== "local") unchecked.push(what);
-      else {
-        const { state, reason } = await (await sources.runner(name)).report(trigger);
-        run.verdict = reason;
-        if (run.state === "running" && (state === "dead" || state === "ended")) run.state = "stuck";
-      }
-    } catch (error) {
-      unchecked.push(`${what}: ${diagnosticsOf(error)[0].summary}`);
-    }
-  }
-  return unchecked;
+/** Whether a run has an open PR. One that names no PR and has no branch of its own is matched by its PRD's id. */
+async function withOpenPull(session: Session, open: Pull[]): Promise<(thread: Thread) => boolean> {
+  if (open.length === 0) return () => false;
+  const tracker = await session.tracker();
+  const named = (run: Entry) => {
+    const prd = { id: run.id, issue: tracker.sharedClaims ? Number(run.id) : undefined };
+    return open.some((pull) => pull.createdAt >= timeOfRun(run) && tracker.isIntegrationPr(prd, pull));
+  };
+  return ({ entry, earlier }) =>
+    [...earlier, entry].some((run) => workerStarted(run) && pullOfRun(run, open)) ||
+    (!entry.assignment && !entry.pr?.includes("/pull/") && named(entry));
 }
 
-export async function readStatus(sources: Sources, request: StatusRequest): Promise<StatusReport> {
-  const { runs, broken } = await readRuns(sources, request);
-  const isShown = ({ entry, pull }: RunFacts) =>
-    request.night !== undefined || !entry.reconciled || pull?.state === "open";
-  const [unchecked] = await Promise.all([
-    addVerdicts(runs, sources),
-    sources.offline || addPulls(runs, isShown, sources),
+/** The runs worth reading the tracker and GitHub for: those asked for or current, and older ones that may linger. */
+async function choose(session: Session, all: Entry[], { night, prd }: StatusRequest, open: Pull[], gaps: Set<string>) {
+  const now = session.clock.now();
+  const threads = threadsOf(all, night);
+  const isAsked = night !== undefined || prd !== undefined;
+  const named = prd === undefined ? threads : [threadNamed(prd, threads, night)];
+  const wanted = isAsked ? named : threads.filter((thread) => isUnreconciled(thread) || isFresh(thread.entry, now));
+  const ids = new Set(wanted.map(({ entry }) => entry.id));
+  const others = threadsOf(all).filter(({ entry }) => !ids.has(entry.id));
+
+  const withPull = others.filter(await withOpenPull(session, open));
+  const isUnfinished = ({ entry }: Thread) =>
+    !entry.dismissed && (runState(entry, now) !== "done" || !entry.pr?.includes("/pull/"));
+  const unfinished = isAsked ? [] : others.filter((thread) => isUnfinished(thread) && !withPull.includes(thread));
+  // Where a run is asked for, the others matter only for conflicts and stacks.
+  const most = isAsked ? MOST_LINGERING / 4 : MOST_LINGERING;
+  if (!isAsked && withPull.length > most) gaps.add(`${count(withPull.length - most, "older run")} with an open PR`);
+  const isHalt = ({ entry }: Thread) => workerStarted(entry) || (session.claims === "shared" && !session.own);
+  const lingering = [...withPull.slice(-most), ...unfinished.filter(isHalt).slice(-most)];
+  return { ids, chosen: [...lingering, ...wanted].sort((a, b) => timeOfRun(a.entry) - timeOfRun(b.entry)) };
+}
+
+const brokenIn = ({ entries }: LedgerState, { night, prd }: StatusRequest): StatusReport["broken"] =>
+  entries
+    .filter((entry) => entry.phase === "broken" && !entry.reconciled && entry.night === (night ?? entry.night) && !prd)
+    .map(({ night, id, path, problem = "It cannot be read" }) => ({ night, prd: id, file: path, problem }));
+
+export async function readStatus(session: Session, request: StatusRequest = {}): Promise<StatusReport> {
+  const gaps = new Set<string>();
+  const [stored, origin] = await Promise.all([session.ledger.read("all"), session.repo.origin()]);
+  const made = session.journal.made().map(({ trigger }) => trigger);
+  const ledger = { ...stored, entries: owning(stored.entries, made), past: owning(stored.past, made) };
+  const all = realRuns(ledger);
+  const api = await reachPulls(session, all, gaps);
+  const { ids, chosen } = await choose(session, all, request, (await api?.open()) ?? [], gaps);
+  const pulls = api && (await pullsFor(startedIn(chosen), api, gaps));
+  const existing = await observeThreads(chosen, ledger, session, pulls);
+
+  const amended = new Map(realRuns(existing).map((entry) => [entry.path, entry]));
+  const amend = (entry: Entry) => amended.get(entry.path) ?? entry;
+  const threads = chosen.map((thread) => ({
+    ...thread,
+    entry: amend(thread.entry),
+    earlier: thread.earlier.map(amend),
+  }));
+  const silent = threads.map(({ entry }) => entry).filter(({ id }) => ids.has(id));
+  const [deliveries, sightings] = await Promise.all([
+    readDeliveries(threads, { sources: session, existing, pulls, gaps }),
+    readSightings(
+      silent,
+      session,
+      request.forFile ? async () => undefined : (request.ask ?? askService(session)),
+      gaps,
+    ),
   ]);
+  if (request.forFile)
+    for (const [id, seen] of sightings) sightings.set(id, { ...seen, reason: undefined, url: undefined });
 
-  const noCi = runs.filter(({ pull, ci }) => pull?.state === "open" && !ci).map(({ entry }) => entry.id);
-  if (noCi.length > 0) unchecked.push(`the CI results of ${noCi.join(", ")}, which GitHub did not give`);
-  if (sources.offline) {
-    unchecked.push("pull requests and their CI results", "what the ledger has gained since the last fetch");
-    if (request.remoteTracker) unchecked.push("the issues, where workers leave their results");
+  const now = session.clock.now();
+  const habits = { runner: session.settings.runner, hasSelection: hasSelection(session) };
+  const trackerUnread = isTrackerUnread(session);
+  const overview = overviewOf({
+    existing,
+    threads,
+    deliveries,
+    sightings,
+    trackerUnread,
+    worker: session.worker,
+    habits,
+    now,
+  });
+  const isListed = ({ prd, standing, reconciled, pr }: Run) => {
+    if (request.night !== undefined || request.prd !== undefined) return ids.has(prd);
+    if (standing === "missed" || standing === "unknown")
+      return ids.has(prd) && !threads.some(({ entry }) => entry.id === prd && entry.dismissed);
+    return !reconciled || pr?.state === "open" || SCORED[standing] !== "over";
+  };
+  const runs = overview.runs.filter(isListed);
+
+  if (session.offline) {
+    gaps.add("pull requests and their CI results").add("what the ledger has gained since the last fetch");
+    if (trackerUnread) gaps.add("the issues, where workers leave their results");
   }
+  const nights = [...new Set(runs.map(({ night }) => night))].sort();
   return {
     format: "afk-status",
     version: 1,
-    timezone: request.timezone,
-    runs: runs.filter(isShown).map(describeRun).sort(byUrgency),
-    broken: broken.map(({ night, id, path, problem = "It cannot be read" }) => ({
-      night,
-      prd: id,
-      file: path,
-      problem,
-    })),
-    unchecked,
+    repo: origin.slug,
+    at: iso(now),
+    timezone: machineZone(),
+    runs,
+    nights: nights.map((night) => scoreOf(night, all.map(amend), overview.runs, now)),
+    mergeOrder: overview.mergeOrder.filter((id) => runs.some(({ prd }) => prd === id)),
+    toReconcile: runs.filter(({ prd }) => overview.reconcilable.has(prd)).length,
+    broken: brokenIn(ledger, request),
+    unchecked: [...gaps],
   };
 }

@@ -1,121 +1,141 @@
-import { count, sentence, shellWord } from "../core/text.ts";
-import { HOUR } from "../core/time.ts";
+// The morning on one screen.
+import wrapAnsi from "wrap-ansi";
+import { count, cutToBytes, printable, sentence, shellWord } from "../core/text.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
-import { SPACING } from "../model/slots.ts";
-import { nightName, timeOf } from "./changes.ts";
-import { linesOf, screenWidth, sections, separated, table, truncate, wrap } from "./layout.ts";
+import { nightName } from "./changes.ts";
+import { linesOf, pad, screenWidth, sections, separated, truncate, widthOf, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
-import { paint, type Style } from "./style.ts";
-import { renderTimeline } from "./timeline.ts";
+import { explanationOf, markOf, remarksOn, scoreWords, summaryOf, type Tone, usageOf } from "./status-words.ts";
+import { paint, type Style, unpainted } from "./style.ts";
 
-const MARGIN = "    ";
-const RCA_LINES = 4;
-/** More skipped mornings than this get a score each, and no timeline. */
-const TIMELINES = 3;
+const WIDEST_ID = 16;
+const WIDEST_TITLE = 26;
+const WIDEST_MARGIN = 8;
+/** No real question is longer. `status PRD` shows all of one that is. */
+const LONGEST_QUESTION = 3000;
+/** More finished runs than this are summed up in a line. */
+const MOST_FINISHED = 6;
 
-/** In the order of the score. */
-const MARKS: Record<Run["state"], [Style, string]> = {
-  done: ["green", "✓"],
-  halted: ["red", "✗"],
-  stuck: ["red", "!"],
-  missed: ["yellow", "-"],
-  running: ["cyan", ">"],
-  waiting: ["dim", "…"],
-  unknown: ["dim", "?"],
+const STYLES: Record<Tone, Style> = {
+  asks: "yellow",
+  bad: "red",
+  warn: "yellow",
+  good: "green",
+  live: "cyan",
+  quiet: "dim",
 };
 
-const ADVICE: Partial<Record<Run["attention"], string>> = {
-  "integration-review": "Its integration review failed: read that part of the PR first.",
-  staging: "Check it on staging before you merge.",
-  "local-run": "Run it locally before you merge.",
-};
+export function signOf(run: Run): string {
+  const { mark, tone } = markOf(run);
+  return paint(STYLES[tone], mark);
+}
 
-const CI: Record<NonNullable<Run["pr"]>["ci"], string> = {
-  passed: "CI passed",
-  failed: "CI failed",
-  pending: "CI is running",
-  none: "no CI",
-  unknown: "CI not checked",
-};
-
-function renderNight(night: string, runs: Run[], timezone: string, withTimeline: boolean): string[] {
-  const score = Object.keys(MARKS).flatMap((state) => {
-    const n = runs.filter((run) => run.state === state).length;
-    return n === 0 ? [] : `${n} ${state}`;
+/** Somebody else's text, which may have long words or no spaces at all. Only a URL is left to overrun. */
+export function quote(text: string, margin: string): string[] {
+  const room = screenWidth() - widthOf(margin);
+  return linesOf(unpainted(text)).flatMap((raw) => {
+    const line = printable(raw.replaceAll("\t", "  ")).trimEnd();
+    const hard = !/https?:\/\/\S{40}/.test(line);
+    const parts = widthOf(line) <= room ? [line] : wrapAnsi(line, room, { hard }).split("\n");
+    return parts.map((part) => (margin + part).trimEnd());
   });
-  const heading = wrap(`${paint("bold", `Night of ${nightName(night)}:`)} ${score.join(", ")}`);
-  const bars = runs.flatMap(({ prd, slot, state }) =>
-    slot ? { prd, slot: Date.parse(slot), mark: MARKS[state][1] } : [],
-  );
-  const slots = bars.map(({ slot }) => slot);
-  const [opens, last] = [Math.min(...slots), Math.max(...slots)];
-  // A slot that was mistyped by days would draw a line as long.
-  if (!withTimeline || bars.length === 0 || last - opens > 24 * HOUR) return heading;
-  return [...heading, "", ...renderTimeline({ opens, closes: last + SPACING, timezone }, bars)];
 }
 
-function prLine({ url, state, ci }: NonNullable<Run["pr"]>): string {
-  if (state === "branch") return `${url} (pushed, with no PR yet)`;
-  if (state === "merged" || state === "closed") return `${url} (${state})`;
-  return `${url} (${ci === "failed" ? paint("red", CI[ci]) : CI[ci]})`;
+function renderQuestions({ prd, questions }: Run, margin: string): string[] {
+  return questions.flatMap(({ slice, question }) => {
+    const shown = cutToBytes(question, LONGEST_QUESTION);
+    const lines = quote(questions.length > 1 && slice ? `${slice}: ${shown}` : shown, margin);
+    return shown === question ? lines : [...lines, `${margin}All of it: afk status ${shellWord(prd)}`];
+  });
 }
 
-function renderRca(rca: string): string[] {
-  const lines = linesOf(rca).filter((line) => line.trim());
-  const rest = lines.length - RCA_LINES;
+/** The PR or the branch that it left, unless its command names that already. */
+function placeOf({ pr, branch, next = "", routine, standing }: Run): string | undefined {
+  if (pr?.state === "merged" || pr?.state === "closed") return undefined;
+  if (pr && pr.state !== "branch") return next.includes(pr.url) ? undefined : pr.url;
+  const pushed = branch ?? pr?.url;
+  if (pushed) return `Its work is on ${pushed}`;
+  return standing === "missed" && !next ? routine : undefined;
+}
+
+function renderDetails(run: Run, margin: string): string[] {
+  const { next, standing } = run;
+  const said = [explanationOf(run), ...remarksOn(run)].flatMap((text) => (text ? sentence(text) : [])).join(" ");
+  const place = placeOf(run);
+  // The foot of the screen says that once for all of them.
+  const command = next === "afk reconcile" && ["merged", "closed", "settled"].includes(standing) ? undefined : next;
   return [
-    ...lines.slice(0, RCA_LINES).map((line) => truncate(line, screenWidth() - MARGIN.length - 2)),
-    ...(rest > 0 ? [`… and ${count(rest, "more line")}, in afk status --json`] : []),
-  ].map((line) => `${MARGIN}${paint("dim", "│")} ${line}`);
-}
-
-function renderDetails({ state, attention, pr, rca, reason, routine, next }: Run): string[] {
-  const noPr = state === "done" && !pr ? "It names no PR or branch." : undefined;
-  return [
-    ...(pr ? [MARGIN + prLine(pr)] : []),
-    ...[noPr, ADVICE[attention], reason].flatMap((line) => (line ? wrap(line, MARGIN) : [])),
-    ...(rca ? renderRca(rca) : []),
-    ...(routine && (attention === "no-result" || state === "running") ? [MARGIN + routine] : []),
-    ...(next ? [`${MARGIN}Next: ${paint("bold", next)}`] : []),
+    ...renderQuestions(run, margin),
+    ...(said ? quote(said, margin) : []),
+    ...(place ? [margin + paint("dim", place)] : []),
+    ...(command ? [margin + paint("bold", command)] : []),
   ];
 }
 
-function rowOf({ night, prd, title, slot, state, outcome, reconciled }: Run, zone: string, dated: boolean): string[] {
-  const code = outcome && state !== "done" ? ` (${truncate(outcome, 16)})` : "";
-  const when = `${dated ? `${night.slice(5)} ` : ""}${timeOf(slot, zone)}`;
+/** The columns are the same for every night on the screen. */
+function rowRenderer(report: StatusReport): (run: Run) => string[] {
+  const widest = (cell: (run: Run) => string, most: number) =>
+    report.runs.reduce((width, run) => Math.max(width, widthOf(truncate(cell(run), most))), 0);
+  const idWidth = widest(({ prd }) => prd, WIDEST_ID);
+  const titleWidth = widest(({ title }) => title, Math.max(8, Math.min(WIDEST_TITLE, screenWidth() - idWidth - 48)));
+  const margin = " ".repeat(Math.min(idWidth + 4, WIDEST_MARGIN));
+  return (run) => {
+    const id = paint("bold", pad(truncate(run.prd, WIDEST_ID), idWidth));
+    const start = `${signOf(run)} ${id}  ${pad(truncate(run.title, Math.max(titleWidth, 1)), titleWidth)}`;
+    const summary = summaryOf(run, report);
+    const usage = run.standing === "ready" ? usageOf(run) : [];
+    const fitting = [[summary, ...usage].join("  "), summary].find(
+      (text) => widthOf(`${start}  ${text}`) <= screenWidth(),
+    );
+    const head = fitting ? [`${start}  ${fitting}`] : [start.trimEnd(), ...quote(summary, margin)];
+    return [...head, ...renderDetails(run, margin)];
+  };
+}
+
+function renderNights(report: StatusReport): string[] {
+  const { repo, runs, nights } = report;
+  const row = rowRenderer(report);
+  const finished = runs.filter(({ standing }) => ["merged", "closed", "settled"].includes(standing));
+  const hidden = new Set(finished.length > MOST_FINISHED && nights.length > 1 ? finished : []);
+  const ofNight = (night: string) => runs.filter((run) => run.night === night && !hidden.has(run));
+  // The night with the most urgent run comes first.
+  const urgency = (night: string) => runs.findIndex((run) => run.night === night);
+  const shown = nights
+    .filter(({ night }) => ofNight(night).length > 0)
+    .sort((a, b) => urgency(a.night) - urgency(b.night));
+  const blocks = shown.map(({ night, score }, index) => {
+    const heading = index === 0 ? `${repo} · night of ${nightName(night)}` : `Night of ${nightName(night)}`;
+    return [
+      ...wrap(`${heading} · ${scoreWords(score)}`).map((line) => paint("bold", line)),
+      "",
+      ...ofNight(night).flatMap(row),
+    ];
+  });
+  return separated([...blocks, hidden.size > 0 ? [`${count(hidden.size, "run")} need nothing more.`] : []]);
+}
+
+function renderFoot({ runs, mergeOrder, toReconcile }: StatusReport): string[] {
+  const inOrder = mergeOrder.flatMap((id) => runs.find(({ prd }) => prd === id) ?? []);
+  const matters = inOrder.length > 1 && inOrder.some(({ standing }) => standing === "behind");
   return [
-    `${paint(...MARKS[state])} ${when}`,
-    paint("bold", prd),
-    title,
-    state + code + (reconciled ? ", reconciled" : ""),
+    ...(matters ? wrap(`Merge in this order: ${inOrder.map(({ pr }) => `#${pr?.number}`).join(", ")}`) : []),
+    ...(toReconcile > 0 ? [`Bring ${count(toReconcile, "result")} home: ${paint("bold", "afk reconcile")}`] : []),
   ];
 }
 
 const renderBroken = (broken: StatusReport["broken"]): string[] =>
   broken.flatMap(({ prd, file, problem }) => [
-    ...wrap(`${file} is broken. ${sentence(problem)}`, `${paint("red", "?")} `),
-    ...wrap(`Mend it on the afk-runs branch, or free its PRD: afk release ${shellWord(prd)}`, MARGIN),
+    ...wrap(`${file} is broken. ${sentence(problem)}`, `${paint("red", "✗")} `),
+    ...wrap(`Mend it on the afk-runs branch, or free its PRD: afk release ${shellWord(prd)}`, "  "),
   ]);
 
-export function renderStatus({ runs, broken, unchecked, timezone }: StatusReport, night?: string): string[] {
-  const nights = [...new Set(runs.map((run) => run.night))].sort();
-  const scores = nights.map((each, index) =>
-    renderNight(
-      each,
-      runs.filter((run) => run.night === each),
-      timezone,
-      index >= nights.length - TIMELINES,
-    ),
-  );
-  const rows = table(
-    runs.map((run) => rowOf(run, timezone, nights.length > 1)),
-    2,
-  );
+export function renderStatus(report: StatusReport, night?: string): string[] {
+  const { runs, broken, unchecked } = report;
   const nothing = night ? `The night of ${night} has no runs.` : "No run is booked or waits for you.";
   return sections(
-    runs.length + broken.length === 0 ? [nothing] : separated(scores),
-    separated(runs.map((run, index) => [rows[index] ?? "", ...renderDetails(run)])),
+    runs.length + broken.length === 0 ? [nothing] : renderNights(report),
     renderBroken(broken),
+    renderFoot(report),
     renderUnchecked(unchecked),
   );
 }

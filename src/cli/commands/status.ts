@@ -1,22 +1,51 @@
-import { machineZone } from "../../core/zone.ts";
-import { readNight } from "../../settings/selection/values.ts";
-import { openSession } from "../../survey/session.ts";
+import { AfkError } from "../../core/diagnostics.ts";
+import type { Run } from "../../generated/schemas.ts";
+import { realRuns } from "../../plan/morning/focus.ts";
+import { readNightOption } from "../../settings/selection/values.ts";
+import { openSession, type Session } from "../../survey/session.ts";
 import { readStatus } from "../../survey/status.ts";
 import { renderStatus } from "../../views/status.ts";
+import { renderRun } from "../../views/status-run.ts";
 import { print, printJson, terminal } from "../../views/terminal.ts";
 import type { Reads, Reports } from "../command.ts";
 
 export interface StatusOptions extends Reports, Reads {
+  prd?: string;
   night?: string;
+  watch: boolean;
 }
 
-export async function run({ night: typed, offline, json }: StatusOptions): Promise<number> {
-  const night = typed === undefined ? undefined : readNight(typed);
+const LOG_LINES = 20;
+
+/** Only a run of the user's that has begun and recorded no outcome needs its log to explain it. */
+async function endOfLog(session: Session, { prd, night, outcome, state, runner }: Run): Promise<string[]> {
+  if (outcome || state === "waiting" || !runner || (session.offline && runner !== "local")) return [];
+  const entry = realRuns(await session.ledger.read("all")).findLast((run) => run.id === prd && run.night === night);
+  if (!entry?.trigger) return [];
+  const lines: string[] = [];
+  try {
+    for await (const line of (await session.runner(runner)).log(entry.trigger, { follow: false }))
+      if (lines.push(line) > LOG_LINES) lines.shift();
+  } catch {
+    // The run's reason, or the list of what is not checked, already says why its runner cannot tell.
+  }
+  return lines;
+}
+
+export async function run({ prd, night: typed, offline, json, watch }: StatusOptions): Promise<number> {
+  if (watch && (json || offline))
+    throw new AfkError({
+      summary: `--watch does not go with --${json ? "json" : "offline"}`,
+      fix: "Leave one of them out.",
+    });
   const session = await openSession({ offline });
+  const night = typed === undefined ? undefined : readNightOption(typed, session.clock.now(), session.settings, "back");
   terminal.progress("Reading the ledger and the tracker");
-  const remoteTracker = session.config.tracker === "github";
-  const report = await readStatus(session, { night, timezone: machineZone(), remoteTracker });
+  if (watch) return (await import("../watch.ts")).watchNight(session, { night, prd });
+
+  const report = await readStatus(session, { night, prd });
+  const [only] = prd === undefined ? [] : report.runs;
   if (json) printJson(report);
-  else print(renderStatus(report, night));
+  else print(only ? renderRun(only, report, await endOfLog(session, only)) : renderStatus(report, night));
   return 0;
 }

@@ -4,14 +4,16 @@ import { type Command, command, json, offline } from "../command.ts";
 export const MORNING: Command[] = [
   command({
     name: "status",
-    summary: "Show how the runs went, most urgent first",
-    about: "Lists every run that is not reconciled or whose PR is still open.",
+    summary: "Show what to do about each run, most urgent first",
+    about: "Lists every run that is not reconciled or still needs something, each with its next command.",
     parameters: {
-      night: { kind: "value", describe: "Only this night, as YYYY-MM-DD" },
+      prd: { kind: "optional", describe: "Show this PRD's latest run in full" },
+      night: { kind: "value", describe: "Only this night: a date, tonight or a weekday" },
+      watch: { kind: "switch", alias: "w", describe: "Follow the night until it is over" },
       offline,
       json,
     },
-    examples: ["afk status", "afk status --night 2027-01-14 --json"],
+    examples: ["afk status", "afk status 023", "afk status --watch", "afk status --night 2027-01-14 --json"],
     load: () => import("../commands/status.ts"),
   }),
 ];

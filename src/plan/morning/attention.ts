@@ -4,18 +4,6 @@ import type { Prd } from "../../model/prd.ts";
 import type { Pull } from "../../model/pull.ts";
 import { slicesNamed } from "./names.ts";
 
-/** Most urgent first. Red CI is late because such a PR is not ready for a person's checks. */
-const ORDER: Run["attention"][] = [
-  "integration-review",
-  "staging",
-  "local-run",
-  "no-result",
-  "halted",
-  "ci",
-  "red-ci",
-  "none",
-];
-
 const reviewFailed = ({ body }: Pull): boolean =>
   body.split("\n").some((line) => line.startsWith("#") && /integration review failed/i.test(line));
 
@@ -38,6 +26,3 @@ export function attentionOf(
   if (entry.reconciled || state === "waiting" || state === "running") return "none";
   return entry.phase === "ended" ? "halted" : "no-result";
 }
-
-export const byUrgency = (a: Run, b: Run): number =>
-  ORDER.indexOf(a.attention) - ORDER.indexOf(b.attention) || (a.slot ?? a.night).localeCompare(b.slot ?? b.night);

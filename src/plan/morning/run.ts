@@ -1,73 +1,93 @@
-import { oneLine, shellWord } from "../../core/text.ts";
+// One run as the JSON documents have it.
+import { oneLine } from "../../core/text.ts";
 import { iso } from "../../core/time.ts";
 import type { Run } from "../../generated/schemas.ts";
 import type { Entry } from "../../model/entry.ts";
-import type { Prd } from "../../model/prd.ts";
-import type { CiResult, Pull } from "../../model/pull.ts";
 import { rulesFor } from "../../runners/registry.ts";
 import { attentionOf } from "./attention.ts";
+import type { RunFacts } from "./facts.ts";
+import { causeIn, gistOf } from "./gist.ts";
 import { pullNumber } from "./names.ts";
+import { type Habits, nextOf } from "./next.ts";
+import { reasonOf } from "./sighting.ts";
+import { slicesOf } from "./slices.ts";
+import { standingOf } from "./standing.ts";
+import { runState } from "./state.ts";
 
-/** All that is known about one run. */
-export interface RunFacts {
-  entry: Entry;
-  state: Run["state"];
-  prd?: Prd;
-  pull?: Pull;
-  ci?: CiResult;
-  /** Why the service says that it was missed. */
-  verdict?: string;
-}
-
-function prOf({ entry, state, pull, ci }: RunFacts): Run["pr"] {
-  if (pull) return { url: pull.url, state: pull.state, ci: ci ?? "unknown" };
-  if (entry.pr && pullNumber(entry.pr) !== undefined) return { url: entry.pr, state: "unknown", ci: "unknown" };
-  return state === "done" && entry.pr ? { url: entry.pr, state: "branch", ci: "none" } : undefined;
-}
-
-function reasonOf({ entry, state, verdict }: RunFacts): string | undefined {
-  if (state === "unknown") return "Its result is on GitHub, which was not asked.";
-  if (verdict && (state === "running" || state === "stuck")) return verdict;
-  if (entry.missed) return entry.missed;
-  if (state === "stuck" && entry.phase !== "ended") {
-    return entry.slot === undefined
-      ? "Its entry has no slot."
-      : "Its worker started and has not reported an end, 6 hours after the slot.";
+function prOf(facts: RunFacts): Run["pr"] {
+  const { entry, state, pull, branch, checks, conflicts = [], conflictsWithBase, comments, after } = facts;
+  const failed = checks?.failed ?? [];
+  if (pull) {
+    // Seeing no check proves nothing where the token may not see them all.
+    const ci = !checks || (checks.incomplete && checks.result === "none") ? "unknown" : checks.result;
+    const { url, number, draft } = pull;
+    return { url, state: pull.state, ci, number, draft, failed, conflicts, conflictsWithBase, comments, after };
   }
-  if (state !== "missed") return undefined;
-  if (entry.phase === "released" && !entry.listed) return "It was cancelled, but its routine may still be armed.";
-  const own = entry.phase === "scheduled" ? "No worker took the claim." : "Its claim was released with no result.";
-  return [own, entry.mine ? verdict : "It is a teammate's booking."].filter(Boolean).join(" ");
+  const number = pullNumber(entry.pr);
+  if (entry.pr && number !== undefined)
+    return { url: entry.pr, state: "unknown", ci: "unknown", number, failed, conflicts };
+  const url = entry.pr ?? branch;
+  return state === "done" && url ? { url, state: "branch", ci: "none", failed, conflicts } : undefined;
 }
 
-function nextOf({ entry, state, prd, pull }: RunFacts): string | undefined {
-  const release = `afk release ${shellWord(entry.id)}`;
-  if (state === "waiting" || state === "running") return undefined;
-  if (state === "unknown") return "afk status";
-  if (entry.reconciled) {
-    if (state === "stuck" && prd?.role === "in-progress") return release;
-    return pull?.state === "open" ? `gh pr checkout ${pull.number}` : undefined;
-  }
-  if (state === "stuck" && entry.phase !== "ended") return release;
-  return state === "missed" && !entry.mine ? undefined : "afk reconcile";
+/** Slices that failed together share one report, which is told once. */
+function questionsOf({ halts }: RunFacts): Run["questions"] {
+  const asked = halts
+    .filter(({ answer }) => !answer)
+    .map(({ entry, slice, question }) => ({
+      slice: slice?.id,
+      question: question === entry.rca ? gistOf(question) : question,
+    }));
+  return asked.filter(({ question }, index) => asked.findIndex((other) => other.question === question) === index);
 }
 
-export function describeRun(facts: RunFacts): Run {
-  const { entry, state, prd } = facts;
+const instant = (time: number | undefined): string | undefined => (time === undefined ? undefined : iso(time));
+
+function briefly(entry: Entry, now: number): Run["earlier"][number] {
+  const { night, pr, missed, rca } = entry;
+  return { night, state: runState(entry, now), pr, reason: missed ?? (rca && causeIn(rca)) };
+}
+
+export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
+  const { entry, state, prd, pull, branch, sighting } = facts;
+  const { trigger, checked, assignment } = entry;
   const pr = prOf(facts);
+  const { closed, left } = slicesOf(facts);
+  const questions = questionsOf(facts);
+  const partial = (pr !== undefined || branch !== undefined) && left.length > 0;
+  const attention = attentionOf({ state, pr }, facts);
+  const standing = standingOf(facts, { pr, partial, attention, questions }, now);
+  const routine = trigger && rulesFor(trigger).url(trigger);
   return {
     night: entry.night,
     prd: entry.id,
     title: oneLine(prd?.title ?? entry.title),
-    slot: entry.slot === undefined ? null : iso(entry.slot),
+    slot: instant(entry.slot) ?? null,
     state,
-    attention: attentionOf({ state, pr }, facts),
+    standing,
+    attention,
     reconciled: entry.reconciled,
     outcome: entry.outcome,
-    routine: entry.trigger && rulesFor(entry.trigger).url(entry.trigger),
+    cause: entry.cause,
+    runner: trigger ? rulesFor(trigger).name : undefined,
+    routine,
+    session: sighting?.url === routine ? undefined : sighting?.url,
+    todo: assignment?.todo,
+    branch,
     pr,
-    rca: entry.rca,
+    partial,
+    closed,
+    left,
+    question: questions.map(({ question }) => question).join("\n\n") || undefined,
+    questions,
+    rca: entry.rca ?? facts.halts[0]?.entry.rca,
     reason: reasonOf(facts),
-    next: nextOf(facts),
+    checked: checked && pull?.sha.startsWith(checked) ? checked : undefined,
+    startedAt: instant(entry.startedAt),
+    endedAt: instant(entry.endedAt),
+    tokens: entry.tokens,
+    dollars: entry.dollars,
+    earlier: facts.earlier.map((run) => briefly(run, now)),
+    next: nextOf(facts, { standing, pr }, habits),
   };
 }

@@ -1,5 +1,5 @@
 import { HOUR, MINUTE } from "../../core/time.ts";
-import type { Run } from "../../generated/schemas.ts";
+import type { State } from "../../generated/schemas.ts";
 import type { Entry } from "../../model/entry.ts";
 
 /** How long after its slot a worker may take to start. */
@@ -7,10 +7,16 @@ const GRACE = 30 * MINUTE;
 /** A worker that has been in progress for longer is taken to be dead. */
 export const LONGEST_RUN = 6 * HOUR;
 
-export type RunState = Exclude<Run["state"], "unknown">;
+export type RunState = Exclude<State, "unknown">;
+
+/** A worker's word alone is no result. */
+export const isEmptySuccess = ({ outcome, pr, closed }: Entry): boolean =>
+  outcome?.startsWith("success") === true && !pr && closed.length === 0;
 
 /** Models write the outcome, so one that afk does not know is judged by whether it produced a PR. */
-function endedState({ outcome, pr }: Entry): RunState {
+function endedState(entry: Entry): RunState {
+  const { outcome, pr } = entry;
+  if (isEmptySuccess(entry)) return "halted";
   if (outcome === undefined || outcome.startsWith("success")) return "done";
   if (outcome.startsWith("halt-3e")) return "stuck";
   return pr && !/^(halt|refusal|coverage)/.test(outcome) ? "done" : "halted";

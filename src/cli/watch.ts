@@ -1,0 +1,104 @@
+// `afk status --watch`: a line for each change until the night is over.
+import { diagnosticsOf } from "../core/diagnostics.ts";
+import { MINUTE } from "../core/time.ts";
+import type { Run, StatusReport } from "../generated/schemas.ts";
+import { notify } from "../runners/local/notify.ts";
+import type { RunReport } from "../runners/runner.ts";
+import type { Session } from "../survey/session.ts";
+import { readStatus, type StatusRequest } from "../survey/status.ts";
+import { type AskService, askService } from "../survey/status-runners.ts";
+import { nightName } from "../views/changes.ts";
+import { timed } from "../views/run.ts";
+import { renderStatus, signOf } from "../views/status.ts";
+import { explanationOf, scoreWords, summaryOf } from "../views/status-words.ts";
+import { print, printAside } from "../views/terminal.ts";
+
+/** The ledger is cheap to look at, the tracker less so, and each look at a routine costs a little of the account's usage. */
+const PAUSES = { ledger: 20_000, all: 2 * MINUTE, routine: 20 * MINUTE };
+const TICK = 1000;
+
+const isLive = ({ state }: Run): boolean => state === "waiting" || state === "running";
+
+/** A routine that has ended says nothing new. */
+function sparingly(session: Session): AskService {
+  const asked = new Map<string, { at: number; report?: RunReport }>();
+  return async (trigger) => {
+    const [last, now] = [asked.get(trigger), session.clock.now()];
+    if (last && (last.report?.state === "ended" || now - last.at < PAUSES.routine)) return last.report;
+    asked.set(trigger, { ...last, at: now });
+    const report = await askService(session)(trigger);
+    asked.set(trigger, { at: now, report });
+    return report;
+  };
+}
+
+/** Returns when the ledger has changed, or all is due to be read again. It goes by the wall clock, which a sleep moves on. */
+async function untilNews({ clock, ledger }: Session): Promise<void> {
+  const [start, known] = [clock.now(), await ledger.read()];
+  for (let looked = start; Math.abs(clock.now() - start) < PAUSES.all; await clock.sleep(TICK)) {
+    if (clock.now() - looked < PAUSES.ledger) continue;
+    looked = clock.now();
+    if ((await ledger.refresh().catch(() => known)) !== known) return;
+  }
+}
+
+async function announce({ config, repo, clock }: Session, report: StatusReport, line: string): Promise<void> {
+  const failure = config.notify && (await notify(config.notify, `${report.repo}: ${line}`, repo.root));
+  if (failure) printAside(timed(clock.now(), failure));
+}
+
+async function tellChanges(session: Session, before: StatusReport, report: StatusReport): Promise<void> {
+  for (const run of report.runs) {
+    const was = before.runs.find(({ prd, slot }) => prd === run.prd && slot === run.slot);
+    if (was?.standing === run.standing && was.state === run.state) continue;
+    const summary = `${run.prd} ${run.title}: ${summaryOf(run, report)}.`;
+    print(
+      timed(session.clock.now(), [signOf(run), summary, run.question ?? explanationOf(run)].filter(Boolean).join(" ")),
+    );
+    // `afk work` announces the local runs. What the service says of a run is private, and stays on the screen.
+    if (was && was.state !== run.state && !isLive(run) && run.runner === "routines")
+      await announce(session, report, [summary, run.question, run.pr?.url].filter(Boolean).join(" "));
+  }
+}
+
+export async function watchNight(first: Session, asked: Pick<StatusRequest, "night" | "prd">): Promise<number> {
+  const ask = sparingly(first);
+  let session = first;
+  let report = await readStatus(session, { ...asked, ask });
+  print(renderStatus(report, asked.night));
+  const [night] = report.runs
+    .filter(isLive)
+    .map(({ night }) => night)
+    .sort();
+  if (night === undefined) {
+    printAside(["", "No run is booked or under way, so there is nothing to follow."]);
+    return 0;
+  }
+
+  printAside(["", `Following the night of ${nightName(night)}. Ctrl-C stops this, and no run.`]);
+  let trouble: string | undefined;
+  while (report.runs.some((run) => run.night === night && isLive(run))) {
+    try {
+      await untilNews(session);
+      const renewed = await session.renew();
+      const next = await readStatus(renewed, { ...asked, night, ask });
+      const known = {
+        ...next,
+        runs: next.runs.filter((run) => isLive(run) || report.runs.some(({ prd }) => prd === run.prd)),
+      };
+      await tellChanges(renewed, report, known);
+      [session, report, trouble] = [renewed, next, undefined];
+    } catch (error) {
+      const [{ summary }] = diagnosticsOf(error);
+      if (summary !== trouble) printAside(timed(session.clock.now(), `${summary}. afk keeps trying.`));
+      trouble = summary;
+      await session.clock.sleep(PAUSES.ledger);
+    }
+  }
+
+  print(["", ...renderStatus(report, night)]);
+  const score = report.nights.find((each) => each.night === night)?.score;
+  if (score && asked.prd === undefined && report.runs.some(({ runner }) => runner === "routines"))
+    await announce(session, report, `the night of ${night} is over: ${scoreWords(score)}.`);
+  return 0;
+}

@@ -1,0 +1,39 @@
+// The order in which the open PRs can be merged.
+import type { RunFacts } from "./facts.ts";
+
+type Open = RunFacts & { pull: NonNullable<RunFacts["pull"]> };
+type After = NonNullable<RunFacts["after"]>;
+
+export interface MergePlan {
+  order: string[];
+  /** By PRD, the PR that has to go in before its own. */
+  after: Map<string, After>;
+}
+
+/**
+ * A stacked PR follows its base. Of two that conflict, the one with fewer conflicts goes first, and then the older.
+ * `isReady` says whether a PR waits for nothing else. One that is not ready holds up only what is stacked on it.
+ */
+export function planMerges(runs: RunFacts[], isReady: (run: RunFacts) => boolean): MergePlan {
+  const open = runs.filter((run): run is Open => run.pull?.state === "open");
+  const baseOf = ({ pull }: Open) => open.find((other) => other.pull !== pull && other.pull.branch === pull.base);
+  const behind = ({ entry, pull }: Open, why: After["why"]): After => ({ prd: entry.id, number: pull.number, why });
+  const after = new Map<string, After>();
+  for (const run of open) {
+    const base = baseOf(run);
+    if (base) after.set(run.entry.id, behind(base, "stack"));
+  }
+
+  const clashes = ({ conflicts = [] }: Open) => conflicts.length;
+  const waiting = open.filter(isReady).sort((a, b) => clashes(a) - clashes(b) || a.pull.number - b.pull.number);
+  const placed: Open[] = [];
+  const rivalOf = ({ conflicts }: Open) => placed.find(({ entry }) => conflicts?.includes(entry.id));
+  for (;;) {
+    const free = waiting.filter((run) => !placed.includes(run) && placed.concat(run).includes(baseOf(run) ?? run));
+    const next = free.find((run) => !rivalOf(run)) ?? free[0];
+    if (!next) return { order: placed.map(({ entry }) => entry.id), after };
+    const rival = rivalOf(next);
+    if (rival && !after.has(next.entry.id)) after.set(next.entry.id, behind(rival, "conflict"));
+    placed.push(next);
+  }
+}

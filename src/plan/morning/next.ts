@@ -1,0 +1,83 @@
+// The one command for each run. The queue and reconcile have been asked, so none is offered that they would refuse.
+import { shellWord } from "../../core/text.ts";
+import type { Run, RunnerName, Todo } from "../../generated/schemas.ts";
+import type { RunFacts } from "./facts.ts";
+import { isLocal } from "./sighting.ts";
+
+/** How this repo starts a PRD again. */
+export interface Habits {
+  runner: RunnerName;
+  /** Tonight's selection file is written, so `init` needs leave to replace it. */
+  hasSelection: boolean;
+}
+
+function answering({ entry, halts }: RunFacts): string {
+  const open = halts.filter(({ answer }) => !answer);
+  const [first] = open;
+  // The ledger has no trace of such a halt, so its answer belongs under the worker's own comment.
+  if (first?.entry.rcaPosted && first.entry.reconciled)
+    return `gh issue view ${shellWord(first.slice?.id ?? entry.id)} --web`;
+  const slice = open.length > 1 && open.every(({ slice }) => slice) ? first?.slice?.id : undefined;
+  return ["afk answer", shellWord(entry.id), slice && shellWord(slice), '"…"'].filter(Boolean).join(" ");
+}
+
+export function nextOf(
+  facts: RunFacts,
+  { standing, pr }: Pick<Run, "standing" | "pr">,
+  habits: Habits,
+): string | undefined {
+  const { entry, pull, halts, bookable, reconcilable, superseded, branch } = facts;
+  if (superseded) return undefined;
+  const id = shellWord(entry.id);
+  const again = habits.runner === "local" ? `afk run ${id}` : `afk init ${id}${habits.hasSelection ? " --force" : ""}`;
+  const goOn = bookable && again;
+  const reconcile = reconcilable ? "afk reconcile" : undefined;
+  const byHand = pull?.state === "open" ? `gh pr checkout ${pull.number}` : undefined;
+  const release = `afk release ${id}`;
+  const mend = (todo: Todo) => (bookable?.includes(todo) ? again : byHand);
+  const open = halts.filter(({ answer }) => !answer);
+
+  switch (standing) {
+    case "unattended":
+      return entry.assignment?.onDemand ? `afk run ${id}` : "afk work";
+    case "question":
+      return answering(facts);
+    case "halted":
+      if (open.some(({ slice }) => slice)) return answering(facts);
+      return goOn ?? reconcile ?? byHand ?? release;
+    case "stuck":
+      if (isLocal(entry) && facts.sighting?.state === "dead") return `afk logs ${id} --follow`;
+      return goOn ?? reconcile ?? release;
+    case "conflict":
+    case "red-ci":
+    case "review":
+      return mend(standing);
+    case "partial":
+      return mend("slices");
+    case "answered":
+    case "missed":
+      return goOn ?? reconcile ?? byHand;
+    case "no-pr":
+      return goOn ?? (branch ? `gh pr create --head ${shellWord(branch)}` : reconcile);
+    case "verify":
+    case "unverified":
+      return byHand ?? reconcile;
+    case "ci-pending":
+      return `gh pr checks ${pull?.number} --watch`;
+    case "ready":
+      return `gh pr merge ${shellWord(pr?.url ?? "")}`;
+    case "paused":
+    case "running":
+      return entry.mine ? `afk logs ${id} --follow` : undefined;
+    case "unknown":
+      return "afk status";
+    case "merged":
+    case "closed":
+    case "settled":
+      return reconcile;
+    case "behind":
+    case "late":
+    case "booked":
+      return undefined;
+  }
+}

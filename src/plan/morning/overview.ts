@@ -1,0 +1,103 @@
+// The runs side by side: what the queue says of each, the order to merge in, and each night's score.
+import type { Run, Score, State, StatusReport } from "../../generated/schemas.ts";
+import type { Entry } from "../../model/entry.ts";
+import type { Worker } from "../../model/worker.ts";
+import type { Existing } from "../existing.ts";
+import { buildQueue } from "../queue/queue.ts";
+import { backlogOf } from "../queue/work.ts";
+import { reconcileOf } from "../replay.ts";
+import type { Delivery, RunFacts, Sighting } from "./facts.ts";
+import { type Thread, threadsOf } from "./focus.ts";
+import { planMerges } from "./merges.ts";
+import type { Habits } from "./next.ts";
+import { describeRun } from "./run.ts";
+import { stateOf } from "./sighting.ts";
+import { byUrgency, SCORED } from "./standing.ts";
+import { runState } from "./state.ts";
+
+/** The world as the morning has read it. The maps go by PRD. */
+export interface Morning {
+  existing: Existing;
+  threads: Thread[];
+  deliveries: Map<string, Delivery>;
+  sightings: Map<string, Sighting>;
+  /** The tracker was not read, so nothing is known of the PRDs or of the results that are kept there. */
+  trackerUnread: boolean;
+  worker: Worker;
+  habits: Habits;
+  now: number;
+}
+
+function factsOf({ existing, threads, deliveries, sightings, trackerUnread, worker, now }: Morning): RunFacts[] {
+  const backlog = backlogOf(existing, worker);
+  const queue = new Map(buildQueue(existing, worker, now).map((queued) => [queued.id, queued]));
+  const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
+  return threads.map((thread): RunFacts => {
+    const { entry, earlier } = thread;
+    const [prd, queued, sighting] = [parents.get(entry.id), queue.get(entry.id), sightings.get(entry.id)];
+    const delivery = deliveries.get(entry.id) ?? {};
+    const progress = backlog.progress(entry.id);
+    const work = prd && delivery.pull?.state === "open" ? backlog.workOf(prd) : undefined;
+    const isUnknown = trackerUnread && !entry.assignment && !entry.outcome && (entry.slot ?? now) < now;
+    const asked = entry.questions.map(({ question }) => ({ entry, question }));
+    return {
+      ...thread,
+      ...delivery,
+      state: isUnknown ? "unknown" : stateOf(entry, sighting, delivery, now),
+      prd,
+      sighting,
+      halts: trackerUnread
+        ? asked.filter(() => entry.answers.length === 0 && !entry.dismissed)
+        : (progress?.halts.filter((halt) => [entry, ...earlier].some(({ path }) => path === halt.entry.path)) ?? []),
+      // An unreconciled run still has its say, even where its PRD has been closed since.
+      finished: entry.reconciled && (progress?.finished ?? (!trackerUnread && existing.isCurrent)),
+      built: existing.delivered?.branches.get(delivery.branch ?? ""),
+      comments: work?.reviews.length || undefined,
+      bookable: queued?.queueable ? queued.todo : undefined,
+      reconcilable: !entry.reconciled && !isUnknown && typeof reconcileOf(entry, { existing, now }) === "object",
+    };
+  });
+}
+
+export interface Overview {
+  /** Most urgent first. */
+  runs: Run[];
+  mergeOrder: string[];
+  /** The PRDs whose run `afk reconcile` would bring home. */
+  reconcilable: Set<string>;
+}
+
+export function overviewOf(morning: Morning): Overview {
+  const facts = factsOf(morning);
+  const describe = (run: RunFacts) => describeRun(run, morning.habits, morning.now);
+  const { order, after } = planMerges(facts, (run) => describe(run).standing === "ready");
+  const place = ({ prd }: Run) => order.indexOf(prd);
+  return {
+    runs: facts
+      .map((run) => describe({ ...run, after: after.get(run.entry.id) }))
+      .sort((a, b) => (a.standing === b.standing && place(a) - place(b)) || byUrgency(a, b)),
+    mergeOrder: order,
+    reconcilable: new Set(facts.filter(({ reconcilable }) => reconcilable).map(({ entry }) => entry.id)),
+  };
+}
+
+/** Where a run counts that needs nothing more. */
+const SETTLED: Record<State, keyof Score> = {
+  done: "over",
+  halted: "halted",
+  stuck: "halted",
+  missed: "missed",
+  running: "underWay",
+  waiting: "booked",
+  unknown: "unknown",
+};
+
+/** Counts every PRD of the night once. `described` are the runs of which more is known than the ledger says. */
+export function scoreOf(night: string, all: Entry[], described: Run[], now: number): StatusReport["nights"][number] {
+  const score: Score = { toMerge: 0, needYou: 0, missed: 0, underWay: 0, booked: 0, over: 0, halted: 0, unknown: 0 };
+  for (const { entry } of threadsOf(all, night)) {
+    const run = described.find((each) => each.night === night && each.prd === entry.id);
+    score[run && run.standing !== "settled" ? SCORED[run.standing] : SETTLED[run?.state ?? runState(entry, now)]]++;
+  }
+  return { night, score };
+}

@@ -1,0 +1,84 @@
+// What a run needs now, and how urgently.
+import { MINUTE } from "../../core/time.ts";
+import type { Run, Score, Standing } from "../../generated/schemas.ts";
+import type { RunFacts } from "./facts.ts";
+import { asksSomething } from "./gist.ts";
+
+/** Most urgent first, each with its place in a night's score. */
+export const SCORED: Record<Standing, keyof Score> = {
+  unattended: "needYou",
+  question: "needYou",
+  halted: "needYou",
+  stuck: "needYou",
+  conflict: "needYou",
+  "red-ci": "needYou",
+  review: "needYou",
+  answered: "needYou",
+  partial: "needYou",
+  "no-pr": "needYou",
+  verify: "needYou",
+  unverified: "needYou",
+  behind: "needYou",
+  missed: "missed",
+  ready: "toMerge",
+  "ci-pending": "underWay",
+  paused: "underWay",
+  late: "booked",
+  running: "underWay",
+  booked: "booked",
+  merged: "over",
+  closed: "over",
+  settled: "over",
+  unknown: "unknown",
+};
+
+const ORDER = Object.keys(SCORED);
+/** What a run takes to get from its slot to its claim. */
+const STARTING = 5 * MINUTE;
+
+type Described = Pick<Run, "pr" | "partial" | "attention" | "questions">;
+
+function ofOpenPull({ after }: RunFacts, { pr, partial, attention }: Described): Standing {
+  if (pr?.conflictsWithBase) return "conflict";
+  if (pr?.ci === "failed") return "red-ci";
+  if (pr?.comments) return "review";
+  if (partial) return "partial";
+  if (["integration-review", "staging", "local-run"].includes(attention)) return "verify";
+  if (pr?.draft || pr?.ci === "unknown") return "unverified";
+  if (pr?.ci === "pending") return "ci-pending";
+  return after ? "behind" : "ready";
+}
+
+function ofLiveRun({ entry, state, sighting }: RunFacts, now: number): Standing {
+  if (state === "running") return sighting?.state === "paused" ? "paused" : "running";
+  return now > (entry.slot ?? now) + STARTING ? "late" : "booked";
+}
+
+export function standingOf(facts: RunFacts, run: Described, now: number): Standing {
+  const { entry, state, sighting, halts, finished, superseded, prd } = facts;
+  const { pr, questions } = run;
+  if (state === "unknown") return "unknown";
+  if (sighting?.unattended && state !== "missed") return "unattended";
+  if (state === "waiting" || state === "running") return ofLiveRun(facts, now);
+
+  const isOpen = pr?.state === "open";
+  const isPutAway = entry.dismissed || finished || superseded;
+  if (state === "stuck" && !isPutAway && (entry.phase === "ended" || !entry.reconciled)) return "stuck";
+  if (questions.length > 0)
+    return halts.some(({ entry }) => entry.questions.length > 0) ||
+      questions.some(({ question }) => asksSomething(question))
+      ? "question"
+      : "halted";
+  if (halts.length > 0 && !isPutAway) return "answered";
+  if (state === "missed" && !(isOpen && entry.reconciled)) return "missed";
+  // A halt on a slice ends when a person deals with the slice, but one that blames none has nothing to end it.
+  const isDealtWith = isPutAway || prd?.hold !== undefined || (entry.needsInfo.length > 0 && prd !== undefined);
+  if (pr?.state === "merged" || pr?.state === "closed") return pr.state;
+  if (state !== "done" && !isDealtWith) return state === "stuck" ? "stuck" : "halted";
+  if (isOpen || (state === "done" && pr?.state === "unknown")) return ofOpenPull(facts, run);
+  if (state === "done") return isPutAway ? "settled" : "no-pr";
+  return isPutAway || !facts.bookable ? "settled" : "answered";
+}
+
+export const byUrgency = (a: Run, b: Run): number =>
+  ORDER.indexOf(a.standing) - ORDER.indexOf(b.standing) || (a.slot ?? a.night).localeCompare(b.slot ?? b.night);

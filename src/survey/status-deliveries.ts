@@ -1,0 +1,107 @@
+// What the runs have left on origin and GitHub, and whether their PRs merge.
+import pLimit from "p-limit";
+import type { Branches } from "../git/conflicts.ts";
+import { workerStarted } from "../model/entry.ts";
+import type { Pull, Pulls } from "../model/pull.ts";
+import type { Existing } from "../plan/existing.ts";
+import type { Delivery } from "../plan/morning/facts.ts";
+import { type Thread, timeOfRun } from "../plan/morning/focus.ts";
+import { pullNumber } from "../plan/morning/names.ts";
+import { pullOfRun } from "../plan/queue/trail.ts";
+import type { Sources } from "./observe.ts";
+import { ownPull } from "./status-pulls.ts";
+
+const AT_ONCE = 6;
+/** Each pair costs a merge. */
+const MOST_COMPARED = 16;
+
+interface Reading {
+  sources: Sources;
+  existing: Existing;
+  /** Undefined where GitHub is not asked. */
+  pulls?: Pulls;
+  gaps: Set<string>;
+}
+
+/** The run's own PR, or else the open one that an earlier run left. */
+async function pullOf({ entry, earlier }: Thread, { sources, existing }: Reading, pulls: Pulls) {
+  const open = await pulls.open();
+  const inherited = earlier
+    .filter(workerStarted)
+    .map((run) => pullOfRun(run, open))
+    .findLast(Boolean);
+  if (!workerStarted(entry)) return inherited;
+  if (entry.assignment || pullNumber(entry.pr) !== undefined) return (await ownPull(entry, pulls)) ?? inherited;
+
+  // /afk-worker chooses its own branch, so a PR is known for its by the PRD's id.
+  const [tracker, since] = [await sources.tracker(), timeOfRun(entry)];
+  const prd = existing.prds.find(({ id }) => id === entry.id) ?? entry;
+  const isIts = (pull: Pull) => pull.createdAt >= since && tracker.isIntegrationPr(prd, pull);
+  return open.find(isIts) ?? (entry.pr ? (await pulls.createdSince(since)).find(isIts) : undefined) ?? inherited;
+}
+
+/** The branch that a run with no PR was given, or names in place of a PR. */
+function branchNamed({ entry, earlier }: Thread): string | undefined {
+  const { assignment, pr } = [...earlier, entry].findLast(workerStarted) ?? {};
+  if (assignment || !pr || pullNumber(pr) !== undefined) return assignment?.branch;
+  return pr.match(/\/(?:tree|compare|pull\/new)\/(?:.*\.\.\.)?([^?#]+)/)?.[1] ?? pr;
+}
+
+async function ofBranch(
+  { entry }: Thread,
+  name: string | undefined,
+  origin: Branches,
+  isAsked: boolean,
+): Promise<Delivery> {
+  if (name === undefined) return {};
+  if ((await origin.commits(name)).length > 0) return { branch: name };
+  // A branch that was merged by hand holds nothing new either, but then its run has been reconciled or names a PR.
+  const isNew = entry.assignment && !entry.reconciled && pullNumber(entry.pr) === undefined;
+  return { isEmpty: isAsked && isNew };
+}
+
+async function ofPull(pull: Pull, origin: Branches, { existing }: Reading, pulls: Pulls): Promise<Delivery> {
+  if (pull.state !== "open") return { pull, branch: pull.branch };
+  const known = existing.delivered?.states.get(pull.number)?.conflicts;
+  const [checks, conflict] = await Promise.all([pulls.checks(pull), known ?? origin.conflict(pull.branch, pull.base)]);
+  const conflictsWithBase = conflict ?? (await pulls.mergeable(pull)) === false;
+  return { pull, branch: pull.branch, checks, conflictsWithBase, conflicts: [] };
+}
+
+/** A PR that conflicts with its base is left out, since it would seem to conflict with all that are newer. */
+async function compare(deliveries: Map<string, Delivery>, origin: Branches, gaps: Set<string>): Promise<void> {
+  const open = [...deliveries].filter(([, { conflicts, conflictsWithBase }]) => conflicts && !conflictsWithBase);
+  if (open.length > MOST_COMPARED) gaps.add(`conflicts between PRs other than the newest ${MOST_COMPARED}`);
+  const compared = open.slice(-MOST_COMPARED);
+  const pairs = compared.flatMap((a, index) => compared.slice(index + 1).map((b) => [a, b] as const));
+  const found = await pLimit(AT_ONCE).map(pairs, ([[, a], [, b]]) => origin.conflict(a.branch ?? "", b.branch ?? ""));
+  for (const [[first, a], [second, b]] of pairs.filter((_, index) => found[index])) {
+    a.conflicts?.push(second);
+    b.conflicts?.push(first);
+  }
+}
+
+export async function readDeliveries(threads: Thread[], reading: Reading): Promise<Map<string, Delivery>> {
+  const { sources, pulls, gaps } = reading;
+  const limit = pLimit(AT_ONCE);
+  const traced = await limit.map(threads, async (thread) => {
+    const pull = pulls && (await pullOf(thread, reading, pulls));
+    return { thread, pull, name: pull ? undefined : branchNamed(thread) };
+  });
+  const names = traced.flatMap(({ pull, name }) => (pull?.state === "open" ? [pull.branch, pull.base] : (name ?? [])));
+  if (names.length === 0)
+    return new Map(traced.map(({ thread, pull }) => [thread.entry.id, { pull, branch: pull?.branch }]));
+
+  const origin = await sources.branches(names);
+  const deliveries = new Map(
+    await limit.map(traced, async ({ thread, pull, name }) => {
+      const delivery =
+        pull && pulls ? ofPull(pull, origin, reading, pulls) : ofBranch(thread, name, origin, pulls !== undefined);
+      return [thread.entry.id, await delivery] as const;
+    }),
+  );
+  await compare(deliveries, origin, gaps);
+  const unseen = [...deliveries.values()].some(({ checks }) => checks?.incomplete);
+  if (unseen) gaps.add("some of CI, which the token may not see");
+  return deliveries;
+}

@@ -1,0 +1,76 @@
+// GitHub as the morning reads it: each thing once, many PRs by the page, and a refusal as a gap and not a failure.
+import { diagnosticsOf } from "../core/diagnostics.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Checks, Pull, Pulls } from "../model/pull.ts";
+import { timeOfRun } from "../plan/morning/focus.ts";
+import { pullNumber } from "../plan/morning/names.ts";
+import { pullOfRun } from "../plan/queue/trail.ts";
+
+/** Up to here, a request for each PR is cheaper than the pages of a busy repo. */
+const FEW = 6;
+const UNSEEN: Checks = { result: "none", failed: [], incomplete: true };
+
+export const gapOf = (what: string, error: unknown): string => `${what}: ${diagnosticsOf(error)[0].summary}`;
+
+function remembered<A, T>(read: (asked: A) => Promise<T>, keyOf: (asked: A) => unknown = (asked) => asked) {
+  const known = new Map<unknown, Promise<T>>();
+  return (asked: A): Promise<T> => {
+    const answer = known.get(keyOf(asked)) ?? read(asked);
+    known.set(keyOf(asked), answer);
+    return answer;
+  };
+}
+
+/** Lists the PRs once, and again only for a time further back. */
+export function listingOnce(api: Pulls): Pulls {
+  let listed: { since: number; pulls: Promise<Pull[]> } | undefined;
+  return {
+    ...api,
+    async createdSince(time) {
+      if (!listed || listed.since > time) listed = { since: time, pulls: api.createdSince(time) };
+      return (await listed.pulls).filter(({ createdAt }) => createdAt >= time);
+    },
+  };
+}
+
+/** The same `Pulls` for these started runs. What GitHub does not give of a PR is added to `gaps`. */
+export async function pullsFor(runs: Entry[], api: Pulls, gaps: Set<string>): Promise<Pulls> {
+  const open = await api.open();
+  const settled = runs.filter((run) => (run.pr || run.assignment) && !pullOfRun(run, open));
+  const since = settled.reduce((first, run) => Math.min(first, run.bookedAt ?? first, timeOfRun(run)), Infinity);
+  const listed = settled.length > FEW ? await api.createdSince(since) : undefined;
+  const byNumber = new Map([...(listed ?? []), ...open].map((pull) => [pull.number, pull]));
+  const covered = new Set(settled.flatMap(({ assignment }) => assignment?.branch ?? []));
+
+  const ofPull = <T>(what: string, read: (pull: Pull) => Promise<T>, otherwise: T) =>
+    remembered(
+      (pull: Pull) =>
+        read(pull).catch((error) => {
+          gaps.add(gapOf(what, error));
+          return otherwise;
+        }),
+      ({ number }) => number,
+    );
+  return {
+    ...api,
+    get: remembered(async (number) => byNumber.get(number) ?? (listed ? undefined : api.get(number))),
+    onBranch: remembered(async (branch) =>
+      listed && covered.has(branch)
+        ? listed.filter((pull) => pull.branch === branch && !pull.fromFork)
+        : api.onBranch(branch),
+    ),
+    checks: ofPull("CI results", api.checks, UNSEEN),
+    failedChecks: async () => [],
+    reviews: ofPull("reviews", api.reviews, []),
+    mergeable: ofPull("whether PRs merge", api.mergeable, undefined),
+  };
+}
+
+/** The PR that a run names, or that its own branch has. */
+export async function ownPull(run: Entry, pulls: Pulls): Promise<Pull | undefined> {
+  const number = pullNumber(run.pr);
+  const open = pullOfRun(run, await pulls.open());
+  if (open) return open;
+  if (number !== undefined) return pullOfRun(run, [(await pulls.get(number)) ?? []].flat());
+  return run.assignment && pullOfRun(run, await pulls.onBranch(run.assignment.branch));
+}

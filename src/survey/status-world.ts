@@ -1,0 +1,46 @@
+// The tracker, the ledger and GitHub, read for a few PRDs in the way that the queue reads them.
+import type { LedgerState } from "../ledger/ledger.ts";
+import { type Entry, workerStarted } from "../model/entry.ts";
+import type { Pulls } from "../model/pull.ts";
+import { type Existing, UNASKED } from "../plan/existing.ts";
+import type { Thread } from "../plan/morning/focus.ts";
+import { observe, type Sources } from "./observe.ts";
+import { withLocalRuns } from "./reconcile.ts";
+
+/** Offline, a tracker on GitHub cannot be read at all. */
+export const isTrackerUnread = ({ offline, claims }: Sources): boolean => offline && claims === "shared";
+
+/** A tracker looks only for the open PR of a reconciled run, but the runs that are shown are wanted in full. */
+async function withResults(existing: Existing, shown: Thread[], sources: Sources, pulls: Pulls): Promise<Existing> {
+  const isShown = (entry: Entry) => entry.reconciled && shown.some((thread) => thread.entry.path === entry.path);
+  const asked = existing.entries.map((entry) => (isShown(entry) ? { ...entry, reconciled: false } : entry));
+  const found = await (await sources.tracker()).withResults(asked, existing.prds, pulls);
+  const stamped = new Set(existing.entries.filter(({ reconciled }) => reconciled).map(({ path }) => path));
+  return { ...existing, entries: found.map((entry) => ({ ...entry, reconciled: stamped.has(entry.path) })) };
+}
+
+export async function observeThreads(
+  threads: Thread[],
+  ledger: LedgerState,
+  sources: Sources,
+  pulls: Pulls | undefined,
+): Promise<Existing> {
+  const ids = new Set(threads.map(({ entry }) => entry.id));
+  const theirs = (runs: Entry[]) => runs.filter(({ id }) => ids.has(id));
+  const state = { ...ledger, entries: theirs(ledger.entries), past: theirs(ledger.past) };
+  const { claims } = sources;
+  if (isTrackerUnread(sources) || ids.size === 0)
+    return { ...state, prds: [], isCurrent: false, claims, openPrs: new Map(), intents: [], account: UNASKED };
+
+  const narrowed: Sources = {
+    ...sources,
+    ledger: { read: async () => state },
+    ...(pulls && { pulls: async () => pulls }),
+  };
+  const observed = await observe(narrowed, { pulls: pulls !== undefined, only: [] });
+  const existing = claims === "shared" && pulls ? await withResults(observed, threads, sources, pulls) : observed;
+  return withLocalRuns(sources, existing);
+}
+
+export const startedIn = (threads: Thread[]): Entry[] =>
+  threads.flatMap(({ entry, earlier }) => [...earlier, entry]).filter(workerStarted);

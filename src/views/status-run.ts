@@ -1,0 +1,69 @@
+// One run in full.
+import { sentence } from "../core/text.ts";
+import type { Run, StatusReport } from "../generated/schemas.ts";
+import { nightName } from "./changes.ts";
+import { pad, sections } from "./layout.ts";
+import { renderUnchecked } from "./notes.ts";
+import { quote, signOf } from "./status.ts";
+import { CI, type Moment, remarksOn, summaryOf, TODO_WORDS, tokenWords, usageOf, when } from "./status-words.ts";
+import { paint } from "./style.ts";
+
+const MARGIN = "  ";
+const LABEL_WIDTH = 9;
+
+function fieldsOf(run: Run, moment: Moment): [string, string | undefined][] {
+  const { pr, slot, startedAt, endedAt, tokens, checked, todo = [] } = run;
+  const times = Object.entries({ slot, started: startedAt, ended: endedAt }).flatMap(([name, time]) =>
+    time ? `${name} ${when(time, moment)}` : [],
+  );
+  const isPull = pr && pr.state !== "branch";
+  return [
+    ["Night", `${nightName(run.night)}${run.reconciled ? ", reconciled" : ""}`],
+    ["Times", times.join(", ")],
+    ["Sent for", todo.map((each) => TODO_WORDS[each]).join(", ")],
+    ["PR", isPull ? `${pr.url} (${pr.draft && pr.state === "open" ? "draft" : pr.state})` : undefined],
+    ["CI", pr?.state === "open" ? [CI[pr.ci], pr.failed.join(", ")].filter(Boolean).join(": ") : undefined],
+    ["Branch", run.branch ?? (isPull ? undefined : pr?.url)],
+    ["Done", run.closed.join(", ")],
+    ["Left", run.left.join(", ")],
+    ["Check", checked && `passed on ${checked.slice(0, 10)}`],
+    ["Used", [...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(", ")],
+    ["Routine", run.routine],
+    ["Session", run.session],
+  ];
+}
+
+function renderField([label, value]: [string, string | undefined]): string[] {
+  if (!value) return [];
+  const [first = "", ...rest] = quote(value, MARGIN + " ".repeat(LABEL_WIDTH));
+  return [MARGIN + paint("dim", pad(label, LABEL_WIDTH)) + first.trimStart(), ...rest];
+}
+
+const block = (heading: string, text: string | undefined): string[] =>
+  text ? [paint("bold", heading), ...quote(text, MARGIN)] : [];
+
+const earlierLine = ({ night, state, pr, reason }: Run["earlier"][number]): string =>
+  [`${nightName(night)}: ${state}.`, reason && sentence(reason), pr].filter(Boolean).join(" ");
+
+/** `log` is the end of the run's own log, for a run that recorded no outcome. */
+export function renderRun(run: Run, report: StatusReport, log: string[]): string[] {
+  const [title = "", ...more] = quote(`${run.prd}  ${run.title}`, MARGIN);
+  const said = [run.reason, ...remarksOn(run)].filter(Boolean).join(" ");
+  return sections(
+    [
+      `${signOf(run)} ${paint("bold", title.trimStart())}`,
+      ...more,
+      ...quote(summaryOf(run, report), MARGIN),
+      ...(said ? quote(said, MARGIN) : []),
+    ],
+    fieldsOf(run, report).flatMap(renderField),
+    block("Earlier runs", run.earlier.map(earlierLine).join("\n")),
+    block("Its report", run.rca),
+    block("The end of its log", log.join("\n")),
+    ...run.questions.map(({ slice, question }) =>
+      block(slice ? `It needs this for slice ${slice}` : "It needs this", question),
+    ),
+    run.next ? [`Next: ${paint("bold", run.next)}`] : [],
+    renderUnchecked(report.unchecked),
+  );
+}

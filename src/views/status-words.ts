@@ -1,0 +1,183 @@
+// A run in plain words, for the screen, the page and `notify` alike.
+import { count } from "../core/text.ts";
+import { MINUTE } from "../core/time.ts";
+import { shortened } from "../core/typed.ts";
+import { inZone, localDate, localTime } from "../core/zone.ts";
+import type { Run, Score, Standing, StatusReport, Todo } from "../generated/schemas.ts";
+import { causeIn } from "../plan/morning/gist.ts";
+
+export type Moment = Pick<StatusReport, "at" | "timezone">;
+export type Tone = "asks" | "bad" | "warn" | "good" | "live" | "quiet";
+
+/** A tick is for a PR that is ready to merge, and for nothing else. */
+const MARKS: [mark: string, tone: Tone, ...Standing[]][] = [
+  ["?", "asks", "question"],
+  ["✗", "bad", "unattended", "halted", "stuck", "conflict", "red-ci"],
+  ["!", "warn", "review", "answered", "partial", "no-pr", "verify", "unverified", "behind"],
+  ["·", "warn", "missed"],
+  ["✓", "good", "ready"],
+  [">", "live", "running", "paused", "ci-pending"],
+  ["…", "quiet", "booked", "late", "unknown"],
+];
+
+export function markOf({ standing }: Run): { mark: string; tone: Tone } {
+  const [mark, tone] = MARKS.find(([, , ...standings]) => standings.includes(standing)) ?? ["=", "quiet"];
+  return { mark, tone };
+}
+
+const SCORE: [keyof Score, (n: number) => string][] = [
+  ["toMerge", () => "to merge"],
+  ["needYou", (n) => (n === 1 ? "needs you" : "need you")],
+  ["halted", () => "halted"],
+  ["missed", () => "missed"],
+  ["underWay", () => "under way"],
+  ["booked", () => "booked"],
+  ["over", () => "done"],
+  ["unknown", () => "unknown"],
+];
+
+export const scoreWords = (score: Score): string =>
+  SCORE.flatMap(([key, words]) => (score[key] > 0 ? `${score[key]} ${words(score[key])}` : [])).join(", ");
+
+/** A time of today stands alone. Any other has its own date, which after midnight is not its night's. */
+export function when(instant: string, { at, timezone }: Moment): string {
+  const time = Date.parse(instant);
+  const isToday = localDate(time, timezone) === localDate(Date.parse(at), timezone);
+  return isToday ? localTime(time, timezone) : inZone(time, timezone).toFormat("ccc d LLL HH:mm");
+}
+
+export function duration(ms: number): string {
+  const minutes = Math.max(1, Math.round(ms / MINUTE));
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${String(minutes % 60).padStart(2, "0")}`;
+}
+
+export const money = (dollars: number): string => `$${dollars.toFixed(2)}`;
+
+export function tokenWords(tokens: number): string {
+  if (tokens < 1000) return count(tokens, "token");
+  return tokens < 999_500 ? `${Math.round(tokens / 1000)}k tokens` : `${(tokens / 1e6).toFixed(1)}M tokens`;
+}
+
+/** Its time and cost, where it recorded them. */
+export const usageOf = ({ startedAt, endedAt, dollars }: Run): string[] => [
+  ...(startedAt && endedAt ? [duration(Date.parse(endedAt) - Date.parse(startedAt))] : []),
+  ...(dollars === undefined ? [] : [money(dollars)]),
+];
+
+export function listed(names: string[], most = 4): string {
+  const rest = names.length - most;
+  return (
+    names
+      .slice(0, most)
+      .map((name) => shortened(name, 40))
+      .join(", ") + (rest > 0 ? ` and ${rest} more` : "")
+  );
+}
+
+export const slicesWords = (ids: string[]): string => `${ids.length === 1 ? "slice" : "slices"} ${listed(ids, 6)}`;
+
+export const CI: Record<NonNullable<Run["pr"]>["ci"], string> = {
+  passed: "CI passed",
+  failed: "CI failed",
+  pending: "CI is running",
+  none: "no CI",
+  unknown: "CI not checked",
+};
+
+export const TODO_WORDS: Record<Todo, string> = {
+  conflict: "the conflict",
+  "red-ci": "red CI",
+  review: "the review",
+  slices: "the slices that are left",
+};
+
+const VERIFY: Partial<Record<Run["attention"], string>> = {
+  "integration-review": "failed its integration review",
+  staging: "needs a check on staging",
+  "local-run": "needs a local run",
+};
+
+const prName = ({ pr }: Run): string => `${pr?.draft ? "draft " : ""}#${pr?.number}`;
+
+/** Such as "2 of 4 done in draft #502". */
+function progressOf(run: Run): string | undefined {
+  const { pr, closed, left, partial } = run;
+  if (pr?.state !== "open")
+    return closed.length > 0 && partial ? `${closed.length} of ${closed.length + left.length} done` : undefined;
+  return partial
+    ? `${closed.length} of ${closed.length + left.length} done in ${prName(run)}`
+    : `${prName(run)} is open`;
+}
+
+function headline(run: Run, moment: Moment): string {
+  const { standing, state, pr, slot, startedAt, questions, closed } = run;
+  const name = prName(run);
+  const about = questions.flatMap(({ slice }) => (slice && slice !== run.prd ? slice : []));
+  const due = slot ? when(slot, moment) : "an unknown time";
+  const words: Record<Standing, string> = {
+    unattended: state === "waiting" ? `booked for ${due}, but will not start` : "was cut off",
+    question: about.length > 0 ? `asks about ${slicesWords(about)}` : "has a question",
+    halted:
+      about.length > 0
+        ? `halted on ${slicesWords(about)}`
+        : run.outcome?.startsWith("success")
+          ? "left no result"
+          : "halted",
+    stuck: run.outcome ? "its branch needs a person" : "ended with no result",
+    conflict: `${name} no longer merges into its base`,
+    "red-ci": `${name}: CI failed (${listed(pr?.failed ?? [])})`,
+    review: `${name} has ${count(pr?.comments ?? 0, "review comment")}`,
+    answered: "answered, and can go on",
+    partial: pr?.state === "open" ? `${progressOf(run)}` : `${name} has only part of it`,
+    "no-pr": "pushed, with no PR yet",
+    verify: `${name} ${VERIFY[run.attention]}`,
+    unverified: pr?.draft ? `${name} is unverified` : `${name}: ${CI.unknown}`,
+    behind: `${name} ${pr?.after?.why === "stack" ? "builds on" : "conflicts with"} #${pr?.after?.number}; merge that first`,
+    missed: `missed its slot of ${due}`,
+    ready: [name, closed.length > 0 && count(closed.length, "slice"), run.checked ? "checked" : CI[pr?.ci ?? "none"]]
+      .filter(Boolean)
+      .join(", "),
+    "ci-pending": `${name}: ${CI.pending}`,
+    paused: "waits for the usage limit",
+    late: `late: it was due at ${due}`,
+    running: `running since ${startedAt ? when(startedAt, moment) : due}`,
+    booked: `starts ${due}`,
+    merged: `#${pr?.number} is merged`,
+    closed: `#${pr?.number} was closed unmerged`,
+    settled: state === "done" ? "done" : "halted, and dealt with",
+    unknown: "result not known",
+  };
+  return words[standing];
+}
+
+const HALTS: Standing[] = ["question", "halted", "stuck", "answered", "unattended", "missed"];
+
+/** One phrase on where the run stands. Nothing of a runner's log is in it. */
+export const summaryOf = (run: Run, moment: Moment): string =>
+  [headline(run, moment), HALTS.includes(run.standing) && progressOf(run)].filter(Boolean).join("; ");
+
+/** What else is wrong with it or left of it, that its summary does not say. */
+export function remarksOn(run: Run): string[] {
+  const { standing, state, pr, left, partial, todo = [] } = run;
+  const open = pr?.state === "open" ? pr : undefined;
+  const isLive = state === "waiting" || state === "running";
+  const rivals =
+    open?.conflicts.filter(
+      (prd) => standing !== "behind" || open.after?.why !== "conflict" || prd !== open.after.prd,
+    ) ?? [];
+  const remarks = [
+    isLive && todo.length > 0 && `It follows up on ${todo.map((each) => TODO_WORDS[each]).join(", ")}.`,
+    !isLive && partial && pr?.state !== "closed" && `Left: ${slicesWords(left)}.`,
+    open?.ci === "failed" && standing !== "red-ci" && `CI failed (${listed(open.failed)}).`,
+    open?.conflictsWithBase && standing !== "conflict" && "It no longer merges into its base.",
+    open?.after?.why === "stack" && standing !== "behind" && `It builds on #${open.after.number}.`,
+    rivals.length > 0 && `It conflicts with the PR of ${listed(rivals)}.`,
+  ];
+  return remarks.flatMap((remark) => remark || []);
+}
+
+/** Why it did not succeed, where no question says so. */
+export function explanationOf({ reason, rca, questions, state }: Run): string | undefined {
+  const isHalt = state === "halted" || state === "stuck";
+  return reason ?? (rca && isHalt && questions.length === 0 ? causeIn(rca) : undefined);
+}
