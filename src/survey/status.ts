@@ -81,14 +81,20 @@ async function withOpenPull(session: Session, open: Pull[]): Promise<(thread: Th
 }
 
 /** The runs worth reading the tracker and GitHub for: those asked for or current, and older ones that may linger. */
-async function choose(session: Session, all: Entry[], { night, prd }: StatusRequest, open: Pull[], gaps: Set<string>) {
+async function choose(
+  session: Session,
+  all: Entry[],
+  { night, prd, forFile }: StatusRequest,
+  open: Pull[],
+  gaps: Set<string>,
+) {
   const now = session.clock.now();
   const threads = threadsOf(all, night);
   const isAsked = night !== undefined || prd !== undefined;
   const named = prd === undefined ? threads : [threadNamed(prd, threads, night)];
   const wanted = isAsked ? named : threads.filter((thread) => isUnreconciled(thread) || isFresh(thread.entry, now));
   const ids = new Set(wanted.map(({ entry }) => entry.id));
-  const others = threadsOf(all).filter(({ entry }) => !ids.has(entry.id));
+  const others = (forFile ? [] : threadsOf(all)).filter(({ entry }) => !ids.has(entry.id));
 
   const withPull = others.filter(await withOpenPull(session, open));
   const isUnfinished = ({ entry }: Thread) =>

@@ -1,0 +1,141 @@
+// Whether the nights pay: the runs of a period, counted.
+import { AfkError } from "../core/diagnostics.ts";
+import { HOUR } from "../core/time.ts";
+import { quoted, shortened } from "../core/typed.ts";
+import type { Report, Results, State, Totals } from "../generated/schemas.ts";
+import type { Cause, Entry } from "../model/entry.ts";
+import { addDays } from "../model/night.ts";
+import { canBeResult, type Pull } from "../model/pull.ts";
+import { groupBy } from "./morning/focus.ts";
+import { pullNumber } from "./morning/names.ts";
+import { pullOfRun } from "./queue/trail.ts";
+
+export interface Counted {
+  entry: Entry;
+  state: State;
+  pull?: Pull;
+}
+
+const DAYS: Record<string, number> = { d: 1, w: 7, m: 30, y: 365 };
+
+/** The first night of `--since`. `1d` reaches back to last night, at any hour of `today`. */
+export function readSince(text: string, today: string): string {
+  const [, amount, unit = ""] = text.trim().match(/^(\d{1,4}) ?(d|days?|w|weeks?|months?|y|years?)$/i) ?? [];
+  const days = Number(amount) * (DAYS[unit.charAt(0).toLowerCase()] ?? Number.NaN);
+  if (days <= 100 * 365) return addDays(today, -days);
+  const isDate = /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && addDays(text, 0) === text;
+  if (isDate) return text;
+  throw new AfkError({
+    summary: `--since ${quoted(text)} is not a span of time or a date`,
+    fix: "Write it like 30d, 8w, 6months, 1y or 2027-01-14.",
+  });
+}
+
+/** Finds each run's PR without going through all of them every time. */
+export function pullFinder(pulls: Pull[]): (entry: Entry) => Pull | undefined {
+  const own = pulls.filter(canBeResult);
+  const [byNumber, byBranch] = [groupBy(own, ({ number }) => `${number}`), groupBy(own, ({ branch }) => branch)];
+  return (entry) => {
+    const number = pullNumber(entry.pr);
+    const near = number === undefined ? byBranch.get(entry.assignment?.branch ?? "") : byNumber.get(`${number}`);
+    return pullOfRun(entry, near ?? []);
+  };
+}
+
+const CAUSE_WORDS: Record<Cause, string> = {
+  question: "asked a question",
+  "slice-failed": "a slice failed",
+  "red-at-start": "the check was red before any work",
+  budget: "the budget was spent",
+  window: "the window closed",
+  "signed-out": "the agent was signed out",
+  stopped: "stopped by hand",
+  "not-delivered": "the push or the PR failed",
+  error: "an error outside the work",
+};
+
+const OUTCOME_WORDS: Record<string, string> = {
+  "halt-3a": "nothing could start",
+  "halt-3d": "a slice failed or needs a decision",
+  "halt-3e": "its slices conflict",
+  "refusal-1d": "the worker refused the PRD",
+  "coverage-4b": "a user story is not covered",
+  success: "a success with no PR and no commit",
+};
+
+/** A reason's first clause, without the times and ids that would make each one a cause of its own. */
+function kindOf(reason: string): string {
+  const [clause = ""] = shortened(reason, 200).split(/[.:;,](?:\s|$)/);
+  const general = clause
+    .replace(/\b(?:from|at|until|to|since|by) (?:\w{3} )?\d[\d:TZ-]*/g, "")
+    .replace(/\bPRD \S+|#?\b\d+\b/g, "…");
+  return shortened(general, 60).replace(/^\p{Lu}(?!\p{Lu})/u, (first) => first.toLowerCase());
+}
+
+function causeOf({ entry: { cause, outcome, missed }, state }: Counted): string {
+  if (state === "missed") return (missed && kindOf(missed)) || "no worker recorded anything";
+  if (cause) return CAUSE_WORDS[cause];
+  if (!outcome) return "the worker never reported an end";
+  return (
+    Object.entries(OUTCOME_WORDS).find(([code]) => outcome.startsWith(code))?.[1] ?? "an outcome that afk does not know"
+  );
+}
+
+function sumOf(values: (number | undefined)[]): number | undefined {
+  const known = values.filter((value) => value !== undefined);
+  return known.length > 0 ? Number(known.reduce((sum, value) => sum + value, 0).toFixed(2)) : undefined;
+}
+
+const hoursOf = ({ startedAt, endedAt }: Entry): number | undefined =>
+  startedAt && endedAt && endedAt >= startedAt ? (endedAt - startedAt) / HOUR : undefined;
+
+/** `firsts` are the runs for which their PR counts. */
+function totalsOf(runs: Counted[], firsts: Set<Counted>): Totals {
+  const pulls = (state: Pull["state"]) => runs.filter((run) => firsts.has(run) && run.pull?.state === state).length;
+  const inState = (state: State) => runs.filter((run) => run.state === state).length;
+  return {
+    runs: runs.length,
+    merged: pulls("merged"),
+    open: pulls("open"),
+    closed: pulls("closed"),
+    halted: inState("halted"),
+    stuck: inState("stuck"),
+    missed: inState("missed"),
+    followUps: runs.filter(({ entry, state }) => state !== "missed" && entry.assignment?.todo.length).length,
+    hours: sumOf(runs.map(({ entry }) => hoursOf(entry))),
+    tokens: sumOf(runs.map(({ entry }) => entry.tokens)),
+    dollars: sumOf(runs.map(({ entry }) => entry.dollars)),
+  };
+}
+
+function resultsOf(runs: Counted[]): Results {
+  const results = { merged: 0, open: 0, closed: 0, halted: 0, missed: 0, other: 0 };
+  for (const { state, pull } of runs) {
+    if (state === "halted" || state === "stuck") results.halted++;
+    else if (state === "missed") results.missed++;
+    else results[(state === "done" && pull?.state) || "other"]++;
+  }
+  return results;
+}
+
+/** `runs` are in the order in which they ran. */
+export function tally(runs: Counted[]): Pick<Report, "totals" | "causes" | "nights"> {
+  const firsts = new Set(new Map(runs.toReversed().map((run) => [run.pull?.number, run])).values());
+  const failures = runs.flatMap((run) =>
+    run.state === "halted" || run.state === "stuck" || run.state === "missed"
+      ? { state: run.state, cause: causeOf(run) }
+      : [],
+  );
+  const causes = [...groupBy(failures, ({ state, cause }) => `${state} ${cause}`).values()].flatMap((same) =>
+    same[0] ? { ...same[0], runs: same.length } : [],
+  );
+  return {
+    totals: totalsOf(runs, firsts),
+    causes: causes.sort((a, b) => b.runs - a.runs),
+    nights: [...groupBy(runs, ({ entry }) => entry.night)].map(([night, own]) => ({
+      night,
+      totals: totalsOf(own, firsts),
+      results: resultsOf(own),
+    })),
+  };
+}

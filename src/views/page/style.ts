@@ -1,0 +1,107 @@
+export const STYLE = `
+:root {
+  --page: #f5f4f0; --panel: #fff; --inset: #f2f1ec; --line: #dfddd5; --ink: #1c1d22; --soft: #5a5c66; --link: #1d53bd;
+  --asks: #6b3fc4; --bad: #bb2a25; --warn: #8a5700; --good: #17703f; --live: #1d53bd; --quiet: #5a5c66;
+  --merged: #23875a; --open: #6ea8ee; --closed: #5a5c66; --halted: #e0683c; --missed: #b58a1f; --other: #b9b8b2;
+}
+@media (prefers-color-scheme: dark) {
+  :root {
+    --page: #101218; --panel: #1a1d26; --inset: #242833; --line: #313644; --ink: #eceef3; --soft: #a5abba; --link: #8fb8ff;
+    --asks: #c3a6ff; --bad: #ff938a; --warn: #edbc5c; --good: #68d49b; --live: #8fb8ff; --quiet: #a5abba;
+    --merged: #47bd85; --open: #4f86d6; --closed: #a5abba; --halted: #f08358; --missed: #d9ad45; --other: #555b6b;
+  }
+}
+* { box-sizing: border-box; margin: 0; min-width: 0; }
+html { -webkit-text-size-adjust: 100%; }
+body {
+  max-width: 58rem; margin: 0 auto; padding: 1.75rem 1rem 2.5rem; background: var(--page); color: var(--ink);
+  font: 1rem/1.45 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif; overflow-wrap: anywhere;
+  font-variant-numeric: tabular-nums; print-color-adjust: exact;
+}
+ul, ol { padding: 0; list-style: none; }
+code, pre { font: .85rem/1.45 ui-monospace, Menlo, Consolas, monospace; }
+a, summary { color: var(--link); }
+summary { padding: .6rem 0; cursor: pointer; font-size: .9rem; }
+:focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
+.unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); white-space: nowrap; }
+.asks { --tone: var(--asks); } .bad { --tone: var(--bad); } .warn { --tone: var(--warn); }
+.good { --tone: var(--good); } .live { --tone: var(--live); } .quiet { --tone: var(--quiet); }
+
+h1 { font-size: clamp(1.6rem, 6.5vw, 2.4rem); line-height: 1.2; letter-spacing: -.02em; }
+h2 { font-size: 1.35rem; line-height: 1.2; letter-spacing: -.01em; }
+h3, figcaption { font-size: 1rem; font-weight: 650; line-height: 1.3; }
+.repo { color: var(--soft); font-size: .9rem; font-weight: 600; }
+.lead { margin: .25rem 0 1.1rem; color: var(--soft); font-size: 1.05rem; }
+section + section { margin-top: 2.75rem; }
+footer { margin-top: 2rem; }
+footer, .note { color: var(--soft); font-size: .8rem; }
+footer p + p { margin-top: .5rem; }
+.panel, .card { padding: 1rem; border: 1px solid var(--line); border-radius: .85rem; background: var(--panel); }
+section > .panel { margin-bottom: .75rem; }
+
+.timeline { --who: 4.25rem; padding: .8rem 1.5rem .8rem .9rem; }
+.ticks { display: flex; justify-content: space-between; margin-left: var(--who); color: var(--soft); font-size: .72rem; }
+.ticks span, .dates span { display: flex; justify-content: center; width: 0; white-space: nowrap; }
+.timeline a { display: flex; align-items: center; height: 1.9rem; border-radius: .3rem; color: inherit; text-decoration: none; }
+.timeline a:hover { background: var(--inset); }
+.who { flex: 0 0 var(--who); padding-right: .4rem; overflow: hidden; font-size: .85rem; text-overflow: ellipsis; white-space: nowrap; }
+.who b { display: inline-block; width: .9rem; color: var(--tone); text-align: center; }
+.track {
+  position: relative; flex: 1; height: 100%; border-right: 1px solid var(--line);
+  background: linear-gradient(to right, var(--line) 1px, transparent 0) 0 0 / calc(100% / var(--steps)) 100%;
+}
+.track i { position: absolute; top: .45rem; bottom: .45rem; min-width: .3rem; border-radius: .25rem; }
+.ran { background: var(--tone); }
+.slot { border: 1.5px dashed var(--tone); }
+.note { margin-top: .4rem; }
+
+.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 22rem), 1fr)); gap: .75rem; }
+.card { display: flex; flex-direction: column; gap: .55rem; padding-bottom: .6rem; scroll-margin: 1rem; font-size: .95rem; }
+.card:target { outline: 2px solid var(--tone); }
+.card h3 { font-size: 1.1rem; }
+.id { margin-right: .15rem; color: var(--soft); font-weight: 500; }
+.label {
+  order: -1; align-self: flex-start; padding: .15rem .6rem; border-radius: 1rem; color: var(--tone);
+  background: color-mix(in srgb, var(--tone) 11%, transparent); font-size: .8rem; font-weight: 650;
+}
+blockquote { padding: .15rem 0 .15rem .8rem; border-left: 3px solid var(--tone); font-size: 1.05rem; white-space: pre-wrap; }
+.facts { display: flex; flex-wrap: wrap; gap: .3rem; color: var(--soft); font-size: .8rem; }
+.facts li { padding: .1rem .45rem; border: 1px solid var(--line); border-radius: .4rem; }
+.next, pre { padding: .55rem .7rem; border-radius: .5rem; background: var(--inset); white-space: pre-wrap; }
+.next code { -webkit-user-select: all; user-select: all; }
+.card details { margin: -.3rem 0 -.55rem; }
+.card pre { margin-bottom: .6rem; }
+.links { display: flex; flex-wrap: wrap; align-items: center; gap: 0 1.25rem; margin-top: auto; font-size: .9rem; }
+.links a, .links code { display: block; padding: .6rem 0; }
+.card > :last-child:not(.links, details) { margin-bottom: .4rem; }
+
+.totals { display: grid; grid-template-columns: repeat(2, 1fr); gap: .75rem; margin-bottom: .75rem; }
+@media (min-width: 40rem) { .totals { grid-template-columns: repeat(4, 1fr); } body { padding-top: 3rem; } }
+.totals .panel { padding: .7rem .9rem; }
+dt, small { color: var(--soft); font-size: .8rem; font-weight: 400; }
+dd { font-size: 1.6rem; font-weight: 650; line-height: 1.25; }
+small { display: block; }
+
+figure.panel { padding-bottom: .4rem; }
+.chart { display: grid; grid-template-columns: auto 1fr; gap: .3rem .5rem; margin-top: 1.1rem; color: var(--soft); font-size: .72rem; }
+.scale { display: flex; flex-direction: column; justify-content: space-between; line-height: 0; text-align: right; white-space: nowrap; }
+.bars {
+  display: flex; height: 9.5rem; border-bottom: 1px solid var(--soft);
+  background: linear-gradient(var(--line) 1px, transparent 0) 0 0 / 100% 50%;
+}
+.bars span { display: flex; flex: 1; flex-direction: column-reverse; align-items: center; }
+.bars i { width: 76%; max-width: 2.5rem; border-top: 1px solid var(--panel); }
+.dates { display: flex; grid-column: 2; justify-content: space-between; }
+.dates span:first-child { justify-content: start; } .dates span:last-child { justify-content: end; direction: ltr; }
+.merged { background: var(--merged); } .open { background: var(--open); } .closed { background: var(--closed); }
+.halted { background: var(--halted); } .other { background: var(--other); }
+.missed { background: repeating-linear-gradient(135deg, var(--missed) 0 2px, transparent 0 4px); }
+.legend { display: flex; flex-wrap: wrap; gap: .2rem .9rem; margin-top: .8rem; font-size: .8rem; }
+.legend i { display: inline-block; width: .75rem; height: .75rem; margin-right: .3rem; border-radius: .15rem; vertical-align: -.05rem; }
+.figures { width: 100%; margin-bottom: .6rem; border-collapse: collapse; font-size: .72rem; text-align: right; }
+.figures th, .figures td { padding: .3rem .1rem; border-bottom: 1px solid var(--line); font-weight: 500; }
+.figures th:first-child { text-align: left; }
+.causes li { display: grid; grid-template-columns: 2.25rem 1fr; margin-top: .7rem; font-size: .9rem; }
+.causes i { grid-column: 2; height: .4rem; margin-top: .25rem; border-radius: .2rem; }
+@media (forced-colors: active) { i { forced-color-adjust: none; } }
+`;

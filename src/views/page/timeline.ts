@@ -1,0 +1,54 @@
+// The night as a row for each run, against the local clock.
+import { DAY, HOUR } from "../../core/time.ts";
+import { inZone, localTime } from "../../core/zone.ts";
+import type { Run } from "../../generated/schemas.ts";
+import { SPACING } from "../../model/slots.ts";
+import { type Moment, markOf } from "../status-words.ts";
+import { anchorOf, LABELS } from "./cards.ts";
+import { type Html, html, percent } from "./html.ts";
+
+/** As many times as fit side by side on a phone. */
+const MOST_TICKS = 5;
+
+interface Span {
+  run: Run;
+  index: number;
+  from: number;
+  /** Undefined where the run recorded no end, and then its slot is drawn in outline. */
+  to?: number;
+}
+
+function spansOf(runs: Run[], now: number): Span[] {
+  return runs
+    .flatMap((run, index) => {
+      const from = Date.parse(run.startedAt ?? run.slot ?? "");
+      const to = run.state === "running" ? now : Date.parse(run.endedAt ?? "");
+      return Number.isNaN(from) ? [] : { run, index, from, to: to >= from && to - from < DAY ? to : undefined };
+    })
+    .sort((a, b) => a.from - b.from);
+}
+
+export function renderNightLine(runs: Run[], { at, timezone }: Moment): Html | undefined {
+  const spans = spansOf(runs, Date.parse(at));
+  const endOf = ({ from, to }: Span) => to ?? from + SPACING - HOUR / 4;
+  const opens = spans[0] && inZone(spans[0].from, timezone).startOf("hour").toMillis();
+  if (opens === undefined) return undefined;
+  const hours = Math.max(1, (Math.max(...spans.map(endOf)) - opens) / HOUR);
+  const step = Math.ceil(hours / (MOST_TICKS - 1));
+  const steps = Math.ceil(hours / step);
+  const length = steps * step * HOUR;
+
+  const ticks = Array.from({ length: steps + 1 }, (_, tick) => localTime(opens + tick * step * HOUR, timezone));
+  const rows = spans.map((span) => {
+    const { run, index, from, to } = span;
+    const { mark, tone } = markOf(run);
+    const times = [from, ...(to === undefined ? [] : [to])].map((time) => localTime(time, timezone)).join(" to ");
+    const place = `left:${percent(from - opens, length)};width:${percent(endOf(span) - from, length)}`;
+    return html`<li class="${tone}"><a href="#${anchorOf(index)}" title="${times}"><span class="who"><b aria-hidden="true">${mark}</b> ${run.prd}</span><span class="unseen">, ${times}, ${LABELS[run.standing]}</span><span class="track"><i class="${to === undefined ? "slot" : "ran"}" style="${place}"></i></span></a></li>`;
+  });
+  return html`<nav class="panel timeline" aria-label="Timeline of the night" style="--steps:${steps}">
+<div class="ticks" aria-hidden="true">${ticks.map((tick) => html`<span>${tick}</span>`)}</div>
+<ol>${rows}</ol>
+${spans.some(({ to }) => to === undefined) && html`<p class="note">An outline is a slot with no recorded end.</p>`}
+</nav>`;
+}

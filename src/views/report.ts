@@ -1,0 +1,65 @@
+// A period's totals, as text.
+import { count } from "../core/text.ts";
+import type { Report, Totals } from "../generated/schemas.ts";
+import { nightName } from "./changes.ts";
+import { pad, sections, wrap } from "./layout.ts";
+import { renderUnchecked } from "./notes.ts";
+import { quote } from "./status.ts";
+import { money, tokenWords } from "./status-words.ts";
+import { paint } from "./style.ts";
+
+const LABEL_WIDTH = 12;
+const MOST_CAUSES = 10;
+
+/** With its year where that is not the report's own. */
+export const nightWords = (night: string, { at }: Pick<Report, "at">): string =>
+  night.slice(0, 4) === at.slice(0, 4) ? nightName(night) : `${nightName(night)} ${night.slice(0, 4)}`;
+
+export const periodWords = (report: Report): string =>
+  `${count(report.totals.runs, "run")} in ${count(report.nights.length, "night")} since ${nightWords(report.since, report)}`;
+
+export const noRunsWords = (report: Report): string => `There are no runs since ${nightWords(report.since, report)}.`;
+
+export const spendingOf = ({ hours, tokens, dollars }: Totals): string[] => [
+  ...(hours === undefined ? [] : [`${hours.toFixed(1)} hours`]),
+  ...(tokens === undefined ? [] : [tokenWords(tokens)]),
+  ...(dollars === undefined ? [] : [money(dollars)]),
+];
+
+export const perMerge = ({ dollars, merged }: Totals): string | undefined =>
+  dollars && merged > 0 ? `${money(dollars / merged)} a merged PR` : undefined;
+
+const line = (label: string, text: string): string[] => (text ? wrap(text, pad(label, LABEL_WIDTH)) : []);
+
+function renderCauses({ causes }: Report): string[] {
+  const width = String(causes[0]?.runs ?? 0).length;
+  const rows = causes
+    .slice(0, MOST_CAUSES)
+    .map(({ state, cause, runs }) => `${String(runs).padStart(width)} ${pad(state, 6)}  ${cause}`);
+  const rest = causes.length - MOST_CAUSES;
+  return rows.length === 0
+    ? []
+    : [
+        paint("bold", "Why runs did not succeed"),
+        ...quote(rows.join("\n"), "  "),
+        ...(rest > 0 ? [`  and ${count(rest, "rarer cause")}`] : []),
+      ];
+}
+
+export function renderReport(report: Report): string[] {
+  const { repo, totals, unchecked } = report;
+  const { runs, merged, open, closed, halted, stuck, missed, followUps } = totals;
+  if (runs === 0) return wrap(noRunsWords(report));
+  const spent = [spendingOf(totals).join(", "), perMerge(totals)].filter(Boolean).join(": ");
+  return sections(
+    wrap(`${repo} · ${periodWords(report)}`).map((text) => paint("bold", text)),
+    [
+      ...line("PRs", `${merged} merged, ${open} open, ${closed} closed unmerged`),
+      ...line("No success", `${halted} halted, ${stuck} stuck, ${missed} missed`),
+      ...line("Follow-ups", `${followUps} of ${count(runs, "run")}`),
+      ...line("Recorded", spent),
+    ],
+    renderCauses(report),
+    renderUnchecked(unchecked),
+  );
+}
