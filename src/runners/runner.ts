@@ -72,14 +72,21 @@ export interface Listing<T extends Trigger = Trigger> {
   cutShort: boolean;
 }
 
+/** What a plan should say of a night with some requests, such as who pays, or a limit that will still hold. */
+export interface Outlook {
+  /** What a person approves with the bookings, by name. */
+  terms?: Record<string, string>;
+  notes: string[];
+  warnings: Diagnostic[];
+}
+
 export interface RunnerReader<R extends Request = Request, T extends Trigger = Trigger> {
   list(): Promise<Listing<T>>;
   /** Undefined where it is gone, or is somebody else's. */
   get(id: string): Promise<T | undefined>;
   /** The runner's part of pre-flight. It never throws. */
   checks(): Promise<Check[]>;
-  /** What a plan should say of a night with these requests, such as who pays, or a limit that will still hold. */
-  outlook(requests: R[]): Promise<{ notes: string[]; warnings: Diagnostic[] }>;
+  outlook(requests: R[]): Promise<Outlook>;
   report(id: string): Promise<RunReport>;
   /** The run's readable log, a line at a time. With `follow` it goes on until the run ends. */
   log(id: string, options: { follow: boolean }): AsyncIterable<string>;

@@ -34,6 +34,7 @@ async function annotate(session: Session, { plan, changeset }: PlannedNight): Pr
       session.runner(runner).then((each) => each.outlook(requests)),
     ]);
     plan.notes.push(...preparations, ...outlook.notes);
+    plan.terms = outlook.terms;
     plan.cautions.push(...outlook.warnings);
   }
 }

@@ -7,6 +7,7 @@ import { indent, sections, wrap } from "./layout.ts";
 const SHOWN = 8;
 
 function nextStep({ file, selected, offered }: InitReport): string {
+  if (selected.length > 1) return "Next: put them in order of priority, then afk plan";
   if (selected.length > 0) return "Next: afk plan";
   if (offered.length > 0) return `Next: delete the # before each PRD you want in ${file}, then afk plan`;
   return "Nothing is queueable. To see why: afk queue --all";

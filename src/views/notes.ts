@@ -6,6 +6,11 @@ import { paint } from "./style.ts";
 export const renderNotes = (notes: string[]): string[] =>
   notes.flatMap((note) => wrap(note, `${paint("cyan", "Note:")} `));
 
+export function renderTerms(terms: Record<string, string> = {}): string[] {
+  const width = Math.max(...Object.keys(terms).map((name) => name.length));
+  return Object.entries(terms).flatMap(([name, text]) => wrap(text, `  ${paint("cyan", name.padEnd(width))}  `));
+}
+
 /** What --offline left unread. */
 export const renderUnchecked = (unchecked: string[]): string[] =>
   unchecked.length === 0 ? [] : [paint("yellow", "Not checked:"), ...unchecked.flatMap((item) => wrap(item, "  - "))];

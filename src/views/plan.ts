@@ -4,7 +4,7 @@ import { RULES } from "../runners/registry.ts";
 import { nightName, signOf, stepsOf, timeOf } from "./changes.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { sections, separated, table, wrap } from "./layout.ts";
-import { renderNotes, renderUnchecked, renderWarning } from "./notes.ts";
+import { renderNotes, renderTerms, renderUnchecked, renderWarning } from "./notes.ts";
 import { paint } from "./style.ts";
 import { workCells } from "./tags.ts";
 import { renderTimeline } from "./timeline.ts";
@@ -25,7 +25,7 @@ function renderHeading({ repo, night, opens, closes, selection: { timezone, nigh
   return wrap(`${paint("bold", repo)} · ${which} · ${timeOf(opens, timezone)}–${timeOf(closes, timezone)} ${timezone}`);
 }
 
-export const renderOverflow = ({ overflow }: Plan): string[] =>
+const renderOverflow = ({ overflow }: Plan): string[] =>
   overflow.length === 0 ? [] : wrap(overflow.join(", "), `${paint("yellow", "Overflow (not scheduled):")} `, MARGIN);
 
 function timetableRow({ status, slot, prd, title, verifyAfter, todo }: TimetableRow, zone: string): string[] {
@@ -87,7 +87,7 @@ function renderSteps({ changes, timetable, selection }: Plan): string[] {
   });
   if (!changes.some(({ action }) => action === "create")) return particular;
   const claim = claims === "ledger" ? "" : ", a claim in the tracker";
-  return [...wrap(`Each + gets a ${RULES[runner].noun}${claim} and an entry on the afk-runs branch.`), ...particular];
+  return [...particular, ...wrap(`Each + gets a ${RULES[runner].noun}${claim} and an entry on the afk-runs branch.`)];
 }
 
 function settingNotes({ changes, selection: { model, connectors, runner } }: Plan): string[] {
@@ -116,7 +116,12 @@ export function renderPlan(plan: Plan, { next }: { next?: string } = {}): string
   return sections(
     renderHeading(plan),
     renderTimetable(plan),
-    [...renderSteps(plan), ...renderNotes([...plan.notes, ...settingNotes(plan)]), ...renderUnchecked(plan.unchecked)],
+    [
+      ...renderSteps(plan),
+      ...renderTerms(plan.terms),
+      ...renderNotes([...plan.notes, ...settingNotes(plan)]),
+      ...renderUnchecked(plan.unchecked),
+    ],
     plan.warnings.flatMap(({ prd, warning }) =>
       renderWarning(warning, `${paint("yellow", "Warning:")} ${prd}: `, MARGIN),
     ),

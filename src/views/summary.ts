@@ -1,10 +1,9 @@
 import { allDone } from "../apply/outcomes.ts";
-import type { ApplyRecord, Outcome } from "../generated/schemas.ts";
+import type { ApplyRecord, Outcome, Plan } from "../generated/schemas.ts";
 import { rulesFor } from "../runners/registry.ts";
 import { timeOf } from "./changes.ts";
 import { renderCommand } from "./diagnostics.ts";
 import { sections, table, wrap } from "./layout.ts";
-import { renderOverflow } from "./plan.ts";
 import { paint } from "./style.ts";
 
 const MARGIN = "    ";
@@ -60,6 +59,9 @@ function renderTotal(outcomes: Outcome[]): string[] {
   return wrap(`${paint("red", "Not all applied:")} ${totals}. To try the rest again: afk apply`);
 }
 
+const renderLeftOver = ({ overflow }: Plan): string[] =>
+  overflow.length === 0 ? [] : wrap(`Overflow, which the next afk init selects: ${overflow.join(", ")}`);
+
 interface AuditTrail {
   recordFile?: string;
   /** Commits and pushes the selection file and the record. */
@@ -76,7 +78,7 @@ export function renderSummary({ plan, outcomes }: ApplyRecord, { recordFile, aud
     "",
     ...sections(
       renderOutcomes(outcomes, plan.selection.timezone),
-      [...renderOverflow(plan), ...renderTotal(outcomes), ...(recordFile ? [`Record: ${recordFile}`] : [])],
+      [...renderTotal(outcomes), ...renderLeftOver(plan), ...(recordFile ? [`Record: ${recordFile}`] : [])],
       auditCommand ? [...wrap(push), ...renderCommand(auditCommand)] : [],
       hasRuns ? [`In the morning: ${paint("cyan", "afk status")}`] : [],
     ),

@@ -8,7 +8,7 @@ const TODO: Record<Todo, string> = {
   conflict: "conflict",
   "red-ci": "red CI",
   review: "review",
-  slices: "more slices",
+  slices: "slices left",
 };
 
 /** Such as `ci:2 local-run:1`. */
@@ -21,5 +21,7 @@ const tagMix = (tags: VerifyAfter[]): string =>
 /** The two cells of a table that say how much work a PRD is. */
 export function workCells(tags: VerifyAfter[], todo: Todo[] = []): string[] {
   if (todo.length > 0) return ["follow-up", todo.map((code) => TODO[code]).join(", ")];
-  return tags.length === 0 ? ["", ""] : [count(tags.length, "slice"), tagMix(tags)];
+  if (tags.length === 0) return ["", ""];
+  // Where CI verifies every slice, the tags would only repeat the count.
+  return [count(tags.length, "slice"), tags.every((tag) => tag === "ci") ? "" : tagMix(tags)];
 }

@@ -77,7 +77,7 @@ export class World {
 
   /** Starts the stand-ins for the world in `root`. `now` is an ISO time, and may be set later. */
   static async open({ root, tracker = "markdown", branch = "main", now = EVENING, timezone = ZONE }) {
-    const w = Object.assign(new World(), { root, tracker, branch, now, timezone });
+    const w = Object.assign(new this(), { root, tracker, branch, now, timezone });
     w.repo = join(root, "shop");
     w.origin = join(root, "origin.git");
     w.service = new Service({ now: () => w.now });
@@ -100,7 +100,8 @@ export class World {
 
   /** A new world. `prds` is a count or a list as prdSpec takes them; `files` add to or replace the repo's. */
   static async create({ prds = 0, files = {}, prefix = "afk-test-", ...options } = {}) {
-    const w = await World.open({ root: realpathSync(mkdtempSync(join(tmpdir(), prefix))), ...options });
+    // biome-ignore lint/complexity/noThisInStatic: a subclass makes worlds of its own kind
+    const w = await this.open({ root: realpathSync(mkdtempSync(join(tmpdir(), prefix))), ...options });
     writeFiles(w.root, { ".gitconfig": GIT_CONFIG, ...programs(w.origin) });
     for (const folder of [w.repo, w.env.TMPDIR]) mkdirSync(folder);
     w.git("init", "--bare", "--template=", "-b", w.branch, w.origin);

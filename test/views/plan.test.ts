@@ -83,33 +83,32 @@ describe("the plan", () => {
     expect(text(renderPlan(plan, { next: "afk apply" }))).toMatchInlineSnapshot(`
       "acme/shop · night of Thu 14 Jan · 20:00–08:00 America/New_York
 
-        + 20:07  041  Search re-indexing      2 slices   ci:2
-        ~ 22:07  023  Billing webhooks retry  3 slices   ci:1 local-run:1 untagged:1
-        ! 00:07  030  搜索重建索引            2 slices   ci:2
+        + 20:07  041  Search re-indexing      2 slices
+        ~ 22:07  023  Billing webhooks retry  3 slices   ci:1 local-run:1
+        ! 00:07  030  搜索重建索引            2 slices
           02:07  031  Audit log               frozen
           04:07  032  Dark mode               teammate
-          06:07  9    acme/site               elsewhere
+          06:07  -    another repo            elsewhere
         - 00:07  058  OAuth device flow       cancel
 
-        058  cancel, as it is no longer in the file: disarm trig_58, release the entry
-             of 2027-01-14, release the claim
-        041  take over a stale claim: disarm trig_old, release the entry of 2027-01-12
-             claim tracking → scheduled · routine afk-worker-PRD-041
-             ledger .afk-runs/2027-01-14/041.md
-        023  move trig_23 to 22:07, was 20:07
+        20:00     22:00     00:00     02:00     04:00     06:00     08:00
+        ███041███ ███023███ ███030███ ███031███ ███032███ ████-████
+
+        058  cancel, as it is no longer in the file: switch off trig_58, release its
+             claim
+        041  take over its stale claim of Tue 12 Jan, and switch off trig_old
+        023  move to 22:07, was 20:07
         030  its routine is switched off: arm it
              its claim is missing from the tracker: claim it again
-
-        20:00     22:00     00:00     02:00     04:00     06:00     08:00
-        ███041███ ███023███ ███030███ ███031███ ███032███ ████9████
+      Each + gets a routine, a claim in the tracker and an entry on the afk-runs
+      branch.
+      Note: 031 is frozen.
+      Not checked:
+        - Open PRs
 
       Warning: 041: It has no user stories. (no-user-stories)
         In a/PRD.md
         Fix: Add some
-
-      Note: 031 is frozen.
-      Not checked:
-        - Open PRs
 
       Overflow (not scheduled): 060, 061
       Plan: 1 to schedule, 1 to move, 1 to repair, 1 to cancel. Next: afk apply"
@@ -123,9 +122,11 @@ describe("the plan", () => {
     expect(shown).not.toContain("afk apply");
   });
 
-  test("has prompts only where they are more than a skill's name", () => {
+  test("has the prompt of each new booking", () => {
     const changes = [create("1"), create("2", { request: request("2", "Do this.\nThen that.") }), cancel];
-    expect(text(renderPrompts(planOf({ changes })))).toBe("Prompt for 2:\n  Do this.\n  Then that.");
+    expect(text(renderPrompts(planOf({ changes })))).toBe(
+      "Prompt for 1:\n  /afk-worker 1\n\nPrompt for 2:\n  Do this.\n  Then that.",
+    );
   });
 
   test("can cancel a claim that has no slot", () => {
@@ -153,22 +154,18 @@ test("the summary has the bookings, then failures, overflow, the audit trail and
   expect(text(renderSummary({ plan: planOf({ overflow: ["060"] }), outcomes }, trail))).toMatchInlineSnapshot(`
     "
       ✓ 22:07  041  Search   scheduled
-        next_run_at 2027-01-15T03:07:00Z
         https://claude.ai/code/routines/trig_41
       ✗ 20:07  023  Billing  create failed
         Refused
         Rolled back.
 
-    Overflow (not scheduled): 060
     Not all applied: 1 failed, 1 scheduled. To try the rest again: afk apply
+    Overflow, which the next afk init selects: 060
     Record: plans/a.afk.json
 
-    Commit and push the audit trail now. Claims left unpushed make the morning's
-    pull diverge.
+    Push the claims now, or the morning's pull diverges:
       git add plans && git commit && git push
 
-    In the morning:
-      afk status
-      git pull && afk reconcile"
+    In the morning: afk status"
   `);
 });

@@ -10,7 +10,7 @@ import { targetOf } from "../../survey/review.ts";
 import { openSession, refuseInCloud, type Session } from "../../survey/session.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { sections } from "../../views/layout.ts";
-import { renderNotes } from "../../views/notes.ts";
+import { renderNotes, renderTerms } from "../../views/notes.ts";
 import { renderQueueable } from "../../views/queue.ts";
 import { print, terminal } from "../../views/terminal.ts";
 import { carryOut, reportFailures } from "../carry-out.ts";
@@ -55,6 +55,7 @@ async function triggerFor(session: Session, { prd: name, note, model, diff }: Ru
   print(
     sections(
       renderQueueable(queued),
+      renderTerms(outlook.terms),
       renderNotes([...notes, ...outlook.notes]),
       renderDiagnostics(outlook.warnings, "warning"),
     ),

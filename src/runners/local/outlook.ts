@@ -1,8 +1,9 @@
 // What a person approves with a local booking, in a few lines of the plan.
 import { oneLine } from "../../core/text.ts";
-import type { Diagnostic, LocalSettings } from "../../generated/schemas.ts";
+import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Account, Agent } from "../../work/agents/agent.ts";
 import { budgetOf } from "../../work/budget.ts";
+import type { Outlook } from "../runner.ts";
 
 export interface Circumstances {
   agent: Pick<Agent, "name" | "reportsCost">;
@@ -26,46 +27,41 @@ const FORWARDED_AGENT = {
 
 const code = (command: string): string => `\`${oneLine(command)}\``;
 
-function agentNote(settings: LocalSettings, { agent, account }: Circumstances): string {
+function agentTerm(settings: LocalSettings, { agent, account }: Circumstances): string {
   const budget = agent.reportsCost ? budgetOf(settings, account?.pays) : undefined;
   const parts = [
-    `Agent: ${code(agent.name)}`,
+    code(agent.name),
     account && `paid by ${account.payer}`,
     settings.overage === "allow" && "with paid extra usage",
     budget !== undefined && `at most $${budget} a run`,
   ];
-  return `${parts.filter(Boolean).join(", ")}.`;
+  return parts.filter(Boolean).join(", ");
 }
 
-function commandsNote({ install, check, notify }: LocalSettings): string | undefined {
-  const named = Object.entries({ install, check, notify }).flatMap(([name, line]) =>
-    line ? `${name} ${code(line)}` : [],
-  );
-  return named.length > 0 ? `Commands: ${named.join(", ")}.` : undefined;
-}
-
-function sandboxNote({ sandbox }: LocalSettings): string {
-  if (sandbox === "off") return "The sandbox is off: the agent and the check can do all that you can.";
+function sandboxTerm({ sandbox }: LocalSettings): string {
+  if (sandbox === "off") return "off: the agent and the check can do all that you can";
   const opened = Object.entries(sandbox).flatMap(([kind, names]) =>
     names.length > 0 ? `${kind} ${names.join(", ")}` : [],
   );
-  return `The sandbox is on${opened.length > 0 ? `, and lets in: ${oneLine(opened.join("; "))}` : ""}.`;
+  return `on${opened.length > 0 ? `, and lets in: ${oneLine(opened.join("; "))}` : ""}`;
 }
 
-const awakeNote = ({ canKeepAwake }: Circumstances): string =>
+const machineTerm = ({ canKeepAwake }: Circumstances): string =>
   canKeepAwake
-    ? "afk asks this machine to stay awake. A closed lid or a reboot still stops it."
-    : "afk cannot keep this machine awake. Runs wait while it sleeps or is off.";
+    ? "asked to stay awake, but a closed lid or a reboot stops it"
+    : "afk cannot keep it awake, and runs wait while it sleeps or is off";
 
-export function outlookOf(settings: LocalSettings, given: Circumstances): { notes: string[]; warnings: Diagnostic[] } {
-  const notes = [
-    agentNote(settings, given),
-    commandsNote(settings),
-    settings.check === null && "There is no check, so every PR is an unverified draft.",
-    sandboxNote(settings),
-    given.isBooked && awakeNote(given),
-  ];
+export function outlookOf(settings: LocalSettings, given: Circumstances): Outlook {
+  const { install, check, notify } = settings;
+  const terms = {
+    agent: agentTerm(settings, given),
+    ...(install && { install: code(install) }),
+    check: check ? code(check) : "none, so every PR is an unverified draft",
+    ...(notify && { notify: code(notify) }),
+    sandbox: sandboxTerm(settings),
+    ...(given.isBooked && { machine: machineTerm(given) }),
+  };
   const isUncapped = !given.agent.reportsCost && (settings.budget !== undefined || given.account?.pays === "api-key");
   const warnings = [isUncapped && UNCAPPED, given.isBooked && given.needsLogin && FORWARDED_AGENT];
-  return { notes: notes.flatMap((note) => note || []), warnings: warnings.flatMap((warning) => warning || []) };
+  return { terms, notes: [], warnings: warnings.flatMap((warning) => warning || []) };
 }

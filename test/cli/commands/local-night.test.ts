@@ -16,7 +16,7 @@ localScenario("a night runs by itself, is announced, and leaves only logs", { pr
   const [first, second] = w.ids;
   w.script(second, 1, `answer '{"result":"blocked","summary":"Which currency?"}'`);
   const { stdout } = await w.book(w.ids);
-  expect(stdout).toMatch(/sh agent\/main\.sh.*sh test\.sh.*sandbox is off/s);
+  expect(stdout).toMatch(/sh agent\/main\.sh.*sh test\.sh.*sandbox +off/s);
   await w.until("the machine is kept awake", () => w.isKeptAwake());
   await w.ok("plan", "--detailed-exitcode");
   expect((await w.ok("work")).stdout).toContain("already running");

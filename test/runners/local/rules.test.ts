@@ -47,22 +47,25 @@ const outlook = (settings, given) =>
 
 test("the plan shows the agent, who pays, the budget and every command", () => {
   expect(outlook({ install: "npm ci", notify: "mail me" })).toEqual({
-    notes: [
-      "Agent: `claude`, paid by your API key, at most $25 a run.",
-      "Commands: install `npm ci`, check `npm test`, notify `mail me`.",
-      "The sandbox is on.",
-      "afk asks this machine to stay awake. A closed lid or a reboot still stops it.",
-    ],
+    terms: {
+      agent: "`claude`, paid by your API key, at most $25 a run",
+      install: "`npm ci`",
+      check: "`npm test`",
+      notify: "`mail me`",
+      sandbox: "on",
+      machine: "asked to stay awake, but a closed lid or a reboot stops it",
+    },
+    notes: [],
     warnings: [],
   });
 });
 
 test.each([
-  [{ sandbox: "off" }, {}, "The sandbox is off"],
-  [{ sandbox: { ...confined, env: ["KEY"], hosts: ["a.example"] } }, {}, "lets in: env KEY; hosts a.example."],
+  [{ sandbox: "off" }, {}, "off: the agent and the check can do all"],
+  [{ sandbox: { ...confined, env: ["KEY"], hosts: ["a.example"] } }, {}, "lets in: env KEY; hosts a.example"],
   [{ check: null }, {}, "unverified"],
   [{ overage: "allow" }, {}, "paid extra usage"],
-  [{}, { canKeepAwake: false }, "cannot keep this machine awake"],
+  [{}, { canKeepAwake: false }, "cannot keep it awake"],
   [{}, { needsLogin: true }, "forwarded ssh agent"],
   [{ budget: 5 }, { agent: { name: "codex", reportsCost: false } }, "no budget can stop a run"],
 ])("the plan tells of %j %j", (settings, given, text) => {
