@@ -1,6 +1,8 @@
-// Draws docs/plan.svg from what the built `afk plan` prints in a terminal, in a throwaway repo with a stand-in service.
+// Draws docs/morning.svg from what the built `afk status` prints in a terminal, after a made-up night in a throwaway repo.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
+import { LOCAL, mixedNight, SHOP } from "../test/cli/commands/morning-nights.mjs";
+import { MORNING } from "../test/kit/fixtures.mjs";
 import { withWorld } from "../test/kit/world.mjs";
 import { root } from "./schemas.mjs";
 
@@ -17,21 +19,11 @@ const STYLES = {
   36: 'fill="#56c2d6"',
 };
 
-const slices = (...tags) => tags.map((verifyAfter) => ({ verifyAfter }));
-const PRDS = [
-  { number: 23, title: "Billing webhooks retry", slices: slices("ci", "ci", "local-run") },
-  { number: 41, title: "Search re-indexing", slices: slices("ci", "ci") },
-  { number: 58, title: "OAuth device flow", slices: slices("ci", "staging") },
-  { number: 62, title: "Export orders as CSV", slices: slices("ci", "ci", "ci", "ci") },
-];
-
-/** A night that was booked, and then a change of mind. */
-async function planOnScreen(w) {
-  await w.book(["023", "058"]);
-  w.select(["041", "023", "062"]);
-  // With CI set there is no spinner, so the output is nothing but the plan.
-  const { code, raw } = await w.terminal("plan", { columns: COLUMNS, env: { CI: "true" } });
-  if (code !== 0) throw new Error(`afk plan failed:\n${raw}`);
+async function morningOnScreen(w) {
+  w.writeLedger(mixedNight(w));
+  // With CI set there is no spinner, so the output is nothing but the status.
+  const { code, raw } = await w.terminal("status", { columns: COLUMNS, env: { CI: "true" } });
+  if (code !== 0) throw new Error(`afk status failed:\n${raw}`);
   const lines = raw.trimEnd().split("\r\n");
   return lines.slice(lines.findIndex((line) => line.includes("night of")));
 }
@@ -46,14 +38,10 @@ function draw(line, row) {
   for (const piece of `0m${line}`.split(`${ESCAPE}[`)) {
     const [, code, text] = piece.match(/^(\d+)m(.*)/);
     const style = STYLES[code] ? ` ${STYLES[code]}` : "";
-    for (const { 0: word, index } of text.matchAll(/█+|[^█ ]+/g)) {
+    for (const { 0: word, index } of text.matchAll(/\S+/g)) {
       const x = (PADDING + (column + index) * CELL.width).toFixed(1);
       const width = (word.length * CELL.width).toFixed(1);
-      shapes.push(
-        word.startsWith("█")
-          ? `<rect x="${x}" y="${top + 2}" width="${width}" height="${CELL.height - 3}"${style}/>`
-          : `<text x="${x}" y="${top + 14}" textLength="${width}"${style}>${escaped(word)}</text>`,
-      );
+      shapes.push(`<text x="${x}" y="${top + 14}" textLength="${width}"${style}>${escaped(word)}</text>`);
     }
     column += text.length;
   }
@@ -61,12 +49,12 @@ function draw(line, row) {
 }
 
 if (!process.env.AFK_BIN) execFileSync(process.execPath, [`${root}scripts/build.mjs`], { stdio: "inherit" });
-const lines = ["$ afk plan", ...(await withWorld({ prds: PRDS }, planOnScreen))];
+const lines = ["$ afk status", ...(await withWorld({ prds: SHOP, files: LOCAL, now: MORNING }, morningOnScreen))];
 const size = `width="${COLUMNS * CELL.width + 2 * PADDING}" height="${lines.length * CELL.height + 2 * PADDING}"`;
 writeFileSync(
-  `${root}docs/plan.svg`,
+  `${root}docs/morning.svg`,
   `<svg xmlns="http://www.w3.org/2000/svg" ${size} role="img">
-<title>afk plan: the night's timetable, its changes and a timeline</title>
+<title>afk status: six runs of one night, each with what to do about it</title>
 <rect ${size} rx="8" fill="#0d1117"/>
 <g font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14" fill="#d0d7de">
 ${lines.map(draw).filter(Boolean).join("\n")}
@@ -74,4 +62,4 @@ ${lines.map(draw).filter(Boolean).join("\n")}
 </svg>
 `,
 );
-console.log("Wrote docs/plan.svg");
+console.log("Wrote docs/morning.svg");

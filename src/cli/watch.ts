@@ -2,10 +2,11 @@
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import { MINUTE } from "../core/time.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
+import type { Asked } from "../plan/morning/scope.ts";
 import { notify } from "../runners/local/notify.ts";
 import type { RunReport } from "../runners/runner.ts";
 import type { Session } from "../survey/session.ts";
-import { readStatus, type StatusRequest } from "../survey/status.ts";
+import { readStatus } from "../survey/status.ts";
 import { type AskService, askService } from "../survey/status-runners.ts";
 import { nightName } from "../views/changes.ts";
 import { timed } from "../views/run.ts";
@@ -61,7 +62,7 @@ async function tellChanges(session: Session, before: StatusReport, report: Statu
   }
 }
 
-export async function watchNight(first: Session, asked: Pick<StatusRequest, "night" | "prd">): Promise<number> {
+export async function watchNight(first: Session, asked: Asked): Promise<number> {
   const ask = sparingly(first);
   let session = first;
   let report = await readStatus(session, { ...asked, ask });
@@ -76,12 +77,14 @@ export async function watchNight(first: Session, asked: Pick<StatusRequest, "nig
   }
 
   printAside(["", `Following the night of ${nightName(night)}. Ctrl-C stops this, and no run.`]);
+  const only = asked.prd === undefined ? undefined : report.runs[0]?.prd;
   let trouble: string | undefined;
   while (report.runs.some((run) => run.night === night && isLive(run))) {
     try {
       await untilNews(session);
       const renewed = await session.renew();
-      const next = await readStatus(renewed, { ...asked, night, ask });
+      const read = await readStatus(renewed, { night, ask });
+      const next = { ...read, runs: read.runs.filter(({ prd }) => prd === (only ?? prd)) };
       const known = {
         ...next,
         runs: next.runs.filter((run) => isLive(run) || report.runs.some(({ prd }) => prd === run.prd)),
@@ -98,7 +101,7 @@ export async function watchNight(first: Session, asked: Pick<StatusRequest, "nig
 
   print(["", ...renderStatus(report, night)]);
   const score = report.nights.find((each) => each.night === night)?.score;
-  if (score && asked.prd === undefined && report.runs.some(({ runner }) => runner === "routines"))
+  if (score && only === undefined && report.runs.some(({ runner }) => runner === "routines"))
     await announce(session, report, `the night of ${night} is over: ${scoreWords(score)}.`);
   return 0;
 }

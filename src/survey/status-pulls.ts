@@ -1,10 +1,11 @@
 // GitHub as the morning reads it: each thing once, many PRs by the page, and a refusal as a gap and not a failure.
 import { diagnosticsOf } from "../core/diagnostics.ts";
-import type { Entry } from "../model/entry.ts";
+import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Checks, Pull, Pulls } from "../model/pull.ts";
 import { timeOfRun } from "../plan/morning/focus.ts";
 import { pullNumber } from "../plan/morning/names.ts";
 import { pullOfRun } from "../plan/queue/trail.ts";
+import type { Sources } from "./observe.ts";
 
 /** Up to here, a request for each PR is cheaper than the pages of a busy repo. */
 const FEW = 6;
@@ -22,7 +23,7 @@ function remembered<A, T>(read: (asked: A) => Promise<T>, keyOf: (asked: A) => u
 }
 
 /** Lists the PRs once, and again only for a time further back. */
-export function listingOnce(api: Pulls): Pulls {
+function listingOnce(api: Pulls): Pulls {
   let listed: { since: number; pulls: Promise<Pull[]> } | undefined;
   return {
     ...api,
@@ -33,6 +34,21 @@ export function listingOnce(api: Pulls): Pulls {
   };
 }
 
+/** Undefined where PRs cannot matter or cannot be had. Without them a markdown tracker still has much to show. */
+export async function reachPulls(sources: Sources, runs: Entry[], gaps: Set<string>): Promise<Pulls | undefined> {
+  const isShared = sources.claims === "shared";
+  if (sources.offline || !runs.some((run) => isShared || workerStarted(run))) return undefined;
+  try {
+    const pulls = listingOnce(await sources.pulls());
+    await pulls.open();
+    return pulls;
+  } catch (error) {
+    if (isShared) throw error;
+    gaps.add(gapOf("pull requests and their CI results", error));
+    return undefined;
+  }
+}
+
 /** The same `Pulls` for these started runs. What GitHub does not give of a PR is added to `gaps`. */
 export async function pullsFor(runs: Entry[], api: Pulls, gaps: Set<string>): Promise<Pulls> {
   const open = await api.open();
@@ -40,7 +56,7 @@ export async function pullsFor(runs: Entry[], api: Pulls, gaps: Set<string>): Pr
   const since = settled.reduce((first, run) => Math.min(first, run.bookedAt ?? first, timeOfRun(run)), Infinity);
   const listed = settled.length > FEW ? await api.createdSince(since) : undefined;
   const byNumber = new Map([...(listed ?? []), ...open].map((pull) => [pull.number, pull]));
-  const covered = new Set(settled.flatMap(({ assignment }) => assignment?.branch ?? []));
+  const sought = new Set(settled.flatMap(({ pr, assignment }) => [pullNumber(pr), assignment?.branch]));
 
   const ofPull = <T>(what: string, read: (pull: Pull) => Promise<T>, otherwise: T) =>
     remembered(
@@ -53,9 +69,11 @@ export async function pullsFor(runs: Entry[], api: Pulls, gaps: Set<string>): Pr
     );
   return {
     ...api,
-    get: remembered(async (number) => byNumber.get(number) ?? (listed ? undefined : api.get(number))),
+    get: remembered(
+      async (number) => byNumber.get(number) ?? (listed && sought.has(number) ? undefined : api.get(number)),
+    ),
     onBranch: remembered(async (branch) =>
-      listed && covered.has(branch)
+      listed && sought.has(branch)
         ? listed.filter((pull) => pull.branch === branch && !pull.fromFork)
         : api.onBranch(branch),
     ),

@@ -45,3 +45,7 @@ export async function readSightings(
   }
   return sightings;
 }
+
+/** Their states alone, without the paths and logs that their words may hold. */
+export const wordless = (sightings: Map<string, Sighting>): Map<string, Sighting> =>
+  new Map([...sightings].map(([id, seen]) => [id, { ...seen, reason: undefined, url: undefined }]));

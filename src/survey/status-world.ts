@@ -19,13 +19,15 @@ async function withResults(existing: Existing, shown: Thread[], sources: Sources
   return { ...existing, entries: found.map((entry) => ({ ...entry, reconciled: stamped.has(entry.path) })) };
 }
 
+/** Of the `doubtful`, only those are looked into whose PRD has a slice that is open and not ready. */
 export async function observeThreads(
-  threads: Thread[],
+  certain: Thread[],
+  doubtful: Thread[],
   ledger: LedgerState,
   sources: Sources,
   pulls: Pulls | undefined,
 ): Promise<Existing> {
-  const ids = new Set(threads.map(({ entry }) => entry.id));
+  const ids = new Set([...certain, ...doubtful].map(({ entry }) => entry.id));
   const theirs = (runs: Entry[]) => runs.filter(({ id }) => ids.has(id));
   const state = { ...ledger, entries: theirs(ledger.entries), past: theirs(ledger.past) };
   const { claims } = sources;
@@ -38,7 +40,10 @@ export async function observeThreads(
     ...(pulls && { pulls: async () => pulls }),
   };
   const observed = await observe(narrowed, { pulls: pulls !== undefined, only: [] });
-  const existing = claims === "shared" && pulls ? await withResults(observed, threads, sources, pulls) : observed;
+  const mayAsk = ({ entry }: Thread) =>
+    observed.prds.some(({ id, slices }) => id === entry.id && slices.some(({ open, ready }) => open && !ready));
+  const shown = [...certain, ...doubtful.filter(mayAsk)];
+  const existing = claims === "shared" && pulls ? await withResults(observed, shown, sources, pulls) : observed;
   return withLocalRuns(sources, existing);
 }
 

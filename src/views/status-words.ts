@@ -48,7 +48,7 @@ export function when(instant: string, { at, timezone }: Moment): string {
 
 export function duration(ms: number): string {
   const minutes = Math.max(1, Math.round(ms / MINUTE));
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${String(minutes % 60).padStart(2, "0")}`;
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 export const money = (dollars: number): string => `$${dollars.toFixed(2)}`;
@@ -144,7 +144,7 @@ function headline(run: Run, moment: Moment): string {
     booked: `starts ${due}`,
     merged: `#${pr?.number} is merged`,
     closed: `#${pr?.number} was closed unmerged`,
-    settled: state === "done" ? "done" : "halted, and dealt with",
+    settled: state === "done" ? "done" : `${state === "missed" ? "missed" : "halted"}, and dealt with`,
     unknown: "result not known",
   };
   return words[standing];

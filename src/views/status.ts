@@ -58,6 +58,9 @@ function placeOf({ pr, branch, next = "", routine, standing }: Run): string | un
   return standing === "missed" && !next ? routine : undefined;
 }
 
+/** One dead `afk work` strands every booking, which is explained for the first alone. */
+const isStranded = ({ standing, state }: Run): boolean => standing === "unattended" && state === "waiting";
+
 function renderDetails(run: Run, margin: string): string[] {
   const { next, standing } = run;
   const said = [explanationOf(run), ...remarksOn(run)].flatMap((text) => (text ? sentence(text) : [])).join(" ");
@@ -88,7 +91,8 @@ function rowRenderer(report: StatusReport): (run: Run) => string[] {
       (text) => widthOf(`${start}  ${text}`) <= screenWidth(),
     );
     const head = fitting ? [`${start}  ${fitting}`] : [start.trimEnd(), ...quote(summary, margin)];
-    return [...head, ...renderDetails(run, margin)];
+    const isExplained = isStranded(run) && run !== report.runs.find(isStranded);
+    return [...head, ...(isExplained ? renderQuestions(run, margin) : renderDetails(run, margin))];
   };
 }
 

@@ -1,7 +1,6 @@
 // Which runs of the ledger the morning is about.
 import { DAY } from "../../core/time.ts";
-import type { LedgerState } from "../../ledger/ledger.ts";
-import { runsIn } from "../../ledger/ledger.ts";
+import { type LedgerState, runsIn } from "../../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../../model/entry.ts";
 
 /** How long a run is news, even with nothing left to do about it. */
@@ -40,6 +39,3 @@ export function threadsOf(runs: Entry[], night?: string): Thread[] {
   });
   return threads.sort((a, b) => timeOfRun(a.entry) - timeOfRun(b.entry));
 }
-
-export const isUnreconciled = ({ entry, earlier }: Thread): boolean =>
-  !entry.reconciled || earlier.some(({ reconciled }) => !reconciled);

@@ -1,6 +1,7 @@
 // The one command for each run. The queue and reconcile have been asked, so none is offered that they would refuse.
 import { shellWord } from "../../core/text.ts";
 import type { Run, RunnerName, Todo } from "../../generated/schemas.ts";
+import { succeeded } from "../queue/halts.ts";
 import type { RunFacts } from "./facts.ts";
 import { isLocal } from "./sighting.ts";
 
@@ -44,7 +45,7 @@ export function nextOf(
       return answering(facts);
     case "halted":
       if (open.some(({ slice }) => slice)) return answering(facts);
-      return goOn ?? reconcile ?? byHand ?? release;
+      return goOn ?? reconcile ?? byHand ?? (succeeded(entry) ? undefined : release);
     case "stuck":
       if (isLocal(entry) && facts.sighting?.state === "dead") return `afk logs ${id} --follow`;
       return goOn ?? reconcile ?? release;

@@ -32,6 +32,7 @@ function factsOf({ existing, threads, deliveries, sightings, trackerUnread, work
   const backlog = backlogOf(existing, worker);
   const queue = new Map(buildQueue(existing, worker, now).map((queued) => [queued.id, queued]));
   const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
+  const comesHome = (run: Entry) => !run.reconciled && typeof reconcileOf(run, { existing, now }) === "object";
   return threads.map((thread): RunFacts => {
     const { entry, earlier } = thread;
     const [prd, queued, sighting] = [parents.get(entry.id), queue.get(entry.id), sightings.get(entry.id)];
@@ -54,7 +55,7 @@ function factsOf({ existing, threads, deliveries, sightings, trackerUnread, work
       built: existing.delivered?.branches.get(delivery.branch ?? ""),
       comments: work?.reviews.length || undefined,
       bookable: queued?.queueable ? queued.todo : undefined,
-      reconcilable: !entry.reconciled && !isUnknown && typeof reconcileOf(entry, { existing, now }) === "object",
+      reconcilable: !isUnknown && [...earlier, entry].some(comesHome),
     };
   });
 }
@@ -95,7 +96,7 @@ const SETTLED: Record<State, keyof Score> = {
 /** Counts every PRD of the night once. `described` are the runs of which more is known than the ledger says. */
 export function scoreOf(night: string, all: Entry[], described: Run[], now: number): StatusReport["nights"][number] {
   const score: Score = { toMerge: 0, needYou: 0, missed: 0, underWay: 0, booked: 0, over: 0, halted: 0, unknown: 0 };
-  for (const { entry } of threadsOf(all, night)) {
+  for (const { entry } of threadsOf(all.filter((run) => run.night === night))) {
     const run = described.find((each) => each.night === night && each.prd === entry.id);
     score[run && run.standing !== "settled" ? SCORED[run.standing] : SETTLED[run?.state ?? runState(entry, now)]]++;
   }

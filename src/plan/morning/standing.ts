@@ -70,13 +70,13 @@ export function standingOf(facts: RunFacts, run: Described, now: number): Standi
       ? "question"
       : "halted";
   if (halts.length > 0 && !isPutAway) return "answered";
-  if (state === "missed" && !(isOpen && entry.reconciled)) return "missed";
+  if (state === "missed" && !(isOpen && entry.reconciled)) return finished ? "settled" : "missed";
   // A halt on a slice ends when a person deals with the slice, but one that blames none has nothing to end it.
   const isDealtWith = isPutAway || prd?.hold !== undefined || (entry.needsInfo.length > 0 && prd !== undefined);
   if (pr?.state === "merged" || pr?.state === "closed") return pr.state;
   if (state !== "done" && !isDealtWith) return state === "stuck" ? "stuck" : "halted";
-  if (isOpen || (state === "done" && pr?.state === "unknown")) return ofOpenPull(facts, run);
-  if (state === "done") return isPutAway ? "settled" : "no-pr";
+  if (isOpen || (state === "done" && pr?.state === "unknown" && !finished)) return ofOpenPull(facts, run);
+  if (state === "done") return isPutAway || (entry.reconciled && !facts.branch) ? "settled" : "no-pr";
   return isPutAway || !facts.bookable ? "settled" : "answered";
 }
 

@@ -36,10 +36,9 @@ export const anchorOf = (index: number): string => `run-${index + 1}`;
 const asSentence = (text: string): string => sentence(text.replace(/^[a-z]/, (first) => first.toUpperCase()));
 
 function evidenceOf(run: Run): string[] {
-  const { pr, checked, closed, left, partial, tokens, earlier } = run;
+  const { pr, checked, closed, partial, tokens, earlier } = run;
   return [
-    closed.length > 0 &&
-      (partial ? `${closed.length} of ${closed.length + left.length} slices` : count(closed.length, "slice")),
+    closed.length > 0 && !partial && count(closed.length, "slice"),
     checked && `check passed on ${checked.slice(0, 7)}`,
     pr?.state === "open" && CI[pr.ci],
     ...usageOf(run),
@@ -65,7 +64,10 @@ const list = (kind: string, label: string, items: (Html | string)[]) =>
 
 export function renderCard(run: Run, index: number, moment: Moment): Html {
   const { mark, tone } = markOf(run);
-  const { prd, title, standing, questions, rca, next } = run;
+  const { prd, title, standing, questions, question = "", pr } = run;
+  // The card has a link to the PR, and a phone has no room for its URL.
+  const next = pr?.number === undefined ? run.next : run.next?.replace(pr.url, `${pr.number}`);
+  const rca = run.rca?.trim().includes("\n") || !(question && run.rca?.includes(question)) ? run.rca : undefined;
   const id = anchorOf(index);
   const said = [explanationOf(run), ...remarksOn(run)].flatMap((text) => (text ? sentence(text) : []));
   return html`<article class="card ${tone}" id="${id}" aria-labelledby="${id}-title" tabindex="-1">

@@ -63,7 +63,7 @@ export function renderChart(report: Report): Html {
         html`<tr><th scope="row">${nightWords(bar.night, report).slice(4)}</th>${kinds.map(([kind]) => html`<td>${sumOf(bar, kind)}</td>`)}</tr>`,
     );
   return html`<figure class="panel">
-<figcaption>Runs each ${unit}, by what came of them</figcaption>
+<figcaption>What came of each ${unit}</figcaption>
 <div class="chart" role="img" aria-label="A bar chart of the runs each ${unit}. The table below has its figures.">
 <div class="scale"><span>${top}</span><span>${top / 2}</span><span>0</span></div>
 <div class="bars">${columns}</div>

@@ -79,7 +79,11 @@ export function pastNights(w, nights) {
       if (number % 10 === 9) return { ...run, claim: "tracking", missed: `The machine slept from 0${index}:10.` };
       Object.assign(run, { minutes: 30, dollars: 2, tokens: 500_000 });
       if (number % 10 === 8) return { ...run, claim: "tracking", outcome: "halt-3a", cause: "budget" };
-      w.github.pull(number, `PRD ${run.id}`, { branch: `feature/${run.id}-work`, state: "closed", merged: number % 10 < 7 });
+      w.github.pull(number, `PRD ${run.id}`, {
+        branch: `feature/${run.id}-work`,
+        state: "closed",
+        merged: number % 10 < 7,
+      });
       return { ...run, ...success(), pr: `${REPO_URL}/pull/${number}` };
     });
     Object.assign(files, nightFiles(runs, daysAgo));
