@@ -1,5 +1,6 @@
-// What booking six PRDs costs in requests to the model, with the real claude and a scripted model. Run it sealed:
-//   npm run build && npm run test:agents -- scripts/bench/relay.mjs
+// What booking six PRDs costs in turns of the model, with the real claude and a scripted model. `sealed.mjs` starts
+// it, and reads the row that it prints.
+import assert from "node:assert/strict";
 import { claudeHasEnded, realClaude } from "../../test/kit/claude-real.mjs";
 import { withWorld } from "../../test/kit/world.mjs";
 
@@ -20,9 +21,11 @@ const measure = (stubs) =>
       await claudeHasEnded(w.claude);
       model.close();
     }
-    return { booked: w.armed().length, calls: w.service.calls.length, turns, "model requests": model.requests.length };
+    assert.equal(w.armed().length, PRDS);
+    return { calls: w.service.calls.length, turns };
   });
 
 const [one, many] = [await measure(1), await measure()];
-console.table({ "one stub a turn": one, "as many as afk asks for": many });
-process.exitCode = one.booked === PRDS && many.booked === PRDS && many.turns <= MOST_TURNS ? 0 : 1;
+const name = "`apply`, six routines, the real `claude`: turns of the model";
+const detail = `${many.calls} calls; ${one.turns} turns at one call a turn`;
+console.log(JSON.stringify([{ name, limit: MOST_TURNS, value: many.turns, detail }]));
