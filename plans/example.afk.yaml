@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schemas/selection.schema.json
 version: 1
+owner: developer@example.com
 night: 2027-01-14   # the evening; slots after midnight belong to it
 timezone: America/New_York
 window: { start: "20:00", end: "08:00" }
