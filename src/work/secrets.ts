@@ -1,8 +1,7 @@
 // What a command or an agent says ends up in the ledger and the PR, which others can read.
 import { homedir } from "node:os";
-import { stripVTControlCharacters } from "node:util";
-import { printable } from "../core/text.ts";
 import { redact } from "../git/git.ts";
+import { plainLine } from "./process/output.ts";
 import { SECRET_NAME } from "./sandbox/secrets.ts";
 
 /** Wider than the sandbox's rule, and without git's own variables, such as GIT_AUTHOR_NAME. */
@@ -18,12 +17,7 @@ export const secretVariables = (): { name: string; value: string }[] =>
     isSecret(name) && value.length >= SHORTEST_SECRET && value[0] !== "/" ? { name, value } : [],
   );
 
-/** Without colours and control characters. Of a line that overwrites itself, the last state stays. */
-export const plainText = (text: string): string =>
-  stripVTControlCharacters(text)
-    .split("\n")
-    .map((line) => printable((line.trimEnd().split("\r").at(-1) ?? "").replaceAll("\t", "  ")))
-    .join("\n");
+export const plainText = (text: string): string => text.split("\n").map(plainLine).join("\n");
 
 export function withoutSecrets(text: string): string {
   const hidden = secretVariables().reduce((rest, { name, value }) => rest.replaceAll(value, `[${name}]`), text);

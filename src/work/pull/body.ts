@@ -46,7 +46,8 @@ function rows(items: [heading: string, words: string][]): string {
 
 const section = (heading: string, text: string): string[] => (text ? [`## ${heading}`, text] : []);
 const paths = (all: string[]): string => listed(all.map((path) => code(shortened(path, 100))));
-const quoted = (output: string): string => fenced(defused(cutToBytes(output, ROOM.output)));
+/** GitHub counts a fence's backticks only so far, so a longer run of them would end any fence. */
+const quoted = (output: string): string => fenced(defused(cutToBytes(output, ROOM.output)).replace(/(`{80})`+/g, "$1"));
 
 const STEPS = { conflict: "Conflict", "red-ci": "Red CI", review: "Review", slices: "Slice" };
 

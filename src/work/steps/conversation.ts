@@ -33,13 +33,24 @@ async function askBudget(run: Run, agent: Agent): Promise<number | undefined> {
   }
 }
 
-async function waitForReset({ request, ports, log, signal }: Run, label: string, resetsAt = 0): Promise<void> {
+async function waitForReset(
+  { request, ports, log, signal }: Run,
+  label: string,
+  { resetsAt = 0, summary }: Reply,
+): Promise<void> {
   const now = ports.clock.now();
   const until = resetsAt > now ? resetsAt : now + USUAL_PAUSE;
   const time = inZone(until, request.timezone).toFormat("ccc HH:mm");
+  // An outage of the service is reported as a limit with no end.
+  const what = resetsAt > now ? "the usage limit holds" : "a usage limit or an outage holds";
   if (request.closes && until >= Date.parse(request.closes))
-    throw new Halt({ cause: "window", reason: `The usage limit holds until ${time}, after the night's window.` });
-  log.step(`${label}: the usage limit is reached, so the run waits until ${time}`);
+    throw new Halt({
+      cause: "window",
+      reason: `The night's window closes before ${time}, and ${what} until then.`,
+      output: summary,
+    });
+  log.step(`${label}: ${what}, so the run waits until ${time}`);
+  log.detail(summary);
   ports.paused(until);
   await waitUntil(until, ports.clock, signal);
   ports.paused(undefined);
@@ -100,7 +111,7 @@ export function conversation(run: Run, { task, label, prompt, afterTurn }: Topic
       if (result === "signed-out")
         throw new Halt({ cause: "signed-out", reason: "The agent is signed out, or has no credit.", output: summary });
       if (result !== "limit") return { ...reply, result };
-      await waitForReset(run, label, reply.resetsAt);
+      await waitForReset(run, label, reply);
     }
   };
 }
