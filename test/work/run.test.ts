@@ -103,7 +103,10 @@ describe("a build", () => {
     const seen = new Set();
     const run = await s.run({ prd: "23", ports: { progress: () => seen.add(parent.labels.join()) } });
 
-    expect([[...seen], run.complete]).toEqual([["tracking,scheduled", "tracking,in-progress", "tracking"], true]);
+    expect([[...seen, parent.labels.join()], run.complete]).toEqual([
+      ["tracking,scheduled", "tracking,in-progress", "tracking"],
+      true,
+    ]);
     const pull = await run.ports.pulls.get(s.github.pulls[0].number);
     expect(pull.closes).toEqual([24, 25, 23]);
     expect(pull.body + s.origin.git("log", pull.branch)).not.toMatch(/#7|@octocat|\[skip ci/);
