@@ -28,6 +28,8 @@ export interface Slice {
   where: string;
   /** What a prompt gets: its body, and the comments of people with rights. */
   text: string;
+  /** Its GitHub issue in this repo, also for a markdown file that mirrors one. */
+  issue?: number;
   /** Where `text` holds its state, as a file's does. */
   stateSpan?: { start: number; end: number };
   open: boolean;

@@ -5,9 +5,15 @@ import { type Field, fields, key } from "./text/fields.ts";
 import { inLineOrder, listOf } from "./text/lists.ts";
 import { headingText, isCommentsHeading, sectionHeadings } from "./text/sections.ts";
 
-const BLOCKED_BY = key("blocked by", "depends on", "被?阻塞[于於]?", "依[赖賴][于於]?");
+const BLOCKED_BY = key(
+  ...["blocked (?:by|on)", "bloquead[oa] por", "bloquée? par", "被?阻塞[于於]?"],
+  ...["depends on", "依[赖賴][于於]?"],
+  ...["blockers", "dependencies", "prerequisites", "requires", "前置(?:依[赖賴])?"],
+);
 /** These also name libraries and services, so only a number or a path under them is a blocker. */
 const LOOSE_KEY = /^(?:depends|依)/i;
+/** These are more often about something else. They count where no other key does, and only for a slice's number or file. */
+const VAGUE_KEY = /^(?:blockers|dependencies|prereq|requires|前置)/i;
 /** Under any other heading of a parent, a `Blocked by` belongs to a slice that is planned there. */
 const ABOUT_THE_PRD = /^\W*(?:blocked by|dependenc|prerequisite|status|meta|agent brief|被?阻塞|依[赖賴]|状态)/i;
 
@@ -31,6 +37,27 @@ function withoutEchoes(doc: Doc, found: Field[]): Field[] {
   return found.filter((field, index) => index === 0 || !isEcho(field));
 }
 
+const namesSlice = (ref: BlockerRef): boolean =>
+  ref.kind === "number" ? ref.hash || ref.id.startsWith("0") : ref.kind === "path" && /^(?:\.\/)?\d/.test(ref.path);
+
+const WRAPS_AT = 60;
+const GOES_ON = /(?:[,;，、；+&]| and)\s*$/;
+/** A blank line, a heading, a list, a table, a quote or another field. */
+const NEW_BLOCK = /^\s*(?:$|#{1,6} |[-*+] |\d+[.)] |[|>]|[*_]*\p{L}[^:：,;.\d]{0,30}[:：])/u;
+const ANOTHER_REF = /(?:^ *|[,;，、；] ?| and )#?\d/;
+
+/** A value with the rest of its paragraph, where that is a list which was wrapped. */
+function unwrapped({ lines }: Doc, { line, value }: Field): string {
+  let rest = "";
+  for (let at = line; rest.length < MOST_CHARACTERS; at++) {
+    const [text = "", next = ""] = [lines[at]?.text, lines[at + 1]?.text];
+    const isFull = text.length >= WRAPS_AT && !/[.。]\s*$/.test(text);
+    if (!next || !(isFull || GOES_ON.test(text.slice(-WRAPS_AT))) || NEW_BLOCK.test(next)) break;
+    rest += ` ${next}`;
+  }
+  return ANOTHER_REF.test(rest) ? value + rest : value;
+}
+
 function refsIn(doc: Doc, all: Field[]): BlockerRef[] {
   const found = all.length < 2 ? all : withoutEchoes(doc, inLineOrder(all));
   const refs: BlockerRef[] = [];
@@ -39,13 +66,14 @@ function refsIn(doc: Doc, all: Field[]): BlockerRef[] {
   let readTo = -1;
   for (const field of found) {
     if (field.start <= readTo) continue;
-    const { lines, end } = listOf(doc, field);
+    const { lines, end } = field.isBelow ? listOf(doc, field) : { lines: [unwrapped(doc, field)], end: field.start };
     readTo = end;
     for (const line of lines) characters += line.length;
     if (++lists > MOST_FIELDS || characters > MOST_CHARACTERS) return TOO_MANY;
     if ((lines.join().match(RANGE)?.length ?? 0) > MOST_RANGES) return TOO_MANY;
     for (const ref of parseBlockers(lines)) {
       if (ref.kind === "title" && LOOSE_KEY.test(field.key)) continue;
+      if (VAGUE_KEY.test(field.key) && !namesSlice(ref)) continue;
       if (refs.push({ ...ref, line: field.line + 1 }) > MOST_BLOCKERS) return TOO_MANY;
     }
   }
@@ -53,11 +81,15 @@ function refsIn(doc: Doc, all: Field[]): BlockerRef[] {
 }
 
 /** The blockers of a slice, from every one of its `Blocked by` fields. */
-export const sliceBlockersOf = (doc: Doc): BlockerRef[] => refsIn(doc, fields(doc, BLOCKED_BY));
+export function sliceBlockersOf(doc: Doc): BlockerRef[] {
+  const found = fields(doc, BLOCKED_BY);
+  const clear = found.length < 2 ? found : found.filter((field) => !VAGUE_KEY.test(field.key));
+  return refsIn(doc, clear.length > 0 ? clear : found);
+}
 
 /** The blockers that a parent names for the whole PRD. */
 export function prdBlockersOf(doc: Doc): BlockerRef[] {
-  const found = fields(doc, BLOCKED_BY).filter((field) => !LOOSE_KEY.test(field.key));
+  const found = fields(doc, BLOCKED_BY).filter((field) => !LOOSE_KEY.test(field.key) && !VAGUE_KEY.test(field.key));
   if (found.length === 0) return [];
   const headingOver = sectionHeadings(doc, 6);
   const isOwn = ({ line, weak }: Field) => {

@@ -13,6 +13,8 @@ export type BlockerRef = { text: string; line?: number } & (
       hash: boolean;
       /** Set for `PRD 12`. */
       isPrd?: boolean;
+      /** Set for `T12`, which numbers a slice within its PRD and is no issue. */
+      isTicket?: boolean;
       /** The `01` of `#21 01 Title`, which gives one slice by its issue and by its own number. */
       slice?: string;
     }
@@ -22,12 +24,16 @@ export type BlockerRef = { text: string; line?: number } & (
 );
 
 const NONE =
-  /^[(（[]?(?:(?:none|nothing)\b(?! (?:but|except|other than|apart from|besides|beyond|until)\b)|n\/a\b|no (?:\w+ )?(?:blockers?|dependenc)|not blocked|can start|(?:no|nil|null) ?(?:$|[-—–.,;()])|暂?无|無|没有|なし|[^\p{L}\p{N}]*$)/iu;
+  /^[(（[]?(?:(?:none|nothing)\b(?! (?:but|except|other than|apart from|besides|beyond|until)\b)|n\/a\b|no (?:\w+ )?(?:blockers?|dependenc)|not blocked|can start|(?:no|nil|null|nenhuma?|ningun[oa]|nada|aucune?|rien|keine[rs]?|nessun[oa]|geen|brak|нет|không(?: có)?) ?(?:$|[-—–.,;()])|暂?无|無|没有|なし|없음|[^\p{L}\p{N}]*$)/iu;
 const LEAD = /^(?:\[[ x]\] )?(?:(?:blocked by|depends on|requires|needs|after):? (?=[#\d[`]|issue|slice))?/i;
 const LINK = /\[([^[\]]*)\]\(([^()]*)\)/g;
 const BRACKETS = /[(（][^()（）]*[)）]|(?<=\w) ?[[【]\p{L}[^[\]【】]*[\]】]/gu;
 const PRD_NOUN = /^PRDs?[ -]?(?=#?\d)/i;
-const SEPARATOR = /[,;，、；]| (?:and|&|\+|\/) /i;
+/** Arrows, bars and the "and" of other languages part a list only in front of a number. */
+const SEPARATOR = /[,;，、；]| (?:and|&|\+|\/) |(?: (?:y|e|et|und|и|then|plus|->|[→·•|]) |[和与與及] ?)(?=#\d|\d\d\b)/i;
+/** A further sentence that is only one more blocker, as in `01 — Schema. 02 — API`. */
+const NEXT_SENTENCE = /\. (?:(?:also|and|plus) )?(?=(?:#|0)\d+(?:\.?$|\. |:| [—–-] ))/gi;
+const TICKET = /^T-?(?=\d)/;
 const ISSUE = /^(?:https?:\/\/[^/]+\/)?([\w.-]+\/[\w.-]+)(?:#|\/(?:issues|pull)\/)(\d+)(?:[/#?]|$)/;
 const NUMBER = /^(#?)(\d{1,9}[a-z]?)(?:-\p{L}[\p{L}\p{N}_-]*|[—:：].*)?$/iu;
 const RANGE = /^(#?)(\d{1,9})(?:[-–~]|\.{2,3})#?(\d{1,9})$/;
@@ -46,8 +52,8 @@ function refsOfWord(word: string): BlockerRef[] {
     const ids = range(Number(first), Number(last)).map((number) => String(number).padStart(first.length, "0"));
     return ids.map((id) => ({ kind: "number", id, hash: sign === "#", text: sign + id }));
   }
-  const [, hash, id] = NUMBER.exec(text) ?? [];
-  if (id) return [{ kind: "number", id, hash: hash === "#", text }];
+  const [, hash, id] = NUMBER.exec(text.replace(TICKET, "")) ?? [];
+  if (id) return [{ kind: "number", id, hash: hash === "#", text, ...(TICKET.test(text) && { isTicket: true }) }];
   const [, repo, number] = ISSUE.exec(text) ?? [];
   if (repo && /#|^http/.test(text)) return [{ kind: "issue", repo, number: Number(number), text }];
   const path = text.split("#", 1)[0] ?? "";
@@ -92,6 +98,7 @@ function refsOfItem(item: string): BlockerRef[] {
   const [sentence = ""] = linked
     .replace(BRACKETS, " ")
     .replace(BRACKETS, " ")
+    .replace(NEXT_SENTENCE, "; ")
     .split(/\. |。/, 1);
   const found: BlockerRef[][] = [];
   let inRemark = false;

@@ -25,6 +25,10 @@ export function sliceHeading(rawTitle: string): Pick<Slice, "title" | "type"> {
   return { title: untagged.trim().replace(SLICE_PREFIX, "").trim() || line, type };
 }
 
+/** The `02` of `[AFK] 02 — Text` or `T02: Text`. */
+export const numberInTitle = (rawTitle: string): string | undefined =>
+  /^(?:(?:issue|slice|ticket|task) ?|T-?)?(\d{1,4}[a-z]?)\b/i.exec(oneLine(rawTitle).replace(TAG, "").trim())?.[1];
+
 export function prdTitle(rawTitle: string): string {
   const line = oneLine(rawTitle);
   return line.replace(PRD_PREFIX, "").trim() || line;

@@ -1,4 +1,3 @@
-import type { Selection } from "../generated/schemas.ts";
 import type { FileChange } from "../git/checkout-port.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Prd, Slice } from "../model/prd.ts";
@@ -52,7 +51,3 @@ export interface Tracker extends TrackerReader {
   /** Idempotent. In markdown it is one commit, which takes in a draft. */
   commit(edits: TrackerEdit[], subject: string): Promise<void>;
 }
-
-/** Whether a booking puts a claim on its parent, beside its ledger entry. */
-export const claimsInTracker = (tracker: TrackerReader, { claims }: Pick<Selection, "claims">): boolean =>
-  tracker.sharedClaims || claims === "tracker";

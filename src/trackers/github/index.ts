@@ -20,7 +20,7 @@ import { isAtHome, issueWriter } from "./write.ts";
 export interface GitHubTrackerOptions {
   /** Whether the repo's worker is one of afk's own. It decides for an entry that does not say. */
   own: boolean;
-  /** Whether afk may commit to the branch that is checked out. */
+  /** Whether afk may commit the table of labels to the branch that is checked out. */
   mayCommit(): Promise<boolean>;
 }
 
@@ -41,8 +41,8 @@ export function gitHubTracker(
 
   /** A role with no row keeps its name, so the row can wait for a day on which a commit is welcome. */
   async function addsRow(): Promise<boolean> {
-    const text = checkout.read(LABELS_DOC);
-    return text !== undefined && withRow(text) !== text && mayCommit();
+    const text = (await mayCommit()) ? checkout.read(LABELS_DOC) : undefined;
+    return text !== undefined && withRow(text) !== text;
   }
 
   return {

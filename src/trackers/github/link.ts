@@ -1,7 +1,7 @@
 // What the blockers of an issue point to: those that GitHub keeps, and those written in its body.
-import type { Blocker, PrdBlocker, Slice } from "../../model/prd.ts";
-import { type BlockerRef, titleMatcher } from "../blockers.ts";
-import { sliceHeading } from "../titles.ts";
+import { type Blocker, idKey, type PrdBlocker, type Slice } from "../../model/prd.ts";
+import { type BlockerRef, indexBy, titleMatcher } from "../blockers.ts";
+import { numberInTitle, sliceHeading } from "../titles.ts";
 import type { Family } from "./families.ts";
 import { type Address, type Issue, nameOf } from "./issues.ts";
 import type { Source } from "./source.ts";
@@ -13,15 +13,26 @@ interface Target {
   found: Issue | "missing" | "unclear";
 }
 
+/** Nobody writes an issue's number as `02` or `T2`. Those count the slices of one PRD, as their titles do. */
+const ownNumber = (ref: BlockerRef): string | undefined =>
+  ref.kind === "number" && !ref.hash && !ref.isPrd && (ref.isTicket || ref.id.startsWith("0")) ? ref.id : undefined;
+
 function addressOf(ref: BlockerRef, home: string): Address | undefined {
   if (ref.kind === "issue") return { repo: ref.repo.toLowerCase(), number: ref.number };
-  return ref.kind === "number" && /^\d+$/.test(ref.id) ? { repo: home, number: Number(ref.id) } : undefined;
+  return ref.kind === "number" && /^\d+$/.test(ref.id) && !ownNumber(ref)
+    ? { repo: home, number: Number(ref.id) }
+    : undefined;
 }
 
 export function linker(source: Source, { parent, children }: Family) {
   const home = parent.repo;
   const indexes = new Map(children.map((child, index) => [nameOf(child), index]));
   const titled = titleMatcher(children.map(({ title }) => sliceHeading(title)));
+  const numbered = indexBy(children, ({ title }) => idKey(numberInTitle(title) ?? ""));
+  function siblingsNamed(ref: BlockerRef): number[] {
+    const [byTitle, number] = [titled(ref), ownNumber(ref)];
+    return byTitle.length === 0 && number ? numbered(idKey(number)) : byTitle;
+  }
   const targetAt = (issue: Issue): Target => ({ text: nameOf(issue, home), found: issue });
 
   async function targetsOf(issue: Issue, refs: BlockerRef[]): Promise<Target[]> {
@@ -31,7 +42,7 @@ export function linker(source: Source, { parent, children }: Family) {
     async function written(ref: BlockerRef): Promise<Target> {
       // The number in `2 — Text` may be a wave, so a title comes before a number without its `#`.
       const isExplicit = ref.kind === "issue" || (ref.kind === "number" && (ref.hash || ref.isPrd));
-      const [sibling, another] = isExplicit ? [] : titled(ref).map((index) => children[index]);
+      const [sibling, another] = isExplicit ? [] : siblingsNamed(ref).map((index) => children[index]);
       if (sibling && !another) return targetAt(sibling);
       const address = addressOf(ref, home);
       if (!address) return { text: ref.text, found: "unclear" };

@@ -48,6 +48,7 @@ export async function readSlice(source: Source, issue: Issue, { home, isContaine
     id: isHome ? String(issue.number) : nameOf(issue),
     title: heading.title,
     where: issue.url,
+    issue: isHome ? issue.number : undefined,
     text: promptText(issue.body, comments),
     open: issue.open,
     ready,

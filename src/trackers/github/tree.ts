@@ -1,5 +1,6 @@
 // Which open issues are PRDs, and whose child each of the others is. An issue has one parent, so it goes to one worker.
 import { isClaim, type Role } from "../../model/prd.ts";
+import { indexBy } from "../blockers.ts";
 import { readEach } from "./each.ts";
 import type { Address, Issue } from "./issues.ts";
 import { rolesIn } from "./labels.ts";
@@ -33,9 +34,15 @@ export async function readTree(source: Source): Promise<Tree> {
   const tasks = (issue: Issue) =>
     own && isLabelledParent(issue) && isBelieved(source, issue) ? listedTasks(issue) : [];
 
+  const listedUnder = indexBy(all, ({ parent }) => parent?.toString());
   const asked = new Map<number, Promise<Issue[]>>();
+  /** Where all of them are open and in this repo, the listing has them already. */
+  async function readSubIssues(parent: Issue): Promise<Issue[]> {
+    const listed = listedUnder(String(parent.number)).flatMap((index) => all[index] ?? []);
+    return listed.length === parent.subIssues?.total ? listed : issues.children(parent);
+  }
   function subIssues(parent: Issue): Promise<Issue[]> {
-    const children = asked.get(parent.number) ?? issues.children(parent);
+    const children = asked.get(parent.number) ?? readSubIssues(parent);
     asked.set(parent.number, children);
     return children;
   }

@@ -1,6 +1,6 @@
 import { oneLine, printable } from "../../core/text.ts";
 import { isClaim, isOwnSlice, type Prd } from "../../model/prd.ts";
-import { prdBlockersOf } from "../blocked-by.ts";
+import { prdBlockersOf, sliceBlockersOf } from "../blocked-by.ts";
 import type { BlockerRef } from "../blockers.ts";
 import { markIn } from "../comments.ts";
 import { type Mention, mentionsIn } from "../mentions.ts";
@@ -51,10 +51,10 @@ function ownSlice({ id, where, title }: Prd, doc: Doc, status: Status | undefine
   return [{ ...file, refs: [] }];
 }
 
-function widerLayoutOf({ name, parent, isBeside }: FolderSource, hasSlices: boolean): string | undefined {
+function widerLayoutOf({ name, parent, slicesIn }: FolderSource, hasSlices: boolean): string | undefined {
   if (!folderNumber(name)) return "the folder has no number";
   if (parent?.toLowerCase() === "spec.md") return `its parent is ${parent}`;
-  return isBeside && hasSlices ? "its slices are not in an issues folder" : undefined;
+  return hasSlices && slicesIn?.toLowerCase() !== "issues" ? "its slices are not in an issues folder" : undefined;
 }
 
 /** `own` is set for afk's own workers, which need no parent file, and no slices under a ready parent. */
@@ -65,7 +65,7 @@ export function parseFolder(source: FolderSource, statusOf: StatusReader, own: b
   const role = status?.rival ? "other" : (status?.roles[0] ?? "other");
   const state = oneLine(status?.rival ? `${status.word} or ${status.rival.word}` : (status?.word ?? ""));
   const id = folderNumber(name) ?? name;
-  let files = sliceFiles(source.slices, source.isBeside, statusOf);
+  let files = sliceFiles(source.slices, !source.slicesIn, statusOf);
   const prd: Prd = {
     id: printable(id),
     folder: name,
@@ -108,5 +108,11 @@ export function parseFolder(source: FolderSource, statusOf: StatusReader, own: b
   prd.warnings = sliceWarnings(files, prd.slices);
   if (status) prd.warnings.push(...rivalWarnings(status, where));
   if (status && !status.isKnown) prd.warnings.push(unknownStatus(status.word, "the PRD", where));
-  return { name, prd, files, refs: prdBlockersOf(doc), mentions: mentionsIn(doc) };
+  return {
+    name,
+    prd,
+    files,
+    refs: (isOwnSlice(prd) ? sliceBlockersOf : prdBlockersOf)(doc),
+    mentions: mentionsIn(doc),
+  };
 }

@@ -22,6 +22,10 @@ export const sliceId = (stem: string): string => sliceNumber(stem) ?? printable(
 export const parentAmong = (names: string[]): string | undefined =>
   names.find((name) => /^prd\.md$/i.test(name)) ?? names.find((name) => /^spec\.md$/i.test(name));
 
+/** `issues` wins over the other names that people give it. */
+export const slicesFolderAmong = (names: string[]): string | undefined =>
+  names.find((name) => /^issues$/i.test(name)) ?? names.find((name) => /^(?:tickets|tasks|slices)$/i.test(name));
+
 /** An id becomes a file name in the ledger, a cell of its manifest and a word of a command line. */
 export const isUsableId = (id: string): boolean => id === printable(id) && !/·|^[-\s]|\s$|^_scheduled$/.test(id);
 

@@ -4,11 +4,14 @@ import type { Folder } from "./folder.ts";
 import { stemOf } from "./layout.ts";
 import { folderIn, MISSING, type Outside, partsOf, type Surroundings } from "./surroundings.ts";
 
+/** A file such as `T01-api.md` has its whole name as its id, and its siblings call it by the number. */
+const TICKET = /^(?:t|ticket|task)[-_]?(\d+[a-z]?)(?:[-_ ]|$)/i;
+
 /** Finds what a blocker could mean: slices of this PRD by index, or something beyond it. */
 function finder({ name, files, prd }: Folder, beyond: Surroundings): (ref: BlockerRef) => number[] | Outside {
-  const numbered = indexBy(files, ({ id }) => idKey(id));
+  const numbered = indexBy(files, ({ id }) => idKey(TICKET.exec(id)?.[1] ?? id));
   const stemmed = indexBy(files, ({ stem }) => stem.toLowerCase());
-  const mirroring = indexBy(files, ({ issue }) => issue?.toString());
+  const mirroring = indexBy(prd.slices, ({ issue }) => issue?.toString());
   const titled = titleMatcher(prd.slices);
   const firstOf = (...lookups: number[][]) => lookups.find((found) => found.length > 0);
 
@@ -29,7 +32,7 @@ function finder({ name, files, prd }: Folder, beyond: Surroundings): (ref: Block
     if (ref.hash && !ref.id.startsWith("0")) {
       // In a hybrid tracker `#12` is issue 12, and never the twelfth slice of some other issue number.
       const elsewhere = beyond.issue(ref.id);
-      const unmirrored = own.filter((index) => files[index]?.issue === undefined);
+      const unmirrored = own.filter((index) => prd.slices[index]?.issue === undefined);
       return firstOf(mirroring(ref.id)) ?? (elsewhere === MISSING ? firstOf(unmirrored) : undefined) ?? elsewhere;
     }
     if (ref.text === ref.id || ref.hash) return firstOf(own, mirroring(ref.id)) ?? MISSING;

@@ -2,7 +2,7 @@ import { AfkError } from "../../core/diagnostics.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import type { Files } from "../../git/checkout-port.ts";
-import { isArchive, isSliceFile, parentAmong, ROOT, sliceNumber, stemOf } from "./layout.ts";
+import { isArchive, isSliceFile, parentAmong, ROOT, sliceNumber, slicesFolderAmong, stemOf } from "./layout.ts";
 
 export interface SliceSource {
   where: string;
@@ -19,8 +19,8 @@ export interface FolderSource {
   where: string;
   text?: string;
   slices: SliceSource[];
-  /** Set where it has no `issues/`, so that its slices are the numbered files beside the parent. */
-  isBeside: boolean;
+  /** The folder of its slices, such as `issues`. Without one, they are the numbered files beside the parent. */
+  slicesIn?: string;
   problems: Reason[];
 }
 
@@ -48,7 +48,7 @@ function loadSlices(files: Files, folder: string, archived: boolean, into: Folde
     if (isFolder && !archived && isArchive(name)) loadSlices(files, where, true, into);
     if (isFolder || !isSliceFile(name)) continue;
     const stem = stemOf(name);
-    if (into.isBeside && !sliceNumber(stem)) continue;
+    if (!into.slicesIn && !sliceNumber(stem)) continue;
     into.slices.push({ where, stem, archived, text: attempt(problems, () => files.read(where)) ?? "" });
   }
 }
@@ -60,8 +60,8 @@ export function loadFolder(files: Files, name: string): FolderSource {
   const parent = parentAmong(entries?.filter((entry) => !entry.isFolder).map((entry) => entry.name) ?? []);
   const where = parent ? `${path}/${parent}` : path;
   const text = parent && attempt(problems, () => files.read(where));
-  const issues = entries?.find((entry) => entry.name.toLowerCase() === "issues");
-  const source: FolderSource = { name, parent, where, text, slices: [], isBeside: !issues, problems };
-  if (entries) loadSlices(files, issues ? `${path}/${issues.name}` : path, false, source);
+  const slicesIn = slicesFolderAmong(entries?.map((entry) => entry.name) ?? []);
+  const source: FolderSource = { name, parent, where, text, slices: [], slicesIn, problems };
+  if (entries) loadSlices(files, slicesIn ? `${path}/${slicesIn}` : path, false, source);
   return source;
 }

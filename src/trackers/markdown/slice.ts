@@ -15,10 +15,8 @@ export interface SliceFile {
   id: string;
   slice: Slice;
   stem: string;
-  /** The GitHub issue that it mirrors. */
-  issue: number | undefined;
   refs: BlockerRef[];
-  /** Its status, where it is open and afk does not know the word. */
+  /** Its status, where it is open and afk does not know the word. Empty where it has none. */
   unknownWord: string | undefined;
   warnings: Warning[];
 }
@@ -54,6 +52,7 @@ export function readSlice(
     id,
     title: heading.title,
     where,
+    issue: mirroredIssue(doc),
     text: doc.text,
     stateSpan: status && { start: status.start, end: status.start + status.word.length },
     open,
@@ -68,9 +67,8 @@ export function readSlice(
     id,
     slice,
     stem,
-    issue: mirroredIssue(doc),
     refs: blockers,
-    unknownWord: open && status && !status.isKnown ? status.word : undefined,
+    unknownWord: open && !status?.isKnown ? (status?.word ?? "") : undefined,
     warnings: open && status?.rival ? rivalWarnings(status, where) : hasSigns ? personWarnings(doc, slice) : [],
   };
 }

@@ -26,6 +26,8 @@ export interface Status {
 export type StatusReader = (doc: Doc) => Status | undefined;
 
 const STATUS = key("status", "状态", "狀態");
+/** They count only in a file with no `Status`, and only with a known value. */
+const STAND_INS = key("triage", "state");
 /** The closing words that say that the work was done. */
 export const BUILT = [
   "done",
@@ -56,6 +58,8 @@ const SET_ASIDE = [
 const HOLDS: Status["roles"] = ["closed", "needs-info", "ready-for-human"];
 /** Between two values, as in `ready-for-agent -> done`. */
 const ALTERNATIVE = /^[\s*_`]*(?:[/|,→]|[-=]>|or\b)/;
+/** As in `ready-for-agent (on hold until May)`. */
+const HELD = /^[\s*_`]*[(（—–-] ?(on hold|held|paused|parked|deferred|postponed)\b/i;
 /** A struck-out value, markup, a ticked box and emoji, also as `:short_codes:`. */
 const DECORATION = /^(?:~~[^~]*~~|:\w+: |\[x\]|\p{Extended_Pictographic}|[^\p{L}\p{N}])*/u;
 /** A word that goes on, as in `tracking-later`, has not ended. */
@@ -95,6 +99,8 @@ export function statusReader(labels: Labels): StatusReader {
   }
 
   function rivalOf({ lines }: Doc, { remark, field }: Status, found: Field[]): Status["rival"] {
+    const held = HELD.exec(remark)?.[1];
+    if (held) return { word: held, line: field.line + 1 };
     const alternative = remark && ALTERNATIVE.exec(remark)?.[0];
     const second = alternative ? leadingValue(remark.slice(alternative.length)) : undefined;
     if (second?.isHold && !/^ \p{L}/u.test(second.remark)) return { word: second.word, line: field.line + 1 };
@@ -114,7 +120,8 @@ export function statusReader(labels: Labels): StatusReader {
       if (isReady && (status.remark || found.length > 1)) status.rival = rivalOf(doc, status, found);
       return status;
     }
-    return undefined;
+    const others = fields(doc, STAND_INS).flatMap((field) => (field.weak ? [] : statusIn(field)));
+    return others.find(({ isHold }) => isHold) ?? others.find(({ isKnown }) => isKnown);
   };
 }
 

@@ -2,7 +2,7 @@ import { once } from "../../core/once.ts";
 import { idKey, type Prd, sameId } from "../../model/prd.ts";
 import { indexBy, titleMatcher } from "../blockers.ts";
 import type { Folder } from "./folder.ts";
-import { folderNumber, isArchive, parentAmong, ROOT, stemOf } from "./layout.ts";
+import { folderNumber, isArchive, parentAmong, ROOT, slicesFolderAmong, stemOf } from "./layout.ts";
 
 /** Something beyond a PRD's own slices. `prd` is the id of the PRD that it is, or is part of. */
 export type Outside = { state: "outside"; prd: string } | { state: "closed" | "missing" };
@@ -22,7 +22,7 @@ function verdict(found: { open: boolean; prd: Prd }[]): Outside {
 /** The PRD folder that a path goes through, if it names one. */
 export function folderIn(parts: string[]): string | undefined {
   const below = parts.slice(parts.indexOf(ROOT) + 1);
-  const name = below.find((part) => !/^\.+$|^issues$|\.md$/i.test(part) && !isArchive(part));
+  const name = below.find((part) => !/^\.+$|\.md$/i.test(part) && !slicesFolderAmong([part]) && !isArchive(part));
   // In `issues/01` the last part is the slice.
   return name === parts.at(-1) && /^\d+[a-z]?$/.test(name ?? "") ? undefined : name;
 }
@@ -39,9 +39,9 @@ export function surroundings(folders: Folder[], archived: () => Set<string>) {
   const among = (indexes: number[]) =>
     verdict(indexes.flatMap((index) => prds[index] ?? []).map((prd) => ({ prd, open: isOpen(prd) })));
   const mirrors = once(() => {
-    const all = folders.flatMap(({ prd, files }) => [
+    const all = folders.flatMap(({ prd }) => [
       { prd, issue: prd.issue, open: isOpen(prd) },
-      ...files.filter(({ issue }) => issue).map(({ issue, slice }) => ({ prd, issue, open: slice.open })),
+      ...prd.slices.filter(({ issue }) => issue).map(({ issue, open }) => ({ prd, issue, open })),
     ]);
     const mirroring = indexBy(all, ({ issue }) => issue?.toString());
     return (number: string) => mirroring(number).flatMap((index) => all[index] ?? []);

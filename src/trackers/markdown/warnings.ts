@@ -6,15 +6,17 @@ import type { SliceFile } from "./slice.ts";
 
 export const unknownStatus = (word: string, whose: string, where: string): Warning => ({
   code: "unknown-status",
-  message: `afk does not know the status "${oneLine(word)}" of ${whose}, and takes it as open and not ready`,
+  message: `afk ${word ? `does not know the status "${oneLine(word)}"` : "finds no status"} of ${whose}, and takes it as open and not ready`,
   where,
-  fix: "Write done or ready-for-agent, or give your word a row in docs/agents/triage-labels.md",
+  fix: word
+    ? "Write done or ready-for-agent, or give your word a row in docs/agents/triage-labels.md"
+    : 'Add the line "Status: ready-for-agent", or "Status: done"',
 });
 
 function unknownStatuses(files: SliceFile[]): Warning[] {
   const byWord = new Map<string, Slice[]>();
   for (const { unknownWord, slice } of files)
-    if (unknownWord && !byWord.get(unknownWord)?.push(slice)) byWord.set(unknownWord, [slice]);
+    if (unknownWord !== undefined && !byWord.get(unknownWord)?.push(slice)) byWord.set(unknownWord, [slice]);
   return [...byWord].map(([word, slices]) =>
     unknownStatus(word, `${slices.length === 1 ? "slice" : "slices"} ${listedIds(slices)}`, slices[0]?.where ?? ""),
   );

@@ -32,7 +32,7 @@ const CELL_END = /^[*_`:：]{0,4}\s*\|/;
 const CELL = /(?<!\\)\|/;
 const NOTHING = /^[\s*_`#]*$/;
 const NEXT_FIELD =
-  /\s[·•]\s|-->|\s(?:\| ?\**|\*\*)\p{L}[\p{L} -]{0,20}\**[:：]|\s(?:Status|Type|Labels?|Blocked by|[Vv]erify-after):/u;
+  /\s[·•]\s(?!#\d|\d\d(?:$| [^\p{Ll}]))|-->|\s(?:\| ?\**|\*\*)\p{L}[\p{L} -]{0,20}\**[:：]|\s(?:Status|Type|Labels?|Blocked by|[Vv]erify-after):/u;
 /** A line without any of these holds one value and no other key. Most do, and are spared the slow patterns. */
 const MAY_GO_ON = /[·•|>:：]/;
 const TABLE_RULE = /^[\s>]*\|[ :]*-[-\s:|]*$/;
@@ -41,6 +41,8 @@ export const KNOWN_KEY =
 export const HTML_COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 /** As in `Blocked by (hard): 01`, or at the end of a heading. */
 const KEY_REMARK = /^ ?[(（][^()（）]{1,40}[)）](?=[*_]{0,3}(?:[:：]|\s*$))/;
+/** `Blocked by #12` reads as a sentence, and so needs no colon and no line of its own. */
+const REFERENCE = /^[*_]* ?(?:#|0)\d/;
 const HAS_KEY = /^[^(（—–:：]*[:：][*_]{0,3}\s/;
 const SENTENCE = /^(?:[^\s(（—–,;]+ +){4}\p{L}/u;
 
@@ -85,8 +87,13 @@ function fieldsAt(doc: Doc, index: number, line: Line, from: number, keyEnd: num
   const before = line.text.slice(Math.max(0, from - REACH), from);
   const leads = PLAIN_MARKUP.includes(before) || (from <= REACH && MARKUP.test(before));
   const isSetOff = leads || SEPARATOR.test(before) || (BOLD.test(before) && STARTS_WITH_KEY.test(line.text));
+  const opensSentence = before.endsWith(". ") && /^\p{Lu}\w+ /u.test(key) && REFERENCE.test(line.text.slice(keyEnd));
   // `Status: ready Type: AFK` has nothing but a space between its fields.
-  if (!isSetOff && !(before.endsWith(" ") && KNOWN_KEY.test(line.text) && STARTS_WITH_KEY.test(before)))
+  if (
+    !isSetOff &&
+    !opensSentence &&
+    !(before.endsWith(" ") && KNOWN_KEY.test(line.text) && STARTS_WITH_KEY.test(before))
+  )
     return undefined;
   if (leads && keyEnd === line.text.length) return fieldBelow(doc, index, line, key);
 
@@ -98,11 +105,10 @@ function fieldsAt(doc: Doc, index: number, line: Line, from: number, keyEnd: num
   if (cell) return cellFields(doc, index, line, key, to + cell[0].length, leads);
 
   const colon = after.startsWith(": ") ? ":" : (COLON.exec(after)?.[0] ?? "");
-  if (!colon && !leads) return undefined;
+  if (!colon && !leads && !opensSentence) return undefined;
   const { value, start } = valueAt(line, to + colon.length, inTable ? CELL : NEXT_FIELD);
   if (NOTHING.test(value)) return fieldBelow(doc, index, line, key);
-  // `Blocked by #12` reads as a sentence, and so needs no colon.
-  if (!colon && !/^[*_]* ?#\d/.test(value)) return undefined;
+  if (!colon && !REFERENCE.test(value)) return undefined;
   const isInlineCode = before.endsWith("`") && !colon.startsWith("`");
   const weak = !colon || !isSetOff || to > keyEnd || line.level > 2 || isInlineCode || (inTable && !leads);
   return [{ key, value, start, line: index, isBelow: false, weak }];

@@ -21,7 +21,7 @@ scenario("a private repo without a token is an error, not an empty queue", { tra
 });
 
 scenario("a rate limit and a lost reply cost only time", { tracker, prds: 1 }, async (w) => {
-  w.github.fail(/sub_issues/, { status: 429, headers: { "retry-after": "1" } });
+  w.github.fail(/^GET \/issues$/, { status: 429, headers: { "retry-after": "1" } });
   w.github.fail(/POST .*comments/, { drop: true, applied: true });
   expect((await w.book(w.ids)).stderr).toContain("rate limit");
   expect(occurrences(w.comments("1"), "Scheduled for")).toBe(1);

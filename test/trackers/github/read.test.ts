@@ -91,11 +91,12 @@ async function bigTracker() {
   for (let number = 1; number <= 150; number++) {
     opened.github.issue(number, "PRD", tracking);
     opened.github.issue(number + 500, "[AFK] Slice", { ...ready, parent: number });
+    opened.github.issue(number + 700, "Done", { state: "closed", parent: number });
   }
   return opened;
 }
 
-test("a read costs the list's pages and one request per PRD, a few at a time", async () => {
+test("a read costs the list's pages and one request per PRD with a closed slice, a few at a time", async () => {
   const { github, read, progress } = await bigTracker();
   github.delay = 1;
   expect(await read()).toHaveLength(150);
@@ -116,11 +117,12 @@ test("a 404 for sub-issues means none only where no summary promised some", asyn
   const { github, read } = await openTracker();
   github.issue(1, "PRD", tracking);
   github.issue(2, "Slice", { ...ready, parent: 1 });
+  github.issue(3, "Done", { state: "closed", parent: 1 });
   github.fail(/sub_issues/, { status: 404, times: 2 });
   await expect(read()).rejects.toThrow("GitHub refused a request");
   github.summaries = false;
   expect((await read())[0].slices).toEqual([]);
-  expect(ids((await read())[0].slices)).toEqual(["2"]);
+  expect(ids((await read())[0].slices)).toEqual(["2", "3"]);
 });
 
 test("named PRDs cost only their own requests, and come with what blocks them", async () => {

@@ -101,3 +101,20 @@ test("however issues are linked, each goes to one worker, and a PRD reads the sa
   );
   await fc.assert(property, { seed: 14, numRuns: 60 });
 });
+
+test("02 and T2 are the slice that has this number in its title, and never issue 2", async () => {
+  const { github, read } = await openTracker({ own: true });
+  github.issue(2, "Long done", { state: "closed" });
+  github.issue(10, "Shop", { labels: ["tracking"] });
+  const slice = (number, title, body) => github.issue(number, title, { labels: ["ready-for-agent"], parent: 10, body });
+  slice(11, "[AFK] 02 — Schema", "Blocked by: 07");
+  slice(12, "API", "Blocked by: 02");
+  slice(13, "UI", "Part of #10. Blocked by #12, T2.");
+  const [{ slices }] = await read();
+  expect(slices.map(({ blockers }) => blockers.map(({ index, kind }) => index ?? kind))).toEqual([
+    ["unclear"],
+    [0],
+    [1, 0],
+  ]);
+  expect(github.requests).not.toContain("GET /issues/10/sub_issues");
+});

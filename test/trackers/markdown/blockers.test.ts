@@ -126,3 +126,31 @@ test.each([
   ["in many fields", "Blocked by: 1-200\n".repeat(9_000)],
   ["in a short list", "Blocked by: 1-200, 201-400"],
 ])("too many ranges %s are refused", async (_, text) => expect(await blockersIn(text)).toBe("unclear"));
+
+test.each([
+  ...["y", "e", "et", "und", "和", "→", "·", "|", "then"].map((word) => `Blocked by: 01 ${word} 02`),
+  "Blocked by: 01和02",
+  "Blocked by: 01 — The schema. 02 — The API",
+  "Blocked by: 01. Also 02.",
+  "Blocked by: T01 (schema + seed), T-02",
+  "Blocked by: 01,\n02\nUser stories: 3, 6",
+  "**Blocked by:** 01 — A title so long that an editor wraps it at the end of\nthe line; 02 — The API",
+  "Blocked by 01 and 02",
+  "It is the last part. Blocked by 01, 02. Then 05a can start.",
+  "Blocked on: 01, 02",
+  "Bloqueado por: 01, 02",
+  "Blockers: 01, 02",
+  "## Dependencies\n\n- 01\n- [API](02-api.md)\n- Redis 7\n- 6\n- docs/adr/0006.md",
+  "## Dependencies\n\n- **Blocks:** 05a\n- **Blocked by:** 01, 02",
+])("no blocker of %j is dropped", async (text) => expect(await blockersIn(text)).toBe("01 02"));
+
+test.each([
+  "Blocked by: 01. 02 can run beside it.",
+  "Blocked by: 01 · 2027-01-02",
+  "Blocked by: 01 — A title so long that an editor might have wrapped it\nUser stories: 1, 2",
+  "Blocked by: 01\nRequires: 02",
+])("%j has only one", async (text) => expect(await blockersIn(text)).toBe("01"));
+
+test.each(["nenhum", "Ninguna (puede empezar)", "Aucun.", "Keine", "없음", "Нет"])("%s is none", async (word) =>
+  expect(await blockersIn(`Blocked by: ${word}`)).toBe(""),
+);

@@ -16,6 +16,11 @@ const SHAPES = {
   "no status or title": [{ [PARENT]: "\uFEFFText.\n", [`${ISSUES}/01-a.md`]: READY }, "01+"],
   "only front matter": [{ [PARENT]: "---\nowner: me\n---\nText.\n", [`${ISSUES}/01-a.md`]: READY }, "01+"],
   "an empty parent": [{ [PARENT]: "", [`${ISSUES}/01-a.md`]: READY }, "01+"],
+  "a triage line for a status": [{ [PARENT]: "# Shop\n\nTriage: ready-for-agent\nState: open\n" }, "001+"],
+  "a tickets folder": [
+    { [PARENT]: READY, [`${FOLDER}/tickets/01-a.md`]: "Status: done", [`${FOLDER}/tickets/02-b.md`]: READY },
+    "01- 02+",
+  ],
   "no issues folder": [
     {
       [PARENT]: READY,
@@ -121,4 +126,20 @@ describe("a long halt report", () => {
     await w.edit({ comment: "Halted.", quote });
     expect(w.files[PARENT].slice(text.length)).toBe("\n## Comments\n\n- Halted.\n");
   });
+});
+
+test.each([
+  ["Triage: ready-for-agent\nState: closed", false, []],
+  ["Status: ready-for-agent (on hold until May)", true, ["ambiguous"]],
+  ["Labels: ready-for-agent", true, ["unknown-status"]],
+])("a slice with %j is not ready", async (text, open, codes) => {
+  const prd = await scratch({ [PARENT]: READY, [`${ISSUES}/01-a.md`]: text }).first();
+  expect(prd.slices).toMatchObject([{ open, ready: false }]);
+  expect(prd.warnings.map(({ code }) => code)).toEqual(codes);
+});
+
+test("a file that is its own slice names its blockers as a slice does", async () => {
+  const text = `${READY}\n## What to build\n\nA basket.\n\nDepends on: 002`;
+  const prd = await scratch({ [PARENT]: text, ".scratch/002-auth/PRD.md": READY }).first();
+  expect(prd.blockers).toEqual([{ kind: "prd", id: "002" }]);
 });
