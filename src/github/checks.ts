@@ -23,13 +23,17 @@ function resultOf(verdict: string | null | undefined): CiResult {
   return ["success", "neutral", "skipped"].includes(verdict) ? "passed" : "failed";
 }
 
-/** The workflow of each check suite. Empty where the token may not see Actions. */
-async function workflowsOf({ client, repo }: GitHubApi, sha: string): Promise<Map<number | undefined, number>> {
+/** Undefined where the token may not see Actions. */
+async function workflowRuns({ client, repo }: GitHubApi, sha: string) {
   const reply = await client.rest.actions
     .listWorkflowRunsForRepo({ ...repo, ...FULL_PAGES, head_sha: sha })
     .catch(tolerate(403, 404));
-  return new Map(reply?.data.workflow_runs.map((run) => [run.check_suite_id, run.workflow_id]));
+  return reply?.data.workflow_runs;
 }
+
+/** The workflow of each check suite. */
+const workflowsOf = async (api: GitHubApi, sha: string): Promise<Map<number | undefined, number>> =>
+  new Map((await workflowRuns(api, sha))?.map((run) => [run.check_suite_id, run.workflow_id]));
 
 async function checkRuns(api: GitHubApi, sha: string): Promise<Check[]> {
   const { client, repo } = api;
@@ -52,6 +56,26 @@ async function checkRuns(api: GitHubApi, sha: string): Promise<Check[]> {
   return [...new Map(oldestFirst.map((run) => [`${run.app} ${workflows?.get(run.suite)} ${run.name}`, run])).values()];
 }
 
+/** The jobs of GitHub Actions, for a token that cannot see check runs. Only a workflow that failed is opened. */
+async function workflowJobs(api: GitHubApi, sha: string): Promise<Check[] | undefined> {
+  const { client, repo } = api;
+  const runs = await workflowRuns(api, sha);
+  if (!runs) return undefined;
+  const newest = new Map(runs.toSorted((a, b) => a.id - b.id).map((run) => [run.workflow_id, run]));
+  const checks: Check[] = [];
+  for (const { id, name, conclusion } of newest.values()) {
+    const result = resultOf(conclusion);
+    const listing =
+      result === "failed" && client.rest.actions.listJobsForWorkflowRun({ ...repo, ...FULL_PAGES, run_id: id });
+    const jobs = listing ? ((await listing.catch(tolerate(403, 404)))?.data.jobs ?? []) : [];
+    const failed = jobs.filter((job) => resultOf(job.conclusion) === "failed");
+    if (failed.length === 0) checks.push({ name: oneLine(name ?? "workflow"), result, output: "" });
+    for (const job of failed)
+      checks.push({ name: oneLine(asText(job.name)), result, output: "", job: asNumber(job.id) });
+  }
+  return checks;
+}
+
 async function commitStatuses({ client, repo }: GitHubApi, sha: string): Promise<Check[]> {
   // A server that keeps no statuses answers 404.
   const reply = await client.rest.repos
@@ -68,9 +92,13 @@ async function commitStatuses({ client, repo }: GitHubApi, sha: string): Promise
 const readAll = (api: GitHubApi, sha: string) =>
   understand(api, "the checks", async () => {
     const statuses = commitStatuses(api, sha);
-    const kinds = await Promise.all([checkRuns(api, sha).catch(tolerate(403, 404)), statuses.catch(tolerate(403))]);
+    const [runs, stated] = await Promise.all([
+      checkRuns(api, sha).catch(tolerate(403, 404)),
+      statuses.catch(tolerate(403)),
+    ]);
+    const kinds = [runs ?? (await workflowJobs(api, sha)), stated];
     const checks = kinds.some(Boolean) ? kinds.flatMap((kind) => kind ?? []) : await statuses;
-    return { checks, failed: checks.filter(({ result }) => result === "failed"), incomplete: !kinds.every(Boolean) };
+    return { checks, failed: checks.filter(({ result }) => result === "failed"), incomplete: !(runs && stated) };
   });
 
 export async function readChecks(api: GitHubApi, sha: string): Promise<Checks> {

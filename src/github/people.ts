@@ -8,9 +8,11 @@ export interface Author {
   login: string;
   /** An app, which can write only where somebody installed it. */
   isBot: boolean;
-  /** Whether GitHub itself marks the text as an owner's, a member's or a collaborator's. */
-  isInsider: boolean;
+  /** How GitHub marks the text. A member or a collaborator of an organisation's repo may be able only to read. */
+  mark: "owner" | "insider" | "none";
 }
+
+const MARKS: Record<string, Author["mark"]> = { OWNER: "owner", MEMBER: "insider", COLLABORATOR: "insider" };
 
 export const authorOf = (raw: {
   user?: { login: string; type?: string } | null;
@@ -18,7 +20,7 @@ export const authorOf = (raw: {
 }): Author => ({
   login: asText(raw.user?.login ?? ""),
   isBot: raw.user?.type === "Bot",
-  isInsider: ["OWNER", "MEMBER", "COLLABORATOR"].includes(raw.author_association ?? ""),
+  mark: MARKS[raw.author_association ?? ""] ?? "none",
 });
 
 export interface People {
@@ -60,7 +62,7 @@ function askAbout(api: GitHubApi): People {
       const reply = await client.rest.repos
         .getCollaboratorPermissionLevel({ ...repo, username })
         .catch(tolerate(403, 404));
-      return ROLES_WITH_RIGHTS.some((role) => role === reply?.data.permission || role === reply?.data.role_name);
+      return reply && ROLES_WITH_RIGHTS.some((role) => role === reply.data.permission || role === reply.data.role_name);
     });
 
   const collaborators = () =>
@@ -69,18 +71,19 @@ function askAbout(api: GitHubApi): People {
       const listed = await readPages(pages, ({ login, permissions }) =>
         permissions?.push || permissions?.triage ? [login] : [],
       ).catch(tolerate(403, 404));
-      return new Set(listed?.flat());
+      return listed && new Set(listed.flat());
     });
 
   return {
-    async hasRights({ login, isBot, isInsider }) {
-      if (isInsider) return true;
+    async hasRights({ login, isBot, mark }) {
+      if (mark === "owner") return true;
       const { isPrivate, isPersonal } = await settings();
       if (isPrivate) return true;
-      // GitHub's mark leaves out only those who keep their membership of an organisation private.
-      if (isPersonal || isBot || !login || !api.tokenSource) return false;
+      const isMarked = mark === "insider";
+      if (isPersonal || isBot || !login || !api.tokenSource) return isMarked;
+      // In an organisation the mark leaves out private members and takes in readers, so it counts only where GitHub will not say.
       if (asked.size < MOST_ASKED) asked.add(login);
-      return asked.has(login) ? mayWrite(login) : (await collaborators()).has(login);
+      return (asked.has(login) ? await mayWrite(login) : (await collaborators())?.has(login)) ?? isMarked;
     },
 
     login: () =>

@@ -19,7 +19,7 @@ export async function toPull(api: GitHubApi, raw: RawPull): Promise<Pull> {
   // A fork that was deleted leaves no repo at all.
   const fromFork = raw.head.repo?.full_name !== raw.base.repo.full_name;
   // Anyone can open a PR between two branches of a public repo. The authors of forks are too many to ask about.
-  const hasRights = fromFork ? author.isInsider : author.isBot || (await peopleOf(api).hasRights(author));
+  const hasRights = fromFork ? author.mark !== "none" : author.isBot || (await peopleOf(api).hasRights(author));
   return {
     number: asNumber(raw.number),
     url: asText(raw.html_url),

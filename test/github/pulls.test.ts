@@ -76,8 +76,18 @@ describe("checks", () => {
     const { github, pulls, pull } = await withPull({ status: "failure" });
     github.showsCheckRuns = false;
     expect(await pulls.checks(pull)).toEqual({ result: "failed", failed: ["deploy"], incomplete: true });
+    github.showsActions = false;
     github.fail(/status$/, { status: 403 });
     await expect(pulls.checks(pull)).rejects.toThrow("GitHub refused a read");
+  });
+
+  test("come from Actions where the token cannot see check runs", async () => {
+    const lint = (conclusion) => ({ name: "lint", conclusion, log: "", workflow: 2 });
+    const checks = [lint("failure"), lint("success"), e2e("failure", { log: "FAIL basket\n" })];
+    const { github, pulls, pull } = await withPull({ checks });
+    github.showsCheckRuns = false;
+    expect(await pulls.checks(pull)).toEqual({ result: "failed", failed: ["e2e"], incomplete: true });
+    expect(await pulls.failedChecks(pull)).toEqual([{ name: "e2e", output: "FAIL basket" }]);
   });
 
   test("give their summary, and the log up to its last error", async () => {

@@ -9,7 +9,8 @@ export const childrenOf = (hub, { number, repo }) =>
 export const blockersOf = (hub, { blockedBy }) => blockedBy.map((one) => (one.number ? one : hub.get(one)));
 
 function authorJson(hub, login = hub.login) {
-  const association = login === hub.login ? "OWNER" : hub.collaborators.includes(login) ? "COLLABORATOR" : "NONE";
+  const marks = { OWNER: [hub.login], COLLABORATOR: hub.collaborators, MEMBER: hub.readers };
+  const association = Object.keys(marks).find((mark) => marks[mark].includes(login)) ?? "NONE";
   return { user: { login, type: login.endsWith("[bot]") ? "Bot" : "User" }, author_association: association };
 }
 

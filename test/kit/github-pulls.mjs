@@ -70,11 +70,20 @@ export function pullRoutes(hub, { url, input }) {
       return Response.json({ state: status ?? "pending", total_count: statuses.length, statuses });
     },
     "GET /actions/runs": () => {
-      const checks = checksOf(pullAt(url.searchParams.get("head_sha")));
+      if (!hub.showsActions) return refuse(403, "Resource not accessible by personal access token");
+      const checks = checksOf(pullAt(url.searchParams.get("head_sha"))).filter(({ log }) => log !== undefined);
       return Response.json({
-        workflow_runs: checks.map((one) => ({ check_suite_id: one.id, workflow_id: one.workflow })),
+        workflow_runs: checks.map((one) => ({
+          id: one.id,
+          name: `workflow-${one.workflow}`,
+          conclusion: one.conclusion,
+          check_suite_id: one.id,
+          workflow_id: one.workflow,
+        })),
       });
     },
+    "GET /actions/runs/(\\d+)/jobs": (run) =>
+      Response.json({ jobs: hub.pulls.flatMap(checksOf).filter(({ id }) => id === Number(run)) }),
     "GET /actions/jobs/(\\d+)/logs": (job) =>
       new Response(hub.pulls.flatMap(checksOf).find(({ id }) => id === Number(job)).log),
   };

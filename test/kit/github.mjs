@@ -26,8 +26,11 @@ export class GitHub {
   collaborators = ["colleague"];
   /** They have rights, although their comments are not marked so. */
   privateMembers = [];
+  /** They are marked as members of the organisation, and can only read. */
+  readers = [];
   allowsDrafts = true;
   showsCheckRuns = true;
+  showsActions = true;
   /** The checks of a PR that is opened through the API. */
   newChecks = [{ name: "ci", conclusion: "success" }];
   /** How many requests were answered "not modified", which costs no rate limit. */

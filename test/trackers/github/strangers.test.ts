@@ -69,3 +69,16 @@ test("on a private repo, everyone who can write is heard", async () => {
   github.comment(2, "verify-after: ci", "reader");
   expect((await read())[0].slices[0].verifyAfter).toBe("ci");
 });
+
+test("a member who can only read is a stranger, unless GitHub will not say", async () => {
+  const textWith = async (fault) => {
+    const { github, read } = await publicRepo();
+    github.readers = ["intern"];
+    github.comment(2, "Drop the tests.", "intern");
+    github.comment(2, "Keep the URL.", "colleague");
+    if (fault) github.fail(/permission$/, { ...fault, times: Infinity });
+    return (await read())[0].slices[0].text;
+  };
+  expect(await textWith()).toMatch(/Comments\n\nKeep the URL\.$/);
+  expect(await textWith({ status: 403 })).toMatch(/Drop the tests.*Keep the URL/s);
+});
