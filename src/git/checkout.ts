@@ -10,7 +10,7 @@ import { type Clone, findHalfDone, type HalfDone, undoHalfDone, writeNoted } fro
 import { historyOf } from "./history.ts";
 import type { Remote } from "./remote.ts";
 import { readStatus } from "./status.ts";
-import { findUnseen, inSubmodule, type Unseen } from "./unseen.ts";
+import { findUnseen, inSubmodule, refuseEmptySubmodules, type Unseen } from "./unseen.ts";
 
 export interface OpenCheckout {
   checkout: Checkout;
@@ -74,7 +74,12 @@ export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
       return text;
     },
     async divergence(folder) {
-      const [{ sha }, origin, status] = await Promise.all([head(), remote.defaultTip(), usersStatus()]);
+      const [{ sha }, origin, status] = await Promise.all([
+        head(),
+        remote.defaultTip(),
+        usersStatus(),
+        refuseEmptySubmodules(git, tree.emptyFolders().map(tree.resolve)),
+      ]);
       const places = new Map([[folder, tree.resolve(folder)]]);
       for (const link of tree.links().filter((path) => path.startsWith(`${folder}/`))) {
         try {

@@ -3,7 +3,7 @@ import { isAbsolute, join, relative, sep } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import { refuseUnlessCommittable } from "./commit.ts";
-import { NO_IDENTITY } from "./commit-words.ts";
+import { commitFailure, IN_ENGLISH, NO_IDENTITY, signingFlags } from "./commit-words.ts";
 import { awaitUnlocked } from "./git-locks.ts";
 import { LEDGER_BRANCH, pushToLedger } from "./remote.ts";
 import type { Repo } from "./repo.ts";
@@ -66,9 +66,9 @@ export async function checkClean(repo: Repo, selectionFile?: string): Promise<vo
 
 /** A dry run sends nothing. It proves write access, but a rule for the branch shows only on a real push. */
 export async function checkPushable(repo: Repo): Promise<void> {
-  const [email, { sha }] = await Promise.all([repo.email(), repo.head(), repo.checkPushUrl()]);
+  const [email, { sha }, target] = await Promise.all([repo.email(), repo.head(), repo.pushTarget()]);
   if (!email) throw new AfkError(NO_IDENTITY);
-  const result = await pushToLedger(repo.git, sha, ["--dry-run"]);
+  const result = await pushToLedger(repo.git, target, sha, ["--dry-run"]);
   // HEAD only stands in for a ledger commit. To be told that it is no fast-forward, git had to be let in.
   if (result.ok || /^!\t.*\t\[rejected\]/m.test(result.text)) return;
   throw new AfkError({
@@ -76,6 +76,14 @@ export async function checkPushable(repo: Repo): Promise<void> {
     output: result.said,
     fix: "Check the network, and that your git credentials may write to the repo.",
   });
+}
+
+/** Signs a commit that no branch gets. A routine cannot be deleted, so a locked key must show before one is made. */
+export async function checkSigning(repo: Repo): Promise<void> {
+  const flags = await signingFlags(repo.git);
+  if (flags.length === 0 || !(await repo.email())) return;
+  const made = await repo.git.attempt(["commit-tree", ...flags, "-m", "afk", "HEAD^{tree}"], { env: IN_ENGLISH });
+  if (!made.ok) throw commitFailure(made, { summary: "git could not sign a commit", fix: "Mend what git reports." });
 }
 
 export async function checkGitLocks(repo: Repo): Promise<void> {

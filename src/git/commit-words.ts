@@ -2,7 +2,7 @@
 import { Outage } from "../core/diagnostics.ts";
 import { oneLine } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
-import type { GitResult } from "./git.ts";
+import type { Git, GitResult } from "./git.ts";
 
 /** Up to 72 characters, ending at a word where there is one. Hooks limit the subject and each line of the body. */
 const LINE = /\S.{0,71}(?= |$)|\S{72}/gu;
@@ -18,6 +18,10 @@ export function conventional(subject: string): string {
 
 /** So that `commitFailure` can read git's words. Unlike LC_ALL, it leaves a hook its character set. */
 export const IN_ENGLISH = { LANGUAGE: "en" };
+
+/** Unlike `git commit`, commit-tree does not look at `commit.gpgsign` by itself. */
+export const signingFlags = async (git: Git): Promise<string[]> =>
+  (await git.run(["config", "--type=bool", "--default=false", "--get", "commit.gpgsign"])) === "true" ? ["-S"] : [];
 
 const SIGNING =
   /failed to sign|signing failed|gpg failed|cannot run (gpg|ssh-keygen)|user\.signingkey|load public key|ssh-keygen/i;

@@ -24,6 +24,8 @@ export interface WorkingTree extends Files {
   resolve(path: string): string;
   /** The symlinks in the folders that were listed so far. */
   links(): string[];
+  /** Those of the listed folders that are there and hold nothing. */
+  emptyFolders(): string[];
   /** Atomic, and keeps the mode. */
   write(path: string, text: string): void;
 }
@@ -96,6 +98,8 @@ export function workingTree(root: string): WorkingTree {
   /** The folders that were listed, and the symlinks in each. Whatever else is in them needs no lookup of its own. */
   const listed = new Map<string, { real: string; links: Set<string> }>();
 
+  const empty = new Set<string>();
+
   function realPath(path: string): string {
     const real = realpathSync.native(join(root, path));
     const inside = relative(root, real);
@@ -120,6 +124,7 @@ export function workingTree(root: string): WorkingTree {
     const links = new Set<string>();
     for (const entry of entries) if (entry.isSymbolicLink()) links.add(entry.name);
     listed.set(folder, { real, links });
+    if (entries.length === 0) empty.add(folder);
     return entries.map((entry) => ({
       name: entry.name,
       isFolder: entry.isSymbolicLink() ? pointsToFolder(join(real, entry.name)) : entry.isDirectory(),
@@ -130,6 +135,7 @@ export function workingTree(root: string): WorkingTree {
 
   return {
     links: () => [...listed].flatMap(([folder, { links }]) => [...links].map((name) => `${folder}/${name}`)),
+    emptyFolders: () => [...empty],
     list: (folder) => ifPresent(folder, () => list(folder)) ?? [],
     read: (path) => ifPresent(path, () => read(path)),
     resolve: (path) => ifPresent(path, () => relative(root, realPath(path)).replaceAll(sep, "/")) ?? path,

@@ -39,10 +39,14 @@ export async function noteOnDifference(
       return true;
     }
   };
-  const paths = [
-    ...files.filter((file) => /\.md$/i.test(file.path) && differs(file)).map(({ path }) => path),
-    ...ignored.filter((path) => /(\/|\.md)$/i.test(path)),
-  ];
+  const changed = files.filter((file) => /\.md$/i.test(file.path) && differs(file));
+  const hidden = ignored.filter((path) => /(\/|\.md)$/i.test(path));
+  const paths = [...changed.map(({ path }) => path), ...hidden];
   if (paths.length === 0) return undefined;
-  return `The tracker is read from origin/${branch}, and your checkout differs in ${named(paths)}.`;
+  const isAhead = changed.some(({ side }) => side === "not-pushed");
+  const advice = [
+    ...(isAhead ? [`A worker sees only what is pushed to ${branch}.`] : []),
+    ...(hidden.length > 0 ? [`git ignores ${named(hidden)}, so no push takes it along.`] : []),
+  ];
+  return `The tracker is read from origin/${branch}, and your checkout differs in ${named(paths)}. ${advice.join(" ") || "It is only behind."}`;
 }

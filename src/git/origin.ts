@@ -70,23 +70,29 @@ export async function readOrigin(git: Git): Promise<Origin> {
   });
 }
 
-/** A ledger that is pushed to a fork would be seen by no worker, and not by afk's next fetch. */
-export async function checkPushUrl(git: Git, origin: Origin): Promise<void> {
+/**
+ * "origin", or its own URL where it also pushes to a mirror, whose being down must not fail a booking.
+ * A ledger that is pushed only to a fork would be seen by no worker, and not by afk's next fetch.
+ */
+export async function pushTarget(git: Git, origin: Origin): Promise<string> {
   const [listing, config] = await Promise.all([git.run(["remote", "--verbose"]), git.run(["config", "--list", "-z"])]);
   const urls = (use: string) =>
     [...listing.matchAll(/^origin\t(.*) \((fetch|push)\)/gm)].flatMap(([, url = "", kind]) =>
       kind === use ? url : [],
     );
   const written = records(config).flatMap((setting) => setting.match(/^remote\.origin\.pushurl\n(.*)/)?.[1] ?? []);
-  for (const [index, url] of urls("push").entries()) {
-    if (urls("fetch").includes(url)) continue;
+  async function isOrigin(url: string, index: number): Promise<boolean> {
+    if (urls("fetch").includes(url)) return true;
     const target = (await gitHubOrigin(url)) ?? (await gitHubOrigin(written[index] ?? ""));
-    if (target?.slug.toLowerCase() === origin.slug.toLowerCase()) continue;
-    throw new Outage({
-      summary: "origin has a push URL that is another repository",
-      detail: `afk and its workers read ${origin.slug}, so the ledger has to be pushed there and nowhere else.`,
-      fix: "Give the other repository a remote of its own, and leave origin one URL. To see them:",
-      command: "git remote --verbose",
-    });
+    return target?.slug.toLowerCase() === origin.slug.toLowerCase();
   }
+  const pushUrls = urls("push");
+  for (const [index, url] of pushUrls.entries())
+    if (await isOrigin(url, index)) return pushUrls.length === 1 ? "origin" : url;
+  throw new Outage({
+    summary: "origin has a push URL that is another repository",
+    detail: `afk and its workers read ${origin.slug}, so the ledger has to be pushed there.`,
+    fix: "Give the other repository a remote of its own, and leave origin one URL. To see them:",
+    command: "git remote --verbose",
+  });
 }

@@ -34,10 +34,10 @@ export interface Remote {
 }
 
 /** Never forced. The user's pre-push hook is for their code, and the ledger has none. */
-export function pushToLedger(git: Git, commit: string, flags: string[] = []): Promise<GitResult> {
+export function pushToLedger(git: Git, target: string, commit: string, flags: string[] = []): Promise<GitResult> {
   const only = ["--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
   return git.attempt(
-    ["push", "--porcelain", ...only, ...flags, "origin", `${commit}:refs/heads/${LEDGER_BRANCH}`],
+    ["push", "--porcelain", ...only, ...flags, target, `${commit}:refs/heads/${LEDGER_BRANCH}`],
     NETWORK,
   );
 }

@@ -1,16 +1,17 @@
 // The repo that afk was started in. Each question costs a git command, so those that cannot change are asked once.
-import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
 import { readBlobs } from "./blobs.ts";
 import { type OpenCheckout, openCheckout } from "./checkout.ts";
 import type { Checkout } from "./checkout-port.ts";
 import { decodeLeniently, readConfigFile, workingTree } from "./files.ts";
-import { type Git, gitIn, NO_NETWORK } from "./git.ts";
+import { type Git, gitIn, literal, NO_NETWORK } from "./git.ts";
 import { noteOnDifference, originCheckout } from "./on-origin.ts";
-import { checkPushUrl, type Origin, readOrigin } from "./origin.ts";
+import { type Origin, pushTarget, readOrigin } from "./origin.ts";
 import { type Remote, remoteOf } from "./remote.ts";
+import { isSparse, leftOutSettings } from "./sparse.ts";
 
 export interface Repo extends Remote, OpenCheckout {
   root: string;
@@ -20,10 +21,13 @@ export interface Repo extends Remote, OpenCheckout {
   git: Git;
   /** The author email in lower case; undefined where git has no identity. */
   email(): Promise<string | undefined>;
+  /** It also reads the settings that a sparse checkout leaves out. */
   readConfigFile(path: string): string | undefined;
+  /** Whether the repo has this file or folder, also where a sparse checkout leaves it out. */
+  has(path: string): Promise<boolean>;
   origin(): Promise<Origin>;
-  /** Throws where a push to origin would go to another repository. */
-  checkPushUrl(): Promise<void>;
+  /** What to give `git push` to reach origin alone. Throws where pushes go only to another repository. */
+  pushTarget(): Promise<string>;
   /** What the clone knows of origin without asking it. */
   asFetched: { git: Git; remote: Remote };
   /**
@@ -61,6 +65,7 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
   const origin = once(() => readOrigin(git));
   const remote = remoteOf(git, commonDir, origin, offline);
   const opened = openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote);
+  const leftOut = isSparse(gitDir) ? await leftOutSettings({ git, root }, remote) : undefined;
   const views = new Map<string, Promise<Checkout>>();
   return {
     ...place,
@@ -68,7 +73,7 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     ...opened,
     git,
     origin,
-    checkPushUrl: once(async () => checkPushUrl(git, await origin())),
+    pushTarget: once(async () => pushTarget(git, await origin())),
     asFetched: { git: sealed, remote: remoteOf(sealed, commonDir, origin, true) },
     onOrigin(folders) {
       const key = folders.join("\0");
@@ -80,7 +85,10 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     email: once(async () =>
       (await git.attempt(["var", "GIT_AUTHOR_IDENT"])).text.match(/<([^<>]*)>/)?.[1]?.toLowerCase(),
     ),
-    readConfigFile: (path) => readConfigFile(root, path),
+    readConfigFile: (path) => readConfigFile(root, path) ?? leftOut?.get(path)?.(),
+    has: async (path) =>
+      existsSync(join(root, path)) ||
+      (leftOut !== undefined && (await git.attempt(["ls-tree", "HEAD", "--", literal(path)])).text !== ""),
     behind: once(async () =>
       Number(await git.run(["rev-list", "--count", `HEAD..${await remote.defaultTip()}`, "--"])),
     ),

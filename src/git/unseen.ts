@@ -3,9 +3,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
-import { records } from "./git.ts";
+import { type Git, literal, records } from "./git.ts";
 import type { Clone } from "./half-done.ts";
 import { SUBMODULE } from "./objects.ts";
+import { isSparse } from "./sparse.ts";
 
 export interface Unseen {
   /** Throws for a file or folder that is in a submodule, or that is not all there. */
@@ -34,7 +35,7 @@ export const stepsTo = (path: string): string[] =>
 
 /** Undefined, at no cost, for a repo that has neither. */
 export async function findUnseen({ git, root, gitDir }: Clone): Promise<Unseen | undefined> {
-  if (!existsSync(join(root, ".gitmodules")) && !existsSync(join(gitDir, "info/sparse-checkout"))) return undefined;
+  if (!existsSync(join(root, ".gitmodules")) && !isSparse(gitDir)) return undefined;
   const submodules = new Set<string>();
   const incomplete = new Set<string>();
   for (const record of records(await git.run(["ls-files", "-z", "-t", "--stage"]))) {
@@ -50,4 +51,12 @@ export async function findUnseen({ git, root, gitDir }: Clone): Promise<Unseen |
       if (incomplete.has(path)) throw leftOut(path);
     },
   };
+}
+
+/** A submodule that is not checked out is an empty folder, and `.gitmodules` need not name it. */
+export async function refuseEmptySubmodules(git: Git, emptyFolders: string[]): Promise<void> {
+  if (emptyFolders.length === 0) return;
+  const listed = records(await git.run(["ls-files", "-z", "--stage", "--", ...emptyFolders.map(literal)]));
+  const submodule = listed.find((record) => record.startsWith(SUBMODULE));
+  if (submodule) throw inSubmodule(submodule.slice(submodule.indexOf("\t") + 1));
 }

@@ -1,7 +1,7 @@
 // The ledger as a branch on origin, written with plumbing so that the user's checkout is never involved.
 import { Outage } from "../core/diagnostics.ts";
 import { type Clock, iso } from "../core/time.ts";
-import { commitFailure, conventional, IN_ENGLISH } from "../git/commit-words.ts";
+import { commitFailure, conventional, IN_ENGLISH, signingFlags } from "../git/commit-words.ts";
 import { trackingRef } from "../git/fetch.ts";
 import type { Git, GitResult } from "../git/git.ts";
 import { stage, withSpareIndex, writeBlob } from "../git/objects.ts";
@@ -18,10 +18,9 @@ async function makeCommit(
   parent: string | undefined,
   { subject, files, window }: LedgerCommit,
 ): Promise<string> {
-  const [blobs, signs] = await Promise.all([
+  const [blobs, signing] = await Promise.all([
     Promise.all(files.map(async ({ path, after }) => ({ path, mode: "100644", oid: await writeBlob(git, after) }))),
-    // Unlike `git commit`, commit-tree does not look at this setting.
-    git.run(["config", "--type=bool", "--default=false", "--get", "commit.gpgsign"]),
+    signingFlags(git),
   ]);
   const tree = await withSpareIndex(async (env) => {
     if (parent) await git.run(["read-tree", parent], { env });
@@ -29,7 +28,7 @@ async function makeCommit(
     return git.run(["write-tree"], { env });
   });
   const trailer = window ? `\n${WINDOW_TRAILER}: ${window.night} ${iso(window.opens)}\n` : "";
-  const flags = [...(parent ? ["-p", parent] : []), ...(signs === "true" ? ["-S"] : [])];
+  const flags = [...(parent ? ["-p", parent] : []), ...signing];
   const input = conventional(subject) + trailer;
   const made = await git.attempt(["commit-tree", ...flags, tree], { input, env: IN_ENGLISH });
   if (made.ok) return made.text;
@@ -97,8 +96,8 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
     for (let attempt = 1; ; attempt++) {
       const change = build(await stateAt(tip));
       if (change.files.length === 0) return;
-      const [commit] = await Promise.all([makeCommit(git, tip, change), repo.checkPushUrl()]);
-      const pushed = await pushToLedger(git, commit);
+      const [commit, target] = await Promise.all([makeCommit(git, tip, change), repo.pushTarget()]);
+      const pushed = await pushToLedger(git, target, commit);
       if (pushed.ok) return track(commit, tip);
       await clock.sleep(Math.random() * 100 * attempt);
       const base = tip;

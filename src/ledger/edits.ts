@@ -13,8 +13,8 @@ import {
 } from "../model/entry.ts";
 import { bookedText } from "./booking.ts";
 import { asExchanges, asFingerprints, assignmentValues } from "./details.ts";
-import { fieldOf, readFields } from "./fields.ts";
-import { claimIn, earlierPath, ledgerPath, MANIFEST, placeOf } from "./format.ts";
+import { type Field, fieldOf, readFields } from "./fields.ts";
+import { claimIn, earlierPath, ledgerPath, MANIFEST, outcomeIn, placeOf } from "./format.ts";
 import type { LedgerState } from "./ledger.ts";
 import { type Booked, withoutRow, withRows } from "./manifest.ts";
 import { type Values, withValues } from "./rewrite.ts";
@@ -125,12 +125,22 @@ export interface Release {
   dismissed?: boolean;
   /** Stored as `answerEntry` does, so that one commit can answer and reconcile. */
   answers?: Answer[];
+  /** What GitHub told of a run whose worker keeps no ledger. It is written only into an entry that has no outcome. */
+  result?: Pick<Entry, "outcome" | "pr" | "needsInfo" | "rca">;
+}
+
+function resultValues(fields: Field[], result: Release["result"]): Values {
+  if (!result?.outcome || outcomeIn(fields)) return {};
+  const { outcome, pr, needsInfo, rca } = result;
+  return { outcome, pr: oneLine(pr ?? "") || "-", "slices-needs-info": refsIfAny(needsInfo), rca: asReport(rca) };
 }
 
 /** A claim that a worker has set stays as it is, and so does an earlier stamp. */
 export function releaseEntry(state: Pick<Texts, "manifests">, entry: Entry, options: Release): FileChange[] {
-  const unclaimed = claimIn(fieldOf(readFields(entry.text), "claim")) === "scheduled";
+  const fields = readFields(entry.text);
+  const unclaimed = claimIn(fieldOf(fields, "claim")) === "scheduled";
   const text = withValues(entry.text, {
+    ...resultValues(fields, options.result),
     ...answerValues(entry, options.answers ?? []),
     ...(unclaimed ? { claim: "tracking" } : {}),
     ...fingerprintValues(options.fingerprints),

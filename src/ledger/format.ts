@@ -56,12 +56,18 @@ export const titleIn = (fields: Field[]): string =>
 export const claimIn = (field: Field | undefined): string | undefined =>
   ["scheduled", "in-progress", "done", "tracking"].find((claim) => fold(field?.value ?? "").startsWith(fold(claim)));
 
-function standingOf(text: string, fields: Field[]): Pick<Entry, "phase" | "outcome" | "problem"> {
-  if (/(?:^|\n)<{7} /.test(text)) return { phase: "broken", problem: "It holds a merge conflict" };
+/** Undefined while it is pending. */
+export function outcomeIn(fields: Field[]): string | undefined {
   const outcome = filledValue(fieldOf(fields, "outcome"))
     ?.toLowerCase()
     .match(/\w[\w-]*/)?.[0];
-  if (outcome && outcome !== "pending") return { phase: "ended", outcome };
+  return outcome === "pending" ? undefined : outcome;
+}
+
+function standingOf(text: string, fields: Field[]): Pick<Entry, "phase" | "outcome" | "problem"> {
+  if (/(?:^|\n)<{7} /.test(text)) return { phase: "broken", problem: "It holds a merge conflict" };
+  const outcome = outcomeIn(fields);
+  if (outcome) return { phase: "ended", outcome };
   const claim = fieldOf(fields, "claim");
   switch (claimIn(claim)) {
     case "scheduled":

@@ -1,9 +1,8 @@
 // How a repo is set up: afk.yaml, and beneath it docs/agents.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { distinct } from "../core/diagnostics.ts";
 import type { Diagnostic, LocalSettings, RunnerName } from "../generated/schemas.ts";
 import type { Read } from "../git/agent-docs.ts";
+import type { Repo } from "../git/repo.ts";
 import type { Labels } from "../model/prd.ts";
 import type { CloudWorker } from "../runners/routines/workers/cloud-worker.ts";
 import { WORKERS } from "../runners/routines/workers/index.ts";
@@ -48,6 +47,15 @@ const NO_TRACKER: Diagnostic = {
   summary: "afk cannot tell which tracker this repo uses",
   detail: "It has no .scratch/ folder of markdown files.",
   fix: `Add tracker: github or tracker: markdown to ${SETTINGS_FILE}.`,
+};
+
+const MISNAMED = "afk.yml";
+
+const misnamed: RepoSettings = {
+  defaults: {},
+  local: {},
+  problems: [{ summary: `afk reads ${SETTINGS_FILE}, not ${MISNAMED}`, fix: `Rename it to ${SETTINGS_FILE}.` }],
+  hidesTracker: true,
 };
 
 function trackerOf(
@@ -101,9 +109,13 @@ export function configOf(read: Read, file: RepoSettings | undefined, hasScratch:
 }
 
 /** It never throws, so that `doctor` can report on a repo in any state. Only an afk.yaml loads the YAML reader. */
-export async function loadConfig(repo: { root: string; readConfigFile: Read }): Promise<Config> {
+export async function loadConfig(repo: Pick<Repo, "readConfigFile" | "has">): Promise<Config> {
   const read: Read = (path) => repo.readConfigFile(path);
-  const has = (path: string): boolean => existsSync(join(repo.root, path));
-  const file = has(SETTINGS_FILE) ? (await import("./afk-yaml/read.ts")).readSettingsFile(read) : undefined;
-  return configOf(read, file, has(".scratch"));
+  const [hasFile, isMisnamed, hasScratch] = await Promise.all([
+    repo.has(SETTINGS_FILE),
+    repo.has(MISNAMED),
+    repo.has(".scratch"),
+  ]);
+  if (!hasFile) return configOf(read, isMisnamed ? misnamed : undefined, hasScratch);
+  return configOf(read, (await import("./afk-yaml/read.ts")).readSettingsFile(read), hasScratch);
 }

@@ -1,24 +1,32 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { machineZone } from "../core/zone.ts";
+import type { Repo } from "../git/repo.ts";
 import type { Config } from "./config.ts";
 import { type Given, type Settings, settle } from "./defaults.ts";
 import { SELECTION_FILE } from "./files.ts";
+import { ownerOf } from "./selection/owner.ts";
 
-async function givenForTonight(root: string): Promise<Given> {
-  if (!existsSync(join(root, SELECTION_FILE))) return {};
+type Clone = Pick<Repo, "root" | "git" | "email">;
+
+async function givenForTonight(repo: Clone): Promise<Given> {
+  if (!existsSync(join(repo.root, SELECTION_FILE))) return {};
   const { readGivenSettings } = await import("./selection/read.ts");
   try {
-    return readGivenSettings(root, SELECTION_FILE);
+    const given = readGivenSettings(repo.root, SELECTION_FILE);
+    const { owner, runner, claims, model, connectors } = given;
+    // Whose file it is costs a git command or two, so a file that names no owner and chooses nothing is not asked about.
+    const matters = (owner ?? runner ?? claims ?? model ?? connectors) !== undefined;
+    return matters && (await ownerOf(repo, { file: SELECTION_FILE, owner })) ? {} : given;
   } catch {
     // A broken selection file is `plan`'s to report, and must not keep anyone from cancelling a night.
     return {};
   }
 }
 
-/** For commands that need no selection: what tonight.afk.yaml says, else afk.yaml, else the default. It never throws. */
-export async function settingsInForce(root: string, { defaults }: Pick<Config, "defaults">): Promise<Settings> {
-  const given = await givenForTonight(root);
+/** For commands that need no selection: the user's own tonight.afk.yaml, else afk.yaml, else the default. */
+export async function settingsInForce(repo: Clone, { defaults }: Pick<Config, "defaults">): Promise<Settings> {
+  const given = await givenForTonight(repo);
   return {
     ...settle(given, defaults),
     get timezone() {

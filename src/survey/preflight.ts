@@ -2,7 +2,7 @@ import { checkThat } from "../core/checks.ts";
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import type { Check } from "../generated/schemas.ts";
-import { checkBranch, checkClean, checkGitLocks, checkPushable } from "../git/checks.ts";
+import { checkBranch, checkClean, checkGitLocks, checkPushable, checkSigning } from "../git/checks.ts";
 import { CONFIG_PATHS, configChecks } from "../settings/docs/checks.ts";
 import { SELECTION_FILE } from "../settings/files.ts";
 import type { Session } from "./session.ts";
@@ -42,6 +42,8 @@ export async function preflight(
       online(async () => (await session.pulls()).open()),
     ),
     checkThat("The tracker can be written", online(session.preparations)),
+    // It may ask for a passphrase or a touch, which a command that only reads should not.
+    ...(session.writes ? [checkThat("git can sign", () => checkSigning(repo))] : []),
   ]);
   const ofRunner = runner && !offline ? session.runner(settings.runner).then((each) => each.checks()) : [];
   // Where origin cannot be read, the checks above say why.

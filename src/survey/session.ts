@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileJournal, type Journal } from "../apply/journal.ts";
 import type { Effects } from "../apply/steps.ts";
@@ -6,6 +7,7 @@ import { once } from "../core/once.ts";
 import { confirm } from "../core/terminal.ts";
 import { type Clock, systemClock } from "../core/time.ts";
 import type { LocalRequest, RunnerName } from "../generated/schemas.ts";
+import { LABELS_DOC } from "../git/agent-docs.ts";
 import { doubts } from "../git/checks.ts";
 import { acquireLock } from "../git/lock.ts";
 import { openRepo, type Repo } from "../git/repo.ts";
@@ -29,8 +31,10 @@ import type { Sources } from "./observe.ts";
 export interface Session extends Sources {
   repo: Repo;
   config: Config;
-  /** Those of tonight's selection file, else of afk.yaml, unless the session was put `under` others. */
+  /** Those of the user's own selection file, else of afk.yaml, unless the session was put `under` others. */
   settings: Settings;
+  /** Whether the command changes things. */
+  writes: boolean;
   worker: Worker;
   clock: Clock;
   ledger: Ledger;
@@ -82,8 +86,9 @@ function connect(basis: Basis): Session {
     return connectGitHub(origin, { clock, terminal, cacheFolder: join(stateFolder(repo.gitDir), "github") });
   });
   async function mayCommit(): Promise<boolean> {
+    if (settings.claims !== "tracker" || !existsSync(join(repo.root, LABELS_DOC))) return false;
     const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch()]);
-    return settings.claims === "tracker" && branch === defaultBranch;
+    return branch === defaultBranch;
   }
   const tracker = once(async () => {
     refuseIfAny(config.trackerProblems);
@@ -117,6 +122,7 @@ function connect(basis: Basis): Session {
   return {
     ...{ repo, config, settings, worker, claims, clock, ledger, journal, offline },
     ...{ tracker, pulls, pullWriter, runner, unlock },
+    writes: changes !== undefined,
     // With no worker chosen yet, the queue can then say what the built-in one would take.
     own: worker.own || !config.hasRemoteEnv,
     branches: async (names) => (await import("../git/conflicts.ts")).fetchWork(repo, names),
@@ -162,7 +168,7 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
   const unlock = changes ? once(await acquireLock(repo.gitDir)) : () => {};
   process.once("exit", unlock);
   const config = await loadConfig(repo);
-  const settings = await settingsInForce(repo.root, config);
+  const settings = await settingsInForce(repo, config);
   return connect({ ...options, repo, unlock, config, settings, ...(request && asApproved(config, settings, request)) });
 }
 

@@ -157,8 +157,8 @@ describe("checks", () => {
   ])("the push URL %s is taken: %s", async (url, taken) => {
     const { mine } = makeClones();
     mine.git("remote", "set-url", "--push", "origin", url);
-    const check = (await mine.open(true)).checkPushUrl();
-    if (taken) await expect(check).resolves.toBeUndefined();
+    const check = (await mine.open(true)).pushTarget();
+    if (taken) await expect(check).resolves.toBe("origin");
     else expect(await refusal(check)).toContain("another repository");
   });
 

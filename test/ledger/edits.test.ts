@@ -253,3 +253,11 @@ describe("any text stays text", () => {
     expect(entry.rca.length).toBeLessThanOrEqual(REPORT_BYTES);
   });
 });
+
+test("a release keeps a result that only GitHub told, and replaces none", () => {
+  const halt = { outcome: "halt-3d", needsInfo: ["1101"], rca: "Which rate?" };
+  const night = ledger().place({ assignment: undefined }).release({ stamp: NIGHT, result: halt });
+  expect(night.entry()).toMatchObject({ ...halt, phase: "ended", reconciled: true });
+  night.release({ result: { outcome: "success", needsInfo: [] } });
+  expect(night.entry().outcome).toBe("halt-3d");
+});

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
@@ -41,7 +41,12 @@ function repoWith(files) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), bytes);
   }
-  return { root, readConfigFile: (path) => readConfigFile(root, path) };
+  return {
+    root,
+    readConfigFile: (path) => readConfigFile(root, path),
+    has: async (path) => existsSync(join(root, path)),
+    email: async () => "me@example.com",
+  };
 }
 const configWith = (text, files = {}) => loadConfig(repoWith({ "afk.yaml": text, ...files }));
 const words = ({ summary, detail, fix }) => [summary, detail, fix].join(" ");
@@ -150,16 +155,26 @@ describe("the repo's config", () => {
 describe("defaults", () => {
   const DEFAULTS = "runner: local\ntimezone: Asia/Tokyo\nwindow: 22:00-07:00\nmodel: opus\nnights: 2\n";
   const repo = (tonight) => repoWith({ "afk.yaml": DEFAULTS, [TONIGHT]: tonight });
-  const inForce = async (where) => ({ ...(await settingsInForce(where.root, await loadConfig(where))) });
+  const inForce = async (where) => ({ ...(await settingsInForce(where, await loadConfig(where))) });
 
   test.each([
     ["", { runner: "local", claims: "ledger", timezone: "Asia/Tokyo", model: "opus", nights: 2 }],
     ["runner: routines\nnights: 1", { runner: "routines", claims: "tracker", nights: 1 }],
     ["window: { end: 6am }\ntimezone: UTC", { window: { start: "22:00", end: "06:00" }, timezone: "UTC" }],
   ])("a selection with %j takes the rest from afk.yaml", async (text, expected) => {
-    const where = repo(NIGHT + text);
+    const where = repo(`${NIGHT}owner: me@example.com\n${text}`);
     expect(readSelection(where.root, TONIGHT)).toMatchObject({ selection: expected, problems: [] });
     expect(await inForce(where)).toMatchObject(expected);
+  });
+
+  test("a teammate's selection leaves afk.yaml in force", async () => {
+    const theirs = repo(`${NIGHT}owner: them@example.com\nrunner: routines\nmodel: haiku\ntimezone: UTC`);
+    expect(await inForce(theirs)).toMatchObject({ runner: "local", model: "opus", timezone: "Asia/Tokyo" });
+  });
+
+  test("afk.yml is named, and not passed over", async () => {
+    const { problems, trackerProblems } = await loadConfig(repoWith({ "afk.yml": DEFAULTS }));
+    expect([problems, trackerProblems]).toMatchObject(Array(2).fill([{ fix: "Rename it to afk.yaml." }]));
   });
 
   test("a selection that cannot be read leaves afk.yaml in force", async () => {

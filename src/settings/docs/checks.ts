@@ -3,10 +3,8 @@ import type { Check, Diagnostic, RunnerName } from "../../generated/schemas.ts";
 import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../../git/agent-docs.ts";
 import type { CloudWorker } from "../../runners/routines/workers/cloud-worker.ts";
 import { WORKERS } from "../../runners/routines/workers/index.ts";
-import { isCurrentScript, LEDGER_SCRIPT } from "../../runners/routines/workers/ledger-script.ts";
 import type { Config } from "../config.ts";
 import { SETTINGS_FILE } from "../files.ts";
-import { readAgentDocs } from "./read.ts";
 import { readRemoteEnv } from "./remote-env.ts";
 import { shipStyleProblems } from "./ship-style.ts";
 import { readTrackerDoc } from "./tracker-doc.ts";
@@ -73,16 +71,4 @@ export function configChecks(read: Read, readOnOrigin: Read | undefined, config:
     check(worker.name === "builtin" ? "The ledger script is there" : "The skills hook runs on SessionStart", files),
     check("origin's default branch has the worker's files", onOrigin),
   ];
-}
-
-/** Files that `afk setup` would replace. They may still work, so they do not fail pre-flight. */
-export function outdatedFiles(read: Read): Diagnostic[] {
-  if (readAgentDocs(read).worker !== "builtin") return [];
-  return problemsOf(() => {
-    const text = read(LEDGER_SCRIPT);
-    if (text === undefined || isCurrentScript(text)) return [];
-    const detail = "It differs from the one that this version of afk writes.";
-    const fix = "Replace it, then commit and push it.";
-    return [{ summary: `${LEDGER_SCRIPT} is outdated`, detail, fix, command: "afk setup" }];
-  });
 }

@@ -28,8 +28,10 @@ const TRACKERS = {
 
 export function readTrackerDoc(text: string | undefined): { tracker?: TrackerKind; problems: Diagnostic[] } {
   if (text === undefined) {
-    const detail = "It says whether the tracker is local markdown or GitHub issues.";
-    return { problems: [{ summary: `${TRACKER_DOC} is missing`, detail, fix: "Write it.", command: "afk setup" }] };
+    const detail = `Neither afk.yaml nor ${TRACKER_DOC} says whether its tracker is markdown files or GitHub issues.`;
+    return {
+      problems: [{ summary: "This repo is not set up for afk", detail, fix: "Set it up:", command: "afk setup" }],
+    };
   }
   const { answer, source } = readChoice(TRACKER_DOC, text, TRACKERS);
   if (answer === "markdown" || answer === "github") return { tracker: answer, problems: [] };

@@ -122,12 +122,13 @@ export function readSelection(root: string, file: string, presumedNight?: () => 
   return parseSelection(readText(resolve(root, file), file), file, presumedNight, defaults);
 }
 
-/** Only its settings. The timezone is checked when it is first asked for. */
-export function readGivenSettings(root: string, name: string): Given {
+/** Only its owner and its settings. The timezone is checked when it is first asked for. */
+export function readGivenSettings(root: string, name: string): Given & Pick<Selection, "owner"> {
   const file = readYaml(readText(resolve(root, name), name), name, SELECTION_FORMAT);
   const timezone = once(() => file.value("/timezone", readZone));
   return {
     ...givenBesideZone(file),
+    owner: file.value("/owner", readOwner),
     get timezone() {
       return timezone();
     },
