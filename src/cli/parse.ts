@@ -96,12 +96,21 @@ function placeOfCommand(args: string[]): number {
   return args.findIndex((arg, at) => !isOption(arg) && !(at > 0 && takesValue(args[at - 1])));
 }
 
-export function parse(args: string[]): Request {
+/** Whatever follows `--` is text. */
+function withoutEndMark(args: string[]): string[] {
+  const end = args.indexOf("--");
+  return end < 0
+    ? args
+    : [...args.slice(0, end), ...args.slice(end + 1).map((arg) => (arg.trim() ? SHIELD + arg : arg))];
+}
+
+export function parse(typed: string[]): Request {
+  const args = withoutEndMark(typed);
   const at = placeOfCommand(args);
   const name = args[at];
   if (name === "help") return parse([...args.toSpliced(at, 1), "--help"]);
   if (name !== undefined) {
-    const [command, rest] = [commandNamed(name), args.toSpliced(at, 1)];
+    const [command, rest] = [commandNamed(name.replace(SHIELD, "")), args.toSpliced(at, 1)];
     checkFlags(command, rest);
     return parseCommand(command, rest);
   }

@@ -1,4 +1,4 @@
-import { gather } from "../core/diagnostics.ts";
+import { gather, refuseIfAny } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import type { QueueReport } from "../generated/schemas.ts";
 import type { Existing } from "../plan/existing.ts";
@@ -17,7 +17,7 @@ function setupHint(existing: Existing, report: QueueReport, now: number): string
 }
 
 /** What afk read, and the smallest thing that would give it work. */
-function whereItLooked({ config: { tracker, labels }, claims, worker }: Session): string {
+function whereItLooked({ config: { tracker, labels }, claims, worker }: Session, differs: boolean): string {
   const ready = labels["ready-for-agent"];
   if (tracker === "github") {
     return worker.own
@@ -25,14 +25,18 @@ function whereItLooked({ config: { tracker, labels }, claims, worker }: Session)
       : `afk read the open issues on GitHub, and none has the label "${labels.tracking}". Give it to a PRD, and "${ready}" to its sub-issues. To book single issues: afk setup --worker builtin`;
   }
   const place = claims === "ledger" ? ".scratch/ on origin's default branch" : ".scratch/";
+  const found = `afk read the folders in ${place}, and found no open PRD.`;
+  if (differs && claims === "ledger") return `${found} If you have written one, commit and push it.`;
   const slices = worker.own
     ? `a title and the line "Status: ${ready}"`
     : `"Status: ${labels.tracking}", with its slices under issues/`;
-  return `afk read ${place}, and found no folder in it. Write .scratch/001-name/PRD.md with ${slices}, then commit and push it.`;
+  return `${found} Write .scratch/001-name/PRD.md with ${slices}, then commit and push it.`;
 }
 
 export async function readQueue(session: Session): Promise<{ existing: Existing; report: QueueReport }> {
   const { config, offline } = session;
+  // With a mistake in afk.yaml, the queue could be that of another worker.
+  refuseIfAny(config.problems);
   const [notes, existing] = await gather([session.noteOnCheckout(), observe(session)]);
   const now = session.clock.now();
   const prds = buildQueue(existing, session.worker, now);
@@ -43,7 +47,7 @@ export async function readQueue(session: Session): Promise<{ existing: Existing;
     notes,
     unchecked: offline ? UNCHECKED_OFFLINE : [],
   };
-  if (prds.length === 0) report.looked = whereItLooked(session);
+  if (prds.length === 0) report.looked = whereItLooked(session, notes.length > 0);
   if (!session.worker.own && !config.hasRemoteEnv) report.notes.push(...setupHint(existing, report, now));
   return { existing, report };
 }

@@ -1,5 +1,5 @@
 import { count, sentence } from "../core/text.ts";
-import type { QueuedPrd, QueuedSlice, QueueReport, Reason } from "../generated/schemas.ts";
+import type { QueuedPrd, QueuedSlice, QueueReport, Reason, Warning } from "../generated/schemas.ts";
 import { sections, separated, table, wrap } from "./layout.ts";
 import { renderNotes, renderUnchecked, renderWarning } from "./notes.ts";
 import { paint } from "./style.ts";
@@ -17,11 +17,16 @@ const REASONS: Record<Reason["code"], string> = {
   unreadable: "a file cannot be read",
   "duplicate-id": "two folders share a number",
   "no-parent": "the folder has no parent file",
-  "wrong-layout": "a layout that only the built-in worker takes",
+  "wrong-layout": "a layout that this worker cannot take",
 };
 
 /** A fault in the tracker's files, which is worth a line even without --all. */
 const isFault = ({ code }: Reason): boolean => code === "unreadable" || code === "duplicate-id";
+
+/** These tell why a file that looks ready to its author is not. */
+const isMisreading = ({ code }: Warning): boolean => code === "unknown-status" || code === "ambiguous";
+
+const alert = (): string => `  ${paint("yellow", "!")} `;
 
 function renderWait({ runs, waitsOn }: QueuedSlice, margin: string): string[] {
   if (runs) return [];
@@ -52,15 +57,14 @@ export function renderQueueable(prds: QueuedPrd[]): string[] {
     ),
   ]);
   const headings = table(rows, 1);
-  const alert = `  ${paint("yellow", "!")} `;
   return separated(
     prds.map(({ stale, slices, warnings, pr, after }, index) => [
       headings[index] ?? "",
       ...(pr ? [`  goes back to ${pr}`] : []),
       ...after.map((base) => `  builds on ${base}`),
       ...renderSlices(slices),
-      ...(stale ? wrap("Stale claim: no worker took it up, so booking it takes the claim over.", alert) : []),
-      ...warnings.flatMap((warning) => renderWarning(warning, alert, "    ")),
+      ...(stale ? wrap("Stale claim: no worker took it up, so booking it takes the claim over.", alert()) : []),
+      ...warnings.flatMap((warning) => renderWarning(warning, alert(), "    ")),
     ]),
   );
 }
@@ -77,7 +81,11 @@ function renderRefused(heading: string, prds: QueuedPrd[]): string[] {
   ];
   return [
     paint("bold", heading),
-    ...prds.flatMap(({ reasons }, index) => [headings[index] ?? "", ...reasons.flatMap(renderReason)]),
+    ...prds.flatMap(({ reasons, warnings }, index) => [
+      headings[index] ?? "",
+      ...reasons.flatMap(renderReason),
+      ...warnings.filter(isMisreading).flatMap((warning) => renderWarning(warning, alert(), "    ")),
+    ]),
   ];
 }
 
@@ -85,6 +93,7 @@ function commonestReason(prds: QueuedPrd[]): string {
   const [code, n] = (Object.keys(REASONS) as Reason["code"][])
     .map((code) => [code, prds.filter(({ reasons }) => reasons.some((reason) => reason.code === code)).length] as const)
     .reduce((most, next) => (next[1] > most[1] ? next : most));
+  if (n === prds.length) return `The reason${n > 1 ? ` for all ${n}` : ""}: ${REASONS[code]} (${code}).`;
   return `The most common reason, for ${n} of ${count(prds.length, "PRD")}: ${REASONS[code]} (${code}).`;
 }
 

@@ -107,7 +107,7 @@ describe("arguments", () => {
     [["import", "1"], /needs <prd> <routine>/],
     [["setup", "--worker", "other"], /builtin/],
     [["destroy", ""], /empty/],
-    [["destroy", "--", "023"], /no option --/],
+    [["destroy", "--", ""], /empty/],
     [["destroy", "-"], /no option -/],
     [["--bogus"], /bogus/],
     [["--json"], /json/],
@@ -187,4 +187,10 @@ describe("the built afk", () => {
       zsh.kill("SIGKILL");
     }
   });
+});
+
+test("whatever follows -- is text", () => {
+  expect(optionsOf("destroy --json -- 023")).toMatchObject({ prds: ["023"], json: true });
+  expect(optionsOf("run 023 --note -- --force")).toMatchObject({ prd: "023", note: "--force" });
+  expect(optionsOf("init -- --all help")).toMatchObject({ prds: ["--all", "help"], all: false });
 });

@@ -14,11 +14,14 @@ describe("the queue", () => {
     reasons: [],
     warnings: [],
     slices: [],
+    todo: [],
+    after: [],
     ...more,
   });
   const refused = (id, code) =>
     prd(id, { queueable: false, reasons: [{ code, message: `Why ${id}`, fix: `Mend ${id}` }] });
-  const shown = (prds, all = false) => text(renderQueue({ prds, notes: [], unchecked: [] }, { all }));
+  const shown = (prds, all = false) =>
+    text(renderQueue({ prds, notes: [], unchecked: [], looked: "afk read .scratch/." }, { all }));
 
   test("is a tree, with what waits on what", () => {
     const slices = [
@@ -29,11 +32,11 @@ describe("the queue", () => {
     expect(
       shown([prd("023", { slices, stale: true, warnings: [warning] }), refused("024", "claimed")], true),
     ).toMatchInlineSnapshot(`
-      "023  Title 023  3 slices  ci:2 untagged:1
+      "023  Title 023  3 slices  ci:2
         ├ 01  Slice 01  ci
-        ├ 02  Slice 02  untagged
+        ├ 02  Slice 02
         │ ! will not run: waits on 04
-        └ 03  Slice 03  ci        after 01
+        └ 03  Slice 03  ci  after 01
         ! Stale claim: no worker took it up, so booking it takes the claim over.
         ! It has no user stories. (no-user-stories)
           In a/PRD.md
@@ -51,7 +54,7 @@ describe("the queue", () => {
   test("when empty gives the most common reason", () => {
     const prds = [refused("1", "claimed"), refused("2", "open-pr"), refused("3", "open-pr")];
     expect(shown(prds)).toMatch(/2 of 3 PRDs[\s\S]*open-pr[\s\S]*afk queue --all/);
-    expect(shown([])).toContain("no open PRDs");
+    expect(shown([])).toContain("afk read .scratch/.");
   });
 
   test("names a broken folder even without --all", () => {

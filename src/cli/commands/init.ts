@@ -48,10 +48,12 @@ function aroundBookings(header: Header, bookings: Booking[], asked: boolean): { 
   return { header: { ...header, window }, notes: [note] };
 }
 
-function resultNotes({ entries }: Existing): string[] {
+/** With claims in the ledger, the queue heeds the result of one of afk's own workers as it stands. */
+function resultNotes({ entries, claims }: Existing): string[] {
   const ids = new Set(
     entries
       .filter(({ phase, reconciled }) => (phase === "ended" || phase === "handed-back") && !reconciled)
+      .filter(({ assignment }) => !(assignment && claims === "ledger"))
       .map(({ id }) => id),
   );
   if (ids.size === 0) return [];
@@ -83,7 +85,7 @@ export async function run(options: InitOptions): Promise<number> {
   const { record, notes: unreadable } = ownRecord(wanted.night);
   const applied = record?.plan;
   const overflow = applied?.overflow ?? [];
-  const choice = choose({ named: options.prds, all: options.all, overflow }, queue.prds, bookings, existing);
+  const choice = choose({ named: options.prds, all: options.all, overflow }, queue.prds, bookings, existing, now);
   const { header, notes } = aroundBookings(wanted, [...bookings.values()], flags.window !== undefined);
   const staying = choice.selected
     .filter(({ id, slot }) => slot !== undefined || overflow.includes(id))
