@@ -28,7 +28,7 @@ export function markOf({ standing }: Run): { mark: string; tone: Tone } {
 const SCORE: [keyof Score, (n: number) => string][] = [
   ["toMerge", () => "to merge"],
   ["needYou", (n) => (n === 1 ? "needs you" : "need you")],
-  ["halted", () => "halted"],
+  ["halted", () => "halted and dealt with"],
   ["missed", () => "missed"],
   ["underWay", () => "under way"],
   ["booked", () => "booked"],
@@ -165,9 +165,10 @@ export function remarksOn(run: Run): string[] {
     open?.conflicts.filter(
       (prd) => standing !== "behind" || open.after?.why !== "conflict" || prd !== open.after.prd,
     ) ?? [];
+  const isAskedAbout = (id: string) => run.questions.some(({ slice }) => slice === id);
   const remarks = [
     isLive && todo.length > 0 && `It follows up on ${todo.map((each) => TODO_WORDS[each]).join(", ")}.`,
-    !isLive && partial && pr?.state !== "closed" && `Left: ${slicesWords(left)}.`,
+    !isLive && partial && pr?.state !== "closed" && !left.every(isAskedAbout) && `Left: ${slicesWords(left)}.`,
     open?.ci === "failed" && standing !== "red-ci" && `CI failed (${listed(open.failed)}).`,
     open?.conflictsWithBase && standing !== "conflict" && "It no longer merges into its base.",
     open?.after?.why === "stack" && standing !== "behind" && `It builds on #${open.after.number}.`,

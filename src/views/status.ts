@@ -82,12 +82,13 @@ function rowRenderer(report: StatusReport): (run: Run) => string[] {
   const idWidth = widest(({ prd }) => prd, WIDEST_ID);
   const titleWidth = widest(({ title }) => title, Math.max(8, Math.min(WIDEST_TITLE, screenWidth() - idWidth - 48)));
   const margin = " ".repeat(Math.min(idWidth + 4, WIDEST_MARGIN));
+  const readyWidth = widest((run) => (run.standing === "ready" ? summaryOf(run, report) : ""), screenWidth());
   return (run) => {
     const id = paint("bold", pad(truncate(run.prd, WIDEST_ID), idWidth));
     const start = `${signOf(run)} ${id}  ${pad(truncate(run.title, Math.max(titleWidth, 1)), titleWidth)}`;
     const summary = summaryOf(run, report);
     const usage = run.standing === "ready" ? usageOf(run) : [];
-    const fitting = [[summary, ...usage].join("  "), summary].find(
+    const fitting = [[pad(summary, readyWidth), ...usage].join("  ").trimEnd(), summary].find(
       (text) => widthOf(`${start}  ${text}`) <= screenWidth(),
     );
     const head = fitting ? [`${start}  ${fitting}`] : [start.trimEnd(), ...quote(summary, margin)];
@@ -123,7 +124,9 @@ function renderFoot({ runs, mergeOrder, toReconcile }: StatusReport): string[] {
   const matters = inOrder.length > 1 && inOrder.some(({ standing }) => standing === "behind");
   return [
     ...(matters ? wrap(`Merge in this order: ${inOrder.map(({ pr }) => `#${pr?.number}`).join(", ")}`) : []),
-    ...(toReconcile > 0 ? [`Bring ${count(toReconcile, "result")} home: ${paint("bold", "afk reconcile")}`] : []),
+    ...(toReconcile > 0
+      ? [`To record ${count(toReconcile, "result")} and clear the claims: ${paint("bold", "afk reconcile")}`]
+      : []),
   ];
 }
 

@@ -29,9 +29,9 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
       const report = await w.json("status");
       expect(isStatus(report), ajv.errorsText(isStatus.errors)).toBe(true);
       expect(statesOf(report)).toEqual(["done", "halted", "stuck", "missed", "running", "waiting"]);
-      expect(report.runs.map(({ prd }) => prd)).toEqual([missed, halted, stuck, done, running, waiting]);
+      expect(report.runs.map(({ prd }) => prd)).toEqual([halted, stuck, done, missed, running, waiting]);
       const { stdout } = await w.ok("status");
-      for (const part of [`${pr} (CI failed)`, "The schema is missing.", "usage limit", "Next: afk reconcile"])
+      for (const part of [pr, "CI failed", "The schema is missing.", "usage limit", "claims: afk reconcile"])
         expect(stdout).toContain(part);
       await w.fails("reconcile");
       expect((await w.terminal("reconcile", { answers: [["Reconcile 4 runs?", "n\r"]] })).text).toContain(
@@ -54,9 +54,15 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
       const settled = w.snapshot();
       const calls = w.service.calls.length;
       await w.ok("reconcile", "-y");
-      expect(statesOf(await w.json("status"))).toEqual(["done", "running", "waiting"]);
+      expect(w.service.calls.length).toBe(calls);
+      const after = await w.json("status");
+      expect([statesOf(after), after.nights, after.toReconcile]).toEqual([statesOf(report), report.nights, 0]);
+      const runOf = (id) => after.runs.find(({ prd }) => prd === id);
+      expect(runOf(halted).question).toContain("The schema is missing.");
+      expect(runOf(stuck).next).toBe(`afk release ${stuck}`);
+      expect(runOf(missed).reason).toContain("usage limit");
       expect(statesOf(await w.json("status", "--night", NIGHT))).toEqual(statesOf(report));
-      expect([w.snapshot(), w.service.calls.length]).toEqual([settled, calls]);
+      expect(w.snapshot()).toEqual(settled);
     }));
 
   test("without the service, status shows the rest and reconcile leaves the stamp for later", () =>
@@ -130,7 +136,7 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
 test("a broken entry is named, and spoils only itself", () =>
   withWorld({ prds: 1 }, async (w) => {
     expect((await w.ok("status")).stdout).toContain("No run is booked");
-    expect((await w.fails("status", "--night", "yesterday")).stderr).toContain("YYYY-MM-DD");
+    expect((await w.fails("status", "--night", "someday")).stderr).toContain("2027-01-14");
     await w.book(w.ids);
     w.now = MORNING;
     w.writeLedger({ [`${NIGHT}/077.md`]: "<<<<<<< HEAD\n" });

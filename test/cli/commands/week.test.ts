@@ -60,7 +60,7 @@ test.each(TRACKER_KINDS)(
         w.advance(9);
       }
 
-      expect((await w.json("status")).runs).toEqual([]);
+      expect((await w.json("status")).runs.map(({ prd, standing }) => [prd, standing])).toEqual([[w.id(3), "halted"]]);
       const { prds } = await w.json("queue");
       expect(prds.map(({ id, reasons }) => [id, reasons.map(({ code }) => code)])).toEqual([
         [w.id(3), ["no-ready-slices"]],

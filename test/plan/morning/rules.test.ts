@@ -2,11 +2,8 @@ import { describe, expect, test } from "vitest";
 import { settleEntry } from "../../../src/apply/reconcile.ts";
 import { parseLedger, withAuthor } from "../../../src/ledger/format.ts";
 import { UNASKED } from "../../../src/plan/existing.ts";
-import { byUrgency } from "../../../src/plan/morning/attention.ts";
-import { describeRun } from "../../../src/plan/morning/run.ts";
 import { runState } from "../../../src/plan/morning/state.ts";
 import { planReconcile } from "../../../src/plan/replay.ts";
-import { renderStatus } from "../../../src/views/status.ts";
 import { entryText, NIGHT, REPO_URL, SLOTS } from "../../kit/fixtures.mjs";
 
 function planReplays(entries, prds, now, claims = "commits", untouched = undefined) {
@@ -37,7 +34,8 @@ test.each([
   [{ claim: "in-progress" }, 361, "stuck"],
   [{ slot: "-" }, 600, "stuck"],
   [DONE, 1, "done"],
-  [{ claim: "done" }, 1, "done"],
+  [{ claim: "done", "slices-closed": "#01" }, 1, "done"],
+  [{ claim: "done", outcome: "success" }, 1, "halted"],
   [{ outcome: "halt-3a" }, 1, "halted"],
   [{ outcome: "halt-3d", pr: PR }, 1, "halted"],
   [{ outcome: "refusal-1d" }, 1, "halted"],
@@ -47,33 +45,6 @@ test.each([
   [{ outcome: "gave-up" }, 1, "halted"],
 ])("%j, %i minutes after its slot, is %s", (fields, minutes, state) => {
   expect(runState(entry(fields), after(minutes))).toBe(state);
-});
-
-test("runs are ordered by the attention that they need", () => {
-  const pull = { number: 90, url: PR, state: "open", body: "" };
-  const done = (verifyAfter, more) => ({
-    ...{ entry: entry({ ...DONE, "slices-closed": "#01" }), state: "done", pull, ci: "passed" },
-    prd: prd({ slices: [slice("01", { verifyAfter }), slice("02", { verifyAfter: "staging" })] }),
-    ...more,
-  });
-  const runs = [
-    { entry: entry(), state: "waiting" },
-    done("staging", { ci: "failed" }),
-    done("ci"),
-    { entry: entry(HALTED), state: "halted" },
-    { entry: entry(), state: "missed" },
-    done("local-run"),
-    done("staging"),
-    done("ci", { pull: { ...pull, body: "Text\r\n## ⚠️ Integration review failed\r\n" } }),
-  ].map(describeRun);
-  expect(runs.sort(byUrgency).map(({ attention }) => attention)).toEqual(
-    "integration-review staging local-run no-result halted ci red-ci none".split(" "),
-  );
-});
-
-test("a pushed branch with no PR is a result", () => {
-  const run = describeRun({ entry: entry({ ...DONE, pr: "feature/001-one" }), state: "done" });
-  expect(run.pr).toEqual({ url: "feature/001-one", state: "branch", ci: "none" });
 });
 
 describe("replays", () => {
@@ -123,16 +94,4 @@ describe("replays", () => {
     const [change] = settleEntry(state, plan(state.entries).replays[0], "2027-01-15");
     expect(change.after).toBe(`${text}reconciled: 2027-01-15\r\n`);
   });
-});
-
-test("a night fits 80 columns, whatever its texts", () => {
-  const facts = SLOTS.map((slot) => ({
-    entry: entry({ ...HALTED, slot, rca: `|${`\n  ${"long ".repeat(40)}`.repeat(9)}` }),
-    prd: prd({ title: "title ".repeat(40) }),
-    state: "halted",
-  }));
-  const lines = renderStatus({ runs: facts.map(describeRun), broken: [], unchecked: [], timezone: "UTC" });
-  expect(lines[0]).toBe("Night of Thu 14 Jan: 6 halted");
-  expect(lines.filter((line) => line.length > 80)).toEqual([]);
-  expect(lines.join("\n")).toContain("5 more lines");
 });

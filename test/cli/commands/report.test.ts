@@ -1,0 +1,127 @@
+import { readFileSync } from "node:fs";
+import Ajv from "ajv";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import which from "which";
+import { MORNING } from "../../kit/fixtures.mjs";
+import { World, withWorld } from "../../kit/world.mjs";
+import { LOCAL, mixedNight, nightFiles, pastNights, QUESTION, SHOP } from "./morning-nights.mjs";
+
+const schema = (name) => JSON.parse(readFileSync(`schemas/${name}.schema.json`, "utf8"));
+const ajv = new Ajv({ schemas: [schema("common"), schema("status")] });
+const isReport = ajv.compile(schema("report"));
+const executablePath = ["chromium", "chromium-browser"]
+  .map((name) => which.sync(name, { nothrow: true }))
+  .find(Boolean);
+
+const MARKUP = `"><img src=x onerror=alert(1)></script>${"x".repeat(200)}`;
+
+describe("fifty nights", () => {
+  let w: World;
+  beforeAll(async () => {
+    w = await World.create({ prds: SHOP, files: LOCAL, now: MORNING });
+    const odd = {
+      id: "099",
+      title: MARKUP,
+      outcome: "halt-3d",
+      pr: "javascript:alert(1)//pull/7",
+      rca: `|\n  ${MARKUP}\n  ${MARKUP}`,
+    };
+    const { "2027-01-14/099.md": entry } = nightFiles([odd]);
+    w.writeLedger({ ...pastNights(w, 50), ...mixedNight(w), "2027-01-14/099.md": entry });
+  });
+  afterAll(() => w.close());
+
+  test("are counted with PRs read by the page", async () => {
+    const report = await w.json("report", "--since", "1y");
+    expect(isReport(report), ajv.errorsText(isReport.errors)).toBe(true);
+    expect(report.totals).toMatchObject({
+      runs: 307,
+      merged: 210,
+      open: 5,
+      closed: 30,
+      halted: 32,
+      missed: 31,
+      dollars: 552.45,
+    });
+    expect(w.github.requests.filter((line) => /pulls(\/\d+)?$/.test(line)).length).toBeLessThan(12);
+    expect((await w.ok("report", "--since", "1d")).stdout).toMatch(
+      /7 runs in 1 night.*0 merged, 5 open.*the machine slept/s,
+    );
+  });
+
+  test("the page replaces no other file", async () => {
+    expect((await w.fails("report", "--html", "README.md")).stderr).toContain("not a page of afk report");
+    expect(w.read("README.md")).toBe("# The shop\n");
+  });
+
+  test.for(["light", "dark"])("the page works on a phone, in %s", async (colorScheme, { skip }) => {
+    skip(!executablePath, "Chromium is not installed");
+    await w.ok("report", "--html", "../page.html");
+    const browser = await chromium.launch({ executablePath, env: { HOME: w.root } });
+    try {
+      const page = await browser.newPage({ viewport: { width: 375, height: 667 }, colorScheme, offline: true });
+      const requests = [];
+      page.on("request", (request) => requests.push(request.url()));
+      await page.goto(`file://${w.root}/page.html`);
+      expect(await page.getByRole("article", { name: "017 VAT on invoices" }).innerText()).toContain(QUESTION);
+      expect(await page.getByRole("article", { name: "099" }).innerText()).toContain(MARKUP);
+      expect([requests.length, await page.locator("img, script").count()]).toEqual([1, 0]);
+      const targets = await page.locator("a").evaluateAll((links) => links.map((link) => link.getAttribute("href")));
+      expect(targets.filter((href) => !/^(https:\/\/|#run-)/.test(href))).toEqual([]);
+
+      await page.keyboard.press("Tab");
+      await page.keyboard.press("Enter");
+      expect(await page.locator("article:focus h3").innerText()).toMatch(/^(012|099)/);
+      for (const summary of await page.locator("summary").all()) await summary.press("Enter");
+      expect(await page.getByRole("row").count()).toBe(31);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+
+      const { background, weakest } = await page.evaluate(contrasts);
+      expect([background < 0.1, weakest > 4.5]).toEqual([colorScheme === "dark", true]);
+    } finally {
+      await browser.close();
+    }
+  });
+});
+
+/** Runs in the page: its background's luminance, and the lowest contrast of any text, as WCAG defines them. */
+function contrasts() {
+  const luminance = (colour) =>
+    colour
+      .match(/\d+/g)
+      .map((byte) => byte / 255)
+      .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
+      .reduce((sum, part, index) => sum + part * [0.2126, 0.7152, 0.0722][index], 0);
+  const behind = (element) => {
+    const colour = getComputedStyle(element).backgroundColor;
+    return colour.startsWith("rgb(") ? luminance(colour) : behind(element.parentElement);
+  };
+  const ratios = [...document.querySelectorAll("body :not(:empty)")].map((element) => {
+    const pair = [luminance(getComputedStyle(element).color), behind(element)].map((value) => value + 0.05);
+    return Math.max(...pair) / Math.min(...pair);
+  });
+  return { background: behind(document.body), weakest: Math.min(...ratios) };
+}
+
+test("/afk-worker's runs on GitHub count although the ledger has no result, and its log stays out", () =>
+  withWorld({ tracker: "github", prds: 3 }, async (w) => {
+    expect((await w.ok("report")).stdout).toContain("There are no runs");
+    const [merged, halted, silent] = w.ids;
+    await w.book(w.ids);
+    expect((await w.json("report")).totals.runs).toBe(0);
+    w.now = MORNING;
+    w.worker.succeed(merged);
+    w.worker.halt(halted);
+    w.service.logs[w.worker.fire(silent)] = "A private line";
+    await w.ok("reconcile", "-y");
+    w.worker.merge(merged);
+    expect((await w.ok("status", silent)).stdout).toContain("A private line");
+    expect((await w.json("report", "--html", "page.html")).totals).toMatchObject({
+      runs: 3,
+      merged: 1,
+      halted: 1,
+      missed: 1,
+    });
+    expect(w.read("page.html")).not.toContain("A private line");
+  }));

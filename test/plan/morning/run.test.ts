@@ -1,0 +1,138 @@
+import { describe, expect, test } from "vitest";
+import { gistOf } from "../../../src/plan/morning/gist.ts";
+import { planMerges } from "../../../src/plan/morning/merges.ts";
+import { byUrgency } from "../../../src/plan/morning/standing.ts";
+import { after, checks, DONE, entry, OWN, PR, prd, pull, run, slice } from "./facts.mjs";
+
+const BY_HAND = "gh pr checkout 90";
+const AGAIN = "afk run 001";
+const two = prd({ slices: [slice("01"), slice("02")] });
+const open = (more) => run(DONE, { pull: pull(), checks: checks("passed"), ...more });
+
+describe("an open PR", () => {
+  test.each([
+    [{}, "ready", `gh pr merge ${PR}`],
+    [{ checks: checks("none") }, "ready", `gh pr merge ${PR}`],
+    [{ checks: checks("none", { incomplete: true }) }, "unverified", BY_HAND],
+    [{ checks: checks("pending") }, "ci-pending", "gh pr checks 90 --watch"],
+    [{ checks: checks("failed"), bookable: ["red-ci"] }, "red-ci", AGAIN],
+    [{ checks: checks("failed"), bookable: ["slices"] }, "red-ci", BY_HAND],
+    [{ conflictsWithBase: true, bookable: ["conflict"], habits: { runner: "routines" } }, "conflict", "afk init 001"],
+    [
+      { comments: 2, bookable: ["review"], habits: { runner: "routines", hasSelection: true } },
+      "review",
+      "afk init 001 --force",
+    ],
+    [{ prd: two, bookable: ["slices"] }, "partial", AGAIN],
+    [{ pull: pull({ draft: true }) }, "unverified", BY_HAND],
+    [{ pull: pull({ body: "Text\r\n## ⚠️ Integration review failed\r\n" }) }, "verify", BY_HAND],
+    [{ prd: prd({ slices: [slice("01", { verifyAfter: "staging" })] }) }, "verify", BY_HAND],
+    [{ after: { prd: "002", number: 89, why: "stack" } }, "behind", undefined],
+  ])("with %j is %s", (facts, standing, next) => {
+    expect(open(facts)).toMatchObject({ state: "done", standing, next });
+  });
+
+  test("red and partial rank above green", () => {
+    const runs = [open(), open({ prd: two }), open({ checks: checks("failed") })];
+    expect(runs.sort(byUrgency).map(({ standing }) => standing)).toEqual(["red-ci", "partial", "ready"]);
+  });
+
+  test("holds the slices of the earlier runs on it", () => {
+    const facts = { prd: two, pull: pull(), checks: checks("passed"), earlier: [entry(DONE)] };
+    expect(run({ ...DONE, "slices-closed": "#2" }, facts)).toMatchObject({
+      partial: false,
+      left: [],
+      standing: "ready",
+    });
+  });
+
+  test("is no longer checked once somebody has pushed to it", () => {
+    const checkedAt = (sha) => run({ ...DONE, checked: "abc" }, { pull: pull({ sha }) }).checked;
+    expect([checkedAt("abc"), checkedAt("def")]).toEqual(["abc", undefined]);
+  });
+});
+
+describe("a run with no outcome", () => {
+  const working = { claim: "in-progress" };
+  const dead = { state: "dead", unattended: true, closes: after(720) };
+
+  test.each([
+    ["waits out a limit for hours", { ...OWN, ...working }, { state: "paused" }, 500, "running", "paused"],
+    ["is late", OWN, { state: "armed", closes: after(720) }, 200, "waiting", "late"],
+    ["has no afk work, before its slot", OWN, dead, -60, "waiting", "unattended"],
+    ["has no afk work, in its window", OWN, dead, 200, "waiting", "unattended"],
+    ["has no afk work, after its window", OWN, dead, 800, "missed", "missed"],
+    ["lost its process", { ...OWN, ...working }, dead, 10, "stuck", "unattended"],
+    ["has a session that is over", working, { state: "ended" }, 10, "stuck", "stuck"],
+    ["has a session that lives", working, { state: "running" }, 10, "running", "running"],
+    ["was refused at its slot", {}, { state: "ended" }, 5, "missed", "missed"],
+  ])("that %s", (_, fields, sighting, minutes, state, standing) => {
+    expect(run(fields, { sighting, now: after(minutes) })).toMatchObject({ state, standing });
+  });
+
+  test("is called a teammate's only while that keeps the user from reconciling it", () => {
+    expect(run({}, { mine: false }).reason).toContain("teammate");
+    expect(run({ claim: "tracking", reconciled: "2027-01-15" }, { mine: false }).reason).toBe(
+      "No worker took the claim.",
+    );
+  });
+});
+
+test("a success is believed only with a PR or a commit", () => {
+  const bare = { ...OWN, claim: "done", outcome: "success" };
+  expect(run(bare)).toMatchObject({ state: "halted", reason: expect.stringContaining("no PR and no commit") });
+  expect(run({ ...bare, pr: "feature/001-work" }, { isEmpty: true }).state).toBe("halted");
+  expect(run(bare, { branch: "feature/001-work" })).toMatchObject({
+    ...{ state: "done", standing: "no-pr", next: "gh pr create --head feature/001-work" },
+    pr: { state: "branch" },
+  });
+});
+
+test("with two questions, the command names a slice", () => {
+  const halts = two.slices.map((slice) => ({ entry: entry(), slice, question: `What of ${slice.id}?` }));
+  expect(run({ outcome: "halt-3d" }, { halts })).toMatchObject({
+    ...{ standing: "question", question: "What of 01?\n\nWhat of 02?" },
+    next: 'afk answer 001 01 "…"',
+  });
+});
+
+test.each([
+  ["Only a cause.", "Only a cause."],
+  ["## Halt RCA\n\nNo rate.\nTried a.\nTried b.\nWhich rate?", "No rate.\nWhich rate?"],
+  [
+    "No rate.\nTried a.\n\nShould the rate follow\nthe buyer?\n\n- yes\n- no\n\nThanks.",
+    "No rate.\nShould the rate follow\nthe buyer?\n- yes\n- no",
+  ],
+  ["No rate.\nTried a.\n\n1. Which rate?\n2. Rounded how?", "No rate.\n1. Which rate?\n2. Rounded how?"],
+  ["No key.\nGET /a?b=1 gave 401.\nTried x ? y : z.\nAdd the key to CI.", "No key.\nAdd the key to CI."],
+  ["没有税率。\n试过了。\n用哪个国家的税率？", "没有税率。\n用哪个国家的税率？"],
+])("the gist of %j", (report, gist) => {
+  expect(gistOf(report)).toBe(gist);
+});
+
+describe("the order to merge in", () => {
+  const facts = (id, conflicts = [], base = "main") => ({
+    ...{ entry: { id }, conflicts },
+    pull: pull({ number: Number(id), branch: id, base }),
+  });
+
+  test("puts a base before what is stacked on it, whatever their numbers", () => {
+    const { order, after } = planMerges([facts("1", [], "2"), facts("2", [], "3"), facts("3")], () => true);
+    expect([order, after.get("1"), after.has("3")]).toEqual([
+      ["3", "2", "1"],
+      { prd: "2", number: 2, why: "stack" },
+      false,
+    ]);
+  });
+
+  test("lets as many in as it can before the first conflict", () => {
+    const { order, after } = planMerges([facts("1", ["2", "3"]), facts("2", ["1"]), facts("3", ["1"])], () => true);
+    expect([order, [...after.keys()]]).toEqual([["2", "3", "1"], ["1"]]);
+  });
+
+  test("a PR that is not ready holds up its stack, and not its rival", () => {
+    const runs = [facts("1", ["2"]), facts("2", ["1"]), facts("3", [], "1")];
+    const { order, after } = planMerges(runs, ({ entry }) => entry.id !== "1");
+    expect([order, [...after.keys()]]).toEqual([["2"], ["3"]]);
+  });
+});

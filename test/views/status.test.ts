@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { widthOf } from "../../src/views/layout.ts";
+import { renderStatus } from "../../src/views/status.ts";
+import { renderRun } from "../../src/views/status-run.ts";
+import { EVENING, NIGHT, SLOTS, ZONE } from "../kit/fixtures.mjs";
+import { after, entry, OWN, prd, run, slice } from "../plan/morning/facts.mjs";
+
+const score = { toMerge: 0, needYou: 2, missed: 0, underWay: 0, booked: 0, over: 0, halted: 0, unknown: 0 };
+const reportOf = (runs) => ({
+  ...{ repo: "acme/shop", at: EVENING, timezone: ZONE, runs, nights: [{ night: NIGHT, score }] },
+  ...{ mergeOrder: [], toReconcile: 0, broken: [], unchecked: [] },
+});
+
+test.each([
+  ["words", "a long question ".repeat(20)],
+  ["one word", "x".repeat(300)],
+  ["Chinese", "发票上的增值税".repeat(30)],
+  ["an indented line", `    ${"code ".repeat(40)}`],
+])("%s fit 80 columns, and a question loses nothing", (_, text) => {
+  const halts = [{ entry: entry(), slice: slice("01"), question: `${text}?` }];
+  const asking = run({ outcome: "halt-3d", id: "a-folder-with-a-long-name" }, { halts, prd: prd({ title: text }) });
+  const report = reportOf([asking]);
+  for (const lines of [renderStatus(report), renderRun(asking, report, [text])]) {
+    expect(lines.filter((line) => widthOf(line) > 80)).toEqual([]);
+    expect(lines.join("").replace(/\s/g, "")).toContain(`${text.replace(/\s/g, "")}?`);
+  }
+});
+
+test("a slot after midnight has its own date", () => {
+  const booked = [SLOTS[0], SLOTS[3]].map((slot) => run({ slot }, { now: after(-120) }));
+  expect(renderStatus(reportOf(booked)).slice(2)).toEqual([
+    "… 001  One  starts 20:07",
+    "… 001  One  starts Fri 15 Jan 02:07",
+  ]);
+});
+
+test("a dead afk work is explained once", () => {
+  const sighting = { state: "dead", unattended: true, reason: "afk work is not running." };
+  const lines = renderStatus(
+    reportOf([SLOTS[0], SLOTS[1]].map((slot) => run({ ...OWN, slot }, { sighting, now: after(-120) }))),
+  );
+  expect(lines.slice(2).map((line) => line.trim())).toEqual([
+    "✗ 001  One  booked for 20:07, but will not start",
+    "afk work is not running.",
+    "afk work",
+    "✗ 001  One  booked for 22:07, but will not start",
+  ]);
+});
