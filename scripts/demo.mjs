@@ -37,7 +37,8 @@ async function handOver(w, suggestions) {
   await heading("Your turn");
   narrate("This opens a shell in the demo's repo, with the same stand-ins:");
   console.log(`\n  ${typed(writeShell(w))}\n`);
-  for (const [command, what] of Object.entries(suggestions)) console.log(`    ${command.padEnd(18)}${what}`);
+  const width = Math.max(...Object.keys(suggestions).map(({ length }) => length));
+  for (const [command, what] of Object.entries(suggestions)) console.log(`    ${command.padEnd(width)}  ${what}`);
   narrate("Nothing of the demo is still running. To remove its files:");
   console.log(`\n  rm -rf ${typed(w.root)}`);
 }

@@ -53,6 +53,7 @@ async function firstMorning(w) {
   quote(`${colours.bold(title)}\n\n${body.replace(/<!--.*?-->\n*/gs, "")}`, colours.dim("│"));
   narrate(`You merge ${mergeReady(w)}, and pull. The question takes one command.`);
   await afk(w, "answer", vat, ANSWER);
+  await afk(w, "reconcile", "--auto-approve");
 }
 
 async function secondEvening(w) {
@@ -71,6 +72,7 @@ async function secondMorning(w) {
   const check = ["--test", "--test-reporter=dot"];
   await echo(`node ${check.join(" ")}`);
   if ((await attached(w, process.execPath, check)) !== 0) throw new Error("The shop's tests failed.");
+  await afk(w, "report");
 }
 
 /** Resolves to the commands that are worth trying afterwards. */
@@ -96,6 +98,7 @@ export async function play(w) {
   return {
     [`afk run ${encore}`]: "build one more PRD now, in front of you",
     [`afk logs ${w.ids[1]}`]: "read the test that failed, and its repair",
+    "afk report --html nights.html": "both nights as one page",
     "git log --stat": "see what the agent wrote",
   };
 }

@@ -6,6 +6,8 @@ const [root, ...args] = process.argv.slice(2);
 const w = await restore(root);
 process.on("exit", () => {
   w.stop();
+  // The next shell's clock goes on from here.
+  w.advance(process.uptime() / 3600);
   save(w);
 });
 // Ctrl-C is for the shell and what it runs.
