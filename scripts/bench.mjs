@@ -4,12 +4,13 @@ import { cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { online, past, queue, start } from "./bench/evening.mjs";
 import { flood, run, wait } from "./bench/night.mjs";
+import { report } from "./bench/report.mjs";
 import { halt, ranges, requests } from "./bench/scale.mjs";
 import { relay } from "./bench/sealed.mjs";
 import { closeWorlds, figure } from "./bench/timing.mjs";
 import { root } from "./schemas.mjs";
 
-const MEASURES = { start, queue, past, online, run, wait, flood, requests, halt, ranges, relay };
+const MEASURES = { start, queue, past, online, run, wait, flood, requests, halt, ranges, report, relay };
 
 const USAGE = `Usage: npm run bench -- [NAME…] [--rounds N]
 

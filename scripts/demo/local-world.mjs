@@ -55,16 +55,17 @@ export async function settleSandbox(w) {
 
 /** Moves the clock to a booking's slot, and prints what the background `afk work` logs until the run is over. */
 export async function passSlot(w, { id, request }) {
-  const stateOf = () => w.bookings().find((booking) => booking.id === id).state;
+  const stateOf = () => JSON.parse(readFileSync(w.statePath("bookings", `${id}.json`), "utf8")).state;
   let shown = w.workLog().length;
   w.now = request.slot;
   await w.until(`the run of ${request.prd} starts`, () => stateOf() !== "armed");
   for (let isOver = false; !isOver; ) {
     await w.until(`the run of ${request.prd} goes on`, () => w.workLog().length > shown);
-    const news = w.workLog().slice(shown);
-    shown += news.length;
-    process.stdout.write(news.replace(TIMETABLE, "").replace(/^\d\d:\d\d|^[✓✗?]/gm, painted));
+    const added = w.workLog().slice(shown);
+    shown += added.length;
+    const news = added.replace(TIMETABLE, "");
+    process.stdout.write(news.replace(/^\d\d:\d\d|^[✓✗?]/gm, painted));
     isOver = /^[✓✗?]/m.test(news);
-    if (stateOf() === "started") w.advance(STEP_HOURS);
+    if (news && !isOver) w.advance(STEP_HOURS);
   }
 }
