@@ -7,13 +7,13 @@ import { loadSchemas, root, schemas } from "./schemas.mjs";
 
 const folder = `${root}src/generated`;
 
-/** Each validator's name, with its schema. */
+/** Each validator's name, with that of its schema. */
 const VALIDATED = {
-  isSelectionFile: "selection.schema.json",
-  isSettingsFile: "settings.schema.json",
-  isLocalRequest: "local.schema.json",
-  isPlan: "plan.schema.json",
-  isRecord: "record.schema.json",
+  isSelectionFile: "selection",
+  isSettingsFile: "settings",
+  isLocalRequest: "local",
+  isPlan: "plan",
+  isRecord: "record",
 };
 
 const titleOf = (id) => schemas.find(({ $id }) => $id === id).title;
@@ -24,13 +24,13 @@ export async function generate() {
   const options = { cwd: `${root}schemas/`, bannerComment: "", ignoreMinAndMaxItems: true };
   writeFileSync(`${folder}/schemas.ts`, await compile({ anyOf: documents }, "AfkDocument", options));
 
-  const declarations = Object.entries(VALIDATED).map(
-    ([name, id]) => `export const ${name}: import("ajv").ValidateFunction<import("./schemas.ts").${titleOf(id)}>;\n`,
-  );
-  writeFileSync(`${folder}/validators.d.ts`, declarations.join(""));
-
-  // Compiled here because compiling at start-up costs more than the rest of a plan.
-  const contents = standalone(loadSchemas({ code: { source: true, esm: true } }), VALIDATED);
-  const outfile = `${folder}/validators.js`;
-  await build({ stdin: { contents, resolveDir: root }, bundle: true, format: "esm", platform: "node", outfile });
+  // Compiled here because compiling at start-up costs more than the rest of a plan. A command loads only those it needs.
+  const ajv = loadSchemas({ code: { source: true, esm: true } });
+  for (const [name, file] of Object.entries(VALIDATED)) {
+    const id = `${file}.schema.json`;
+    const type = `import("ajv").ValidateFunction<import("./schemas.ts").${titleOf(id)}>`;
+    writeFileSync(`${folder}/${file}.d.ts`, `export const ${name}: ${type};\n`);
+    const stdin = { contents: standalone(ajv, { [name]: id }), resolveDir: root };
+    await build({ stdin, bundle: true, format: "esm", platform: "node", outfile: `${folder}/${file}.js` });
+  }
 }

@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { at } from "../core/json.ts";
+import { isRecord } from "../generated/record.js";
 import type { ApplyRecord } from "../generated/schemas.ts";
-import { isRecord } from "../generated/validators.js";
 import { decodeLeniently } from "../git/files.ts";
 import { migrateRecord } from "./migrations.ts";
 

@@ -4,8 +4,8 @@ import writeFileAtomic from "write-file-atomic";
 import { migratePlan } from "../apply/migrations.ts";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
+import { isPlan } from "../generated/plan.js";
 import type { Plan } from "../generated/schemas.ts";
-import { isPlan } from "../generated/validators.js";
 import { SAVED_PLAN } from "../git/checks.ts";
 import { decodeLeniently } from "../git/files.ts";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HOUR, MINUTE } from "../../src/core/time.ts";
-import { isPlan } from "../../src/generated/validators.js";
+import { isPlan } from "../../src/generated/plan.js";
 import { planDestroy } from "../../src/plan/destroy.ts";
 import { departures } from "../../src/plan/saved.ts";
 import { at, Evening } from "../kit/evening.mjs";

@@ -2,7 +2,7 @@ import selectionSchema from "../../../schemas/selection.schema.json" with { type
 import schema from "../../../schemas/settings.schema.json" with { type: "json" };
 import { fold } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
-import { isSettingsFile } from "../../generated/validators.js";
+import { isSettingsFile } from "../../generated/settings.js";
 import { SELECTION_FILE } from "../files.ts";
 import { SELECTION_FORMAT } from "../selection/format.ts";
 import type { Format, Shape } from "../yaml/format.ts";

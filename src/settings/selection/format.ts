@@ -4,7 +4,7 @@ import settingsSchema from "../../../schemas/settings.schema.json" with { type: 
 import { fold } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
-import { isSelectionFile } from "../../generated/validators.js";
+import { isSelectionFile } from "../../generated/selection.js";
 import { SETTINGS_FILE } from "../files.ts";
 import type { Format, Shape } from "../yaml/format.ts";
 import { MAX_PRDS } from "./keys.ts";

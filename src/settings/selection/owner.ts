@@ -6,14 +6,20 @@ type Clone = Pick<Repo, "git" | "email">;
 
 /** The author of a file's last commit, as written and as .mailmap gives it. Nobody where it has changed since. */
 async function authorOf({ git }: Clone, file: string): Promise<string[]> {
-  const path = `:(literal)${file}`;
-  const [isChanged, commit] = await Promise.all([
-    isUncommitted(git, file),
-    git.attempt(["log", "-1", "--no-show-signature", "--no-follow", "--format=%aE%n%ae%n%D", "--", path]),
+  if (await isUncommitted(git, file)) return [];
+  const format = "--format=%aE%n%ae%n%D";
+  const commit = await git.attempt([
+    "log",
+    "-1",
+    "--no-show-signature",
+    "--no-follow",
+    format,
+    "--",
+    `:(literal)${file}`,
   ]);
   const [mapped, written, decorations = ""] = commit.text.toLowerCase().split("\n");
   // The oldest commit of a shallow clone seems to have added every file.
-  const isKnown = !isChanged && commit.ok && !/\bgrafted\b/.test(decorations);
+  const isKnown = commit.ok && !/\bgrafted\b/.test(decorations);
   return isKnown && mapped && written ? [mapped, written] : [];
 }
 
@@ -22,6 +28,8 @@ export async function ownerOf(
   repo: Clone,
   { file, owner }: Pick<Selection, "file" | "owner">,
 ): Promise<string | undefined> {
-  const [mine, theirs] = await Promise.all([repo.email(), owner ? [owner.toLowerCase()] : authorOf(repo, file)]);
+  const theirs = owner ? [owner.toLowerCase()] : await authorOf(repo, file);
+  if (theirs.length === 0) return undefined;
+  const mine = await repo.email();
   return mine && theirs.includes(mine) ? undefined : theirs[0];
 }
