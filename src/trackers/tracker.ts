@@ -23,6 +23,8 @@ export interface ReadOptions {
   own: boolean;
   /** Ids as a user types them. A tracker may then leave out other PRDs, except those that block these. */
   only?: string[];
+  /** With `only`: the caller needs just their states and claims, so a tracker may leave out slices and text. */
+  claimsOnly?: boolean;
 }
 
 export interface TrackerReader {

@@ -42,7 +42,7 @@ test("origin's files are read whatever is checked out, and one note names what d
   expect([checkout.list(".scratch/none"), await checkout.history(PRD)]).toEqual([[], ["\uFEFFpushed\r\n"]]);
   expect(await refusal(checkout.commit([], "Claim"))).toContain("does not write");
   expect(await repo.noteOnDifference(".scratch")).toBe(
-    `The tracker is read from origin/main, and your checkout differs in .scratch/new/PRD.md, ${PRD}.`,
+    `The tracker is read from origin/main, and your checkout differs in .scratch/new/PRD.md, ${PRD}. A worker sees only what is pushed to main.`,
   );
 });
 

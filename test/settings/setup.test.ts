@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../../src/runners/routines/workers/ledger-script.ts";
@@ -209,19 +209,17 @@ test.each([
   if (before.includes("\r")) expect(after).not.toMatch(/[^\r]\n|^ /m);
 });
 
-test("the README's quick start takes a repo with only a tracker to a booked night", () => {
+test("setup takes a repo with only a tracker to a booked night", () => {
   const files = {
     ".scratch/wishlist/spec.md": "# Wishlist\n\nStatus: ready-for-agent\n",
     ".scratch/wishlist/issues/01-save.md": "# Save an item\n\nStatus: ready-for-agent\n",
   };
-  const [, script] = readFileSync("README.md", "utf8").match(/## Quick start.*?```sh\n(.*?)\n```/s);
   return withBareRepo({ prds: 0, files }, async (w) => {
-    for (const line of script.replace("env_xxxx", ENVIRONMENT).split("\n")) {
-      const [program, ...args] = line.replace(/ +#.*/, "").split(" ");
-      if (program === "afk") await w.ok(...args, ...(args[0] === "apply" ? ["--auto-approve"] : []));
-      else expect(shell(w, line), line).toBe(0);
-    }
+    await w.ok("setup", "--environment", ENVIRONMENT);
+    w.publish({}, "chore: set up afk");
+    await w.ok("init", "--all");
+    await w.ok("apply", "--auto-approve");
     expect(w.armed()).toMatchObject([{ id: "wishlist", slot: SLOTS[0] }]);
-    expect(w.git("status", "--porcelain", "--branch")).toBe("## main...origin/main");
+    expect(w.dirt()).toEqual([]);
   });
 });

@@ -13,7 +13,7 @@ export interface Family {
 }
 
 /** An outsider's issue gives none of its words, or with the ready label those that the person who set it could see. */
-export function believed(source: Source, issue: Issue, home: string): Issue {
+export function believed(source: Pick<Source, "labels">, issue: Issue, home: string): Issue {
   if (!issue.byOutsider) return issue;
   if (issue.repo === home && isBelieved(source, issue)) return { ...issue, body: visibleText(issue.body) };
   return { ...issue, title: nameOf(issue, home), body: "" };

@@ -12,7 +12,7 @@ import type { Tracker } from "../tracker.ts";
 import { readEach } from "./each.ts";
 import { issuesOf } from "./issues.ts";
 import { rolesIn } from "./labels.ts";
-import { readPrds } from "./read.ts";
+import { readClaims, readPrds } from "./read.ts";
 import { withClaims, withResults } from "./runs.ts";
 import { openSource, threadsOf } from "./source.ts";
 import { isAtHome, issueWriter } from "./write.ts";
@@ -60,9 +60,10 @@ export function gitHubTracker(
         now: api.clock.now(),
       }),
 
-    async read({ own, only }) {
+    async read({ own, only, claimsOnly }) {
       if (only?.length === 0) return [];
       threads = threadsOf(issues);
+      if (only && claimsOnly) return readClaims({ issues, threads, labels, terminal }, only);
       return readPrds(await openSource({ issues, threads, labels, terminal, own }), only);
     },
 

@@ -13,7 +13,7 @@ const BY_PRIORITY: Role[] = [
 ];
 
 /** As `fold` spells them. */
-const SET_ASIDE = ["wontfix", "onhold", "duplicate"];
+const SET_ASIDE = ["wontfix", "onhold", "duplicate", "paused", "parked", "deferred", "postponed"];
 
 /** The roles that an issue's labels stand for, the deciding one first. GitHub ignores case in label names. */
 export function rolesIn(names: string[], labels: Labels): Role[] {

@@ -1,6 +1,6 @@
 import { oneLine } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
-import { isClaim, type Prd, unlistedPrd } from "../../model/prd.ts";
+import { isClaim, type Prd, type PrdBlocker, unlistedPrd } from "../../model/prd.ts";
 import { prdBlockersOf, sliceBlockersOf } from "../blocked-by.ts";
 import { markIn, threadOf } from "../comments.ts";
 import { mentionsIn, mentionWarnings } from "../mentions.ts";
@@ -23,7 +23,7 @@ const headOf = ({ number, title, url }: Issue) => ({
   issue: number,
 });
 
-function stateOf({ labels }: Source, issue: Issue): Pick<Prd, "role" | "state" | "hold"> {
+function stateOf({ labels }: Pick<Source, "labels">, issue: Issue): Pick<Prd, "role" | "state" | "hold"> {
   const [role] = rolesIn(issue.labels, labels);
   const hold = holdIn(issue.labels, labels);
   if (role && (isClaim(role) || !hold || hold === labels[role])) return { role, state: labels[role], hold };
@@ -36,12 +36,20 @@ const unapproved = ({ labels }: Source, { url }: Issue): Reason => ({
   fix: `Read ${url}, and add that label if an agent may act on it`,
 });
 
-export const closedPrd = (source: Source, issue: Issue): Prd => ({
-  ...unlistedPrd(String(issue.number)),
-  ...headOf(believed(source, issue, issue.repo)),
-  state: "closed",
-  hold: "closed",
-});
+/** Its title, state and claim, with no slices. */
+export async function barePrd(source: Pick<Source, "labels" | "threads">, issue: Issue): Promise<Prd> {
+  const prd = { ...unlistedPrd(String(issue.number)), ...headOf(believed(source, issue, issue.repo)) };
+  if (!issue.open) return { ...prd, state: "closed", hold: "closed" };
+  const state = stateOf(source, issue);
+  const mark = state.role === "scheduled" ? markIn(threadOf(await source.threads(issue))) : undefined;
+  return { ...prd, ...state, mark };
+}
+
+/** The label often stands beside a blocker that is written down, and then says nothing new. */
+function blockersOf({ labels }: Issue, named: PrdBlocker[]): PrdBlocker[] {
+  const label = labels.find((name) => /^(?:status\W+)?blocked$/i.test(name));
+  return named.length > 0 || !label ? named : [{ kind: "other", text: `its label ${oneLine(label)}` }];
+}
 
 export async function readPrd(source: Source, tree: Tree, issue: Issue): Promise<Prd> {
   const family = await readFamily(source, tree, issue);
@@ -62,7 +70,7 @@ export async function readPrd(source: Source, tree: Tree, issue: Issue): Promise
   const state = stateOf(source, parent);
   const head = {
     ...headOf(parent),
-    blockers: await link.ofPrd(tree, (isOwnSlice ? sliceBlockersOf : prdBlockersOf)(doc)),
+    blockers: blockersOf(parent, await link.ofPrd(tree, (isOwnSlice ? sliceBlockersOf : prdBlockersOf)(doc))),
   };
 
   function openPrd(name: string): string | undefined {

@@ -4,7 +4,7 @@ import { isOwnComment } from "../comments.ts";
 import { readEach } from "./each.ts";
 import type { Issue } from "./issues.ts";
 import { holdIn, rolesIn } from "./labels.ts";
-import { closedPrd, readPrd } from "./prd.ts";
+import { barePrd, readPrd } from "./prd.ts";
 import type { Source } from "./source.ts";
 import { readTree, type Tree } from "./tree.ts";
 
@@ -39,7 +39,7 @@ async function readNamed(source: Source, tree: Tree, number: number): Promise<Pr
     return tree.isPrd(open) || isSetAside ? readPrd(source, tree, open) : undefined;
   }
   const issue = await source.issues.get(number);
-  return issue && !issue.open && !issue.isPull ? closedPrd(source, issue) : undefined;
+  return issue && !issue.open && !issue.isPull ? barePrd(source, issue) : undefined;
 }
 
 async function readOnly(source: Source, tree: Tree, names: string[]): Promise<Prd[]> {
@@ -58,4 +58,17 @@ async function readOnly(source: Source, tree: Tree, names: string[]): Promise<Pr
 export async function readPrds(source: Source, only: string[] | undefined): Promise<Prd[]> {
   const tree = await readTree(source);
   return only ? readOnly(source, tree, only) : readAll(source, tree);
+}
+
+/** It lists nothing, so its cost does not grow with the tracker. */
+export async function readClaims(
+  source: Pick<Source, "issues" | "threads" | "labels" | "terminal">,
+  names: string[],
+): Promise<Prd[]> {
+  const numbers = [...numbersIn(names)].sort((a, b) => a - b);
+  const read = await readEach(source.terminal, "PRDs", numbers, async (number) => {
+    const issue = await source.issues.get(number);
+    return issue && !issue.isPull ? barePrd(source, issue) : undefined;
+  });
+  return [...read.values()].flatMap((prd) => prd ?? []);
 }

@@ -8,10 +8,26 @@ const REFERENCE = String.raw`(?:(?:https?://[^\s/]{1,100}/)?([\w.-]{1,100}/[\w.-
 const WRAPPING = String.raw`[*_<[( ]{0,6}(?:[^[\]\n#]{0,200}\]\()?`;
 
 const ANYWHERE = new RegExp(String.raw`(?<![\w.-])${REFERENCE}`);
+const PARENT_WORDS = [
+  "parent(?: (?:PRD|issue|epic|spec))?",
+  String.raw`(?:this is )?(?:part|child|sub-?issue|slice)(?: \d{1,3}(?:/\d{1,3})?)? of`,
+  // With no colon these begin ordinary sentences.
+  "(?:PRD|spec|epic|父级?(?: ?(?:issue|PRD|任务|议题))?)(?=[*_]{0,2} ?[:：])",
+].join("|");
 const PARENT_LINE = new RegExp(
-  `^[ >*_+-]{0,8}(?:parent(?: (?:PRD|issue|epic|spec))?|(?:part|child|sub-?issue) of)[*_]{0,2} ?[:：]?[*_ ]{0,4}(?:(?:the )?(?:PRD|issue|epic) ?)?${WRAPPING}${REFERENCE}`,
+  `^[ >*_+-]{0,8}(?:${PARENT_WORDS})[*_]{0,2} ?[:：]?[*_ ]{0,4}(?:(?:the )?(?:PRD|issue|epic|spec) ?)?${WRAPPING}${REFERENCE}`,
   "im",
 );
+const PARENT_HEADINGS = [
+  "Parent",
+  "Parent PRD",
+  "Parent issue",
+  "Parent spec",
+  "Part of",
+  "父 issue",
+  "父级",
+  "父任务",
+];
 const TASK = new RegExp(String.raw`^\s{0,40}(?:[-*+]|\d{1,4}[.)]) +\[[ x]\] +${WRAPPING}${REFERENCE}`, "i");
 const NOT_TASKS =
   /block|depend|prerequisite|related|see also|reference|out of scope|acceptance|parent|follow.?up|later/i;
@@ -27,9 +43,9 @@ function addressIn(text: string, pattern: RegExp, home: string): Address | undef
 
 /** The issue of this repo that it names as its parent. `/afk-worker` knows only the `## Parent` section. */
 export function namedParent({ body, repo, number }: Issue, own: boolean): number | undefined {
-  if (!/parent|(?:part|child|issue) of/i.test(body)) return undefined;
+  if (!/#\d|\/issues\/\d/.test(body)) return undefined;
   const doc = parseDocument(visibleText(body));
-  const headings = own ? ["Parent", "Parent PRD", "Parent issue", "Parent spec", "Part of"] : ["Parent"];
+  const headings = own ? PARENT_HEADINGS : ["Parent"];
   const [section] = headings.flatMap((heading) => sections(doc, heading));
   const named =
     (section && addressIn(prose(section.body), ANYWHERE, repo)) ??

@@ -18,7 +18,7 @@ export interface Tree {
 }
 
 /** An outsider's words count only where somebody with rights has marked the issue as ready. */
-export const isBelieved = ({ labels }: Source, issue: Issue): boolean =>
+export const isBelieved = ({ labels }: Pick<Source, "labels">, issue: Issue): boolean =>
   !issue.byOutsider || rolesIn(issue.labels, labels).includes("ready-for-agent");
 
 export async function readTree(source: Source): Promise<Tree> {

@@ -15,7 +15,7 @@ scenario(
   },
   async (w) => {
     const cwd = join(w.root, "lean");
-    w.originGit("config", "uploadpack.allowFilter", "true");
+    for (const key of ["allowFilter", "allowAnySHA1InWant"]) w.originGit("config", `uploadpack.${key}`, "true");
     w.git("clone", "--sparse", "--filter=blob:none", "--depth=1", ORIGIN, cwd);
     await w.book(w.ids, { cwd });
     expect(w.armed().map(({ id }) => id)).toEqual(w.ids);

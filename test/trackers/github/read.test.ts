@@ -199,3 +199,15 @@ test("a HITL label marks a slice", async () => {
   github.issue(2, "[AFK] Slice", { labels: ["ready-for-agent", "type: hitl"], parent: 1 });
   expect((await read())[0].slices[0].type).toBe("hitl");
 });
+
+test("claims alone are read with no listing", async () => {
+  const { github, tracker } = await bigTracker();
+  github.get(7).labels.push("scheduled");
+  github.comment(7, "Scheduled for 2027-01-15T01:07:00Z via /afk-fanout (routine trig_a).");
+  github.get(8).state = "closed";
+  expect(await tracker.read({ own: true, only: ["8", "7", "9999"], claimsOnly: true })).toMatchObject([
+    { id: "7", role: "scheduled", mark: { trigger: "trig_a" } },
+    { id: "8", role: "closed" },
+  ]);
+  expect(github.requests).toHaveLength(4);
+});

@@ -16,6 +16,12 @@ test.each([
   ["- **Parent**: [#10](https://github.com/acme/shop/issues/10)", true],
   ["Some words.\n\nPart of #10.", true],
   ["> Part of PRD #10", true],
+  ["This is part of #10.", true],
+  ["Slice 3 of #10", true],
+  ["**PRD:** #10", true],
+  ["Spec: https://github.com/acme/shop/issues/10", true],
+  ["## 父 issue\n\n#10", true],
+  ["PRD #10 touches this too", false],
   ["Part of acme/api#10", false],
   ["Part of the work is like #10", false],
   ["This is not part of #10", false],
@@ -117,4 +123,15 @@ test("02 and T2 are the slice that has this number in its title, and never issue
     [1, 0],
   ]);
   expect(github.requests).not.toContain("GET /issues/10/sub_issues");
+});
+
+test("the label blocked holds an issue back, and gives way to a blocker that is named", async () => {
+  const { github, read } = await openTracker();
+  const labels = ["ready-for-agent", "Blocked"];
+  github.issue(7, "Waits for legal", { labels });
+  github.issue(8, "Builds on it", { labels, body: "Blocked by #7" });
+  expect((await read(true)).map(({ blockers }) => blockers)).toEqual([
+    [{ kind: "other", text: "its label Blocked" }],
+    [{ kind: "prd", id: "7" }],
+  ]);
 });
