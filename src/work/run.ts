@@ -53,7 +53,9 @@ async function finish(context: Context): Promise<Ended> {
 /** Reads what the run is to do. It is not to start where the ledger or the tracker no longer allows it. */
 async function begin(request: LocalRequest, ports: RunPorts, retry: Retry): Promise<Progress | RunEnd> {
   const booking = { request, ports };
-  const entry = entryIn(await retry(() => ports.ledger.refresh()), booking);
+  // Taking the claim looks at the ledger anew, so only a refusal needs a fetch here.
+  const known = entryIn(await retry(() => ports.ledger.read()), booking);
+  const entry = isHeld(known) ? known : entryIn(await retry(() => ports.ledger.refresh()), booking);
   if (entry?.missed) return missed(request, entry.missed);
   if (!isHeld(entry)) return notOurs(request);
   try {
