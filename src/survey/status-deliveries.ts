@@ -1,6 +1,7 @@
 // What the runs have left on origin and GitHub, and whether their PRs merge.
 import pLimit from "p-limit";
 import type { Branches } from "../git/conflicts.ts";
+import type { Repo } from "../git/repo.ts";
 import { workerStarted } from "../model/entry.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 import type { Existing } from "../plan/existing.ts";
@@ -16,7 +17,7 @@ const AT_ONCE = 6;
 const MOST_COMPARED = 16;
 
 interface Reading {
-  sources: Sources;
+  sources: Sources & { repo: Pick<Repo, "fetchBranches"> };
   existing: Existing;
   /** Undefined where GitHub is not asked. */
   pulls?: Pulls;
@@ -45,6 +46,22 @@ function branchNamed({ entry, earlier }: Thread): string | undefined {
   const { assignment, pr } = [...earlier, entry].findLast(workerStarted) ?? {};
   if (assignment || !pr || pullNumber(pr) !== undefined) return assignment?.branch;
   return pr.match(/\/(?:tree|compare|pull\/new)\/(?:.*\.\.\.)?([^?#]+)/)?.[1] ?? pr;
+}
+
+/** /afk-worker records its branch only with a success. That of any other run is known by its start, `feature/<id>-`. */
+async function branchesFound(
+  threads: Thread[],
+  { sources, existing }: Reading,
+): Promise<Map<Thread, string | undefined>> {
+  const sought = threads.filter(({ entry }) => workerStarted(entry) && /^[\w-]+$/.test(entry.id));
+  if (sought.length === 0) return new Map();
+  const startOf = ({ entry }: Thread) => `feature/${entry.id}-`;
+  const names = [...(await sources.repo.fetchBranches(sought.map(startOf))).keys()];
+  // The branch feature/search-v2-x belongs to search-v2, not to search.
+  const isOf = (thread: Thread) => (name: string) =>
+    name.startsWith(startOf(thread)) &&
+    !existing.prds.some(({ id }) => id.startsWith(`${thread.entry.id}-`) && `${name}-`.startsWith(`feature/${id}-`));
+  return new Map(sought.map((thread) => [thread, names.findLast(isOf(thread))]));
 }
 
 async function ofBranch(
@@ -88,6 +105,9 @@ export async function readDeliveries(threads: Thread[], reading: Reading): Promi
     const pull = pulls && (await pullOf(thread, reading, pulls));
     return { thread, pull, name: pull ? undefined : branchNamed(thread) };
   });
+  const nameless = traced.flatMap(({ thread, pull, name }) => (pull || name || thread.entry.pr ? [] : thread));
+  const found = await branchesFound(nameless, reading);
+  for (const each of traced) each.name ??= found.get(each.thread);
   const names = traced.flatMap(({ pull, name }) => (pull?.state === "open" ? [pull.branch, pull.base] : (name ?? [])));
   if (names.length === 0)
     return new Map(traced.map(({ thread, pull }) => [thread.entry.id, { pull, branch: pull?.branch }]));

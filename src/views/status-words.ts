@@ -51,7 +51,7 @@ export function duration(ms: number): string {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-export const money = (dollars: number): string => `$${dollars.toFixed(2)}`;
+export const money = (dollars: number): string => `$${dollars.toFixed(dollars < 1000 ? 2 : 0)}`;
 
 export function tokenWords(tokens: number): string {
   if (tokens < 1000) return count(tokens, "token");
@@ -178,7 +178,7 @@ export function remarksOn(run: Run): string[] {
 }
 
 /** Why it did not succeed, where no question says so. */
-export function explanationOf({ reason, rca, questions, state }: Run): string | undefined {
-  const isHalt = state === "halted" || state === "stuck";
+export function explanationOf({ reason, rca, questions, state, standing }: Run): string | undefined {
+  const isHalt = (state === "halted" || state === "stuck") && standing !== "answered";
   return reason ?? (rca && isHalt && questions.length === 0 ? causeIn(rca) : undefined);
 }

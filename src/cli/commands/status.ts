@@ -1,5 +1,7 @@
 import { AfkError } from "../../core/diagnostics.ts";
+import { localDate } from "../../core/zone.ts";
 import type { Run } from "../../generated/schemas.ts";
+import { addDays } from "../../model/night.ts";
 import { realRuns } from "../../plan/morning/focus.ts";
 import { readNightOption } from "../../settings/selection/values.ts";
 import { openSession, type Session } from "../../survey/session.ts";
@@ -16,6 +18,11 @@ export interface StatusOptions extends Reports, Reads {
 }
 
 const LOG_LINES = 20;
+
+function nightNamed(typed: string, { clock, settings }: Session): string {
+  if (/^(yesterday|last)$/i.test(typed)) return addDays(localDate(clock.now(), settings.timezone), -1);
+  return readNightOption(typed, clock.now(), settings, "back");
+}
 
 /** Only a run of the user's that has begun and recorded no outcome needs its log to explain it. */
 async function endOfLog(session: Session, { prd, night, outcome, state, runner }: Run): Promise<string[]> {
@@ -39,7 +46,7 @@ export async function run({ prd, night: typed, offline, json, watch }: StatusOpt
       fix: "Leave one of them out.",
     });
   const session = await openSession({ offline });
-  const night = typed === undefined ? undefined : readNightOption(typed, session.clock.now(), session.settings, "back");
+  const night = typed === undefined ? undefined : nightNamed(typed, session);
   terminal.progress("Reading the ledger and the tracker");
   if (watch) return (await import("../watch.ts")).watchNight(session, { night, prd });
 

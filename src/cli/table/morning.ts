@@ -8,7 +8,7 @@ export const MORNING: Command[] = [
     about: "Lists every run that is not reconciled or still needs something, each with its next command.",
     parameters: {
       prd: { kind: "optional", describe: "Show this PRD's latest run in full" },
-      night: { kind: "value", describe: "Only this night: a date, tonight or a weekday" },
+      night: { kind: "value", describe: "Only this night: a date, yesterday, tonight or a weekday" },
       watch: { kind: "switch", alias: "w", describe: "Follow the night until it is over" },
       offline,
       json,

@@ -52,8 +52,8 @@ export function renderChart(report: Report): Html {
     );
     return html`<span title="${nightName(bar.night)}: ${wordsOf(bar).join(", ") || "no runs"}">${parts}</span>`;
   });
-  const dates = [0, Math.floor((bars.length - 1) / 2), bars.length - 1].map((index) =>
-    nightWords(bars[index]?.night ?? "", report).slice(4),
+  const dates = [bars[0], bars[Math.floor((bars.length - 1) / 2)], report.nights.at(-1)].map((each) =>
+    nightWords(each?.night ?? "", report).slice(4),
   );
   const rows = bars
     .filter((bar) => sumOf(bar) > 0)

@@ -22,7 +22,7 @@ ${renderNightLine(runs, report)}
 function renderTotals({ totals }: Report): Html {
   const { merged, open, closed, halted, stuck, missed, followUps, hours, tokens, dollars } = totals;
   const tiles: [string, string | number | undefined, (string | false)?][] = [
-    ["PRs merged", merged, closed > 0 && `${closed} closed unmerged`],
+    ["PRs merged", merged, closed > 0 && `and ${closed} closed`],
     ["PRs open", open],
     ["Halted", halted, stuck > 0 && `and ${stuck} stuck`],
     ["Missed", missed],

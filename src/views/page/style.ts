@@ -31,7 +31,7 @@ h1 { font-size: clamp(1.6rem, 6.5vw, 2.4rem); line-height: 1.2; letter-spacing: 
 h2 { font-size: 1.35rem; line-height: 1.2; letter-spacing: -.01em; }
 h3, figcaption { font-size: 1rem; font-weight: 650; line-height: 1.3; }
 .repo { color: var(--soft); font-size: .9rem; font-weight: 600; }
-.lead { margin: .25rem 0 1.1rem; color: var(--soft); font-size: 1.05rem; }
+.lead { margin: .25rem 0 1.1rem; color: var(--soft); font-size: 1.05rem; text-wrap: balance; }
 section + section { margin-top: 2.75rem; }
 footer { margin-top: 2rem; }
 footer, .note { color: var(--soft); font-size: .8rem; }

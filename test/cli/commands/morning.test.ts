@@ -24,6 +24,8 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
       w.worker.halt(stuck, { outcome: "halt-3e", rca: "halt-3e: two slices conflict." });
       w.worker.refuse(missed);
       w.worker.start(running);
+      w.originGit("branch", `feature/${stuck}-by-the-worker`, w.branch);
+      w.elsewhere(`feature/${stuck}-by-the-worker`, "Half of it", ({ write }) => write({ "half.txt": "Half\n" }));
 
       const before = w.snapshot();
       const report = await w.json("status");
@@ -34,7 +36,7 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
       for (const part of [pr, "CI failed", "The schema is missing.", "usage limit", "claims: afk reconcile"])
         expect(stdout).toContain(part);
       await w.fails("reconcile");
-      expect((await w.terminal("reconcile", { answers: [["Reconcile 4 runs?", "n\r"]] })).text).toContain(
+      expect((await w.terminal("reconcile", "--diff", { answers: [["Reconcile 4 runs?", "n\r"]] })).text).toContain(
         "+reconciled: 2027-01-15",
       );
       expect(w.snapshot()).toEqual(before);
@@ -59,7 +61,7 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
       expect([statesOf(after), after.nights, after.toReconcile]).toEqual([statesOf(report), report.nights, 0]);
       const runOf = (id) => after.runs.find(({ prd }) => prd === id);
       expect(runOf(halted).question).toContain("The schema is missing.");
-      expect(runOf(stuck).next).toBe(`afk release ${stuck}`);
+      expect(runOf(stuck)).toMatchObject({ next: `afk release ${stuck}`, branch: `feature/${stuck}-by-the-worker` });
       expect(runOf(missed).reason).toContain("usage limit");
       expect(statesOf(await w.json("status", "--night", NIGHT))).toEqual(statesOf(report));
       expect(w.snapshot()).toEqual(settled);
@@ -136,11 +138,11 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
 test("a broken entry is named, and spoils only itself", () =>
   withWorld({ prds: 1 }, async (w) => {
     expect((await w.ok("status")).stdout).toContain("No run is booked");
-    expect((await w.fails("status", "--night", "someday")).stderr).toContain("2027-01-14");
+    expect((await w.fails("status", "--night", "someday")).stderr).toContain("not a date");
     await w.book(w.ids);
     w.now = MORNING;
     w.writeLedger({ [`${NIGHT}/077.md`]: "<<<<<<< HEAD\n" });
-    expect((await w.ok("status")).stdout).toContain("077.md is broken");
+    expect((await w.ok("status", "--night", "yesterday")).stdout).toContain("077.md is broken");
     expect((await w.ok("reconcile", "-y")).stdout).toContain("077.md cannot be read");
     expect([w.entry("077"), w.state(w.ids[0])]).toEqual(["<<<<<<< HEAD\n", "tracking"]);
   }));
