@@ -11,13 +11,13 @@ export function answeredEntry(state: LedgerState, { prd, entry: planned, answer 
   return answerEntry(entry, answer);
 }
 
-/** The ledger comes last: until the answer is there the question stays open, and the command can be run again. */
+/** The ledger comes first. A slice that is ready again asks nothing, so the other order could lose the answer. */
 export async function answer(context: Context, change: Respond): Promise<void> {
   const { prd, edits } = change;
   context.terminal.progress(`${prd}: recording the answer`);
-  if (edits.length > 0) await (await context.tracker()).commit(edits, `Answer the question of PRD ${prd}`);
   await context.ledger.update((state) => ({
     subject: `Answer the question of ${prd}`,
     files: answeredEntry(state, change),
   }));
+  if (edits.length > 0) await (await context.tracker()).commit(edits, `Answer the question of PRD ${prd}`);
 }

@@ -1,8 +1,8 @@
 import type { Cancel, Outcome } from "../generated/schemas.ts";
-import { rulesFor } from "../runners/registry.ts";
+import type { Stop } from "../plan/changeset.ts";
 import { LostRace } from "./placement.ts";
-import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
-import { cancelHold, releaseClaim } from "./undo.ts";
+import { type Context, disarmTrigger } from "./steps.ts";
+import { cancelHold, keepOff, releaseClaim } from "./undo.ts";
 
 export function cancelComment({ slot, holds }: Cancel): string {
   const trigger = holds.at(-1)?.trigger;
@@ -11,20 +11,13 @@ export function cancelComment({ slot, holds }: Cancel): string {
     : "Booking cancelled, claim released.";
 }
 
-/**
- * Another machine may have armed the trigger between its disarming and its entry's release. That machine looks at the
- * ledger after arming, and this one at the trigger after releasing, so one of them sees the other.
- */
-export async function keepOff(context: Context, prd: string, trigger: string): Promise<void> {
-  context.terminal.progress(`${prd}: checking that its ${rulesFor(trigger).noun} is off`);
-  // A second look that fails takes nothing from the first.
-  const seen = await (await runnerOf(context, trigger)).get(trigger).catch(() => undefined);
-  if (seen?.enabled) await disarmTrigger(context, prd, trigger);
-}
-
-export async function cancel(context: Context, change: Cancel, { notes }: Outcome): Promise<void> {
+export async function cancel(context: Context, change: Stop, { notes }: Outcome): Promise<void> {
   const { prd, holds } = change;
-  const triggers = holds.map(({ trigger }) => trigger);
+  const triggers = holds.flatMap(({ trigger }) => trigger ?? []);
+  if (change.keepsClaim) {
+    for (const trigger of triggers) await disarmTrigger(context, prd, trigger);
+    return void notes.push("It is switched off. The PRD's ledger entry and claim stay as they are.");
+  }
   context.journal.begin({ prd });
   let failure: { error: unknown } | undefined;
   let unreleased: { error: unknown } | undefined;
@@ -49,5 +42,5 @@ export async function cancel(context: Context, change: Cancel, { notes }: Outcom
     notes.unshift("Its entry and claim are released, so a worker that starts will exit.");
     throw failure.error;
   }
-  for (const trigger of triggers) if (trigger) await keepOff(context, prd, trigger);
+  for (const trigger of triggers) await keepOff(context, prd, trigger);
 }

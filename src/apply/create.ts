@@ -12,16 +12,18 @@ import {
   disarmTrigger,
   pushEntry,
 } from "./steps.ts";
-import { cancelHold, releaseClaim, releaseHold, undoing } from "./undo.ts";
+import { cancelHold, keepOff, releaseClaim, releaseHold, undoing } from "./undo.ts";
 
 export const FAILED_COMMENT = "Scheduling failed, claim released.";
 
 /** Cancels the PRD's earlier bookings. The parent's claim stays, as the new booking takes it over. */
 export async function cancelReplaced(context: Context, { prd, night, replaces }: Book): Promise<void> {
+  if (replaces.length === 0) return;
   context.journal.begin({ prd });
   for (const hold of replaces) {
     if (hold.trigger) await disarmTrigger(context, prd, hold.trigger);
     await releaseHold(context, prd, hold, { disarmed: true, dropRow: hold.early ?? hold.night === night });
+    if (hold.trigger && hold.early) await keepOff(context, prd, hold.trigger);
   }
 }
 
@@ -38,15 +40,16 @@ async function rollBack(
   error: unknown,
   notes: string[],
 ): Promise<void> {
-  const { prd, night, request } = change;
+  const { prd, night, request, imported } = change;
   const hold = { night, trigger };
   const lostRace = error instanceof LostRace;
   if (pushed) {
     if (!(await cancelHold(context, prd, hold, notes))) notes.push(`Its ${rulesOf(request).noun} is switched off.`);
-  }
-  // A push that failed may have landed. Its trigger is off, so the claim may go even where that cannot be checked.
-  else if (trigger && !lostRace)
+  } else if (trigger && !lostRace) {
+    // A push that failed may have landed. With the trigger off, the claim may go even where that cannot be checked.
+    if (imported) await disarmTrigger(context, prd, trigger);
     await releaseHold(context, prd, hold, { disarmed: true, dropRow: true }).catch(() => {});
+  }
 
   const parent = context.claims === "ledger" ? undefined : context.parentOf(prd);
   if (!parent) return;

@@ -1,16 +1,12 @@
 // The one way in which afk changes a booking, a claim or a ledger entry on a person's command.
-import { AfkError, Outage } from "../core/diagnostics.ts";
 import type { Outcome } from "../generated/schemas.ts";
 import { clash } from "../model/slots.ts";
 import { type AnyChange, type Book, type Changeset, isBooking, type Revise } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
 import { rulesOf } from "../runners/registry.ts";
-import { answer } from "./answer.ts";
-import { cancel } from "./cancel.ts";
-import { cancelReplaced, create } from "./create.ts";
-import { conclude, fail, startOutcome, type Task } from "./outcomes.ts";
-import { reconcile } from "./reconcile.ts";
-import { release } from "./release.ts";
+import { create } from "./create.ts";
+import { makeRoom } from "./make-room.ts";
+import { conclude, startOutcome, type Task } from "./outcomes.ts";
 import { mustStandDown, NOT_ARMED_NOTE, revise } from "./revise.ts";
 import { shift } from "./shift.ts";
 import type { Context, Effects } from "./steps.ts";
@@ -20,6 +16,7 @@ const isRevision = (task: Task): task is Task<Revise> =>
   task.change.action === "move" || task.change.action === "repair";
 const isOpen = ({ outcome }: Task) => outcome.result === "unfinished";
 
+/** The triggers that these changes switch off, with the times for which they are armed. */
 function armedTriggers(changes: AnyChange[]): Map<string, number> {
   const leaving = changes.flatMap((change): { trigger?: string; armedAt?: string }[] => {
     if (change.action === "cancel") return change.holds;
@@ -45,40 +42,19 @@ async function prepare(context: Context, bookings: (Book | Revise)[]): Promise<v
   await (await context.tracker()).prepare();
 }
 
-/** Everything that frees a PRD or a slot. A cancel goes on through an outage, since it must stop a worker. */
-async function makeRoom(context: Context, tasks: Task[]): Promise<Outage | undefined> {
-  let outage: Outage | undefined;
-  for (const { change, outcome } of tasks) {
-    if (change.action === "cancel")
-      outage = (await conclude(outcome, () => cancel(context, change, outcome))) ?? outage;
-    else if (outage) continue;
-    else if (
-      tasks.some((other) => other.change.prd === change.prd && other.outcome.result === "failed") &&
-      change.action !== "reconcile"
-    )
-      fail(
-        outcome,
-        new AfkError({ summary: `PRD ${change.prd} was left as it is: its earlier run is not reconciled` }),
-      );
-    else if (change.action === "release") outage = await conclude(outcome, () => release(context, change, outcome));
-    else if (change.action === "reconcile") outage = await conclude(outcome, () => reconcile(context, change, outcome));
-    else if (change.action === "answer") outage = await conclude(outcome, () => answer(context, change));
-    else if (change.action === "create" && change.replaces.length > 0) {
-      await cancelReplaced(context, change).catch((error: unknown) => {
-        fail(outcome, error);
-        if (error instanceof Outage) outage = error;
-      });
-    }
-  }
-  return outage;
-}
-
 function book(context: Context, change: Book | Revise, outcome: Outcome): Promise<void> {
   if (change.action === "create") return create(context, change, outcome);
   const oldSlotIsFree = !context.nights?.slots.some(
     ({ prd, slot }) => prd !== change.prd && clash(Date.parse(slot), Date.parse(change.from)),
   );
   return revise(context, change, outcome, oldSlotIsFree);
+}
+
+function skip(context: Context, { change, outcome }: Task): void {
+  outcome.result = "skipped";
+  if (!isBooking(change)) return;
+  const triggers = change.action === "create" ? change.replaces.map(({ trigger }) => trigger) : [change.trigger];
+  if (triggers.some((trigger) => trigger && !context.armed.has(trigger))) outcome.notes.push(NOT_ARMED_NOTE);
 }
 
 /** `report` gets the outcomes so far, before the first change and after each stage. */
@@ -101,26 +77,16 @@ export async function execute(
   report(outcomes);
   let outage = await makeRoom(context, tasks);
   const revisions = tasks.filter(isRevision);
-  for (const night of new Set(revisions.map(({ change }) => change.night)))
-    outage ??= await shift(
-      context,
-      night,
-      revisions.filter(({ change }) => change.night === night),
-    );
-
+  for (const night of new Set(revisions.map(({ change }) => change.night))) {
+    const ofNight = revisions.filter(({ change }) => change.night === night);
+    outage ??= await shift(context, night, ofNight);
+  }
   for (const { change, outcome } of tasks.filter(isOpen)) {
     report(outcomes);
-    if (!outage && isBooking(change)) outage = await conclude(outcome, () => book(context, change, outcome));
-    else {
-      outcome.result = "skipped";
-      if (isBooking(change) && change.action !== "create" && !context.armed.has(change.trigger))
-        outcome.notes.push(NOT_ARMED_NOTE);
-    }
+    if (outage || !isBooking(change)) skip(context, { change, outcome });
+    else outage = await conclude(outcome, () => book(context, change, outcome));
   }
-  await verify(
-    context,
-    tasks.flatMap(({ change, outcome }) => (isBooking(change) ? { night: change.night, outcome } : [])),
-  );
+  await verify(context, tasks);
   report(outcomes);
   return outcomes;
 }

@@ -6,7 +6,7 @@ type Stored = Record<string, unknown>;
 const PLAN_MIGRATIONS: ((plan: Stored) => void)[] = [
   /** afk 0.1 had one runner, and one night in a plan. */
   (plan) => {
-    Object.assign(at(plan, "selection") ?? {}, { runner: "routines", ...(at(plan, "selection") as Stored) });
+    if (plan.selection instanceof Object) plan.selection = { runner: "routines", ...plan.selection };
     for (const item of [...listAt(plan, "timetable"), ...listAt(plan, "changes")] as Stored[]) {
       if (item instanceof Object && !("night" in item)) item.night = item.slot === null ? null : plan.night;
     }

@@ -37,16 +37,22 @@ export function fail(outcome: Outcome, error: unknown): void {
   outcome.error = diagnosticsOf(error)[0];
 }
 
-/** Runs a PRD's last step, so that its failure stays its own. Returns the failure where it would fail every PRD. */
-export async function conclude(outcome: Outcome, step: () => Promise<void>): Promise<Outage | undefined> {
+/** Runs a step of one PRD, so that its failure stays its own. Returns the failure where it would fail every PRD. */
+export async function attempt(outcome: Outcome, step: () => Promise<void>): Promise<Outage | undefined> {
   try {
     await step();
-    outcome.result = "done";
   } catch (error) {
     fail(outcome, error);
     if (error instanceof Outage) return error;
   }
   return undefined;
 }
+
+/** Attempts a PRD's last step. */
+export const conclude = (outcome: Outcome, step: () => Promise<void>): Promise<Outage | undefined> =>
+  attempt(outcome, async () => {
+    await step();
+    outcome.result = "done";
+  });
 
 export const allDone = (outcomes: Outcome[]): boolean => outcomes.every(({ result }) => result === "done");

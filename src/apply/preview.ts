@@ -13,6 +13,7 @@ import { answeredEntry } from "./answer.ts";
 import { cancelComment } from "./cancel.ts";
 import { settleEntry } from "./reconcile.ts";
 import { freeEntry, releaseEdit } from "./release.ts";
+import { isRestart } from "./revise.ts";
 
 /** The runner chooses the id of a new trigger. */
 function triggerOf(change: Book | Revise): string {
@@ -26,6 +27,7 @@ function ledgerEdits(change: AnyChange, stamp: string): LedgerEdit[] {
   if (change.action === "release") return change.entries.map((entry) => (state) => freeEntry(state, entry, stamp));
   if (change.action === "reconcile") return [(state) => settleEntry(state, change.replay, stamp)];
   if (change.action === "answer") return [(state) => answeredEntry(state, change)];
+  if (change.action === "cancel" && change.keepsClaim) return [];
   const holds = change.action === "cancel" ? change.holds : change.action === "create" ? change.replaces : [];
   const releases = holds.map(
     (hold): LedgerEdit =>
@@ -36,7 +38,7 @@ function ledgerEdits(change: AnyChange, stamp: string): LedgerEdit[] {
       },
   );
   if (change.action === "cancel") return releases;
-  if (change.action === "repair" && change.drift.join() === "runner-stopped") return [];
+  if (change.action === "repair" && isRestart(change)) return [];
   const trigger = triggerOf(change);
   const booked = { ...change, id: change.prd, trigger, url: rulesOf(change.request).url(trigger) };
   return [...releases, (state) => placeEntries(state, change.night, [booked])];
@@ -64,11 +66,13 @@ function trackerEdits(change: AnyChange, { prds, claims }: Existing, today: stri
   if (change.action === "reconcile") return change.replay.edits;
   if (change.action === "answer") return change.edits;
   const prd = prds.find(({ id }) => id === change.prd);
-  if (!prd || claims === "ledger") return [];
+  if (!prd || claims === "ledger" || (change.action === "repair" && isRestart(change))) return [];
   if (isBooking(change))
     return [{ prd, state: "scheduled", comment: scheduledComment(change.slot, triggerOf(change)) }];
   if (change.action === "release") return isClaim(prd.role) ? [releaseEdit(prd, today)] : [];
-  return prd.role === "scheduled" ? [{ prd, state: "unscheduled", comment: cancelComment(change) }] : [];
+  return prd.role === "scheduled" && !change.keepsClaim
+    ? [{ prd, state: "unscheduled", comment: cancelComment(change) }]
+    : [];
 }
 
 /** `today` is the date that the executor would stamp. */

@@ -9,7 +9,7 @@ import type { Replay } from "../plan/replay.ts";
 import { triggerName } from "../runners/registry.ts";
 import { LostRace } from "./placement.ts";
 import { type Context, disarmTrigger } from "./steps.ts";
-import { today } from "./undo.ts";
+import { keepLaterClaim, today } from "./undo.ts";
 
 /** The entry as the ledger has it now, unless it has been reconciled or taken over from elsewhere. */
 const stillOpen = ({ entries }: LedgerState, planned: Entry): Entry | undefined =>
@@ -33,20 +33,6 @@ export function settleEntry(
   });
 }
 
-/** A shared claim has no owner, so one that came off while the PRD was being booked again is put back. */
-async function keepLaterClaim(context: Context, { entry, claimed }: Replay): Promise<void> {
-  if (!claimed || context.claims !== "shared") return;
-  const isBooked = (await context.ledger.refresh()).entries.some(
-    ({ id, trigger, phase, reconciled, slot = 0 }) =>
-      id === entry.id &&
-      trigger !== entry.trigger &&
-      phase === "scheduled" &&
-      !reconciled &&
-      slot > context.clock.now(),
-  );
-  if (isBooked) await (await context.tracker()).draft(claimed, "scheduled");
-}
-
 /** The stamp comes last, so a run that was interrupted is planned again, and each step before it can be repeated. */
 async function bringHome(context: Context, replay: Replay, mayStamp: boolean): Promise<void> {
   const { ledger, terminal } = context;
@@ -63,7 +49,7 @@ async function bringHome(context: Context, replay: Replay, mayStamp: boolean): P
   }
   terminal.progress(`${entry.id}: updating the tracker`);
   if (edits.length > 0) await tracker.commit(edits, `Reconcile PRD ${run}`);
-  await keepLaterClaim(context, replay);
+  if (claimed) await keepLaterClaim(context, claimed, [entry.trigger]);
   if (!mayStamp) return;
   terminal.progress(`${entry.id}: stamping its ledger entry`);
   await ledger.update((now) => ({ subject: `Reconcile ${run}`, files: settleEntry(now, replay, today(context)) }));

@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { AfkError } from "../core/diagnostics.ts";
 import { at } from "../core/json.ts";
 import { isRecord } from "../generated/record.js";
 import type { ApplyRecord } from "../generated/schemas.ts";
@@ -13,6 +14,22 @@ const NAME = /^(\d{4}-\d\d-\d\d)-.*\.afk\.json$/;
 /** From the repo's root. The random part keeps two machines' records apart. */
 export function recordPath({ plan, startedAt }: ApplyRecord, random: string): string {
   return `${FOLDER}/${plan.night}-${startedAt.replace(/[-:]/g, "")}-${random.slice(0, 6)}.afk.json`;
+}
+
+/** Throws where a record could not be written. It makes nothing, as the person may still decline the plan. */
+export function checkRecordable(root: string): void {
+  const folder = join(root, FOLDER);
+  const found = lstatSync(folder, { throwIfNoEntry: false });
+  try {
+    // With the slash, a file of that name fails too.
+    accessSync(found ? `${folder}/` : root, constants.W_OK | constants.X_OK);
+  } catch (error) {
+    throw new AfkError({
+      summary: `The record cannot be written to ${FOLDER}/, so nothing was changed`,
+      output: (error as Error).message,
+      fix: `Make ${FOLDER}/ a folder that you can write to.`,
+    }).causedBy(error);
+  }
 }
 
 export function writeRecord(root: string, path: string, record: ApplyRecord): void {

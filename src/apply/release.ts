@@ -8,9 +8,8 @@ import type { Release } from "../plan/changeset.ts";
 import { succeeded } from "../plan/queue/halts.ts";
 import { triggerName } from "../runners/registry.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
-import { keepOff } from "./cancel.ts";
 import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
-import { claimant, stillArmedNote, today } from "./undo.ts";
+import { claimant, keepLaterClaim, keepOff, stillArmedNote, today } from "./undo.ts";
 
 export function releaseEdit(prd: Prd, date: string): TrackerEdit {
   return { prd, state: "released", comment: `Claim released on ${date} with afk release.` };
@@ -61,8 +60,10 @@ export async function release(context: Context, change: Release, { notes }: Outc
 
   const parent = claimant(context, prd);
   const tracker = await context.tracker();
-  if (parent && (await tracker.claimOf(parent)))
+  if (parent && (await tracker.claimOf(parent))) {
     await tracker.commit([releaseEdit(parent, today(context))], `Release the claim on PRD ${prd}`);
+    await keepLaterClaim(context, parent, triggers);
+  }
   context.journal.end(prd);
   for (const error of failures.values()) throw error;
   const unstarted = triggers.filter((trigger) => !workerStarted(entries.find((entry) => entry.trigger === trigger)));

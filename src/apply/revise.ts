@@ -25,6 +25,10 @@ export const NOT_ARMED_NOTE = "It may be switched off, and then it will not run.
 export const mustStandDown = ({ action, drift, armedAt }: Revise): boolean =>
   armedAt !== undefined && (action === "move" || drift.includes("routine-retimed"));
 
+/** Whether the booking is sound, and only the process that should run it is dead. */
+export const isRestart = ({ action, drift }: Revise): boolean =>
+  action === "repair" && drift.every((cause) => cause === "runner-stopped");
+
 const needsArming = ({ action, drift }: Revise) =>
   action === "move" || drift.some((cause) => !LEDGER_OR_TRACKER.includes(cause));
 
@@ -55,16 +59,8 @@ async function settleAt(context: Context, change: Revise, slot: string, outcome:
       `Its claim stands, but the comment with its time was not written: ${diagnosticsOf(error)[0].summary}.`,
     );
   }
-  if (needsArming(change))
-    Object.assign(
-      outcome,
-      await armTrigger(
-        context,
-        placement,
-        request,
-        drift.includes("routine-edited") || drift.includes("settings-changed"),
-      ),
-    );
+  const rewrite = drift.includes("routine-edited") || drift.includes("settings-changed");
+  if (needsArming(change)) Object.assign(outcome, await armTrigger(context, placement, request, rewrite));
 }
 
 /** After a failed move: arms the booking at its old slot again, and says whether that worked. */
@@ -127,15 +123,14 @@ export async function revise(
   outcome: Outcome,
   oldSlotIsFree: boolean,
 ): Promise<void> {
-  if (change.action === "repair" && change.drift.every((cause) => cause === "runner-stopped")) {
+  if (isRestart(change)) {
     context.terminal.progress(`${change.prd}: starting its runner`);
-    return (await runnerOf(context, change.trigger)).wake?.();
-  }
-  try {
-    await settleAt(context, change, change.slot, outcome);
-  } catch (error) {
-    await recover(context, change, outcome, error, oldSlotIsFree);
-    throw error;
+    await (await runnerOf(context, change.trigger)).wake?.();
+  } else {
+    await settleAt(context, change, change.slot, outcome).catch(async (error: unknown) => {
+      await recover(context, change, outcome, error, oldSlotIsFree);
+      throw error;
+    });
   }
   // A repair is how a create that was interrupted gets finished.
   context.journal.end(change.prd);

@@ -3,11 +3,11 @@ import { diagnosticsOf } from "../core/diagnostics.ts";
 import { localDate } from "../core/zone.ts";
 import type { Hold } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
-import { workerStarted } from "../model/entry.ts";
+import { type Entry, workerStarted } from "../model/entry.ts";
 import { type Prd, unlistedPrd } from "../model/prd.ts";
 import { rulesFor } from "../runners/registry.ts";
 import { LostRace } from "./placement.ts";
-import { type Context, disarmTrigger } from "./steps.ts";
+import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
 
 export const today = ({ clock, timezone }: Context): string => localDate(clock.now(), timezone);
 
@@ -72,11 +72,26 @@ export async function cancelHold(
   return failure;
 }
 
+/**
+ * Another machine may have armed the trigger between its disarming and its entry's release. That machine looks at the
+ * ledger after arming, and this one at the trigger after releasing, so one of them sees the other.
+ */
+export async function keepOff(context: Context, prd: string, trigger: string): Promise<void> {
+  context.terminal.progress(`${prd}: checking that its ${rulesFor(trigger).noun} is off`);
+  // A second look that fails takes nothing from the first.
+  const seen = await (await runnerOf(context, trigger)).get(trigger).catch(() => undefined);
+  if (seen?.enabled) await disarmTrigger(context, prd, trigger);
+}
+
 /** The parent that may carry a claim. A closed issue keeps its labels. */
 export function claimant({ claims, parentOf }: Context, id: string): Prd | undefined {
   if (claims === "ledger") return undefined;
   return parentOf(id) ?? (claims === "shared" ? unlistedPrd(id) : undefined);
 }
+
+/** Whether the entry books this PRD on a trigger other than `own`. */
+const isAnothers = ({ id, phase, reconciled, trigger }: Entry, prd: string, own: (string | undefined)[]): boolean =>
+  id === prd && phase === "scheduled" && !reconciled && !own.includes(trigger);
 
 /** Gives the parent its state back, unless the claim is a shared one that now serves a booking other than `own`. */
 export async function releaseClaim(
@@ -91,15 +106,22 @@ export async function releaseClaim(
   const prd = claimant(context, id);
   const servesAnother = async () =>
     claims === "shared" &&
-    (await ledger.refresh().catch(() => ledger.read())).entries.some(
-      (entry) => entry.id === id && entry.phase === "scheduled" && !entry.reconciled && !own.includes(entry.trigger),
-    );
+    (await ledger.refresh().catch(() => ledger.read())).entries.some((entry) => isAnothers(entry, id, own));
   if (!prd || (await tracker.claimOf(prd)) !== "scheduled" || (await servesAnother())) return;
 
   context.terminal.progress(`${id}: releasing the claim`);
   if (!comment) await tracker.draft(prd, "unscheduled");
   else await tracker.commit([{ prd, state: "unscheduled", comment }], `Release the claim on PRD ${id}`);
   if (await servesAnother()) await tracker.draft(prd, "scheduled");
+}
+
+/** A shared claim has no owner, so one that came off while the PRD was being booked again is put back. */
+export async function keepLaterClaim(context: Context, prd: Prd, own: (string | undefined)[]): Promise<void> {
+  if (context.claims !== "shared") return;
+  const isBooked = (await context.ledger.refresh()).entries.some(
+    (entry) => isAnothers(entry, prd.id, own) && (entry.slot ?? 0) > context.clock.now(),
+  );
+  if (isBooked) await (await context.tracker()).draft(prd, "scheduled");
 }
 
 /** Runs an undo. Where that fails too, it says so in the notes and the journal keeps the PRD for the next run. */

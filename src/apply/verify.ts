@@ -1,13 +1,17 @@
-import type { Outcome } from "../generated/schemas.ts";
 import { isReleased } from "../plan/bookings.ts";
-import { fail } from "./outcomes.ts";
+import { isBooking } from "../plan/changeset.ts";
+import { fail, type Task } from "./outcomes.ts";
 import { LostRace } from "./placement.ts";
 import { type Context, disarmTrigger } from "./steps.ts";
 import { stillArmedNote } from "./undo.ts";
 
 /** No lock spans machines, so another one may have cancelled or moved a booking while this one was arming it. */
-export async function verify(context: Context, booked: { night: string; outcome: Outcome }[]): Promise<void> {
-  const armed = booked.filter(({ outcome }) => outcome.nextRunAt !== undefined);
+export async function verify(context: Context, tasks: Task[]): Promise<void> {
+  const armed = tasks.flatMap(({ change, outcome }) => {
+    // An imported routine is taken to be armed even where the service could not say when it is due.
+    const isArmed = outcome.nextRunAt !== undefined || (outcome.action === "import" && outcome.result === "done");
+    return isBooking(change) && isArmed ? { night: change.night, outcome } : [];
+  });
   if (armed.length === 0) return;
   context.terminal.progress("Checking the ledger");
   const state = await context.ledger.refresh().catch(() => undefined);

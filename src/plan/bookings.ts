@@ -29,6 +29,9 @@ export function seenIn({ account }: Existing, trigger: string | undefined): Seen
 
 export const hasFired = (seen: Seen): boolean => typeof seen === "object" && seen.firedAt !== undefined;
 
+/** It is known to be switched off, and has never fired. */
+export const isIdle = (seen: Seen): boolean => typeof seen === "object" && !seen.enabled && !hasFired(seen);
+
 export const isUnattended = (seen: Seen): boolean => typeof seen === "object" && seen.unattended === true;
 
 /** When the trigger is due, where it is armed. A routine that has fired shows a next time that means nothing. */
@@ -77,17 +80,19 @@ function bookingOf(entry: Entry, existing: Existing, now: number): Booking | und
 
 /** The bookings of these nights by PRD, and how far afk may touch each. Of a PRD's several, the latest counts. */
 export function bookingsOf(existing: Existing, nights: string[], now: number): Map<string, Booking> {
-  const entries = existing.entries.filter((entry) => nights.includes(entry.night));
+  // The first nights of a week's plan are no longer live by its last, and their runs must not be booked again.
+  const older = existing.past.filter(({ earlier }) => !earlier);
+  const entries = [...older, ...existing.entries].filter(({ night }) => nights.includes(night));
   return new Map(
     entries.flatMap((entry) => bookingOf(entry, existing, now) ?? []).map((booking) => [booking.entry.id, booking]),
   );
 }
 
 /** The entries whose triggers planning must see, even where a runner's list leaves them out. */
-export function entriesToCheck(existing: Existing, nights: string[] | undefined, now: number): Entry[] {
-  return existing.entries.filter((entry) => {
+export function entriesToCheck({ entries }: Existing, now: number, firstNight = ""): Entry[] {
+  return entries.filter((entry) => {
     if (isReleased(entry)) return entry.mine && entry.listed && (entry.slot ?? 0) > now;
-    return entry.phase === "scheduled" && (nights?.includes(entry.night) ?? true);
+    return entry.phase === "scheduled" && entry.night >= firstNight;
   });
 }
 

@@ -4,7 +4,7 @@ import type { Entry } from "../model/entry.ts";
 import { type Prd, unlistedPrd } from "../model/prd.ts";
 import { RULES, rulesFor } from "../runners/registry.ts";
 import type { Request } from "../runners/runner.ts";
-import { hasFired, type OwnBooking, seenIn } from "./bookings.ts";
+import { type Booking, isIdle, isReleased, type OwnBooking, seenIn } from "./bookings.ts";
 import { holdOf, isLooseEnd } from "./cancels.ts";
 import type { Book, Revise } from "./changeset.ts";
 import { driftOf } from "./drift.ts";
@@ -26,15 +26,18 @@ export function earlierHolds(prd: string, { existing, target, settings, now }: P
   ];
 }
 
-/** The routines service has no delete, so a trigger that an interrupted apply made is used again. */
-function leftOver(prd: string, request: Request, { existing, settings }: PlanContext): string | undefined {
+/** The routines service has no delete, so a trigger that an apply made and could not finish with is used again. */
+function leftOver(prd: string, night: string, request: Request, context: PlanContext): string | undefined {
+  const { existing, settings } = context;
   const rules = RULES[settings.runner];
   const intent = existing.intents.find((begun) => begun.prd === prd);
   const left = existing.account.triggers.find(
     ({ id, key }) => rules.owns(id) && key !== undefined && key === intent?.uuid,
   );
-  if (!left || left.enabled || hasFired(left) || existing.entries.some(({ trigger }) => trigger === left.id))
-    return undefined;
+  if (!left || !isIdle(left)) return undefined;
+  // The new booking overwrites the entry of a failed one in the same night, and any other entry keeps its trigger.
+  const isOverwritten = (entry: Entry) => entry.night === night && isReleased(entry) && entry.reconciled;
+  if (existing.entries.some((entry) => entry.trigger === left.id && !isOverwritten(entry))) return undefined;
   const differences = rules.differences(left, request, { clearConnectors: false });
   return differences.every(({ field }) => field === "enabled" || field === "time") ? left.id : undefined;
 }
@@ -53,7 +56,7 @@ export function createOf(parent: Prd, place: Place, context: PlanContext): Book 
     request,
     state,
     replaces: earlierHolds(prd, context),
-    reuses: leftOver(prd, request, context),
+    reuses: leftOver(prd, place.night, request, context),
     reconciles: results.length > 0 ? results.map(({ night }) => night) : undefined,
     ...briefingOf(job.work, context.target),
   };
@@ -96,10 +99,11 @@ export function revisionOf(booking: OwnBooking, place: Place, context: PlanConte
 }
 
 /** The repair of a run that has begun or is due, and that nothing is alive to carry out. It changes nothing else. */
-export function restartOf(entry: Entry, context: PlanContext): Revise | undefined {
+export function restartOf({ standing, entry }: Booking, context: PlanContext): Revise | undefined {
   const { id: prd, title, night, slot, trigger } = entry;
   const seen = seenIn(context.existing, trigger);
-  if (slot === undefined || !trigger || typeof seen !== "object" || !seen.request) return undefined;
+  if (standing === "own" || slot === undefined || !trigger) return undefined;
+  if (typeof seen !== "object" || !seen.unattended || !seen.request) return undefined;
   const at = iso(slot);
   return {
     action: "repair",
@@ -112,4 +116,20 @@ export function restartOf(entry: Entry, context: PlanContext): Revise | undefine
     trigger,
     drift: ["runner-stopped"],
   };
+}
+
+/** An entry belongs to one night and one runner, so a booking that leaves either is replaced and not moved. */
+export const staysIn = ({ entry, trigger }: OwnBooking, { night }: Place, { settings }: PlanContext): boolean =>
+  entry.night === night && rulesFor(trigger).name === settings.runner;
+
+/** What gives the PRD this place. Undefined where it has it already. */
+export function changeFor(
+  prd: string,
+  place: Place,
+  booking: Booking | undefined,
+  context: PlanContext,
+): Book | Revise | undefined {
+  if (booking?.standing === "own" && staysIn(booking, place, context)) return revisionOf(booking, place, context);
+  const parent = context.existing.prds.find(({ id }) => id === prd);
+  return parent && createOf(parent, place, context);
 }

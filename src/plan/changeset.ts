@@ -18,6 +18,11 @@ export interface Book extends Create, Briefing {
 
 export type Revise = Revision & Briefing;
 
+export interface Stop extends Cancel {
+  /** Set where the PRD's entry and claim are not this cancel's to release, so that it only switches triggers off. */
+  keepsClaim?: boolean;
+}
+
 interface OfPrd {
   prd: string;
   title: string;
@@ -43,7 +48,7 @@ export interface Respond extends OfPrd {
   edits: TrackerEdit[];
 }
 
-export type AnyChange = Book | Revise | Cancel | Release | Reconcile | Respond;
+export type AnyChange = Book | Revise | Stop | Release | Reconcile | Respond;
 
 export interface Changeset {
   /** In the order in which they are shown. The executor makes room first, and then books by priority. */

@@ -1,20 +1,32 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { sentence, shellWord } from "../core/text.ts";
-import type { Diagnostic, QueuedPrd, Wishes } from "../generated/schemas.ts";
+import type { Diagnostic, QueuedPrd, Selection, Wishes } from "../generated/schemas.ts";
+import type { Entry } from "../model/entry.ts";
 import { findByName, unknownPrd } from "../model/names.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Worker } from "../model/worker.ts";
-import { rulesFor, triggerName } from "../runners/registry.ts";
+import { triggerName } from "../runners/registry.ts";
 import { isReleased } from "./bookings.ts";
+import { hasDeadClaim, wasNeverArmed } from "./cancels.ts";
 import type { Existing } from "./existing.ts";
 import type { PlanContext } from "./job.ts";
 import { buildQueue } from "./queue/queue.ts";
-import { straysOf } from "./strays.ts";
+import { startsWithoutEntry, straysOf } from "./strays.ts";
 
 /** The tracker's PRDs, and those that only the ledger still knows, such as one that was archived after its run. */
 export function knownPrds({ prds, entries }: Existing): { id: string; folder?: string }[] {
   const ids = new Set(prds.map(({ id }) => id));
   return [...prds, ...[...new Set(entries.map(({ id }) => id))].filter((id) => !ids.has(id)).map((id) => ({ id }))];
+}
+
+/** The id that each name of the list stands for, and its wishes by id. A name that stands for none stays as it is. */
+export function byIds({ prds, wishes }: Selection, existing: Existing): Pick<Selection, "prds" | "wishes"> {
+  const known = knownPrds(existing);
+  const idOf = (name: string) => findByName(name, known)?.id ?? name;
+  return {
+    prds: prds.map(idOf),
+    wishes: wishes && Object.fromEntries(Object.entries(wishes).map(([name, wish]) => [idOf(name), wish])),
+  };
 }
 
 /** The queue as it stands once the user's own half-finished cancels are finished, which an apply does first. */
@@ -24,13 +36,17 @@ export function queueAfterCleanUp(
   now: number,
   wishes?: Record<string, Wishes>,
 ): Map<string, QueuedPrd> {
-  const entries = existing.entries.map((entry) =>
-    entry.mine && isReleased(entry) && !entry.missed ? { ...entry, reconciled: true } : entry,
-  );
-  return new Map(buildQueue({ ...existing, entries }, worker, now, wishes).map((prd) => [prd.id, prd]));
+  const entries = existing.entries.map((entry): Entry => {
+    const isHalfDone = (entry.mine && isReleased(entry) && !entry.missed) || wasNeverArmed(entry, existing);
+    return isHalfDone ? { ...entry, phase: "released", reconciled: true } : entry;
+  });
+  const dead = new Set(existing.prds.filter((prd) => hasDeadClaim(prd, existing, now)));
+  const prds = existing.prds.map((prd) => (dead.has(prd) ? { ...prd, mark: undefined } : prd));
+  const intents = [...existing.intents, ...[...dead].map(({ id }) => ({ prd: id }))];
+  return new Map(buildQueue({ ...existing, entries, prds, intents }, worker, now, wishes).map((prd) => [prd.id, prd]));
 }
 
-function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnostic | undefined {
+export function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnostic | undefined {
   if (queued?.queueable) return undefined;
   const summary = `PRD ${id} is not queueable`;
   if (!queued) return { summary, detail: "It is no longer open in the tracker.", fix: "Leave it out." };
@@ -60,20 +76,15 @@ export function secondTrigger(
 ): Diagnostic | undefined {
   // A stale claim's own trigger is disarmed by the takeover.
   const stale = queue.get(id)?.stale ? existing.prds.find((prd) => prd.id === id)?.mark?.trigger : undefined;
-  const stray = straysOf(id, repoUrl, existing).find(({ id }) => id !== stale);
-  if (!stray) return undefined;
-  const { name, noun } = rulesFor(stray.id);
-  const destroy = `afk destroy ${shellWord(id)}`;
-  return {
-    summary: `PRD ${id} has an armed ${noun} that is not in the ledger`,
-    detail: `Booking it would start a second worker beside ${triggerName(stray.id)}`,
-    ...(name === "routines"
-      ? {
-          fix: `Switch it off with ${destroy}, or book the PRD on it:`,
-          command: `afk import ${shellWord(id)} ${shellWord(stray.id)}`,
-        }
-      : { fix: "Switch it off:", command: destroy }),
-  };
+  const stray = straysOf(id, repoUrl, existing).find((each) => each.id !== stale && startsWithoutEntry(each));
+  return (
+    stray && {
+      summary: `PRD ${id} has an armed routine that is not in the ledger`,
+      detail: `Booking it would start a second worker beside ${triggerName(stray.id)}`,
+      fix: `Switch it off with afk destroy ${shellWord(id)}, or book the PRD on it:`,
+      command: `afk import ${shellWord(id)} ${shellWord(stray.id)}`,
+    }
+  );
 }
 
 /** The ids that the listed names stand for, and what is wrong with each name, by its place in the list. */

@@ -1,10 +1,10 @@
 import { shellWord } from "../core/text.ts";
-import type { Cancel } from "../generated/schemas.ts";
+import type { Hold } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
 import { rulesFor } from "../runners/registry.ts";
 import { armedAt, hasFired, isReleased, seenIn } from "./bookings.ts";
 import { abandonedClaims, cancelOf, isLooseEnd } from "./cancels.ts";
-import type { Changeset } from "./changeset.ts";
+import type { Changeset, Stop } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
 import { claimsIn } from "./queue/claims.ts";
 import { holdOfStray, straysIn } from "./strays.ts";
@@ -41,44 +41,57 @@ function unfinishedIn(existing: Existing, now: number): Set<string> {
   return new Set([...abandonedClaims(existing, now), ...begun.map(({ id }) => id)]);
 }
 
-/** Cancels the user's bookings that have not started, whether or not the ledger knows them. */
+/** Released from outside. With its runner down, it must be taken to be armed still. */
+function mayBeArmedUnseen(entry: Entry, { account }: Existing, now: number): boolean {
+  const isUnseen = !account.asked.includes(rulesFor(entry.trigger ?? "").name);
+  return isUnseen && entry.mine && isReleased(entry) && entry.listed && (entry.slot ?? 0) > now;
+}
+
+function isStoppable(entry: Entry, existing: Existing, now: number): boolean {
+  if (isLooseEnd(entry, existing) || mayBeArmedUnseen(entry, existing, now)) return true;
+  if (entry.reconciled) return false;
+  if (entry.phase === "broken") return armedAt(seenIn(existing, entry.trigger)) !== undefined;
+  return entry.mine && entry.phase === "scheduled" && !hasStarted(entry, existing);
+}
+
+function stopOf(prd: string, entries: Entry[], loose: Hold[], existing: Existing): Stop {
+  const cause = loose.length === 0 && entries.every(isReleased) ? "unfinished" : "asked";
+  const cancel = cancelOf(prd, entries, cause, existing);
+  return {
+    ...cancel,
+    night: cancel.night ?? loose[0]?.night ?? null,
+    slot: cancel.slot ?? loose[0]?.armedAt ?? null,
+    holds: [...loose, ...cancel.holds],
+  };
+}
+
+/** Cancels the user's bookings that have not started, and switches off every other armed trigger of the repo. */
 export function planDestroy(existing: Existing, { prds, night, repoUrl, timezone, now }: DestroyRequest): Changeset {
   const isWanted = (each: { night: string }) => night === undefined || each.night === night;
-  // With its runner down, a booking that was released from outside must be taken to be armed still.
-  const isUnseen = ({ trigger = "" }: Entry) => !existing.account.asked.includes(rulesFor(trigger).name);
-  const mayBeArmed = (entry: Entry) =>
-    isLooseEnd(entry, existing) ||
-    (isUnseen(entry) && entry.mine && isReleased(entry) && entry.listed && (entry.slot ?? 0) > now);
-  const isStoppable = (entry: Entry) =>
-    mayBeArmed(entry) ||
-    (entry.mine && entry.phase === "scheduled" && !hasStarted(entry, existing)) ||
-    (entry.phase === "broken" && armedAt(seenIn(existing, entry.trigger)) !== undefined);
-  const open = existing.entries
-    .filter((entry) => isWanted(entry) && (!entry.reconciled || mayBeArmed(entry)))
-    .sort((a, b) => (a.slot ?? 0) - (b.slot ?? 0));
-  const strays = straysIn(existing, repoUrl)
+  const entries = existing.entries.toSorted((a, b) => (a.slot ?? 0) - (b.slot ?? 0));
+  const stoppable = entries.filter((entry) => isStoppable(entry, existing, now));
+  const staying = entries.filter((entry) => !entry.reconciled && !stoppable.includes(entry));
+  // The ledger does not know these, or says that their run has begun, as after a worker that a person started by hand.
+  const loose = straysIn({ ...existing, entries: stoppable }, repoUrl)
     .map((stray) => ({ id: stray.prd ?? "", hold: holdOfStray(stray, timezone) }))
     .filter(({ hold }) => isWanted(hold));
   const unfinished = night === undefined ? unfinishedIn(existing, now) : new Set<string>();
+  const booked = entries.filter((entry) => isWanted(entry) && (stoppable.includes(entry) || staying.includes(entry)));
 
-  const changes: Cancel[] = [];
+  const changes: Stop[] = [];
   const notes: string[] = [];
-  for (const prd of prds ?? new Set([...[...open, ...strays].map(({ id }) => id), ...unfinished])) {
-    const entries = open.filter(({ id }) => id === prd);
-    const stoppable = entries.filter(isStoppable);
-    const holds = strays.filter(({ id }) => id === prd).map(({ hold }) => hold);
-    if (stoppable.length + holds.length === 0 && !(unfinished.has(prd) && entries.length === 0)) {
-      notes.push(whyItStays(prd, entries.at(-1)));
+  for (const prd of prds ?? new Set([...[...booked, ...loose].map(({ id }) => id), ...unfinished])) {
+    const own = booked.filter(({ id }) => id === prd);
+    const stopped = own.filter((entry) => stoppable.includes(entry));
+    const holds = loose.filter(({ id }) => id === prd).map(({ hold }) => hold);
+    if (stopped.length + holds.length === 0 && !(unfinished.has(prd) && own.length === 0)) {
+      notes.push(whyItStays(prd, own.at(-1)));
       continue;
     }
-    const cause = holds.length === 0 && stoppable.every(isReleased) ? "unfinished" : "asked";
-    const cancel = cancelOf(prd, stoppable, cause, existing);
-    changes.push({
-      ...cancel,
-      night: cancel.night ?? holds[0]?.night ?? null,
-      slot: cancel.slot ?? holds[0]?.armedAt ?? null,
-      holds: [...holds, ...cancel.holds],
-    });
+    const isKnown = (hold: Hold) => entries.some(({ trigger }) => trigger === hold.trigger);
+    const keepsClaim = staying.some(({ id }) => id === prd) || holds.some(isKnown);
+    if (keepsClaim && holds.length > 0) changes.push({ ...stopOf(prd, [], holds, existing), keepsClaim });
+    if (!keepsClaim || stopped.length > 0) changes.push(stopOf(prd, stopped, keepsClaim ? [] : holds, existing));
   }
   return { changes, notes, timezone };
 }

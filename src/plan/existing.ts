@@ -34,7 +34,7 @@ export type Claims = "shared" | "commits" | "ledger";
 
 /** What stands between an open PR of an earlier run and its merge. */
 export interface PullState {
-  /** It no longer merges, or its base has been merged from under it. */
+  /** It no longer merges. */
   conflicts: boolean;
   failedChecks: FailedCheck[];
   reviews: Review[];

@@ -1,10 +1,11 @@
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
+import { shellWord } from "../core/text.ts";
 import { iso } from "../core/time.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 import { clash } from "../model/slots.ts";
 import { RULES, triggerName } from "../runners/registry.ts";
 import type { Trigger } from "../runners/runner.ts";
-import { bookingsOf, isReleased, LAST_CALL, seenIn } from "./bookings.ts";
+import { bookingsOf, holdOn, isReleased, LAST_CALL, seenIn } from "./bookings.ts";
 import { createOf, revisionOf } from "./changes.ts";
 import type { AnyChange, Book, Changeset } from "./changeset.ts";
 import { queueAfterCleanUp, queueableParent, secondTrigger } from "./desired.ts";
@@ -76,6 +77,13 @@ function changesFor(prd: string, trigger: string, place: Place, context: PlanCon
   // An import that was interrupted has left its entry, and the rest of it is an ordinary repair.
   const entry = existing.entries.find((each) => each.id === prd && each.trigger === trigger && !isReleased(each));
   if (entry) {
+    const hold = holdOn(prd, existing);
+    if (hold)
+      throw new AfkError({
+        summary: `PRD ${prd} is now ${hold}`,
+        fix: "Cancel its booking:",
+        command: `afk destroy ${shellWord(prd)}`,
+      });
     const booking = bookingsOf(existing, [entry.night], now).get(prd);
     const repair = booking?.standing === "own" && revisionOf(booking, { ...place, night: entry.night }, context);
     return repair ? [repair] : [];

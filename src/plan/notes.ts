@@ -1,8 +1,10 @@
 import { sentence, shellWord } from "../core/text.ts";
-import { rulesFor, triggerName } from "../runners/registry.ts";
+import { triggerName } from "../runners/registry.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
-import { straysOf } from "./strays.ts";
+import type { PlanContext } from "./job.ts";
+import type { Scope } from "./scope.ts";
+import { startsWithoutEntry, straysOf } from "./strays.ts";
 
 function frozenNote({ entry }: Booking, listed: boolean, now: number): string | undefined {
   const { id } = entry;
@@ -31,28 +33,47 @@ function bookingNote(booking: Booking, listed: boolean, existing: Existing, now:
   return problem && `${id} stays booked, but: ${sentence(problem.message)} ${problem.fix}`;
 }
 
-/** What a person should know about the night that is not a change. `ids` are the PRDs that are to run. */
-export function notesOn(existing: Existing, bookings: Map<string, Booking>, ids: string[], now: number): string[] {
-  const notes = [...bookings].flatMap(([id, booking]) => bookingNote(booking, ids.includes(id), existing, now) ?? []);
-  for (const { id, night, phase, reconciled } of existing.entries) {
-    if (phase !== "handed-back" || reconciled || bookings.has(id) || !ids.includes(id)) continue;
-    notes.push(
-      `${id} ran in the night of ${night}, and booking it again drops that result from afk status. Run afk reconcile first.`,
-    );
-  }
-  if (existing.account.cutShort) {
-    notes.push(
-      "The service's list of routines was cut short, so a worker of another repo may be closer than two hours.",
-    );
-  }
-  return notes;
+function laterNotes(later: Booking[]): string[] {
+  return [...new Set(later.map(({ entry }) => entry.night))].map((night) => {
+    const ids = later.flatMap(({ entry }) => (entry.night === night ? entry.id : []));
+    return `Booked for ${night}, which this file does not cover: ${ids.join(", ")}. To cancel: afk destroy --night ${night}`;
+  });
 }
 
-/** `apply` changes no trigger that the ledger does not know, but a second worker for a booked PRD is worth a word. */
-export const strayNotes = (booked: string[], repoUrl: string, existing: Existing): string[] =>
-  booked.flatMap((prd) =>
-    straysOf(prd, repoUrl, existing).map(
-      ({ id }) =>
-        `${prd} has a second armed ${rulesFor(id).noun}, which is not in the ledger. Switch it off: ${triggerName(id)}`,
-    ),
+const unreconciledNotes = ({ entries }: Existing, rebooked: string[]): string[] =>
+  entries.flatMap(({ id, night, phase, reconciled }) =>
+    phase === "handed-back" && !reconciled && rebooked.includes(id)
+      ? `${id} ran in the night of ${night}, and booking it again drops that result from afk status. Run afk reconcile first.`
+      : [],
   );
+
+/** `apply` changes no trigger that the ledger does not know, but a second worker for a booked PRD is worth a word. */
+const strayNotes = (booked: string[], { existing, target }: PlanContext): string[] =>
+  booked.flatMap((prd) =>
+    straysOf(prd, target.repoUrl, existing)
+      .filter(startsWithoutEntry)
+      .map(
+        ({ id }) => `${prd} has a second armed routine, which is not in the ledger. Switch it off: ${triggerName(id)}`,
+      ),
+  );
+
+const CUT_SHORT =
+  "The service's list of routines was cut short, so a worker of another repo may be closer than two hours.";
+
+/** What a person should know about the nights that is not a change. `listed` are the file's PRDs. */
+export function notesOn({ bookings, held, later }: Scope, listed: string[], context: PlanContext): string[] {
+  const { existing, now } = context;
+  const wanted = listed.filter((prd) => !held.has(prd));
+  const unbooked = wanted.filter((prd) => !bookings.has(prd));
+  return [
+    ...[...held].flatMap(([prd, state]) => (listed.includes(prd) ? `${prd} gets no slot, as it is now ${state}.` : [])),
+    ...[...bookings].flatMap(([prd, booking]) => bookingNote(booking, wanted.includes(prd), existing, now) ?? []),
+    ...laterNotes(later),
+    ...unreconciledNotes(existing, unbooked),
+    ...(existing.account.cutShort ? [CUT_SHORT] : []),
+    ...strayNotes([...bookings.keys()], context),
+  ];
+}
+
+export const ownerNotes = (file: string, teammate: string | undefined): string[] =>
+  teammate ? [`${file} belongs to ${teammate}, so it cancels none of your bookings. afk init writes yours.`] : [];

@@ -3,7 +3,7 @@ import type { Entry } from "../model/entry.ts";
 import { SPACING } from "../model/slots.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
-import { isOfRepo } from "./strays.ts";
+import { isOfRepo, startsWithoutEntry, straysIn } from "./strays.ts";
 
 /** How late a worker may start without unsettling a night that is booked. */
 const LATE_START = 20 * MINUTE;
@@ -47,7 +47,8 @@ export function obstaclesOf(
       : { prd: entry.id, title: entry.title, at: entry.slot, clearance: SPACING, elsewhere: !tonight.has(entry) },
   );
 
-  for (const trigger of existing.account.triggers) {
+  const harmless = straysIn(existing, repoUrl).filter((stray) => !startsWithoutEntry(stray));
+  for (const trigger of existing.account.triggers.filter((each) => !harmless.includes(each))) {
     const { id, prd, enabled, firedAt } = trigger;
     const at = enabled ? trigger.nextRunAt : firedAt;
     if (prd === undefined || at === undefined || trigger.onDemand || (enabled && leaving.has(id))) continue;

@@ -7,6 +7,7 @@ import { earlierHolds } from "./changes.ts";
 import type { Place, PlanContext } from "./job.ts";
 import { layOut } from "./layout.ts";
 import { type Obstacle, obstaclesOf } from "./obstacles.ts";
+import type { Scope } from "./scope.ts";
 
 export interface NightWindow extends Window {
   night: string;
@@ -18,6 +19,8 @@ export interface Placing {
   overflow: string[];
   /** The workers that it had to go around. */
   obstacles: Obstacle[];
+  /** The bookings as it took them. */
+  bookings: Map<string, Booking>;
 }
 
 const slotsOf = ({ timetable }: Plan) =>
@@ -64,5 +67,23 @@ export function placeAll(
     );
     if (window) places.set(prd, { night: window.night, slot, closes: window.closes });
   }
-  return { places, overflow: wanted.map(({ prd }) => prd).filter((prd) => !slots.has(prd)), obstacles };
+  return { places, overflow: wanted.map(({ prd }) => prd).filter((prd) => !slots.has(prd)), obstacles, bookings };
+}
+
+/** For a teammate's file, which cancels nothing: each booking that would lose its slot is frozen where it is. */
+export function placeAroundOwn(
+  ids: string[],
+  { bookings, held }: Scope,
+  windows: NightWindow[],
+  context: PlanContext & { saved?: Plan },
+): Placing {
+  const kept = new Map(bookings);
+  for (;;) {
+    const placing = placeAll(ids, kept, windows, context);
+    const lost = [...kept].filter(([prd, { standing }]) => {
+      return standing === "own" && !held.has(prd) && !placing.places.has(prd);
+    });
+    if (lost.length === 0) return placing;
+    for (const [prd, { entry, slot }] of lost) kept.set(prd, { standing: "frozen", entry, slot });
+  }
 }

@@ -26,7 +26,10 @@ export function planRelease(prd: string, existing: Existing, now: number, timezo
   const holding = runs.filter((entry) => !entry.reconciled || isTonights(entry));
   const entries = runs.filter((entry) => holding.includes(entry) || stillAsks(entry));
   const isClaimed = existing.claims !== "ledger" && isClaim(parent?.role);
-  if (!isClaimed && entries.length === 0) return { changes: [], notes: [`${prd} has no claim to release.`], timezone };
+  // A closed issue is not read, so only the journal tells that an interrupted release may have left its label on.
+  const wasBegun = existing.intents.some((intent) => intent.prd === prd);
+  if (!isClaimed && !wasBegun && entries.length === 0)
+    return { changes: [], notes: [`${prd} has no claim to release.`], timezone };
 
   // A booking made without the ledger names its routine only in a comment.
   const marked = parent?.mark?.trigger;

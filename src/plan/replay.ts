@@ -5,9 +5,11 @@ import type { TrackerEdit } from "../trackers/tracker.ts";
 import { seenIn } from "./bookings.ts";
 import type { AnyChange, Changeset, Reconcile } from "./changeset.ts";
 import type { Claims, Existing } from "./existing.ts";
+import type { PlanContext } from "./job.ts";
 import { slicesNamed } from "./morning/names.ts";
-import { type RunState, runState } from "./morning/state.ts";
+import { isEmptySuccess, type RunState, runState } from "./morning/state.ts";
 import { wasEdited } from "./queue/trail.ts";
+import { backlogOf } from "./queue/work.ts";
 
 /** What reconcile does for one run. */
 export interface Replay {
@@ -36,7 +38,9 @@ function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boo
     return [parent("unscheduled", `${run} ${entry.listed ? "left no result" : "was cancelled"}.`)];
   if (state === "done") return [parent("released", `${run} is done${entry.pr ? `: ${oneLine(entry.pr)}` : "."}`)];
 
-  const halted = `${run} halted (${oneLine(entry.outcome ?? "its worker died")})`;
+  const halted = isEmptySuccess(entry)
+    ? `${run} left no result`
+    : `${run} halted (${oneLine(entry.outcome ?? "its worker died")})`;
   const rca = entry.rcaPosted ? undefined : entry.rca;
   if (state === "stuck") return [parent("in-progress", `${halted}, and its branch needs a person.`, rca)];
   const slices = slicesNamed(prd, entry.needsInfo).filter((slice) => slice.open && !wasEdited(slice, entry));
@@ -147,5 +151,16 @@ export function reconcilesBefore(changes: AnyChange[], existing: Existing, now: 
   return existing.entries
     .filter(isEarlier)
     .map((entry) => reconcileOf(entry, { existing, now, followed: true }))
+    .filter((each) => typeof each === "object");
+}
+
+/** With claims in the ledger, a run whose PRD is finished needs only its stamp, which any new booking gives it. */
+export function finishedRuns({ existing, target, now }: PlanContext): Reconcile[] {
+  if (existing.claims !== "ledger") return [];
+  const backlog = backlogOf(existing, target.worker);
+  return existing.entries
+    .filter(({ mine, assignment, phase, reconciled }) => mine && assignment && phase === "ended" && !reconciled)
+    .filter(({ id }) => backlog.progress(id)?.finished ?? existing.isCurrent)
+    .map((entry) => reconcileOf(entry, { existing, now }))
     .filter((each) => typeof each === "object");
 }

@@ -1,12 +1,10 @@
 import { iso } from "../core/time.ts";
 import type { QueuedPrd, TimetableRow } from "../generated/schemas.ts";
 import { SPACING } from "../model/slots.ts";
-import type { Booking } from "./bookings.ts";
 import type { Book, Revise } from "./changeset.ts";
 import type { NightWindow, Placing } from "./place.ts";
 
 interface Parts extends Placing {
-  bookings: Map<string, Booking>;
   changes: (Book | Revise)[];
   windows: NightWindow[];
   queue: Map<string, QueuedPrd>;

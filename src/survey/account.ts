@@ -1,5 +1,7 @@
 // What the user's runners hold.
+import type { Made } from "../apply/journal.ts";
 import { diagnosticsOf } from "../core/diagnostics.ts";
+import { DAY } from "../core/time.ts";
 import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
 import { owning } from "../plan/bookings.ts";
@@ -51,6 +53,17 @@ export async function withAccount(
     existing: { ...existing, entries: owning(existing.entries, held), account },
     failures: settled.flatMap((each) => (each.status === "rejected" ? diagnosticsOf(each.reason) : [])),
   };
+}
+
+/** A routine whose run was refused stays armed for the day after. */
+const MAY_BE_ARMED_FOR = 2 * DAY;
+
+/** The bookings that were made from this clone, may still be armed, and are not in the ledger. */
+export function unrecordedBookings({ journal, clock }: Sources, entries: Entry[]): Made[] {
+  return journal
+    .made()
+    .filter(({ slot }) => Date.parse(slot) > clock.now() - MAY_BE_ARMED_FOR)
+    .filter((made) => !entries.some(({ trigger }) => trigger === made.trigger));
 }
 
 /** The triggers that only a comment in the tracker names, as after a booking that was made without the ledger. */

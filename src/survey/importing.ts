@@ -1,4 +1,3 @@
-import { v4 as newKey } from "uuid";
 import { AfkError, diagnosticsOf, gather, Outage } from "../core/diagnostics.ts";
 import { parseInstant } from "../core/time.ts";
 import type { Selection } from "../generated/schemas.ts";
@@ -7,15 +6,13 @@ import { nightOf, windowsOf } from "../model/night.ts";
 import { fits } from "../model/slots.ts";
 import { owning } from "../plan/bookings.ts";
 import { importSlot, planImport } from "../plan/import.ts";
+import type { PlanContext } from "../plan/job.ts";
 import type { Trigger } from "../runners/runner.ts";
 import { SELECTION_FILE } from "../settings/files.ts";
 import { withAccount } from "./account.ts";
 import { prdNamed } from "./names.ts";
-import { observe } from "./observe.ts";
+import { observe, type Sources } from "./observe.ts";
 import type { Surveyed } from "./planning.ts";
-import { passPreflight } from "./preflight.ts";
-import { targetOf } from "./review.ts";
-import type { Session } from "./session.ts";
 
 /** A routine is named by its id or its URL. */
 export function triggerIn(typed: string): string {
@@ -35,10 +32,10 @@ export function slotIn(typed: string | undefined): number | undefined {
 }
 
 /** Undefined where the service cannot be asked and a slot was given in its place. */
-async function askForRoutine(session: Session, trigger: string, slotGiven: boolean): Promise<Trigger | undefined> {
+async function askForRoutine(sources: Sources, trigger: string, slotGiven: boolean): Promise<Trigger | undefined> {
   let routine: Trigger | undefined;
   try {
-    routine = await (await session.runner("routines")).get(trigger);
+    routine = await (await sources.runner("routines")).get(trigger);
   } catch (error) {
     if (!(error instanceof AfkError)) throw error;
     if (slotGiven) return undefined;
@@ -54,7 +51,7 @@ async function askForRoutine(session: Session, trigger: string, slotGiven: boole
   });
 }
 
-interface ImportRequest {
+interface ImportRequest extends Pick<PlanContext, "settings" | "target" | "newKey"> {
   name: string;
   trigger: string;
   slot: number | undefined;
@@ -62,20 +59,21 @@ interface ImportRequest {
   selection: Selection | undefined;
 }
 
+/** `checks` is a pre-flight that is under way, whose problems are told together with any others. */
 export async function surveyImport(
-  session: Session,
-  { name, trigger, slot: given, selection }: ImportRequest,
+  sources: Sources,
+  { name, trigger, slot: given, selection, settings, target, newKey }: ImportRequest,
+  checks?: Promise<unknown>,
 ): Promise<Surveyed> {
-  const [, observed, routine, target] = await gather([
-    passPreflight(session, { runner: false }),
-    observe(session, { only: [name] }),
-    askForRoutine(session, trigger, given !== undefined),
-    targetOf(session),
+  const [, observed, routine] = await gather([
+    checks,
+    observe(sources, { only: [name] }),
+    askForRoutine(sources, trigger, given !== undefined),
   ]);
   const prd = prdNamed(name, observed);
   let existing = observed;
   if (routine) {
-    const { account } = (await withAccount(session, observed, { runners: ["routines"], entries: [] })).existing;
+    const { account } = (await withAccount(sources, observed, { runners: ["routines"], entries: [] })).existing;
     const triggers = [routine, ...account.triggers.filter(({ id }) => id !== trigger)];
     existing = {
       ...observed,
@@ -87,8 +85,7 @@ export async function surveyImport(
     };
   }
 
-  const { settings } = session;
-  const now = session.clock.now();
+  const now = sources.clock.now();
   const slot = importSlot(trigger, routine, given, now);
   const inFile = selection && windowsOf(selection).find(({ window }) => fits(slot, window));
   const night = inFile?.night ?? nightOf(slot, settings.timezone);

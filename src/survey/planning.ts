@@ -1,12 +1,13 @@
 import { AfkError, diagnosticsOf, refuseIfAny } from "../core/diagnostics.ts";
 import { inZone } from "../core/zone.ts";
 import type { Diagnostic, Plan } from "../generated/schemas.ts";
-import { nightsOf, windowsOf } from "../model/night.ts";
+import { windowsOf } from "../model/night.ts";
 import { entriesToCheck } from "../plan/bookings.ts";
 import type { Changeset } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
 import { makePlan, type PlanInput } from "../plan/make-plan.ts";
-import { markedTriggers, withAccount } from "./account.ts";
+import { rulesFor } from "../runners/registry.ts";
+import { markedTriggers, unrecordedBookings, withAccount } from "./account.ts";
 import { observe, type Sources, UNCHECKED_OFFLINE } from "./observe.ts";
 
 export interface NightRequest extends Omit<PlanInput, "existing" | "now"> {
@@ -53,10 +54,14 @@ export async function planNight(sources: Sources, request: NightRequest): Promis
   const observed = await observe(sources, { only: selection.prds }).catch(async (error: unknown) => {
     throw new AfkError(...diagnosticsOf(error), ...(await listed));
   });
+  // Where its PRD has an entry, a later booking has replaced it. Where it has none, the ledger has lost it.
+  const lost = unrecordedBookings(sources, observed.entries)
+    .filter(({ prd }) => !observed.entries.some(({ id }) => id === prd))
+    .map(({ trigger }) => trigger);
   const inquiry = {
-    runners: [runner],
-    entries: entriesToCheck(observed, nightsOf(selection), sources.clock.now()),
-    rumoured: markedTriggers(observed),
+    runners: [runner, ...lost.map((trigger) => rulesFor(trigger).name)],
+    entries: entriesToCheck(observed, sources.clock.now(), selection.night),
+    rumoured: [...lost, ...markedTriggers(observed)],
   };
   const unlisted = await listed;
   const { existing, failures } =

@@ -2,10 +2,11 @@ import type { Effects } from "../apply/steps.ts";
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { workerStarted } from "../model/entry.ts";
 import { entriesToCheck, owning } from "../plan/bookings.ts";
 import { type Existing, UNASKED } from "../plan/existing.ts";
 import { rulesFor } from "../runners/registry.ts";
-import { markedTriggers, withAccount } from "./account.ts";
+import { markedTriggers, unrecordedBookings, withAccount } from "./account.ts";
 import { observe, type Sources } from "./observe.ts";
 
 export interface Stopping {
@@ -40,21 +41,28 @@ async function readWhatIsLeft(sources: Readable, trackerError: unknown): Promise
 /** The world for `destroy`, which switches triggers off whatever else is down, and whatever the ledger has lost. */
 export async function readForStopping(sources: Readable, runner: RunnerName, named: string[]): Promise<Stopping> {
   const now = sources.clock.now();
-  const ahead = sources.journal.made().filter(({ slot }) => Date.parse(slot) > now);
-  sources
+  // The runner is slow, so it is asked first. Its failure comes up again below.
+  const isCutShort = sources
     .runner(runner)
-    .then((each) => each.list())
-    .catch(() => {});
-  const read = await observe(sources, { pulls: false, only: [...named, ...ahead.map(({ prd }) => prd)] }).then(
-    (existing): Stopping => ({ existing, failures: [], down: {} }),
-    (error: unknown) => readWhatIsLeft(sources, error),
-  );
-  const unrecorded = ahead
-    .map(({ trigger }) => trigger)
-    .filter((id) => !read.existing.entries.some(({ trigger }) => trigger === id));
+    .then(async (each) => (await each.list()).cutShort)
+    .catch(() => false);
+  const look = (only: string[] | undefined) =>
+    observe(sources, { pulls: false, only }).then(
+      (existing): Stopping => ({ existing, failures: [], down: {} }),
+      (error: unknown) => readWhatIsLeft(sources, error),
+    );
+  let read = await look([...named, ...unrecordedBookings(sources, []).map(({ prd }) => prd)]);
+  // With no ledger and no whole list, only the tracker's comments name a routine that another machine made.
+  const hasNoLedger = read.existing.entries.length + read.existing.past.length === 0;
+  if (hasNoLedger && sources.claims === "shared" && !read.down.tracker && (await isCutShort))
+    read = await look(undefined);
+
+  const { entries } = read.existing;
+  const unrecorded = unrecordedBookings(sources, entries).map(({ trigger }) => trigger);
+  const startedEarly = entries.filter((entry) => workerStarted(entry) && (entry.slot ?? 0) > now);
   const { existing, failures } = await withAccount(sources, read.existing, {
     runners: [runner, "local", ...unrecorded.map((id) => rulesFor(id).name)],
-    entries: entriesToCheck(read.existing, undefined, now),
+    entries: [...entriesToCheck(read.existing, now), ...startedEarly],
     rumoured: [...unrecorded, ...markedTriggers(read.existing)],
   });
   return { existing, failures: [...read.failures, ...failures], down: read.down };

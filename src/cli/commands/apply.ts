@@ -1,9 +1,10 @@
 import { v4 as uuid } from "uuid";
 import { execute } from "../../apply/execute.ts";
-import { recordPath, writeRecord } from "../../apply/record.ts";
+import { checkRecordable, recordPath, writeRecord } from "../../apply/record.ts";
+import { diagnosticsOf } from "../../core/diagnostics.ts";
 import { shellWord } from "../../core/text.ts";
 import { iso, MINUTE } from "../../core/time.ts";
-import type { ApplyRecord, Plan } from "../../generated/schemas.ts";
+import type { ApplyRecord, Diagnostic, Outcome, Plan } from "../../generated/schemas.ts";
 import { hasChanges } from "../../plan/make-plan.ts";
 import { desiredFor, planAsReviewed } from "../../survey/approval.ts";
 import { fromHere } from "../../survey/paths.ts";
@@ -46,6 +47,8 @@ export async function run({ savedPlan, file, diff, autoApprove, json }: ApplyOpt
   terminal.progress("Checking the repo, the ledger and the runner");
   let planned = await (saved ? planAsReviewed(session, desired, saved) : reviewNight(session, desired));
 
+  if (hasChanges(planned.plan)) checkRecordable(root);
+
   const shownAt = session.clock.now();
   (json ? printAside : print)(sections(diff ? await diffsOf(session, planned) : [], renderPlan(planned.plan, {})));
   if (hasChanges(planned.plan)) await session.approve("Apply this plan?");
@@ -66,17 +69,28 @@ export async function run({ savedPlan, file, diff, autoApprove, json }: ApplyOpt
     outcomes: [],
   };
   const path = recordPath(record, uuid());
+  let hasBegun = false;
+  let unwritten: Diagnostic[] = [];
   // Written as the work goes on, so that an apply that is killed leaves its record too.
-  record.outcomes = await execute(changeset, existing, await session.effects(), (outcomes) =>
-    writeRecord(root, path, { ...record, outcomes }),
-  );
+  function save(outcomes: Outcome[]): void {
+    try {
+      writeRecord(root, path, { ...record, outcomes });
+      unwritten = [];
+    } catch (error) {
+      // Once the work has begun, stopping for the record's sake would leave moved bookings switched off.
+      if (!hasBegun) throw error;
+      unwritten = diagnosticsOf(error);
+    }
+    hasBegun = true;
+  }
+  record.outcomes = await execute(changeset, existing, await session.effects(), save);
 
-  const code = reportFailures(record.outcomes);
+  const code = reportFailures(record.outcomes, unwritten);
   if (json) printJson(record);
   else if (hasChanges(plan))
     print(
       renderSummary(record, {
-        recordFile: fromHere(root, path),
+        recordFile: unwritten.length > 0 ? undefined : fromHere(root, path),
         auditCommand: session.claims === "commits" ? auditCommand(root, plan) : undefined,
       }),
     );

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { v4 as newKey } from "uuid";
 import { refuseIfAny } from "../../core/diagnostics.ts";
 import { SELECTION_FILE } from "../../settings/files.ts";
 import { slotIn, surveyImport, triggerIn } from "../../survey/importing.ts";
-import { readDesired } from "../../survey/review.ts";
+import { passPreflight } from "../../survey/preflight.ts";
+import { readDesired, targetOf } from "../../survey/review.ts";
 import { openSession, refuseInCloud } from "../../survey/session.ts";
 import { terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
@@ -23,7 +25,8 @@ export async function run({ prd: name, routine, slot, diff, json }: ImportOption
   const desired = existsSync(join(session.repo.root, SELECTION_FILE)) ? readDesired(session, undefined) : undefined;
   refuseIfAny(desired?.problems ?? []);
   terminal.progress("Checking the repo and the routine");
-  const surveyed = await surveyImport(session, { ...request, selection: desired?.selection });
+  const terms = { selection: desired?.selection, settings: session.settings, target: await targetOf(session), newKey };
+  const surveyed = await surveyImport(session, { ...request, ...terms }, passPreflight(session, { runner: false }));
   const outcomes = await carryOut(session, surveyed, { json, diff });
   const failed = outcomes.some(({ result }) => result !== "done");
   return reportResult(outcomes, failed ? [] : surveyed.changeset.notes, { json, timezone: session.settings.timezone });

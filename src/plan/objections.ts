@@ -1,0 +1,38 @@
+// What shows to be wrong with a listed PRD only once it has its place.
+import type { Cancel, Diagnostic, QueuedPrd } from "../generated/schemas.ts";
+import { staysIn } from "./changes.ts";
+import { notQueueable } from "./desired.ts";
+import type { PlanContext } from "./job.ts";
+import type { Placing } from "./place.ts";
+import { comingRun, orderProblem } from "./queue/stacks.ts";
+import { backlogOf } from "./queue/work.ts";
+
+interface Parts extends Placing {
+  cancels: Cancel[];
+  queue: Map<string, QueuedPrd>;
+}
+
+/** A booking that goes to another night or runner is made afresh, so nothing but its own claim may stand against it. */
+function againstRebooking(prd: string, queued: QueuedPrd | undefined): Diagnostic | undefined {
+  const reasons = queued?.reasons.filter(({ code }) => code !== "claimed") ?? [];
+  return notQueueable(prd, queued && { ...queued, reasons, queueable: reasons.length === 0 });
+}
+
+/** Says why a PRD cannot have the place that it was given. */
+export function objectionsIn(
+  { places, overflow, bookings, cancels, queue }: Parts,
+  context: PlanContext,
+): (prd: string) => Diagnostic | undefined {
+  const { existing, target } = context;
+  const backlog = backlogOf(existing, target.worker);
+  function turnOf(prd: string): number | undefined {
+    if (overflow.includes(prd) || cancels.some((cancel) => cancel.prd === prd)) return Infinity;
+    return places.get(prd)?.slot ?? comingRun(prd, existing.entries)?.slot;
+  }
+  return (prd) => {
+    const [place, booking] = [places.get(prd), bookings.get(prd)];
+    if (!place) return undefined;
+    const isReplaced = booking?.standing === "own" && !staysIn(booking, place, context);
+    return (isReplaced && againstRebooking(prd, queue.get(prd))) || orderProblem(prd, { queue, backlog, turnOf });
+  };
+}
