@@ -1,17 +1,37 @@
-// The long run of the model-based test: `npm run histories [COUNT]`. Half of the histories go to each tracker.
+// The long run of the model-based test. It is bundled first, which makes it several times as fast as under vitest.
+//   npm run histories               histories 0 to 4,999 on each tracker, then every sweep
+//   npm run histories FIRST COUNT   these histories on each tracker
+//   npm run histories sweeps        every sweep
 import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
 
-const total = Number(process.argv[2] ?? 10_000);
-if (!(total > 0 && total % 2 === 0)) {
-  console.error("Give an even number of histories, as in: npm run histories 2000");
+const given = process.argv.slice(2);
+if (!/^(|sweeps|\d+ \d+)$/.test(given.join(" "))) {
+  console.error("Give the first history and a count, as in: npm run histories 341 1");
   process.exit(1);
 }
 
-const { status } = spawnSync("npx", ["vitest", "run", "test/histories"], {
-  cwd: fileURLToPath(new URL("..", import.meta.url)),
-  env: { ...process.env, AFK_SKIP_BUILD: "1", AFK_HISTORIES: String(total / 2) },
-  stdio: "inherit",
+const folder = mkdtempSync(join(tmpdir(), "afk-histories-"));
+const outfile = join(folder, "play.mjs");
+await build({
+  entryPoints: [fileURLToPath(new URL("../test/histories/play.mjs", import.meta.url))],
+  outfile,
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  mainFields: ["module", "main"],
+  loader: { ".md": "text", ".sh": "text" },
+  banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
 });
-if (status === 0) console.log(`${total} histories and every sweep: no violation.`);
-process.exitCode = status ?? 1;
+
+const parts = given.length > 0 ? [given] : [["0", "5000"], ["sweeps"]];
+const failed = parts.filter(
+  (part) => spawnSync(process.execPath, [outfile, ...part], { stdio: "inherit" }).status !== 0,
+);
+rmSync(folder, { recursive: true });
+if (failed.length === 0) console.log("No violation.");
+else process.exitCode = 1;

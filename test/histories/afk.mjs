@@ -1,110 +1,74 @@
 // afk's commands without their terminal: the real planner, executor, trackers and clients, on ports in memory.
-import { execute } from "../../src/apply/execute.ts";
-import { AfkError } from "../../src/core/diagnostics.ts";
-import { connectGitHub } from "../../src/github/api.ts";
-import { gitHubPulls } from "../../src/github/pulls.ts";
-import { ROLES } from "../../src/model/prd.ts";
+import { refuseIfAny } from "../../src/core/diagnostics.ts";
+import { answerable, haltOn, onlyHalt, planAnswer } from "../../src/plan/answer.ts";
 import { planDestroy } from "../../src/plan/destroy.ts";
-import { routinesRunner } from "../../src/runners/routines/runner.ts";
-import { WORKERS } from "../../src/runners/routines/workers/index.ts";
+import { planRelease } from "../../src/plan/release.ts";
+import { interruptedRun, planRunNow } from "../../src/plan/run-now.ts";
+import { withAccount } from "../../src/survey/account.ts";
+import { surveyImport } from "../../src/survey/importing.ts";
+import { observe } from "../../src/survey/observe.ts";
 import { planNight } from "../../src/survey/planning.ts";
-import { surveyReconcile } from "../../src/survey/reconcile.ts";
+import { observeResults, surveyReconcile } from "../../src/survey/reconcile.ts";
 import { readForStopping } from "../../src/survey/stopping.ts";
-import { gitHubTracker } from "../../src/trackers/github/index.ts";
-import { markdownTracker } from "../../src/trackers/markdown/index.ts";
-import { ENVIRONMENT, REPO, REPO_URL, ZONE } from "../kit/fixtures.mjs";
-import { TOKEN } from "../kit/github.mjs";
-import { answer } from "../kit/github-routes.mjs";
-import { checkoutOf, journalOf } from "./checkout.mjs";
-import { ledgerOf } from "./ledger.mjs";
+import { REPO_URL, ZONE } from "../kit/fixtures.mjs";
+import { sessionOf } from "./session.mjs";
 
-const LABELS = Object.fromEntries(ROLES.map((role) => [role, role]));
-const TARGET = { repo: REPO, repoUrl: REPO_URL, environment: ENVIRONMENT, worker: WORKERS["afk-worker"] };
-const terminal = { interactive: false, progress() {}, notice() {} };
+const planWith = (session, { machine }) =>
+  planNight(session, { ...session.terms, selection: machine.selection, teammate: machine.fileOwner });
 
-const transportOf = (process) => (call) => {
-  const { action, trigger_id = "", body: { enabled, run_once_at = "" } = {} } = call;
-  const label = enabled !== undefined && `${action} ${trigger_id} ${enabled ? "on" : "off"} ${run_once_at}`;
-  const fail = (kind) => {
-    if (kind === "blip") throw new AfkError({ summary: "The reply was lost" });
-    // An outage is by turns one that afk recognises and one that looks like bad luck each time.
-    return { status: kind === "refusal" ? 400 : [401, 503][process.faults[0].at % 2], json: {} };
-  };
-  return process.effect("service", label, () => process.machine.service.handle(call), fail);
-};
-
-const fetchOf = (process) => async (address, init) => {
-  const url = new URL(address);
-  const line = `${init.method} ${decodeURIComponent(url.pathname).replace(`/repos/${REPO}`, "")}`;
-  const request = { line, url, input: JSON.parse(init.body ?? "{}"), token: TOKEN };
-  const fail = (kind) => Response.json({ message: "Failed" }, { status: kind === "refusal" ? 400 : 502 });
-  return process.effect("github", init.method !== "GET" && line, () => answer(process.world.github, request), fail);
-};
-
-async function sessionOf(process) {
-  const { world } = process;
-  const clock = { now: () => world.now, sleep: async () => {} };
-  const checkout = checkoutOf(process);
-  const env = { GITHUB_API_URL: world.github?.url, GH_TOKEN: TOKEN };
-  const connection = { clock, terminal, env, fetch: fetchOf(process) };
-  const api = world.github && (await connectGitHub({ owner: "acme", name: "shop" }, connection));
-  const tracker = api
-    ? gitHubTracker(api, checkout, LABELS, terminal, { own: false, mayCommit: async () => true })
-    : markdownTracker(checkout, LABELS);
-  const runners = {
-    routines: routinesRunner({ clock, terminal, transport: transportOf(process) }),
-    local: { list: async () => ({ triggers: [], cutShort: false }) },
-  };
-  const { machine } = process;
-  machine.made ??= [];
-  const journal = { ...journalOf(process), made: () => machine.made, remember: (made) => machine.made.push(made) };
-  const ports = {
-    clock,
-    ledger: ledgerOf(process),
-    journal,
-    tracker: async () => tracker,
-    runner: async (name) => runners[name],
-  };
-  return {
-    ...ports,
-    offline: false,
-    own: false,
-    claims: api ? "shared" : machine.selection.claims === "ledger" ? "ledger" : "commits",
-    branches: async () => ({ commits: async () => [] }),
-    isCurrent: async () => true,
-    pulls: async () => (api ? gitHubPulls(api) : { open: async () => [] }),
-    carryOut({ changeset, existing }, down) {
-      checkout.undoHalfDone();
-      return execute(changeset, existing, { ...ports, terminal, ...down });
-    },
-  };
-}
-
-const planWith = (session, { world, machine }) =>
-  planNight(session, { selection: machine.selection, target: TARGET, newKey: world.newUuid });
-
+/** Each takes the process and the command's arguments. Those that write resolve to their outcomes. */
 export const COMMANDS = {
   plan: async (process) => (await planWith(await sessionOf(process), process)).plan,
 
   async apply(process) {
     const session = await sessionOf(process);
     const planned = await planWith(session, process);
-    const changes = planned.plan.changes.map(({ action, prd, slot, drift = [] }) =>
-      [action, prd, slot, ...drift].join(" "),
-    );
-    process.world.note(`  ${process.machine.name}: plans [${changes.join(", ")}]`);
+    process.world.invariants.planned(process, planned.plan);
     return session.carryOut(planned);
   },
 
-  async destroy(process) {
+  async destroy(process, { night }) {
     const session = await sessionOf(process);
-    const { existing, down } = await readForStopping(session, "routines", []);
-    const changeset = planDestroy(existing, { repoUrl: REPO_URL, timezone: ZONE, now: process.world.now });
-    return session.carryOut({ changeset, existing }, down);
+    const { existing, failures, down } = await readForStopping(session, process.machine.selection.runner, []);
+    const changeset = planDestroy(existing, { night, repoUrl: REPO_URL, timezone: ZONE, now: process.world.now });
+    const outcomes = await session.carryOut({ changeset, existing }, down);
+    return [...outcomes, ...failures.map((error) => ({ result: "failed", error }))];
   },
 
   async reconcile(process) {
     const session = await sessionOf(process);
     return session.carryOut(await surveyReconcile(session, ZONE));
+  },
+
+  async release(process, { prd }) {
+    const session = await sessionOf(process);
+    const existing = await observe(session, { pulls: false, only: [prd] });
+    return session.carryOut({ changeset: planRelease(prd, existing, process.world.now, ZONE), existing });
+  },
+
+  async import(process, { prd, trigger, slot }) {
+    const session = await sessionOf(process, "routines");
+    const { selection } = process.machine;
+    return session.carryOut(await surveyImport(session, { ...session.terms, name: prd, trigger, slot, selection }));
+  },
+
+  async answer(process, { prd, slice, text }) {
+    const session = await sessionOf(process);
+    const { existing } = await observeResults(session, [prd]);
+    const halts = answerable(prd, existing);
+    const halt = haltOn(slice, halts) ?? onlyHalt(prd, halts);
+    return session.carryOut({ changeset: planAnswer(halt, text, existing, process.world.now, ZONE), existing });
+  },
+
+  /** The booking that `afk run` makes before it runs it. */
+  async run(process, { prd }) {
+    const session = await sessionOf(process, "local");
+    const observed = await observe(session, { only: [prd] });
+    const { existing, failures } = await withAccount(session, observed, { runners: ["local"], entries: [] });
+    refuseIfAny(failures);
+    const trigger = interruptedRun(prd, existing);
+    if (trigger) return [{ result: "done", trigger }];
+    const { changeset } = planRunNow(prd, { ...session.terms, existing, now: process.world.now });
+    return session.carryOut({ changeset, existing });
   },
 };

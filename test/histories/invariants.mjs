@@ -1,15 +1,21 @@
 // What must hold after every single effect.
 import { HOUR } from "../../src/core/time.ts";
+import { LONGEST_RUN } from "../../src/plan/morning/state.ts";
+import { parentPath } from "./names.mjs";
+import { checkPlan, checkPromise } from "./promises.mjs";
 
-const unstamped = (text) => text.replace(/^reconciled:.*/m, "");
+const resultOf = ({ phase, outcome, pr, closed, needsInfo, questions }) =>
+  JSON.stringify([phase, outcome, pr, closed, needsInfo, questions]);
 
 export class Invariants {
   /** What a person broke, such as "time trig_1". It is excused until it is whole again. */
   #excused = new Set();
-  /** By path, the entries as workers left them. */
+  /** By trigger, what its worker has recorded. */
   #reports = new Map();
-  /** The parents on which a worker has set `in-progress`. */
-  #working = new Set();
+  /** The triggers of the runs that have had an answer. */
+  #answered = new Set();
+  /** The parents on which a worker has set `in-progress`, and when. */
+  #working = new Map();
   /** The routines whose claim was taken by the worker of one that a person had left armed. */
   #robbed = new Set();
   #texts = new Map();
@@ -24,12 +30,19 @@ export class Invariants {
     this.#checkOwnership();
   }
 
-  workerWrote(path) {
-    this.#reports.set(path, this.world.branch.files.get(path));
+  workerWrote(trigger) {
+    this.#reports.set(trigger, resultOf(this.world.runs().findLast((run) => run.trigger === trigger)));
+  }
+
+  ledgerDeleted() {
+    for (const known of [this.#reports, this.#answered, this.#texts]) known.clear();
+    this.world.hasLostLedger = true;
+    this.excuseDrift();
   }
 
   workerLabelled(id, isWorking) {
-    this.#working[isWorking ? "add" : "delete"](id);
+    if (isWorking) this.#working.set(id, this.world.now);
+    else this.#working.delete(id);
   }
 
   claimTakenFrom(trigger) {
@@ -37,7 +50,8 @@ export class Invariants {
   }
 
   started(process) {
-    process.rivals = new Set();
+    // `release` is a person's word that the worker is dead.
+    if (process.command === "release") this.#working.delete(process.args.prd);
     for (const other of this.world.running) {
       if (other === process) continue;
       other.rivals.add(process);
@@ -45,8 +59,11 @@ export class Invariants {
     }
   }
 
+  planned = checkPlan;
+
   /** A race is judged once both sides have ended. One that was cut short is left to the next apply. */
-  ended(process) {
+  ended(process, ending) {
+    checkPromise(process, ending);
     if (process.rivals.size === 0 || this.world.running.size > 0) return;
     if ([process, ...process.rivals].some(({ troubled }) => troubled.size > 0)) this.excuseDrift();
     this.check();
@@ -55,6 +72,8 @@ export class Invariants {
   *#faults() {
     const { world } = this;
     const armed = world.armed();
+    const isInert = ({ isLocal, trigger }) =>
+      isLocal && !world.entries().some((each) => each.trigger === trigger && each.phase === "scheduled");
     for (const [index, routine] of armed.entries()) {
       const { id, slot, trigger } = routine;
       const entry = world.entries().find((each) => each.trigger === trigger && each.id === id);
@@ -67,8 +86,10 @@ export class Invariants {
       else if (entry.slot !== slot) yield fault("time", "is armed for another time than its entry has");
       if (entry && (entry.phase !== "scheduled" || entry.reconciled))
         yield fault("released", "is armed, but its entry is released");
-      if (world.tracksClaims && !world.isClaimed(id)) yield fault("claim", "is armed with no claim");
+      if (world.tracksClaims && !isInert(routine) && !world.isClaimed(id))
+        yield fault("claim", "is armed with no claim");
       for (const other of armed.slice(0, index)) {
+        if (isInert(routine) || isInert(other)) continue;
         if (other.id === id) yield fault("twice", `are both armed for PRD ${id}`, other);
         if (Math.abs(other.slot - slot) < 2 * HOUR) yield fault("close", "are under two hours apart", other);
       }
@@ -79,19 +100,22 @@ export class Invariants {
     if ((kind === "claim" || kind === "released") && this.#robbed.has(entry?.trigger)) return true;
     // A cancel releases entry and claim even where the service is down. The missing stamp leads the next run back.
     const isDown = process?.troubled.has("service");
-    if (entry?.phase === "released" && kind === "claim" && (isDown || !entry.reconciled)) return true;
+    if (kind === "claim" && (entry ? entry.phase === "released" && (isDown || !entry.reconciled) : isDown)) return true;
     if (entry?.phase === "released" && kind === "released" && isDown && !entry.reconciled) return true;
+    const isOutOfReach = ({ service }) => service !== process.machine.service && service !== process.machine.local;
+    // Nobody can switch off another machine's local booking, which does not start without its entry, or a teammate's routine.
+    const isGivenUp = entry?.phase !== "scheduled" || entry.slot !== routines[0].slot;
+    const mayGiveUp = (each) => isOutOfReach(each) && (each.isLocal || process.command === "release");
+    if (process && routines.length === 1 && isGivenUp && mayGiveUp(routines[0])) return true;
     // Another account's routine can be seen only through the ledger, so nobody can allow for what the ledger hides.
     const hasDrifted = (trigger) => ["time", "released", "entry"].some((how) => this.#excused.has(`${how} ${trigger}`));
-    return (
-      process && routines.some(({ trigger, service }) => service !== process.machine.service && hasDrifted(trigger))
-    );
+    return process && routines.some((each) => isOutOfReach(each) && hasDrifted(each.trigger));
   }
 
   /** No lock spans machines. One account can undo its own booking from another, and a label has no owner. */
   #isRacing({ kind }) {
     return [...this.world.running].some(({ machine, rivals }) =>
-      [...rivals].some((rival) => rival.machine.user === machine.user || (kind === "claim" && this.world.github)),
+      [...rivals].some((rival) => rival.machine.person === machine.person || (kind === "claim" && this.world.github)),
     );
   }
 
@@ -104,24 +128,60 @@ export class Invariants {
     }
     for (const key of this.#excused) if (!faults.some((fault) => fault.key === key)) this.#excused.delete(key);
 
-    for (const [path, before] of this.#reports) {
-      const text = world.branch.files.get(path);
-      if (process?.command === "reconcile" && unstamped(text) === unstamped(before)) this.#reports.set(path, text);
-      else if (text !== before) world.violate(`A worker's ${path} was overwritten`);
-    }
-    for (const id of this.#working)
-      if (!world.github.get(id).labels.includes("in-progress")) world.violate(`The worker of ${id} lost its label`);
+    this.#checkRuns();
+    this.#checkHolds();
+    this.#checkLabels();
     this.#checkOwnership(process);
   }
 
-  /** Nobody changes a booking of someone else's whose slot is ahead. */
+  /** Neither a worker's result nor an answer is ever lost. */
+  #checkRuns() {
+    const runs = this.world.runs();
+    for (const [trigger, result] of this.#reports)
+      if (!runs.some((run) => run.trigger === trigger && resultOf(run) === result))
+        this.world.violate(`The result of ${trigger} was overwritten`);
+    const answered = runs.filter(({ answers }) => answers.length > 0).map(({ trigger }) => trigger);
+    if ([...this.#answered].some((trigger) => !answered.includes(trigger))) this.world.violate("An answer was lost");
+    this.#answered = new Set(answered);
+  }
+
+  /** A worker keeps its label, until one of afk's own has been silent for so long that it is taken to be dead. */
+  #checkLabels() {
+    const { github, now, labelWorkers } = this.world;
+    for (const [id, since] of this.#working) {
+      const mayBeDead = !labelWorkers.has(id) && now - since > LONGEST_RUN;
+      if (!mayBeDead && !github.get(id).labels.includes("in-progress"))
+        this.world.violate(`The worker of ${id} lost its label`);
+    }
+  }
+
+  #checkHolds() {
+    const { holds, github, laptop } = this.world;
+    for (const id of holds) {
+      const state = github?.get(id).labels.join() ?? laptop.clone.head(parentPath(id)).match(/^Status: .*/m)[0];
+      if (!state.includes("needs-info")) this.world.violate(`The hold on ${id} was lost`);
+    }
+  }
+
+  /** But for `release`, nobody changes a booking of someone else's whose slot is ahead. */
   #checkOwnership(process) {
     const { branch, now } = this.world;
     for (const entry of this.world.entries()) {
       const before = this.#texts.get(entry.path);
       this.#texts.set(entry.path, entry);
-      if (!process || !before || before.text === entry.text || before.phase !== "scheduled") continue;
-      if (!before.reconciled && before.slot > now && branch.authors.get(before.trigger).user !== process.machine.user)
+      if (
+        !process ||
+        process.command === "release" ||
+        !before ||
+        before.text === entry.text ||
+        before.phase !== "scheduled"
+      )
+        continue;
+      if (
+        !before.reconciled &&
+        before.slot > now &&
+        !branch.authors.get(before.trigger).user.startsWith(process.machine.person)
+      )
         this.world.violate(`${process.machine.name} changed someone else's ${entry.path}`);
     }
   }

@@ -1,63 +1,11 @@
 // Where a history strikes at random, a sweep strikes before and after every effect of one command in turn.
-import { HOUR } from "../../src/core/time.ts";
-import { nextEvening, startWorker } from "./outside.mjs";
-import { randomOf } from "./random.mjs";
+import { FAILURES } from "./process.mjs";
+import { SCENES, select } from "./scenes.mjs";
 import { settle } from "./settle.mjs";
+import { startWorker } from "./workers.mjs";
 import { World } from "./world.mjs";
 
-/** PRDs are given by their place, from 0. */
-function select(world, machine, places) {
-  machine.selection = { ...machine.selection, prds: places.map((place) => world.ids[place]) };
-}
-
-function book(world, places) {
-  select(world, world.laptop, places);
-  return world.run(world.laptop, "apply");
-}
-
-/** Each sets the scene, and returns the command that is to be struck. */
-export const SCENES = {
-  async "a fresh night"(world) {
-    select(world, world.laptop, [0, 1]);
-    return "apply";
-  },
-  async "a swap, a cancel and a new PRD"(world) {
-    await book(world, [0, 1, 2]);
-    select(world, world.laptop, [1, 0, 3]);
-    return "apply";
-  },
-  async "a routine that is gone and one that is off"(world) {
-    await book(world, [0, 1]);
-    const [gone, off] = world.armed();
-    gone.service.remove(gone.trigger);
-    off.service.edit(off.trigger, { enabled: false });
-    return "apply";
-  },
-  async "a stale claim"(world) {
-    await book(world, [0]);
-    world.laptop.service.refuseRun(world.armed()[0].trigger);
-    nextEvening(world, randomOf(0));
-    select(world, world.laptop, [0]);
-    return "apply";
-  },
-  async destroy(world) {
-    await book(world, [0, 1]);
-    select(world, world.laptop, []);
-    return "destroy";
-  },
-  async reconcile(world) {
-    await book(world, [0, 1]);
-    const [ran, missed] = world.armed();
-    world.now = ran.slot;
-    startWorker(world, ran);
-    world.laptop.service.refuseRun(missed.trigger);
-    world.now += 3 * HOUR;
-    nextEvening(world, { chance: () => false });
-    return "reconcile";
-  },
-};
-
-export const INTRUSIONS = {
+const INTRUSIONS = {
   worker: (world) => world.armed().length > 0 && startWorker(world, world.armed()[0]),
   teammate(world) {
     select(world, world.teammate, [0, 3]);
@@ -65,28 +13,54 @@ export const INTRUSIONS = {
   },
 };
 
-async function strike(scene, tracker, faultIn) {
-  const world = new World({ tracker, prds: 4 });
-  const command = await SCENES[scene](world);
-  const { effects } = await world.run(world.laptop, command, { faults: faultIn(world) });
-  if (command === "reconcile") {
-    await world.run(world.laptop, command);
-    if (world.entries().some(({ night, reconciled }) => night < world.night && !reconciled))
-      world.violate("A second reconcile did not finish");
-  }
-  await settle(world);
-  world.assertSound(`${scene} on ${tracker}`);
-  return effects;
+/** What a command has achieved, without the ids and comments that depend on how it got there. */
+function endOf(world) {
+  const runs = world.runs().filter(({ reconciled, listed, outcome }) => !reconciled || listed || outcome);
+  const stateOf = (text) => text.match(/^Status: .*/m)[0];
+  const { clone } = world.laptop;
+  return JSON.stringify({
+    armed: world
+      .armed()
+      .map(({ id, slot, isLocal }) => `${id} ${slot} ${isLocal}`)
+      .sort(),
+    runs: runs.map(({ night, id, slot, phase, reconciled, answers }) => [night, id, slot, phase, reconciled, answers]),
+    states: world.github
+      ? [...world.github.issues.values()].map(({ labels }) => labels.toSorted().join())
+      : clone.paths().map((path) => stateOf(clone.drafts.get(path) ?? clone.head(path))),
+  });
 }
 
-/** `kinds` are failures or intrusions. Returns the number of runs. */
-export async function sweep(scene, tracker, kinds) {
-  const effects = await strike(scene, tracker, () => []);
+/** Runs the command with its faults and then once more. `expected` is how it must have ended by then. */
+async function strike(scene, tracker, faultIn, expected) {
+  const { settings, play } = SCENES[scene];
+  const world = new World({ tracker, prds: 4, ...settings });
+  const { command = "apply", args } = (await play(world)) ?? {};
+  const { effects, writes } = await world.run(world.laptop, command, { args, faults: faultIn(world) });
+  await world.run(world.laptop, command, { args });
+  const end = endOf(world);
+  if (expected && end !== expected) world.violate(`Run again, it ends with\n${end}\nand not with\n${expected}`);
+  await settle(world);
+  world.assertSound(`${scene} on ${tracker}`);
+  return { effects, writes, end };
+}
+
+/** Strikes before and after every effect, with each kind of failure and each intrusion. */
+export async function sweep(scene, tracker) {
+  const { effects, end } = await strike(scene, tracker, () => []);
+  const intrusions = Object.values(INTRUSIONS);
   for (let at = 0; at < effects; at++) {
     for (const when of ["before", "after"]) {
-      for (const kind of kinds)
-        await strike(scene, tracker, (world) => [{ at, when, kind, act: () => INTRUSIONS[kind]?.(world) }]);
+      for (const kind of FAILURES) await strike(scene, tracker, () => [{ at, when, kind }], end);
+      for (const intrude of intrusions)
+        await strike(scene, tracker, (world) => [{ at, when, kind: "meanwhile", act: () => intrude(world) }]);
     }
   }
-  return effects * 2 * kinds.length;
+  return { runs: effects * 2 * (FAILURES.length + intrusions.length) };
+}
+
+/** The quick share of a sweep: a crash after each effect that can change something. */
+export async function sweepCrashes(scene, tracker) {
+  const { writes, end } = await strike(scene, tracker, () => []);
+  for (const at of writes) await strike(scene, tracker, () => [{ at, when: "after", kind: "crash" }], end);
+  return { runs: writes.length };
 }

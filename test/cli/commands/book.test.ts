@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { entryText, SLOTS } from "../../kit/fixtures.mjs";
+import { entryText, SLOTS, workerBody } from "../../kit/fixtures.mjs";
 import { occurrences, scenario } from "../../kit/scenario.mjs";
 
 const FAILED = "Scheduling failed, claim released.";
@@ -88,4 +88,21 @@ scenario("a saved plan applies once, and only while it holds", { prds: 2 }, asyn
   const applied = w.snapshot();
   await w.ok("apply", "saved.afk.json", "--auto-approve");
   expect(w.snapshot()).toEqual(applied);
+});
+
+scenario("no file or document names another repo of the account", { tracker: "markdown", prds: 1 }, async (w) => {
+  const repoUrl = "https://me:hunter2@github.com/acme/merger-talks";
+  w.service.add(workerBody({ id: "layoffs", slot: SLOTS[0], repoUrl }));
+  w.select(w.ids);
+  const texts = [];
+  for (const args of [
+    ["plan", "--out", "plans/saved.afk.json"],
+    ["apply", "--auto-approve"],
+    ["destroy", "--auto-approve"],
+  ])
+    texts.push((await w.ok(...args, "--json")).stdout);
+  texts.push(...readdirSync(join(w.repo, "plans")).map((name) => w.read(`plans/${name}`)));
+  texts.push(w.originGit("log", "-p", "afk-runs"));
+  expect(texts.join()).toContain("another repo");
+  expect(texts.join()).not.toMatch(/hunter2|merger-talks|layoffs/);
 });

@@ -1,5 +1,8 @@
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
+import { SLOTS, workerBody } from "../../kit/fixtures.mjs";
 import { occurrences, scenario } from "../../kit/scenario.mjs";
+
+const markdown = { tracker: "markdown", prds: 1 };
 
 /** The apply that is cut off leaves the night safe, and one more finishes it. */
 async function recover(w, ids, settings) {
@@ -80,4 +83,38 @@ scenario("two machines that apply at once book each PRD once", { prds: 2 }, asyn
   await w.ok("apply", "--auto-approve");
   w.assertSafe();
   expect(w.armed().map(({ id }) => id)).toEqual(w.ids);
+});
+
+scenario("an import that was killed before its arming is finished by the next", { prds: 1 }, async (w) => {
+  const [id] = w.ids;
+  w.select([id]);
+  const trigger = w.service.add({ ...workerBody({ id, slot: SLOTS[0] }), enabled: false });
+  w.killAt({ action: "update", applied: false });
+  await w.run("import", id, trigger);
+  expect(w.armed()).toEqual([]);
+  await w.ok("import", id, trigger);
+  await w.assertBooked([id]);
+});
+
+for (const hook of ["pre-commit", "post-commit"]) {
+  scenario(`a release that was killed in git's ${hook} is finished by the next`, markdown, async (w) => {
+    const [id] = w.ids;
+    await w.book([id]);
+    // The hook's parent is git, and git's is afk.
+    w.write({ [`.git/hooks/${hook}`]: '#!/bin/sh\nrm "$0"\nkill -9 $(ps -o ppid= -p $PPID)\nexit 1\n' });
+    expect((await w.run("release", id, "--auto-approve")).signal).toBe("SIGKILL");
+    await vi.waitFor(() => expect(w.has(".git/index.lock")).toBe(false), 30_000);
+    await w.ok("release", id, "--auto-approve");
+    w.assertReleased(id);
+    expect(w.dirt()).toEqual([]);
+  });
+}
+
+scenario("a hook that refuses costs one routine, however often it is tried", { ...markdown, prds: 2 }, async (w) => {
+  w.write({ ".git/hooks/commit-msg": "#!/bin/sh\nexit 1\n" });
+  w.select(w.ids);
+  for (const _ of [1, 2]) expect((await w.fails("apply", "--auto-approve")).text).toContain("claims: ledger");
+  expect([w.service.created, w.armed(), w.dirt()]).toEqual([1, [], []]);
+  await w.book(w.ids, { claims: "ledger" });
+  expect([w.service.created, w.armed().length]).toEqual([2, 2]);
 });

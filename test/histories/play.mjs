@@ -1,0 +1,24 @@
+// The long run, which scripts/histories.mjs bundles and starts: `FIRST COUNT` plays histories, and `sweeps` the sweeps.
+import { playHistory } from "./history.mjs";
+import { SCENES } from "./scenes.mjs";
+import { sweep } from "./sweep.mjs";
+import { TRACKERS } from "./world.mjs";
+
+const [first, count] = process.argv.slice(2);
+
+for (const tracker of TRACKERS) {
+  const plays =
+    first === "sweeps"
+      ? Object.keys(SCENES).map((scene) => () => sweep(scene, tracker))
+      : Array.from({ length: count }, (_, n) => () => playHistory(Number(first) + n, tracker));
+  const totals = { violations: 0 };
+  for (const play of plays) {
+    const counts = await play().catch((error) => {
+      console.error(`${error.stack}\n`);
+      process.exitCode = 1;
+      return { violations: 1 };
+    });
+    for (const [what, times] of Object.entries(counts)) totals[what] = (totals[what] ?? 0) + times;
+  }
+  console.log(`${tracker}: ${JSON.stringify(totals)}`);
+}
