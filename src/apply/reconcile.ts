@@ -29,6 +29,8 @@ export function settleEntry(
   return releaseEntry(state, entry, {
     stamp,
     dropRow: false,
+    // On GitHub, /afk-worker leaves its result in comments and PRs, which nobody reads again after the stamp.
+    result: stamp && planned.outcome ? planned : undefined,
     ...(stamp && haltsInLedger && { haltsInLedger: true, fingerprints: haltsInLedger }),
   });
 }

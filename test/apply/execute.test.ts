@@ -1,7 +1,7 @@
 // The sweeps of test/histories interrupt every command at every effect. These are the cases that they do not reach.
 import { expect } from "vitest";
 import { makeRoutine } from "../histories/errands.mjs";
-import { putOnHold } from "../histories/outside.mjs";
+import { nextEvening, putOnHold } from "../histories/outside.mjs";
 import { ask, select } from "../histories/scenes.mjs";
 import { story } from "../histories/user.mjs";
 import { editEntry } from "../histories/workers.mjs";
@@ -69,4 +69,14 @@ story("a new booking stamps the runs whose PRD is finished, and no others", inLe
   expect((await user.plan()).changes).toEqual([]);
   await user.book([1, 2]);
   expect(world.entries()[0]).toMatchObject({ id: args.prd, reconciled: true });
+});
+
+story("reconcile keeps a result that /afk-worker left only on GitHub", { tracker: "github" }, async (world, user) => {
+  await user.book([0]);
+  const halting = { chance: () => false, weighted: () => "starts" };
+  nextEvening(world, halting);
+  await user.ok("reconcile");
+  expect(world.entries()).toMatchObject([
+    { reconciled: true, outcome: "halt-3d", rca: expect.stringContaining("no user stories") },
+  ]);
 });

@@ -15,7 +15,7 @@ const stored = (name) => fileURLToPath(new URL(`stored-0.1/${name}.json`, import
 const RECORD = readFileSync(stored("record"), "utf8");
 const nameAt = (time) => `plans/${NIGHT}-20270114T${time}00Z-ee45f1.afk.json`;
 
-let root;
+let root = "";
 beforeEach(() => {
   root = mkdtempSync(join(tmpdir(), "afk-record-"));
 });

@@ -5,6 +5,7 @@ import { diagnosticsOf } from "../../core/diagnostics.ts";
 import { shellWord } from "../../core/text.ts";
 import { iso, MINUTE } from "../../core/time.ts";
 import type { ApplyRecord, Diagnostic, Outcome, Plan } from "../../generated/schemas.ts";
+import type { Repo } from "../../git/repo.ts";
 import { hasChanges } from "../../plan/make-plan.ts";
 import { desiredFor, planAsReviewed } from "../../survey/approval.ts";
 import { fromHere } from "../../survey/paths.ts";
@@ -28,13 +29,15 @@ export interface ApplyOptions extends Reports, Asks {
 /** After a longer wait at the prompt, the plan is made again before it is trusted. */
 const FRESH_FOR = 2 * MINUTE;
 
-/** Commits the selection file and the record, and pushes them with the claims. */
-function auditCommand(root: string, { night, selection }: Plan): string {
-  const paths = [selection.file, "plans"]
-    .filter((path) => !path.startsWith("../../"))
-    .map((path) => shellWord(fromHere(root, path)));
-  const commit = `git add ${paths.join(" ")} && git commit -m 'chore: book ${night}'`;
-  return `${commit} && git push`;
+/** Commits the selection file and the record, unless git ignores them, and pushes them with the claims. */
+async function auditCommand({ root, git }: Repo, { night, selection }: Plan, recordFile: string): Promise<string> {
+  const isIgnored = async (path: string) => (await git.attempt(["check-ignore", "--quiet", "--", path])).ok;
+  const paths = [
+    ...(selection.file.startsWith("../") || (await isIgnored(selection.file)) ? [] : [selection.file]),
+    ...((await isIgnored(recordFile)) ? [] : ["plans"]),
+  ].map((path) => shellWord(fromHere(root, path)));
+  if (paths.length === 0) return "git push";
+  return `git add ${paths.join(" ")} && git commit -m 'chore: book ${night}' && git push`;
 }
 
 export async function run({ savedPlan, file, diff, autoApprove, json }: ApplyOptions): Promise<number> {
@@ -91,7 +94,7 @@ export async function run({ savedPlan, file, diff, autoApprove, json }: ApplyOpt
     print(
       renderSummary(record, {
         recordFile: unwritten.length > 0 ? undefined : fromHere(root, path),
-        auditCommand: session.claims === "commits" ? auditCommand(root, plan) : undefined,
+        auditCommand: session.claims === "commits" ? await auditCommand(session.repo, plan, path) : undefined,
       }),
     );
   return code;

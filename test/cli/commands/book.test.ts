@@ -106,3 +106,15 @@ scenario("no file or document names another repo of the account", { tracker: "ma
   expect(texts.join()).toContain("another repo");
   expect(texts.join()).not.toMatch(/hunter2|merger-talks|layoffs/);
 });
+
+for (const [ignored, command] of [
+  ["plans/\n", "git add tonight.afk.yaml && git commit"],
+  ["*.afk.*\n", "  git push"],
+]) {
+  const options = { tracker: "markdown", prds: 1, files: { ".gitignore": ignored } };
+  scenario(`the command that pushes the claims adds nothing of ${ignored.trim()}`, options, async (w) => {
+    const { stdout } = await w.book(w.ids);
+    expect(stdout).toContain(command);
+    expect(stdout).not.toMatch(/git add.*plans/);
+  });
+}
