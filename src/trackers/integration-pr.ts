@@ -31,9 +31,12 @@ function titlePattern(id: string, repo: string, rule: PrRule): string {
   return String.raw`(?:(?<![\p{L}\p{N}_]-?)|(?<=\bPRD-))${literal(id)}(?![-.]?[\p{L}\p{N}_])`;
 }
 
+/** These quote other projects' release notes, with those projects' numbers. */
+const UPDATES_DEPENDENCY = /^(?:dependabot|renovate)\//;
+
 /** Whether the PR is the one that delivers this PRD. */
 export function isIntegrationPr({ id, issue }: { id: string; issue?: number }, pull: Pull, rule: PrRule): boolean {
-  if (!canBeResult(pull)) return false;
+  if (!canBeResult(pull) || UPDATES_DEPENDENCY.test(pull.branch)) return false;
   if (issue !== undefined && pull.closes.includes(issue)) return true;
   if (isOnBranch(pull.branch, id, rule)) return true;
   // Every PRD meets every PR, and compiling the pattern is the slow part.

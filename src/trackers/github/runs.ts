@@ -81,7 +81,11 @@ export async function withResults(entries: Entry[], prds: Prd[], sources: Source
     const prd = { id: run.id, issue: Number(run.id) };
     const bookedAgain = (pull: Pull) =>
       entries.some(({ id, slot = 0, listed }) => id === run.id && listed && slot > run.slot && slot <= pull.createdAt);
-    const own = among.filter((pull) => pull.createdAt >= run.slot && isIntegrationPr(prd, pull) && !bookedAgain(pull));
+    // Anybody's title may mention the PRD, so a title alone counts only once a worker has taken the claim.
+    const role = prds.find(({ id }) => id === run.id)?.role ?? "closed";
+    const isTaken = role === "in-progress" || role === "closed";
+    const delivers = (pull: Pull) => isIntegrationPr(prd, isTaken ? pull : { ...pull, title: "" });
+    const own = among.filter((pull) => pull.createdAt >= run.slot && delivers(pull) && !bookedAgain(pull));
     const pull = own.find(({ state }) => state !== "closed") ?? own[0];
     return pull && { outcome: "success", pr: pull.url };
   }

@@ -1,5 +1,5 @@
 import type { Checkout } from "../../git/checkout-port.ts";
-import type { Labels } from "../../model/prd.ts";
+import { isClaim, type Labels } from "../../model/prd.ts";
 import { isIntegrationPr } from "../integration-pr.ts";
 import { parseDocument } from "../text/document.ts";
 import type { Tracker, TrackerEdit } from "../tracker.ts";
@@ -7,9 +7,12 @@ import { fileEditor } from "./edit.ts";
 import { readPrds } from "./read.ts";
 import { claimIn, statusReader } from "./status.ts";
 
-/** Whether there is a file that should get the edit. */
-const hasPlace = ({ prd, slice, state }: TrackerEdit): boolean =>
-  slice !== undefined || !(prd.parentless || (prd.ledgerOnly && state === "scheduled"));
+/** Whether there is a file that should get the edit. One that is its own slice is spared what would conflict with its PR. */
+function hasPlace({ prd, slice, state, quote }: TrackerEdit): boolean {
+  if (slice !== undefined || !prd.ledgerOnly) return true;
+  if (prd.parentless || state === "scheduled") return false;
+  return state !== "released" || quote !== undefined || isClaim(prd.role);
+}
 
 /** The tracker under `.scratch/`. It always reads both conventions, and marks what only the wider one allows. */
 export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {

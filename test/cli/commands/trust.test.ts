@@ -1,7 +1,7 @@
 // Booking from clones as people really have them.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { labelsDoc } from "../../kit/fixtures.mjs";
+import { labelsDoc, MORNING, SLOTS } from "../../kit/fixtures.mjs";
 import { scenario } from "../../kit/scenario.mjs";
 
 const tracker = "markdown";
@@ -43,4 +43,13 @@ scenario("a submodule that is not checked out is no empty tracker", { tracker },
   w.git("commit", "-m", "Link the tracker");
   w.git("checkout", "--", ".scratch");
   expect((await w.fails("queue")).stderr).toContain(".scratch is a submodule");
+});
+
+scenario("a PR that only mentions a PRD is not its run's result", { tracker: "github", prds: 2 }, async (w) => {
+  await w.book(w.ids);
+  w.now = SLOTS[2];
+  w.github.pull(700, "Tidy the basket before #1 starts", { by: "colleague" });
+  w.github.pull(701, "Bump left-pad", { by: "dependabot[bot]", branch: "dependabot/npm/left-pad", body: "Fixes #2" });
+  w.now = MORNING;
+  expect((await w.json("status")).runs.map(({ state }) => state)).toEqual(["missed", "missed"]);
 });

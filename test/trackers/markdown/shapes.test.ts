@@ -143,3 +143,9 @@ test("a file that is its own slice names its blockers as a slice does", async ()
   const prd = await scratch({ [PARENT]: text, ".scratch/002-auth/PRD.md": READY }).first();
   expect(prd.blockers).toEqual([{ kind: "prd", id: "002" }]);
 });
+
+test("a result leaves a file that is its own slice as its PR expects it", async () => {
+  const w = scratch({ [PARENT]: READY });
+  await w.edit({ state: "released", comment: "The run of 2027-01-14 is done." });
+  expect(w.files[PARENT]).toBe(READY);
+});
