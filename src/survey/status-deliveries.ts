@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import type { Branches } from "../git/conflicts.ts";
 import type { Repo } from "../git/repo.ts";
 import { workerStarted } from "../model/entry.ts";
-import type { Pull, Pulls } from "../model/pull.ts";
+import { canBeResult, type Pull, type Pulls } from "../model/pull.ts";
 import type { Existing } from "../plan/existing.ts";
 import type { Delivery } from "../plan/morning/facts.ts";
 import { type Thread, timeOfRun } from "../plan/morning/focus.ts";
@@ -77,12 +77,32 @@ async function ofBranch(
   return { isEmpty: isAsked && isNew };
 }
 
-async function ofPull(pull: Pull, origin: Branches, { existing }: Reading, pulls: Pulls): Promise<Delivery> {
+async function beneathOf({ entry, earlier }: Thread, { base }: Pull, pulls: Pulls): Promise<Delivery["beneath"]> {
+  const prd = [...earlier, entry].findLast(({ assignment }) => assignment?.after)?.assignment?.after;
+  if (prd === undefined || !base.startsWith("feature/")) return undefined;
+  const newest = (await pulls.onBranch(base)).find(canBeResult);
+  return newest && { prd, number: newest.number, state: newest.state };
+}
+
+async function ofPull(
+  thread: Thread,
+  pull: Pull,
+  origin: Branches,
+  { existing }: Reading,
+  pulls: Pulls,
+): Promise<Delivery> {
   if (pull.state !== "open") return { pull, branch: pull.branch };
   const known = existing.delivered?.states.get(pull.number)?.conflicts;
   const [checks, conflict] = await Promise.all([pulls.checks(pull), known ?? origin.conflict(pull.branch, pull.base)]);
   const conflictsWithBase = conflict ?? (await pulls.mergeable(pull)) === false;
-  return { pull, branch: pull.branch, checks, conflictsWithBase, conflicts: [] };
+  return {
+    pull,
+    branch: pull.branch,
+    checks,
+    conflictsWithBase,
+    beneath: await beneathOf(thread, pull, pulls),
+    conflicts: [],
+  };
 }
 
 /** A PR that conflicts with its base is left out, since it would seem to conflict with all that are newer. */
@@ -116,7 +136,9 @@ export async function readDeliveries(threads: Thread[], reading: Reading): Promi
   const deliveries = new Map(
     await limit.map(traced, async ({ thread, pull, name }) => {
       const delivery =
-        pull && pulls ? ofPull(pull, origin, reading, pulls) : ofBranch(thread, name, origin, pulls !== undefined);
+        pull && pulls
+          ? ofPull(thread, pull, origin, reading, pulls)
+          : ofBranch(thread, name, origin, pulls !== undefined);
       return [thread.entry.id, await delivery] as const;
     }),
   );

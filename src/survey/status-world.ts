@@ -1,9 +1,9 @@
 // The tracker, the ledger and GitHub, read for a few PRDs in the way that the queue reads them.
-import type { LedgerState } from "../ledger/ledger.ts";
+import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Pulls } from "../model/pull.ts";
 import { type Existing, UNASKED } from "../plan/existing.ts";
-import type { Thread } from "../plan/morning/focus.ts";
+import { groupBy, type Thread } from "../plan/morning/focus.ts";
 import { observe, type Sources } from "./observe.ts";
 import { withLocalRuns } from "./reconcile.ts";
 
@@ -28,6 +28,12 @@ export async function observeThreads(
   pulls: Pulls | undefined,
 ): Promise<Existing> {
   const ids = new Set([...certain, ...doubtful].map(({ entry }) => entry.id));
+  // The queue judges a stacked PRD by the runs of those beneath it. A set's loop also visits what is added during it.
+  const stacked = groupBy(
+    runsIn(ledger).filter(({ assignment }) => assignment?.after),
+    ({ id }) => id,
+  );
+  for (const id of ids) for (const { assignment } of stacked.get(id) ?? []) ids.add(assignment?.after ?? id);
   const theirs = (runs: Entry[]) => runs.filter(({ id }) => ids.has(id));
   const state = { ...ledger, entries: theirs(ledger.entries), past: theirs(ledger.past) };
   const { claims } = sources;

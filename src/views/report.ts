@@ -5,7 +5,7 @@ import { nightName } from "./changes.ts";
 import { pad, sections, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
 import { quote } from "./status.ts";
-import { money, tokenWords } from "./status-words.ts";
+import { money, tokenWords } from "./status-figures.ts";
 import { paint } from "./style.ts";
 
 const LABEL_WIDTH = 12;

@@ -5,7 +5,8 @@ import { nightName } from "./changes.ts";
 import { pad, sections } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
 import { quote, signOf } from "./status.ts";
-import { CI, type Moment, remarksOn, summaryOf, TODO_WORDS, tokenWords, usageOf, when } from "./status-words.ts";
+import { type Moment, tokenWords, usageOf, when } from "./status-figures.ts";
+import { CI, remarksOn, summaryOf, TODO_WORDS } from "./status-words.ts";
 import { paint } from "./style.ts";
 
 const MARGIN = "  ";

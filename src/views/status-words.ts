@@ -1,12 +1,10 @@
 // A run in plain words, for the screen, the page and `notify` alike.
 import { count } from "../core/text.ts";
-import { MINUTE } from "../core/time.ts";
 import { shortened } from "../core/typed.ts";
-import { inZone, localDate, localTime } from "../core/zone.ts";
-import type { Run, Score, Standing, StatusReport, Todo } from "../generated/schemas.ts";
+import type { Run, Score, Standing, Todo } from "../generated/schemas.ts";
 import { causeIn } from "../plan/morning/gist.ts";
+import { type Moment, when } from "./status-figures.ts";
 
-export type Moment = Pick<StatusReport, "at" | "timezone">;
 export type Tone = "asks" | "bad" | "warn" | "good" | "live" | "quiet";
 
 /** A tick is for a PR that is ready to merge, and for nothing else. */
@@ -38,31 +36,6 @@ const SCORE: [keyof Score, (n: number) => string][] = [
 
 export const scoreWords = (score: Score): string =>
   SCORE.flatMap(([key, words]) => (score[key] > 0 ? `${score[key]} ${words(score[key])}` : [])).join(", ");
-
-/** A time of today stands alone. Any other has its own date, which after midnight is not its night's. */
-export function when(instant: string, { at, timezone }: Moment): string {
-  const time = Date.parse(instant);
-  const isToday = localDate(time, timezone) === localDate(Date.parse(at), timezone);
-  return isToday ? localTime(time, timezone) : inZone(time, timezone).toFormat("ccc d LLL HH:mm");
-}
-
-export function duration(ms: number): string {
-  const minutes = Math.max(1, Math.round(ms / MINUTE));
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
-
-export const money = (dollars: number): string => `$${dollars.toFixed(dollars < 1000 ? 2 : 0)}`;
-
-export function tokenWords(tokens: number): string {
-  if (tokens < 1000) return count(tokens, "token");
-  return tokens < 999_500 ? `${Math.round(tokens / 1000)}k tokens` : `${(tokens / 1e6).toFixed(1)}M tokens`;
-}
-
-/** Its time and cost, where it recorded them. */
-export const usageOf = ({ startedAt, endedAt, dollars }: Run): string[] => [
-  ...(startedAt && endedAt ? [duration(Date.parse(endedAt) - Date.parse(startedAt))] : []),
-  ...(dollars === undefined ? [] : [money(dollars)]),
-];
 
 export function listed(names: string[], most = 4): string {
   const rest = names.length - most;
@@ -109,6 +82,12 @@ function progressOf(run: Run): string | undefined {
     : `${prName(run)} is open`;
 }
 
+function baseTrouble({ pr }: Run): string | undefined {
+  if (pr?.beneath?.state === "merged") return `has to move, as #${pr.beneath.number} beneath it is merged`;
+  if (pr?.beneath?.state === "closed") return `builds on #${pr.beneath.number}, which was closed`;
+  return pr?.conflictsWithBase ? "no longer merges into its base" : undefined;
+}
+
 function headline(run: Run, moment: Moment): string {
   const { standing, state, pr, slot, startedAt, questions, closed } = run;
   const name = prName(run);
@@ -124,7 +103,7 @@ function headline(run: Run, moment: Moment): string {
           ? "left no result"
           : "halted",
     stuck: run.outcome ? "its branch needs a person" : "ended with no result",
-    conflict: `${name} no longer merges into its base`,
+    conflict: `${name} ${baseTrouble(run)}`,
     "red-ci": `${name}: CI failed (${listed(pr?.failed ?? [])})`,
     review: `${name} has ${count(pr?.comments ?? 0, "review comment")}`,
     answered: "answered, and can go on",
@@ -170,7 +149,7 @@ export function remarksOn(run: Run): string[] {
     isLive && todo.length > 0 && `It follows up on ${todo.map((each) => TODO_WORDS[each]).join(", ")}.`,
     !isLive && partial && pr?.state !== "closed" && !left.every(isAskedAbout) && `Left: ${slicesWords(left)}.`,
     open?.ci === "failed" && standing !== "red-ci" && `CI failed (${listed(open.failed)}).`,
-    open?.conflictsWithBase && standing !== "conflict" && "It no longer merges into its base.",
+    open && baseTrouble(run) && standing !== "conflict" && `Its PR ${baseTrouble(run)}.`,
     open?.after?.why === "stack" && standing !== "behind" && `It builds on #${open.after.number}.`,
     rivals.length > 0 && `It conflicts with the PR of ${listed(rivals)}.`,
   ];

@@ -5,7 +5,8 @@ import type { Run, StatusReport } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
 import { linesOf, pad, screenWidth, sections, separated, truncate, widthOf, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
-import { explanationOf, markOf, remarksOn, scoreWords, summaryOf, type Tone, usageOf } from "./status-words.ts";
+import { usageOf } from "./status-figures.ts";
+import { explanationOf, markOf, remarksOn, scoreWords, summaryOf, type Tone } from "./status-words.ts";
 import { paint, type Style, unpainted } from "./style.ts";
 
 const WIDEST_ID = 16;

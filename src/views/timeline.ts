@@ -13,12 +13,10 @@ const CELLS_PER_RUN = { fewest: 6, most: 10 };
 export interface Bar {
   prd: string;
   slot: number;
-  /** One character, shown before the id. */
-  mark?: string;
 }
 
-function renderBar({ prd, mark = "" }: Bar, width: number): string {
-  const label = truncate(mark + prd, width - 1);
+function renderBar({ prd }: Bar, width: number): string {
+  const label = truncate(prd, width - 1);
   const fill = width - widthOf(label);
   return paint("cyan", "█".repeat(Math.ceil(fill / 2))) + label + paint("cyan", "█".repeat(Math.floor(fill / 2)));
 }

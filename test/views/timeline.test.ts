@@ -13,9 +13,9 @@ const slot = (n) => new Date(OPENS + 7 * 60_000 + n * 2 * HOUR).toISOString().re
 describe("the timeline", () => {
   test("follows the clock through a change to summer time", () => {
     const opens = Date.parse("2027-03-14T03:00:00Z");
-    const bars = [{ prd: "7", slot: opens + 4 * HOUR + 7 * 60_000, mark: "✓" }];
+    const bars = [{ prd: "7", slot: opens + 4 * HOUR + 7 * 60_000 }];
     expect(text(renderTimeline({ opens, closes: opens + 6 * HOUR, timezone: ZONE }, bars))).toBe(
-      "  22:00     00:00     03:00     05:00\n  ··················· ████✓7███",
+      "  22:00     00:00     03:00     05:00\n  ··················· ████7████",
     );
   });
 

@@ -22,6 +22,7 @@ export interface Delivery {
   isEmpty?: boolean;
   checks?: Checks;
   conflictsWithBase?: boolean;
+  beneath?: NonNullable<Run["pr"]>["beneath"];
   /** The PRDs whose open PR conflicts with it. */
   conflicts?: string[];
 }

@@ -21,11 +21,15 @@ export function planMerges(runs: RunFacts[], isReady: (run: RunFacts) => boolean
   const after = new Map<string, After>();
   for (const run of open) {
     const base = baseOf(run);
-    if (base) after.set(run.entry.id, behind(base, "stack"));
+    const { beneath, entry } = run;
+    if (base) after.set(entry.id, behind(base, "stack"));
+    else if (beneath?.state === "open") after.set(entry.id, { prd: beneath.prd, number: beneath.number, why: "stack" });
   }
 
   const clashes = ({ conflicts = [] }: Open) => conflicts.length;
-  const waiting = open.filter(isReady).sort((a, b) => clashes(a) - clashes(b) || a.pull.number - b.pull.number);
+  const waiting = open
+    .filter((run) => isReady(run) && (baseOf(run) || !after.has(run.entry.id)))
+    .sort((a, b) => clashes(a) - clashes(b) || a.pull.number - b.pull.number);
   const placed: Open[] = [];
   const rivalOf = ({ conflicts }: Open) => placed.find(({ entry }) => conflicts?.includes(entry.id));
   for (;;) {

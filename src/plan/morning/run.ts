@@ -15,13 +15,25 @@ import { standingOf } from "./standing.ts";
 import { runState } from "./state.ts";
 
 function prOf(facts: RunFacts): Run["pr"] {
-  const { entry, state, pull, branch, checks, conflicts = [], conflictsWithBase, comments, after } = facts;
+  const { entry, state, pull, branch, checks, conflicts = [], conflictsWithBase, beneath, comments, after } = facts;
   const failed = checks?.failed ?? [];
   if (pull) {
     // Seeing no check proves nothing where the token may not see them all.
     const ci = !checks || (checks.incomplete && checks.result === "none") ? "unknown" : checks.result;
     const { url, number, draft } = pull;
-    return { url, state: pull.state, ci, number, draft, failed, conflicts, conflictsWithBase, comments, after };
+    return {
+      url,
+      state: pull.state,
+      ci,
+      number,
+      draft,
+      failed,
+      conflicts,
+      conflictsWithBase,
+      beneath,
+      comments,
+      after,
+    };
   }
   const number = pullNumber(entry.pr);
   if (entry.pr && number !== undefined)

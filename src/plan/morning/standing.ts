@@ -39,7 +39,8 @@ const STARTING = 5 * MINUTE;
 type Described = Pick<Run, "pr" | "partial" | "attention" | "questions">;
 
 function ofOpenPull({ after }: RunFacts, { pr, partial, attention }: Described): Standing {
-  if (pr?.conflictsWithBase) return "conflict";
+  // Merged into a branch whose own PR is over, its work would never reach the default branch.
+  if (pr?.conflictsWithBase || (pr?.beneath && pr.beneath.state !== "open")) return "conflict";
   if (pr?.ci === "failed") return "red-ci";
   if (pr?.comments) return "review";
   if (partial) return "partial";

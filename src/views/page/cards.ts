@@ -1,7 +1,8 @@
 // A card for each run.
 import { count, sentence } from "../../core/text.ts";
 import type { Run, Standing } from "../../generated/schemas.ts";
-import { CI, explanationOf, type Moment, markOf, remarksOn, summaryOf, tokenWords, usageOf } from "../status-words.ts";
+import { type Moment, tokenWords, usageOf } from "../status-figures.ts";
+import { CI, explanationOf, markOf, remarksOn, summaryOf } from "../status-words.ts";
 import { type Html, html, link } from "./html.ts";
 
 export const LABELS: Record<Standing, string> = {

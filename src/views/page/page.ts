@@ -2,7 +2,8 @@
 import { inZone } from "../../core/zone.ts";
 import type { Report } from "../../generated/schemas.ts";
 import { nightWords, noRunsWords, periodWords, perMerge } from "../report.ts";
-import { money, scoreWords, tokenWords } from "../status-words.ts";
+import { money, tokenWords } from "../status-figures.ts";
+import { scoreWords } from "../status-words.ts";
 import { renderCard } from "./cards.ts";
 import { renderChart } from "./chart.ts";
 import { Html, html, percent } from "./html.ts";

@@ -3,7 +3,8 @@ import { DAY, HOUR } from "../../core/time.ts";
 import { inZone, localTime } from "../../core/zone.ts";
 import type { Run } from "../../generated/schemas.ts";
 import { SPACING } from "../../model/slots.ts";
-import { type Moment, markOf } from "../status-words.ts";
+import type { Moment } from "../status-figures.ts";
+import { markOf } from "../status-words.ts";
 import { anchorOf, LABELS } from "./cards.ts";
 import { type Html, html, percent } from "./html.ts";
 

@@ -84,6 +84,11 @@ test("a follow-up, a stack, a dead worker and an empty success", () =>
     ]);
     expect([report.runs[1].branch, report.runs[3].earlier.length]).toEqual(["feature/015-work", 1]);
 
+    w.github.merge(500, { squash: true });
+    expect((await w.json("status", "024")).runs[0]).toMatchObject({ standing: "conflict", next: "afk run 024" });
+    Object.assign(w.github.get(500), { merged: false, mergedAt: undefined });
+    expect((await w.ok("status")).stdout).toContain("#501 builds on #500, which was closed");
+
     w.github.fail(/pulls/, { status: 404, times: 100 });
     const { stdout } = await w.ok("status");
     expect(stdout).toContain("pull requests and their CI results");
