@@ -117,7 +117,7 @@ function headline(run: Run, moment: Moment): string {
       .filter(Boolean)
       .join(", "),
     "ci-pending": `${name}: ${CI.pending}`,
-    paused: "waits for the usage limit",
+    paused: "paused",
     late: `late: it was due at ${due}`,
     running: `running since ${startedAt ? when(startedAt, moment) : due}`,
     booked: `starts ${due}`,
