@@ -5,34 +5,39 @@ import { fingerprintOf, sameId } from "../model/prd.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import type { Changeset } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
-import { type Halt, haltsOf } from "./queue/halts.ts";
+import { type Halt, isStanding, unresolvedHalts } from "./queue/halts.ts";
 import { startedRuns } from "./queue/trail.ts";
 import { reconcileOf } from "./replay.ts";
 
-/** The PRD's open questions, and those whose answer no run has used yet and so can be put right. */
+/**
+ * The questions that no later run has dealt with. Those that a person has released, edited or answered are among them,
+ * since an answer may still be added or put right.
+ */
 export function answerable(prd: string, existing: Existing): Halt[] {
   const parent = existing.prds.find(({ id }) => id === prd);
-  return parent ? haltsOf(parent, startedRuns(existing).get(prd) ?? []) : [];
+  return parent ? unresolvedHalts(parent, startedRuns(existing).get(prd) ?? []) : [];
 }
 
 export const haltOn = (slice: string, halts: Halt[]): Halt | undefined =>
   halts.find((halt) => halt.slice && sameId(halt.slice.id, slice));
 
-/** The one question that an answer with no slice can mean. */
+/** The one question that an answer with no slice can mean. One that waits comes before one that does not. */
 export function onlyHalt(prd: string, halts: Halt[]): Halt {
-  const open = halts.filter(({ answer }) => !answer);
-  const [first, ...more] = open.length > 0 ? open : halts;
+  const unanswered = halts.filter(({ answer }) => !answer);
+  const meant = [unanswered.filter(isStanding), unanswered, halts].find((some) => some.length > 0) ?? [];
+  const [first] = meant;
   if (!first)
     throw new AfkError({
       summary: `PRD ${prd} has no question to answer`,
       fix: "See what waits for you:",
       command: "afk status",
     });
-  const whole = [first, ...more].find(({ slice }) => !slice);
-  if (whole || more.length === 0) return whole ?? first;
+  // A question about the whole PRD cannot be named, so it takes the answer that names none.
+  const only = meant.length === 1 ? first : meant.find(({ slice }) => !slice);
+  if (only) return only;
   throw new AfkError({
-    summary: `PRD ${prd} has ${more.length + 1} questions`,
-    detail: [first, ...more].map(({ slice, question }) => `  ${slice?.id}: ${shortened(question, 70)}`).join("\n"),
+    summary: `PRD ${prd} has ${meant.length} questions`,
+    detail: meant.map(({ slice, question }) => `  ${slice?.id}: ${shortened(question, 70)}`).join("\n"),
     fix: "Name the slice that you answer:",
     command: `afk answer ${shellWord(prd)} ${shellWord(first.slice?.id ?? "")} "…"`,
   });

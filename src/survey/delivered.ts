@@ -3,45 +3,59 @@ import pLimit from "p-limit";
 import type { Branches } from "../git/conflicts.ts";
 import type { Entry } from "../model/entry.ts";
 import { findByName } from "../model/names.ts";
+import { sameId } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 import type { Delivered, Existing, PullState } from "../plan/existing.ts";
 import { pullNumber } from "../plan/morning/names.ts";
-import { pullOfRun, startedRuns } from "../plan/queue/trail.ts";
+import { branchesOf, pullOfRun, startedRuns } from "../plan/queue/trail.ts";
 import type { Sources } from "./observe.ts";
 
 const AT_ONCE = 6;
 
 /** The PRs of these runs that are no longer open. Each number or branch is asked about once. */
-async function settledPulls(runs: Entry[], open: Pull[], pulls: Pulls): Promise<Pull[]> {
+async function settledPulls(runs: Entry[], open: Pull[], api: Pulls): Promise<Pull[]> {
   const keys = runs.flatMap((run) =>
     pullOfRun(run, open) ? [] : (pullNumber(run.pr) ?? run.assignment?.branch ?? []),
   );
   const found = await pLimit(AT_ONCE).map(new Set(keys), async (key) =>
-    typeof key === "number" ? ((await pulls.get(key)) ?? []) : pulls.onBranch(key),
+    typeof key === "number" ? ((await api.get(key)) ?? []) : api.onBranch(key),
   );
   return found.flat();
 }
 
-async function stateOf(
-  pull: Pull,
-  pulls: Pulls,
-  branches: Branches,
-  withOutput: boolean,
-  isStacked: boolean,
-): Promise<PullState> {
-  const [conflict, { failed }, reviews, ofBase] = await Promise.all([
-    branches.conflict(pull.branch, pull.base),
-    pulls.checks(pull),
-    pulls.reviews(pull),
-    isStacked ? pulls.onBranch(pull.base) : [],
+/** Adds the PRs that these are stacked on, down to the default branch. `ofRuns` are the branches that runs made. */
+async function withPullsBeneath(known: Pull[], ofRuns: Set<string>, api: Pulls): Promise<Pull[]> {
+  const pulls = new Map(known.map((pull) => [pull.number, pull]));
+  const unasked = new Set(ofRuns);
+  for (const { base, state } of pulls.values()) {
+    if (state === "closed" || !unasked.delete(base)) continue;
+    for (const pull of await api.onBranch(base)) if (!pulls.has(pull.number)) pulls.set(pull.number, pull);
+  }
+  return [...pulls.values()];
+}
+
+async function stateOf(pull: Pull, api: Pulls, origin: Branches, withOutput: boolean): Promise<PullState> {
+  const [conflict, { failed }, reviews] = await Promise.all([
+    origin.conflict(pull.branch, pull.base),
+    api.checks(pull),
+    api.reviews(pull),
   ]);
   return {
-    // A base that has been merged takes nothing further to the default branch.
-    conflicts: ofBase[0]?.state === "merged" || (conflict ?? (await pulls.mergeable(pull)) === false),
+    conflicts: conflict ?? (await api.mergeable(pull)) === false,
     failedChecks:
-      withOutput && failed.length > 0 ? await pulls.failedChecks(pull) : failed.map((name) => ({ name, output: "" })),
+      withOutput && failed.length > 0 ? await api.failedChecks(pull) : failed.map((name) => ({ name, output: "" })),
     reviews,
   };
+}
+
+/** The PRD's slices that the branch's commits name. Undefined where it has no commit. */
+async function slicesOn(branch: string, prd: string, origin: Branches): Promise<string[] | undefined> {
+  const commits = await origin.commits(branch);
+  // A stacked branch also holds the commits of its base, whose slices have the same numbers.
+  const slices = commits
+    .filter(({ trailers }) => trailers.some(([key, value]) => key === "Afk-Prd" && sameId(value, prd)))
+    .flatMap(({ trailers }) => trailers.flatMap(([key, value]) => (key === "Afk-Slice" ? value : [])));
+  return commits.length > 0 ? slices : undefined;
 }
 
 /** `only` names the PRDs that may get a prompt, for which the output of red checks is worth fetching. */
@@ -61,31 +75,29 @@ export async function readDelivered(
   if (!sources.own || runs.length === 0) return { pulls: open, states: new Map(), branches: new Map() };
 
   const api = await sources.pulls();
-  const pulls = [...open, ...(await settledPulls(runs, open, api))];
-  const traced = runs
-    .map((run) => ({ run, pull: pullOfRun(run, pulls) }))
-    .filter(({ pull }) => (pull?.state ?? "open") === "open");
-  const names = new Set(traced.flatMap(({ run, pull }) => pull?.branch ?? run.assignment?.branch ?? []));
-  const inPlay = new Map(traced.flatMap(({ run, pull }) => (pull ? [[pull, run] as const] : [])));
-  if (names.size === 0) return { pulls, states: new Map(), branches: new Map() };
+  const pulls = await withPullsBeneath([...open, ...(await settledPulls(runs, open, api))], branchesOf(started), api);
+  const [prdOfPull, prdOfBranch] = [new Map<Pull, string>(), new Map<string, string>()];
+  for (const run of runs) {
+    const pull = pullOfRun(run, pulls);
+    const branch = pull?.branch ?? run.assignment?.branch;
+    if (!branch || (pull && pull.state !== "open")) continue;
+    prdOfBranch.set(branch, run.id);
+    if (pull) prdOfPull.set(pull, run.id);
+  }
+  const delivered: Delivered = { pulls, states: new Map(), branches: new Map() };
+  if (prdOfBranch.size === 0) return delivered;
 
-  const origin = await sources.branches([...names, ...[...inPlay.keys()].map(({ base }) => base)]);
+  const origin = await sources.branches([...prdOfBranch.keys(), ...[...prdOfPull.keys()].map(({ base }) => base)]);
   const wanted = new Set(only?.map((name) => findByName(name, live)?.id));
   const limit = pLimit(AT_ONCE);
-  const [states, branches] = await Promise.all([
-    limit.map(inPlay, async ([pull, { id, assignment }]) => {
-      return [pull.number, await stateOf(pull, api, origin, wanted.has(id), assignment?.after !== undefined)] as const;
+  await Promise.all([
+    limit.map(prdOfPull, async ([pull, prd]) => {
+      delivered.states.set(pull.number, await stateOf(pull, api, origin, wanted.has(prd)));
     }),
-    limit.map(names, async (name) => {
-      const prd = traced.find(({ run, pull }) => (pull?.branch ?? run.assignment?.branch) === name)?.run.id;
-      // A stacked branch also holds the commits of its base, whose slices have the same numbers.
-      const commits = await origin.commits(name);
-      const own = commits.filter(({ trailers }) => trailers.some(([key, value]) => key === "Afk-Prd" && value === prd));
-      const slices = own.flatMap(({ trailers }) =>
-        trailers.flatMap(([key, value]) => (key === "Afk-Slice" ? value : [])),
-      );
-      return commits.length > 0 ? [[name, slices] as const] : [];
+    limit.map(prdOfBranch, async ([branch, prd]) => {
+      const slices = await slicesOn(branch, prd, origin);
+      if (slices) delivered.branches.set(branch, slices);
     }),
   ]);
-  return { pulls, states: new Map(states), branches: new Map(branches.flat()) };
+  return delivered;
 }

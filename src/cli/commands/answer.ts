@@ -1,7 +1,11 @@
+import { allDone } from "../../apply/outcomes.ts";
 import { AfkError } from "../../core/diagnostics.ts";
 import { shellWord } from "../../core/text.ts";
+import { shortened } from "../../core/typed.ts";
 import { answerable, haltOn, onlyHalt, planAnswer } from "../../plan/answer.ts";
-import type { Halt } from "../../plan/queue/halts.ts";
+import type { Existing } from "../../plan/existing.ts";
+import { type Halt, isStanding } from "../../plan/queue/halts.ts";
+import { rulesFor } from "../../runners/registry.ts";
 import { prdNamed } from "../../survey/names.ts";
 import { checkEditable } from "../../survey/preflight.ts";
 import { observeResults } from "../../survey/reconcile.ts";
@@ -19,6 +23,8 @@ export interface AnswerOptions extends Reports {
 }
 
 const MAX_CHARACTERS = 8000;
+/** How much of a question or an answer is shown again. */
+const ECHOED = 200;
 
 /** The first word is a slice where the PRD asks about one of that id. */
 function splitWords(prd: string, words: string[], halts: Halt[]): { halt: Halt; typed: string } {
@@ -55,13 +61,33 @@ async function answerTo(session: Session, { entry, slice, question, answer }: Ha
   });
 }
 
-function nextSteps({ claims, worker, settings }: Session, prd: string): string[] {
+/** What was answered, so that an answer that went to the wrong question is seen at once. */
+function echoOf({ entry, slice, question }: Halt, text: string): string[] {
+  const asker = slice && slice.id !== entry.id ? `Slice ${slice.id}` : `PRD ${entry.id}`;
+  return [`${asker} asked: ${shortened(question, ECHOED)}`, `Your answer: ${shortened(text, ECHOED)}`];
+}
+
+function whenItRuns({ settings }: Session, prd: string, { entries }: Existing): string {
+  const booked = entries.find(({ id, phase, reconciled }) => id === prd && phase === "scheduled" && !reconciled);
+  if (!booked)
+    return `The next afk init selects it.${settings.runner === "local" ? ` To go on now: afk run ${shellWord(prd)}` : ""}`;
+  return rulesFor(booked.trigger ?? "").name === "local"
+    ? "Its booked run gets the answer."
+    : "Its booked routine does not have the answer yet. To add it: afk apply";
+}
+
+function nextSteps(session: Session, halt: Halt, halts: Halt[], existing: Existing): string[] {
+  const { claims, worker } = session;
+  const { id } = halt.entry;
   if (claims === "ledger" && !worker.own)
     return ["/afk-worker reads only the tracker, so write the answer into the slice too."];
-  const now = settings.runner === "local" ? ` To go on now: afk run ${shellWord(prd)}` : "";
+  const others = halts.filter((other) => other !== halt && !other.answer && isStanding(other));
   return [
+    ...others.flatMap(({ slice, question }) =>
+      slice ? `Slice ${slice.id} still asks: ${shortened(question, ECHOED)}` : [],
+    ),
     ...(claims === "commits" ? ["Workers clone origin, so push: git push"] : []),
-    `The next afk init selects it.${now}`,
+    whenItRuns(session, id, existing),
   ];
 }
 
@@ -72,12 +98,12 @@ export async function run({ prd: name, text: words, diff, json }: AnswerOptions)
   await checkEditable(session);
   const { existing } = await observeResults(session, [name]);
   const prd = prdNamed(name, existing);
-  const { halt, typed } = splitWords(prd, words, answerable(prd, existing));
-  const changeset = planAnswer(halt, await answerTo(session, halt, typed), existing, session.clock.now(), timezone);
+  const halts = answerable(prd, existing);
+  const { halt, typed } = splitWords(prd, words, halts);
+  const text = await answerTo(session, halt, typed);
+  const changeset = planAnswer(halt, text, existing, session.clock.now(), timezone);
   const outcomes = await carryOut(session, { changeset, existing }, { json, diff });
-  const isDone = outcomes.every(({ result }) => result === "done");
-  return reportResult(isDone ? outcomes.slice(-1) : outcomes, isDone ? nextSteps(session, prd) : [], {
-    json,
-    timezone,
-  });
+  if (!allDone(outcomes)) return reportResult(outcomes, [], { json, timezone });
+  const notes = [...echoOf(halt, text), ...nextSteps(session, halt, halts, existing)];
+  return reportResult(outcomes.slice(-1), notes, { json, timezone });
 }

@@ -2,7 +2,7 @@ import { shellWord } from "../../core/text.ts";
 import { DAY, iso } from "../../core/time.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import type { Entry } from "../../model/entry.ts";
-import type { Prd } from "../../model/prd.ts";
+import { isClaim, type Prd } from "../../model/prd.ts";
 import { rulesFor } from "../../runners/registry.ts";
 import type { Existing } from "../existing.ts";
 import { LONGEST_RUN, runState } from "../morning/state.ts";
@@ -91,6 +91,7 @@ export function claimsIn(
     byPrd.set(entry.id, [...(byPrd.get(entry.id) ?? []), entry]);
   return (prd) => {
     const entries = byPrd.get(prd.id) ?? [];
+    if (entries.length === 0 && !isClaim(prd.role)) return { kind: "free" };
     const begun = existing.intents.some((intent) => intent.prd === prd.id);
     const open = entries.filter((entry) => !entry.reconciled || needsPerson(entry));
     const holding = open.filter((entry) => !(follows && canBeFollowed(entry, now)));

@@ -1,44 +1,65 @@
 // What is left to do on the open PR of an earlier run.
-import type { Entry } from "../../model/entry.ts";
+import type { Entry, Todo } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
+import type { Review } from "../../model/pull.ts";
 import type { PullState } from "../existing.ts";
-import { succeeded } from "./halts.ts";
+import { answerToAll, asksOfAll, haltsOnAll, lastVerdict } from "./halts.ts";
+import type { Line } from "./trail.ts";
 
 /** A third try at the same failure would only spend another night. */
 const MOST_TRIES = 2;
 
-/** A run that was cut short leaves out of its entry the steps that it did not reach, but a dead worker cannot. */
-const wasDelivered = ({ phase, cause }: Entry): boolean => phase === "ended" && cause !== "not-delivered";
+/**
+ * Whether the run came to the steps that its entry names. A local run leaves out those that it did not reach. A cloud
+ * worker cannot, and its `halt-3a`, which has no cause, says that it reached none.
+ */
+const hasTried = ({ phase, outcome, cause }: Entry): boolean =>
+  phase === "ended" && cause !== "not-delivered" && (outcome !== "halt-3a" || cause !== undefined);
 
-const hasAnswerForAll = ({ answers }: Entry): boolean => answers.some(({ slice }) => slice === undefined);
+const wasGiven = (run: Entry, code: Todo): boolean => run.assignment?.todo.includes(code) ?? false;
 
-/** `runs` are those that worked on the PR. An answer to a run's halt gives what that run could not do a new start. */
+function reviewsAfter(runs: Entry[], reviews: Review[]): Review[] {
+  const upTo = Math.max(0, ...runs.map(({ assignment }) => assignment?.reviewsUpTo ?? 0));
+  return reviews.filter(({ at }) => at > upTo);
+}
+
+/** The base moves on, so a conflict after one that was resolved is a new one. A base is merged only once. */
+function isHopeless(tries: Entry[], { beneath }: Line): boolean {
+  const hasFailed = (run: Entry) =>
+    wasGiven(run, "conflict") && (haltsOnAll(run) || (run.slot ?? 0) > (beneath?.mergedAt ?? Infinity));
+  return tries.length >= MOST_TRIES && tries.slice(-MOST_TRIES).every(hasFailed);
+}
+
+/** The steps of a run whose question about one of them has no answer yet. */
+function stepsThatWait(runs: Entry[]): Todo[] {
+  const last = lastVerdict(runs);
+  return last && asksOfAll(last) && !answerToAll(last) && !last.dismissed ? (last.assignment?.todo ?? []) : [];
+}
+
+/** An answer to a run's halt gives what that run could not do a new start, and so does a reply on the PR. */
 export function mendsFor(
   { conflicts, failedChecks, reviews }: PullState,
-  runs: Entry[],
+  line: Line,
   note: string | undefined,
 ): Pick<Work, "todo" | "failedChecks" | "reviews"> {
-  const tries = runs.slice(runs.findLastIndex(hasAnswerForAll) + 1).filter(wasDelivered);
-  const red = failedChecks.filter(
-    ({ name }) => tries.filter(({ assignment }) => assignment?.checks.includes(name)).length < MOST_TRIES,
-  );
-
-  // The base moves on, so a conflict after one that was resolved is a new one.
-  const latest = tries.slice(-MOST_TRIES);
-  const isHopeless =
-    latest.length === MOST_TRIES &&
-    latest.every((run) => run.assignment?.todo.includes("conflict") && !succeeded(run) && run.needsInfo.length === 0);
-
-  const heard = runs.filter((run) => wasDelivered(run) && !hasAnswerForAll(run));
-  const upTo = Math.max(0, ...heard.map(({ assignment }) => assignment?.reviewsUpTo ?? 0));
-  const unheard = reviews.filter(({ at }) => at > upTo);
+  const tried = line.runs.filter(hasTried);
+  const heard = tried.filter((run) => !answerToAll(run));
+  const hasNews = Boolean(note) || reviewsAfter(heard, reviews).length > 0;
+  const waiting = hasNews ? [] : stepsThatWait(line.runs);
+  const tries = line.runs.slice(line.runs.findLastIndex(answerToAll) + 1).filter(hasTried);
+  const triesAt = (check: string) => tries.filter(({ assignment }) => assignment?.checks.includes(check)).length;
+  const red = waiting.includes("red-ci") ? [] : failedChecks.filter(({ name }) => triesAt(name) < MOST_TRIES);
+  // A base that has been merged takes nothing further to the default branch.
+  const needsMerge = conflicts || line.beneath?.state === "merged";
+  // A reply makes sense only beside the comments that the halted run could not deal with.
+  const dealtWith = tried.filter((run) => !haltsOnAll(run));
   return {
     todo: [
-      ...(conflicts && !isHopeless ? (["conflict"] as const) : []),
+      ...(needsMerge && !waiting.includes("conflict") && !isHopeless(tries, line) ? (["conflict"] as const) : []),
       ...(red.length > 0 ? (["red-ci"] as const) : []),
-      ...(unheard.length > 0 || note ? (["review"] as const) : []),
+      ...(hasNews ? (["review"] as const) : []),
     ],
     failedChecks: red,
-    reviews: unheard,
+    reviews: hasNews ? reviewsAfter(dealtWith, reviews) : [],
   };
 }

@@ -1,7 +1,6 @@
-// The questions that earlier runs have left.
+// How earlier runs ended, and the questions that they have left.
 import type { Answer, Cause, Entry, Question } from "../../model/entry.ts";
-import { type Prd, type Slice, sameId } from "../../model/prd.ts";
-import { wasEdited } from "./trail.ts";
+import { fingerprintOf, type Prd, type Slice, sameId } from "../../model/prd.ts";
 
 export interface Halt {
   /** The run that asks. */
@@ -31,30 +30,61 @@ export const wasCutShort = (run: Entry): boolean => run.phase === "working" || C
 const isAbout = (id: string | undefined) => (item: Question) =>
   id === undefined || item.slice === undefined ? id === item.slice : sameId(item.slice, id);
 
+/** Whether the run put a question that is about no single slice. */
+export const asksOfAll = ({ questions }: Entry): boolean => questions.some(isAbout(undefined));
+
+/** Whether the run halted on something other than a slice, such as a conflict or a review. */
+export const haltsOnAll = (run: Entry): boolean =>
+  asksOfAll(run) || (run.phase === "ended" && !succeeded(run) && !wasCutShort(run) && run.needsInfo.length === 0);
+
+/** The latest run that said something about the work, and was not merely cut short. */
+export const lastVerdict = (runs: Entry[]): Entry | undefined =>
+  runs.findLast((run) => !wasCutShort(run) || asksOfAll(run));
+
+export const answerToAll = ({ answers }: Entry): Answer | undefined => answers.findLast(isAbout(undefined));
+
+/** Whether a person has changed the slice, or commented on it, since this run was given it. */
+export function wasEdited(slice: Slice, { fingerprints = {} }: Entry): boolean {
+  const [, given] = Object.entries(fingerprints).find(([id]) => sameId(id, slice.id)) ?? [];
+  return given !== undefined && given !== fingerprintOf(slice);
+}
+
 function haltOf(entry: Entry, slice?: Slice): Halt {
   const question =
     entry.questions.find(isAbout(slice?.id))?.question ?? entry.rca ?? "The run halted, and gave no reason.";
   return { entry, slice, question, answer: entry.answers.findLast(isAbout(slice?.id)) };
 }
 
-/** A halt that went to the tracker is settled there too, when a person makes the slice ready again. */
-const isStanding = (entry: Entry, slice: Slice): boolean =>
-  !entry.dismissed && !wasEdited(slice, entry) && (!entry.reconciled || entry.haltsInLedger === true || !slice.ready);
-
-/** The halts that no later run has dealt with, answered or not. `runs` are those that started, oldest first. */
-export function haltsOf(prd: Prd, runs: Entry[]): Halt[] {
-  const last = runs.at(-1);
-  if (!last || prd.role === "closed") return [];
-  const halts = prd.slices.flatMap((slice) => {
+/** The halts that no later run has dealt with, whatever a person has done about them. `runs` are oldest first. */
+export function unresolvedHalts(prd: Prd, runs: Entry[]): Halt[] {
+  if (prd.role === "closed") return [];
+  const onSlices = prd.slices.flatMap((slice) => {
     const names = (ids: string[]) => ids.some((id) => sameId(id, slice.id));
     const entry = slice.open && runs.findLast(({ closed, needsInfo }) => names(closed) || names(needsInfo));
-    if (!entry || !names(entry.needsInfo)) return [];
-    const halt = haltOf(entry, slice);
-    return halt.answer || isStanding(entry, slice) ? halt : [];
+    return entry && names(entry.needsInfo) ? haltOf(entry, slice) : [];
   });
-  const blamesNoSlice = last.phase === "ended" && !succeeded(last) && !wasCutShort(last) && last.needsInfo.length === 0;
-  const asksOfAll = !last.dismissed && (blamesNoSlice || last.questions.some(isAbout(undefined)));
-  return asksOfAll ? [...halts, haltOf(last)] : halts;
+  const last = lastVerdict(runs);
+  return last && haltsOnAll(last) ? [...onSlices, haltOf(last)] : onSlices;
 }
 
-export const openHalts = (prd: Prd, runs: Entry[]): Halt[] => haltsOf(prd, runs).filter(({ answer }) => !answer);
+/** A halt that went to the tracker is settled there too, when a person makes the slice ready again. */
+export function isStanding({ entry, slice }: Halt): boolean {
+  if (entry.dismissed) return false;
+  return !slice || (!wasEdited(slice, entry) && (!entry.reconciled || entry.haltsInLedger === true || !slice.ready));
+}
+
+/** The halts that wait for a person, and those whose answer waits for a run. */
+export const haltsOf = (prd: Prd, runs: Entry[]): Halt[] =>
+  unresolvedHalts(prd, runs).filter((halt) => halt.answer || isStanding(halt));
+
+/**
+ * The answers that the next run needs. An earlier one stays beside a later one, or the agent would ask its first
+ * question again.
+ */
+export function answersFor(prd: Prd, runs: Entry[]): Answer[] {
+  const lastSuccess = runs.findLastIndex(succeeded);
+  const isOpen = (id: string) => prd.slices.some((slice) => slice.open && sameId(slice.id, id));
+  return runs.flatMap(({ answers }, index) =>
+    answers.filter(({ slice }) => (slice === undefined ? index > lastSuccess : isOpen(slice))),
+  );
+}

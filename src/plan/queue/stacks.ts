@@ -1,22 +1,40 @@
 // PRDs that build on each other.
 import type { Diagnostic, QueuedPrd, Reason } from "../../generated/schemas.ts";
-import type { Entry } from "../../model/entry.ts";
+import type { Entry, Todo } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
 import { succeeded } from "./halts.ts";
 import type { Backlog } from "./work.ts";
 
-/** Whether a run has built the PRD, and its PR is open to build on. */
-export function isBuilt(prd: string, backlog: Backlog): boolean {
-  const line = backlog.progress(prd)?.trail.line;
-  return line?.pull !== undefined && line.runs.some(succeeded);
+/** Whether a run with these steps builds slices, and does not only mend a PR. */
+export const buildsSlices = (todo: Todo[]): boolean => todo.length === 0 || todo.includes("slices");
+
+/** A later run that only mends the PR changes nothing about what was built. `ledger.sh` has the same rule. */
+function buildSucceeded(runs: Entry[]): boolean {
+  const build = runs.findLast(({ assignment }) => buildsSlices(assignment?.todo ?? []));
+  return build !== undefined && succeeded(build);
 }
 
-/** The PRD's booking on one of afk's own workers, where that has yet to end. */
+export const waitsForAnswer = (prd: string, backlog: Backlog): boolean =>
+  backlog.progress(prd)?.halts.some(({ slice, answer }) => slice && !answer) ?? false;
+
+/** Whether a run has built the PRD, and its work is in an open PR to build on. */
+export function isBuilt(prd: string, backlog: Backlog): boolean {
+  const { runs = [], line, carrier } = backlog.progress(prd)?.trail ?? {};
+  return (line ? line.pull : carrier) !== undefined && buildSucceeded(runs) && !waitsForAnswer(prd, backlog);
+}
+
+/** Whether a run has built the PRD, and its work is in the default branch. */
+export function isMerged(prd: string, backlog: Backlog): boolean {
+  const trail = backlog.progress(prd)?.trail;
+  return !!trail && trail.merged.size > 0 && !trail.line && !trail.turnedDown && buildSucceeded(trail.runs);
+}
+
+/** The PRD's booking on one of afk's own workers, where that builds slices and has yet to end. */
 export const comingRun = (prd: string, entries: Entry[]): Entry | undefined =>
-  entries.find(
-    ({ id, phase, reconciled, assignment }) =>
-      id === prd && assignment && !reconciled && (phase === "scheduled" || phase === "working"),
-  );
+  entries.find(({ id, phase, reconciled, assignment }) => {
+    const isAhead = !reconciled && (phase === "scheduled" || phase === "working");
+    return id === prd && isAhead && assignment && buildsSlices(assignment.todo);
+  });
 
 /** The PRDs from this one round to itself, where its blockers lead back to it. */
 function cycleFrom(start: Prd, backlog: Backlog): string[] | undefined {
@@ -61,17 +79,6 @@ export function orderProblem(prd: string, { queue, backlog, turnOf }: Timing): D
   if (base === undefined || isBuilt(base, backlog) || (turnOf(base) ?? Infinity) < (turnOf(prd) ?? 0)) return undefined;
   return {
     summary: `PRD ${prd} builds on ${base}, which would not run before it`,
-    fix: `List ${base} above it, or take ${prd} out.`,
+    fix: `List ${base} above it, or take ${prd} out. If ${base} has had its slot, book both for another night.`,
   };
-}
-
-/** The same PRDs, each after the one that it builds on. A base that has to run first is added. */
-export function inStackOrder(ids: string[], baseOf: (prd: string) => string | undefined): string[] {
-  const ordered = new Set<string>();
-  for (const id of ids) {
-    const chain = new Set([id]);
-    for (const each of chain) chain.add(baseOf(each) ?? each);
-    for (const each of [...chain].reverse()) ordered.add(each);
-  }
-  return [...ordered];
 }

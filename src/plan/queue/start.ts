@@ -3,16 +3,13 @@ import { NotStartable, type Work } from "../../model/job.ts";
 import type { Worker } from "../../model/worker.ts";
 import { holdOn } from "../bookings.ts";
 import type { Existing } from "../existing.ts";
-import { succeeded } from "./halts.ts";
-import { isBuilt } from "./stacks.ts";
-import { type Backlog, backlogOf } from "./work.ts";
+import { isBuilt, isMerged } from "./stacks.ts";
+import { backlogOf } from "./work.ts";
 
-/** Whether the PRD's latest run succeeded, and its PR has been merged since. */
-function isMerged(prd: string, backlog: Backlog): boolean {
-  const { runs = [], merged } = backlog.progress(prd)?.trail ?? {};
-  const last = runs.at(-1);
-  return last !== undefined && succeeded(last) && [...(merged?.values() ?? [])].includes(last);
-}
+const isBookedAsFollowUp = (prd: string, { entries }: Existing): boolean =>
+  entries.some(({ id, phase, reconciled, assignment }) => {
+    return id === prd && phase === "scheduled" && !reconciled && (assignment?.todo.length ?? 0) > 0;
+  });
 
 /** What the run is to do. Throws NotStartable where it should not start after all. */
 export function workAtSlot(prd: string, existing: Existing, worker: Worker, note: string | undefined): Work {
@@ -29,10 +26,17 @@ export function workAtSlot(prd: string, existing: Existing, worker: Worker, note
     if (work.todo.length === 0) throw refuse("Nothing is left to do on its branch");
     return work;
   }
+  const { trail, finished } = backlog.progressOf(parent);
+  if (finished) throw refuse("It was finished in the meantime");
+  // Nobody approved building it all again.
+  if (trail.turnedDown && isBookedAsFollowUp(prd, existing)) throw refuse("Its PR was closed in the meantime");
   const unbuilt = backlog.basesOf(parent).find((base) => !isBuilt(base, backlog) && !isMerged(base, backlog));
-  if (unbuilt !== undefined) throw refuse(`It builds on ${unbuilt}, whose run did not succeed`);
+  if (unbuilt !== undefined) {
+    const why = backlog.progress(unbuilt)?.trail.turnedDown ? "PR was closed" : "run did not succeed";
+    throw refuse(`It builds on ${unbuilt}, whose ${why}`);
+  }
   const pull = existing.openPrs.get(prd);
   if (pull) throw refuse(`PR #${pull.number} was opened for it in the meantime`);
   if (worker.forecast(work.prd).order.length === 0) throw refuse("No slice is left that can run");
-  return backlog.basesOf(parent).every((base) => isBuilt(base, backlog)) ? work : { ...work, after: undefined };
+  return work.after && isBuilt(work.after.prd, backlog) ? work : { ...work, after: undefined };
 }

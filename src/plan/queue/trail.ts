@@ -1,15 +1,19 @@
 // What the earlier runs of a PRD have left: in the default branch, and on a branch that is still in play.
 import { runsIn } from "../../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../../model/entry.ts";
-import { fingerprintOf, idKey, type Slice, sameId } from "../../model/prd.ts";
+import { idKey } from "../../model/prd.ts";
 import { canBeResult, type Pull } from "../../model/pull.ts";
 import type { Delivered, Existing } from "../existing.ts";
 import { pullNumber } from "../morning/names.ts";
+
+export { wasEdited } from "./halts.ts";
 
 /** A branch that holds work which is neither merged nor turned down. */
 export interface Line {
   branch: string;
   pull?: Pull;
+  /** The newest PR of the branch that its PR targets, where that is another run's branch. */
+  beneath?: Pull;
   /** The runs that worked on it, oldest first. */
   runs: Entry[];
   /** The keys of the slices that it holds. */
@@ -21,6 +25,10 @@ export interface Trail {
   runs: Entry[];
   /** The run that closed each merged slice, by the slice's key. */
   merged: Map<string, Entry>;
+  /** The open PR of another PRD, into which its own was merged. */
+  carrier?: Pull;
+  /** Its latest PR was closed unmerged, or was merged into one that was. */
+  turnedDown?: boolean;
   line?: Line;
   /** The branches whose PR was merged or closed. A fresh build needs another name. */
   spent: Set<string>;
@@ -41,32 +49,59 @@ export function pullOfRun({ pr, assignment, slot = 0 }: Entry, pulls: Pull[]): P
     .sort((a, b) => a.createdAt - b.createdAt)[0];
 }
 
-/** Whether a person has changed the slice, or commented on it, since this run was given it. */
-export function wasEdited(slice: Slice, { fingerprints = {} }: Entry): boolean {
-  const [, given] = Object.entries(fingerprints).find(([id]) => sameId(id, slice.id)) ?? [];
-  return given !== undefined && given !== fingerprintOf(slice);
+/** The PRs of the branch that this one targets, oldest first. None unless a run made that branch. */
+type Beneath = (pull: Pull) => Pull[];
+
+/** The PR that decides what becomes of this one's work. Undefined where that went into a branch that leads nowhere. */
+function deciderOf(pull: Pull, beneath: Beneath): Pull | undefined {
+  const chain = new Set([pull]);
+  let last: Pull | undefined;
+  for (const each of chain) {
+    const below = each.state === "merged" ? beneath(each) : [];
+    if (below.length === 0) return each;
+    last = below.find(({ state, mergedAt = -1 }) => state === "open" || mergedAt >= (each.mergedAt ?? 0));
+    if (last) chain.add(last);
+  }
+  return last;
 }
 
-function trailOf(runs: Entry[], { pulls, branches }: Delivered): Trail {
-  const traced = runs.map((run) => {
-    const pull = pullOfRun(run, pulls);
+interface Traced {
+  run: Entry;
+  pull?: Pull;
+  branch?: string;
+}
+
+function lineOf(traced: Traced[], spent: Set<string>, { branches }: Delivered, beneath: Beneath): Line | undefined {
+  const { branch, pull } = traced.findLast((each) => each.branch) ?? {};
+  const isInPlay = branch && (pull ? pull.state === "open" : branches.has(branch) && !spent.has(branch));
+  if (!isInPlay) return undefined;
+  const onBranch = traced
+    .filter((each) => each.branch === branch && (each.pull?.state ?? "open") === "open")
+    .map(({ run }) => run);
+  // Where the branch was deleted and built again, what the runs before that closed is gone.
+  const lastBuild = onBranch.findLastIndex(({ assignment }) => assignment?.todo.length === 0);
+  const runs = onBranch.slice(Math.max(0, lastBuild));
+  // A worker that died recorded nothing, but its commits name their slices.
+  const slices = [...runs.flatMap(({ closed }) => closed), ...(branches.get(branch) ?? [])];
+  return { branch, pull, beneath: pull && beneath(pull).at(-1), runs, slices: new Set(slices.map(idKey)) };
+}
+
+function trailOf(runs: Entry[], delivered: Delivered, beneath: Beneath): Trail {
+  const traced = runs.map((run): Traced => {
+    const pull = pullOfRun(run, delivered.pulls);
     return { run, pull, branch: pull?.branch ?? run.assignment?.branch };
   });
   const trail: Trail = { runs, merged: new Map(), spent: new Set() };
   for (const { run, pull } of traced) {
-    if (pull && pull.state !== "open") trail.spent.add(pull.branch);
-    if (pull?.state === "merged") for (const id of run.closed) trail.merged.set(idKey(id), run);
+    trail.turnedDown = false;
+    if (!pull || pull.state === "open") continue;
+    trail.spent.add(pull.branch);
+    const decider = deciderOf(pull, beneath);
+    trail.turnedDown = !decider || decider.state === "closed";
+    if (!trail.turnedDown) for (const id of run.closed) trail.merged.set(idKey(id), run);
+    if (decider?.state === "open") trail.carrier = decider;
   }
-
-  const { branch, pull } = traced.findLast((each) => each.branch) ?? {};
-  const isInPlay = branch && (pull ? pull.state === "open" : branches.has(branch) && !trail.spent.has(branch));
-  if (!isInPlay) return trail;
-  const onLine = traced
-    .filter((each) => each.branch === branch && (each.pull?.state ?? "open") === "open")
-    .map(({ run }) => run);
-  // A worker that died recorded nothing, but its commits name their slices.
-  const slices = [...onLine.flatMap(({ closed }) => closed), ...(branches.get(branch) ?? [])];
-  return { ...trail, line: { branch, pull, runs: onLine, slices: new Set(slices.map(idKey)) } };
+  return { ...trail, line: lineOf(traced, trail.spent, delivered, beneath) };
 }
 
 export function startedRuns(existing: Pick<Existing, "entries" | "past">): Map<string, Entry[]> {
@@ -75,14 +110,24 @@ export function startedRuns(existing: Pick<Existing, "entries" | "past">): Map<s
   return byPrd;
 }
 
+/** The branches that these runs were given. */
+export const branchesOf = (started: Map<string, Entry[]>): Set<string> =>
+  new Set([...started.values()].flat().flatMap(({ assignment }) => assignment?.branch ?? []));
+
 /** Looks up each PRD's trail. Where GitHub was not asked, nothing is known to be merged or in play. */
 export function trailsIn(existing: Existing): (prd: string) => Trail {
+  const { delivered } = existing;
   const started = startedRuns(existing);
+  const branches = branchesOf(started);
+  const beneath: Beneath = ({ base }) =>
+    (branches.has(base) ? (delivered?.pulls ?? []) : [])
+      .filter((pull) => pull.branch === base && canBeResult(pull))
+      .sort((a, b) => a.createdAt - b.createdAt);
   const trails = new Map<string, Trail>();
   return (prd) => {
     const runs = started.get(prd);
     if (!runs) return NO_TRAIL;
-    const trail = trails.get(prd) ?? (existing.delivered ? trailOf(runs, existing.delivered) : { ...NO_TRAIL, runs });
+    const trail = trails.get(prd) ?? (delivered ? trailOf(runs, delivered, beneath) : { ...NO_TRAIL, runs });
     trails.set(prd, trail);
     return trail;
   };

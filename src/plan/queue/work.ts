@@ -1,43 +1,15 @@
 // What a run of a PRD would do, given all that earlier runs have left.
 import { once } from "../../core/once.ts";
 import { branchName } from "../../model/branch.ts";
+import type { Entry } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
-import { idKey, type Prd, type Slice } from "../../model/prd.ts";
+import type { Prd } from "../../model/prd.ts";
 import type { Worker } from "../../model/worker.ts";
 import type { Existing } from "../existing.ts";
 import { mendsFor } from "./follow-up.ts";
-import { type Halt, haltsOf } from "./halts.ts";
-import { type Trail, trailsIn, wasEdited } from "./trail.ts";
-
-/** A PRD as the ledger and GitHub amend it. */
-export interface Progress {
-  trail: Trail;
-  halts: Halt[];
-  /** Nothing of it is open, and nothing waits to be merged. */
-  finished: boolean;
-  /** A slice that a run has finished is closed in it, and one that waits for an answer is not ready. */
-  prd: Prd;
-}
-
-function progressOf(parent: Prd, trail: Trail, worker: Worker): Progress {
-  const { runs, merged, line } = trail;
-  // A slice that a person has rewritten since it was merged is new work.
-  const isMerged = (slice: Slice) => {
-    const run = worker.own && merged.size > 0 && merged.get(idKey(slice.id));
-    return run && !wasEdited(slice, run);
-  };
-  const isDone = parent.slices.length > 0 && parent.slices.every((slice) => !slice.open || isMerged(slice));
-  const finished = parent.role === "closed" || (isDone && !line?.pull);
-  if (runs.length === 0) return { trail, halts: [], finished, prd: parent };
-
-  const halts = finished ? [] : haltsOf(parent, runs);
-  const slices = parent.slices.map((slice): Slice => {
-    if (isMerged(slice) || (worker.own && line?.slices.has(idKey(slice.id))))
-      return { ...slice, open: false, ready: false };
-    return halts.some((halt) => halt.slice === slice && !halt.answer) ? { ...slice, ready: false } : slice;
-  });
-  return { trail, halts, finished, prd: { ...parent, slices } };
-}
+import { answersFor } from "./halts.ts";
+import { type Progress, progressOf } from "./progress.ts";
+import { type Trail, trailsIn } from "./trail.ts";
 
 /** The branch that the PRD's next run works on. A PR that was merged or closed is not revived. */
 function branchOf(prd: Prd, { line, spent }: Trail): string {
@@ -62,10 +34,11 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
   const trailOf = trailsIn(existing);
   const known = new Map<Prd, Progress>();
   const parents = once(() => new Map(existing.prds.map((prd) => [prd.id, prd])));
+  const canRun = (prd: Prd) => worker.forecast(prd).order.length > 0;
 
   function progressFor(parent: Prd): Progress {
     const progress = known.get(parent) ?? progressOf(parent, trailOf(parent.id), worker);
-    known.set(parent, progress);
+    if (progress.prd !== parent) known.set(parent, progress);
     return progress;
   }
   function progress(id: string): Progress | undefined {
@@ -85,36 +58,42 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     return top.length > 0 ? top : direct;
   }
 
-  function afterOf(parent: Prd, { line }: Trail): Work["after"] {
-    const prd = line ? line.runs[0]?.assignment?.after : basesOf(parent)[0];
-    if (prd === undefined) return undefined;
-    const [base, trail] = [parents().get(prd), trailOf(prd)];
-    const built = trail.runs.findLast(({ assignment }) => assignment)?.assignment?.branch;
-    const branch = line || !base ? built : branchOf(base, trail);
-    return branch === undefined ? undefined : { prd, branch };
+  /** The branch of the PRD's last run up to that time. */
+  const branchAt = (prd: string, time: number) =>
+    trailOf(prd).runs.findLast(({ assignment, slot = 0 }) => assignment && slot <= time)?.assignment?.branch;
+
+  /** A branch stays on what its first run started from, although that PRD may have another branch by now. */
+  function stackedOn({ assignment, startedAt, slot }: Entry): Work["after"] {
+    const prd = assignment?.after;
+    const branch = prd && branchAt(prd, startedAt ?? slot ?? Infinity);
+    return prd && branch ? { prd, branch } : undefined;
+  }
+
+  function toStackOn(parent: Prd): Work["after"] {
+    const base = progress(basesOf(parent)[0] ?? "");
+    if (!base) return undefined;
+    const { prd, trail } = base;
+    if (trail.line || canRun(prd) || trail.merged.size === 0) return { prd: prd.id, branch: branchOf(prd, trail) };
+    // Its work is merged: into the default branch, which needs no stacking, or into the PR beneath it.
+    const branch = trail.carrier && branchAt(prd.id, Infinity);
+    return branch ? { prd: prd.id, branch } : undefined;
   }
 
   function workOf(parent: Prd, note?: string): Work {
     const { trail, halts, prd } = progressFor(parent);
-    const answers = halts.flatMap(({ answer }) => answer ?? []);
+    const { line } = trail;
+    const answers = answersFor(prd, trail.runs);
     const build: Work = { kind: "build", todo: [], prd, branch: "", failedChecks: [], reviews: [], answers, note };
     if (!worker.own) return build;
-    const work = { ...build, branch: branchOf(prd, trail), after: afterOf(parent, trail) };
-    const { line } = trail;
-    if (!line) return work;
+    if (!line) return { ...build, branch: branchOf(prd, trail), after: toStackOn(parent) };
 
-    const { pull, runs } = line;
+    const { branch, pull, runs } = line;
     const state = pull && existing.delivered?.states.get(pull.number);
-    const mends = state ? mendsFor(state, runs, note) : work;
+    const mends = state ? mendsFor(state, line, note) : build;
     // A branch with no PR needs one more run even where every slice is on it, since that run opens the PR.
-    const hasSlices = worker.forecast(prd).order.length > 0 || (!pull && !halts.some(({ answer }) => !answer));
-    return {
-      ...work,
-      ...mends,
-      kind: "follow-up",
-      pull,
-      todo: [...mends.todo, ...(hasSlices ? (["slices"] as const) : [])],
-    };
+    const hasSlices = canRun(prd) || (!pull && halts.every(({ answer }) => answer));
+    const todo = [...mends.todo, ...(hasSlices ? (["slices"] as const) : [])];
+    return { ...build, ...mends, kind: "follow-up", todo, branch, pull, after: runs[0] && stackedOn(runs[0]) };
   }
 
   return { progress, progressOf: progressFor, basesOf, workOf };

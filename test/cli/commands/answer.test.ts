@@ -21,7 +21,9 @@ localScenario(
       /2 questions.*Whose VAT.*rounded/s,
     );
     expect((await w.fails("answer", id, "99", "Use the billing country.")).stderr).toMatch(/no question on slice 99/);
-    await w.ok("answer", id, second, "Use the shipping country.");
+    expect((await w.ok("answer", id, second, "Use the shipping country.")).stdout).toMatch(
+      new RegExp(`Slice ${second} asked: Whose VAT.*shipping country.*Slice ${third} still asks`, "s"),
+    );
     await w.ok("answer", id, second, "Use the billing country.\nclaim: done\n```");
     await w.ok("answer", id, "Round", "half", "up.");
     await w.ok("run", id, "-y");

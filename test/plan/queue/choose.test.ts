@@ -38,6 +38,41 @@ test("a run that was twice cut short with nothing to show is only offered", () =
   expect(chosen(evening)).toMatchObject({ selected: "", offered: "1" });
 });
 
+test.each([
+  ["a dead worker", { phase: "working", outcome: undefined }, ""],
+  ["a cloud run that could try nothing", { outcome: "halt-3a" }, ""],
+  ["a success with nothing to show", {}, ""],
+  ["the budget", { outcome: "halt-3a", cause: "budget" }, ""],
+  ["a red default branch", { outcome: "halt-3a", cause: "red-at-start" }, "1"],
+  ["a lost login", { outcome: "halt-3a", cause: "signed-out" }, "1"],
+])("--all after twice %s", (_how, fields, selected) => {
+  const evening = new OwnEvening("1");
+  evening.ran("1", fields);
+  expect(chosen(evening, { all: true }).selected).toBe("1");
+  evening.ran("1", fields);
+  expect([chosen(evening, { all: true }).selected, chosen(evening, { named: ["1"] }).selected]).toEqual([
+    selected,
+    "1",
+  ]);
+});
+
+test("an answer is carried over although another run has come since its question", () => {
+  const evening = new OwnEvening("1");
+  evening.addSlice("1");
+  const answers = [{ slice: "02", question: "Which?", answer: "This." }];
+  evening.ran("1", { outcome: "halt-3d", closed: ["01"], needsInfo: ["02"], answers });
+  evening.ran("1", { assignment: { todo: ["review"] } });
+  evening.pull("1");
+  expect(chosen(evening).selected).toBe("1");
+});
+
+test("a run whose PR has been closed is only offered", () => {
+  const evening = new OwnEvening("1");
+  evening.ran("1", { outcome: "halt-3a", cause: "window", closed: ["01"] });
+  evening.pull("1", { state: "closed" });
+  expect(chosen(evening)).toMatchObject({ selected: "", offered: "1" });
+});
+
 test("a teammate's missed run and a cancelled booking are not carried over", () => {
   const evening = new OwnEvening("12");
   lastNight(evening, [

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { HOUR } from "../../../src/core/time.ts";
 import { fingerprintOf } from "../../../src/model/prd.ts";
+import { answerable, onlyHalt } from "../../../src/plan/answer.ts";
 import { OwnEvening } from "./own.mjs";
 
 const E2E = { name: "e2e", output: "The basket is empty." };
@@ -69,6 +70,30 @@ describe("an open PR", () => {
     expect(evening.work("1").reviews).toEqual([comment(9)]);
   });
 
+  test("says what afk has given up on", () => {
+    const { evening, pr } = withOpenPr();
+    pr.failedChecks = [E2E];
+    for (const _try of [1, 2]) evening.ran("1", { assignment: { todo: ["red-ci"], checks: ["e2e"] } });
+    expect(evening.queued("1").reasons[0].message).toBe("Its PR #500 is open, and afk could not mend the check e2e");
+  });
+
+  test("keeps the comments of a cloud run that could try nothing", () => {
+    const { evening, pr } = withOpenPr();
+    pr.reviews = [comment(5)];
+    evening.ran("1", { outcome: "halt-3a", assignment: { todo: ["review"], reviewsUpTo: 5 } });
+    expect(evening.work("1").reviews).toEqual([comment(5)]);
+  });
+
+  test("waits while a question about its conflict is open, and takes a reply with the comments before it", () => {
+    const { evening, pr } = withOpenPr();
+    Object.assign(pr, { conflicts: true, reviews: [comment(5)] });
+    const assignment = { todo: ["conflict", "review"], reviewsUpTo: 5 };
+    evening.ran("1", { outcome: "halt-3d", questions: [{ question: "Whose side?" }], assignment });
+    expect(evening.queued("1").reasons[0]).toMatchObject({ message: "It waits for an answer" });
+    pr.reviews.push(comment(9));
+    expect([evening.offer("1"), evening.work("1").reviews]).toEqual(["conflict review", [comment(5), comment(9)]]);
+  });
+
   test("from a fork is nobody's result, whatever its branch is called", () => {
     const evening = new OwnEvening("1");
     evening.ran("1", { outcome: "halt-3a", cause: "window" });
@@ -94,6 +119,8 @@ describe("a PR that is over", () => {
     expect(evening.offer("1")).toBe("finished");
     slice.text = "Do it again, in blue.";
     expect(evening.offer("1")).toBe("build");
+    slice.looksFinished = true;
+    expect(evening.offer("1")).toBe("finished");
   });
 
   test.each(["merged", "closed"])("and %s leaves the next build a branch of its own", (state) => {
@@ -146,6 +173,31 @@ describe("a run that is not reconciled", () => {
   });
 });
 
+test("what a deleted branch held is built again, although the new branch has its name", () => {
+  const evening = new OwnEvening("1");
+  evening.addSlice("1");
+  evening.ran("1", { outcome: "halt-3a", cause: "window", closed: ["01"] });
+  evening.ran("1", { outcome: "halt-3a", cause: "window", closed: ["02"] });
+  evening.existing.delivered.branches.set("feature/1-feature-1", ["02"]);
+  expect(evening.queued("1").slices.map(({ id }) => id)).toEqual(["01"]);
+});
+
+test("a question about the whole PRD holds its slices, and its answer outlasts a dead worker", () => {
+  const evening = new OwnEvening("1");
+  const entry = evening.ran("1", { outcome: "halt-3d", questions: [{ question: "Is this still wanted?" }] });
+  expect(evening.offer("1")).toBe("no-ready-slices");
+  entry.answers.push({ question: "Is this still wanted?", answer: "Yes." });
+  evening.ran("1", { phase: "working", outcome: undefined });
+  expect([evening.offer("1"), evening.work("1").answers]).toEqual(["build", entry.answers]);
+});
+
+test("a slice that mirrors an issue is known in somebody's PR", () => {
+  const evening = new OwnEvening("1");
+  evening.prd("1").slices[0].issue = 41;
+  evening.pull("other", { closes: [41] });
+  expect(evening.queued("1").warnings).toMatchObject([{ code: "in-other-pr", message: "The open PR #500 closes #41" }]);
+});
+
 describe("a slice that asks", () => {
   function asking(fields) {
     const evening = new OwnEvening("1");
@@ -167,6 +219,28 @@ describe("a slice that asks", () => {
     const scene = asking();
     act(scene);
     expect(scene.evening.offer("1")).toBe("build");
+  });
+
+  test("is named as what the others wait for", () => {
+    const { evening } = asking();
+    evening.addSlice("1", { blockers: [{ kind: "slice", index: 0 }] });
+    expect(evening.queued("1").warnings).toMatchObject([{ fix: "Answer it: afk answer 1 01" }]);
+  });
+
+  test.each([
+    ["edited", ({ slice }) => Object.assign(slice, { text: "A remark." })],
+    ["released", ({ entry }) => Object.assign(entry, { dismissed: true })],
+  ])("still takes an answer once it is %s", (_how, act) => {
+    const scene = asking();
+    act(scene);
+    expect(onlyHalt("1", answerable("1", scene.evening.existing)).slice).toBe(scene.slice);
+  });
+
+  test("gets its first answer again beside its second", () => {
+    const [first, second] = ["Which?", "Why?"].map((question) => ({ slice: "01", question, answer: "So." }));
+    const { evening } = asking({ answers: [first] });
+    evening.ran("1", { outcome: "halt-3d", needsInfo: ["01"], answers: [second] });
+    expect(evening.work("1").answers).toEqual([first, second]);
   });
 
   test("keeps its answer through a run that never reached it, and needs a new one for a new question", () => {

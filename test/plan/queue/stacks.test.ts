@@ -41,6 +41,86 @@ describe("the queue", () => {
   });
 });
 
+describe("a base that has run", () => {
+  const stack = () => new OwnEvening("12").block("2", "1");
+
+  test("stays built when a run that only mends its PR halts", () => {
+    const evening = stack();
+    evening.ran("1", { closed: ["01"] });
+    evening.ran("1", { outcome: "halt-3d", assignment: { todo: ["red-ci"] } });
+    evening.pull("1");
+    expect(evening.offer("2")).toBe("build");
+  });
+
+  test("is not built by such a run, nor by the prospect of one", () => {
+    const evening = stack();
+    evening.addSlice("1");
+    evening.ran("1", { outcome: "halt-3d", closed: ["01"], needsInfo: ["02"], haltsInLedger: true });
+    evening.ran("1", { assignment: { todo: ["review"] } });
+    evening.pull("1").conflicts = true;
+    expect([evening.offer("1"), evening.offer("2")]).toEqual(["conflict", "blocked"]);
+  });
+});
+
+describe("a stacked PR", () => {
+  /** PRDs 1 and 2 have run, and 3 has not. */
+  function stack() {
+    const evening = new OwnEvening("123").block("2", "1").block("3", "2");
+    evening.ran("1", { closed: ["01"], pr: "#500" });
+    evening.ran("2", { closed: ["01"], pr: "#501", assignment: { after: "1" } });
+    evening.pull("1");
+    evening.pull("2", { base: "feature/1-feature-1" });
+    const [base, top] = evening.existing.delivered.pulls;
+    return { evening, base, top };
+  }
+  const merge = (pull, mergedAt) => Object.assign(pull, { state: "merged", mergedAt });
+
+  test.each([
+    ["is open", () => {}, ["open-pr", "build", "feature/2-feature-2"]],
+    ["is merged later", (base) => merge(base, 9), ["finished", "build", undefined]],
+    ["was merged before", (base) => merge(base, 1), ["build", "build", "feature/2-feature-2-2"]],
+    ["is closed", (base) => Object.assign(base, { state: "closed" }), ["build", "build", "feature/2-feature-2-2"]],
+  ])("that was merged into one that %s", (_how, act, expected) => {
+    const { evening, base, top } = stack();
+    merge(top, 5);
+    act(base);
+    expect([evening.offer("2"), evening.offer("3"), evening.work("3").after?.branch]).toEqual(expected);
+  });
+
+  test("is sent after its merged base twice at most", () => {
+    const { evening, base } = stack();
+    merge(base, 5);
+    for (const _try of [1, 2]) {
+      expect(evening.offer("2")).toBe("conflict");
+      evening.ran("2", { assignment: { todo: ["conflict"], after: "1" } });
+    }
+    expect(evening.offer("2")).toBe("open-pr");
+  });
+
+  test("is left alone on the default branch, although that has a merged PR of its own", () => {
+    const { evening, base, top } = stack();
+    merge(base, 5);
+    top.base = "main";
+    evening.pull("release", { branch: "main", base: "production", state: "merged", mergedAt: 6 });
+    expect(evening.offer("2")).toBe("open-pr");
+  });
+
+  test("does not move to its base's next branch", () => {
+    const { evening, base } = stack();
+    merge(base, 5);
+    evening.addSlice("1");
+    evening.ran("1", { closed: ["02"], assignment: { branch: "feature/1-feature-1-2" } });
+    expect(evening.work("2").after).toEqual({ prd: "1", branch: "feature/1-feature-1" });
+  });
+
+  test("gets no follow-up on top of a PR that was closed", () => {
+    const { evening, base, top } = stack();
+    base.state = "closed";
+    evening.existing.delivered.states.get(top.number).conflicts = true;
+    expect(messages(evening, "2")).toEqual(["Its PR #501 is open, but #500 beneath it was closed"]);
+  });
+});
+
 describe("the plan", () => {
   const problems = (evening, ids) => [...evening.attempt(ids).problems].map(([index, { summary }]) => [index, summary]);
   const OUT_OF_ORDER = "PRD 2 builds on 1, which would not run before it";
@@ -72,7 +152,16 @@ describe("at its slot", () => {
   ])("a PRD does not start where its base %s", (_how, act) => {
     const evening = new OwnEvening("12").block("2", "1");
     act(evening);
-    expect(() => start(evening)).toThrow("It builds on 1, whose run did not succeed");
+    expect(() => start(evening)).toThrow(/It builds on 1, whose (run did not succeed|PR was closed)/);
+  });
+
+  test("a follow-up whose PR has been closed does not turn into a build", () => {
+    const evening = new OwnEvening("2");
+    evening.ran("2", { closed: ["01"] });
+    evening.pull("2", { state: "closed" });
+    evening.ran("2", { phase: "scheduled", outcome: undefined, reconciled: false, assignment: { todo: ["review"] } });
+    evening.existing.entries.push(evening.existing.past.pop());
+    expect(() => start(evening)).toThrow("Its PR was closed in the meantime");
   });
 
   test("it starts from the default branch once the base is merged, though a person still has a slice of that", () => {

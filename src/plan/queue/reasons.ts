@@ -1,0 +1,98 @@
+// What keeps a PRD out of the queue.
+import { shellWord } from "../../core/text.ts";
+import type { Reason } from "../../generated/schemas.ts";
+import type { Forecast } from "../../model/forecast.ts";
+import type { Work } from "../../model/job.ts";
+import { canStart, isClaim, isUnread, type Prd } from "../../model/prd.ts";
+import type { Pull } from "../../model/pull.ts";
+import type { Worker } from "../../model/worker.ts";
+import type { Existing } from "../existing.ts";
+import type { Claim } from "./claims.ts";
+import type { Progress } from "./progress.ts";
+
+export interface Facts {
+  progress: Progress;
+  /** Undefined for a PRD that has never run, which can only be built. */
+  work?: Work;
+  forecast: Forecast;
+  claim: Claim;
+  blocked?: Reason;
+}
+
+function finishedReason({ role, state }: Prd): Reason {
+  const message = role === "closed" ? `It is finished: its state is ${state}` : "It is finished: no slice is open";
+  return { code: "finished", message, fix: "Close or archive it. For more work on it, add a slice" };
+}
+
+function layoutReason({ widerLayout }: Prd, worker: Worker): Reason | undefined {
+  if (!widerLayout || worker.own) return undefined;
+  const fix = "Use a numbered folder with a PRD.md, or the built-in worker: afk setup --worker builtin";
+  return { code: "wrong-layout", message: `/afk-worker cannot take it: ${widerLayout}`, fix };
+}
+
+function stateReason(prd: Prd, worker: Worker): Reason | undefined {
+  if (!prd.hold && (isClaim(prd.role) || canStart(prd, worker))) return undefined;
+  return {
+    code: "not-tracking",
+    message: prd.state ? `Its state is ${prd.hold ?? prd.state}` : "It has no status",
+    fix: `When it is ready, set ${prd.where} to ${worker.startsFrom.join(" or ")}, or to your label for that`,
+  };
+}
+
+/** Why no slice would run, where none would. `/afk-worker` is only warned about slices that wait. */
+function idleReason({ progress: { prd, halts, trail }, work, forecast }: Facts, worker: Worker): Reason | undefined {
+  const isTaken = () => prd.slices.some((slice) => worker.takes(slice));
+  if (work?.todo.length || (worker.own ? forecast.order.length > 0 : isTaken())) return undefined;
+  const code = "no-ready-slices";
+  const asking = halts.filter(({ answer }) => !answer);
+  if (asking.length > 0) {
+    const ids = asking.flatMap(({ slice }) => (slice && slice.id !== prd.id ? slice.id : []));
+    const message = `It waits for an answer${ids.length > 0 ? ` on slice ${ids.join(", ")}` : ""}`;
+    return { code, message, fix: `Answer it: afk answer ${shellWord(prd.id)}` };
+  }
+  if (work?.pull || trail.carrier) return undefined;
+  const [warning] = isTaken() ? forecast.warnings : [];
+  if (warning) return { code, message: warning.message, fix: warning.fix };
+  const fix = "Mark a slice as AFK and set it to ready-for-agent, or to your label for that";
+  return { code, message: "No open slice is both AFK and ready for an agent", fix };
+}
+
+const openPr = ({ number, url }: Pull, more = "", fix = "Merge or close"): Reason => ({
+  code: "open-pr",
+  message: `Its PR #${number} is open${more}`,
+  fix: `${fix} ${url}`,
+});
+
+/** An open PR keeps its PRD out, unless a follow-up has something to do on it. */
+function pullReason({ progress: { prd, trail }, work, forecast }: Facts, existing: Existing): Reason | undefined {
+  const { carrier, line } = trail;
+  if (!work?.pull) {
+    const other = existing.openPrs.get(prd.id);
+    if (other || !carrier || forecast.order.length > 0) return other && openPr(other);
+    const message = `Its PR was merged into #${carrier.number}, which is open`;
+    return { code: "open-pr", message, fix: `Merge or close ${carrier.url}` };
+  }
+  if (line?.beneath?.state === "closed")
+    return openPr(work.pull, `, but #${line.beneath.number} beneath it was closed`, "To start afresh, close");
+  if (work.todo.length > 0) return undefined;
+  const { conflicts, failedChecks = [] } = existing.delivered?.states.get(work.pull.number) ?? {};
+  const faults = [...(conflicts ? ["its conflict"] : []), ...failedChecks.map(({ name }) => `the check ${name}`)];
+  if (faults.length === 0) return openPr(work.pull);
+  return openPr(work.pull, `, and afk could not mend ${faults.join(" and ")}`, "Mend it by hand, or comment on");
+}
+
+export function reasonsAgainst(facts: Facts, existing: Existing, worker: Worker): Reason[] {
+  const { progress, claim, blocked } = facts;
+  const { prd } = progress;
+  if (isUnread(prd)) return prd.problems;
+  if (progress.finished) return [finishedReason(prd)];
+  return [
+    layoutReason(prd, worker),
+    stateReason(prd, worker),
+    idleReason(facts, worker),
+    blocked,
+    claim.kind === "held" ? claim.reason : undefined,
+    pullReason(facts, existing),
+    ...prd.problems,
+  ].filter((reason) => reason !== undefined);
+}

@@ -1,0 +1,44 @@
+// Why a queueable PRD is not worth a slot.
+import { shellWord } from "../../core/text.ts";
+import type { QueuedPrd, Warning } from "../../generated/schemas.ts";
+import type { Prd } from "../../model/prd.ts";
+import type { Existing } from "../existing.ts";
+import { isStalled } from "./carried.ts";
+import { trailsIn } from "./trail.ts";
+
+/** Says why a PRD should be left out, where it should. */
+export type Objection = (prd: QueuedPrd) => string | undefined;
+
+/** With one of these the worker would refuse, or somebody else has the work in hand. */
+const WASTES_SLOT: Warning["code"][] = [
+  "no-user-stories",
+  "untagged-story",
+  "blocker-cycle",
+  "closed-blocker",
+  "in-other-pr",
+  "assigned",
+  "outside-author",
+];
+
+export const wouldIdle: Objection = ({ todo, slices, warnings }) =>
+  todo.length > 0 || slices.some(({ runs }) => runs) ? undefined : (warnings[0]?.message ?? "No slice would run");
+
+/** Whether all that would run looks finished. */
+function looksFinished({ todo, slices }: QueuedPrd, parent: Prd | undefined): boolean {
+  const running = new Set(slices.filter(({ runs }) => runs).map(({ id }) => id));
+  const own = parent?.slices.filter(({ id }) => running.has(id)) ?? [];
+  return todo.every((code) => code === "slices") && own.length > 0 && own.every((slice) => slice.looksFinished);
+}
+
+/** What keeps afk from choosing a PRD that the user did not name. */
+export function wastesSlot(existing: Existing): Objection {
+  const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
+  const trailOf = trailsIn(existing);
+  return (prd) => {
+    if (isStalled(trailOf(prd.id)))
+      return `Its last two runs recorded no finished work. To try again, name it: afk init ${shellWord(prd.id)}`;
+    const isWaste = ({ code }: Warning) =>
+      WASTES_SLOT.includes(code) || (code === "looks-finished" && looksFinished(prd, parents.get(prd.id)));
+    return wouldIdle(prd) ?? prd.warnings.find(isWaste)?.message;
+  };
+}
