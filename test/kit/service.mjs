@@ -2,6 +2,8 @@
 
 const NEVER = "0001-01-01T00:00:00Z";
 const LIST_LENGTH = 20;
+/** In lines. The newest page comes first. */
+const LOG_PAGE = 200;
 const DAY = 86_400_000;
 
 export const iso = (time) => `${new Date(time).toISOString().slice(0, 19)}Z`;
@@ -79,14 +81,22 @@ export class Service {
   };
 
   /** One call, with no fault and no trace in `calls`. */
-  handle({ action, trigger_id, session_id, body = {} }) {
+  handle({ action, trigger_id, session_id, cursor, body = {} }) {
     const show = (routine) => structuredClone(this.sessionRequest ? asSessionRequest(routine) : routine);
     if (action === "list") {
       const data = this.routines.slice(-LIST_LENGTH).reverse().map(show);
       return { status: 200, json: { data, has_more: this.routines.length > LIST_LENGTH } };
     }
-    if (action === "get_run_log")
-      return { status: 200, json: {}, summary: this.logs[session_id.replace("session_", "trig_")] ?? "" };
+    if (action === "get_run_log") {
+      const lines = (this.logs[session_id.replace("session_", "trig_")] ?? "").split("\n");
+      const end = Number(cursor ?? lines.length);
+      const start = Math.max(0, end - LOG_PAGE);
+      return {
+        status: 200,
+        json: { next_cursor: start > 0 ? `${start}` : "" },
+        summary: lines.slice(start, end).join("\n"),
+      };
+    }
     if (action !== "create" && !this.get(trigger_id)) return refuse(404, "No such trigger");
     const id = trigger_id?.replace("trig_", "session_");
     if (action === "list_runs")

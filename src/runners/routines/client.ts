@@ -1,5 +1,5 @@
 import { AfkError, Outage } from "../../core/diagnostics.ts";
-import { at } from "../../core/json.ts";
+import { at, textAt } from "../../core/json.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
@@ -108,11 +108,11 @@ export function routinesClient(transport: Transport, clock: Clock, terminal: Ter
       return readNewestRun(reply.json);
     },
 
-    async runLog(session) {
-      const reply = await send.retrying({ action: "get_run_log", session_id: session });
+    async runLog(session, cursor) {
+      const reply = await send.retrying({ action: "get_run_log", session_id: session, ...(cursor && { cursor }) });
       // A run that has only just been fired has no log yet.
       if (!succeeded(reply) && reply.status !== 404) throw failure("get_run_log", reply);
-      return reply.summary ?? "";
+      return { text: reply.summary ?? "", older: textAt(reply.json, "next_cursor") || undefined };
     },
 
     async create(body) {

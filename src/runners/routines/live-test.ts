@@ -56,7 +56,7 @@ async function runOnce({ routines, clock, terminal }: Means, trigger: string) {
   for (let waited = 0; ; waited += PAUSE) {
     // In this order, so that the log of a run that has ended is whole.
     const routine = await routines.get(trigger);
-    const result = probeResult(await routines.runLog(session));
+    const result = probeResult((await routines.runLog(session)).text);
     if (result) return result;
     const ended = !routine || hasEnded(routine);
     if (ended || waited >= LONGEST_RUN) {

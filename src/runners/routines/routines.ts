@@ -32,13 +32,15 @@ export interface Routines {
   run(trigger: string): Promise<string>;
   /** The session of its newest run. */
   newestRun(trigger: string): Promise<string | undefined>;
-  runLog(session: string): Promise<string>;
+  /** The newest page of a run's log. `older` is the cursor of the page before it, where there is one. */
+  runLog(session: string, cursor?: string): Promise<{ text: string; older?: string }>;
 }
 
 export interface Call {
   action: "list" | "get" | "create" | "update" | "run" | "list_runs" | "get_run_log";
   trigger_id?: string;
   session_id?: string;
+  cursor?: string;
   body?: object;
 }
 

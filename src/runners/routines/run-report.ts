@@ -11,6 +11,7 @@ const QUOTED_LINES = 3;
 const QUOTED_CHARACTERS = 300;
 /** Each look costs a little of the account's usage. */
 const FOLLOW_PAUSE = 60_000;
+const MOST_PAGES = 50;
 
 const linesOf = (log: string): string[] =>
   log.trim() === "" ? [] : stripVTControlCharacters(log).trimEnd().split(/\r?\n/).map(printable);
@@ -38,7 +39,7 @@ export async function reportOf(routines: Routines, id: string): Promise<RunRepor
   // An older claude has neither of these calls, and the rest is still worth telling.
   const session = routine.lastRun?.session ?? (await routines.newestRun(id).catch(() => undefined));
   const log = session && (await routines.runLog(session).catch(() => undefined));
-  const sentences = [said, routine.enabled && "It is still armed, and may fire again.", log && ending(log)];
+  const sentences = [said, routine.enabled && "It is still armed, and may fire again.", log && ending(log.text)];
   return {
     state: hasEnded(routine) ? "ended" : "running",
     reason: sentences.filter(Boolean).join(" ") || undefined,
@@ -46,14 +47,29 @@ export async function reportOf(routines: Routines, id: string): Promise<RunRepor
   };
 }
 
-/** What `now` adds to `before`. The service gives the newest part of a log, so its start may have moved on. */
-function added(before: string[], now: string[]): string[] {
+/** How many of the first lines of `now` are the last lines of `before`. */
+function overlap(before: string[], now: string[]): number {
   const last = before.at(-1);
-  for (let end = Math.min(before.length, now.length); end > 0; end--) {
-    const overlaps = now[end - 1] === last && before.slice(-end).every((line, index) => line === now[index]);
-    if (overlaps) return now.slice(end);
+  for (let end = Math.min(before.length, now.length); end > 0; end--)
+    if (now[end - 1] === last && before.slice(-end).every((line, index) => line === now[index])) return end;
+  return 0;
+}
+
+/** The lines that come after `shown`. The service gives the newest page first, so it reads back until it meets them. */
+async function linesAfter(shown: string[], routines: Routines, session: string): Promise<string[]> {
+  let lines: string[] = [];
+  let cursor: string | undefined;
+  for (let pages = 0; pages < MOST_PAGES; pages++) {
+    const { text, older } = await routines.runLog(session, cursor).catch((error) => {
+      const page = { summary: "The run has a page of its own", fix: `Read it at ${sessionUrl(session)}` };
+      throw new AfkError(...diagnosticsOf(error), page);
+    });
+    lines = [...linesOf(text), ...lines];
+    const known = overlap(shown, lines);
+    if (known > 0 || older === undefined || older === cursor) return lines.slice(known);
+    cursor = older;
   }
-  return now;
+  return [`(The log goes back further than ${MOST_PAGES} pages. Its start is on the session's page.)`, ...lines];
 }
 
 /** With a clock, it follows the run until it ends. */
@@ -74,13 +90,9 @@ export async function* logOf(routines: Routines, id: string, clock?: Clock): Asy
       if (session) yield `Session: ${sessionUrl(session)}`;
     }
     if (session) {
-      const page = { summary: "The run has a page of its own", fix: `Read it at ${sessionUrl(session)}` };
-      const log = await routines.runLog(session).catch((error) => {
-        throw new AfkError(...diagnosticsOf(error), page);
-      });
-      const lines = linesOf(log);
-      yield* added(shown, lines);
-      shown = lines;
+      const lines = await linesAfter(shown, routines, session);
+      yield* lines;
+      shown = [...shown, ...lines];
     }
 
     const goesOn = clock && (fired ? !hasEnded(routine) : routine.enabled);

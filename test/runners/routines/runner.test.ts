@@ -94,6 +94,19 @@ test("a log is followed to the run's end, each line once", async () => {
   expect(lines.slice(1).join("|")).toMatch(/^Session: https:\S+\|a\|b\|c\|The service says: usage limit reached\.$/);
 });
 
+test("a log of many pages is read whole, also where it grows by several between two looks", async () => {
+  const { service, runner, meanwhile, book } = connect();
+  const id = book();
+  const all = Array.from({ length: 1000 }, (_, index) => `line ${index}`);
+  const upTo = (end, status) => () => {
+    service.logs[id] = all.slice(0, end).join("\n");
+    service.fire(id, { status });
+  };
+  upTo(450, "RUNNING")();
+  meanwhile.push(upTo(1000, "SUCCEEDED"));
+  expect((await linesOf(runner.log(id, { follow: true }))).slice(1)).toEqual(all);
+});
+
 describe("the live test", () => {
   const ALL = "passed passed passed passed passed";
   test.each([

@@ -119,6 +119,21 @@ describe("ledger.sh", () => {
       { "2027-01-02/001": success, [`${NIGHT}/001`]: { outcome: "halt-3d" } },
       "halted (halt-3d)",
     ],
+    [
+      "succeeded before a run that only mended its PR",
+      { "2027-01-02/001": success, [`${NIGHT}/001`]: { outcome: "halt-3d", todo: "red-ci, review" } },
+      undefined,
+    ],
+    [
+      "succeeded before a follow-up that was missed",
+      { "2027-01-02/001": success, [`${NIGHT}/001`]: { claim: "tracking", missed: "Closed.", todo: "slices" } },
+      undefined,
+    ],
+    [
+      "halted before a run that only mended its PR",
+      { "2027-01-02/001": { outcome: "halt-3d" }, [`${NIGHT}/001`]: { ...success, todo: "review" } },
+      "halted (halt-3d)",
+    ],
     ["is under way", { [`${NIGHT}/001`]: { claim: "in-progress" } }, "has not finished"],
     ["never started", { [`${NIGHT}/001`]: {} }, "did not run"],
     ["has no entry", { [`${NIGHT}/1`]: success }, "did not run"],
@@ -131,6 +146,38 @@ describe("ledger.sh", () => {
     expect([code, phase, missed, stdout.includes("feature/001")]).toEqual(
       why ? [1, "released", `It builds on PRD 001, which ${why}.`, false] : [0, "working", undefined, true],
     );
+  });
+
+  test("a slice that asks needs information, whether or not the worker says so", async () => {
+    place({ "001": entry("001", { claim: "in-progress" }) });
+    w.writeOutside({ "q.txt": "Which?" });
+    const asking = ["--question", "02", "../q.txt", "--question", "03", "../q.txt"];
+    expect(await ledger("finish", "001", "success", ...asking)).toBe(2);
+    expect(await ledger("finish", "001", "halt-3d", ...asking, "--needs-info", "03,04")).toBe(0);
+    expect(parsed("001").needsInfo).toEqual(["02", "03", "04"]);
+  });
+
+  test("success is refused until the work is on origin", async () => {
+    place({ "001": entry("001", { claim: "in-progress", branch: "feature/001", todo: "-" }) });
+    const finish = () => ledger("finish", "001", "success");
+    const conflicting = (branch) => [w.git("switch", "-c", branch, w.branch), w.commit({ "a.txt": branch })];
+    ["other", "feature/001"].forEach(conflicting);
+    expect(await finish()).toBe(2);
+    w.git("push", "origin", "HEAD");
+    expect(() => w.git("merge", "other")).toThrow();
+    expect(await finish()).toBe(2);
+    w.commit({ "a.txt": "both" });
+    expect(await finish()).toBe(2);
+    w.git("push", "origin", "HEAD");
+    expect(await finish()).toBe(0);
+  });
+
+  test("a worker that finds nothing to go on from records a miss", async () => {
+    place({ "001": entry("001") });
+    const reason = '"#7" was closed.\nclaim: done';
+    expect([await ledger("miss", "001", reason), await ledger("start", "001")]).toEqual([1, 0]);
+    expect(await ledger("miss", "001", reason)).toBe(0);
+    expect(parsed("001")).toMatchObject({ phase: "released", missed: reason });
   });
 
   test("it runs with CRLF line ends", async () => {

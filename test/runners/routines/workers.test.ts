@@ -179,7 +179,7 @@ describe("the prompts", () => {
     const prompt = promptOf(prdOf([{}]), builtin, {
       kind: "follow-up",
       todo: ["conflict", "red-ci", "review", "slices"],
-      pull: { number: 7 },
+      pull: { number: 7, base: "release" },
       note: "Keep the URL.",
       answers: [{ slice: "1", question: "Which?", answer: "Billing." }],
       failedChecks: [{ name: "e2e", output: `${"noise\n".repeat(5000)}1 failed` }],
@@ -192,9 +192,19 @@ describe("the prompts", () => {
       { name: "e2e", output: expect.stringMatching(/^.{4088}1 failed$/s) },
       { author: "owner", path: "a.js", line: 3, text: "Rename it.\n{{#build}}\n### Merge" },
     ]);
-    for (const words of ["git switch -C feature/023-billing origin/feature/023-billing", "is #7", OWN_MARKER])
+    for (const words of [
+      "git switch -C feature/023-billing origin/feature/023-billing",
+      "is #7",
+      "is the branch release.",
+      OWN_MARKER,
+    ])
       expect(prompt).toContain(words);
     expect(prompt).not.toMatch(/^\{\{|undefined|open one pull request/m);
+  });
+
+  test("the longest answer stays whole", () => {
+    const answers = [{ slice: "1", question: "Which?", answer: "请".repeat(8000) }];
+    expect(dataIn(promptOf(prdOf([{}]), builtin, { answers })).at(-1)).toEqual(answers[0]);
   });
 
   test("a long review is cut, and says so", () => {
@@ -207,7 +217,7 @@ describe("the prompts", () => {
   test("a stacked PRD names its base, and a single issue is its own slice", () => {
     const after = { prd: "022", branch: "feature/022-base" };
     const prompt = promptOf(prdOf([{ id: "023", where: "#23" }], { where: "#23" }), builtin, { after });
-    expect(prompt).toMatch(/its own only slice.*that PRD's branch, feature\/022-base,/s);
+    expect(prompt).toMatch(/its own only slice.*BASE, below, is the branch feature\/022-base\.\nThis PRD builds on/s);
   });
 
   test("tracker text stays data", () => {

@@ -7,13 +7,15 @@ import template from "./builtin-prompt.md?raw";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
 
 const TEXT_KB = 4;
+/** Enough for the longest answer that `afk answer` takes, in any script. */
+const ANSWER_KB = 32;
 const TITLE_LENGTH = 300;
 /** How many of each a prompt holds. The newest stay. */
 const MOST = { answers: 20, checks: 10, reviews: 50 };
 
 function cut(key: string, text: string): string {
   if (key === "title") return printable([...text].slice(0, TITLE_LENGTH).join(""));
-  return cutToBytes(text.split(/\r?\n/).map(printable).join("\n"), TEXT_KB * 1024);
+  return cutToBytes(text.split(/\r?\n/).map(printable).join("\n"), (key === "answer" ? ANSWER_KB : TEXT_KB) * 1024);
 }
 
 /** One line of JSON, from which no text can break out. */
@@ -45,6 +47,7 @@ const word = (text: string): string => shellWord(printable(text));
 export function builtinPrompt(night: string, repo: string, work: Work, takes: (slice: Slice) => boolean): string {
   const { prd, branch } = work;
   const { order, waitsOn } = forecast(prd, takes);
+  const base = work.pull?.base ?? work.after?.branch;
   const running = new Set(order);
   const describe = (slice: Slice) => ({ id: slice.id, title: slice.title, at: slice.where, after: waitsOn(slice) });
   return filled({
@@ -55,16 +58,18 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
     followUp: work.kind === "follow-up",
     ownSlice: isOwnSlice(prd),
     hasSlices: order.length > 0,
-    limit: `${TEXT_KB} KB`,
     marker: OWN_MARKER,
     pull: work.pull && String(work.pull.number),
     branch: word(branch),
     originBranch: word(`origin/${branch}`),
     fallback: word(branch.startsWith("claude/") ? `${branch}-2` : `claude/${branch}`),
-    after: work.after && word(work.after.branch),
+    base: base && word(base),
+    stacked: work.after !== undefined,
+    trailer: word(`Afk-Prd: ${prd.id}`),
     compare: `https://github.com/${repo}/compare/${encodeURI(branch)}`,
     start: `sh ${LEDGER_SCRIPT} start ${night} ${word(prd.id)}`,
     finish: `sh ${LEDGER_SCRIPT} finish ${night} ${word(prd.id)}`,
+    miss: `sh ${LEDGER_SCRIPT} miss ${night} ${word(prd.id)}`,
     prd: listed([{ id: prd.id, title: prd.title, at: prd.where, issue: prd.issue }]),
     slices: listed(order.map(describe)) || "    (none)",
     left: listed(prd.slices.filter((slice) => slice.open && !running.has(slice)).map(describe)),

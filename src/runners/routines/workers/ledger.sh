@@ -13,6 +13,8 @@ BRANCH=refs/heads/afk-runs
 MAX_STALLS=4
 MAX_SECONDS_LATE=7200
 MAX_TEXT_BYTES=65536
+LF='
+'
 
 fail() {
   printf 'ledger.sh: %s\n' "$2" >&2
@@ -24,6 +26,7 @@ usage() {
 usage: ledger.sh start NIGHT PRD
        ledger.sh finish NIGHT PRD OUTCOME [--pr URL] [--closed REFS] [--left REFS] [--needs-info REFS]
                  [--branch NAME] [--rca-file FILE] [--question SLICE FILE]...
+       ledger.sh miss NIGHT PRD REASON
 OUTCOME is success, halt-3a, halt-3d, halt-3e, refusal-1d or coverage-4b. REFS is a list such as 01,02."
 }
 
@@ -72,10 +75,15 @@ json() {
   printf '"%s"' "$(tr '\t' ' ' | tr -d '\000-\010\013-\037' | sed -e 's/\\/\\\\/g' -e 's/"/\\"/g' -e '$!s/$/\\n/' | tr -d '\n')"
 }
 
-# "01, #02" as "#01, #02", or as a JSON list where an id is more than a number. A PRD may be its own slice.
-refs() {
+# The ids in a list such as "01, #02", one on each line. A PRD may be its own slice, and its id may hold a space.
+ids() {
   if [ "$1" = "$prd" ]; then printf '%s\n' "$1"; else printf '%s\n' "$1" | tr -s ',[:space:]' '[\n*]'; fi |
-    sed -e 's/^#*//' -e '/^-\{0,1\}$/d' >"$tmp/refs"
+    sed -e 's/^#*//' -e '/^-\{0,1\}$/d'
+}
+
+# The ids on standard input as "#01, #02", or as a JSON list where one is more than a number.
+refs() {
+  awk '$0 != "" && !seen[$0]++' >"$tmp/refs"
   if grep -Evq '^[0-9]+[a-z]?$' "$tmp/refs"; then
     json <"$tmp/refs" | sed -e 's/\\n/","/g' -e 's/.*/[&]/'
   else
@@ -102,8 +110,25 @@ readable() {
   if [ -d "$1" ] || [ ! -r "$1" ]; then usage "cannot read $1"; fi
 }
 
-# Leaves in $tmp/base the newest run of PRD $1 up to this night, or nothing. A cancelled booking is no run, and
-# neither is a follow-up that still waits for its slot.
+# Success is refused while a merge is unfinished, or the run's branch has commits that origin lacks.
+check_pushed() {
+  if git rev-parse --quiet --verify MERGE_HEAD >/dev/null; then
+    fail 2 "a merge is unfinished. Commit and push it, or record a halt."
+  fi
+  name=${branch:-$(field branch)}
+  head=$(git rev-parse --quiet --verify "refs/heads/$name") || return 0
+  listing=$(git ls-remote origin "refs/heads/$name") || fail 3 "origin could not be read"
+  pushed=${listing%%[!0-9a-f]*}
+  if [ -n "$pushed" ]; then
+    # A commit that this clone lacks was pushed by somebody else since.
+    git cat-file -e "$pushed" 2>/dev/null || return 0
+    if git merge-base --is-ancestor "$head" "$pushed"; then return 0; fi
+  fi
+  fail 2 "origin lacks commits of $name. Push them, or name the branch that has them with --branch, or record a halt."
+}
+
+# Leaves in $tmp/base the newest run up to this night that built slices of PRD $1, or nothing. A cancelled booking is
+# no run, and neither is a follow-up that did not start.
 find_base() {
   git ls-tree -r -z --name-only "$tip" .afk-runs | tr '\000' '\n' | ID=$1 awk -F / -v night="$night" '
     $2 > night { next }
@@ -115,8 +140,8 @@ find_base() {
   while IFS= read -r run_path; do
     git cat-file blob "$tip:$run_path" >"$tmp/base"
     case $(field claim "$tmp/base")/$(field outcome "$tmp/base")/$(field missed "$tmp/base")/$(field todo "$tmp/base") in
-      tracking/pending//* | scheduled/pending//[a-z]*) ;;
-      *) return ;;
+      tracking/pending//* | scheduled/pending/*slices | tracking/pending/*slices) ;;
+      */ | */- | *slices) return ;;
     esac
   done <"$tmp/runs"
   : >"$tmp/base"
@@ -137,15 +162,16 @@ why_missed() {
   printf 'It builds on PRD %s, which %s.' "$after" "$how"
 }
 
+miss_fields() {
+  subject="miss $prd"
+  printf 'claim: tracking\nmissed: %s\nrun-ts: -\n' "$(printf '%s' "$1" | json)" >"$tmp/fields"
+}
+
 start_fields() {
   missed=$(why_missed)
-  if [ -n "$missed" ]; then
-    subject="miss $prd"
-    printf 'claim: tracking\nmissed: %s\n' "$missed"
-  else
-    subject="start $prd"
-    printf 'claim: in-progress\nstarted: %s\nrun-ts: %s\n' "$now" "$now"
-  fi >"$tmp/fields"
+  subject="start $prd"
+  printf 'claim: in-progress\nstarted: %s\nrun-ts: %s\n' "$now" "$now" >"$tmp/fields"
+  [ -z "$missed" ] || miss_fields "$missed"
 }
 
 recorded() {
@@ -170,6 +196,7 @@ check_entry() {
     [ -n "$late" ] || fail 1 "$path has no slot. Stop."
     [ "$late" -le "$MAX_SECONDS_LATE" ] || fail 1 "the slot of $prd was over 2 hours ago. Stop."
   fi
+  [ "$outcome" != success ] || check_pushed
 }
 
 # Prints a new commit on top of the ledger's tip.
@@ -204,11 +231,17 @@ tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"; git update-ref -d "$tip" 2>/dev/null || true' EXIT
 trap 'exit 130' INT TERM HUP
 now=$(date -u +%Y-%m-%dT%H:%M:%SZ)
+outcome=''
 
 case $action in
   start)
     [ $# -eq 0 ] || usage "start takes no options"
     expected=scheduled
+    ;;
+  miss)
+    if [ $# -ne 1 ] || [ -z "$1" ]; then usage "miss needs a REASON, in quotes"; fi
+    expected=in-progress
+    miss_fields "$1"
     ;;
   finish)
     [ $# -ge 1 ] || usage "finish needs an OUTCOME"
@@ -224,15 +257,18 @@ case $action in
       [ $# -ge 2 ] || usage "$1 needs a value"
       case $1 in
         --pr) pr=$2 ;;
-        --closed) closed=$(refs "$2") ;;
-        --left) left=$(refs "$2") ;;
-        --needs-info) needs_info=$(refs "$2") ;;
+        --closed) closed=$(ids "$2" | refs) ;;
+        --left) left=$(ids "$2" | refs) ;;
+        --needs-info) needs_info="$needs_info$(ids "$2")$LF" ;;
         --branch) branch=$2 ;;
         --rca-file) readable "$2" && rca_file=$2 ;;
         --question)
           [ $# -ge 3 ] || usage "--question needs a SLICE and a FILE"
           readable "$3"
-          slice=$(printf '%s' "$2" | sed -e 's/^#*//' -e 's/^-$//' | json)
+          slice=$(ids "$2")
+          case $slice in *"$LF"*) usage "--question takes one SLICE" ;; esac
+          needs_info=$needs_info$slice$LF
+          slice=$(printf '%s' "$slice" | json)
           questions="$questions${questions:+,}{\"slice\":$slice,\"question\":$(cut_to_fit "$3" | json)}"
           shift
           ;;
@@ -240,6 +276,10 @@ case $action in
       esac
       shift 2
     done
+    needs_info=$(printf '%s' "$needs_info" | refs)
+    if [ "$outcome" = success ] && [ -n "$needs_info$questions" ]; then
+      usage "a run that asks, or leaves a slice that failed, is a halt-3d"
+    fi
     case $pr in
       *[[:space:][:cntrl:]]*) usage "--pr must be one URL" ;;
     esac
