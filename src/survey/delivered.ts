@@ -7,7 +7,7 @@ import { sameId } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 import type { Delivered, Existing, PullState } from "../plan/existing.ts";
 import { pullNumber } from "../plan/morning/names.ts";
-import { branchesOf, pullOfRun, startedRuns } from "../plan/queue/trail.ts";
+import { branchesOf, formerParents, pullOfRun, startedRuns } from "../plan/queue/trail.ts";
 import type { Sources } from "./observe.ts";
 
 const AT_ONCE = 6;
@@ -67,15 +67,21 @@ export async function readDelivered(
 ): Promise<Delivered> {
   const started = startedRuns(existing);
   const live = existing.prds.filter(({ id, role }) => started.has(id) && role !== "closed");
+  const parents = formerParents(started, sources.claims);
+  const ofFormerParents = existing.prds.flatMap(({ id }) =>
+    started.has(id) ? [] : (started.get(parents.get(id) ?? "") ?? []),
+  );
   const runs = live.flatMap(({ id, slices }) => {
     const own = started.get(id) ?? [];
     // With every slice closed in the tracker, only a PR that is still open can matter.
     return slices.some((slice) => slice.open) ? own : own.filter((run) => pullOfRun(run, open));
   });
-  if (!sources.own || runs.length === 0) return { pulls: open, states: new Map(), branches: new Map() };
+  if (!sources.own || runs.length + ofFormerParents.length === 0)
+    return { pulls: open, states: new Map(), branches: new Map() };
 
   const api = await sources.pulls();
-  const pulls = await withPullsBeneath([...open, ...(await settledPulls(runs, open, api))], branchesOf(started), api);
+  const settled = await settledPulls([...runs, ...ofFormerParents], open, api);
+  const pulls = await withPullsBeneath([...open, ...settled], branchesOf(started), api);
   const [prdOfPull, prdOfBranch] = [new Map<Pull, string>(), new Map<string, string>()];
   for (const run of runs) {
     const pull = pullOfRun(run, pulls);

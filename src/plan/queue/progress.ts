@@ -31,7 +31,8 @@ const holdsAllSlices = (run: Entry, { slices }: Prd): boolean =>
 export function progressOf(parent: Prd, trail: Trail, worker: Worker): Progress {
   const { runs, line, carrier } = trail;
   const isDone = (stillOpen: (slice: Slice) => boolean) => parent.slices.length > 0 && !parent.slices.some(stillOpen);
-  if (runs.length === 0) return { trail, halts: [], finished: parent.role === "closed" || isDone(isOpen), prd: parent };
+  if (runs.length === 0 && trail.merged.size === 0)
+    return { trail, halts: [], finished: parent.role === "closed" || isDone(isOpen), prd: parent };
 
   const wasMerged = (slice: Slice) => worker.own && isMerged(slice, trail);
   const isOnLine = (slice: Slice) => worker.own && line?.slices.has(idKey(slice.id));

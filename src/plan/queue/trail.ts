@@ -3,7 +3,7 @@ import { runsIn } from "../../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../../model/entry.ts";
 import { idKey } from "../../model/prd.ts";
 import { canBeResult, type Pull } from "../../model/pull.ts";
-import type { Delivered, Existing } from "../existing.ts";
+import type { Claims, Delivered, Existing } from "../existing.ts";
 import { pullNumber } from "../morning/names.ts";
 
 export { wasEdited } from "./halts.ts";
@@ -114,6 +114,17 @@ export function startedRuns(existing: Pick<Existing, "entries" | "past">): Map<s
 export const branchesOf = (started: Map<string, Entry[]>): Set<string> =>
   new Set([...started.values()].flat().flatMap(({ assignment }) => assignment?.branch ?? []));
 
+/**
+ * By slice, the PRD whose run closed it. On GitHub a slice that is still open when its parent is closed stands as a PRD
+ * of its own, under the same number.
+ */
+export const formerParents = (started: Map<string, Entry[]>, claims: Claims): Map<string, string> =>
+  new Map(
+    claims === "shared"
+      ? [...started.values()].flat().flatMap(({ id, closed }) => closed.map((slice) => [slice, id] as const))
+      : [],
+  );
+
 /** Looks up each PRD's trail. Where GitHub was not asked, nothing is known to be merged or in play. */
 export function trailsIn(existing: Existing): (prd: string) => Trail {
   const { delivered } = existing;
@@ -124,11 +135,17 @@ export function trailsIn(existing: Existing): (prd: string) => Trail {
       .filter((pull) => pull.branch === base && canBeResult(pull))
       .sort((a, b) => a.createdAt - b.createdAt);
   const trails = new Map<string, Trail>();
-  return (prd) => {
+  const parents = formerParents(started, existing.claims);
+
+  function own(prd: string): Trail | undefined {
     const runs = started.get(prd);
-    if (!runs) return NO_TRAIL;
-    const trail = trails.get(prd) ?? (delivered ? trailOf(runs, delivered, beneath) : { ...NO_TRAIL, runs });
-    trails.set(prd, trail);
-    return trail;
-  };
+    if (runs && !trails.has(prd))
+      trails.set(prd, delivered ? trailOf(runs, delivered, beneath) : { ...NO_TRAIL, runs });
+    return trails.get(prd);
+  }
+  function inherited(prd: string): Trail | undefined {
+    const ofParent = own(parents.get(prd) ?? "");
+    return ofParent && { ...NO_TRAIL, merged: ofParent.merged, carrier: ofParent.carrier };
+  }
+  return (prd) => own(prd) ?? inherited(prd) ?? NO_TRAIL;
 }

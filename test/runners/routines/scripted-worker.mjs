@@ -53,17 +53,21 @@ class Run {
     this.sh(`git add -A && ${this.command("--trailer").replace("SUBJECT", "Work").replace(": ID", `: ${id}`)}`);
   }
 
-  deliver(prd, base, closed, left) {
+  deliver(prd, base, left) {
     const { github } = this.w;
     const branch = this.sh("git branch --show-current");
     const known = github.pulls.find((pull) => pull.branch === branch && pull.state === "open");
     const number = known?.number ?? Math.max(499, ...github.issues.keys()) + 1;
     const pull = known ?? github.pull(number, `PRD ${prd.id}: ${prd.title}`, { branch, body: "" });
-    const issues = prd.issue ? [...closed, ...(left.length === 0 ? [prd.issue] : [])] : [];
+    const log = this.sh(`git log --format=%B origin/${base}..HEAD`);
+    const built = [...log.matchAll(/^Afk-Prd: (.*)\nAfk-Slice: (.*)/gm)].flatMap(([, of, id]) =>
+      of === prd.id ? id : [],
+    );
+    const issues = prd.issue ? [...built, ...(left.length === 0 ? [prd.issue] : [])] : [];
     Object.assign(pull, {
       base,
       draft: left.length > 0,
-      body: pull.body + issues.map((id) => `\nCloses #${id}`).join(""),
+      body: issues.map((id) => `\nCloses #${id}`).join(""),
     });
     if (known) github.comment(number, `${this.command("<!--")}\nDone.`);
     return `${REPO_URL}/pull/${number}`;
@@ -107,7 +111,7 @@ export function playRun(w, id, { asks, dies } = {}) {
   }
   const ids = closed.map((slice) => slice.id);
   const finish = run.command(" success ").split(" success ")[0];
-  const result = `--pr ${run.deliver(prd, base, ids, left)} --closed '${ids}'`;
+  const result = `--pr ${run.deliver(prd, base, left)} --closed '${ids}'`;
   if (left.length === 0) run.sh(`${finish} success ${result}`);
   else run.sh(`echo 'Whose rate?' >../asked && ${finish} halt-3d ${result} --left ${asks} --question ${asks} ../asked`);
   return prompt;
