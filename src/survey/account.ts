@@ -12,6 +12,8 @@ import type { Sources } from "./observe.ts";
 export interface Inquiry {
   /** Asked in any case. So is the runner of each of the user's `entries`. */
   runners: RunnerName[];
+  /** Asked too, but the user may never have had them, so their failure does not count. */
+  optional?: RunnerName[];
   /** Absence from a list proves nothing, so the user's own are asked for by id. */
   entries: Entry[];
   /** Asked for by id only where a list was cut short, like the entries that do not seem to be the user's. */
@@ -39,7 +41,8 @@ export async function withAccount(
   inquiry: Inquiry,
 ): Promise<{ existing: Existing; failures: Diagnostic[] }> {
   const inUse = inquiry.entries.flatMap(({ mine, trigger }) => (mine && trigger ? rulesFor(trigger).name : []));
-  const names = [...new Set([...inquiry.runners, ...inUse])];
+  const needed = new Set([...inquiry.runners, ...inUse]);
+  const names = [...new Set([...needed, ...(inquiry.optional ?? [])])];
   const settled = await Promise.allSettled(names.map((name) => askRunner(sources, name, inquiry)));
   const answers = settled.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
   const account: Account = {
@@ -49,9 +52,10 @@ export async function withAccount(
     cutShort: answers.some(({ cutShort }) => cutShort),
   };
   const held = account.triggers.map(({ id }) => id);
+  const counted = settled.slice(0, needed.size);
   return {
     existing: { ...existing, entries: owning(existing.entries, held), account },
-    failures: settled.flatMap((each) => (each.status === "rejected" ? diagnosticsOf(each.reason) : [])),
+    failures: counted.flatMap((each) => (each.status === "rejected" ? diagnosticsOf(each.reason) : [])),
   };
 }
 

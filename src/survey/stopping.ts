@@ -60,9 +60,12 @@ export async function readForStopping(sources: Readable, runner: RunnerName, nam
   const { entries } = read.existing;
   const unrecorded = unrecordedBookings(sources, entries).map(({ trigger }) => trigger);
   const startedEarly = entries.filter((entry) => workerStarted(entry) && (entry.slot ?? 0) > now);
+  const toCheck = [...entriesToCheck(read.existing, now), ...startedEarly];
   const { existing, failures } = await withAccount(sources, read.existing, {
     runners: [runner, "local", ...unrecorded.map((id) => rulesFor(id).name)],
-    entries: [...entriesToCheck(read.existing, now), ...startedEarly],
+    // A booking that looks like a teammate's may be the user's, made on another machine under another email.
+    optional: toCheck.flatMap(({ trigger }) => (trigger ? rulesFor(trigger).name : [])),
+    entries: toCheck,
     rumoured: [...unrecorded, ...markedTriggers(read.existing)],
   });
   return { existing, failures: [...read.failures, ...failures], down: read.down };

@@ -69,11 +69,14 @@ export class Invariants {
     this.check();
   }
 
+  /** A local booking does not start without its entry. */
+  #isInert({ isLocal, trigger }) {
+    return isLocal && !this.world.entries().some((each) => each.trigger === trigger && each.phase === "scheduled");
+  }
+
   *#faults() {
     const { world } = this;
     const armed = world.armed();
-    const isInert = ({ isLocal, trigger }) =>
-      isLocal && !world.entries().some((each) => each.trigger === trigger && each.phase === "scheduled");
     for (const [index, routine] of armed.entries()) {
       const { id, slot, trigger } = routine;
       const entry = world.entries().find((each) => each.trigger === trigger && each.id === id);
@@ -86,10 +89,9 @@ export class Invariants {
       else if (entry.slot !== slot) yield fault("time", "is armed for another time than its entry has");
       if (entry && (entry.phase !== "scheduled" || entry.reconciled))
         yield fault("released", "is armed, but its entry is released");
-      if (world.tracksClaims && !isInert(routine) && !world.isClaimed(id))
-        yield fault("claim", "is armed with no claim");
+      if (world.tracksClaims && !world.isClaimed(id)) yield fault("claim", "is armed with no claim");
       for (const other of armed.slice(0, index)) {
-        if (isInert(routine) || isInert(other)) continue;
+        if (this.#isInert(routine) || this.#isInert(other)) continue;
         if (other.id === id) yield fault("twice", `are both armed for PRD ${id}`, other);
         if (Math.abs(other.slot - slot) < 2 * HOUR) yield fault("close", "are under two hours apart", other);
       }
@@ -102,14 +104,17 @@ export class Invariants {
     const isDown = process?.troubled.has("service");
     if (kind === "claim" && (entry ? entry.phase === "released" && (isDown || !entry.reconciled) : isDown)) return true;
     if (entry?.phase === "released" && kind === "released" && isDown && !entry.reconciled) return true;
-    const isOutOfReach = ({ service }) => service !== process.machine.service && service !== process.machine.local;
-    // Nobody can switch off another machine's local booking, which does not start without its entry, or a teammate's routine.
-    const isGivenUp = entry?.phase !== "scheduled" || entry.slot !== routines[0].slot;
-    const mayGiveUp = (each) => isOutOfReach(each) && (each.isLocal || process.command === "release");
-    if (process && routines.length === 1 && isGivenUp && mayGiveUp(routines[0])) return true;
-    // Another account's routine can be seen only through the ledger, so nobody can allow for what the ledger hides.
-    const hasDrifted = (trigger) => ["time", "released", "entry"].some((how) => this.#excused.has(`${how} ${trigger}`));
-    return process && routines.some((each) => isOutOfReach(each) && hasDrifted(each.trigger));
+    const hasDrifted = ({ trigger }) =>
+      ["time", "released", "entry"].some((how) => this.#excused.has(`${how} ${trigger}`));
+    if (this.#isInert(routines[0]) && (kind === "claim" || hasDrifted(routines[0]))) return true;
+    const outOfReach = routines.filter(
+      ({ service }) => process && service !== process.machine.service && service !== process.machine.local,
+    );
+    // Nobody can switch off another machine's local booking, or the routine of a teammate whom they release.
+    const isGivenUp = routines.length === 1 && (entry?.phase !== "scheduled" || entry.slot !== routines[0].slot);
+    if (isGivenUp && outOfReach.some(({ isLocal }) => isLocal || process.command === "release")) return true;
+    // Those can be seen only through the ledger, so nobody can allow for what the ledger hides.
+    return outOfReach.some(hasDrifted);
   }
 
   /** No lock spans machines. One account can undo its own booking from another, and a label has no owner. */

@@ -109,8 +109,10 @@ export function putOnHold(world, id) {
 
 export function deleteLedger(world) {
   world.note("The ledger's branch is deleted", "ledger deleted");
-  const isArmed = ({ trigger }) => world.armed().some((each) => each.trigger === trigger);
-  for (const entry of world.entries()) if (!entry.reconciled && !isArmed(entry)) world.orphans.add(entry.id);
+  for (const { id, trigger, reconciled } of world.entries()) {
+    const isArmed = world.armed().some((each) => each.trigger === trigger);
+    if (!isArmed && (!reconciled || world.isClaimed(id))) world.orphans.add(id);
+  }
   world.startLedger();
   world.invariants.ledgerDeleted();
 }

@@ -21,7 +21,7 @@ const PROMISES = {
     const isHidden = ({ trigger, isLocal }) =>
       !isLocal &&
       !machine.made.has(trigger) &&
-      (world.hasLostLedger || machine.user !== machine.person) &&
+      world.hasLostLedger &&
       (machine.selection.runner === "local" || machine.service.routines.length > 20);
     const left = world.armedFor(machine).find((each) => isAhead(each) && isMeant(each) && !isHidden(each));
     return left && `${left.trigger} is still armed`;

@@ -52,6 +52,7 @@ story("another machine's booking is the user's under any email", {}, async (worl
   await world.run(world.desktop, "apply");
   changeEmail(world, world.laptop);
   cutListShort(world);
+  select(world, world.laptop, [], { runner: "local" });
   await user.ok("destroy");
   expect(user.armed()).toEqual([]);
 });
