@@ -4,7 +4,7 @@ import { diagnosticsOf } from "../core/diagnostics.ts";
 import { DAY } from "../core/time.ts";
 import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
-import { owning } from "../plan/bookings.ts";
+import { isReleased, owning } from "../plan/bookings.ts";
 import type { Account, Existing } from "../plan/existing.ts";
 import { rulesFor } from "../runners/registry.ts";
 import type { Sources } from "./observe.ts";
@@ -69,6 +69,12 @@ export function unrecordedBookings({ journal, clock }: Sources, entries: Entry[]
     .filter(({ slot }) => Date.parse(slot) > clock.now() - MAY_BE_ARMED_FOR)
     .filter((made) => !entries.some(({ trigger }) => trigger === made.trigger));
 }
+
+/** The triggers of the user's cancelled bookings. One that a teammate released is still armed, as they cannot reach it. */
+export const cancelledTriggers = ({ entries }: Existing, now: number): string[] =>
+  entries.flatMap((entry) => (entry.mine && isReleased(entry) && (entry.slot ?? 0) > now && entry.trigger) || []);
+
+export const runnersOf = (triggers: string[]): RunnerName[] => triggers.map((trigger) => rulesFor(trigger).name);
 
 /** The triggers that only a comment in the tracker names, as after a booking that was made without the ledger. */
 export const markedTriggers = ({ prds, entries }: Existing): string[] =>

@@ -6,8 +6,7 @@ import { entriesToCheck } from "../plan/bookings.ts";
 import type { Changeset } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
 import { makePlan, type PlanInput } from "../plan/make-plan.ts";
-import { rulesFor } from "../runners/registry.ts";
-import { markedTriggers, unrecordedBookings, withAccount } from "./account.ts";
+import { cancelledTriggers, markedTriggers, runnersOf, unrecordedBookings, withAccount } from "./account.ts";
 import { observe, type Sources, UNCHECKED_OFFLINE } from "./observe.ts";
 
 export interface NightRequest extends Omit<PlanInput, "existing" | "now"> {
@@ -58,10 +57,12 @@ export async function planNight(sources: Sources, request: NightRequest): Promis
   const lost = unrecordedBookings(sources, observed.entries)
     .filter(({ prd }) => !observed.entries.some(({ id }) => id === prd))
     .map(({ trigger }) => trigger);
+  const cancelled = cancelledTriggers(observed, sources.clock.now());
   const inquiry = {
-    runners: [runner, ...lost.map((trigger) => rulesFor(trigger).name)],
+    runners: [runner, ...runnersOf(lost)],
+    optional: runnersOf(cancelled),
     entries: entriesToCheck(observed, sources.clock.now(), selection.night),
-    rumoured: [...lost, ...markedTriggers(observed)],
+    rumoured: [...lost, ...cancelled, ...markedTriggers(observed)],
   };
   const unlisted = await listed;
   const { existing, failures } =

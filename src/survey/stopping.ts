@@ -5,8 +5,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { workerStarted } from "../model/entry.ts";
 import { entriesToCheck, owning } from "../plan/bookings.ts";
 import { type Existing, UNASKED } from "../plan/existing.ts";
-import { rulesFor } from "../runners/registry.ts";
-import { markedTriggers, unrecordedBookings, withAccount } from "./account.ts";
+import { cancelledTriggers, markedTriggers, runnersOf, unrecordedBookings, withAccount } from "./account.ts";
 import { observe, type Sources } from "./observe.ts";
 
 export interface Stopping {
@@ -60,13 +59,14 @@ export async function readForStopping(sources: Readable, runner: RunnerName, nam
   const { entries } = read.existing;
   const unrecorded = unrecordedBookings(sources, entries).map(({ trigger }) => trigger);
   const startedEarly = entries.filter((entry) => workerStarted(entry) && (entry.slot ?? 0) > now);
+  const cancelled = cancelledTriggers(read.existing, now);
   const toCheck = [...entriesToCheck(read.existing, now), ...startedEarly];
   const { existing, failures } = await withAccount(sources, read.existing, {
-    runners: [runner, "local", ...unrecorded.map((id) => rulesFor(id).name)],
+    runners: [runner, "local", ...runnersOf(unrecorded)],
     // A booking that looks like a teammate's may be the user's, made on another machine under another email.
-    optional: toCheck.flatMap(({ trigger }) => (trigger ? rulesFor(trigger).name : [])),
+    optional: runnersOf([...cancelled, ...toCheck.flatMap(({ trigger }) => trigger ?? [])]),
     entries: toCheck,
-    rumoured: [...unrecorded, ...markedTriggers(read.existing)],
+    rumoured: [...unrecorded, ...cancelled, ...markedTriggers(read.existing)],
   });
   return { existing, failures: [...read.failures, ...failures], down: read.down };
 }

@@ -25,6 +25,7 @@ export function passTime(world, random, ms) {
     const fate = booking.isLocal ? "starts" : random.weighted({ starts: 8, silent: 1, refused: 1 });
     if (fate === "starts") startWorker(world, booking);
     else {
+      world.noteOrphan(booking);
       world.note(`${booking.trigger} fires: ${fate}`);
       booking.service[fate === "silent" ? "fire" : "refuseRun"](booking.trigger);
     }

@@ -62,6 +62,7 @@ function startRoutine(world, { id, slot, trigger, service }) {
 }
 
 export function startWorker(world, booking) {
+  world.noteOrphan(booking);
   if (booking.isLocal) startLocalRun(world, booking.service, booking.trigger);
   else startRoutine(world, booking);
   world.invariants.excuseDrift();

@@ -22,7 +22,7 @@ export class World {
   holds = new Set();
   /** The PRDs on which /afk-worker is running, where only a label on GitHub shows it. */
   labelWorkers = new Set();
-  /** The PRDs that had a claim but nothing armed when the ledger was deleted. Only `afk release` frees them. */
+  /** The PRDs that have a claim and nothing armed since the ledger was deleted. Only `afk release` frees them. */
   orphans = new Set();
   hasLostLedger = false;
   /** The files of the default branch. */
@@ -65,6 +65,11 @@ export class World {
       ...{ clone: new Clone(this.origin), intents: [], made: new Map(), selection, check: "npm test" },
     }));
     [this.laptop, this.desktop, this.teammate] = this.machines;
+  }
+
+  /** Call it when a trigger's time comes. */
+  noteOrphan({ id, trigger }) {
+    if (this.hasLostLedger && !this.entries().some((entry) => entry.trigger === trigger)) this.orphans.add(id);
   }
 
   startLedger() {
