@@ -31,15 +31,16 @@ export async function cancelReplaced(context: Context, { prd, night, replaces }:
 interface Progress {
   trigger?: string;
   pushed: boolean;
+  claimed: boolean;
 }
 
 async function rollBack(
   context: Context,
   change: Book,
-  { trigger, pushed }: Progress,
+  { trigger, pushed, claimed }: Progress,
   error: unknown,
   notes: string[],
-): Promise<void> {
+): Promise<"undone" | "commit-refused"> {
   const { prd, night, request, imported } = change;
   const hold = { night, trigger };
   const lostRace = error instanceof LostRace;
@@ -52,14 +53,18 @@ async function rollBack(
   }
 
   const parent = context.claims === "ledger" ? undefined : context.parentOf(prd);
-  if (!parent) return;
+  if (!parent) return "undone";
   // The state goes back before the comment, so that a hook that refuses commits leaves the file as it was.
   await releaseClaim(context, prd, [trigger]);
+  const tracker = await context.tracker();
+  const wasCommitRefused = pushed && !claimed && !lostRace && context.claims === "commits";
+  if (wasCommitRefused && !(await tracker.claimOf(parent))) return "commit-refused";
   // A claim that was taken over is in HEAD, so its release needs a commit even where there is nothing to say.
   const state = context.claims === "commits" ? "unscheduled" : undefined;
   const comment = lostRace ? undefined : FAILED_COMMENT;
   if (comment) notes.push("Its claim is released.");
-  await (await context.tracker()).commit([{ prd: parent, state, comment }], `Release the claim on PRD ${prd}`);
+  await tracker.commit([{ prd: parent, state, comment }], `Release the claim on PRD ${prd}`);
+  return "undone";
 }
 
 /** Books one PRD, or undoes what it began. The trigger is armed last, so it never runs without its claim and entry. */
@@ -72,7 +77,7 @@ export async function create(context: Context, change: Book, outcome: Outcome): 
   const claim = parent && (await tracker.claimOf(parent));
   if (claim === "in-progress" || (claim && parent?.role !== "scheduled")) throw new LostRace(prd, "taken");
 
-  const progress: Progress = { trigger: reuses, pushed: false };
+  const progress: Progress = { trigger: reuses, pushed: false, claimed: false };
   if (!reuses || !journal.intents().some((intent) => intent.prd === prd)) {
     journal.begin({ prd, uuid: rulesOf(request).keyOf(request) });
   }
@@ -84,12 +89,16 @@ export async function create(context: Context, change: Book, outcome: Outcome): 
     await pushEntry(context, placement);
     progress.pushed = true;
     await confirmClaim(context, placement);
+    progress.claimed = true;
     const armed = change.imported
       ? armImported(context, placement, change, outcome.notes)
       : armTrigger(context, placement, request);
     Object.assign(outcome, await armed);
   } catch (error) {
-    await undoing(context, prd, outcome.notes, () => rollBack(context, change, progress, error, outcome.notes));
+    const intent = journal.intents().find((each) => each.prd === prd);
+    const undo = () => rollBack(context, change, progress, error, outcome.notes);
+    // A hook will refuse again, so the journal keeps the trigger for the next try to use.
+    if ((await undoing(context, prd, outcome.notes, undo)) === "commit-refused" && intent) journal.begin(intent);
     throw error;
   }
   journal.end(prd);

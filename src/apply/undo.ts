@@ -125,16 +125,18 @@ export async function keepLaterClaim(context: Context, prd: Prd, own: (string | 
 }
 
 /** Runs an undo. Where that fails too, it says so in the notes and the journal keeps the PRD for the next run. */
-export async function undoing(
+export async function undoing<T>(
   context: Context,
   prd: string,
   notes: string[],
-  undo: () => Promise<void>,
-): Promise<void> {
+  undo: () => Promise<T>,
+): Promise<T | undefined> {
   try {
-    await undo();
+    const result = await undo();
     context.journal.end(prd);
+    return result;
   } catch (error) {
     notes.push(`Undoing it did not finish: ${diagnosticsOf(error)[0].summary}. The next afk apply does the rest.`);
+    return undefined;
   }
 }

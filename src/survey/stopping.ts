@@ -37,6 +37,15 @@ async function readWhatIsLeft(sources: Readable, trackerError: unknown): Promise
   return { existing: { ...state, ...unread, entries, claims, intents: journal.intents() }, failures, down };
 }
 
+/** A cancel needs only the parents' states, which costs far fewer requests than their slices. */
+const forClaims = (sources: Sources): Sources => ({
+  ...sources,
+  async tracker() {
+    const tracker = await sources.tracker();
+    return { ...tracker, read: (options) => tracker.read({ ...options, claimsOnly: true }) };
+  },
+});
+
 /** The world for `destroy`, which switches triggers off whatever else is down, and whatever the ledger has lost. */
 export async function readForStopping(sources: Readable, runner: RunnerName, named: string[]): Promise<Stopping> {
   const now = sources.clock.now();
@@ -46,7 +55,7 @@ export async function readForStopping(sources: Readable, runner: RunnerName, nam
     .then(async (each) => (await each.list()).cutShort)
     .catch(() => false);
   const look = (only: string[] | undefined) =>
-    observe(sources, { pulls: false, only }).then(
+    observe(forClaims(sources), { pulls: false, only }).then(
       (existing): Stopping => ({ existing, failures: [], down: {} }),
       (error: unknown) => readWhatIsLeft(sources, error),
     );

@@ -90,12 +90,13 @@ export async function run({ savedPlan, file, diff, autoApprove, json }: ApplyOpt
 
   const code = reportFailures(record.outcomes, unwritten);
   if (json) printJson(record);
-  else if (hasChanges(plan))
-    print(
-      renderSummary(record, {
-        recordFile: unwritten.length > 0 ? undefined : fromHere(root, path),
-        auditCommand: session.claims === "commits" ? await auditCommand(session.repo, plan, path) : undefined,
-      }),
-    );
+  else if (hasChanges(plan)) {
+    const recordFile = unwritten.length > 0 ? undefined : fromHere(root, path);
+    const mayHaveCommits =
+      session.claims === "commits" &&
+      (record.outcomes.some(({ result }) => result === "done") || (await session.repo.head()).sha !== baseCommit);
+    const push = mayHaveCommits ? await auditCommand(session.repo, plan, path) : undefined;
+    print(renderSummary(record, { recordFile, auditCommand: push }));
+  }
   return code;
 }

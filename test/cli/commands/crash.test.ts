@@ -113,7 +113,11 @@ for (const hook of ["pre-commit", "post-commit"]) {
 scenario("a hook that refuses costs one routine, however often it is tried", { ...markdown, prds: 2 }, async (w) => {
   w.write({ ".git/hooks/commit-msg": "#!/bin/sh\nexit 1\n" });
   w.select(w.ids);
-  for (const _ of [1, 2]) expect((await w.fails("apply", "--auto-approve")).text).toContain("claims: ledger");
+  for (const _ of [1, 2]) {
+    const { text } = await w.fails("apply", "--auto-approve");
+    expect(text).toContain("claims: ledger");
+    expect(text).not.toMatch(/Undoing it did not finish|Push the claims/);
+  }
   expect([w.service.created, w.armed(), w.dirt()]).toEqual([1, [], []]);
   await w.book(w.ids, { claims: "ledger" });
   expect([w.service.created, w.armed().length]).toEqual([2, 2]);
