@@ -7,7 +7,7 @@ import { buildQueue } from "../queue/queue.ts";
 import { backlogOf } from "../queue/work.ts";
 import { reconcileOf } from "../replay.ts";
 import type { Delivery, RunFacts, Sighting } from "./facts.ts";
-import { type Thread, threadsOf } from "./focus.ts";
+import { isFresh, type Thread, threadsOf } from "./focus.ts";
 import { planMerges } from "./merges.ts";
 import type { Habits } from "./next.ts";
 import { describeRun } from "./run.ts";
@@ -40,6 +40,8 @@ function factsOf({ existing, threads, deliveries, sightings, trackerUnread, work
     const progress = backlog.progress(entry.id);
     const work = prd && delivery.pull?.state === "open" ? backlog.workOf(prd) : undefined;
     const isUnknown = trackerUnread && !entry.assignment && !entry.outcome && (entry.slot ?? now) < now;
+    // Even where its PRD has been closed since, a new result is told, and so is a claim that only a person can free.
+    const hasItsSay = !entry.reconciled && (isFresh(entry, now) || entry.phase === "working");
     const asked = entry.questions.map(({ question }) => ({ entry, question }));
     return {
       ...thread,
@@ -50,8 +52,7 @@ function factsOf({ existing, threads, deliveries, sightings, trackerUnread, work
       halts: trackerUnread
         ? asked.filter(() => entry.answers.length === 0 && !entry.dismissed)
         : (progress?.halts.filter((halt) => [entry, ...earlier].some(({ path }) => path === halt.entry.path)) ?? []),
-      // An unreconciled run still has its say, even where its PRD has been closed since.
-      finished: entry.reconciled && (progress?.finished ?? (!trackerUnread && existing.isCurrent)),
+      finished: !hasItsSay && (progress?.finished ?? (!trackerUnread && existing.isCurrent)),
       built: existing.delivered?.branches.get(delivery.branch ?? ""),
       comments: work?.reviews.length || undefined,
       bookable: queued?.queueable ? queued.todo : undefined,

@@ -51,6 +51,20 @@ Merge in this order: #503, #500, #504
     expect([answered.standing, answered.question, answered.next]).toEqual(["answered", undefined, "afk run 017"]);
   }));
 
+test("weeks that were never reconciled do not crowd the screen", () =>
+  inShop(async (w) => {
+    const files = Object.entries(pastNights(w, 20)).map(([path, text]) => [
+      path,
+      text.replace(/reconciled: .*/, "reconciled: -"),
+    ]);
+    w.writeLedger(Object.fromEntries(files));
+    w.advance(48);
+    expect((await w.ok("status")).stdout).toBe(
+      "120 runs need nothing more.\n\nTo record 120 results and clear the claims: afk reconcile\n",
+    );
+    expect(w.github.requests.length).toBeLessThan(5);
+  }));
+
 test("a follow-up, a stack, a dead worker and an empty success", () =>
   inShop(async (w) => {
     const first = deliver(w, "021", 500);
