@@ -1,6 +1,7 @@
 // Each change of a night's plan, in words.
 import { localTime } from "../core/zone.ts";
 import type { Cancel, Change, Create, Drift, Revision } from "../generated/schemas.ts";
+import type { Stop } from "../plan/changeset.ts";
 import { rulesFor, rulesOf } from "../runners/registry.ts";
 import { paint, type Style } from "./style.ts";
 
@@ -58,12 +59,13 @@ function revisionSteps({ action, from, slot, trigger, drift }: Revision, zone: s
   return [...move, ...drift.map((cause) => driftWords(rulesFor(trigger).noun)[cause])];
 }
 
-function cancelSteps({ cause, holds }: Cancel): string[] {
+function cancelSteps({ cause, holds, keepsClaim }: Stop): string[] {
+  if (keepsClaim) return holds.map(({ trigger }) => `switch off ${trigger}, and leave its claim`);
   const triggers = holds.flatMap(({ trigger }) => (trigger ? `switch off ${trigger}, ` : []));
   return [`${CAUSES[cause]}: ${triggers.join("")}release its claim`];
 }
 
-export function stepsOf(change: Change, zone: string): string[] {
+export function stepsOf(change: Change | Stop, zone: string): string[] {
   if (change.action === "create") return createSteps(change);
   return change.action === "cancel" ? cancelSteps(change) : revisionSteps(change, zone);
 }
