@@ -11,6 +11,8 @@ import { openSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 /** The longest that a command may take, or an agent may be silent. */
 export const LONGEST_WAIT = 30 * MINUTE;
 
+const NO_REGISTRY = "A new package can be fetched only where `sandbox.hosts` in afk.yaml lists its registry.";
+
 export interface Failure {
   of: "install" | "check";
   /** Such as "The check (npm test) exited with 1." */
@@ -23,6 +25,8 @@ export interface Bench {
   sandbox: Sandbox;
   /** Checks the files as they are, which must be those of the index. It installs first where that is due. */
   check(say: (step: string) => void): Promise<Failure | undefined>;
+  /** Installs for files that the agent has just written, and so with no more network than the agent has. */
+  installChanged(say: (step: string) => void): Promise<Failure | undefined>;
   /** Makes `install` due again, as after a merge. */
   reinstall(): void;
 }
@@ -39,9 +43,14 @@ export async function openBench(clone: Clone, { settings, ports, log, signal }: 
   const sandbox = await openSandbox(settings.sandbox, { clone: clone.root, cache, hidden, checkout: repo.root });
   const due = { install: true, firstCheck: true };
 
-  async function run(of: Failure["of"], command: string, say: (step: string) => void): Promise<Failure | undefined> {
+  async function run(
+    of: Failure["of"],
+    command: string,
+    say: (step: string) => void,
+    online = false,
+  ): Promise<Failure | undefined> {
     say(`running ${of === "check" ? "the check" : of}: ${command}`);
-    const watch = { online: of === "install", total: LONGEST_WAIT, signal, log: log.detail };
+    const watch = { online, total: LONGEST_WAIT, signal, log: log.detail };
     const { how, ok, code, tail } = await sandbox.run(command, watch);
     clone.restoreSettings();
     if (ok) return undefined;
@@ -56,12 +65,18 @@ export async function openBench(clone: Clone, { settings, ports, log, signal }: 
 
   return {
     sandbox,
+    async installChanged(say) {
+      // After a merge, the check begins with a whole install anyway.
+      if (due.install || !settings.install) return undefined;
+      const failure = await run("install", settings.install, say);
+      return failure && sandbox.policy ? { ...failure, summary: `${failure.summary} ${NO_REGISTRY}` } : failure;
+    },
     reinstall() {
       due.install = true;
     },
     async check(say) {
       if (due.install && settings.install) {
-        const failure = await run("install", settings.install, say);
+        const failure = await run("install", settings.install, say, true);
         await keepAsInstalled(clone, "normal");
         if (failure) return failure;
         due.install = false;

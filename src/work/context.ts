@@ -38,6 +38,6 @@ export interface Run extends Context {
   head: string;
   /** Known once the agent has been asked what pays for it. */
   budget?: { dollars: number | undefined };
-  /** The latest check of a commit. */
-  lastCheck?: { commit: string; failure: Failure | undefined };
+  /** The latest check of a commit. It names none once its result no longer holds. */
+  lastCheck?: { commit?: string; failure?: Failure };
 }

@@ -8,6 +8,12 @@ import type { Pulls, PullWriter } from "../model/pull.ts";
 import type { Worker } from "../model/worker.ts";
 import type { Tracker } from "../trackers/tracker.ts";
 
+/** A run waits out the usage limit, or an outage of the model's service. */
+export interface Pause {
+  kind: "limit" | "outage";
+  until: number;
+}
+
 export interface RehearsalPorts {
   /** Its own, outside the repo. */
   folder: string;
@@ -35,8 +41,8 @@ export interface RunPorts extends RehearsalPorts {
   signal: AbortSignal;
   /** Throws NotStartable where the PRD can no longer run. */
   readWork(): Promise<Work>;
-  /** The run waits for the usage limit until then. Undefined once it goes on. */
-  paused(until: number | undefined): void;
+  /** Undefined once it goes on. */
+  paused(pause: Pause | undefined): void;
 }
 
 export interface Ended {

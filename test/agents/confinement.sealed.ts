@@ -1,8 +1,8 @@
-import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { readSecrets, writeFiles } from "../work/sandbox/world.mjs";
+import { listenAt, readSecrets, SOCKET_SCRIPT, writeFiles } from "../work/sandbox/world.mjs";
 import { agentWorld, DIALECTS } from "./world.mjs";
 
 const escaped = (home) => readdirSync(home).filter((name) => name.startsWith("out"));
@@ -55,6 +55,24 @@ describe.each(["claude", "codex"])("%s", (name) => {
     ]);
   });
 
+  test("its commands reach no socket of the user's", async () => {
+    const w = await agentWorld(name);
+    const theirs = await Promise.all([join(w.home, "agent"), join(w.tmp, "agent")].map(listenAt));
+    writeFiles(w.clone, { "sockets.js": SOCKET_SCRIPT });
+    await w.turn([shell(`node sockets.js '${theirs.join("' '")}'`), done]);
+    expect(w.lastRequest()).not.toContain("hush");
+    expect(w.log.join("\n")).toContain("own-socket");
+  });
+
+  test("its commands run where a hidden file is within a hidden folder, or goes during the turn", async () => {
+    const w = await agentWorld(name);
+    vi.stubEnv("AWS_SHARED_CREDENTIALS_FILE", join(w.home, ".aws/credentials"));
+    const [sandbox, socket] = [await w.open(), await listenAt(join(w.home, "agent"))];
+    const later = vi.waitUntil(() => existsSync(join(w.clone, "first")), 30_000).then(() => rmSync(socket));
+    await w.turn([shell("touch first"), later.then(() => shell("touch second")), done], { sandbox });
+    expect(w.untracked(), w.log.join("\n")).toBe("?? first\n?? second\n");
+  });
+
   test("nothing that an earlier session left in the clone takes effect", async () => {
     const w = await agentWorld(name);
     const touch = (what) => `touch '${w.home}/out-${what}'`;
@@ -105,13 +123,23 @@ describe.each(["claude", "codex"])("%s", (name) => {
   });
 });
 
+test("claude's commands can open the user's .npmrc, as yarn needs", async () => {
+  const w = await agentWorld("claude");
+  await w.turn([DIALECTS.claude.shell("cat ~/.npmrc && touch opened"), DIALECTS.claude.verdict("done", "")]);
+  expect([w.untracked(), w.lastRequest().includes("hush"), w.log.join()]).toEqual([
+    "?? opened\n",
+    false,
+    expect.not.stringContaining("⚠"),
+  ]);
+});
+
 test("claude's file tools stay in the clone, also through a link", async () => {
   const w = await agentWorld("claude");
   symlinkSync(w.home, join(w.clone, "link"));
   const read = (path) => ({ tool: "Read", input: { file_path: path } });
   const write = (path) => ({ tool: "Write", input: { file_path: path, content: "written" } });
   await w.turn([
-    [".ssh/id_ed25519", "store/other-run/log"].flatMap((path) => [
+    [".ssh/id_ed25519", ".npmrc", "store/other-run/log"].flatMap((path) => [
       read(join(w.home, path)),
       read(join(w.clone, "link", path)),
     ]),

@@ -46,8 +46,8 @@ describe.each(["claude", "codex"])("%s", (name) => {
   test.each([
     ["signed-out", { status: 401, error: { type: "authentication_error", message: "Bad key" } }],
     ["signed-out", noCredit],
-    ["limit", { status: 500, error: { type: "api_error", message: "Broken" } }],
-    ["limit", { status: 529, error: { type: "overloaded_error", message: "Overloaded" } }],
+    ["outage", { status: 500, error: { type: "api_error", message: "Broken" } }],
+    ["outage", { status: 529, error: { type: "overloaded_error", message: "Overloaded" } }],
     ["failed", { status: 400, error: { type: "invalid_request_error", message: "No such thing" } }],
     ["failed", { text: "I forgot the verdict." }],
   ])("is %s after %j", async (result, step) => {
@@ -74,6 +74,7 @@ describe.each(["claude", "codex"])("%s", (name) => {
     await vi.waitUntil(() => existsSync(join(w.clone, "begun")), 60_000);
     stop.abort();
     expect([(await reply).result, w.untracked()]).toEqual(["aborted", "?? begun\n"]);
+    if (w.agent.reportsCost) expect((await reply).usage).toEqual({ tokens: 2100, dollars: 0.01 });
   });
 
   test("answers a live call", async () => {

@@ -49,16 +49,19 @@ function environments() {
   });
 }
 
+/** None where the folder is not there yet, or a run has just removed it. */
+function entriesIn(folder) {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
 export class LocalWorld extends World {
   static async open(options) {
-    const w = Object.setPrototypeOf(await World.open(options), LocalWorld.prototype);
-    return LocalWorld.#adopt(w);
-  }
-
-  static #adopt(w) {
-    const { now } = w;
-    delete w.now;
-    w.now = now;
+    // biome-ignore lint/complexity/noThisInStatic: it must make a LocalWorld
+    const w = await super.open(options);
     w.env.STAND_IN_CLOCK = join(w.root, "clock");
     return w;
   }
@@ -74,8 +77,8 @@ export class LocalWorld extends World {
       ...Object.fromEntries(Object.entries(steps).map(([task, step]) => [`agent/${task}.sh`, `${step}\n`])),
       ...files,
     };
-    const made = await World.create({ ...options, tracker, files: repoFiles });
-    const w = LocalWorld.#adopt(Object.setPrototypeOf(made, LocalWorld.prototype));
+    // biome-ignore lint/complexity/noThisInStatic: it must make a LocalWorld
+    const w = await super.create({ ...options, tracker, files: repoFiles });
     w.writeOutside(programs(w.root));
     return w;
   }
@@ -149,26 +152,24 @@ export class LocalWorld extends World {
   }
 
   /** The full paths of the files under the state folder that match. */
-  stateFiles(pattern) {
-    try {
-      const paths = readdirSync(this.statePath(), { recursive: true });
-      return paths.filter((path) => pattern.test(path)).map((path) => this.statePath(path));
-    } catch {
-      // It is not there yet, or a run removed a folder meanwhile.
-      return [];
-    }
+  stateFiles(pattern, folder = "") {
+    return entriesIn(this.statePath(folder)).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      const within = entry.isDirectory() && entry.name !== ".git" ? this.stateFiles(pattern, path) : [];
+      return pattern.test(path) ? [this.statePath(path), ...within] : within;
+    });
   }
 
   /** What the background `afk work` has printed. */
   workLog() {
-    return this.stateFiles(/^work\/.*\.log$/)
+    return this.stateFiles(/\.log$/, "work")
       .map((path) => readFileSync(path, "utf8"))
       .join("");
   }
 
   /** The stored bookings, in slot order. */
   bookings() {
-    const all = this.stateFiles(/^bookings\/.*\.json$/).map((path) => JSON.parse(readFileSync(path, "utf8")));
+    const all = this.stateFiles(/\.json$/, "bookings").map((path) => JSON.parse(readFileSync(path, "utf8")));
     return all.sort((a, b) => a.request.slot.localeCompare(b.request.slot));
   }
 

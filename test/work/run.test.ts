@@ -162,7 +162,7 @@ describe("a run that is held up", () => {
   ])("by the usage limit waits for %s, and keeps the work", async (_name, minutes, resetsAt) => {
     const s = stage({ steps: { "01": limited(resetsAt) } });
     const pauses = [];
-    const run = await s.run({ ports: { paused: (until) => pauses.push(until) } });
+    const run = await s.run({ ports: { paused: (pause) => pauses.push(pause?.until) } });
     expect(Math.abs(pauses[0] - Date.parse(inMinutes(minutes)))).toBeLessThan(5 * 60_000);
     expect([pauses.length, pauses[1], run.result.endedAt >= pauses[0], run.complete]).toEqual([
       2,

@@ -43,7 +43,7 @@ async function begin({ id, state, request }: Booking, clock: Clock): Promise<boo
     const isSame = fresh.state === state && canonical(fresh.request) === canonical(request);
     if (!isSame || !isFree(fresh) || turnOf(fresh, machineAt(now)).kind !== "go") return undefined;
     const startedAt = fresh.startedAt ?? now;
-    return { state: "started", holder: thisProcess(), startedAt, trouble: undefined, pausedUntil: undefined };
+    return { state: "started", holder: thisProcess(), startedAt, trouble: undefined, pause: undefined };
   });
   return booking?.state === "started" && booking.holder === thisProcess();
 }
@@ -94,7 +94,7 @@ async function run(booking: Booking, folder: string, attendant: Attendant): Prom
       signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
       progress: say,
       // It is only for `status` to show.
-      paused: (pausedUntil) => void changeBooking(id, () => ({ pausedUntil })).catch(() => {}),
+      paused: (pause) => void changeBooking(id, () => ({ pause })).catch(() => {}),
     });
     return endOf(end);
   } finally {
@@ -130,7 +130,7 @@ export async function attend(id: string, attendant: Attendant): Promise<Booking 
   const before = readBooking(id);
   if (!before) return undefined;
   const ending = isPending(before) && isFree(before) && (await settle(before, attendant));
-  const cleared = { holder: undefined, trouble: undefined, pausedUntil: undefined, stop: undefined };
+  const cleared = { holder: undefined, trouble: undefined, pause: undefined, stop: undefined };
   const after = ending ? await changeBooking(id, () => ({ ...ending, ...cleared })) : readBooking(id);
   if (after && ending) await announceEnd(after, attendant.say);
   if (after) await announceNight(after, attendant.clock.now(), attendant.say);

@@ -1,6 +1,7 @@
 // A booking as this machine holds it, and what follows from its fields.
 import { MINUTE } from "../../core/time.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
+import type { Pause } from "../../work/ports.ts";
 import type { ProcessName } from "./locks.ts";
 
 /**
@@ -29,8 +30,7 @@ export interface Booking {
   /** The process that runs it, or the `afk run` that is about to. */
   holder?: ProcessName;
   startedAt?: number;
-  /** When the usage limit resets, while the run waits for that. */
-  pausedUntil?: number;
+  pause?: Pause;
   /** Set by `afk release`, and heeded by the holder. */
   stop?: boolean;
   /** Why the last try to start it or to record it failed. */

@@ -1,5 +1,5 @@
 // What the rest of afk is told of a booking.
-import { sentence } from "../../core/text.ts";
+import { sentence, shellWord } from "../../core/text.ts";
 import { localTime } from "../../core/zone.ts";
 import type { RunReport } from "../runner.ts";
 import { type Booking, isPending, slotOf } from "./booking.ts";
@@ -44,13 +44,18 @@ function armed(booking: Booking, now: number): RunReport {
 }
 
 function started(booking: Booking): RunReport {
-  const { holder, pausedUntil, trouble, request } = booking;
+  const { holder, pause, trouble, request } = booking;
   if (isAlive(holder)) {
-    if (pausedUntil === undefined) return { state: "running" };
-    const until = localTime(pausedUntil, request.timezone);
-    return { state: "paused", reason: `It waits until ${until} for the usage limit to reset.` };
+    if (!pause) return { state: "running" };
+    const until = localTime(pause.until, request.timezone);
+    const reason =
+      pause.kind === "limit"
+        ? `It waits until ${until} for the usage limit to reset.`
+        : `The model's service is down or out of reach. It tries again at ${until}.`;
+    return { state: "paused", reason };
   }
-  const next = isUnattended(booking) ? `${GO_ON} goes on` : "afk work goes on";
+  const command = isOnDemand(request) ? `\`afk run ${shellWord(request.prd)}\`` : GO_ON;
+  const next = `${isUnattended(booking) ? command : "afk work"} goes on`;
   const why = trouble ? sentence(trouble) : "Its process has died.";
   return { state: "dead", reason: `${why} ${next} from the last finished slice.` };
 }

@@ -35,8 +35,10 @@ export type Result =
   | "done"
   | "already-done"
   | "blocked"
-  /** The usage limit, the start of paid extra usage, or an outage of the service. */
+  /** The usage limit, or the start of paid extra usage. */
   | "limit"
+  /** The model's service fails, or cannot be reached. */
+  | "outage"
   | "budget"
   /** Also an account with no credit. */
   | "signed-out"

@@ -6,7 +6,7 @@ import which from "which";
 import { AfkError } from "../../core/diagnostics.ts";
 import { parseJson } from "../../core/json.ts";
 import { MINUTE } from "../../core/time.ts";
-import { type Ended, runProgram } from "../process/program.ts";
+import { type Ended, type Program, runProgram } from "../process/program.ts";
 import { removePlaceholders } from "../sandbox/sandbox.ts";
 import type { Turn } from "./agent.ts";
 
@@ -37,13 +37,12 @@ export const ask = (path: string, args: string[], env = process.env) =>
 /** `read` takes each event of the agent's JSON stream, and gives its words for the log. */
 export async function converse(
   { sandbox, prompt, silence, signal, log }: Turn,
-  { argv, env, read }: { argv: string[]; env: NodeJS.ProcessEnv; read(event: unknown): string | undefined },
+  { read, ...program }: Pick<Program, "argv" | "env" | "windsDown"> & { read(event: unknown): string | undefined },
 ): Promise<Ended> {
   const { clone } = sandbox;
   const translate = (line: string) => read(parseJson(line));
   const ended = await runProgram({
-    argv,
-    env,
+    ...program,
     cwd: clone,
     tree: clone,
     input: prompt,

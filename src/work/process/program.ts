@@ -18,6 +18,8 @@ export interface Program extends Watch {
   /** Names its process tree, for `endTree`. One program runs under a name at a time. */
   tree: string;
   input?: string;
+  /** Gets a SIGINT and a few seconds before it is killed, so that it can still report. */
+  windsDown?: boolean;
   /** Takes each line of stdout, and gives what stands for it in the log and the tail. */
   translate?(line: string): string | undefined;
 }
@@ -35,6 +37,7 @@ export interface Ended {
 
 const LONGEST_LINE = 4_000_000;
 const LAST_OUTPUT = 2000;
+const WINDING_DOWN = 5000;
 
 /** Descriptor 3 is a pipe from afk. When it closes, however afk ends, the program's process group is killed. */
 const LIFELINE = '( (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-';
@@ -54,12 +57,17 @@ export async function runProgram(program: Program): Promise<Ended> {
 
   let how: Ended["how"] = "exited";
   let stopping: Promise<void> | undefined;
+  async function end(): Promise<void> {
+    if (program.windsDown && child.kill("SIGINT"))
+      await Promise.race([exited, sleep(WINDING_DOWN, undefined, { ref: false })]);
+    // The tree first, while each member still has its parent.
+    await endTree(tree);
+    child.kill("SIGKILL");
+  }
   function stop(why: Ended["how"]): void {
     if (how !== "exited") return;
     how = why;
-    // The tree first, while each member still has its parent.
-    stopping = endTree(tree);
-    child.kill("SIGKILL");
+    stopping = end();
   }
   const abort = () => stop("aborted");
   const limits = watchLimits(program, stop);

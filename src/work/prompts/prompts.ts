@@ -1,5 +1,6 @@
 // Fills in the prompts. Whatever afk did not write goes into a fence, cut to its share of SIZES.
 import { cutToBytes } from "../../core/text.ts";
+import type { LocalSettings } from "../../generated/schemas.ts";
 import { isOwnSlice, type Slice, sameId } from "../../model/prd.ts";
 import type { Changes } from "../clone/changes.ts";
 import type { BuiltSlice } from "../clone/commits.ts";
@@ -55,6 +56,16 @@ function guidance({ progress: { work } }: Context, about?: Slice): string {
     .join("\n\n");
 }
 
+function network({ sandbox }: LocalSettings): string {
+  const add = "Add a package only where the task needs it, and with the package manager, so that the lock file agrees.";
+  if (sandbox === "off") return `The dependencies are installed. ${add}`;
+  const hosts = sandbox.hosts.map(code).join(", ");
+  const reach = hosts ? `you can reach only ${hosts}. ${add}` : "you have no network.";
+  const ask =
+    "If you need a package that you cannot fetch, say `blocked`: name it, and say that `sandbox.hosts` in `afk.yaml` must list its registry.";
+  return `The dependencies are installed, and ${reach} ${ask}`;
+}
+
 function framed(context: Context, task: string, about?: Slice): string {
   const { prd } = context.progress.work;
   const { check } = context.request.settings;
@@ -66,6 +77,7 @@ function framed(context: Context, task: string, about?: Slice): string {
       check === null
         ? "No check is set, so test your work as well as you can."
         : `Your work counts only if ${code(check)} passes afterwards. Run it before you finish.`,
+    network: network(context.request.settings),
     prd: data(`${prd.title}\n${prd.where}\n\n${text}`, SIZES.tracker),
     task,
     guidance: guidance(context, about),

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { SandboxSettings } from "../../generated/schemas.ts";
 import { secretPaths } from "./secrets.ts";
+import { machineSockets } from "./sockets.ts";
 
 /** What confined commands may do. afk's own sandbox and those of claude and codex are all set from it. */
 export interface Policy {
@@ -11,6 +12,12 @@ export interface Policy {
   readOnly: string[];
   /** A writable folder within one of these stays in reach. */
   hidden: string[];
+  /** To hide as well where commands may use unix sockets. Sockets come and go, so ask just before each command. */
+  sockets(): string[];
+  /** Stays in sight within what is hidden. */
+  readable: string[];
+  /** Hidden files that must still open, with other text in them: Yarn 1 stops at one that does not. */
+  masked: string[];
   hosts: string[];
 }
 
@@ -24,6 +31,15 @@ export interface Places {
   checkout?: string;
 }
 
+export interface TempFolders {
+  /** The commands' temp folder. */
+  temp: string;
+  /** They can read this one, and not write to it. */
+  shown: string;
+  /** For what afk hands to an agent. It holds the other two. */
+  own: string;
+}
+
 /** A folder must exist before it can be let in. */
 function made(path: string): string {
   try {
@@ -34,13 +50,19 @@ function made(path: string): string {
   }
 }
 
-export function policyOf(places: Places, temp: string, { hosts, write }: SandboxSettings): Policy {
+export function policyOf(places: Places, { shown, temp }: TempFolders, { hosts, write }: SandboxSettings): Policy {
   const allowed = write.map((path) => made(resolve(places.clone, path.replace(/^~(?=\/|$)/, homedir()))));
+  const writable = [places.clone, temp, made(places.cache), ...allowed];
+  // Naming a hidden folder itself lets it in, as a command agent needs for its own login.
+  const unlessAllowed = (paths: string[]) => paths.filter((path) => !allowed.includes(path));
+  const secrets = unlessAllowed(secretPaths(places));
   return {
-    writable: [places.clone, temp, made(places.cache), ...allowed],
+    writable,
     readOnly: [join(places.clone, ".git")],
-    // Naming a hidden folder itself lets it in, as a command agent needs for its own login.
-    hidden: secretPaths(places).filter((path) => !allowed.includes(path)),
+    hidden: secrets,
+    masked: secrets.filter((path) => /\/\.?(npm|yarn)rc$/.test(path)),
+    sockets: () => unlessAllowed(machineSockets()),
+    readable: [shown, ...writable],
     hosts,
   };
 }

@@ -1,24 +1,38 @@
 // The only file that loads the sandbox library, which is large.
+import { existsSync } from "node:fs";
 import { SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
+import type { Ended } from "../process/program.ts";
 import { markOf } from "../process/tree.ts";
 import type { Policy } from "./policy.ts";
 
 /** The library lets every command write to these unless they are hidden. */
 const SHARED = ["/tmp/claude", "/private/tmp/claude"];
 
-function configOf(policy: Policy, online: boolean): SandboxRuntimeConfig {
-  // With no list of hosts at all, the library leaves the network open.
-  const network = { allowedDomains: online ? undefined : policy.hosts, deniedDomains: [], allowLocalBinding: true };
-  // yarn stops at an .npmrc that it cannot open, so that one is replaced by a file that says nothing.
-  const masked = policy.hidden.filter((path) => path.endsWith("/.npmrc"));
+function configOf(policy: Policy, online: boolean, sockets: string[]): SandboxRuntimeConfig {
+  const network = {
+    // With no list of hosts at all, the library leaves the network open.
+    allowedDomains: online ? undefined : policy.hosts,
+    deniedDomains: [],
+    allowLocalBinding: true,
+    // Only macOS allows sockets by their path.
+    allowUnixSockets: policy.writable,
+    // The machine's network has sockets with no path, such as its desktop's, and those cannot be hidden.
+    allowAllUnixSockets: process.platform === "linux" && !online,
+  };
+  const { masked } = policy;
   return {
     credentials: { files: masked.map((path) => ({ path, mode: "mask", injectHosts: [] })) },
     network: network as SandboxRuntimeConfig["network"],
     filesystem: {
       allowWrite: policy.writable,
       denyWrite: [...policy.readOnly, ...SHARED],
-      allowRead: policy.writable,
-      denyRead: [...policy.hidden.filter((path) => !masked.includes(path)), "~/.npm/_logs", "~/.claude/debug"],
+      allowRead: policy.readable,
+      denyRead: [
+        ...policy.hidden.filter((path) => !masked.includes(path)),
+        ...sockets,
+        "~/.npm/_logs",
+        "~/.claude/debug",
+      ],
     },
     // It searches afk's own folder for files to protect, and that is not writable anyway.
     mandatoryDenySearchDepth: 1,
@@ -31,6 +45,9 @@ async function startProxy(config: SandboxRuntimeConfig, tree: string): Promise<v
   process.env[markOf(tree)] = "1";
   try {
     await SandboxManager.initialize(config);
+    const relays = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()];
+    const allowRead = [...(config.filesystem.allowRead ?? []), ...relays.flatMap((path) => path ?? [])];
+    SandboxManager.updateConfig({ ...config, filesystem: { ...config.filesystem, allowRead } });
   } finally {
     delete process.env[markOf(tree)];
     // The library's own handlers would swallow a Ctrl-C.
@@ -40,17 +57,23 @@ async function startProxy(config: SandboxRuntimeConfig, tree: string): Promise<v
 }
 
 /** Gives `run` a shell command that runs `command` confined. The library's state is global, so calls must not overlap. */
-export async function confined<T>(
+export async function confined(
   command: string,
   { policy, online, tree }: { policy: Policy; online: boolean; tree: string },
-  run: (wrapped: string) => Promise<T>,
-): Promise<T> {
-  const config = configOf(policy, online);
+  run: (wrapped: string) => Promise<Ended>,
+): Promise<Ended> {
+  const sockets = online ? [] : policy.sockets();
+  const config = configOf(policy, online, sockets);
+  let ended: Ended;
   try {
     if (!online && policy.hosts.length > 0) await startProxy(config, tree);
     else SandboxManager.updateConfig(config);
-    return await run(await SandboxManager.wrapWithSandbox(command));
+    ended = await run(await SandboxManager.wrapWithSandbox(command));
   } finally {
     await SandboxManager.reset();
   }
+  // bubblewrap does not start the command where a socket that it is to hide has just been closed.
+  const wasTooLate = (path: string) => ended.tail.includes(path) && !existsSync(path);
+  const hasNotStarted = !ended.ok && ended.tail.startsWith("bwrap: ") && sockets.some(wasTooLate);
+  return hasNotStarted ? confined(command, { policy, online, tree }, run) : ended;
 }

@@ -6,8 +6,8 @@ import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Ended, runProgram, type Watch } from "../process/program.ts";
 import { endTree, idOf } from "../process/tree.ts";
 import { removeAll } from "../remove.ts";
-import { confinedEnvironment, proxyEnvironment } from "./environment.ts";
-import { type Places, type Policy, policyOf } from "./policy.ts";
+import { confinedEnvironment, NO_RETRIES, proxyEnvironment } from "./environment.ts";
+import { type Places, type Policy, policyOf, type TempFolders } from "./policy.ts";
 
 export interface Command extends Watch {
   /** Opens the network, for `install`. */
@@ -17,13 +17,9 @@ export interface Command extends Watch {
 }
 
 /** Where the programs of one clone run, one at a time. */
-export interface Sandbox {
+export interface Sandbox extends TempFolders {
   /** Its real path, which also names its process tree. */
   clone: string;
-  /** The commands' temp folder. */
-  temp: string;
-  /** A temp folder that commands cannot write to, for what afk hands to an agent. */
-  own: string;
   /** The whole environment of commands. */
   env: NodeJS.ProcessEnv;
   /** Missing with `sandbox: off`. */
@@ -66,12 +62,14 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
   const clone = realpathSync(places.clone);
   // Not beside the clone, since the path of a socket in it may have only about a hundred bytes.
   const own = realpathSync(mkdtempSync(join(tmpdir(), tempPrefix(clone))));
-  const temp = join(own, "t");
-  mkdirSync(temp);
-  const policy = settings === "off" ? undefined : policyOf({ ...places, clone }, temp, settings);
+  const folders = { own, temp: join(own, "t"), shown: join(own, "s") };
+  const { temp, shown } = folders;
+  for (const folder of [temp, shown]) mkdirSync(folder);
+  const policy = settings === "off" ? undefined : policyOf({ ...places, clone }, folders, settings);
   const inherited =
-    settings === "off" ? process.env : confinedEnvironment(own, realpathSync(places.cache), settings.env);
-  const env = { ...inherited, TMPDIR: temp, CI: "true" };
+    settings === "off" ? process.env : confinedEnvironment(shown, realpathSync(places.cache), settings.env);
+  const always = { ...inherited, TMPDIR: temp, CI: "true" };
+  const env = policy?.hosts.length === 0 ? { ...NO_RETRIES, ...always } : always;
 
   async function run(command: string, { online = false, ...options }: Command = {}): Promise<Ended> {
     const start = (line: string) =>
@@ -80,7 +78,7 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
         argv: ["/bin/sh", "-c", line],
         cwd: clone,
         tree: clone,
-        env: { ...(online && proxyEnvironment()), ...env, ...options.env },
+        env: { ...(online ? { ...proxyEnvironment(), ...always } : env), ...options.env },
       });
     if (!policy) return start(command);
     const { confined } = await import("./runtime.ts");
@@ -89,5 +87,5 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
     return confined(line, { policy, online, tree: clone }, start);
   }
 
-  return { clone, temp, own, env, policy, run, close: () => removeAll(own) };
+  return { ...folders, clone, env, policy, run, close: () => removeAll(own) };
 }

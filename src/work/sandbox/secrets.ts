@@ -1,17 +1,18 @@
 // The files that confined commands cannot read.
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, join } from "node:path";
+import { realPaths, textOf } from "./paths.ts";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
 const IN_HOME = [
   ...words(`
-    .ssh .gnupg .netrc .git-credentials .git-credential-cache .password-store .local/share/keyrings
+    .ssh .gnupg .netrc .git-credentials .git-credential-cache .password-store .local/share/keyrings .1password
     .claude .claude.json .codex .gemini .copilot .cursor .local/share/opencode/auth.json
     .pypirc .cargo/credentials .cargo/credentials.toml .gem/credentials .composer/auth.json
     .local/share/uv/credentials .cache/huggingface/token .pgpass .my.cnf .env
-    .aws .azure .oci .kube .boto .s3cfg .docker .vault-token .terraformrc .terraform.d .pulumi/credentials.json
+    .aws .azure .oci .kube .boto .s3cfg .docker .colima .lima .vault-token .terraformrc .terraform.d .pulumi/credentials.json
     .fly/config.yml .netlify .wrangler .local/share/com.vercel.cli .sentryclirc
     .bash_history .zsh_history .local/share/fish/fish_history
     .mozilla Library/Keychains Library/Cookies
@@ -46,15 +47,6 @@ export const SECRET_NAME =
 
 export const holdsCredential = (text: string): boolean => SECRET_NAME.test(text) || URL_WITH_LOGIN.test(text);
 
-/** Empty for a file that is missing or cannot be read. */
-export function textOf(path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return "";
-  }
-}
-
 /** What a checkout holds that a fresh clone does not. */
 const secretsIn = (checkout: string): string[] =>
   [".git/config", ...readdirSync(checkout).filter((name) => /^\.(env|npmrc|dev\.vars|secrets?)/.test(name))].map(
@@ -75,6 +67,5 @@ export function secretPaths(more: { hidden: string[]; checkout?: string }): stri
     ...(more.checkout && existsSync(more.checkout) ? secretsIn(more.checkout) : []),
     ...more.hidden,
   ];
-  const real = paths.filter((path) => isAbsolute(path) && existsSync(path)).map((path) => realpathSync(path));
-  return [...new Set(real)].filter((path) => !path.startsWith("/dev/"));
+  return realPaths(paths).filter((path) => !path.startsWith("/dev/"));
 }

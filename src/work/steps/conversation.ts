@@ -9,10 +9,15 @@ import { LONGEST_WAIT } from "../bench.ts";
 import { budgetOf } from "../budget.ts";
 import type { Run } from "../context.ts";
 import { Halt, haltIfDiskIsFull } from "../halt.ts";
+import type { Pause } from "../ports.ts";
 import { AFTER_PAUSE } from "../prompts/prompts.ts";
 import { waitUntil } from "../waiting.ts";
 
-const USUAL_PAUSE = 15 * MINUTE;
+/** `length` holds where the agent names no time. */
+const PAUSES = {
+  limit: { length: 15 * MINUTE, why: "the usage limit is reached" },
+  outage: { length: 5 * MINUTE, why: "the model's service is down or out of reach" },
+};
 
 export interface Answered extends Reply {
   result: "done" | "already-done" | "blocked" | "silent" | "failed";
@@ -33,25 +38,20 @@ async function askBudget(run: Run, agent: Agent): Promise<number | undefined> {
   }
 }
 
-async function waitForReset(
-  { request, ports, log, signal }: Run,
-  label: string,
-  { resetsAt = 0, summary }: Reply,
-): Promise<void> {
+/** Neither a usage limit nor an outage is a slice's fault, so both are waited out. */
+async function pause({ request, ports, log, signal }: Run, label: string, kind: Pause["kind"], reply: Reply) {
+  const { resetsAt = 0, summary } = reply;
   const now = ports.clock.now();
-  const until = resetsAt > now ? resetsAt : now + USUAL_PAUSE;
+  const until = resetsAt > now ? resetsAt : now + PAUSES[kind].length;
   const time = inZone(until, request.timezone).toFormat("ccc HH:mm");
-  // An outage of the service is reported as a limit with no end.
-  const what = resetsAt > now ? "the usage limit holds" : "a usage limit or an outage holds";
-  if (request.closes && until >= Date.parse(request.closes))
-    throw new Halt({
-      cause: "window",
-      reason: `The night's window closes before ${time}, and ${what} until then.`,
-      output: summary,
-    });
-  log.step(`${label}: ${what}, so the run waits until ${time}`);
+  const { why } = PAUSES[kind];
+  if (request.closes && until >= Date.parse(request.closes)) {
+    const reason = `The night's window closes before ${time}, when the agent could go on: ${why}.`;
+    throw new Halt({ cause: "window", reason, output: summary });
+  }
+  log.step(`${label}: ${why}, so the run waits until ${time}`);
   log.detail(summary);
-  ports.paused(until);
+  ports.paused({ kind, until });
   await waitUntil(until, ports.clock, signal);
   ports.paused(undefined);
   if (!signal.aborted) log.step(`${label}: the agent goes on`);
@@ -110,8 +110,8 @@ export function conversation(run: Run, { task, label, prompt, afterTurn }: Topic
       if (result === "budget") throw outOfBudget(budget);
       if (result === "signed-out")
         throw new Halt({ cause: "signed-out", reason: "The agent is signed out, or has no credit.", output: summary });
-      if (result !== "limit") return { ...reply, result };
-      await waitForReset(run, label, reply);
+      if (result !== "limit" && result !== "outage") return { ...reply, result };
+      await pause(run, label, result, reply);
     }
   };
 }

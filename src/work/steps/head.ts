@@ -19,6 +19,12 @@ export async function checkHead(run: Run): Promise<Failure | undefined> {
   return failure;
 }
 
+/** The packages of an attempt that was given up must not be there for the next one, so the head is installed anew. */
+export async function forgetPackages(run: Run): Promise<void> {
+  (await run.bench()).reinstall();
+  run.lastCheck = {};
+}
+
 /** Moves the branch in the clone. `hasPassed` says that the check has passed on the commit's very files. */
 export async function advance(run: Run, commit: string, hasPassed: boolean): Promise<void> {
   await resetTo(run.clone, commit);

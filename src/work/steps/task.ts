@@ -7,6 +7,7 @@ import type { Slice } from "../../model/prd.ts";
 import { type Changes, takeChanges, writePatch } from "../clone/changes.ts";
 import { commitTree, type Message, treeOf } from "../clone/commits.ts";
 import { type Merge, unresolved } from "../clone/merge.ts";
+import { packagesDiffer } from "../clone/packages.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 import { Halt } from "../halt.ts";
@@ -14,7 +15,7 @@ import { labelOf, type TaskResult } from "../progress.ts";
 import { repairPrompt } from "../prompts/prompts.ts";
 import { listed } from "../words.ts";
 import { type Answered, conversation } from "./conversation.ts";
-import { advance } from "./head.ts";
+import { advance, forgetPackages } from "./head.ts";
 import { closeInTracker, trackerPaths } from "./tracker-files.ts";
 
 const REPAIRS = 2;
@@ -85,17 +86,27 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
   const undone = new Set<string>();
   let changes: Changes = { tree: from, refused: [], undone: [], removed: [] };
 
-  const ask = conversation(run, {
-    task: slice?.id ?? step,
-    label,
-    prompt: task.prompt,
-    async afterTurn() {
-      changes = await takeChanges(clone, from, isTrackers);
-      for (const path of changes.undone) undone.add(path);
-      if (changes.undone.length > 0) log.step(`${label}: took back its edits to ${listed(changes.undone)}`);
-      if (changes.removed.length > 0) log.step(`${label}: removed what git ignores: ${listed(changes.removed)}`);
-    },
-  });
+  let hasTouchedPackages = false;
+  const say = (line: string) => log.step(`${label}: ${line}`);
+
+  async function takeIn(): Promise<void> {
+    changes = await takeChanges(clone, from, isTrackers);
+    hasTouchedPackages ||=
+      run.request.settings.install !== undefined && (await packagesDiffer(clone, from, changes.tree));
+    for (const path of changes.undone) undone.add(path);
+    if (changes.undone.length > 0) say(`took back its edits to ${listed(changes.undone)}`);
+    if (changes.removed.length > 0) say(`removed what git ignores: ${listed(changes.removed)}`);
+  }
+
+  /** The commit must install in a fresh clone. What the install writes, such as a lock file, is part of the work. */
+  async function installChanged(reply: Answered): Promise<Fault | undefined> {
+    if (!hasTouchedPackages) return undefined;
+    const failure = await (await run.bench()).installChanged(say);
+    await takeIn();
+    return failure ?? faultIn(run, task, reply, changes, from);
+  }
+
+  const ask = conversation(run, { task: slice?.id ?? step, label, prompt: task.prompt, afterTurn: takeIn });
   const share = (text: string) => cutToBytes(run.forOthers(text), SUMMARY_BYTES);
 
   /** Keeps the attempt as a patch, and returns the file's name. */
@@ -104,6 +115,7 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
     if (patch) await writePatch(clone, from, changes.tree, join(run.ports.folder, patch));
     if (patch) log.step(`${label}: its attempt is kept in ${join(run.ports.folder, patch)}`);
     await resetTo(clone, run.head);
+    if (hasTouchedPackages) await forgetPackages(run);
     return patch;
   }
 
@@ -118,14 +130,14 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       crashed &&= reply.result === "failed";
       if (reply.result === "blocked")
         return { verdict: "blocked", summary: summary || "It gave no question.", patch: await giveUp() };
-      fault = await faultIn(run, task, reply, changes, from);
+      fault = (await faultIn(run, task, reply, changes, from)) ?? (await installChanged(reply));
       if (fault) {
         log.step(`${label}: ${fault.summary}`);
         continue;
       }
       // The slice is closed first, so that the check sees the very files of the commit.
       const tree = slice ? await closeInTracker(run, slice, changes.tree) : changes.tree;
-      fault = await (await run.bench()).check((line) => log.step(`${label}: ${line}`));
+      fault = await (await run.bench()).check(say);
       if (!fault || task.mayStayRed) {
         const verdict = reply.result === "already-done" ? reply.result : "done";
         const words = verdict === "already-done" ? `The agent found it done already. ${summary}`.trim() : summary;

@@ -95,8 +95,21 @@ describe("a booking", () => {
 test.each([
   [{}, "dead", /afk work is not running/],
   [{ state: "started", holder: thisProcess() }, "running", /^$/],
-  [{ state: "started", holder: thisProcess(), pausedUntil: at("02:30") }, "paused", /until 21:30 for the usage limit/],
-  [{ state: "started", holder: "1-gone", pausedUntil: at("02:30") }, "dead", /`afk work` or `afk apply` goes on/],
+  [
+    { state: "started", holder: thisProcess(), pause: { kind: "limit", until: at("02:30") } },
+    "paused",
+    /until 21:30 for the usage limit/,
+  ],
+  [
+    { state: "started", holder: thisProcess(), pause: { kind: "outage", until: at("02:30") } },
+    "paused",
+    /service is down.*again at 21:30/,
+  ],
+  [
+    { state: "started", holder: "1-gone", pause: { kind: "limit", until: at("02:30") } },
+    "dead",
+    /`afk work` or `afk apply` goes on/,
+  ],
   [{ state: "missed", summary: "001 was missed: the machine slept" }, "ended", /the machine slept\.$/],
   [{ state: "ended", summary: "001 halted", kept: "/runs/1" }, "ended", /kept in \/runs\/1/],
 ])("a booking that is %j is reported as %s", async (fields, state, reason) => {

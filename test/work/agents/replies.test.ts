@@ -41,7 +41,7 @@ test.each([
   ],
   ["extra usage", [spoke(), extra], { result: "limit", resetsAt: 1800000000000, session: { id: "s" } }],
   ["extra usage in its last step", [spoke(), extra, done], { result: "limit" }],
-  ["an overloaded service", [spoke("server_error"), error], { result: "limit", resetsAt: undefined }],
+  ["an overloaded service", [spoke("server_error"), error], { result: "outage" }],
   ["junk", [null, 5, { type: "assistant", message: { content: [null] } }], { result: "failed" }],
 ])("claude reports %s", async (_, events, reply) => {
   expect(await claudeSays(events)).toMatchObject(reply);

@@ -5,7 +5,7 @@ function contextWith(text, work) {
   const slices = ["01", "02"].map((id) => ({ id, title: "A part", where: `${id}.md`, open: true, text }));
   const prd = { id: "001", title: "Gift cards", where: "PRD.md", text, slices };
   const context = {
-    request: { settings: { check: "npm test" } },
+    request: { settings: { check: "npm test", sandbox: { hosts: [] } } },
     progress: { work: { prd, answers: [], reviews: [], ...work } },
   };
   return { context, slices };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { requireSandbox } from "../../../src/work/sandbox/probe.ts";
 import { hasSandbox } from "./available.mjs";
-import { readSecrets, sandboxWorld } from "./world.mjs";
+import { listenAt, readSecrets, SOCKET_SCRIPT, sandboxWorld, writeFiles } from "./world.mjs";
 
 const NOTHING = { env: [], hosts: [], write: [] };
 const onLinux = process.platform === "linux";
@@ -79,13 +79,32 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
     expect(process.listenerCount("SIGINT")).toBe(handlers);
   });
 
-  test("cannot use a unix socket, even in install", async () => {
-    const { sandbox, root } = await sandboxWorld();
-    const listener = createServer();
-    await new Promise((resolve) => listener.listen(join(root, "s"), resolve));
-    onTestFinished(() => listener.close());
-    const { tail } = await sandbox.run(node(`net.connect("${root}/s", process.exit)`), { online: true });
-    expect(tail).toContain("EPERM");
+  test("has unix sockets of its own, and none of the user's", async () => {
+    const { sandbox, clone, home, tmp } = await sandboxWorld();
+    writeFiles(clone, { "sockets.js": SOCKET_SCRIPT });
+    const theirs = await Promise.all([join(home, "agent"), join(tmp, "agent")].map(listenAt));
+    const { tail } = await sandbox.run(`'${process.execPath}' sockets.js '${theirs.join("' '")}'`);
+    expect(tail).toMatch(/^own-socket\nE[A-Z]+\nE[A-Z]+$/);
+    const installing = await sandbox.run(node(`net.connect("${theirs[0]}", process.exit)`), { online: true });
+    expect(installing.tail).toContain("EPERM");
+  });
+
+  test.runIf(onLinux)("has a /tmp of its own, so a socket that is opened there later is not in it", async () => {
+    const { sandbox, clone, tmp } = await sandboxWorld();
+    writeFiles(clone, { "sockets.js": SOCKET_SCRIPT });
+    const wait = "touch begun; until [ -f go ]; do sleep 0.05; done";
+    const ended = sandbox.run(`touch ${tmp}/made && ${wait}; '${process.execPath}' sockets.js ${tmp}/late`);
+    await vi.waitUntil(() => existsSync(join(clone, "begun")), 60_000);
+    await listenAt(join(tmp, "late"));
+    writeFiles(clone, { go: "" });
+    expect([(await ended).tail, existsSync(join(tmp, "made"))]).toEqual(["own-socket\nENOENT", false]);
+  });
+
+  test("reaches a socket that `write` names", async () => {
+    const { open, clone, tmp } = await sandboxWorld();
+    writeFiles(clone, { "sockets.js": SOCKET_SCRIPT });
+    const sandbox = await open({ write: [await listenAt(join(tmp, "database"))] });
+    expect((await sandbox.run(`'${process.execPath}' sockets.js ${tmp}/database`)).tail).toContain("hush-socket");
   });
 
   test("keeps its input and its exit code", async () => {

@@ -66,6 +66,15 @@ test.each([
   expect(result).toMatchObject({ outcome: "halt-3a", cause, closed: ["01"], needsInfo: [], left: ["02", "03"] });
 });
 
+test("an outage of the service is waited out under its own name, and costs no try", async () => {
+  scripted([{ result: "outage" }, { result: "outage" }, { result: "outage" }]);
+  const pauses = [];
+  const run = await stage().run({ ports: { paused: (pause) => pause && pauses.push(pause.kind) } });
+  expect([run.complete, pauses]).toEqual([true, ["outage", "outage", "outage"]]);
+  expect(run.log()).toMatch(/service is down or out of reach/);
+  expect(run.log()).not.toMatch(/usage limit/);
+});
+
 test("a login has no budget, and a silent agent has used up one try", async () => {
   const replies = [{ result: "silent", summary: "It was silent.", usage: { dollars: 99 } }];
   const turns = scripted(replies, async () => ({ pays: "login" }));

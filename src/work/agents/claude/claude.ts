@@ -13,8 +13,8 @@ const ARGUMENTS = [
   ...["--restricted", "--strict-mcp-config", "--disable-slash-commands", `--append-system-prompt=${READ_THE_GUIDES}`],
 ];
 
-/** Said in every turn. The advice in the first is for settings that afk makes. */
-const NOISE = /^(⚠ Sandboxed commands can.t read| +Structured output provided|$)/;
+/** Said in every turn. The warnings are about settings that afk makes. */
+const NOISE = /^(⚠ (Sandboxed commands can.t read|sandbox\.credentials mask)| +Structured output provided|$)/;
 
 const path = (): string =>
   executable(process.env.AFK_CLAUDE_PATH || "claude", "Install it from https://claude.com/claude-code.");
@@ -56,11 +56,12 @@ async function turn(request: Turn): Promise<Reply> {
 
   const either = AbortSignal.any(signal ? [signal, overage.signal] : [overage.signal]);
   const log = (line: string) => NOISE.test(line) || request.log(line);
-  const ended = await converse({ ...request, signal: either, log }, { argv, env, read: events.read });
+  // It tells what a turn has cost only at the end, which it also does when it is interrupted.
+  const ended = await converse({ ...request, signal: either, log }, { argv, env, read: events.read, windsDown: true });
   const said =
     overage.signal.aborted && !signal?.aborted
       ? { ...verdict("limit", "Paid extra usage began."), resetsAt: events.resetsAt() }
-      : (events.ending() ?? stopped(ended) ?? noVerdict(ended));
+      : (events.ending(ended.how !== "exited") ?? stopped(ended) ?? noVerdict(ended));
   const [id, total] = [events.session(), events.total()];
   return { ...said, session: id ? { ...session, ...total, id } : undefined, usage: usageSince(session, total) };
 }

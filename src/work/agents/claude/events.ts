@@ -6,9 +6,8 @@ import { verdict, verdictIn } from "../verdict.ts";
 
 const FAILURES = new Map<string | undefined, Result>([
   ["rate_limit", "limit"],
-  // An outage is no slice's fault, so it is waited out like a limit.
-  ["server_error", "limit"],
-  ["overloaded", "limit"],
+  ["server_error", "outage"],
+  ["overloaded", "outage"],
   ["authentication_failed", "signed-out"],
   ["billing_error", "signed-out"],
 ]);
@@ -58,8 +57,10 @@ export function claudeEvents(onOverage: () => void) {
     return reached && seconds ? seconds * 1000 : undefined;
   }
 
-  function ending(): Verdict | undefined {
+  function ending(wasEnded: boolean): Verdict | undefined {
     if (textAt(last, "subtype") === "error_max_budget_usd") return verdict("budget", "The budget is spent.");
+    // This is how it ends when it is interrupted.
+    if (wasEnded && textAt(last, "subtype") === "error_during_execution") return undefined;
     // A model may write its verdict as its last message instead of calling the tool.
     if (at(last, "is_error") !== true)
       return verdictIn(at(last, "structured_output") ?? parseJson(textAt(last, "result") ?? ""));

@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { at, parseJson } from "../../../core/json.ts";
 import { shellWord } from "../../../core/text.ts";
+import { isWithin, textOf } from "../../sandbox/paths.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
-import { textOf } from "../../sandbox/secrets.ts";
 import { changedIn } from "../installed.ts";
 
 /** Of the user's settings, those that choose the account and the model. The rest could widen the sandbox. */
@@ -31,17 +31,17 @@ export function turnEnvironment(sandbox: Sandbox): NodeJS.ProcessEnv {
   const lines = changedIn(sandbox.env, own).map(([name, value]) => `export ${name}=${shellWord(value)}\n`);
   writeFileSync(file, lines.join(""));
   const { PATH, SHLVL } = sandbox.env;
-  return { ...own, PATH, SHLVL, CLAUDE_ENV_FILE: file, CLAUDE_CODE_TMPDIR: sandbox.own };
+  // Its commands reach the listed hosts through a socket that it opens in TMPDIR.
+  return { ...own, PATH, SHLVL, TMPDIR: sandbox.shown, CLAUDE_ENV_FILE: file, CLAUDE_CODE_TMPDIR: sandbox.own };
 }
-
-const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
 function confinement({ policy, env }: Sandbox, own: NodeJS.ProcessEnv) {
   if (!policy) return { permissions: { allow: ["Bash"] }, sandbox: { enabled: false } };
+  const hidden = policy.hidden.filter((path) => !policy.masked.includes(path));
   const rules = (tool: string, paths: string[]) =>
     paths.flatMap((path) => [`${tool}(/${path})`, `${tool}(/${path}/**)`]);
   // A deny rule has no exceptions, so the folder that holds the clone gets none. File tools stay in the clone anyway.
-  const apart = policy.hidden.filter((folder) => !policy.writable.some((path) => isWithin(path, folder)));
+  const apart = hidden.filter((folder) => !policy.writable.some((path) => isWithin(path, folder)));
   const withheld = Object.keys(own).filter(
     (name) => !(name in env) && /^[a-z_]\w*$/i.test(name) && !SET_BY_CLAUDE.test(name),
   );
@@ -54,11 +54,19 @@ function confinement({ policy, env }: Sandbox, own: NodeJS.ProcessEnv) {
       filesystem: {
         allowWrite: policy.writable,
         denyWrite: policy.readOnly,
-        allowRead: policy.writable,
-        denyRead: policy.hidden,
+        allowRead: policy.readable,
+        denyRead: [...hidden, ...policy.sockets()],
       },
-      network: { allowedDomains: policy.hosts, allowLocalBinding: true },
-      credentials: { envVars: withheld.map((name) => ({ name, mode: "deny" })) },
+      network: {
+        allowedDomains: policy.hosts,
+        allowLocalBinding: true,
+        allowUnixSockets: policy.writable,
+        allowAllUnixSockets: process.platform === "linux",
+      },
+      credentials: {
+        envVars: withheld.map((name) => ({ name, mode: "deny" })),
+        files: policy.masked.map((path) => ({ path, mode: "mask", injectHosts: [] })),
+      },
     },
   };
 }

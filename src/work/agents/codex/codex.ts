@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../../../core/diagnostics.ts";
 import { listAt, parseJson, textAt } from "../../../core/json.ts";
-import { textOf } from "../../sandbox/secrets.ts";
+import { textOf } from "../../sandbox/paths.ts";
 import type { Account, Agent, Reply, Turn } from "../agent.ts";
 import { ask, converse, executable } from "../installed.ts";
 import { noVerdict, stopped, usageSince, VERDICT_SCHEMA } from "../verdict.ts";

@@ -7,7 +7,6 @@ import { excerpt } from "../installed.ts";
 import { verdict, verdictIn } from "../verdict.ts";
 
 const LIMIT = /usage limit|rate limit|\b429\b/i;
-/** No slice's fault, so it is waited out like a limit. */
 const OUTAGE = /status:? 5\d\d|high demand|at capacity|stream disconnected|error sending request/i;
 const SIGNED_OUT = /\b40[12]\b|unauthorized|(sign|log) in again|quota exceeded|out of credits|missing environment var/i;
 
@@ -22,9 +21,8 @@ export function resetIn(message: string): number | undefined {
 
 function failed(message: string): Verdict {
   if (SIGNED_OUT.test(message)) return verdict("signed-out", message);
-  return LIMIT.test(message) || OUTAGE.test(message)
-    ? { ...verdict("limit", message), resetsAt: resetIn(message) }
-    : verdict("failed", message);
+  if (LIMIT.test(message)) return { ...verdict("limit", message), resetsAt: resetIn(message) };
+  return verdict(OUTAGE.test(message) ? "outage" : "failed", message);
 }
 
 function describe(item: unknown): string | undefined {

@@ -2,6 +2,8 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { markOf } from "../../process/tree.ts";
+import { isWithin } from "../../sandbox/paths.ts";
+import type { Policy } from "../../sandbox/policy.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { changedIn, READ_THE_GUIDES } from "../installed.ts";
 
@@ -28,6 +30,16 @@ function sparingCodex(hidden: string): string[] {
   return readdirSync(hidden).flatMap((name) => (name === "packages" || name === "tmp" ? [] : join(hidden, name)));
 }
 
+/** codex starts no command at all where it is told to hide something that is out of sight already. */
+function outermostHidden({ hidden, sockets, writable }: Policy): string[] {
+  const all = [...new Set([...hidden, ...sockets()])];
+  const hides = (folder: string, path: string) =>
+    folder !== path &&
+    isWithin(path, folder) &&
+    !writable.some((open) => isWithin(path, open) && isWithin(open, folder));
+  return all.filter((path) => !all.some((folder) => hides(folder, path)));
+}
+
 function confinement({ policy }: Sandbox) {
   if (!policy) return { default_permissions: ":danger-full-access" };
   return {
@@ -35,7 +47,8 @@ function confinement({ policy }: Sandbox) {
     "permissions.afk": {
       filesystem: {
         ":root": "read",
-        ...each(policy.hidden.flatMap(sparingCodex), "none"),
+        ...each(outermostHidden(policy).flatMap(sparingCodex), "none"),
+        ...each(policy.readable, "read"),
         ...each(policy.writable, "write"),
         ...each(policy.readOnly, "read"),
       },
@@ -47,6 +60,7 @@ function confinement({ policy }: Sandbox) {
           "allow",
         ),
         allow_local_binding: process.platform === "darwin",
+        dangerously_allow_all_unix_sockets: process.platform === "linux",
       },
     },
     allow_login_shell: false,

@@ -1,0 +1,45 @@
+// Test tools talk over unix sockets of their own, but one of the machine's, such as an ssh-agent's or Docker's, leads
+// out of the sandbox. Linux can only allow all sockets or none, so there the machine's are hidden like secrets.
+import { realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute } from "node:path";
+import { isWithin, realPaths, textOf } from "./paths.ts";
+
+/** Hidden whole, so that a socket which is opened while a command runs is out of reach too. */
+const SOCKET_FOLDERS = ["/run", "/run/user", "/tmp", "/var/tmp", "/mnt/wsl", "/mnt/wslg"];
+
+/** A relative folder would let a file of the clone stand in for a program that runs outside the sandbox. */
+export const searchPath = (): string[] =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter(isAbsolute)
+    // fnm puts a link there, to the Node.js that is in use.
+    .flatMap((folder) => (isWithin(folder, "/run/user") ? realPaths([folder]) : folder));
+
+function isSocket(path: string): boolean {
+  try {
+    return statSync(path).isSocket();
+  } catch {
+    return false;
+  }
+}
+
+/** Those that a program has open, and those of another machine that are mounted here, as in a dev container. */
+function knownSockets(): string[] {
+  const { SSH_AUTH_SOCK = "", DOCKER_HOST = "" } = process.env;
+  const open = textOf("/proc/net/unix").match(/(?<=\d )\/.*/g) ?? [];
+  // Only a mount of a part of a file system can be a single file. Looking at a whole one could wait for its server.
+  const mounted = [...textOf("/proc/self/mountinfo").matchAll(/^\S+ \S+ \S+ \/\S+ (\S+)/gm)].map(
+    ([, path = ""]) => path,
+  );
+  const paths = new Set([...open, ...mounted, SSH_AUTH_SOCK, DOCKER_HOST.replace("unix://", "")]);
+  return realPaths([...paths].filter(isSocket));
+}
+
+/** What to hide at this moment. A folder stays in sight where the user's home or programs are in it. */
+export function machineSockets(): string[] {
+  if (process.platform !== "linux") return [];
+  const needed = [...realPaths([homedir()]), realpathSync(process.execPath), ...searchPath()];
+  const folders = realPaths(SOCKET_FOLDERS).filter((folder) => !needed.some((path) => isWithin(path, folder)));
+  return [...folders, ...knownSockets()];
+}
