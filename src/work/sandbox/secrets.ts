@@ -45,7 +45,9 @@ export const URL_WITH_LOGIN = /https?:\/\/[^/\s]+@|:\/\/[^/\s:]*:[^/\s]+@/i;
 export const SECRET_NAME =
   /token|secret|passw|credential(?!\W)|api_?key|access_?key|_auth|authident|extraheader|private key/i;
 
-export const holdsCredential = (text: string): boolean => SECRET_NAME.test(text) || URL_WITH_LOGIN.test(text);
+/** `cargo:token` only names a way to sign in, and cargo does not start where its settings are hidden. */
+export const holdsCredential = (text: string): boolean =>
+  SECRET_NAME.test(text.replaceAll("cargo:token", "")) || URL_WITH_LOGIN.test(text);
 
 /** What a checkout holds that a fresh clone does not. */
 const secretsIn = (checkout: string): string[] =>

@@ -45,6 +45,12 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
     expect(await sandbox.run("cat ~/.npmrc")).toMatchObject({ ok: true, tail: expect.not.stringContaining("hush") });
   });
 
+  test("can read settings that hold no credential", async () => {
+    const config = 'registry.global-credential-providers = ["cargo:token"]';
+    const { sandbox } = await sandboxWorld({}, { files: { ".cargo/config.toml": config } });
+    expect((await sandbox.run("cat ~/.cargo/config.toml")).tail).toBe(config);
+  });
+
   test("gets the variables and folders that are named", async () => {
     const { sandbox, home } = await sandboxWorld({ env: ["SHOP_DB"], write: ["~/.codex", "~/new"] });
     const { tail } = await sandbox.run("echo $SHOP_DB $GH_TOKEN; cat ~/.codex/notes; echo yes > ~/new/file");
