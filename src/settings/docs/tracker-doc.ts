@@ -30,7 +30,14 @@ export function readTrackerDoc(text: string | undefined): { tracker?: TrackerKin
   if (text === undefined) {
     const detail = `Neither afk.yaml nor ${TRACKER_DOC} says whether its tracker is markdown files or GitHub issues.`;
     return {
-      problems: [{ summary: "This repo is not set up for afk", detail, fix: "Set it up:", command: "afk setup" }],
+      problems: [
+        {
+          summary: "This repo is not set up for afk",
+          detail,
+          fix: "Merge the branch that has its setup, or set it up:",
+          command: "afk setup",
+        },
+      ],
     };
   }
   const { answer, source } = readChoice(TRACKER_DOC, text, TRACKERS);
