@@ -88,7 +88,7 @@ export async function run(options: InitOptions): Promise<number> {
   const choice = choose({ named: options.prds, all: options.all, overflow }, queue.prds, bookings, existing, now);
   const { header, notes } = aroundBookings(wanted, [...bookings.values()], flags.window !== undefined);
   const staying = choice.selected
-    .filter(({ id, slot }) => slot !== undefined || overflow.includes(id))
+    .filter(({ id, slot }) => slot !== undefined || overflow.includes(id) || choice.carried.includes(id))
     .map(({ id }) => queue.prds.find((prd) => prd.id === id) ?? { id });
   const wishes = keptWishes(staying, [own?.selection, applied?.selection]);
   writeSelection(repo, { header, defaults, choice, wishes });
