@@ -3,7 +3,7 @@ import { shellWord } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import type { Forecast } from "../../model/forecast.ts";
 import type { Work } from "../../model/job.ts";
-import { canStart, isClaim, isUnread, type Prd } from "../../model/prd.ts";
+import { canStart, isClaim, isOwnSlice, isUnread, type Prd } from "../../model/prd.ts";
 import type { Pull } from "../../model/pull.ts";
 import type { Worker } from "../../model/worker.ts";
 import type { Existing } from "../existing.ts";
@@ -20,8 +20,18 @@ export interface Facts {
 }
 
 function finishedReason({ role, state }: Prd): Reason {
-  const message = role === "closed" ? `It is finished: its state is ${state}` : "It is finished: no slice is open";
-  return { code: "finished", message, fix: "Close or archive it. For more work on it, add a slice" };
+  const code = "finished";
+  if (role === "closed")
+    return {
+      code,
+      message: `It is finished: its state is ${state}`,
+      fix: "For more work on it, reopen it and add a slice",
+    };
+  return {
+    code,
+    message: "It is finished: no slice is open",
+    fix: "Close or archive it. For more work on it, add a slice",
+  };
 }
 
 function layoutReason({ widerLayout }: Prd, worker: Worker): Reason | undefined {
@@ -30,7 +40,9 @@ function layoutReason({ widerLayout }: Prd, worker: Worker): Reason | undefined 
   return { code: "wrong-layout", message: `/afk-worker cannot take it: ${widerLayout}`, fix };
 }
 
-function stateReason(prd: Prd, worker: Worker): Reason | undefined {
+function stateReason({ prd, halts }: Progress, worker: Worker): Reason | undefined {
+  // The state of a PRD that is its own slice is that slice's, and an answer puts it back.
+  if (prd.role === "needs-info" && isOwnSlice(prd) && halts.some(({ answer }) => !answer)) return undefined;
   if (!prd.hold && (isClaim(prd.role) || canStart(prd, worker))) return undefined;
   return {
     code: "not-tracking",
@@ -50,7 +62,11 @@ function idleReason({ progress: { prd, halts, trail }, work, forecast }: Facts, 
     const message = `It waits for an answer${ids.length > 0 ? ` on slice ${ids.join(", ")}` : ""}`;
     return { code, message, fix: `Answer it: afk answer ${shellWord(prd.id)}` };
   }
-  if (work?.pull || trail.carrier) return undefined;
+  if (work?.pull || trail.carrier || (prd.hold && isOwnSlice(prd))) return undefined;
+  if (prd.slices.length === 0) {
+    const fix = `Add a slice${worker.own ? ", or set the PRD itself to ready-for-agent to run it as one job" : ""}`;
+    return { code, message: "It has no slice", fix };
+  }
   const [warning] = isTaken() ? forecast.warnings : [];
   if (warning) return { code, message: warning.message, fix: warning.fix };
   const fix = "Mark a slice as AFK and set it to ready-for-agent, or to your label for that";
@@ -88,7 +104,7 @@ export function reasonsAgainst(facts: Facts, existing: Existing, worker: Worker)
   if (progress.finished) return [finishedReason(prd)];
   return [
     layoutReason(prd, worker),
-    stateReason(prd, worker),
+    stateReason(progress, worker),
     idleReason(facts, worker),
     blocked,
     claim.kind === "held" ? claim.reason : undefined,

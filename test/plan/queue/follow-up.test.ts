@@ -191,6 +191,24 @@ test("a question about the whole PRD holds its slices, and its answer outlasts a
   expect([evening.offer("1"), evening.work("1").answers]).toEqual(["build", entry.answers]);
 });
 
+test("a merged slice stays finished when its parent issue is closed without it", () => {
+  const evening = new OwnEvening("2");
+  evening.existing.claims = "shared";
+  Object.assign(evening.prd("2").slices[0], { id: "2", where: evening.prd("2").where });
+  evening.ran("1", { closed: ["2"] });
+  evening.pull("1", { state: "merged" });
+  expect(evening.offer("2")).toBe("finished");
+});
+
+test("a single issue that asks, or is on hold, gets that one reason", () => {
+  const evening = new OwnEvening("1");
+  const prd = Object.assign(evening.prd("1"), { role: "needs-info", state: "needs-info", hold: "needs-info" });
+  Object.assign(prd.slices[0], { id: "1", where: prd.where, ready: false });
+  expect(evening.offer("1")).toBe("not-tracking");
+  evening.ran("1", { outcome: "halt-3d", needsInfo: ["1"] });
+  expect(evening.queued("1").reasons).toMatchObject([{ message: "It waits for an answer" }]);
+});
+
 test("a slice that mirrors an issue is known in somebody's PR", () => {
   const evening = new OwnEvening("1");
   evening.prd("1").slices[0].issue = 41;
