@@ -51,7 +51,9 @@ export function carriedOver(existing: Existing, now: number): string[] {
 
   function isUnfinished(run: Entry): boolean {
     const isRebuild = !workerStarted(run) && (run.assignment?.todo.length ?? 0) === 0;
-    if (run.dismissed || (trailOf(run.id).turnedDown && !isRebuild)) return false;
+    // A dead worker's PRD is released to free it, and not to give it up.
+    const isGivenUp = run.dismissed && run.phase !== "working";
+    if (isGivenUp || (trailOf(run.id).turnedDown && !isRebuild)) return false;
     return run.mine && isRecent(run) && (!workerStarted(run) || wasCutShort(run));
   }
 

@@ -1,7 +1,8 @@
 // What the account's usage means for a night. At a limit the service rejects a run, unless extra usage is on.
 import { at, textAt } from "../../core/json.ts";
 import { count } from "../../core/text.ts";
-import { iso, parseInstant } from "../../core/time.ts";
+import { parseInstant } from "../../core/time.ts";
+import { inZone, machineZone } from "../../core/zone.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 
 const WINDOWS = { five_hour: "five-hour", seven_day: "weekly" };
@@ -23,7 +24,8 @@ function warningFor(name: string, window: unknown, paid: boolean, slots: number[
     : `has used ${Math.floor(used)}% of its ${name} usage limit`;
   const runs = `${count(hit.length, "run")} ${reached ? "would" : "may"}`;
   const effect = paid ? "be billed as paid extra usage" : reached ? "be rejected" : "be cut off";
-  const reset = resets === undefined ? "" : `It resets at ${iso(resets)}. `;
+  const reset =
+    resets === undefined ? "" : `It resets on ${inZone(resets, machineZone()).toFormat("ccc d LLL 'at' HH:mm")}. `;
   return [
     {
       summary: `The Claude account ${state}`,

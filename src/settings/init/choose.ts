@@ -33,39 +33,48 @@ interface Wishes {
 
 /** The list of a selection file, as it grows. */
 class Shortlist {
-  readonly ids: Set<string>;
+  readonly ids = new Set<string>();
   readonly notes = new Set<string>();
+  readonly #queue: Map<string, QueuedPrd>;
   readonly #free: Map<string, QueuedPrd>;
 
-  constructor(first: string[], free: Map<string, QueuedPrd>) {
-    this.ids = new Set(first);
+  /** `free` is the part of the queue that can be given a slot. */
+  constructor(queue: Map<string, QueuedPrd>, free: Map<string, QueuedPrd>) {
+    this.#queue = queue;
     this.#free = free;
   }
 
-  /** The PRD, after those that it builds on and that have yet to run. */
-  #stackOf(prd: QueuedPrd): QueuedPrd[] {
-    const base = this.#free.get(prd.after[0] ?? "");
-    return base && buildsSlices(base.todo) && !this.ids.has(base.id) ? [...this.#stackOf(base), prd] : [prd];
+  /** The PRDs that have to run before this one and are not on the list yet, the lowest first. */
+  #basesOf(id: string): QueuedPrd[] {
+    const base = this.#free.get(this.#queue.get(id)?.after[0] ?? "");
+    return base && buildsSlices(base.todo) && !this.ids.has(base.id) ? [...this.#basesOf(base.id), base] : [];
   }
 
-  #whyNot(stack: QueuedPrd[], objection: Objection): string | undefined {
-    const refused = stack.find(objection);
-    if (!refused) return undefined;
-    return refused === stack.at(-1) ? objection(refused) : `It builds on ${refused.id}, which is left out`;
+  /** Adds it, after what it builds on. */
+  put(id: string): void {
+    for (const base of this.#basesOf(id)) {
+      this.ids.add(base.id);
+      this.notes.add(`${base.id} comes before ${id}, which builds on it.`);
+    }
+    this.ids.add(id);
   }
 
-  /** Adds each with what it builds on, unless there is an objection to any of that. Returns those that it added. */
-  add(wanted: Iterable<string>, objection: Objection, who = "afk"): string[] {
-    const before = this.ids.size;
+  /** Puts each that is free, unless there is an objection to it or to what it builds on. Returns those that it put. */
+  offer(wanted: Iterable<string>, objection: Objection, who = "afk"): string[] {
+    const accepted: string[] = [];
     for (const id of wanted) {
       const prd = this.#free.get(id);
       if (!prd || this.ids.has(id)) continue;
-      const stack = this.#stackOf(prd);
-      const why = this.#whyNot(stack, objection);
-      if (why) this.notes.add(`${who} left out ${id}: ${why}`);
-      else for (const each of stack) this.ids.add(each.id);
+      const base = this.#basesOf(id).find(objection);
+      const why = base ? `It builds on ${base.id}, which is left out` : objection(prd);
+      if (why) {
+        this.notes.add(`${who} left out ${id}: ${why}`);
+        continue;
+      }
+      this.put(id);
+      accepted.push(id);
     }
-    return [...this.ids].slice(before);
+    return accepted;
   }
 }
 
@@ -78,7 +87,10 @@ function candidateOf(id: string, queued: QueuedPrd | undefined, booking: Booking
   return { ...(queued ?? unlisted), slot: booking?.slot };
 }
 
-/** The user's bookings come first and in slot order, so that applying the new file leaves them as they are. */
+/**
+ * The user's bookings come first and in slot order, so that applying the new file leaves them as they are. Only a PRD
+ * that one of them builds on goes before it.
+ */
 export function choose(
   wishes: Wishes,
   prds: QueuedPrd[],
@@ -94,15 +106,17 @@ export function choose(
   const booked = inSlotOrder([...slotted.values()].filter(({ entry }) => entry.mine && !entry.reconciled));
   // A PRD that has had a slot in this night does not get another.
   const free = new Map([...queue].filter(([id, { queueable }]) => queueable && !slotted.has(id)));
-  const list = new Shortlist([...booked, ...named.ids.filter((id) => !free.has(id))], free);
+  const list = new Shortlist(queue, free);
   const wasted = wastesSlot(existing);
 
-  list.add(named.ids, wouldIdle);
-  const carried = list.add(carriedOver(existing, now), wasted);
+  for (const id of [...booked, ...named.ids.filter((each) => !free.has(each))]) list.put(id);
+  list.offer(named.ids, wouldIdle);
+  const unfinished = carriedOver(existing, now);
+  const carried = list.offer(unfinished, wasted);
   if (carried.length > 0) list.notes.add(`Carried over, as missed, cut short or answered: ${carried.join(", ")}.`);
-  const overflow = list.add(wishes.overflow, wasted);
+  const overflow = list.offer(wishes.overflow, wasted);
   if (overflow.length > 0) list.notes.add(`Carried over from the last overflow: ${overflow.join(", ")}.`);
-  if (wishes.all) list.add(free.keys(), wasted, "--all");
+  if (wishes.all) list.offer(free.keys(), wasted, "--all");
   if (list.ids.size > MAX_PRDS)
     list.notes.add(`Only the first ${count(MAX_PRDS, "PRD")} are selected: a file lists no more.`);
 
@@ -110,7 +124,7 @@ export function choose(
   return {
     selected: [...selected].map((id) => candidateOf(id, queue.get(id), slotted.get(id))),
     offered: [...free.values()].filter(({ id }) => !selected.has(id)),
-    carried,
+    carried: unfinished.filter((id) => selected.has(id)),
     notes: [...list.notes],
   };
 }

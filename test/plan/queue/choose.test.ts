@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { bookingsOf } from "../../../src/plan/bookings.ts";
 import { choose } from "../../../src/settings/init/choose.ts";
 import { OwnEvening } from "./own.mjs";
 
@@ -85,6 +86,30 @@ test("a teammate's missed run and a cancelled booking are not carried over", () 
 test("a stack is put in order, with the base that it needs", () => {
   const evening = new OwnEvening("123").block("1", "2").block("2", "3");
   expect([chosen(evening, { named: ["1"] }).selected, chosen(evening, { all: true }).selected]).toEqual(["321", "321"]);
+});
+
+test("a base that was missed goes before the booking that builds on it", () => {
+  const evening = new OwnEvening("123").block("3", "1");
+  evening.book("2");
+  evening.existing.entries.push({
+    ...evening.entry("2"),
+    id: "3",
+    trigger: "trig_3",
+    slot: evening.entry("2").slot + 1,
+  });
+  const bookings = bookingsOf(evening.existing, [evening.selection.night], evening.now);
+  const wishes = { named: [], all: false, overflow: [] };
+  const { selected } = choose(wishes, evening.queue(), bookings, evening.existing, evening.now);
+  expect(selected.map(({ id }) => id)).toEqual(["2", "1", "3"]);
+});
+
+test("a dead worker's PRD is carried over also once it is released, and a stopped run is not", () => {
+  const evening = new OwnEvening("12");
+  lastNight(evening, [
+    ["1", { phase: "working", outcome: undefined, dismissed: true }],
+    ["2", { outcome: "halt-3a", cause: "stopped", dismissed: true }],
+  ]);
+  expect(chosen(evening).selected).toBe("1");
 });
 
 test("--all leaves out what is in somebody's hands, and what builds on that", () => {
