@@ -15,11 +15,11 @@ function isMerePraise(text: string): boolean {
 }
 
 /** The reviews' own texts, and the comments on lines. */
-async function readRemarks({ client, repo }: GitHubApi, number: number): Promise<Remark[]> {
+async function readRemarks({ client, repo }: GitHubApi, number: number, hasLines: boolean): Promise<Remark[]> {
   const on = { ...repo, ...FULL_PAGES, pull_number: number };
   const [reviews, onLines] = await Promise.all([
     readPages(client.paginate.iterator(client.rest.pulls.listReviews, on), (raw) => raw),
-    readPages(client.paginate.iterator(client.rest.pulls.listReviewComments, on), (raw) => raw),
+    hasLines ? readPages(client.paginate.iterator(client.rest.pulls.listReviewComments, on), (raw) => raw) : [],
   ]);
   const stands = (review?: { state: string }) => review?.state !== "PENDING" && review?.state !== "DISMISSED";
   const byId = new Map(reviews.map((review) => [review.id, review]));
@@ -41,9 +41,11 @@ async function readRemarks({ client, repo }: GitHubApi, number: number): Promise
 }
 
 export async function readReviews(api: GitHubApi, number: number): Promise<Review[]> {
+  // Its counts spare a PR that nobody has commented on two listings.
+  const { data: pull } = await api.client.rest.pulls.get({ ...api.repo, pull_number: number });
   const [remarks, thread] = await Promise.all([
-    understand(api, `the reviews of #${number}`, () => readRemarks(api, number)),
-    readComments(api, number),
+    understand(api, `the reviews of #${number}`, () => readRemarks(api, number, pull.review_comments !== 0)),
+    pull.comments === 0 ? [] : readComments(api, number),
   ]);
   const all: Remark[] = [...(await withoutStrangers(api, remarks)), ...thread];
   return all

@@ -70,7 +70,7 @@ describe("help", () => {
     const own = sections.find((section) => section.startsWith(`${name}\n`));
     expect(own).toBeDefined();
     for (const [key, parameter] of Object.entries(parameters)) {
-      if (isFlag(parameter)) expect(sections[1] + own).toContain(`\`--${spelling(key)}`);
+      if (isFlag(parameter) && !parameter.hidden) expect(sections[1] + own).toContain(`\`--${spelling(key)}`);
     }
   });
 });

@@ -136,3 +136,10 @@ test("reviews are what people with rights ask for, dated when they were sent", a
     { author: "owner", at: Date.parse(at(5)), text: expect.stringContaining("Not quite.") },
   ]);
 });
+
+test("a PR with no comments costs no listing of them", async () => {
+  const { github, pulls } = await openTracker();
+  github.pull(7, "Quiet");
+  expect(await pulls.reviews({ number: 7 })).toEqual([]);
+  expect(github.requests).toEqual(["GET /pulls/7", "GET /pulls/7/reviews"]);
+});

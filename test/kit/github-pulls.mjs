@@ -48,7 +48,11 @@ export function pullRoutes(hub, { url, input }) {
       return Response.json(json(pull), { status: 201 });
     },
     "GET /pulls/(\\d+)": on((pull) =>
-      Response.json({ ...json(pull), mergeable: pull.mergeable === undefined ? merges(hub, pull) : pull.mergeable }),
+      Response.json({
+        ...json(pull),
+        review_comments: pull.reviewComments.length,
+        mergeable: pull.mergeable === undefined ? merges(hub, pull) : pull.mergeable,
+      }),
     ),
     "PATCH /pulls/(\\d+)": on((pull) => Response.json(json(Object.assign(pull, input)))),
     "GET /pulls/(\\d+)/reviews": on(({ reviews }) => comments(reviews)),
