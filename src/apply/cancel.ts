@@ -4,11 +4,11 @@ import { LostRace } from "./placement.ts";
 import { type Context, disarmTrigger } from "./steps.ts";
 import { cancelHold, keepOff, releaseClaim } from "./undo.ts";
 
+export const CANCELLED_COMMENT = "Booking cancelled, claim released.";
+
 export function cancelComment({ slot, holds }: Cancel): string {
   const trigger = holds.at(-1)?.trigger;
-  return slot && trigger
-    ? `Cancelled the run at ${slot} (routine ${trigger}), claim released.`
-    : "Booking cancelled, claim released.";
+  return slot && trigger ? `Cancelled the run at ${slot} (routine ${trigger}), claim released.` : CANCELLED_COMMENT;
 }
 
 export async function cancel(context: Context, change: Stop, { notes }: Outcome): Promise<void> {

@@ -1,9 +1,25 @@
+import type { Outcome } from "../generated/schemas.ts";
 import { isReleased } from "../plan/bookings.ts";
 import { isBooking } from "../plan/changeset.ts";
+import { CANCELLED_COMMENT } from "./cancel.ts";
 import { fail, type Task } from "./outcomes.ts";
 import { LostRace } from "./placement.ts";
 import { type Context, disarmTrigger } from "./steps.ts";
-import { stillArmedNote } from "./undo.ts";
+import { releaseClaim, stillArmedNote, undoing } from "./undo.ts";
+
+/** Takes back this machine's arming, and its claim too where the PRD has no booking any more. */
+async function standDown(context: Context, outcome: Outcome, isCancelled: boolean): Promise<void> {
+  const { prd, trigger = "" } = outcome;
+  fail(outcome, new LostRace(prd, "changed"));
+  outcome.nextRunAt = undefined;
+  const note = await disarmTrigger(context, prd, trigger).then(
+    () => "It is switched off again.",
+    () => stillArmedNote(trigger),
+  );
+  outcome.notes.push(note);
+  if (isCancelled)
+    await undoing(context, prd, outcome.notes, () => releaseClaim(context, prd, [trigger], CANCELLED_COMMENT));
+}
 
 /** No lock spans machines, so another one may have cancelled or moved a booking while this one was arming it. */
 export async function verify(context: Context, tasks: Task[]): Promise<void> {
@@ -20,13 +36,8 @@ export async function verify(context: Context, tasks: Task[]): Promise<void> {
     const entry = state?.entries.find((each) => each.id === prd && each.night === night);
     if (!state) outcome.notes.push("It is armed, but the ledger could not be read again to check it.");
     else if (!entry || isReleased(entry) || entry.trigger !== trigger || entry.slot !== Date.parse(slot)) {
-      fail(outcome, new LostRace(prd, "changed"));
-      outcome.nextRunAt = undefined;
-      const note = await disarmTrigger(context, prd, trigger).then(
-        () => "It is switched off again.",
-        () => stillArmedNote(trigger),
-      );
-      outcome.notes.push(note);
+      const isCancelled = !state.entries.some((each) => each.id === prd && !each.reconciled);
+      await standDown(context, outcome, isCancelled);
     }
   }
 }

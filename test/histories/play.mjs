@@ -4,9 +4,11 @@ import { SCENES } from "./scenes.mjs";
 import { sweep } from "./sweep.mjs";
 import { TRACKERS } from "./world.mjs";
 
-const [first, count] = process.argv.slice(2);
+const given = process.argv.slice(2);
+const [first, count] = given;
+const named = TRACKERS.filter((tracker) => given.includes(tracker));
 
-for (const tracker of TRACKERS) {
+for (const tracker of named.length > 0 ? named : TRACKERS) {
   const plays =
     first === "sweeps"
       ? Object.keys(SCENES).map((scene) => () => sweep(scene, tracker))
