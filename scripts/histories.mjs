@@ -1,8 +1,8 @@
 // The long run of the model-based test. It is bundled first, which makes it several times as fast as under vitest.
-//   npm run histories               histories 0 to 4,999 on each tracker, then every sweep
-//   npm run histories FIRST COUNT   these histories on each tracker
-//   npm run histories sweeps        every sweep
-// Either of the last two may end with `markdown` or `github`, for that tracker alone.
+//   npm run histories                        histories 0 to 4,999 on each tracker, then every sweep
+//   npm run histories FIRST COUNT            these histories
+//   npm run histories sweeps [FIRST COUNT]   every sweep, or those of these scenes
+// The last two may end with `markdown` or `github`, for that tracker alone.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,7 +11,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const given = process.argv.slice(2);
-if (!/^((sweeps|\d+ \d+)( markdown| github)?)?$/.test(given.join(" "))) {
+if (!/^((sweeps|(sweeps )?\d+ \d+)( markdown| github)?)?$/.test(given.join(" "))) {
   console.error("Give the first history and a count, as in: npm run histories 341 1");
   process.exit(1);
 }

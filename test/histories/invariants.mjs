@@ -50,8 +50,6 @@ export class Invariants {
   }
 
   started(process) {
-    // `release` is a person's word that the worker is dead.
-    if (process.command === "release") this.#working.delete(process.args.prd);
     for (const other of this.world.running) {
       if (other === process) continue;
       other.rivals.add(process);
@@ -135,6 +133,8 @@ export class Invariants {
 
     this.#checkRuns();
     this.#checkHolds();
+    // `release` frees a PRD whatever its worker is doing.
+    if (process?.command === "release") this.#working.delete(process.args.prd);
     this.#checkLabels();
     this.#checkOwnership(process);
   }

@@ -1,18 +1,19 @@
-// The long run, which scripts/histories.mjs bundles and starts: `FIRST COUNT` plays histories, and `sweeps` the sweeps.
+// The long run, which scripts/histories.mjs bundles and starts with its own arguments.
 import { playHistory } from "./history.mjs";
 import { SCENES } from "./scenes.mjs";
 import { sweep } from "./sweep.mjs";
 import { TRACKERS } from "./world.mjs";
 
 const given = process.argv.slice(2);
-const [first, count] = given;
+const isSweep = given[0] === "sweeps";
+const [first = 0, count = Infinity] = given.filter((word) => /^\d+$/.test(word)).map(Number);
 const named = TRACKERS.filter((tracker) => given.includes(tracker));
 
 for (const tracker of named.length > 0 ? named : TRACKERS) {
-  const plays =
-    first === "sweeps"
-      ? Object.keys(SCENES).map((scene) => () => sweep(scene, tracker))
-      : Array.from({ length: count }, (_, n) => () => playHistory(Number(first) + n, tracker));
+  const scenes = Object.keys(SCENES).slice(first, first + count);
+  const plays = isSweep
+    ? scenes.map((scene) => () => sweep(scene, tracker))
+    : Array.from({ length: count }, (_, n) => () => playHistory(first + n, tracker));
   const totals = { violations: 0 };
   for (const play of plays) {
     const counts = await play().catch((error) => {
