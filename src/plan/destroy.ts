@@ -68,6 +68,16 @@ function stopOf(prd: string, entries: Entry[], loose: Hold[], existing: Existing
   };
 }
 
+/** Names the bookings that stay although the PRD that they build on is cancelled. */
+function stackNotes(changes: Stop[], entries: Entry[]): string[] {
+  const isCancelled = (prd: string | undefined) => changes.some((change) => change.prd === prd && !change.keepsClaim);
+  return entries.flatMap(({ id, phase, reconciled, assignment }) =>
+    phase === "scheduled" && !reconciled && isCancelled(assignment?.after) && !isCancelled(id)
+      ? `${id} builds on ${assignment?.after}, so it may not start. To cancel it too: afk destroy ${shellWord(id)}`
+      : [],
+  );
+}
+
 /** Cancels the user's bookings that have not started, and switches off every other armed trigger of the repo. */
 export function planDestroy(existing: Existing, { prds, night, repoUrl, timezone, now }: DestroyRequest): Changeset {
   const isWanted = (each: { night: string }) => night === undefined || each.night === night;
@@ -97,5 +107,5 @@ export function planDestroy(existing: Existing, { prds, night, repoUrl, timezone
     if (!keepsClaim || stopped.length > 0) changes.push(stopOf(prd, stopped, keepsClaim ? [] : holds, existing));
   }
   if (existing.account.cutShort && entries.length === 0 && existing.claims !== "shared") notes.push(OUT_OF_SIGHT);
-  return { changes, notes, timezone };
+  return { changes, notes: [...notes, ...stackNotes(changes, entries)], timezone };
 }

@@ -8,7 +8,7 @@ import type { Claims, Existing } from "./existing.ts";
 import type { PlanContext } from "./job.ts";
 import { slicesNamed } from "./morning/names.ts";
 import { isEmptySuccess, type RunState, runState } from "./morning/state.ts";
-import { wasEdited } from "./queue/trail.ts";
+import { wasEdited } from "./queue/halts.ts";
 import { backlogOf } from "./queue/work.ts";
 
 /** What reconcile does for one run. */

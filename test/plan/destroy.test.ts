@@ -1,8 +1,10 @@
-import { expect } from "vitest";
+import { expect, test } from "vitest";
+import { planDestroy } from "../../src/plan/destroy.ts";
 import { changeEmail, crowdAccount, deleteLedger } from "../histories/outside.mjs";
 import { select } from "../histories/scenes.mjs";
 import { story } from "../histories/user.mjs";
 import { editEntry } from "../histories/workers.mjs";
+import { Evening } from "../kit/evening.mjs";
 
 const cutListShort = (world) => crowdAccount(world, { below: () => 11, pick: () => 20 });
 const outage = (port) => [{ port, kind: "outage" }];
@@ -113,4 +115,12 @@ story("with the service down, destroy names a routine that was released from out
     result: "failed",
     notes: expect.arrayContaining([expect.stringContaining(entry.trigger)]),
   });
+});
+
+test("destroy names a booking that is stacked on the one that it cancels", () => {
+  const evening = new Evening().book("12");
+  evening.entry("2").assignment = { branch: "feature/2", todo: [], checks: [], after: "1" };
+  const notesFor = (prds) => planDestroy(evening.existing, { prds, now: evening.now }).notes;
+  expect(notesFor(["1"])).toEqual(["2 builds on 1, so it may not start. To cancel it too: afk destroy 2"]);
+  expect(notesFor(["1", "2"])).toEqual([]);
 });
