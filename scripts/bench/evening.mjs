@@ -1,7 +1,7 @@
 // How long the evening's commands keep a person waiting.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { entryText, SLOTS } from "../../test/kit/fixtures.mjs";
+import { entryText, REPO_URL, SLOTS } from "../../test/kit/fixtures.mjs";
 import { afk, compare, dayFromNow, node, peak, world } from "./timing.mjs";
 
 /** What each call to a slow source costs in the online measure. */
@@ -48,13 +48,19 @@ export async function queue(rounds) {
   ];
 }
 
-function addPastNights(w, nights) {
+function addPastNights(w, nights, result) {
   const files = {};
   for (let back = 1; back <= nights; back++) {
     const night = dayFromNow(-back - 7);
     const runs = w.ids.map((id, n) => ({ id, trigger: `trig_${back}x${id}`, slot: night + SLOTS[n].slice(10) }));
     for (const run of runs) {
-      files[`${night}/${run.id}.md`] = entryText({ ...run, claim: "done", outcome: "success", reconciled: night });
+      files[`${night}/${run.id}.md`] = entryText({
+        ...run,
+        claim: "done",
+        outcome: "success",
+        reconciled: night,
+        ...result,
+      });
     }
     const rows = runs.map(
       ({ id, slot, trigger }) =>
@@ -67,10 +73,19 @@ function addPastNights(w, nights) {
 }
 
 export async function past(rounds) {
-  const [fresh, aged] = [await sixSelected(), await sixSelected()];
-  addPastNights(aged, 1000);
-  const ratio = await compare(rounds, offline(aged, "plan"), offline(fresh, "plan"));
-  return [{ name: "`plan --offline`, 1,000 past nights / none", limit: 2, ...ratio }];
+  const fresh = await sixSelected();
+  async function after(result) {
+    const aged = await sixSelected();
+    addPastNights(aged, 1000, result);
+    return compare(rounds, offline(aged, "plan"), offline(fresh, "plan"));
+  }
+  return [
+    { name: "`plan --offline`, 1,000 past nights / none", limit: 2, ...(await after({})) },
+    {
+      name: "The same, where every run left a PR",
+      ...(await after({ pr: `${REPO_URL}/pull/1`, "slices-closed": "01" })),
+    },
+  ];
 }
 
 /**

@@ -13,8 +13,9 @@ import { inOrder, type LedgerState, runsIn, type Scope } from "./ledger.ts";
 /** Three days from the morning that ends a night, in any zone. */
 const RECENT = 5 * DAY;
 
-/** How an entry ends where it is stamped and no worker wrote a result. */
-const EMPTY_HANDED = /\noutcome: pending\npr: -\nslices-closed: -\nrun-ts: .*\nreconciled: \d{4}-\d\d-\d\d\n$/;
+/** How an entry ends where it is stamped, and has no halt, PR or closed slice. */
+const EMPTY_HANDED =
+  /\noutcome: (?:pending|success)\npr: -\nslices-closed: -\nrun-ts: .*\nreconciled: \d{4}-\d\d-\d\d\n$/;
 
 /** Spares old nights a parse. An unusual stamp only gets its night read. */
 function isStamped(text: string): boolean {
