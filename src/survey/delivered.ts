@@ -5,7 +5,7 @@ import type { Entry } from "../model/entry.ts";
 import { findByName } from "../model/names.ts";
 import { sameId } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
-import type { Delivered, Existing, PullState } from "../plan/existing.ts";
+import type { Claims, Delivered, Existing, PullState } from "../plan/existing.ts";
 import { pullNumber } from "../plan/morning/names.ts";
 import { branchesOf, formerParents, pullOfRun, startedRuns } from "../plan/queue/trail.ts";
 import type { Sources } from "./observe.ts";
@@ -58,30 +58,31 @@ async function slicesOn(branch: string, prd: string, origin: Branches): Promise<
   return commits.length > 0 ? slices : undefined;
 }
 
+type Known = Pick<Existing, "entries" | "past" | "prds">;
+
+/** The runs whose PR or branch can change what the queue says of an open PRD. */
+function runsThatMatter({ prds }: Known, started: Map<string, Entry[]>, open: Pull[], claims: Claims): Entry[] {
+  const parents = formerParents(started, claims);
+  return prds.flatMap(({ id, role, slices }) => {
+    const runs = (role !== "closed" && started.get(started.has(id) ? id : (parents.get(id) ?? ""))) || [];
+    // With every slice closed in the tracker, only a PR that is still open can matter.
+    return slices.some((slice) => slice.open) ? runs : runs.filter((run) => pullOfRun(run, open));
+  });
+}
+
 /** `only` names the PRDs that may get a prompt, for which the output of red checks is worth fetching. */
 export async function readDelivered(
   sources: Sources,
-  existing: Pick<Existing, "entries" | "past" | "prds">,
+  existing: Known,
   open: Pull[],
   only: string[] | undefined,
 ): Promise<Delivered> {
   const started = startedRuns(existing);
-  const live = existing.prds.filter(({ id, role }) => started.has(id) && role !== "closed");
-  const parents = formerParents(started, sources.claims);
-  const ofFormerParents = existing.prds.flatMap(({ id }) =>
-    started.has(id) ? [] : (started.get(parents.get(id) ?? "") ?? []),
-  );
-  const runs = live.flatMap(({ id, slices }) => {
-    const own = started.get(id) ?? [];
-    // With every slice closed in the tracker, only a PR that is still open can matter.
-    return slices.some((slice) => slice.open) ? own : own.filter((run) => pullOfRun(run, open));
-  });
-  if (!sources.own || runs.length + ofFormerParents.length === 0)
-    return { pulls: open, states: new Map(), branches: new Map() };
+  const runs = sources.own && started.size > 0 ? runsThatMatter(existing, started, open, sources.claims) : [];
+  if (runs.length === 0) return { pulls: open, states: new Map(), branches: new Map() };
 
   const api = await sources.pulls();
-  const settled = await settledPulls([...runs, ...ofFormerParents], open, api);
-  const pulls = await withPullsBeneath([...open, ...settled], branchesOf(started), api);
+  const pulls = await withPullsBeneath([...open, ...(await settledPulls(runs, open, api))], branchesOf(started), api);
   const [prdOfPull, prdOfBranch] = [new Map<Pull, string>(), new Map<string, string>()];
   for (const run of runs) {
     const pull = pullOfRun(run, pulls);
@@ -94,7 +95,7 @@ export async function readDelivered(
   if (prdOfBranch.size === 0) return delivered;
 
   const origin = await sources.branches([...prdOfBranch.keys(), ...[...prdOfPull.keys()].map(({ base }) => base)]);
-  const wanted = new Set(only?.map((name) => findByName(name, live)?.id));
+  const wanted = new Set(only?.map((name) => findByName(name, existing.prds)?.id));
   const limit = pLimit(AT_ONCE);
   await Promise.all([
     limit.map(prdOfPull, async ([pull, prd]) => {

@@ -52,8 +52,15 @@ export function pullOfRun({ pr, assignment, slot = 0 }: Entry, pulls: Pull[]): P
 /** The PRs of the branch that this one targets, oldest first. None unless a run made that branch. */
 type Beneath = (pull: Pull) => Pull[];
 
+export const beneathAmong =
+  (pulls: Pull[], ofRuns: Set<string>): Beneath =>
+  ({ base }) =>
+    (ofRuns.has(base) ? pulls : [])
+      .filter((pull) => pull.branch === base && canBeResult(pull))
+      .sort((a, b) => a.createdAt - b.createdAt);
+
 /** The PR that decides what becomes of this one's work. Undefined where that went into a branch that leads nowhere. */
-function deciderOf(pull: Pull, beneath: Beneath): Pull | undefined {
+export function deciderOf(pull: Pull, beneath: Beneath): Pull | undefined {
   const chain = new Set([pull]);
   let last: Pull | undefined;
   for (const each of chain) {
@@ -129,11 +136,7 @@ export const formerParents = (started: Map<string, Entry[]>, claims: Claims): Ma
 export function trailsIn(existing: Existing): (prd: string) => Trail {
   const { delivered } = existing;
   const started = startedRuns(existing);
-  const branches = branchesOf(started);
-  const beneath: Beneath = ({ base }) =>
-    (branches.has(base) ? (delivered?.pulls ?? []) : [])
-      .filter((pull) => pull.branch === base && canBeResult(pull))
-      .sort((a, b) => a.createdAt - b.createdAt);
+  const beneath = beneathAmong(delivered?.pulls ?? [], branchesOf(started));
   const trails = new Map<string, Trail>();
   const parents = formerParents(started, existing.claims);
 

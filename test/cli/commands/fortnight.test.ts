@@ -5,6 +5,7 @@ import { EVENING } from "../../kit/fixtures.mjs";
 import { withLocalWorld } from "../../kit/local.mjs";
 import { TRACKER_KINDS } from "../../kit/world.mjs";
 
+const DAYS = 14;
 const GREEN = [{ name: "ci", conclusion: "success" }];
 /** Each run starts a moment after its slot, and the next one two hours after that. */
 const LATER = 3 * MINUTE;
@@ -108,10 +109,15 @@ test.each(TRACKER_KINDS)(
       async (w) => {
         const team = new Team(w);
         const booked = [];
-        for (let day = 0; day < 14; day++) {
+        let isQuiet = false;
+        for (let day = 0; day < DAYS; day++) {
+          // After a day on which nothing was booked and no PR is open, the next is the same until work arrives.
+          if (isQuiet && !ARRIVALS[day] && day < DAYS - 1) continue;
           w.now = iso(Date.parse(EVENING) + day * DAY);
           for (const kind of ARRIVALS[day] ?? []) team.plan(kind);
-          booked.push(...(await team.night()));
+          const tonight = await team.night();
+          booked.push(...tonight);
+          isQuiet = tonight.length === 0 && w.github.pulls.every(({ state }) => state !== "open");
           w.now = iso(Date.parse(EVENING) + (day + 0.6) * DAY);
           await team.morning(day);
         }
