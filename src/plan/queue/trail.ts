@@ -6,8 +6,6 @@ import { canBeResult, type Pull } from "../../model/pull.ts";
 import type { Claims, Delivered, Existing } from "../existing.ts";
 import { pullNumber } from "../morning/names.ts";
 
-export { wasEdited } from "./halts.ts";
-
 /** A branch that holds work which is neither merged nor turned down. */
 export interface Line {
   branch: string;
