@@ -1,8 +1,8 @@
 // Draws docs/morning.svg from what the built `afk status` prints in a terminal, after a made-up night in a throwaway repo.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { LOCAL, mixedNight, SHOP } from "../test/cli/commands/morning-nights.mjs";
 import { MORNING } from "../test/kit/fixtures.mjs";
+import { LOCAL, mixedNight, SHOP } from "../test/kit/morning.mjs";
 import { withWorld } from "../test/kit/world.mjs";
 import { root } from "./schemas.mjs";
 

@@ -1,7 +1,7 @@
 // `afk report` over a year of six runs a night, against a GitHub that answers at once.
 import assert from "node:assert/strict";
-import { LOCAL, mixedNight, pastNights, SHOP } from "../../test/cli/commands/morning-nights.mjs";
 import { MORNING } from "../../test/kit/fixtures.mjs";
+import { LOCAL, mixedNight, pastNights, SHOP } from "../../test/kit/morning.mjs";
 import { withWorld } from "../../test/kit/world.mjs";
 
 const NIGHTS = 365;

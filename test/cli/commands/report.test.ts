@@ -4,8 +4,8 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import which from "which";
 import { MORNING } from "../../kit/fixtures.mjs";
+import { LOCAL, mixedNight, nightFiles, pastNights, QUESTION, SHOP } from "../../kit/morning.mjs";
 import { World, withWorld } from "../../kit/world.mjs";
-import { LOCAL, mixedNight, nightFiles, pastNights, QUESTION, SHOP } from "./morning-nights.mjs";
 
 const schema = (name) => JSON.parse(readFileSync(`schemas/${name}.schema.json`, "utf8"));
 const ajv = new Ajv({ schemas: [schema("common"), schema("status")] });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { MORNING, SLOTS } from "../../kit/fixtures.mjs";
 import { withLocalWorld } from "../../kit/local.mjs";
+import { deliver, LOCAL, mixedNight, nightFiles, pastNights, QUESTION, SHOP, success } from "../../kit/morning.mjs";
 import { withWorld } from "../../kit/world.mjs";
-import { deliver, LOCAL, mixedNight, nightFiles, pastNights, QUESTION, SHOP, success } from "./morning-nights.mjs";
 
 const inShop = (use) => withWorld({ prds: SHOP, files: LOCAL, now: MORNING }, use);
 const standings = ({ runs }) => runs.map(({ prd, standing }) => `${prd} ${standing}`);

@@ -1,7 +1,7 @@
 // Nights of the local runner as the ledger, origin and GitHub hold them afterwards, written with no run taking place.
-import { entryText, markdownId, NIGHT, REPO_URL, SLOTS } from "../../kit/fixtures.mjs";
-import { settingsFile } from "../../kit/local-files.mjs";
-import { iso } from "../../kit/service.mjs";
+import { entryText, markdownId, NIGHT, REPO_URL, SLOTS } from "./fixtures.mjs";
+import { settingsFile } from "./local-files.mjs";
+import { iso } from "./service.mjs";
 
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;
