@@ -4,34 +4,21 @@ import { MINUTE } from "../core/time.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
 import type { Asked } from "../plan/morning/scope.ts";
 import { notify } from "../runners/local/notify.ts";
-import type { RunReport } from "../runners/runner.ts";
 import type { Session } from "../survey/session.ts";
 import { readStatus } from "../survey/status.ts";
-import { type AskService, askService } from "../survey/status-runners.ts";
+import { askService, sparingly } from "../survey/status-runners.ts";
 import { nightName } from "../views/changes.ts";
 import { timed } from "../views/run.ts";
-import { renderStatus, signOf } from "../views/status.ts";
-import { explanationOf, scoreWords, summaryOf } from "../views/status-words.ts";
+import { renderStatus } from "../views/status.ts";
+import { scoreWords, signOf } from "../views/status-marks.ts";
+import { explanationOf, summaryOf } from "../views/status-words.ts";
 import { print, printAside } from "../views/terminal.ts";
 
-/** The ledger is cheap to look at, the tracker less so, and each look at a routine costs a little of the account's usage. */
-const PAUSES = { ledger: 20_000, all: 2 * MINUTE, routine: 20 * MINUTE };
+/** The ledger is cheap to look at, and the tracker and the PRs less so. */
+const PAUSES = { ledger: 20_000, all: 2 * MINUTE };
 const TICK = 1000;
 
 const isLive = ({ state }: Run): boolean => state === "waiting" || state === "running";
-
-/** A routine that has ended says nothing new. */
-function sparingly(session: Session): AskService {
-  const asked = new Map<string, { at: number; report?: RunReport }>();
-  return async (trigger) => {
-    const [last, now] = [asked.get(trigger), session.clock.now()];
-    if (last && (last.report?.state === "ended" || now - last.at < PAUSES.routine)) return last.report;
-    asked.set(trigger, { ...last, at: now });
-    const report = await askService(session)(trigger);
-    asked.set(trigger, { at: now, report });
-    return report;
-  };
-}
 
 /** Returns when the ledger has changed, or all is due to be read again. It goes by the wall clock, which a sleep moves on. */
 async function untilNews({ clock, ledger }: Session): Promise<void> {
@@ -52,6 +39,8 @@ async function tellChanges(session: Session, before: StatusReport, report: Statu
   for (const run of report.runs) {
     const was = before.runs.find(({ prd, slot }) => prd === run.prd && slot === run.slot);
     if (was?.standing === run.standing && was.state === run.state) continue;
+    // The first screen leaves out the runs that need nothing more, and they are no news.
+    if (!isLive(run) && !before.runs.some(({ prd }) => prd === run.prd)) continue;
     const summary = `${run.prd} ${run.title}: ${summaryOf(run, report)}.`;
     print(
       timed(session.clock.now(), [signOf(run), summary, run.question ?? explanationOf(run)].filter(Boolean).join(" ")),
@@ -63,7 +52,7 @@ async function tellChanges(session: Session, before: StatusReport, report: Statu
 }
 
 export async function watchNight(first: Session, asked: Asked): Promise<number> {
-  const ask = sparingly(first);
+  const ask = sparingly(askService(first), first.clock);
   let session = first;
   let report = await readStatus(session, { ...asked, ask });
   print(renderStatus(report, asked.night));
@@ -85,11 +74,7 @@ export async function watchNight(first: Session, asked: Asked): Promise<number> 
       const renewed = await session.renew();
       const read = await readStatus(renewed, { night, ask });
       const next = { ...read, runs: read.runs.filter(({ prd }) => prd === (only ?? prd)) };
-      const known = {
-        ...next,
-        runs: next.runs.filter((run) => isLive(run) || report.runs.some(({ prd }) => prd === run.prd)),
-      };
-      await tellChanges(renewed, report, known);
+      await tellChanges(renewed, report, next);
       [session, report, trouble] = [renewed, next, undefined];
     } catch (error) {
       const [{ summary }] = diagnosticsOf(error);

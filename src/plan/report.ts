@@ -8,7 +8,7 @@ import { addDays } from "../model/night.ts";
 import { canBeResult, type Pull } from "../model/pull.ts";
 import { groupBy } from "./morning/focus.ts";
 import { pullNumber } from "./morning/names.ts";
-import { pullOfRun } from "./queue/trail.ts";
+import { beneathAmong, deciderOf, pullOfRun } from "./queue/trail.ts";
 
 export interface Counted {
   entry: Entry;
@@ -31,9 +31,18 @@ export function readSince(text: string, today: string): string {
   });
 }
 
+/** A PR that was merged into the branch of one of these runs counts as closed where that branch will not be merged. */
+function withFates(pulls: Pull[], runs: Entry[]): Pull[] {
+  const beneath = beneathAmong(pulls, new Set(runs.flatMap(({ assignment }) => assignment?.branch ?? [])));
+  return pulls.map((pull) => {
+    const fate = deciderOf(pull, beneath)?.state ?? "closed";
+    return fate === "closed" ? { ...pull, state: fate } : pull;
+  });
+}
+
 /** Finds each run's PR without going through all of them every time. */
-export function pullFinder(pulls: Pull[]): (entry: Entry) => Pull | undefined {
-  const own = pulls.filter(canBeResult);
+export function pullFinder(pulls: Pull[], runs: Entry[]): (entry: Entry) => Pull | undefined {
+  const own = withFates(pulls.filter(canBeResult), runs);
   const [byNumber, byBranch] = [groupBy(own, ({ number }) => `${number}`), groupBy(own, ({ branch }) => branch)];
   return (entry) => {
     const number = pullNumber(entry.pr);
@@ -98,6 +107,7 @@ function totalsOf(runs: Counted[], firsts: Set<Counted>): Totals {
     merged: pulls("merged"),
     open: pulls("open"),
     closed: pulls("closed"),
+    unknown: new Set(runs.flatMap(({ entry, pull }) => (pull ? [] : (pullNumber(entry.pr) ?? [])))).size,
     halted: inState("halted"),
     stuck: inState("stuck"),
     missed: inState("missed"),

@@ -6,7 +6,7 @@ import { workerStarted } from "../model/entry.ts";
 import { canBeResult, type Pull, type Pulls } from "../model/pull.ts";
 import type { Existing } from "../plan/existing.ts";
 import type { Delivery } from "../plan/morning/facts.ts";
-import { type Thread, timeOfRun } from "../plan/morning/focus.ts";
+import { runsOf, type Thread, timeOfRun } from "../plan/morning/focus.ts";
 import { pullNumber } from "../plan/morning/names.ts";
 import { pullOfRun } from "../plan/queue/trail.ts";
 import type { Sources } from "./observe.ts";
@@ -34,7 +34,7 @@ async function pullOf({ entry, earlier }: Thread, { sources, existing }: Reading
   if (!workerStarted(entry)) return inherited;
   if (entry.assignment || pullNumber(entry.pr) !== undefined) return (await ownPull(entry, pulls)) ?? inherited;
 
-  // /afk-worker chooses its own branch, so a PR is known for its by the PRD's id.
+  // /afk-worker chooses its own branch, so a PR is known as its own by the PRD's id.
   const [tracker, since] = [await sources.tracker(), timeOfRun(entry)];
   const prd = existing.prds.find(({ id }) => id === entry.id) ?? entry;
   const isIts = (pull: Pull) => pull.createdAt >= since && tracker.isIntegrationPr(prd, pull);
@@ -42,8 +42,8 @@ async function pullOf({ entry, earlier }: Thread, { sources, existing }: Reading
 }
 
 /** The branch that a run with no PR was given, or names in place of a PR. */
-function branchNamed({ entry, earlier }: Thread): string | undefined {
-  const { assignment, pr } = [...earlier, entry].findLast(workerStarted) ?? {};
+function branchNamed(thread: Thread): string | undefined {
+  const { assignment, pr } = runsOf(thread).findLast(workerStarted) ?? {};
   if (assignment || !pr || pullNumber(pr) !== undefined) return assignment?.branch;
   return pr.match(/\/(?:tree|compare|pull\/new)\/(?:.*\.\.\.)?([^?#]+)/)?.[1] ?? pr;
 }
@@ -77,8 +77,8 @@ async function ofBranch(
   return { isEmpty: isAsked && isNew };
 }
 
-async function beneathOf({ entry, earlier }: Thread, { base }: Pull, pulls: Pulls): Promise<Delivery["beneath"]> {
-  const prd = [...earlier, entry].findLast(({ assignment }) => assignment?.after)?.assignment?.after;
+async function beneathOf(thread: Thread, { base }: Pull, pulls: Pulls): Promise<Delivery["beneath"]> {
+  const prd = runsOf(thread).findLast(({ assignment }) => assignment?.after)?.assignment?.after;
   if (prd === undefined || !base.startsWith("feature/")) return undefined;
   const newest = (await pulls.onBranch(base)).find(canBeResult);
   return newest && { prd, number: newest.number, state: newest.state };

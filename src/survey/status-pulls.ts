@@ -22,14 +22,18 @@ function remembered<A, T>(read: (asked: A) => Promise<T>, keyOf: (asked: A) => u
   };
 }
 
-/** Lists the PRs once, and again only for a time further back. */
-function listingOnce(api: Pulls): Pulls {
+/** Lists the PRs once, and again only for a time further back. A PR that was listed is not asked for. */
+export function listingOnce(api: Pulls): Pulls {
   let listed: { since: number; pulls: Promise<Pull[]> } | undefined;
   return {
     ...api,
     async createdSince(time) {
       if (!listed || listed.since > time) listed = { since: time, pulls: api.createdSince(time) };
       return (await listed.pulls).filter(({ createdAt }) => createdAt >= time);
+    },
+    async get(number) {
+      const pulls = await listed?.pulls.catch(() => undefined);
+      return pulls?.find((pull) => pull.number === number) ?? api.get(number);
     },
   };
 }

@@ -1,4 +1,5 @@
 // What the runners say of the runs that have no outcome.
+import { MINUTE } from "../core/time.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Sighting } from "../plan/morning/facts.ts";
 import { isLocal } from "../plan/morning/sighting.ts";
@@ -13,6 +14,23 @@ export const askService =
   (sources: Sources): AskService =>
   async (trigger) =>
     (await sources.runner("routines")).report(trigger);
+
+/** Each look at a routine costs a little of the account's usage. */
+const BETWEEN_LOOKS = 20 * MINUTE;
+
+/** For following a night: it repeats its last answer between looks, and for good once the run has ended. */
+export function sparingly(ask: AskService, clock: Sources["clock"]): AskService {
+  const asked = new Map<string, { at: number; report?: RunReport }>();
+  return async (trigger) => {
+    const [last, now] = [asked.get(trigger), clock.now()];
+    if (last && (last.report?.state === "ended" || now - last.at < BETWEEN_LOOKS)) return last.report;
+    // A look that fails counts too.
+    asked.set(trigger, { ...last, at: now });
+    const report = await ask(trigger);
+    asked.set(trigger, { at: now, report });
+    return report;
+  };
+}
 
 async function onThisMachine(sources: Sources, id: string): Promise<Sighting | undefined> {
   const runner = await sources.runner("local");

@@ -3,12 +3,22 @@ import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Pulls } from "../model/pull.ts";
 import { type Existing, UNASKED } from "../plan/existing.ts";
-import { groupBy, type Thread } from "../plan/morning/focus.ts";
+import { groupBy, runsOf, type Thread } from "../plan/morning/focus.ts";
 import { observe, type Sources } from "./observe.ts";
 import { withLocalRuns } from "./reconcile.ts";
 
 /** Offline, a tracker on GitHub cannot be read at all. */
 export const isTrackerUnread = ({ offline, claims }: Sources): boolean => offline && claims === "shared";
+
+/** The queue and the morning look at much the same branches, and each fetch is a round trip to origin. */
+export function fetchingOnce<T extends Pick<Sources, "branches">>(sources: T): T {
+  let last: { names: string[]; fetched: ReturnType<Sources["branches"]> } | undefined;
+  function branches(names: string[]) {
+    if (!last || !names.every((name) => last?.names.includes(name))) last = { names, fetched: sources.branches(names) };
+    return last.fetched;
+  }
+  return { ...sources, branches };
+}
 
 /** A tracker looks only for the open PR of a reconciled run, but the runs that are shown are wanted in full. */
 async function withResults(existing: Existing, shown: Thread[], sources: Sources, pulls: Pulls): Promise<Existing> {
@@ -53,5 +63,4 @@ export async function observeThreads(
   return withLocalRuns(sources, existing);
 }
 
-export const startedIn = (threads: Thread[]): Entry[] =>
-  threads.flatMap(({ entry, earlier }) => [...earlier, entry]).filter(workerStarted);
+export const startedIn = (threads: Thread[]): Entry[] => threads.flatMap(runsOf).filter(workerStarted);

@@ -17,7 +17,7 @@ import type { Session } from "./session.ts";
 import { readDeliveries } from "./status-deliveries.ts";
 import { pullsFor, reachPulls } from "./status-pulls.ts";
 import { type AskService, askService, readSightings, wordless } from "./status-runners.ts";
-import { isTrackerUnread, observeThreads, startedIn } from "./status-world.ts";
+import { fetchingOnce, isTrackerUnread, observeThreads, startedIn } from "./status-world.ts";
 
 export interface StatusRequest extends Asked {
   ask?: AskService;
@@ -50,7 +50,9 @@ async function readScope(session: Session, all: Entry[], asked: Asked, open: Pul
     const isIts = (pull: Pull) => pull.createdAt >= timeOfRun(run) && tracker?.isIntegrationPr(prd, pull);
     return (workerStarted(run) || bypassesLedger) && open.some(isIts);
   }
-  return scopeOf(all, asked, { now: session.clock.now(), hasOpenPull, bypassesLedger });
+  // A tracker on GitHub takes a request for each PRD that has been closed.
+  const mostOverdue = session.claims === "shared" ? MOST_OLDER : Infinity;
+  return scopeOf(all, asked, { now: session.clock.now(), hasOpenPull, bypassesLedger, mostOverdue });
 }
 
 async function readMorning(session: Session, ledger: LedgerState, request: StatusRequest, gaps: Set<string>) {
@@ -82,7 +84,7 @@ async function readMorning(session: Session, ledger: LedgerState, request: Statu
       : readSightings(current, session, request.ask ?? askService(session), gaps),
   ]);
   const habits = { runner: session.settings.runner, hasSelection: hasSelection(session) };
-  const terms = { worker: session.worker, habits, now: session.clock.now() };
+  const terms = { worker: session.worker, offline: session.offline, habits, now: session.clock.now() };
   const morning: Morning = { existing, threads, deliveries, sightings, trackerUnread, ...terms };
   return { morning, scope, all: all.map(amend) };
 }
@@ -97,7 +99,7 @@ export async function readStatus(session: Session, request: StatusRequest = {}):
   const made = session.journal.made().map(({ trigger }) => trigger);
   const ledger = { ...stored, entries: owning(stored.entries, made), past: owning(stored.past, made) };
   const gaps = new Set<string>();
-  const { morning, scope, all } = await readMorning(session, ledger, request, gaps);
+  const { morning, scope, all } = await readMorning(fetchingOnce(session), ledger, request, gaps);
   if (session.offline) {
     gaps.add("pull requests and their CI results").add("what the ledger has gained since the last fetch");
     if (morning.trackerUnread) gaps.add("the issues, where workers leave their results");
@@ -106,6 +108,8 @@ export async function readStatus(session: Session, request: StatusRequest = {}):
   const { now } = morning;
   const overview = overviewOf(morning);
   const runs = listing(overview.runs, scope, all, request, now);
+  const unlisted = scope.overdue.filter(({ entry }) => !runs.some(({ prd }) => prd === entry.id)).length;
+  if (unlisted > 0) gaps.add(`${count(unlisted, "older run")} that afk reconcile has yet to record`);
   const nights = [...new Set(runs.map(({ night }) => night))].sort();
   return {
     format: "afk-status",

@@ -4,12 +4,12 @@ import type { Report, Totals } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
 import { pad, sections, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
-import { quote } from "./status.ts";
-import { money, tokenWords } from "./status-figures.ts";
+import { hoursFigure, money, tokenWords } from "./status-figures.ts";
+import { quote } from "./status-quote.ts";
 import { paint } from "./style.ts";
 
 const LABEL_WIDTH = 12;
-const MOST_CAUSES = 10;
+export const MOST_CAUSES = 10;
 
 /** With its year where that is not the report's own. */
 export const nightWords = (night: string, { at }: Pick<Report, "at">): string =>
@@ -20,14 +20,21 @@ export const periodWords = (report: Report): string =>
 
 export const noRunsWords = (report: Report): string => `There are no runs since ${nightWords(report.since, report)}.`;
 
-export const spendingOf = ({ hours, tokens, dollars }: Totals): string[] => [
-  ...(hours === undefined ? [] : [`${hours.toFixed(1)} hours`]),
+const spendingOf = ({ hours, tokens, dollars }: Totals): string[] => [
+  ...(hours === undefined ? [] : [`${hoursFigure(hours)} hours`]),
   ...(tokens === undefined ? [] : [tokenWords(tokens)]),
   ...(dollars === undefined ? [] : [money(dollars)]),
 ];
 
 export const perMerge = ({ dollars, merged }: Totals): string | undefined =>
   dollars && merged > 0 ? `${money(dollars / merged)} a merged PR` : undefined;
+
+function pullWords({ merged, open, closed, unknown }: Totals): string {
+  const known = merged + open + closed > 0 || unknown === 0;
+  return [known && `${merged} merged, ${open} open, ${closed} closed unmerged`, unknown > 0 && `${unknown} not checked`]
+    .filter(Boolean)
+    .join(", ");
+}
 
 const line = (label: string, text: string): string[] => (text ? wrap(text, pad(label, LABEL_WIDTH)) : []);
 
@@ -48,13 +55,13 @@ function renderCauses({ causes }: Report): string[] {
 
 export function renderReport(report: Report): string[] {
   const { repo, totals, unchecked } = report;
-  const { runs, merged, open, closed, halted, stuck, missed, followUps } = totals;
+  const { runs, halted, stuck, missed, followUps } = totals;
   if (runs === 0) return wrap(noRunsWords(report));
   const spent = [spendingOf(totals).join(", "), perMerge(totals)].filter(Boolean).join(": ");
   return sections(
     wrap(`${repo} · ${periodWords(report)}`).map((text) => paint("bold", text)),
     [
-      ...line("PRs", `${merged} merged, ${open} open, ${closed} closed unmerged`),
+      ...line("PRs", pullWords(totals)),
       ...line("No success", `${halted} halted, ${stuck} stuck, ${missed} missed`),
       ...line("Follow-ups", `${followUps} of ${count(runs, "run")}`),
       ...line("Recorded", spent),

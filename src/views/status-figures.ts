@@ -1,5 +1,4 @@
 // Times and amounts, as the morning writes them.
-import { count } from "../core/text.ts";
 import { MINUTE } from "../core/time.ts";
 import { inZone, localDate, localTime } from "../core/zone.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
@@ -13,17 +12,25 @@ export function when(instant: string, { at, timezone }: Moment): string {
   return isToday ? localTime(time, timezone) : inZone(time, timezone).toFormat("ccc d LLL HH:mm");
 }
 
-export function duration(ms: number): string {
+function duration(ms: number): string {
   const minutes = Math.max(1, Math.round(ms / MINUTE));
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-export const money = (dollars: number): string => `$${dollars.toFixed(dollars < 1000 ? 2 : 0)}`;
+/** A whole number, with its thousands set apart. */
+export const figure = (value: number): string => value.toFixed(0).replace(/\B(?=(?:\d{3})+$)/g, ",");
 
-export function tokenWords(tokens: number): string {
-  if (tokens < 1000) return count(tokens, "token");
-  return tokens < 999_500 ? `${Math.round(tokens / 1000)}k tokens` : `${(tokens / 1e6).toFixed(1)}M tokens`;
+export const money = (dollars: number): string => `$${dollars < 1000 ? dollars.toFixed(2) : figure(dollars)}`;
+
+export const hoursFigure = (hours: number): string => (hours < 100 ? hours.toFixed(1) : figure(hours));
+
+export function tokensFigure(tokens: number): string {
+  if (tokens < 1000) return `${tokens}`;
+  if (tokens < 999_500) return `${Math.round(tokens / 1e3)}k`;
+  return tokens < 999_950_000 ? `${(tokens / 1e6).toFixed(1)}M` : `${(tokens / 1e9).toFixed(1)}B`;
 }
+
+export const tokenWords = (tokens: number): string => `${tokensFigure(tokens)} tokens`;
 
 /** Its time and cost, where it recorded them. */
 export const usageOf = ({ startedAt, endedAt, dollars }: Run): string[] => [

@@ -4,9 +4,10 @@ import type { Run, StatusReport } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
 import { pad, sections } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
-import { quote, signOf } from "./status.ts";
 import { type Moment, tokenWords, usageOf, when } from "./status-figures.ts";
-import { CI, remarksOn, summaryOf, TODO_WORDS } from "./status-words.ts";
+import { signOf } from "./status-marks.ts";
+import { quote } from "./status-quote.ts";
+import { CI, detailOf, fullReportOf, summaryOf, TODO_WORDS } from "./status-words.ts";
 import { paint } from "./style.ts";
 
 const MARGIN = "  ";
@@ -14,16 +15,21 @@ const LABEL_WIDTH = 9;
 
 function fieldsOf(run: Run, moment: Moment): [string, string | undefined][] {
   const { pr, slot, startedAt, endedAt, tokens, checked, todo = [] } = run;
-  const times = Object.entries({ slot, started: startedAt, ended: endedAt }).flatMap(([name, time]) =>
-    time ? `${name} ${when(time, moment)}` : [],
-  );
+  const at = (time: string | null | undefined) => (time ? when(time, moment) : undefined);
   const isPull = pr && pr.state !== "branch";
   return [
     ["Night", `${nightName(run.night)}${run.reconciled ? ", reconciled" : ""}`],
-    ["Times", times.join(", ")],
+    ["Slot", at(slot)],
+    ["Started", at(startedAt)],
+    ["Ended", at(endedAt)],
     ["Sent for", todo.map((each) => TODO_WORDS[each]).join(", ")],
     ["PR", isPull ? `${pr.url} (${pr.draft && pr.state === "open" ? "draft" : pr.state})` : undefined],
-    ["CI", pr?.state === "open" ? [CI[pr.ci], pr.failed.join(", ")].filter(Boolean).join(": ") : undefined],
+    [
+      "CI",
+      pr?.state === "open"
+        ? [CI[pr.ci].replace(/^CI /, ""), pr.failed.join(", ")].filter(Boolean).join(": ")
+        : undefined,
+    ],
     ["Branch", run.branch ?? (isPull ? undefined : pr?.url)],
     ["Done", run.closed.join(", ")],
     ["Left", run.left.join(", ")],
@@ -49,7 +55,8 @@ const earlierLine = ({ night, state, pr, reason }: Run["earlier"][number]): stri
 /** `log` is the end of the run's own log, for a run that recorded no outcome. */
 export function renderRun(run: Run, report: StatusReport, log: string[]): string[] {
   const [title = "", ...more] = quote(`${run.prd}  ${run.title}`, MARGIN);
-  const said = [run.reason, ...remarksOn(run)].filter(Boolean).join(" ");
+  // What is left has a field of its own here.
+  const said = detailOf({ ...run, partial: false });
   return sections(
     [
       `${signOf(run)} ${paint("bold", title.trimStart())}`,
@@ -59,7 +66,7 @@ export function renderRun(run: Run, report: StatusReport, log: string[]): string
     ],
     fieldsOf(run, report).flatMap(renderField),
     block("Earlier runs", run.earlier.map(earlierLine).join("\n")),
-    block("Its report", run.rca),
+    block("Its report", fullReportOf(run)),
     block("The end of its log", log.join("\n")),
     ...run.questions.map(({ slice, question }) =>
       block(slice ? `It needs this for slice ${slice}` : "It needs this", question),

@@ -1,43 +1,11 @@
 // A run in plain words, for the screen, the page and `notify` alike.
-import { count } from "../core/text.ts";
+import { count, sentence } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
-import type { Run, Score, Standing, Todo } from "../generated/schemas.ts";
+import type { Run, Standing, Todo } from "../generated/schemas.ts";
 import { causeIn } from "../plan/morning/gist.ts";
 import { type Moment, when } from "./status-figures.ts";
 
-export type Tone = "asks" | "bad" | "warn" | "good" | "live" | "quiet";
-
-/** A tick is for a PR that is ready to merge, and for nothing else. */
-const MARKS: [mark: string, tone: Tone, ...Standing[]][] = [
-  ["?", "asks", "question"],
-  ["✗", "bad", "unattended", "halted", "stuck", "conflict", "red-ci"],
-  ["!", "warn", "review", "answered", "partial", "no-pr", "verify", "unverified", "behind"],
-  ["·", "warn", "missed"],
-  ["✓", "good", "ready"],
-  [">", "live", "running", "paused", "ci-pending"],
-  ["…", "quiet", "booked", "late", "unknown"],
-];
-
-export function markOf({ standing }: Run): { mark: string; tone: Tone } {
-  const [mark, tone] = MARKS.find(([, , ...standings]) => standings.includes(standing)) ?? ["=", "quiet"];
-  return { mark, tone };
-}
-
-const SCORE: [keyof Score, (n: number) => string][] = [
-  ["toMerge", () => "to merge"],
-  ["needYou", (n) => (n === 1 ? "needs you" : "need you")],
-  ["halted", () => "halted and dealt with"],
-  ["missed", () => "missed"],
-  ["underWay", () => "under way"],
-  ["booked", () => "booked"],
-  ["over", () => "done"],
-  ["unknown", () => "unknown"],
-];
-
-export const scoreWords = (score: Score): string =>
-  SCORE.flatMap(([key, words]) => (score[key] > 0 ? `${score[key]} ${words(score[key])}` : [])).join(", ");
-
-export function listed(names: string[], most = 4): string {
+function listed(names: string[], most = 4): string {
   const rest = names.length - most;
   return (
     names
@@ -47,7 +15,7 @@ export function listed(names: string[], most = 4): string {
   );
 }
 
-export const slicesWords = (ids: string[]): string => `${ids.length === 1 ? "slice" : "slices"} ${listed(ids, 6)}`;
+const slicesWords = (ids: string[]): string => `${ids.length === 1 ? "slice" : "slices"} ${listed(ids, 6)}`;
 
 export const CI: Record<NonNullable<Run["pr"]>["ci"], string> = {
   passed: "CI passed",
@@ -88,29 +56,36 @@ function baseTrouble({ pr }: Run): string | undefined {
   return pr?.conflictsWithBase ? "no longer merges into its base" : undefined;
 }
 
+function haltWords({ outcome }: Run, about: string[]): string {
+  if (about.length > 0) return `halted on ${slicesWords(about)}`;
+  return outcome?.startsWith("success") ? "left no result" : "halted";
+}
+
+function doubtWords(run: Run): string {
+  if (run.pr?.draft) return `${prName(run)} is unverified`;
+  return `${prName(run)}: ${run.pr?.ci === "none" ? "its last commit is not checked" : CI.unknown}`;
+}
+
 function headline(run: Run, moment: Moment): string {
   const { standing, state, pr, slot, startedAt, questions, closed } = run;
   const name = prName(run);
   const about = questions.flatMap(({ slice }) => (slice && slice !== run.prd ? slice : []));
   const due = slot ? when(slot, moment) : "an unknown time";
+  const lost = `#${pr?.number} went into a branch that will not be merged`;
   const words: Record<Standing, string> = {
     unattended: state === "waiting" ? `booked for ${due}, but will not start` : "was cut off",
     question: about.length > 0 ? `asks about ${slicesWords(about)}` : "has a question",
-    halted:
-      about.length > 0
-        ? `halted on ${slicesWords(about)}`
-        : run.outcome?.startsWith("success")
-          ? "left no result"
-          : "halted",
-    stuck: run.outcome ? "its branch needs a person" : "ended with no result",
+    halted: haltWords(run, about),
+    stuck: run.outcome ? "its branch has a conflict for you to mend" : "ended with no result",
+    lost,
     conflict: `${name} ${baseTrouble(run)}`,
     "red-ci": `${name}: CI failed (${listed(pr?.failed ?? [])})`,
     review: `${name} has ${count(pr?.comments ?? 0, "review comment")}`,
     answered: "answered, and can go on",
-    partial: pr?.state === "open" ? `${progressOf(run)}` : `${name} has only part of it`,
+    partial: `${progressOf(run)}`,
     "no-pr": "pushed, with no PR yet",
     verify: `${name} ${VERIFY[run.attention]}`,
-    unverified: pr?.draft ? `${name} is unverified` : `${name}: ${CI.unknown}`,
+    unverified: doubtWords(run),
     behind: `${name} ${pr?.after?.why === "stack" ? "builds on" : "conflicts with"} #${pr?.after?.number}; merge that first`,
     missed: `missed its slot of ${due}`,
     ready: [name, closed.length > 0 && count(closed.length, "slice"), run.checked ? "checked" : CI[pr?.ci ?? "none"]]
@@ -118,13 +93,13 @@ function headline(run: Run, moment: Moment): string {
       .join(", "),
     "ci-pending": `${name}: ${CI.pending}`,
     paused: "paused",
-    late: `late: it was due at ${due}`,
+    late: `late for its slot of ${due}`,
     running: `running since ${startedAt ? when(startedAt, moment) : due}`,
     booked: `starts ${due}`,
-    merged: `#${pr?.number} is merged`,
-    closed: `#${pr?.number} was closed unmerged`,
+    merged: `#${pr?.number} is merged${pr?.mergedInto ? ` into #${pr.mergedInto}, which is still open` : ""}`,
+    closed: pr?.state === "merged" ? lost : `#${pr?.number} was closed unmerged`,
     settled: state === "done" ? "done" : `${state === "missed" ? "missed" : "halted"}, and dealt with`,
-    unknown: "result not known",
+    unknown: pr?.number === undefined ? "result not known" : `${name}: its state is not known`,
   };
   return words[standing];
 }
@@ -136,7 +111,7 @@ export const summaryOf = (run: Run, moment: Moment): string =>
   [headline(run, moment), HALTS.includes(run.standing) && progressOf(run)].filter(Boolean).join("; ");
 
 /** What else is wrong with it or left of it, that its summary does not say. */
-export function remarksOn(run: Run): string[] {
+function remarksOn(run: Run): string[] {
   const { standing, state, pr, left, partial, todo = [] } = run;
   const open = pr?.state === "open" ? pr : undefined;
   const isLive = state === "waiting" || state === "running";
@@ -151,13 +126,31 @@ export function remarksOn(run: Run): string[] {
     open?.ci === "failed" && standing !== "red-ci" && `CI failed (${listed(open.failed)}).`,
     open && baseTrouble(run) && standing !== "conflict" && `Its PR ${baseTrouble(run)}.`,
     open?.after?.why === "stack" && standing !== "behind" && `It builds on #${open.after.number}.`,
-    rivals.length > 0 && `It conflicts with the PR of ${listed(rivals)}.`,
+    rivals.length > 0 && standing === "ready" && `Once it is in, the PR of ${listed(rivals)} will conflict.`,
+    rivals.length > 0 && standing !== "ready" && `It conflicts with the PR of ${listed(rivals)}.`,
   ];
   return remarks.flatMap((remark) => remark || []);
 }
 
 /** Why it did not succeed, where no question says so. */
-export function explanationOf({ reason, rca, questions, state, standing }: Run): string | undefined {
-  const isHalt = (state === "halted" || state === "stuck") && standing !== "answered";
+export function explanationOf({ reason, rca, questions, state, standing, cause }: Run): string | undefined {
+  const isHalt = (state === "halted" || state === "stuck") && standing !== "answered" && cause !== "question";
   return reason ?? (rca && isHalt && questions.length === 0 ? causeIn(rca) : undefined);
+}
+
+/** The name afk keeps its small letter, and so does a first word such as a file's name. */
+export const capitalised = (text: string): string =>
+  text.replace(/^(?!afk\b)[a-z](?=[a-z]*[;,]?(?: |$))/, (first) => first.toUpperCase());
+
+export const asSentence = (text: string): string => sentence(capitalised(text));
+
+/** All that there is to say under its summary and its questions. */
+export const detailOf = (run: Run): string =>
+  [explanationOf(run), ...remarksOn(run)].flatMap((text) => (text ? asSentence(text) : [])).join(" ");
+
+/** Its halt report, unless that is one line which its question or its explanation has said already. */
+export function fullReportOf(run: Run): string | undefined {
+  const report = run.rca?.trim() ?? "";
+  const isSaid = report === explanationOf(run) || (run.question !== undefined && report.endsWith(run.question));
+  return report === run.question || (isSaid && !report.includes("\n")) ? undefined : run.rca;
 }

@@ -1,46 +1,29 @@
 // The morning on one screen.
-import wrapAnsi from "wrap-ansi";
-import { count, cutToBytes, printable, sentence, shellWord } from "../core/text.ts";
+import { count, cutToBytes, sentence, shellWord } from "../core/text.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
+import { SCORED } from "../plan/morning/standing.ts";
 import { nightName } from "./changes.ts";
-import { linesOf, pad, screenWidth, sections, separated, truncate, widthOf, wrap } from "./layout.ts";
+import { pad, screenWidth, sections, separated, truncate, widthOf, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
 import { usageOf } from "./status-figures.ts";
-import { explanationOf, markOf, remarksOn, scoreWords, summaryOf, type Tone } from "./status-words.ts";
-import { paint, type Style, unpainted } from "./style.ts";
+import { scoreWords, signOf } from "./status-marks.ts";
+import { quote } from "./status-quote.ts";
+import { detailOf, summaryOf } from "./status-words.ts";
+import { paint } from "./style.ts";
 
 const WIDEST_ID = 16;
-const WIDEST_TITLE = 26;
+/** What a row needs beside its id and title, for the usual summaries. */
+const REST_OF_ROW = 51;
+const NARROWEST_TITLE = 20;
 const WIDEST_MARGIN = 8;
 /** No real question is longer. `status PRD` shows all of one that is. */
 const LONGEST_QUESTION = 3000;
 /** More finished runs than this are summed up in a line. */
 const MOST_FINISHED = 6;
 
-const STYLES: Record<Tone, Style> = {
-  asks: "yellow",
-  bad: "red",
-  warn: "yellow",
-  good: "green",
-  live: "cyan",
-  quiet: "dim",
-};
+const NOTHING = "No run is booked or waits for you. To choose work for tonight: afk init";
 
-export function signOf(run: Run): string {
-  const { mark, tone } = markOf(run);
-  return paint(STYLES[tone], mark);
-}
-
-/** Somebody else's text, which may have long words or no spaces at all. Only a URL is left to overrun. */
-export function quote(text: string, margin: string): string[] {
-  const room = screenWidth() - widthOf(margin);
-  return linesOf(unpainted(text)).flatMap((raw) => {
-    const line = printable(raw.replaceAll("\t", "  ")).trimEnd();
-    const hard = !/https?:\/\/\S{40}/.test(line);
-    const parts = widthOf(line) <= room ? [line] : wrapAnsi(line, room, { hard }).split("\n");
-    return parts.map((part) => (margin + part).trimEnd());
-  });
-}
+const isOver = ({ standing }: Run): boolean => SCORED[standing] === "over";
 
 function renderQuestions({ prd, questions }: Run, margin: string): string[] {
   return questions.flatMap(({ slice, question }) => {
@@ -63,11 +46,10 @@ function placeOf({ pr, branch, next = "", routine, standing }: Run): string | un
 const isStranded = ({ standing, state }: Run): boolean => standing === "unattended" && state === "waiting";
 
 function renderDetails(run: Run, margin: string): string[] {
-  const { next, standing } = run;
-  const said = [explanationOf(run), ...remarksOn(run)].flatMap((text) => (text ? sentence(text) : [])).join(" ");
+  const said = detailOf(run);
   const place = placeOf(run);
-  // The foot of the screen says that once for all of them.
-  const command = next === "afk reconcile" && ["merged", "closed", "settled"].includes(standing) ? undefined : next;
+  // All that is left is to reconcile, which the foot of the screen says once.
+  const command = isOver(run) ? undefined : run.next;
   return [
     ...renderQuestions(run, margin),
     ...(said ? quote(said, margin) : []),
@@ -81,7 +63,7 @@ function rowRenderer(report: StatusReport): (run: Run) => string[] {
   const widest = (cell: (run: Run) => string, most: number) =>
     report.runs.reduce((width, run) => Math.max(width, widthOf(truncate(cell(run), most))), 0);
   const idWidth = widest(({ prd }) => prd, WIDEST_ID);
-  const titleWidth = widest(({ title }) => title, Math.max(8, Math.min(WIDEST_TITLE, screenWidth() - idWidth - 48)));
+  const titleWidth = widest(({ title }) => title, Math.max(NARROWEST_TITLE, screenWidth() - idWidth - REST_OF_ROW));
   const margin = " ".repeat(Math.min(idWidth + 4, WIDEST_MARGIN));
   const readyWidth = widest((run) => (run.standing === "ready" ? summaryOf(run, report) : ""), screenWidth());
   return (run) => {
@@ -101,7 +83,7 @@ function rowRenderer(report: StatusReport): (run: Run) => string[] {
 function renderNights(report: StatusReport): string[] {
   const { repo, runs, nights } = report;
   const row = rowRenderer(report);
-  const finished = runs.filter(({ standing }) => ["merged", "closed", "settled"].includes(standing));
+  const finished = runs.filter(isOver);
   const hidden = new Set(finished.length > MOST_FINISHED && nights.length > 1 ? finished : []);
   const ofNight = (night: string) => runs.filter((run) => run.night === night && !hidden.has(run));
   // The night with the most urgent run comes first.
@@ -111,13 +93,11 @@ function renderNights(report: StatusReport): string[] {
     .sort((a, b) => urgency(a.night) - urgency(b.night));
   const blocks = shown.map(({ night, score }, index) => {
     const heading = index === 0 ? `${repo} · night of ${nightName(night)}` : `Night of ${nightName(night)}`;
-    return [
-      ...wrap(`${heading} · ${scoreWords(score)}`).map((line) => paint("bold", line)),
-      "",
-      ...ofNight(night).flatMap(row),
-    ];
+    const whole = `${heading} · ${scoreWords(score)}`;
+    const lines = wrap(widthOf(whole) <= screenWidth() ? whole : `${heading}\n${scoreWords(score)}`);
+    return [...lines.map((line) => paint("bold", line)), "", ...ofNight(night).flatMap(row)];
   });
-  return separated([...blocks, hidden.size > 0 ? [`${count(hidden.size, "run")} need nothing more.`] : []]);
+  return separated([...blocks, hidden.size > 0 ? [`${hidden.size} runs need nothing more.`] : []]);
 }
 
 function renderFoot({ runs, mergeOrder, toReconcile }: StatusReport): string[] {
@@ -139,7 +119,7 @@ const renderBroken = (broken: StatusReport["broken"]): string[] =>
 
 export function renderStatus(report: StatusReport, night?: string): string[] {
   const { runs, broken, unchecked } = report;
-  const nothing = night ? `The night of ${night} has no runs.` : "No run is booked or waits for you.";
+  const nothing = night ? `The night of ${night} has no runs.` : NOTHING;
   return sections(
     runs.length + broken.length === 0 ? [nothing] : renderNights(report),
     renderBroken(broken),

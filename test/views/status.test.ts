@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { widthOf } from "../../src/views/layout.ts";
 import { renderStatus } from "../../src/views/status.ts";
 import { renderRun } from "../../src/views/status-run.ts";
+import { detailOf } from "../../src/views/status-words.ts";
 import { EVENING, NIGHT, SLOTS, ZONE } from "../kit/fixtures.mjs";
 import { after, entry, OWN, prd, run, slice } from "../plan/morning/facts.mjs";
 
@@ -45,4 +46,36 @@ test("a dead afk work is explained once", () => {
     "afk work",
     "✗ 001  One  booked for 22:07, but will not start",
   ]);
+});
+
+test.each([
+  ["America/New_York", "2027-03-14T07:07:00Z", "Sun 14 Mar 03:07"],
+  ["America/New_York", "2027-11-07T06:07:00Z", "Sun 7 Nov 01:07"],
+  ["Asia/Kathmandu", SLOTS[0], "06:52"],
+  ["Pacific/Kiritimati", SLOTS[5], "Sat 16 Jan 01:07"],
+])("in %s, a slot at %s starts %s", (timezone, slot, words) => {
+  const report = { ...reportOf([run({ slot }, { now: after(-120) })]), timezone };
+  expect(renderStatus(report)[2]).toBe(`… 001  One  starts ${words}`);
+});
+
+test("a score that does not fit beside its night has a line of its own", () => {
+  const nights = [{ night: NIGHT, score: { ...score, toMerge: 1, missed: 1, underWay: 1, booked: 1 } }];
+  expect(renderStatus({ ...reportOf([run({})]), nights }).slice(0, 2)).toEqual([
+    "acme/shop · night of Thu 14 Jan",
+    "1 to merge, 2 need you, 1 missed, 1 under way, 1 booked",
+  ]);
+});
+
+test.each([
+  ["the machine was off", "The machine was off."],
+  ["afk work was not running", "afk work was not running."],
+  ["tax.ts is locked", "tax.ts is locked."],
+])("the reason %j reads %j", (missed, sentence) => {
+  expect(detailOf(run({ claim: "tracking", missed }))).toBe(sentence);
+});
+
+test("a run in full says a report of one line once", () => {
+  const fields = { outcome: "halt-3d", rca: "Slice 01 asks: Which rate?" };
+  const asking = run(fields, { halts: [{ entry: entry(fields), slice: slice("01"), question: "Which rate?" }] });
+  expect(renderRun(asking, reportOf([asking]), []).filter((line) => line.includes("Which rate?"))).toHaveLength(1);
 });

@@ -4,6 +4,7 @@ import type { Prd } from "../../model/prd.ts";
 import type { Checks, Pull } from "../../model/pull.ts";
 import type { RunReport } from "../../runners/runner.ts";
 import type { Halt } from "../queue/halts.ts";
+import type { Trail } from "../queue/trail.ts";
 
 /** What a runner says of a run that has no outcome. */
 export interface Sighting extends RunReport {
@@ -39,13 +40,17 @@ export interface RunFacts extends Delivery {
   halts: Halt[];
   /** Its PRD is closed, or has nothing left to do. */
   finished?: boolean;
+  /** What became of the PRD's PRs. */
+  trail?: Pick<Trail, "turnedDown" | "carrier">;
+  /** It has no result in a ledger that was not fetched, so it may have one by now. */
+  isStale?: boolean;
   /** The slices that the commits of its branch name. */
   built?: string[];
   /** Review comments that no run has been given. */
   comments?: number;
   /** What the queue would have the next run do. Undefined where the PRD cannot be booked. */
   bookable?: Todo[];
-  /** Whether `afk reconcile` would bring it home. */
+  /** Whether `afk reconcile` would record it. */
   reconcilable?: boolean;
   /** It is not its PRD's latest run, so nothing is left to do about it. */
   superseded?: boolean;

@@ -7,7 +7,8 @@ import { type Entry, workerStarted } from "../../model/entry.ts";
 const FRESH = 2 * DAY;
 
 /** A cancel drops the manifest row, and what was cancelled is no run. */
-const wasCancelled = (entry: Entry): boolean => entry.reconciled && !entry.listed && !workerStarted(entry);
+const wasCancelled = (entry: Entry): boolean =>
+  entry.reconciled && !entry.listed && !workerStarted(entry) && !entry.missed;
 
 /** Every run and booking, in the order in which they ran or will run. */
 export const realRuns = (ledger: Pick<LedgerState, "past" | "entries">): Entry[] =>
@@ -29,6 +30,8 @@ export interface Thread {
   earlier: Entry[];
   superseded: boolean;
 }
+
+export const runsOf = ({ entry, earlier }: Pick<Thread, "entry" | "earlier">): Entry[] => [...earlier, entry];
 
 /** Each PRD's latest run, or its latest of this night. The newest comes last. */
 export function threadsOf(runs: Entry[], night?: string): Thread[] {

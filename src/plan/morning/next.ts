@@ -8,7 +8,7 @@ import { isLocal } from "./sighting.ts";
 /** How this repo starts a PRD again. */
 export interface Habits {
   runner: RunnerName;
-  /** Tonight's selection file is written, so `init` needs leave to replace it. */
+  /** Tonight's selection file is written, so `init` needs --force to replace it. */
   hasSelection: boolean;
 }
 
@@ -31,12 +31,11 @@ export function nextOf(
   if (superseded) return undefined;
   const id = shellWord(entry.id);
   const again = habits.runner === "local" ? `afk run ${id}` : `afk init ${id}${habits.hasSelection ? " --force" : ""}`;
-  const goOn = bookable && again;
+  const againIfBookable = bookable && again;
   const reconcile = reconcilable ? "afk reconcile" : undefined;
   const byHand = pull?.state === "open" ? `gh pr checkout ${pull.number}` : undefined;
   const release = `afk release ${id}`;
   const mend = (todo: Todo) => (bookable?.includes(todo) ? again : byHand);
-  const open = halts.filter(({ answer }) => !answer);
 
   switch (standing) {
     case "unattended":
@@ -44,25 +43,26 @@ export function nextOf(
     case "question":
       return answering(facts);
     case "halted":
-      if (open.some(({ slice }) => slice)) return answering(facts);
-      return goOn ?? reconcile ?? byHand ?? (succeeded(entry) ? undefined : release);
+      if (halts.some(({ slice, answer }) => slice && !answer)) return answering(facts);
+      return againIfBookable ?? reconcile ?? byHand ?? (succeeded(entry) ? undefined : release);
     case "stuck":
       if (isLocal(entry) && facts.sighting?.state === "dead") return `afk logs ${id} --follow`;
-      return goOn ?? reconcile ?? release;
+      return againIfBookable ?? reconcile ?? release;
     case "conflict":
     case "red-ci":
     case "review":
       return mend(standing);
     case "partial":
       return mend("slices");
+    case "lost":
     case "answered":
     case "missed":
-      return goOn ?? reconcile ?? byHand;
+      return againIfBookable ?? reconcile ?? byHand;
     case "no-pr":
-      return goOn ?? (branch ? `gh pr create --head ${shellWord(branch)}` : reconcile);
+      return againIfBookable ?? (branch ? `gh pr create --head ${shellWord(branch)}` : reconcile);
     case "verify":
     case "unverified":
-      return byHand ?? reconcile;
+      return byHand;
     case "ci-pending":
       return `gh pr checks ${pull?.number} --watch`;
     case "ready":
@@ -71,12 +71,13 @@ export function nextOf(
     case "running":
       return entry.mine ? `afk logs ${id} --follow` : undefined;
     case "unknown":
-      return "afk status";
+      return pr?.number === undefined ? "afk status" : `gh pr view ${pr.number}`;
+    case "behind":
+      return `gh pr view ${shellWord(pr?.url ?? "")}`;
     case "merged":
     case "closed":
     case "settled":
       return reconcile;
-    case "behind":
     case "late":
     case "booked":
       return undefined;

@@ -7,7 +7,7 @@ import { buildQueue } from "../queue/queue.ts";
 import { backlogOf } from "../queue/work.ts";
 import { reconcileOf } from "../replay.ts";
 import type { Delivery, RunFacts, Sighting } from "./facts.ts";
-import { isFresh, type Thread, threadsOf } from "./focus.ts";
+import { isFresh, runsOf, type Thread, threadsOf } from "./focus.ts";
 import { planMerges } from "./merges.ts";
 import type { Habits } from "./next.ts";
 import { describeRun } from "./run.ts";
@@ -23,40 +23,48 @@ export interface Morning {
   sightings: Map<string, Sighting>;
   /** The tracker was not read, so nothing is known of the PRDs or of the results that are kept there. */
   trackerUnread: boolean;
+  offline: boolean;
   worker: Worker;
   habits: Habits;
   now: number;
 }
 
-function factsOf({ existing, threads, deliveries, sightings, trackerUnread, worker, now }: Morning): RunFacts[] {
+function factsOf(morning: Morning): RunFacts[] {
+  const { existing, threads, deliveries, sightings, trackerUnread, offline, worker, now } = morning;
   const backlog = backlogOf(existing, worker);
   const queue = new Map(buildQueue(existing, worker, now).map((queued) => [queued.id, queued]));
   const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
-  const comesHome = (run: Entry) => !run.reconciled && typeof reconcileOf(run, { existing, now }) === "object";
+  const isRecordable = (run: Entry) => !run.reconciled && typeof reconcileOf(run, { existing, now }) === "object";
   return threads.map((thread): RunFacts => {
-    const { entry, earlier } = thread;
+    const { entry } = thread;
     const [prd, queued, sighting] = [parents.get(entry.id), queue.get(entry.id), sightings.get(entry.id)];
     const delivery = deliveries.get(entry.id) ?? {};
     const progress = backlog.progress(entry.id);
     const work = prd && delivery.pull?.state === "open" ? backlog.workOf(prd) : undefined;
     const isUnknown = trackerUnread && !entry.assignment && !entry.outcome && (entry.slot ?? now) < now;
-    // Even where its PRD has been closed since, a new result is told, and so is a claim that only a person can free.
-    const hasItsSay = !entry.reconciled && (isFresh(entry, now) || entry.phase === "working");
+    const state = isUnknown ? "unknown" : stateOf(entry, sighting, delivery, now);
+    const isSilent = (state === "missed" || state === "stuck") && !entry.outcome && !entry.missed && !sighting;
+    const isStale = offline && isSilent && !entry.reconciled;
+    const isOver = !isUnknown && !isStale && state !== "waiting";
+    // A new result is shown even where its PRD has been closed since, and so is a claim that only a person can free.
+    const isNews = !entry.reconciled && (isFresh(entry, now) || entry.phase === "working");
     const asked = entry.questions.map(({ question }) => ({ entry, question }));
     return {
       ...thread,
       ...delivery,
-      state: isUnknown ? "unknown" : stateOf(entry, sighting, delivery, now),
+      state,
+      isStale,
+      trail: progress?.trail,
       prd,
       sighting,
       halts: trackerUnread
         ? asked.filter(() => entry.answers.length === 0 && !entry.dismissed)
-        : (progress?.halts.filter((halt) => [entry, ...earlier].some(({ path }) => path === halt.entry.path)) ?? []),
-      finished: !hasItsSay && (progress?.finished ?? (!trackerUnread && existing.isCurrent)),
+        : (progress?.halts.filter((halt) => runsOf(thread).some(({ path }) => path === halt.entry.path)) ?? []),
+      finished: !isNews && (progress?.finished ?? (!trackerUnread && existing.isCurrent)),
       built: existing.delivered?.branches.get(delivery.branch ?? ""),
       comments: work?.reviews.length || undefined,
       bookable: queued?.queueable ? queued.todo : undefined,
-      reconcilable: !isUnknown && [...earlier, entry].some(comesHome),
+      reconcilable: (isOver ? runsOf(thread) : thread.earlier).some(isRecordable),
     };
   });
 }
@@ -65,7 +73,7 @@ export interface Overview {
   /** Most urgent first. */
   runs: Run[];
   mergeOrder: string[];
-  /** The PRDs whose run `afk reconcile` would bring home. */
+  /** The PRDs whose run `afk reconcile` would record. */
   reconcilable: Set<string>;
 }
 

@@ -6,6 +6,7 @@ import type { Entry } from "../../model/entry.ts";
 import { rulesFor } from "../../runners/registry.ts";
 import { attentionOf } from "./attention.ts";
 import type { RunFacts } from "./facts.ts";
+import { runsOf } from "./focus.ts";
 import { causeIn, gistOf } from "./gist.ts";
 import { pullNumber } from "./names.ts";
 import { type Habits, nextOf } from "./next.ts";
@@ -31,6 +32,7 @@ function prOf(facts: RunFacts): Run["pr"] {
       conflicts,
       conflictsWithBase,
       beneath,
+      mergedInto: pull.state === "merged" ? facts.trail?.carrier?.number : undefined,
       comments,
       after,
     };
@@ -62,13 +64,14 @@ function briefly(entry: Entry, now: number): Run["earlier"][number] {
 
 export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
   const { entry, state, prd, pull, branch, sighting } = facts;
-  const { trigger, checked, assignment } = entry;
+  const { trigger, assignment } = entry;
   const pr = prOf(facts);
   const { closed, left } = slicesOf(facts);
   const questions = questionsOf(facts);
   const partial = (pr !== undefined || branch !== undefined) && left.length > 0;
   const attention = attentionOf({ state, pr }, facts);
-  const standing = standingOf(facts, { pr, partial, attention, questions }, now);
+  const checked = runsOf(facts).findLast((run) => run.checked && pull?.sha.startsWith(run.checked))?.checked;
+  const standing = standingOf(facts, { pr, partial, attention, questions, checked }, now);
   const routine = trigger && rulesFor(trigger).url(trigger);
   return {
     night: entry.night,
@@ -93,8 +96,8 @@ export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
     question: questions.map(({ question }) => question).join("\n\n") || undefined,
     questions,
     rca: entry.rca ?? facts.halts[0]?.entry.rca,
-    reason: reasonOf(facts),
-    checked: checked && pull?.sha.startsWith(checked) ? checked : undefined,
+    reason: reasonOf(facts, now),
+    checked,
     startedAt: instant(entry.startedAt),
     endedAt: instant(entry.endedAt),
     tokens: entry.tokens,

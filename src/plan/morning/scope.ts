@@ -5,7 +5,7 @@ import type { Run } from "../../generated/schemas.ts";
 import { type Entry, workerStarted } from "../../model/entry.ts";
 import { findByName } from "../../model/names.ts";
 import { succeeded } from "../queue/halts.ts";
-import { isFresh, type Thread, threadsOf, timeOfRun } from "./focus.ts";
+import { isFresh, runsOf, type Thread, threadsOf, timeOfRun } from "./focus.ts";
 import { pullNumber } from "./names.ts";
 import { SCORED } from "./standing.ts";
 
@@ -20,8 +20,10 @@ export interface Scope {
   current: Thread[];
   /** Older ones with an open PR. */
   withPull: Thread[];
-  /** Older ones that need something if their PRD is still open. */
+  /** Older ones that need something if their PRD is still open. Those with an open question come last. */
   unfinished: Thread[];
+  /** The unreconciled ones that were too many for `current`. */
+  overdue: Thread[];
 }
 
 export const isAsked = ({ night, prd }: Asked): boolean => night !== undefined || prd !== undefined;
@@ -40,14 +42,24 @@ interface Terms {
   hasOpenPull(run: Entry): boolean;
   /** Whether a run that has no assignment leaves its result on the tracker, and none in the ledger. */
   bypassesLedger: boolean;
+  /** How many runs that are neither fresh nor reconciled may be `current`. */
+  mostOverdue: number;
 }
 
-export function scopeOf(all: Entry[], asked: Asked, { now, hasOpenPull, bypassesLedger }: Terms): Scope {
+const asks = (thread: Thread): boolean =>
+  runsOf(thread).some(
+    ({ questions, needsInfo, answers }) => questions.length + needsInfo.length > 0 && !answers.length,
+  );
+
+export function scopeOf(all: Entry[], asked: Asked, terms: Terms): Scope {
+  const { now, hasOpenPull, bypassesLedger, mostOverdue } = terms;
   const { night, prd } = asked;
   const threads = threadsOf(all, night);
-  const runsOf = ({ entry, earlier }: Thread) => [...earlier, entry];
-  const isCurrent = (thread: Thread) =>
-    isAsked(asked) || isFresh(thread.entry, now) || runsOf(thread).some(({ reconciled }) => !reconciled);
+  const older = isAsked(asked) ? [] : threads.filter(({ entry }) => !isFresh(entry, now));
+  const unreconciled = older.filter((thread) => runsOf(thread).some(({ reconciled }) => !reconciled));
+  const passedOver = new Set(older);
+  for (const thread of unreconciled.slice(-mostOverdue)) passedOver.delete(thread);
+  const isCurrent = (thread: Thread) => !passedOver.has(thread);
   const current = prd === undefined ? threads.filter(isCurrent) : [threadNamed(prd, threads, night)];
 
   const ids = new Set(current.map(({ entry }) => entry.id));
@@ -58,7 +70,13 @@ export function scopeOf(all: Entry[], asked: Asked, { now, hasOpenPull, bypasses
     if (!last || last.dismissed || withPull.has(thread)) return false;
     return !succeeded(last) || (last.pr !== undefined && pullNumber(last.pr) === undefined);
   };
-  return { current, withPull: [...withPull], unfinished: isAsked(asked) ? [] : others.filter(isUnfinished) };
+  const unfinished = isAsked(asked) ? [] : others.filter(isUnfinished);
+  return {
+    current,
+    withPull: [...withPull],
+    unfinished: unfinished.sort((a, b) => Number(asks(a)) - Number(asks(b))),
+    overdue: unreconciled.slice(0, -mostOverdue),
+  };
 }
 
 /** With nothing asked for, a reconciled run is listed while it needs something. A miss does until the next night. */
@@ -70,7 +88,7 @@ export function listing(runs: Run[], { current }: Scope, all: Entry[], asked: As
     if (!reconciled || pr?.state === "open" || next === "afk reconcile") return true;
     if (standing === "missed") return night === lastNight && entries.has(prd) && !entries.get(prd)?.dismissed;
     // Where GitHub was not asked, an old PR is more likely merged than not.
-    const isGuess = standing === "unknown" || (standing === "unverified" && !entries.has(prd));
+    const isGuess = standing === "unknown" && !(pr && entries.has(prd));
     return SCORED[standing] !== "over" && !isGuess;
   });
 }

@@ -2,7 +2,9 @@
 import { MINUTE } from "../../core/time.ts";
 import type { Run, Score, Standing } from "../../generated/schemas.ts";
 import type { RunFacts } from "./facts.ts";
+import { runsOf } from "./focus.ts";
 import { asksSomething } from "./gist.ts";
+import { isLocal } from "./sighting.ts";
 
 /** Most urgent first, each with its place in a night's score. */
 export const SCORED: Record<Standing, keyof Score> = {
@@ -10,6 +12,7 @@ export const SCORED: Record<Standing, keyof Score> = {
   question: "needYou",
   halted: "needYou",
   stuck: "needYou",
+  lost: "needYou",
   conflict: "needYou",
   "red-ci": "needYou",
   review: "needYou",
@@ -36,9 +39,9 @@ const ORDER = Object.keys(SCORED);
 /** What a run takes to get from its slot to its claim. */
 const STARTING = 5 * MINUTE;
 
-type Described = Pick<Run, "pr" | "partial" | "attention" | "questions">;
+type Described = Pick<Run, "pr" | "partial" | "attention" | "questions" | "checked">;
 
-function ofOpenPull({ after }: RunFacts, { pr, partial, attention }: Described): Standing {
+function ofOpenPull(facts: RunFacts, { pr, partial, attention, checked }: Described): Standing {
   // Merged into a branch whose own PR is over, its work would never reach the default branch.
   if (pr?.conflictsWithBase || (pr?.beneath && pr.beneath.state !== "open")) return "conflict";
   if (pr?.ci === "failed") return "red-ci";
@@ -46,8 +49,10 @@ function ofOpenPull({ after }: RunFacts, { pr, partial, attention }: Described):
   if (partial) return "partial";
   if (["integration-review", "staging", "local-run"].includes(attention)) return "verify";
   if (pr?.draft || pr?.ci === "unknown") return "unverified";
+  // With no CI, a local run's own check is the only evidence, and it holds for one commit.
+  if (pr?.ci === "none" && !checked && runsOf(facts).some(isLocal)) return "unverified";
   if (pr?.ci === "pending") return "ci-pending";
-  return after ? "behind" : "ready";
+  return facts.after ? "behind" : "ready";
 }
 
 function ofLiveRun({ entry, state, sighting }: RunFacts, now: number): Standing {
@@ -55,28 +60,29 @@ function ofLiveRun({ entry, state, sighting }: RunFacts, now: number): Standing 
   return now > (entry.slot ?? now) + STARTING ? "late" : "booked";
 }
 
+const asks = ({ halts }: RunFacts, { questions }: Described): boolean =>
+  halts.some(({ entry }) => entry.questions.length > 0) || questions.some(({ question }) => asksSomething(question));
+
 export function standingOf(facts: RunFacts, run: Described, now: number): Standing {
   const { entry, state, sighting, halts, finished, superseded, prd } = facts;
   const { pr, questions } = run;
-  if (state === "unknown") return "unknown";
+  if (state === "unknown" || facts.isStale) return "unknown";
   if (sighting?.unattended && state !== "missed") return "unattended";
   if (state === "waiting" || state === "running") return ofLiveRun(facts, now);
 
   const isOpen = pr?.state === "open";
   const isPutAway = entry.dismissed || finished || superseded;
   if (state === "stuck" && !isPutAway && (entry.phase === "ended" || !entry.reconciled)) return "stuck";
-  if (questions.length > 0)
-    return halts.some(({ entry }) => entry.questions.length > 0) ||
-      questions.some(({ question }) => asksSomething(question))
-      ? "question"
-      : "halted";
+  if (questions.length > 0) return asks(facts, run) ? "question" : "halted";
   if (halts.length > 0 && !isPutAway) return "answered";
   if (state === "missed" && !(isOpen && entry.reconciled)) return finished ? "settled" : "missed";
-  // A halt on a slice ends when a person deals with the slice, but one that blames none has nothing to end it.
-  const isDealtWith = isPutAway || prd?.hold !== undefined || (entry.needsInfo.length > 0 && prd !== undefined);
+  if (pr?.state === "merged" && facts.trail?.turnedDown) return isPutAway ? "closed" : "lost";
   if (pr?.state === "merged" || pr?.state === "closed") return pr.state;
+  // Its slices have no halt left, so a person has dealt with them. A halt that names no slice cannot end that way.
+  const isDealtWith = isPutAway || prd?.hold !== undefined || (entry.needsInfo.length > 0 && prd !== undefined);
   if (state !== "done" && !isDealtWith) return state === "stuck" ? "stuck" : "halted";
-  if (isOpen || (state === "done" && pr?.state === "unknown" && !finished)) return ofOpenPull(facts, run);
+  if (isOpen) return ofOpenPull(facts, run);
+  if (state === "done" && pr?.state === "unknown" && !finished) return "unknown";
   if (state === "done") return isPutAway || (entry.reconciled && !facts.branch) ? "settled" : "no-pr";
   return isPutAway || !facts.bookable ? "settled" : "answered";
 }

@@ -1,8 +1,9 @@
 // A card for each run.
-import { count, sentence } from "../../core/text.ts";
+import { count } from "../../core/text.ts";
 import type { Run, Standing } from "../../generated/schemas.ts";
 import { type Moment, tokenWords, usageOf } from "../status-figures.ts";
-import { CI, explanationOf, markOf, remarksOn, summaryOf } from "../status-words.ts";
+import { markOf } from "../status-marks.ts";
+import { asSentence, CI, detailOf, fullReportOf, summaryOf } from "../status-words.ts";
 import { type Html, html, link } from "./html.ts";
 
 export const LABELS: Record<Standing, string> = {
@@ -10,6 +11,7 @@ export const LABELS: Record<Standing, string> = {
   question: "Question",
   halted: "Halted",
   stuck: "Stuck",
+  lost: "Lost",
   conflict: "Conflict",
   "red-ci": "CI failed",
   review: "Review",
@@ -18,7 +20,7 @@ export const LABELS: Record<Standing, string> = {
   "no-pr": "No PR",
   verify: "Check by hand",
   unverified: "Unverified",
-  behind: "Waits its turn",
+  behind: "Waits for another PR",
   missed: "Missed",
   ready: "Ready to merge",
   "ci-pending": "CI is running",
@@ -32,54 +34,62 @@ export const LABELS: Record<Standing, string> = {
   unknown: "Unknown",
 };
 
+export const badgeOf = (run: Run): Html => html`<b class="badge" aria-hidden="true">${markOf(run).mark}</b>`;
+
 export const anchorOf = (index: number): string => `run-${index + 1}`;
 
-const asSentence = (text: string): string => sentence(text.replace(/^[a-z]/, (first) => first.toUpperCase()));
+const CI_TONES: Record<string, string> = { passed: "good", failed: "bad", pending: "live" };
 
-function evidenceOf(run: Run): string[] {
-  const { pr, checked, closed, partial, tokens, earlier } = run;
+function evidenceOf({ pr, checked, closed, partial, earlier }: Run): Html[] {
+  const fact = (text: string, tone = "quiet") => html`<span class="${tone}">${text}</span>`;
   return [
-    closed.length > 0 && !partial && count(closed.length, "slice"),
-    checked && `check passed on ${checked.slice(0, 7)}`,
-    pr?.state === "open" && CI[pr.ci],
-    ...usageOf(run),
-    tokens !== undefined && tokenWords(tokens),
-    earlier.length > 0 && count(earlier.length, "earlier run"),
-  ].flatMap((fact) => fact || []);
+    checked && fact(`check passed on ${checked.slice(0, 7)}`, "good"),
+    pr?.state === "open" && fact(CI[pr.ci], CI_TONES[pr.ci]),
+    closed.length > 0 && !partial && fact(count(closed.length, "slice")),
+    earlier.length > 0 && fact(count(earlier.length, "earlier run")),
+  ].flatMap((item) => item || []);
 }
 
 function linksOf({ prd, pr, branch, routine }: Run): Html[] {
   const whose = html`<span class="unseen"> of ${prd}</span>`;
   const isPull = pr && pr.state !== "branch";
   return [
-    pr && link(pr.url, [isPull ? `Pull request #${pr.number}` : "Branch", whose]),
+    pr && link(pr.url, [isPull ? `PR #${pr.number}` : "Branch", whose]),
     isPull && pr.state === "open" && pr.ci === "failed" && link(`${pr.url}/checks`, ["Checks", whose]),
     routine && link(routine, ["Routine", whose]),
     !pr && branch && html`<code>${branch}</code>`,
   ].flatMap((item) => item || []);
 }
 
-const list = (kind: string, label: string, items: (Html | string)[]) =>
+const list = (kind: string, label: string, items: Html[]) =>
   items.length > 0 &&
   html`<ul class="${kind}" aria-label="${label}">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
+function renderQuestions({ questions }: Run): Html[] {
+  return questions.map(({ slice, question }) => {
+    const about = questions.length > 1 && slice && html`<b>Slice ${slice}: </b>`;
+    return html`<blockquote dir="auto">${about}${question}</blockquote>`;
+  });
+}
+
 export function renderCard(run: Run, index: number, moment: Moment): Html {
-  const { mark, tone } = markOf(run);
-  const { prd, title, standing, questions, question = "", pr } = run;
+  const { prd, title, standing, pr, tokens } = run;
+  const id = anchorOf(index);
+  // The label and the evidence of a ready PR say all that its summary does.
+  const said = [standing !== "ready" && asSentence(summaryOf(run, moment)), detailOf(run)].filter(Boolean).join(" ");
+  const report = fullReportOf(run);
   // The card has a link to the PR, and a phone has no room for its URL.
   const next = pr?.number === undefined ? run.next : run.next?.replace(pr.url, `${pr.number}`);
-  const rca = run.rca?.trim().includes("\n") || !(question && run.rca?.includes(question)) ? run.rca : undefined;
-  const id = anchorOf(index);
-  const said = [explanationOf(run), ...remarksOn(run)].flatMap((text) => (text ? sentence(text) : []));
-  return html`<article class="card ${tone}" id="${id}" aria-labelledby="${id}-title" tabindex="-1">
+  const used = [...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(" · ");
+  const links = list("links", "Links", linksOf(run));
+  return html`<article class="card ${markOf(run).tone}" id="${id}" aria-labelledby="${id}-title" tabindex="-1">
 <h3 id="${id}-title"><span class="id">${prd}</span> <bdi>${title}</bdi></h3>
-<p class="label"><span aria-hidden="true">${mark}</span> ${LABELS[standing]}</p>
-${standing !== "ready" && html`<p>${[asSentence(summaryOf(run, moment)), ...said].join(" ")}</p>`}
-${standing === "ready" && said.length > 0 && html`<p>${said.join(" ")}</p>`}
-${questions.map(({ slice, question }) => html`<blockquote dir="auto">${questions.length > 1 && slice && html`<b>Slice ${slice}: </b>`}${question}</blockquote>`)}
+<p class="label">${badgeOf(run)} ${LABELS[standing]}</p>
+${said && html`<p>${said}</p>`}
+${renderQuestions(run)}
 ${list("facts", "Evidence", evidenceOf(run))}
+${report && html`<details><summary>Full report<span class="unseen"> of ${prd}</span></summary><pre dir="auto">${report}</pre></details>`}
 ${next && html`<p class="next"><span class="unseen">Next command: </span><code>${next}</code></p>`}
-${rca && html`<details><summary>Full report<span class="unseen"> of ${prd}</span></summary><pre dir="auto">${rca}</pre></details>`}
-${list("links", "Links", linksOf(run))}
+${(links || used) && html`<div class="foot">${links}${used && html`<p>${used}</p>`}</div>`}
 </article>`;
 }

@@ -4,7 +4,6 @@ import { DAY } from "../../core/time.ts";
 import type { Report, Results } from "../../generated/schemas.ts";
 import { addDays } from "../../model/night.ts";
 import { nightName } from "../changes.ts";
-import { nightWords } from "../report.ts";
 import { type Html, html, percent } from "./html.ts";
 
 /** From the foot of a bar upwards. */
@@ -44,23 +43,22 @@ export function renderChart(report: Report): Html {
   const top = 2 * Math.ceil(Math.max(1, ...bars.map((bar) => sumOf(bar))) / 2);
   const kinds = KINDS.filter(([kind]) => bars.some((bar) => sumOf(bar, kind) > 0));
   const unit = days === 1 ? "night" : days === 7 ? "week" : count(days / 7, "week");
+  const dateOf = (night = "") => `${nightName(night).slice("Thu ".length)}${days > 1 ? ` ${night.slice(0, 4)}` : ""}`;
   const wordsOf = (bar: Bar) => kinds.flatMap(([kind]) => (sumOf(bar, kind) > 0 ? `${sumOf(bar, kind)} ${kind}` : []));
   const columns = bars.map((bar) => {
     const parts = kinds.map(
       ([kind]) =>
         sumOf(bar, kind) > 0 && html`<i class="${kind}" style="height:${percent(sumOf(bar, kind), top)}"></i>`,
     );
-    return html`<span title="${nightName(bar.night)}: ${wordsOf(bar).join(", ") || "no runs"}">${parts}</span>`;
+    return html`<span title="${dateOf(bar.night)}: ${wordsOf(bar).join(", ") || "no runs"}">${parts}</span>`;
   });
-  const dates = [bars[0], bars[Math.floor((bars.length - 1) / 2)], report.nights.at(-1)].map((each) =>
-    nightWords(each?.night ?? "", report).slice(4),
-  );
+  const dates = [bars[0], bars[Math.floor(bars.length / 2)], report.nights.at(-1)].map((each) => dateOf(each?.night));
   const rows = bars
     .filter((bar) => sumOf(bar) > 0)
     .reverse()
     .map(
       (bar) =>
-        html`<tr><th scope="row">${nightWords(bar.night, report).slice(4)}</th>${kinds.map(([kind]) => html`<td>${sumOf(bar, kind)}</td>`)}</tr>`,
+        html`<tr><th scope="row">${dateOf(bar.night)}</th>${kinds.map(([kind]) => html`<td>${sumOf(bar, kind)}</td>`)}</tr>`,
     );
   return html`<figure class="panel">
 <figcaption>What came of each ${unit}</figcaption>

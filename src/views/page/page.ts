@@ -1,12 +1,11 @@
 // The report as one file that needs no network and runs no script.
 import { inZone } from "../../core/zone.ts";
 import type { Report } from "../../generated/schemas.ts";
-import { nightWords, noRunsWords, periodWords, perMerge } from "../report.ts";
-import { money, tokenWords } from "../status-figures.ts";
-import { scoreWords } from "../status-words.ts";
+import { nightWords, noRunsWords } from "../report.ts";
+import { scoreWords } from "../status-marks.ts";
 import { renderCard } from "./cards.ts";
-import { renderChart } from "./chart.ts";
-import { Html, html, percent } from "./html.ts";
+import { Html, html } from "./html.ts";
+import { renderPeriod } from "./period.ts";
 import { STYLE } from "./style.ts";
 import { renderNightLine } from "./timeline.ts";
 
@@ -19,42 +18,6 @@ ${renderNightLine(runs, report)}
 <div class="cards">${runs.map((run, index) => renderCard(run, index, report))}</div>
 </section>`;
 }
-
-function renderTotals({ totals }: Report): Html {
-  const { merged, open, closed, halted, stuck, missed, followUps, hours, tokens, dollars } = totals;
-  const tiles: [string, string | number | undefined, (string | false)?][] = [
-    ["PRs merged", merged, closed > 0 && `and ${closed} closed`],
-    ["PRs open", open],
-    ["Halted", halted, stuck > 0 && `and ${stuck} stuck`],
-    ["Missed", missed],
-    ["Follow-ups", followUps],
-    ["Hours", hours?.toFixed(1)],
-    ["Tokens", tokens === undefined ? undefined : tokenWords(tokens).split(" ")[0]],
-    ["Cost", dollars === undefined ? undefined : money(dollars), perMerge(totals)],
-  ];
-  return html`<dl class="totals">${tiles.map(
-    ([name, value, note]) =>
-      value !== undefined &&
-      html`<div class="panel"><dt>${name}</dt><dd>${value}${note && html` <small>${note}</small>`}</dd></div>`,
-  )}</dl>`;
-}
-
-function renderCauses({ causes }: Report): Html | false {
-  const most = causes[0]?.runs ?? 1;
-  const rows = causes.map(
-    ({ state, cause, runs }) =>
-      html`<li><b>${runs}</b> <span>${state}: ${cause}</span><i class="${state === "missed" ? "missed" : "halted"}" style="width:${percent(runs, most)}"></i></li>`,
-  );
-  return rows.length > 0 && html`<div class="panel causes"><h3>Why runs did not succeed</h3><ul>${rows}</ul></div>`;
-}
-
-const renderPeriod = (report: Report): Html => html`<section aria-labelledby="nights">
-<h2 id="nights">Do the nights pay?</h2>
-<p class="lead">${periodWords(report)}</p>
-${renderTotals(report)}
-${renderChart(report)}
-${renderCauses(report)}
-</section>`;
 
 export function renderPage(report: Report): string {
   const { repo, at, timezone, lastNight, totals, unchecked } = report;

@@ -39,48 +39,61 @@ footer p + p { margin-top: .5rem; }
 .panel, .card { padding: 1rem; border: 1px solid var(--line); border-radius: .85rem; background: var(--panel); }
 section > .panel { margin-bottom: .75rem; }
 
-.timeline { --who: 4.25rem; padding: .8rem 1.5rem .8rem .9rem; }
-.ticks { display: flex; justify-content: space-between; margin-left: var(--who); color: var(--soft); font-size: .72rem; }
+.badge {
+  display: inline-block; width: 1.15rem; border-radius: 50%; background: var(--tone); color: var(--panel);
+  font-size: .72rem; line-height: 1.15rem; text-align: center; vertical-align: .06rem;
+}
+
+.timeline { --who: 4.25rem; padding: .8rem 1.5rem .8rem 1rem; }
+.ticks { display: flex; justify-content: space-between; margin: 0 0 .15rem var(--who); color: var(--soft); font-size: .72rem; }
 .ticks span, .dates span { display: flex; justify-content: center; width: 0; white-space: nowrap; }
-.timeline a { display: flex; align-items: center; height: 1.9rem; border-radius: .3rem; color: inherit; text-decoration: none; }
-.timeline a:hover { background: var(--inset); }
-.who { flex: 0 0 var(--who); padding-right: .4rem; overflow: hidden; font-size: .85rem; text-overflow: ellipsis; white-space: nowrap; }
-.who b { display: inline-block; width: .9rem; color: var(--tone); text-align: center; }
+.timeline a { display: flex; align-items: center; height: 2rem; border-radius: .3rem; color: inherit; text-decoration: none; }
+.timeline a:hover .track span { text-decoration: underline; }
+.who, .track span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.who { flex: 0 0 var(--who); padding-right: .4rem; font-size: .85rem; }
 .track {
   position: relative; flex: 1; height: 100%; border-right: 1px solid var(--line);
   background: linear-gradient(to right, var(--line) 1px, transparent 0) 0 0 / calc(100% / var(--steps)) 100%;
 }
 .track i { position: absolute; top: .45rem; bottom: .45rem; min-width: .3rem; border-radius: .25rem; }
+.track span { position: absolute; top: .45rem; padding: 0 .45rem; color: var(--soft); font-size: .78rem; line-height: 1.1rem; }
+.track bdi { background: var(--panel); }
 .ran { background: var(--tone); }
 .slot { border: 1.5px dashed var(--tone); }
 .note { margin-top: .4rem; }
 
 .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 22rem), 1fr)); gap: .75rem; }
-.card { display: flex; flex-direction: column; gap: .55rem; padding-bottom: .6rem; scroll-margin: 1rem; font-size: .95rem; }
+.card { display: flex; flex-direction: column; gap: .6rem; scroll-margin: 1rem; font-size: .95rem; }
 .card:target { outline: 2px solid var(--tone); }
-.card h3 { font-size: 1.1rem; }
+.card h3 { margin: -.2rem 0 -.15rem; font-size: 1.15rem; }
 .id { margin-right: .15rem; color: var(--soft); font-weight: 500; }
-.label {
-  order: -1; align-self: flex-start; padding: .15rem .6rem; border-radius: 1rem; color: var(--tone);
-  background: color-mix(in srgb, var(--tone) 11%, transparent); font-size: .8rem; font-weight: 650;
+.label { order: -1; color: var(--tone); font-size: .85rem; font-weight: 650; }
+.label .badge { margin-right: .1rem; }
+blockquote {
+  padding: .6rem .8rem; border-left: 3px solid var(--tone); border-radius: 0 .5rem .5rem 0;
+  background: color-mix(in srgb, var(--tone) 9%, transparent); font-size: 1.05rem; white-space: pre-wrap;
 }
-blockquote { padding: .15rem 0 .15rem .8rem; border-left: 3px solid var(--tone); font-size: 1.05rem; white-space: pre-wrap; }
-.facts { display: flex; flex-wrap: wrap; gap: .3rem; color: var(--soft); font-size: .8rem; }
-.facts li { padding: .1rem .45rem; border: 1px solid var(--line); border-radius: .4rem; }
+.facts { display: flex; flex-wrap: wrap; gap: .1rem .8rem; color: var(--soft); font-size: .8rem; }
+.facts span::before {
+  display: inline-block; width: .45rem; height: .45rem; margin-right: .3rem; border-radius: 50%;
+  background: var(--tone); content: ""; vertical-align: .05rem;
+}
 .next, pre { padding: .55rem .7rem; border-radius: .5rem; background: var(--inset); white-space: pre-wrap; }
 .next code { -webkit-user-select: all; user-select: all; }
-.card details { margin: -.3rem 0 -.55rem; }
-.card pre { margin-bottom: .6rem; }
-.links { display: flex; flex-wrap: wrap; align-items: center; gap: 0 1.25rem; margin-top: auto; font-size: .9rem; }
-.links a, .links code { display: block; padding: .6rem 0; }
-.card > :last-child:not(.links, details) { margin-bottom: .4rem; }
+.card summary { margin: -.5rem 0; }
+.card pre { margin-top: .5rem; }
+.next, .foot { margin-top: auto; }
+.next + .foot { margin-top: -.3rem; }
+.foot { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; column-gap: 1rem; margin-bottom: -.65rem; }
+.foot p { padding: .3rem 0; color: var(--soft); font-size: .8rem; }
+.links { display: flex; flex-wrap: wrap; column-gap: 1rem; font-size: .9rem; }
+.links a, .links code { display: block; padding: .6rem 0; font-weight: 600; }
 
-.totals { display: grid; grid-template-columns: repeat(2, 1fr); gap: .75rem; margin-bottom: .75rem; }
-@media (min-width: 40rem) { .totals { grid-template-columns: repeat(4, 1fr); } body { padding-top: 3rem; } }
-.totals .panel { padding: .7rem .9rem; }
+.totals { display: grid; grid-template-columns: repeat(2, 1fr); gap: 1rem; }
 dt, small { color: var(--soft); font-size: .8rem; font-weight: 400; }
-dd { font-size: 1.6rem; font-weight: 650; line-height: 1.25; }
-small { display: block; }
+dd { font-size: 1.5rem; font-weight: 650; line-height: 1.25; letter-spacing: -.01em; }
+.totals > :first-child dd { color: var(--good); }
+small { display: block; letter-spacing: 0; }
 
 figure.panel { padding-bottom: .4rem; }
 .chart { display: grid; grid-template-columns: auto 1fr; gap: .3rem .5rem; margin-top: 1.1rem; color: var(--soft); font-size: .72rem; }
@@ -101,7 +114,19 @@ figure.panel { padding-bottom: .4rem; }
 .figures { width: 100%; margin-bottom: .6rem; border-collapse: collapse; font-size: .72rem; text-align: right; }
 .figures th, .figures td { padding: .3rem .1rem; border-bottom: 1px solid var(--line); font-weight: 500; }
 .figures th:first-child { text-align: left; }
-.causes li { display: grid; grid-template-columns: 2.25rem 1fr; margin-top: .7rem; font-size: .9rem; }
-.causes i { grid-column: 2; height: .4rem; margin-top: .25rem; border-radius: .2rem; }
-@media (forced-colors: active) { i { forced-color-adjust: none; } }
+.causes ul { display: grid; column-gap: 2.5rem; }
+.causes li { display: grid; grid-template-columns: 1fr auto; align-content: end; column-gap: 1rem; margin-top: .8rem; font-size: .9rem; }
+.causes span + span { align-self: end; color: var(--soft); }
+.causes b { color: var(--ink); }
+.causes i { grid-column: 1 / -1; height: .4rem; margin-top: .25rem; border-radius: .2rem; }
+
+@media (min-width: 40rem) {
+  body { padding-top: 3rem; }
+  .panel, .card { padding-inline: 1.25rem; }
+  .timeline { --who: 5.5rem; padding-right: 2rem; }
+  .totals { grid-template-columns: repeat(4, 1fr); }
+  .totals dd { font-size: 1.9rem; }
+  .causes ul { grid-template-columns: 1fr 1fr; }
+}
+@media (forced-colors: active) { i, .badge { forced-color-adjust: none; } }
 `;

@@ -4,8 +4,8 @@ import { inZone, localTime } from "../../core/zone.ts";
 import type { Run } from "../../generated/schemas.ts";
 import { SPACING } from "../../model/slots.ts";
 import type { Moment } from "../status-figures.ts";
-import { markOf } from "../status-words.ts";
-import { anchorOf, LABELS } from "./cards.ts";
+import { markOf } from "../status-marks.ts";
+import { anchorOf, badgeOf, LABELS } from "./cards.ts";
 import { type Html, html, percent } from "./html.ts";
 
 /** As many times as fit side by side on a phone. */
@@ -29,9 +29,27 @@ function spansOf(runs: Run[], now: number): Span[] {
     .sort((a, b) => a.from - b.from);
 }
 
+/** An outline stops a little short of the next slot. */
+const endOf = ({ from, to }: Span): number => to ?? from + SPACING - HOUR / 4;
+
+/** The title stands beside the bar, on the side that has more room. */
+function renderRow(span: Span, opens: number, length: number, timezone: string): Html {
+  const { run, index, from, to } = span;
+  const times = [from, ...(to === undefined ? [] : [to])].map((time) => localTime(time, timezone)).join(" to ");
+  const [before, after] = [from - opens, opens + length - endOf(span)];
+  const bar = `left:${percent(before, length)};right:${percent(after, length)}`;
+  const beside =
+    before > after ? `right:${percent(length - before, length)}` : `left:${percent(length - after, length)}`;
+  return html`<li class="${markOf(run).tone}"><a href="#${anchorOf(index)}" title="${times}">
+<span class="who">${badgeOf(run)} ${run.prd}</span>
+<span class="track"><i class="${to === undefined ? "slot" : "ran"}" style="${bar}"></i>
+<span style="${beside};max-width:${percent(Math.max(before, after), length)}"><bdi>${run.title}</bdi></span></span>
+<span class="unseen">, ${times}, ${LABELS[run.standing]}</span>
+</a></li>`;
+}
+
 export function renderNightLine(runs: Run[], { at, timezone }: Moment): Html | undefined {
   const spans = spansOf(runs, Date.parse(at));
-  const endOf = ({ from, to }: Span) => to ?? from + SPACING - HOUR / 4;
   const opens = spans[0] && inZone(spans[0].from, timezone).startOf("hour").toMillis();
   if (opens === undefined) return undefined;
   const hours = Math.max(1, (Math.max(...spans.map(endOf)) - opens) / HOUR);
@@ -40,13 +58,7 @@ export function renderNightLine(runs: Run[], { at, timezone }: Moment): Html | u
   const length = steps * step * HOUR;
 
   const ticks = Array.from({ length: steps + 1 }, (_, tick) => localTime(opens + tick * step * HOUR, timezone));
-  const rows = spans.map((span) => {
-    const { run, index, from, to } = span;
-    const { mark, tone } = markOf(run);
-    const times = [from, ...(to === undefined ? [] : [to])].map((time) => localTime(time, timezone)).join(" to ");
-    const place = `left:${percent(from - opens, length)};width:${percent(endOf(span) - from, length)}`;
-    return html`<li class="${tone}"><a href="#${anchorOf(index)}" title="${times}"><span class="who"><b aria-hidden="true">${mark}</b> ${run.prd}</span><span class="unseen">, ${times}, ${LABELS[run.standing]}</span><span class="track"><i class="${to === undefined ? "slot" : "ran"}" style="${place}"></i></span></a></li>`;
-  });
+  const rows = spans.map((span) => renderRow(span, opens, length, timezone));
   return html`<nav class="panel timeline" aria-label="Timeline of the night" style="--steps:${steps}">
 <div class="ticks" aria-hidden="true">${ticks.map((tick) => html`<span>${tick}</span>`)}</div>
 <ol>${rows}</ol>

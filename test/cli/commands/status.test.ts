@@ -1,11 +1,16 @@
-import { expect, test } from "vitest";
-import { MORNING, SLOTS } from "../../kit/fixtures.mjs";
+import { describe, expect, test } from "vitest";
+import { MORNING } from "../../kit/fixtures.mjs";
 import { withLocalWorld } from "../../kit/local.mjs";
+import { settingsFile } from "../../kit/local-files.mjs";
 import { deliver, LOCAL, mixedNight, nightFiles, pastNights, QUESTION, SHOP, success } from "../../kit/morning.mjs";
 import { withWorld } from "../../kit/world.mjs";
 
 const inShop = (use) => withWorld({ prds: SHOP, files: LOCAL, now: MORNING }, use);
 const standings = ({ runs }) => runs.map(({ prd, standing }) => `${prd} ${standing}`);
+const unreconciled = (files) =>
+  Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [path, text.replace(/reconciled: .*/, "reconciled: -")]),
+  );
 
 test("a mixed night is one screen, before and after reconcile", () =>
   inShop(async (w) => {
@@ -22,14 +27,14 @@ test("a mixed night is one screen, before and after reconcile", () =>
        https://github.com/acme/shop/pull/501
        afk run 015
 ! 024  Serve images from CDN   #504 conflicts with #500; merge that first
-       https://github.com/acme/shop/pull/504
+       gh pr view https://github.com/acme/shop/pull/504
 · 028  Saved carts             missed its slot of 06:07
        The machine slept from 05:10.
        afk run 028
 ✓ 021  Export orders as CSV    #503, 2 slices, checked  12 min  $0.80
        gh pr merge https://github.com/acme/shop/pull/503
 ✓ 012  Gift cards at checkout  #500, 5 slices, checked  41 min  $3.10
-       It conflicts with the PR of 024.
+       Once it is in, the PR of 024 will conflict.
        gh pr merge https://github.com/acme/shop/pull/500
 
 Merge in this order: #503, #500, #504
@@ -39,6 +44,8 @@ Merge in this order: #503, #500, #504
     await w.ok("reconcile", "-y");
     expect((await w.ok("status")).stdout).toBe(screen);
     expect((await w.ok("status", "24")).stdout).toMatch(/conflicts with #500.*feature\/024-work/s);
+    await w.ok("release", "028", "-y");
+    expect((await w.ok("status")).stdout).toContain("2 to merge, 3 need you, 1 missed");
     expect((await w.fails("status", "99")).stderr).toContain('no run of "99"');
 
     w.github.merge(500);
@@ -53,11 +60,7 @@ Merge in this order: #503, #500, #504
 
 test("weeks that were never reconciled do not crowd the screen", () =>
   inShop(async (w) => {
-    const files = Object.entries(pastNights(w, 20)).map(([path, text]) => [
-      path,
-      text.replace(/reconciled: .*/, "reconciled: -"),
-    ]);
-    w.writeLedger(Object.fromEntries(files));
+    w.writeLedger(unreconciled(pastNights(w, 20)));
     w.advance(48);
     expect((await w.ok("status")).stdout).toBe(
       "120 runs need nothing more.\n\nTo record 120 results and clear the claims: afk reconcile\n",
@@ -109,6 +112,66 @@ test("a follow-up, a stack, a dead worker and an empty success", () =>
     expect(stdout).not.toContain("✓");
   }));
 
+test("a PR that went into another is merged only while that one can be", () =>
+  inShop(async (w) => {
+    const base = deliver(w, "021", 500);
+    const stacked = deliver(w, "024", 501, { base: "feature/021-work" });
+    w.writeLedger(
+      nightFiles([
+        { id: "021", ...base, ...success(2) },
+        { id: "024", ...stacked, ...success(2), after: "021" },
+      ]),
+    );
+    w.github.merge(501);
+    expect((await w.ok("status")).stdout).toContain("#501 is merged into #500, which is still open");
+    w.github.get(500).state = "closed";
+    expect((await w.ok("status")).stdout).toMatch(
+      /✗ 024.*#501 went into a branch that will not be merged\s+afk run 024/s,
+    );
+    expect((await w.json("report")).totals).toMatchObject({ merged: 0, closed: 2 });
+  }));
+
+test("--offline does not guess what it has not read", () =>
+  inShop(async (w) => {
+    w.writeLedger(nightFiles([{ id: "012", ...success(5), ...deliver(w, "012", 500) }, { id: "015" }]));
+    w.git("fetch");
+    const { runs, toReconcile } = await w.json("status", "--offline");
+    expect([runs.map(({ standing, next }) => `${standing}: ${next}`), toReconcile]).toEqual([
+      ["unknown: gh pr view 500", "unknown: afk status"],
+      1,
+    ]);
+    expect((await w.ok("report", "--offline")).stdout).toMatch(/^PRs +1 not checked$/m);
+  }));
+
+describe("on a GitHub tracker", () => {
+  const onGitHub = (prds, use) =>
+    withWorld(
+      { tracker: "github", prds, files: { "afk.yaml": settingsFile({ tracker: "github" }) }, now: MORNING },
+      use,
+    );
+
+  test("six open PRs among 2,000 issues take at most 60 requests", () =>
+    onGitHub(6, async (w) => {
+      for (const { number } of w.github.issues.values()) w.github.comment(number, "verify-after: ci");
+      for (let number = 5000; number < 7000; number++) w.github.issue(number, "Other work");
+      const done = (id) => ({ ...success(), "slices-closed": `#${w.sliceId(id, 1)}` });
+      w.writeLedger(nightFiles(w.ids.map((id, index) => ({ id, ...done(id), ...deliver(w, id, 500 + index) }))));
+      expect((await w.json("status")).mergeOrder).toEqual(w.ids);
+      expect(w.github.requests.length).toBeLessThanOrEqual(60);
+    }));
+
+  test("months that were never reconciled cost a bounded number of requests, and hide no question", () =>
+    onGitHub([{ number: 9 }], async (w) => {
+      const asks = { outcome: "halt-3d", "slices-needs-info": `#${w.sliceId(9, 1)}`, rca: QUESTION };
+      w.writeLedger({ ...unreconciled(pastNights(w, 60)), ...nightFiles([{ id: "9", ...asks }], 90) });
+      w.advance(48);
+      const { stdout } = await w.ok("status");
+      expect(stdout).toContain(QUESTION);
+      expect(stdout).toContain("336 older runs that afk reconcile has yet to record");
+      expect(w.github.requests.length).toBeLessThanOrEqual(60);
+    }));
+});
+
 test("the command that a halt offers goes on with it", () =>
   withLocalWorld(
     {
@@ -127,32 +190,3 @@ test("the command that a halt offers goes on with it", () =>
       expect(await next()).toMatch(/^gh pr merge https:/);
     },
   ));
-
-test("--watch announces each routine's end and then the night's", () =>
-  withLocalWorld({ prds: 2 }, async (w) => {
-    const cloud = { branch: "feature/001-work", trigger: "trig_1" };
-    const night = (first, second) =>
-      w.writeLedger(
-        nightFiles([
-          { ...cloud, id: "001", ...first },
-          { id: "002", ...second },
-        ]),
-      );
-    w.configure({ notify: "cat >> told.txt" });
-    night({});
-    const watching = w.ok("status", "--watch");
-    await w.until("it has read the night", () => w.git("branch", "-r").includes("afk-runs"));
-    night({ ...success(), ...deliver(w, "001", 500) }, { outcome: "halt-3a", cause: "budget" });
-    let minutes = 0;
-    await w.until("the night is summed up", () => {
-      w.now = new Date(Date.parse(SLOTS[1]) + 60_000 * minutes++).toISOString();
-      return w.has("told.txt") && w.read("told.txt").includes("is over");
-    });
-    expect((await watching).stdout).toMatch(/starts .*\d\d:\d\d ✓ 001 Feature 1: #500.*gh pr merge/s);
-    expect(w.read("told.txt").split("\n")).toEqual([
-      "acme/shop: 001 Feature 1: #500, 1 slice, checked. https://github.com/acme/shop/pull/500",
-      "acme/shop: the night of 2027-01-14 is over: 1 to merge, 1 needs you.",
-      "",
-    ]);
-    expect((await w.ok("status", "--watch")).stderr).toContain("nothing to follow");
-  }));

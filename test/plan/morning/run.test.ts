@@ -27,7 +27,7 @@ describe("an open PR", () => {
     [{ pull: pull({ draft: true }) }, "unverified", BY_HAND],
     [{ pull: pull({ body: "Text\r\n## ⚠️ Integration review failed\r\n" }) }, "verify", BY_HAND],
     [{ prd: prd({ slices: [slice("01", { verifyAfter: "staging" })] }) }, "verify", BY_HAND],
-    [{ after: { prd: "002", number: 89, why: "stack" } }, "behind", undefined],
+    [{ after: { prd: "002", number: 89, why: "stack" } }, "behind", `gh pr view ${PR}`],
   ])("with %j is %s", (facts, standing, next) => {
     expect(open(facts)).toMatchObject({ state: "done", standing, next });
   });
@@ -50,6 +50,16 @@ describe("an open PR", () => {
     const checkedAt = (sha) => run({ ...DONE, checked: "abc" }, { pull: pull({ sha }) }).checked;
     expect([checkedAt("abc"), checkedAt("def")]).toEqual(["abc", undefined]);
   });
+
+  test.each([
+    ["its own check", { checked: "abc" }, [], "none", "ready"],
+    ["an earlier run's check of the same commit", {}, [entry({ ...OWN, ...DONE, checked: "abc" })], "none", "ready"],
+    ["a later push that CI has passed", { checked: "def" }, [], "passed", "ready"],
+    ["a later push and no CI", { checked: "def" }, [], "none", "unverified"],
+    ["no check and no CI", {}, [], "none", "unverified"],
+  ])("of a local run, with %s", (_, fields, earlier, ci, standing) => {
+    expect(run({ ...OWN, ...DONE, ...fields }, { pull: pull(), checks: checks(ci), earlier }).standing).toBe(standing);
+  });
 });
 
 describe("a run with no outcome", () => {
@@ -70,11 +80,13 @@ describe("a run with no outcome", () => {
     expect(run(fields, { sighting, now: after(minutes) })).toMatchObject({ state, standing });
   });
 
+  test("is not promised to go on once its window has closed", () => {
+    expect(run({ ...OWN, ...working }, { sighting: dead, now: after(800) }).reason).toContain("window has closed");
+  });
+
   test("is called a teammate's only while that keeps the user from reconciling it", () => {
     expect(run({}, { mine: false }).reason).toContain("teammate");
-    expect(run({ claim: "tracking", reconciled: "2027-01-15" }, { mine: false }).reason).toBe(
-      "No worker took the claim.",
-    );
+    expect(run({ claim: "tracking", reconciled: "2027-01-15" }, { mine: false }).reason).toBe("It left no result.");
   });
 });
 
