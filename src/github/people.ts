@@ -29,7 +29,7 @@ export interface People {
   login(): Promise<string | undefined>;
 }
 
-/** Past this many people, one listing of the collaborators answers for all the rest. */
+/** A large organisation's collaborators fill many pages, so this many people are first asked about one by one. */
 const MOST_ASKED = 8;
 
 const ROLES_WITH_RIGHTS = ["admin", "maintain", "write", "triage"];
@@ -65,13 +65,21 @@ function askAbout(api: GitHubApi): People {
       return reply && ROLES_WITH_RIGHTS.some((role) => role === reply.data.permission || role === reply.data.role_name);
     });
 
-  const collaborators = () =>
+  const withRights = (listed: { login: string; permissions?: { push: boolean; triage?: boolean } }[]) =>
+    new Set(listed.flatMap(({ login, permissions }) => (permissions?.push || permissions?.triage ? login : [])));
+
+  /** Undefined where one page does not hold them all. */
+  const smallTeam = () =>
+    remembered("the first collaborators", async () => {
+      const reply = await client.rest.repos.listCollaborators({ ...repo, ...FULL_PAGES }).catch(tolerate(403, 404));
+      return reply && reply.data.length < FULL_PAGES.per_page ? withRights(reply.data) : undefined;
+    });
+
+  const largeTeam = () =>
     remembered("the collaborators", async () => {
       const pages = client.paginate.iterator(client.rest.repos.listCollaborators, { ...repo, ...FULL_PAGES });
-      const listed = await readPages(pages, ({ login, permissions }) =>
-        permissions?.push || permissions?.triage ? [login] : [],
-      ).catch(tolerate(403, 404));
-      return listed && new Set(listed.flat());
+      const listed = await readPages(pages, (raw) => raw).catch(tolerate(403, 404));
+      return listed && withRights(listed);
     });
 
   return {
@@ -82,8 +90,10 @@ function askAbout(api: GitHubApi): People {
       const isMarked = mark === "insider";
       if (isPersonal || isBot || !login || !api.tokenSource) return isMarked;
       // In an organisation the mark leaves out private members and takes in readers, so it counts only where GitHub will not say.
+      const team = await smallTeam();
+      if (team) return team.has(login);
       if (asked.size < MOST_ASKED) asked.add(login);
-      return (asked.has(login) ? await mayWrite(login) : (await collaborators())?.has(login)) ?? isMarked;
+      return (asked.has(login) ? await mayWrite(login) : (await largeTeam())?.has(login)) ?? isMarked;
     },
 
     login: () =>

@@ -34,7 +34,7 @@ test("a second read pays only for what has changed", async () => {
   const { github, read } = await cached();
   for (let number = 3; number <= 250; number++) github.issue(number, "Other");
   const first = await read();
-  expect(first.paid).toBe(5);
+  expect(first.paid).toBe(4);
   expect(await read()).toEqual({ prds: first.prds, paid: 0 });
   github.issue(251, "New", { labels: ["tracking"] });
   expect(await read()).toMatchObject({ prds: [{ id: "1" }, { id: "251" }], paid: 1 });
@@ -54,7 +54,7 @@ test("it is private, holds no token, and is not shared between tokens", async ()
   for (const path of [cacheFolder, ...files()]) expect(statSync(path).mode & 0o077).toBe(0);
   for (const path of files()) expect(readFileSync(path, "utf8")).not.toContain(TOKEN);
   github.token = undefined;
-  expect((await read({ GH_TOKEN: "another" })).paid).toBe(3);
+  expect((await read({ GH_TOKEN: "another" })).paid).toBe(2);
 });
 
 test("damaged files, or a folder that cannot be made, cost only requests", async () => {
@@ -76,5 +76,5 @@ test("what is old or too much is dropped", async () => {
   truncateSync(huge, 60 * 2 ** 20);
   github.comment(2, "Ok");
   await read();
-  expect(files()).toHaveLength(3);
+  expect(files()).toHaveLength(2);
 });

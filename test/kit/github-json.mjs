@@ -27,6 +27,7 @@ export function issueJson(hub, issue) {
     ...authorJson(hub, issue.by),
     assignees: (issue.assignees ?? []).map((login) => ({ login })),
     created_at: issue.at,
+    updated_at: [issue.at, ...issue.comments.map(({ at }) => at)].sort().at(-1),
     html_url: `https://github.com/${repo}/${issue.isPull ? "pull" : "issues"}/${number}`,
     repository_url: `${hub.url}/repos/${repo}`,
   };
@@ -39,6 +40,25 @@ export function issueJson(hub, issue) {
     sub_issues_summary: { total: children.length, completed: children.filter(({ state }) => state !== "open").length },
     issue_dependencies_summary: { blocked_by: blockersOf(hub, issue).filter(({ state }) => state === "open").length },
   };
+}
+
+/** The comments of all issues that were written or edited since the time in the request, in that order. */
+export function commentsSince(hub, url) {
+  const all = [...hub.issues.values()].flatMap(({ repo, number, comments }) =>
+    (repo === hub.repo ? comments : []).map((comment, index) => ({
+      ...commentJson(hub, comment),
+      id: number * 10_000 + index,
+      issue_url: `${hub.url}/repos/${repo}/issues/${number}`,
+      updated_at: comment.editedAt ?? comment.at,
+    })),
+  );
+  const timeOf = ({ updated_at }) => Date.parse(updated_at);
+  const found = all.filter((one) => timeOf(one) > Date.parse(url.searchParams.get("since")));
+  return page(
+    url,
+    found.sort((a, b) => timeOf(a) - timeOf(b)),
+    (one) => one,
+  );
 }
 
 export function page(url, items, toJson) {

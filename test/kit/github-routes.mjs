@@ -3,6 +3,7 @@ import {
   blockersOf,
   childrenOf,
   commentJson,
+  commentsSince,
   invalid,
   issueJson,
   listing,
@@ -35,6 +36,7 @@ function repoRoutes(hub, { url, input }) {
         () => true,
         (one) => issueJson(hub, one),
       ),
+    "GET /issues/comments": () => commentsSince(hub, url),
     "GET /labels/(.+)": (name) => (findLabel(hub.labels, name) ? Response.json({ name }) : notFound()),
     "POST /labels": () => {
       if (findLabel(hub.labels, input.name)) return refuse(422, "Validation Failed");

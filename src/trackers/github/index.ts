@@ -14,7 +14,8 @@ import { issuesOf } from "./issues.ts";
 import { rolesIn } from "./labels.ts";
 import { readClaims, readPrds } from "./read.ts";
 import { withClaims, withResults } from "./runs.ts";
-import { openSource, threadsOf } from "./source.ts";
+import { openSource } from "./source.ts";
+import { threadsOf } from "./threads.ts";
 import { isAtHome, issueWriter } from "./write.ts";
 
 export interface GitHubTrackerOptions {

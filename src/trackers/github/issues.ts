@@ -1,9 +1,10 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import type { GitHubApi } from "../../github/api.ts";
+import { findThreads, type ThreadOutline } from "../../github/comment-pages.ts";
 import { readComments } from "../../github/comments.ts";
 import { tolerate } from "../../github/errors.ts";
 import { authorOf, peopleOf } from "../../github/people.ts";
-import { asNumber, asText, FULL_PAGES, readPages, understand } from "../../github/replies.ts";
+import { asNumber, asText, asTime, FULL_PAGES, readPages, understand } from "../../github/replies.ts";
 
 type RawIssue = RestEndpointMethodTypes["issues"]["get"]["response"]["data"];
 
@@ -13,7 +14,7 @@ export interface Address {
   number: number;
 }
 
-export interface Issue extends Address {
+export interface Issue extends Address, ThreadOutline {
   url: string;
   title: string;
   body: string;
@@ -24,7 +25,6 @@ export interface Issue extends Address {
   author: string;
   /** Its author has no rights in this repo, or it is in another. */
   byOutsider: boolean;
-  hasComments: boolean;
   /** The issue of the same repo whose sub-issue it is. Some servers do not say. */
   parent: number | undefined;
   /** Undefined where GitHub does not say. */
@@ -54,7 +54,9 @@ async function toIssue(api: GitHubApi, raw: RawIssue, isHome: boolean): Promise<
     assignees: raw.assignees?.map(({ login }) => asText(login)) ?? [],
     author: author.login,
     byOutsider: !(isHome && (await peopleOf(api).hasRights(author))),
-    hasComments: raw.comments !== 0,
+    commentCount: asNumber(raw.comments),
+    createdAt: asTime(raw.created_at),
+    updatedAt: asTime(raw.updated_at),
     parent: parent ? Number(parent) : undefined,
     subIssues: summary && { total: summary.total, open: summary.total - (summary.completed ?? 0) },
     hasBlockers: Boolean(raw.issue_dependencies_summary?.blocked_by),
@@ -86,6 +88,13 @@ export function issuesOf(api: GitHubApi) {
       // An issue that is reopened during the listing pushes another onto two pages.
       return [...new Map(listed.map((issue) => [issue.number, issue])).values()].sort((a, b) => a.number - b.number);
     },
+
+    /** The closed issues that changed last, as many as one page holds. */
+    latelyClosed: (): Promise<Issue[]> =>
+      understand(api, "the closed issues", async () => {
+        const { data } = await issues.listForRepo({ ...repo, ...FULL_PAGES, state: "closed", sort: "updated" });
+        return convert(data.filter(({ pull_request }) => !pull_request));
+      }),
 
     /** Undefined where it never existed (404) or was deleted (410). */
     get: (number: number): Promise<Issue | undefined> =>
@@ -129,6 +138,8 @@ export function issuesOf(api: GitHubApi) {
       }),
 
     comments: (number: number) => readComments(api, number),
+
+    findThreads: (wanted: Issue[]) => findThreads(api, wanted),
 
     login: () => peopleOf(api).login(),
 

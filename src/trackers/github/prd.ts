@@ -41,7 +41,7 @@ export async function barePrd(source: Pick<Source, "labels" | "threads">, issue:
   const prd = { ...unlistedPrd(String(issue.number)), ...headOf(believed(source, issue, issue.repo)) };
   if (!issue.open) return { ...prd, state: "closed", hold: "closed" };
   const state = stateOf(source, issue);
-  const mark = state.role === "scheduled" ? markIn(threadOf(await source.threads(issue))) : undefined;
+  const mark = state.role === "scheduled" ? markIn(threadOf(await source.threads.of(issue))) : undefined;
   return { ...prd, ...state, mark };
 }
 
@@ -66,7 +66,7 @@ export async function readPrd(source: Source, tree: Tree, issue: Issue): Promise
     slices.push(await readSlice(source, child, { home, isContainer: tree.isPrd(child), link }));
 
   const doc = parseDocument(parent.body);
-  const thread = await source.threads(parent);
+  const thread = await source.threads.of(parent);
   const state = stateOf(source, parent);
   const head = {
     ...headOf(parent),

@@ -20,7 +20,7 @@ const numbersIn = (names: string[]): Set<number> =>
 /** One issue that waits for an answer is a PRD only where a run of afk's asked the question. */
 async function isOnlyTriage({ labels, threads }: Source, tree: Tree, issue: Issue): Promise<boolean> {
   if (rolesIn(issue.labels, labels).join() !== "needs-info" || tree.openChildren(issue).length > 0) return false;
-  return !(await threads(issue)).some(({ body }) => isOwnComment(body));
+  return !(await threads.of(issue)).some(({ body }) => isOwnComment(body));
 }
 
 async function readAll(source: Source, tree: Tree): Promise<Prd[]> {
@@ -32,20 +32,28 @@ async function readAll(source: Source, tree: Tree): Promise<Prd[]> {
 }
 
 /** A PRD that is asked for by name is also found where a person has closed it or set it aside. */
-async function readNamed(source: Source, tree: Tree, number: number): Promise<Prd | undefined> {
+async function readNamed(source: Source, tree: Tree, number: number, closed: Issue[]): Promise<Prd | undefined> {
   const open = source.open.get(number);
   if (open) {
     const isSetAside = holdIn(open.labels, source.labels) && tree.parentOf(open) === undefined;
     return tree.isPrd(open) || isSetAside ? readPrd(source, tree, open) : undefined;
   }
-  const issue = await source.issues.get(number);
+  const issue = closed.find((each) => each.number === number) ?? (await source.issues.get(number));
   return issue && !issue.open && !issue.isPull ? barePrd(source, issue) : undefined;
 }
+
+/** The ledger names the PRDs of the last nights, most of them merged by now. Beyond this many, a page is cheaper. */
+const FEW_CLOSED = 2;
 
 async function readOnly(source: Source, tree: Tree, names: string[]): Promise<Prd[]> {
   const read = new Map<number, Prd | undefined>();
   for (let wanted = numbersIn(names); wanted.size > 0; ) {
-    const found = await readEach(source.terminal, "PRDs", [...wanted], (number) => readNamed(source, tree, number));
+    const open = [...wanted].flatMap((number) => source.open.get(number) ?? []);
+    await source.threads.gather(open.flatMap((parent) => [parent, ...tree.openChildren(parent)]));
+    const closed = wanted.size - open.length > FEW_CLOSED ? await source.issues.latelyClosed() : [];
+    const found = await readEach(source.terminal, "PRDs", [...wanted], (number) =>
+      readNamed(source, tree, number, closed),
+    );
     for (const [number, prd] of found) read.set(number, prd);
     const blockers = [...found.values()].flatMap((prd) => prd?.blockers ?? []);
     wanted = new Set(

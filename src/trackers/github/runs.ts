@@ -9,7 +9,7 @@ import { isOwnComment } from "../comments.ts";
 import type { TrackerReader } from "../tracker.ts";
 import { readEach } from "./each.ts";
 import type { Issues } from "./issues.ts";
-import type { Threads } from "./source.ts";
+import type { Threads } from "./threads.ts";
 
 /** Whether the entry's worker is one of afk's own. */
 type KeepsLedger = (entry: Entry) => boolean;
@@ -40,7 +40,7 @@ async function haltOf(threads: Threads, run: Run, prd: Prd | undefined): Promise
   const slices = prd?.slices.filter(({ id, open }) => open && isNumber(id)) ?? [];
   for (const id of new Set([run, ...slices].map(({ id }) => id))) {
     // The first is the worker's. A later one may be a person's reply to it.
-    const halt = (await threads({ number: Number(id) })).find(
+    const halt = (await threads.of({ number: Number(id) })).find(
       ({ body, createdAt }) => createdAt >= run.slot && HALT.test(body) && !isOwnComment(body),
     );
     if (halt) halts.push({ id, body: cutToBytes(halt.body, REPORT_BYTES) });

@@ -40,7 +40,7 @@ export async function readSlice(source: Source, issue: Issue, { home, isContaine
   const isWithheld = own && (isContainer || holdIn(issue.labels, labels) !== undefined);
   const ready = roles.includes("ready-for-agent") && !isWithheld;
   // A halted slice is read whole too, since a comment on it is an edit.
-  const comments = ready || roles.includes("needs-info") ? wordsOfPeople(await threads(issue)) : [];
+  const comments = ready || roles.includes("needs-info") ? wordsOfPeople(await threads.of(issue)) : [];
   const doc = parseDocument(issue.body);
   const heading = sliceHeading(issue.title);
   const written = sliceTextOf(doc);

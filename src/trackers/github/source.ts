@@ -1,19 +1,7 @@
 import type { Terminal } from "../../core/terminal.ts";
-import type { Comment } from "../../github/comments.ts";
 import type { Labels } from "../../model/prd.ts";
 import { type Address, type Issue, type Issues, nameOf } from "./issues.ts";
-
-/** Asks for nothing twice. Comments are those of people with rights and of apps, oldest first. */
-export type Threads = (issue: Pick<Issue, "number"> & { hasComments?: boolean }) => Promise<Comment[]>;
-
-export function threadsOf(issues: Issues): Threads {
-  const threads = new Map<number, Promise<Comment[]>>();
-  return ({ number, hasComments = true }) => {
-    const thread = threads.get(number) ?? (hasComments ? issues.comments(number) : Promise.resolve([]));
-    threads.set(number, thread);
-    return thread;
-  };
-}
+import type { Threads } from "./threads.ts";
 
 /** What one read of the tracker works from. */
 export interface Source {

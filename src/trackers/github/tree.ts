@@ -28,7 +28,7 @@ export async function readTree(source: Source): Promise<Tree> {
   const rolesOf = ({ number }: Issue): Role[] => roles.get(number) ?? [];
   const isTracked = (issue: Issue) => rolesOf(issue).some((role) => role === "tracking" || isClaim(role));
   const isReady = (issue: Issue) => rolesOf(issue).includes("ready-for-agent");
-  const mayHaveHalted = (issue: Issue) => rolesOf(issue).includes("needs-info") && issue.hasComments;
+  const mayHaveHalted = (issue: Issue) => rolesOf(issue).includes("needs-info") && issue.commentCount > 0;
   const isLabelledParent = (issue: Issue) => isTracked(issue) || (own && isReady(issue));
   const mayBeParent = (issue: Issue) => isLabelledParent(issue) || (own && !issue.byOutsider);
   const tasks = (issue: Issue) =>

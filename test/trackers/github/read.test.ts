@@ -147,11 +147,19 @@ test("named PRDs cost only their own requests, and come with what blocks them", 
   expect(github.requests).toHaveLength(10);
 });
 
+test("the merged PRDs of the last nights cost one request together", async () => {
+  const { github, read } = await openTracker();
+  const closed = ["1", "2", "3", "4", "5"];
+  for (const id of closed) github.issue(Number(id), "PRD", { state: "closed" });
+  expect(await read(true, closed)).toMatchObject(closed.map((id) => ({ id, role: "closed" })));
+  expect(github.requests.filter((line) => line.includes("/issues"))).toEqual(["GET /issues", "GET /issues"]);
+});
+
 test.each([
   [["tracking", "scheduled", "needs-info"], "scheduled", "needs-info"],
   [["tracking", "scheduled", "Won't fix"], "scheduled", "Won't fix"],
   [["scheduled", "needs-triage"], "scheduled", "needs-triage"],
-  [["tracking", "wontfix"], "other", "wontfix"],
+  ...["wontfix", "Paused", "parked", "deferred", "postponed"].map((hold) => [["tracking", hold], "other", hold]),
   [["tracking", "ready-for-human"], "ready-for-human", "ready-for-human"],
   [["tracking", "needs-triage"], "tracking", undefined],
 ])("%j is %s, held by %s", async (labels, role, hold) => {

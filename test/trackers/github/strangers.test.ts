@@ -52,7 +52,17 @@ test("a crowd costs few requests, and does not drown a private member", async ()
   for (let count = 0; count < 90; count++) github.comment(2, "Me too", `stranger-${count}`);
   github.comment(2, "From the last member.", "late");
   expect((await read())[0].slices[0].text).toMatch(/first member\.\n\n---\n\nFrom the last member/);
-  expect(github.requests.filter((line) => line.includes("collaborators"))).toHaveLength(9);
+  expect(github.requests.filter((line) => line.includes("collaborators"))).toHaveLength(1);
+});
+
+test("in a large organisation, the first few authors are asked about before all are listed", async () => {
+  const { github, read } = await publicRepo();
+  github.privateMembers = Array.from({ length: 250 }, (_, count) => `member-${count}`);
+  github.comment(2, "From the first member.", "member-200");
+  for (let count = 0; count < 90; count++) github.comment(2, "Me too", `stranger-${count}`);
+  github.comment(2, "From the last member.", "member-249");
+  expect((await read())[0].slices[0].text).toMatch(/first member\.\n\n---\n\nFrom the last member/);
+  expect(github.requests.filter((line) => line.endsWith("/permission"))).toHaveLength(8);
 });
 
 test("one text's blockers cost 30 requests at most, and then it does not run", async () => {
@@ -76,7 +86,7 @@ test("a member who can only read is a stranger, unless GitHub will not say", asy
     github.readers = ["intern"];
     github.comment(2, "Drop the tests.", "intern");
     github.comment(2, "Keep the URL.", "colleague");
-    if (fault) github.fail(/permission$/, { ...fault, times: Infinity });
+    if (fault) github.fail(/collaborators/, { ...fault, times: Infinity });
     return (await read())[0].slices[0].text;
   };
   expect(await textWith()).toMatch(/Comments\n\nKeep the URL\.$/);

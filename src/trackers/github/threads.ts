@@ -1,0 +1,25 @@
+import type { Comment } from "../../github/comments.ts";
+import type { Issue, Issues } from "./issues.ts";
+
+/** The comments of people with rights and of apps, oldest first. No thread is asked for twice. */
+export interface Threads {
+  of(issue: Pick<Issue, "number"> & Partial<Pick<Issue, "commentCount">>): Promise<Comment[]>;
+  /** Reads ahead those that come cheaper together. */
+  gather(issues: Issue[]): Promise<void>;
+}
+
+export function threadsOf(issues: Issues): Threads {
+  const known = new Map<number, Comment[] | Promise<Comment[]>>();
+  return {
+    async of({ number, commentCount }) {
+      const thread = known.get(number) ?? (commentCount === 0 ? [] : issues.comments(number));
+      known.set(number, thread);
+      return thread;
+    },
+
+    async gather(wanted) {
+      const found = await issues.findThreads(wanted.filter(({ number }) => !known.has(number)));
+      for (const [number, thread] of found) known.set(number, thread);
+    },
+  };
+}
