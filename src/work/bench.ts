@@ -49,10 +49,11 @@ export async function openBench(clone: Clone, { settings, ports, log, signal }: 
     say: (step: string) => void,
     online = false,
   ): Promise<Failure | undefined> {
+    signal?.throwIfAborted();
     say(`running ${of === "check" ? "the check" : of}: ${command}`);
     const watch = { online, total: LONGEST_WAIT, signal, log: log.detail };
     const { how, ok, code, tail } = await sandbox.run(command, watch);
-    clone.restoreSettings();
+    clone.reclaim();
     if (ok) return undefined;
     signal?.throwIfAborted();
     haltIfDiskIsFull(clone.root);

@@ -7,7 +7,7 @@ import { checkOut, makeClone } from "./clone/clone.ts";
 import { Halt } from "./halt.ts";
 import type { RehearsalPorts } from "./ports.ts";
 import { removeAll } from "./remove.ts";
-import { clearSandbox } from "./sandbox/sandbox.ts";
+import { clearSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { withoutSecrets } from "./secrets.ts";
 
 const SHOWN_LINES = 30;
@@ -23,10 +23,13 @@ function refusal({ of, summary, output }: Failure, branch: string, { sandbox }: 
   });
 }
 
+/** What else to try in the rehearsal's clone. */
+export type Afterwards = (sandbox: Sandbox, signal?: AbortSignal) => Promise<unknown>;
+
 /** Runs `install` and `check` in a fresh clone of the default branch, just as a run begins. It throws where one fails. */
-export async function rehearse(settings: LocalSettings, ports: RehearsalPorts): Promise<void> {
+export async function rehearse(settings: LocalSettings, ports: RehearsalPorts, afterwards?: Afterwards): Promise<void> {
   const { folder, repo, signal, progress } = ports;
-  if (!settings.install && settings.check === null) return;
+  if (!settings.install && settings.check === null && !afterwards) return;
   const clear = () => clearSandbox(join(folder, "clone"));
   try {
     await clear();
@@ -37,6 +40,7 @@ export async function rehearse(settings: LocalSettings, ports: RehearsalPorts): 
     const bench = await openBench(clone, { settings, ports, log: { detail() {} }, signal });
     const failure = await bench.check(progress);
     if (failure) throw refusal(failure, defaultBranch, settings);
+    await afterwards?.(bench.sandbox, signal);
   } catch (error) {
     if (signal?.aborted) throw new AfkError({ summary: "The rehearsal was stopped" });
     throw error instanceof Halt

@@ -17,6 +17,15 @@ export function removeAll(path: string): void {
   }
 }
 
+/** Gives their owner back the files and folders that a command has locked, except within the folders of these names. */
+export function unlockAll(root: string, skipped: string[]): void {
+  const skip = skipped.flatMap((name) => ["-name", name, "-prune", "-o"]);
+  // Each by itself, so that a folder is open before find looks inside it.
+  const unlock = (type: string, rights: string) =>
+    `-type ${type} ! -perm -u+${rights} -exec chmod u+${rights} {} ;`.split(" ");
+  spawnSync("find", [root, ...skip, ...unlock("d", "rwx"), "-o", ...unlock("f", "r")], { stdio: "ignore" });
+}
+
 /** Where a link stands in the place of one of the path's folders, that link is removed instead. */
 export function removeWithin(root: string, path: string): void {
   let reached = root;

@@ -79,11 +79,11 @@ describe.each(["claude", "codex"])("%s", (name) => {
 
   test("answers a live call", async () => {
     const w = await agentWorld(name);
-    const settings = { agent: name, sandbox: { env: [], hosts: [], write: [] }, overage: "wait" };
+    const settings = { agent: name, overage: "wait" };
     w.play([verdict("already-done", "ok")]);
-    expect(await liveCall(settings)).toMatchObject({ tokens: 1050 });
+    expect(await liveCall(settings, w.sandbox)).toMatchObject({ tokens: 1050 });
     w.play([limit]);
-    await expect(liveCall(settings)).rejects.toThrow("did not answer");
+    await expect(liveCall(settings, w.sandbox)).rejects.toThrow("did not answer");
   });
 
   test("says what pays, or that it is signed out", async () => {

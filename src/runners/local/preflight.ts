@@ -5,7 +5,6 @@ import { checkThat } from "../../core/checks.ts";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import type { Check, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import type { Account } from "../../work/agents/agent.ts";
-import { liveCall } from "../../work/agents/live-call.ts";
 import { agentFor } from "../../work/agents/registry.ts";
 import { requireSandbox } from "../../work/sandbox/probe.ts";
 import { canKeepAwake } from "./awake.ts";
@@ -32,7 +31,8 @@ function requireRoom(): void {
   });
 }
 
-export function localPreflight({ repo, settings, pullWriter, terminal }: LocalContext) {
+export function localPreflight(context: LocalContext) {
+  const { repo, settings, pullWriter, terminal } = context;
   // Asking starts the agent's program, and both pre-flight and the plan want the answer.
   const accounts = new Map<string, Promise<Account>>();
   function accountOf({ agent: setting }: LocalSettings): Promise<Account> {
@@ -76,7 +76,7 @@ export function localPreflight({ repo, settings, pullWriter, terminal }: LocalCo
       if (!settings || !account) return [await checkThat(name, undefined)];
       await approve(`Make one tiny call to ${agentFor(settings.agent).name}, paid by ${account.payer}?`);
       terminal.progress("Waiting for the agent's answer");
-      return [await checkThat(name, () => liveCall(settings))];
+      return [await checkThat(name, async () => (await import("./rehearsal.ts")).callAgent(settings, context))];
     },
   };
 }

@@ -1,7 +1,11 @@
+// What is tried in a fresh clone in the evening.
 import { existsSync, writeFileSync } from "node:fs";
 import { takeSignals } from "../../core/signals.ts";
-import type { LocalRequest } from "../../generated/schemas.ts";
-import { rehearse } from "../../work/rehearse.ts";
+import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
+import { requireCommandIn } from "../../work/agents/command.ts";
+import { liveCall } from "../../work/agents/live-call.ts";
+import { type Afterwards, rehearse } from "../../work/rehearse.ts";
+import { withEmptySandbox } from "../../work/sandbox/probe.ts";
 import { cacheFolder, digest, repoKey, stateFolder, writeIn } from "./folders.ts";
 import { thisProcess } from "./locks.ts";
 import { prune } from "./prune.ts";
@@ -9,30 +13,44 @@ import { canonical, isOnDemand } from "./rules.ts";
 import type { LocalContext } from "./runner.ts";
 import { requireOriginUnasked } from "./unattended.ts";
 
-/** Tries `install` and `check` in a fresh clone, unless they have passed with these settings before. */
-export async function rehearseOnce(requests: LocalRequest[], { repo, clock, terminal }: LocalContext): Promise<void> {
-  if (terminal.interactive && !requests.every(isOnDemand)) await requireOriginUnasked(repo);
-  for (const request of requests) {
-    const { install, check, sandbox } = request.settings;
-    const passed = stateFolder(
-      "rehearsed",
-      `${repoKey(request.repoUrl)}-${digest(`${canonical({ install, check, sandbox })}`)}`,
-    );
-    // `afk run` begins with the same two commands, in front of its user.
-    if (isOnDemand(request) || !(install || check) || existsSync(passed)) continue;
-    prune(clock.now());
-    // Ctrl-C ends it in good order, so that no clone is left.
-    const stop = new AbortController();
-    const giveBack = takeSignals(() => stop.abort());
-    await rehearse(request.settings, {
-      signal: stop.signal,
-      folder: stateFolder("rehearsals", thisProcess()),
-      cache: cacheFolder(request.repoUrl),
-      hidden: [stateFolder()],
-      repo,
-      clock,
-      progress: (line) => terminal.progress(`Rehearsal: ${line}`),
-    }).finally(giveBack);
+async function inFreshClone(settings: LocalSettings, { repo, clock, terminal }: LocalContext, afterwards?: Afterwards) {
+  prune(clock.now());
+  const cache = cacheFolder((await repo.origin()).url);
+  // Ctrl-C ends it in good order, so that no clone is left.
+  const stop = new AbortController();
+  const giveBack = takeSignals(() => stop.abort());
+  const ports = {
+    signal: stop.signal,
+    folder: stateFolder("rehearsals", thisProcess()),
+    cache,
+    hidden: [stateFolder()],
+    repo,
+    clock,
+    progress: (line: string) => terminal.progress(`Rehearsal: ${line}`),
+  };
+  await rehearse(settings, ports, afterwards).finally(giveBack);
+}
+
+/** Tries `install` and `check`, and looks for the agent's command, unless these settings have passed before. */
+export async function rehearseOnce(requests: LocalRequest[], context: LocalContext): Promise<void> {
+  // `afk run` begins with the same commands, in front of its user.
+  const booked = requests.filter((request) => !isOnDemand(request));
+  if (context.terminal.interactive && booked.length > 0) await requireOriginUnasked(context.repo);
+  for (const { settings, repoUrl } of booked) {
+    const { agent, install, check, sandbox } = settings;
+    const command = Array.isArray(agent) ? agent[0] : undefined;
+    const tried = digest(`${canonical({ command, install, check, sandbox })}`);
+    const passed = stateFolder("rehearsed", `${repoKey(repoUrl)}-${tried}`);
+    if (existsSync(passed)) continue;
+    await inFreshClone(settings, context, command ? (made) => requireCommandIn(made, command) : undefined);
     writeIn(stateFolder("rehearsed"), () => writeFileSync(passed, ""));
   }
+}
+
+/** A command may be a file of the repo or one of its packages, so it is called in a clone. */
+export function callAgent(settings: LocalSettings, context: LocalContext): Promise<unknown> {
+  const call: Afterwards = (sandbox, signal) => liveCall(settings, sandbox, signal);
+  return Array.isArray(settings.agent)
+    ? inFreshClone({ ...settings, check: null }, context, call)
+    : withEmptySandbox(settings.sandbox, call);
 }

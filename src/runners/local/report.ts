@@ -43,7 +43,7 @@ function armed(booking: Booking, now: number): RunReport {
   return { state: "armed", reason };
 }
 
-function started(booking: Booking): RunReport {
+function started(booking: Booking, now: number): RunReport {
   const { holder, pause, trouble, request } = booking;
   if (isAlive(holder)) {
     if (!pause) return { state: "running" };
@@ -55,9 +55,10 @@ function started(booking: Booking): RunReport {
     return { state: "paused", reason };
   }
   const command = isOnDemand(request) ? `\`afk run ${shellWord(request.prd)}\`` : GO_ON;
-  const next = `${isUnattended(booking) ? command : "afk work"} goes on`;
+  const hasClosed = request.closes !== undefined && now >= Date.parse(request.closes);
+  const next = hasClosed ? "delivers the finished slices" : "goes on from the last finished slice";
   const why = trouble ? sentence(trouble) : "Its process has died.";
-  return { state: "dead", reason: `${why} ${next} from the last finished slice.` };
+  return { state: "dead", reason: `${why} ${isUnattended(booking) ? command : "afk work"} ${next}.` };
 }
 
 export function reportOf(booking: Booking | undefined, now: number): RunReport {
@@ -65,7 +66,7 @@ export function reportOf(booking: Booking | undefined, now: number): RunReport {
   const { state, summary = "", kept } = booking;
   if (state === "off") return { state };
   if (state === "armed") return armed(booking, now);
-  if (state === "started") return started(booking);
+  if (state === "started") return started(booking, now);
   const where = kept ? ` Its work is kept in ${kept}.` : "";
   return { state: "ended", reason: sentence(summary) + where };
 }

@@ -1,9 +1,11 @@
 // The `afk work` of a repo, as other processes see it and start it.
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { closeSync, existsSync, fstatSync, openSync, readFileSync } from "node:fs";
+import { delimiter } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AfkError } from "../../core/diagnostics.ts";
 import { iso } from "../../core/time.ts";
+import { searchPath } from "../../work/sandbox/paths.ts";
 import { repoKey, stateFolder, writeIn } from "./folders.ts";
 import { type Lock, lockNamed, pidOf } from "./locks.ts";
 
@@ -34,7 +36,8 @@ export function spawnDetached(args: string[], cwd: string, repoUrl: string): { c
   const file = workLog(repoUrl);
   const log = writeIn(stateFolder("work"), () => openSync(file, "a", 0o600));
   const from = fstatSync(log).size;
-  const child = spawnAfk(args, { cwd, detached: true, stdio: ["ignore", log, log] });
+  const env = { ...process.env, PATH: searchPath().join(delimiter) };
+  const child = spawnAfk(args, { cwd, env, detached: true, stdio: ["ignore", log, log] });
   // A failed start also shows as an exit code.
   child.on("error", () => {}).unref();
   closeSync(log);

@@ -6,7 +6,8 @@ import which from "which";
 import { AfkError } from "../../core/diagnostics.ts";
 import { parseJson, textAt } from "../../core/json.ts";
 import { shellWord } from "../../core/text.ts";
-import { parseInstant } from "../../core/time.ts";
+import { MINUTE, parseInstant } from "../../core/time.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Agent, Verdict } from "./agent.ts";
 import { noVerdict, stopped, verdict, verdictIn } from "./verdict.ts";
 
@@ -33,6 +34,19 @@ function readResult(path: string): Verdict | undefined {
   } finally {
     closeSync(file);
   }
+}
+
+/** A command that your shell finds may be missing from a fresh clone, or hidden by the sandbox. */
+export async function requireCommandIn(sandbox: Sandbox, program: string): Promise<void> {
+  if (
+    (await sandbox.run(`${program.includes("/") ? "test -x" : "command -v"} ${shellWord(program)}`, { total: MINUTE }))
+      .ok
+  )
+    return;
+  throw new AfkError({
+    summary: `The agent's command cannot be started in a fresh clone: ${program}`,
+    fix: "A file of the repo must be pushed, and executable. For one in /tmp or another hidden folder, list that in `sandbox.write` of afk.yaml.",
+  });
 }
 
 export function commandAgent(argv: string[]): Agent {

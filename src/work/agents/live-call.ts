@@ -1,7 +1,7 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
-import { withEmptySandbox } from "../sandbox/probe.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Result, Usage } from "./agent.ts";
 import { agentFor } from "./registry.ts";
 
@@ -14,13 +14,25 @@ const FIXES: Partial<Record<Result, string>> = {
   "signed-out": "Sign in again, or check the account's credit.",
 };
 
-/** One tiny turn in an empty folder, started as a run would start it. It refuses unless the agent answers. */
-export async function liveCall({ agent: setting, sandbox: confinement, overage }: LocalSettings): Promise<Usage> {
+/** One tiny turn, started as a run would start it. It refuses unless the agent answers. */
+export async function liveCall(
+  { agent: setting, overage }: LocalSettings,
+  sandbox: Sandbox,
+  signal?: AbortSignal,
+): Promise<Usage> {
   const agent = agentFor(setting);
   const prompt = `${PROMPT} ${agent.howToAnswer}`;
-  const { result, summary, usage } = await withEmptySandbox(confinement, (sandbox) =>
-    agent.turn({ sandbox, prompt, prd: "test", task: "test", overage, budget: 1, silence: 2 * MINUTE, log() {} }),
-  );
+  const { result, summary, usage } = await agent.turn({
+    sandbox,
+    prompt,
+    prd: "test",
+    task: "test",
+    overage,
+    budget: 1,
+    silence: 2 * MINUTE,
+    signal,
+    log() {},
+  });
   if (result === "done" || result === "already-done") return usage;
   throw new AfkError({
     summary: `${agent.name} did not answer a test call`,

@@ -7,7 +7,8 @@ import { MINUTE } from "../../core/time.ts";
 import { type Git, gitIn } from "../../git/git.ts";
 import { listTree, SUBMODULE } from "../../git/objects.ts";
 import type { Repo } from "../../git/repo.ts";
-import { removeAll, removeWithin } from "../remove.ts";
+import { removeAll, removeWithin, unlockAll } from "../remove.ts";
+import { DEPENDENCIES } from "./packages.ts";
 import { cloneSettings } from "./settings.ts";
 
 /** A named pipe in the place of `.gitignore` would otherwise hold git for ever. */
@@ -20,8 +21,8 @@ export interface Clone {
   signs: boolean;
   /** What `install` and the first check made. It stays in the folder and is never committed. A folder ends in a slash. */
   installed: Set<string>;
-  /** Puts back the clone's own git settings, which a command can change where the sandbox is off. */
-  restoreSettings(): void;
+  /** After each command: unlocks what git could not read or replace, and puts back the clone's git settings. */
+  reclaim(): void;
   /** Checks out the submodules of this commit afresh. */
   updateSubmodules(commit: string): Promise<void>;
 }
@@ -68,7 +69,9 @@ export async function makeClone(repo: Repo, folder: string, signal?: AbortSignal
     git,
     signs,
     installed: new Set(),
-    restoreSettings() {
+    reclaim() {
+      unlockAll(root, [".git", ...DEPENDENCIES]);
+      // A command can change them where the sandbox is off.
       if (readFileSync(configFile, "utf8") !== config) writeFileAtomic.sync(configFile, config);
     },
     async updateSubmodules(commit) {

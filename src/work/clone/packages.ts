@@ -1,8 +1,12 @@
-// Whether a change asks for other packages than those that are installed.
-import { basename } from "node:path";
+// Where packages are kept, and whether a change asks for others.
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import { at, parseJson } from "../../core/json.ts";
 import { records } from "../../git/git.ts";
 import type { Clone } from "./clone.ts";
+
+/** Where package managers keep what they fetch or compile. An agent that may use the network can fill these too. */
+export const DEPENDENCIES = ["node_modules", "__pycache__", ".venv", "venv", "vendor", "target"];
 
 /** Lock files, and lists that hold nothing but packages. */
 const PACKAGE_LIST =
@@ -16,6 +20,12 @@ async function nodePackages({ git }: Clone, tree: string, path: string): Promise
   const manifest = parseJson((await git.attempt(["cat-file", "blob", `${tree}:${path}`])).text);
   return JSON.stringify(NODE_FIELDS.map((field) => at(manifest, field)));
 }
+
+/** What an agent can delete, and no check brings back. */
+const FETCHED = /(?:^|\/)(?:node_modules|\.?venv|vendor)\/$/;
+
+export const packagesAreGone = ({ root, installed }: Clone): boolean =>
+  [...installed].some((path) => FETCHED.test(path) && !existsSync(join(root, path)));
 
 export async function packagesDiffer(clone: Clone, from: string, to: string): Promise<boolean> {
   if (from === to) return false;

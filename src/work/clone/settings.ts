@@ -1,9 +1,10 @@
 // The settings of afk's own git in a run's clone.
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { records, redact } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
+import { searchPath } from "../sandbox/paths.ts";
 
 /**
  * Who the user is, how they sign and how they reach origin. Every other setting is left behind, so that a file in the
@@ -59,7 +60,7 @@ export async function cloneSettings(repo: Repo, hooks: string): Promise<CloneSet
       GIT_CONFIG_NOSYSTEM: "1",
       LC_ALL: "C",
       // git changes into the clone, where an entry such as `node_modules/.bin` would find an agent's programs.
-      PATH: (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter),
+      PATH: searchPath().join(delimiter),
     },
   };
 }

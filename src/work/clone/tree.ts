@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { literal, records } from "../../git/git.ts";
 import { removeWithin } from "../remove.ts";
 import type { Clone } from "./clone.ts";
+import { DEPENDENCIES } from "./packages.ts";
 
 export interface Difference {
   /** A folder ends in a slash. Among new files, that is a repository of its own. */
@@ -11,8 +12,6 @@ export interface Difference {
   kind: "changed" | "new" | "ignored";
 }
 
-/** Where package managers keep what they fetch or compile. An agent that may use the network can fill these too. */
-const DEPENDENCIES = ["node_modules", "__pycache__", ".venv", "venv", "vendor", "target"];
 const NEVER_COMMITTED = ["node_modules/", "__pycache__/", ".DS_Store"];
 
 /** They steer the agent's next session, afk, or afk's own git. */

@@ -5,7 +5,7 @@ import { isOwnSlice, type Slice, sameId } from "../../model/prd.ts";
 import type { Changes } from "../clone/changes.ts";
 import type { BuiltSlice } from "../clone/commits.ts";
 import type { Context } from "../context.ts";
-import type { Fault } from "../steps/task.ts";
+import type { Fault } from "../steps/fault.ts";
 import { code, fenced } from "../words.ts";
 import conflict from "./conflict.md?raw";
 import frame from "./frame.md?raw";

@@ -2,9 +2,8 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { textOf } from "./paths.ts";
+import { searchPath, textOf } from "./paths.ts";
 import { GIT_SETTINGS, holdsCredential, SECRET_NAME, URL_WITH_LOGIN } from "./secrets.ts";
-import { searchPath } from "./sockets.ts";
 
 const anyOf = (patterns: string): RegExp => new RegExp(`^(${patterns.trim().split(/\s+/).join("|")})$`, "i");
 

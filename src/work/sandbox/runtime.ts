@@ -39,41 +39,60 @@ function configOf(policy: Policy, online: boolean, sockets: string[]): SandboxRu
   };
 }
 
-/** The proxy that lets the listed hosts through. Its relay process joins the tree, so that it ends with it. */
-async function startProxy(config: SandboxRuntimeConfig, tree: string): Promise<void> {
+/** The proxy that lets the listed hosts through. */
+async function startProxy(config: SandboxRuntimeConfig): Promise<void> {
   const before = (["SIGINT", "SIGTERM"] as const).map((signal) => [signal, process.listeners(signal)] as const);
-  process.env[markOf(tree)] = "1";
   try {
     await SandboxManager.initialize(config);
     const relays = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()];
     const allowRead = [...(config.filesystem.allowRead ?? []), ...relays.flatMap((path) => path ?? [])];
     SandboxManager.updateConfig({ ...config, filesystem: { ...config.filesystem, allowRead } });
   } finally {
-    delete process.env[markOf(tree)];
     // The library's own handlers would swallow a Ctrl-C.
     for (const [signal, known] of before)
       for (const listener of process.listeners(signal)) if (!known.includes(listener)) process.off(signal, listener);
   }
 }
 
+interface Confinement {
+  policy: Policy;
+  online: boolean;
+  tree: string;
+  /** Where the library keeps its files. */
+  own: string;
+}
+
+/** What the library starts joins the tree, and what it writes goes to `own`, so both are cleared after a kill. */
+async function wrap(command: string, config: SandboxRuntimeConfig, { policy, online, tree, own }: Confinement) {
+  const { TMPDIR } = process.env;
+  Object.assign(process.env, { [markOf(tree)]: "1", TMPDIR: own });
+  try {
+    if (!online && policy.hosts.length > 0) await startProxy(config);
+    else SandboxManager.updateConfig(config);
+    return await SandboxManager.wrapWithSandbox(command);
+  } finally {
+    for (const name of [markOf(tree), "TMPDIR"]) delete process.env[name];
+    if (TMPDIR !== undefined) process.env.TMPDIR = TMPDIR;
+  }
+}
+
 /** Gives `run` a shell command that runs `command` confined. The library's state is global, so calls must not overlap. */
 export async function confined(
   command: string,
-  { policy, online, tree }: { policy: Policy; online: boolean; tree: string },
+  confinement: Confinement,
   run: (wrapped: string) => Promise<Ended>,
 ): Promise<Ended> {
+  const { policy, online } = confinement;
   const sockets = online ? [] : policy.sockets();
   const config = configOf(policy, online, sockets);
   let ended: Ended;
   try {
-    if (!online && policy.hosts.length > 0) await startProxy(config, tree);
-    else SandboxManager.updateConfig(config);
-    ended = await run(await SandboxManager.wrapWithSandbox(command));
+    ended = await run(await wrap(command, config, confinement));
   } finally {
     await SandboxManager.reset();
   }
   // bubblewrap does not start the command where a socket that it is to hide has just been closed.
   const wasTooLate = (path: string) => ended.tail.includes(path) && !existsSync(path);
   const hasNotStarted = !ended.ok && ended.tail.startsWith("bwrap: ") && sockets.some(wasTooLate);
-  return hasNotStarted ? confined(command, { policy, online, tree }, run) : ended;
+  return hasNotStarted ? confined(command, confinement, run) : ended;
 }

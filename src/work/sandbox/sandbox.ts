@@ -84,7 +84,7 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
     const { confined } = await import("./runtime.ts");
     // The library sets a TMPDIR of its own.
     const line = `TMPDIR=${shellWord(temp)} exec /bin/sh -c ${shellWord(command)}`;
-    return confined(line, { policy, online, tree: clone }, start);
+    return confined(line, { policy, online, tree: clone, own }, start);
   }
 
   return { ...folders, clone, env, policy, run, close: () => removeAll(own) };

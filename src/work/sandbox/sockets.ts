@@ -2,19 +2,10 @@
 // out of the sandbox. Linux can only allow all sockets or none, so there the machine's are hidden like secrets.
 import { realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute } from "node:path";
-import { isWithin, realPaths, textOf } from "./paths.ts";
+import { isWithin, realPaths, searchPath, textOf } from "./paths.ts";
 
 /** Hidden whole, so that a socket which is opened while a command runs is out of reach too. */
 const SOCKET_FOLDERS = ["/run", "/run/user", "/tmp", "/var/tmp", "/mnt/wsl", "/mnt/wslg"];
-
-/** A relative folder would let a file of the clone stand in for a program that runs outside the sandbox. */
-export const searchPath = (): string[] =>
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .filter(isAbsolute)
-    // fnm puts a link there, to the Node.js that is in use.
-    .flatMap((folder) => (isWithin(folder, "/run/user") ? realPaths([folder]) : folder));
 
 function isSocket(path: string): boolean {
   try {

@@ -93,7 +93,7 @@ export function conversation(run: Run, { task, label, prompt, afterTurn }: Topic
     for (const key of ["tokens", "dollars"] as const)
       if (reply.usage[key] !== undefined) usage[key] = (usage[key] ?? 0) + reply.usage[key];
     run.save();
-    run.clone.restoreSettings();
+    run.clone.reclaim();
     haltIfDiskIsFull(run.clone.root);
     await afterTurn();
     return reply;

@@ -7,8 +7,9 @@ import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 import { isFinished } from "../progress.ts";
 import { conflictPrompt } from "../prompts/prompts.ts";
+import type { Fault } from "./fault.ts";
 import { advance, checkHead } from "./head.ts";
-import { type Fault, perform } from "./task.ts";
+import { perform } from "./task.ts";
 
 /** Other files may need other submodules and packages. */
 async function refit(run: Run, tree: string): Promise<void> {

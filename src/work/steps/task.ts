@@ -6,8 +6,8 @@ import type { Todo } from "../../model/entry.ts";
 import type { Slice } from "../../model/prd.ts";
 import { type Changes, takeChanges, writePatch } from "../clone/changes.ts";
 import { commitTree, type Message, treeOf } from "../clone/commits.ts";
-import { type Merge, unresolved } from "../clone/merge.ts";
-import { packagesDiffer } from "../clone/packages.ts";
+import type { Merge } from "../clone/merge.ts";
+import { packagesAreGone, packagesDiffer } from "../clone/packages.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 import { Halt } from "../halt.ts";
@@ -15,6 +15,7 @@ import { labelOf, type TaskResult } from "../progress.ts";
 import { repairPrompt } from "../prompts/prompts.ts";
 import { listed } from "../words.ts";
 import { type Answered, conversation } from "./conversation.ts";
+import { type Fault, faultIn } from "./fault.ts";
 import { advance, forgetPackages } from "./head.ts";
 import { closeInTracker, trackerPaths } from "./tracker-files.ts";
 
@@ -30,33 +31,6 @@ export interface Task {
   merge?: Merge;
   /** The branch was red before, and a later step is there to mend that. */
   mayStayRed?: boolean;
-}
-
-export interface Fault {
-  summary: string;
-  output?: string;
-}
-
-/** What speaks against the work before any check. */
-async function faultIn(
-  run: Run,
-  { merge }: Task,
-  reply: Answered,
-  changes: Changes,
-  from: string,
-): Promise<Fault | undefined> {
-  if (reply.result === "silent" || reply.result === "failed") {
-    const [summary = "", ...output] = reply.summary.split("\n");
-    return { summary, output: output.join("\n") };
-  }
-  if (changes.refused.length > 0)
-    return { summary: "Some files cannot be committed.", output: changes.refused.slice(0, 50).join("\n") };
-  if (!merge)
-    return reply.result === "done" && changes.tree === from
-      ? { summary: "The agent said that it was done, but changed nothing." }
-      : undefined;
-  const marked = await unresolved(run.clone, merge, changes.tree);
-  return marked.length > 0 ? { summary: `Conflict markers remain in ${listed(marked)}.` } : undefined;
 }
 
 /** Commits the tree, unless a follow-up has found nothing to change. A slice always gets a commit, for its trailer. */
@@ -91,8 +65,8 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
 
   async function takeIn(): Promise<void> {
     changes = await takeChanges(clone, from, isTrackers);
-    hasTouchedPackages ||=
-      run.request.settings.install !== undefined && (await packagesDiffer(clone, from, changes.tree));
+    if (run.request.settings.install)
+      hasTouchedPackages ||= packagesAreGone(clone) || (await packagesDiffer(clone, from, changes.tree));
     for (const path of changes.undone) undone.add(path);
     if (changes.undone.length > 0) say(`took back its edits to ${listed(changes.undone)}`);
     if (changes.removed.length > 0) say(`removed what git ignores: ${listed(changes.removed)}`);

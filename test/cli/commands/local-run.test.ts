@@ -48,9 +48,15 @@ localScenario("the evening finds what would spoil the night", { ...markdown, prd
     return (await w.fails("apply", "--auto-approve", { env })).stderr;
   };
   expect(await refusal({ agent: ["no-such-agent"] })).toContain("no-such-agent");
+  expect(await refusal({ agent: ["./not-pushed.sh"] })).toContain("cannot be started in a fresh clone");
   expect(await refusal({ install: "echo No lock file; false" })).toContain("No lock file");
   expect(await refusal({}, { XDG_STATE_HOME: `${w.repo}/README.md/state` })).toContain("README.md");
   expect([w.entry("001"), w.bookings(), w.stateFiles(/\.git$/)]).toEqual([undefined, [], []]);
+});
+
+localScenario("doctor --live calls an agent that is a file of the repo", { ...markdown, prds: 1 }, async (w) => {
+  expect((await w.ok("doctor", "--live", "--auto-approve")).stdout).toMatch(/passed +The agent answers/);
+  expect(w.stateFiles(/\.git$/)).toEqual([]);
 });
 
 const counted = { ...markdown, prds: 2, settings: { check: 'echo ran >> "$HOME/checks"' } };

@@ -110,6 +110,8 @@ test.each([
     "dead",
     /`afk work` or `afk apply` goes on/,
   ],
+  [{ state: "started", request: request({ closes: undefined }) }, "dead", /`afk run 001` goes on/],
+  [{ state: "started", request: request({ closes: "2027-01-01T00:00:00Z" }) }, "dead", /delivers the finished slices/],
   [{ state: "missed", summary: "001 was missed: the machine slept" }, "ended", /the machine slept\.$/],
   [{ state: "ended", summary: "001 halted", kept: "/runs/1" }, "ended", /kept in \/runs\/1/],
 ])("a booking that is %j is reported as %s", async (fields, state, reason) => {

@@ -20,6 +20,13 @@ describe("what an agent leaves", () => {
     expect(s.prompt("01.2")).toContain(told);
   });
 
+  test("is unlocked first, so that it is neither left out nor in the way", async () => {
+    const step = "implement; mkdir -p shut/in; echo 1 >shut/in/f; chmod 000 shut/in/f shut/in shut; chmod 555 src .";
+    const check = "! find . -name .git -prune -o -type d ! -perm -u+rwx -print -o ! -perm -u+r -print | grep .";
+    const s = stage({ steps: { "01": step }, settings: { check } });
+    expect([(await s.run()).complete, s.changed()]).toEqual([true, [PLAIN[0], "shut/in/f", PLAIN[1]]]);
+  });
+
   test("is committed as it is where it is ordinary", async () => {
     const step =
       "rm a; mkdir a; echo 1 >a/b; rm -r c; echo 2 >c; ln -s ../c a/link; echo 3 >'-é *.sh'; chmod +x ./-*; mkfifo pipe";

@@ -85,6 +85,13 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
     expect(process.listenerCount("SIGINT")).toBe(handlers);
   });
 
+  test("keeps the proxy's files in its own folder, which is cleared after a kill", async () => {
+    const { sandbox, tmp } = await sandboxWorld({ hosts: ["example.com"] });
+    const seen = [];
+    await sandbox.run("echo begun", { log: () => seen.push(...readdirSync(tmp)) });
+    expect([seen.map((name) => join(tmp, name)), process.env.TMPDIR]).toEqual([[sandbox.own], tmp]);
+  });
+
   test("has unix sockets of its own, and none of the user's", async () => {
     const { sandbox, clone, home, tmp } = await sandboxWorld();
     writeFiles(clone, { "sockets.js": SOCKET_SCRIPT });

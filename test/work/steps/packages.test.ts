@@ -22,6 +22,12 @@ test("a package that the agent adds is installed for the check, and the lock fil
   expect([run.complete, s.show("lock"), installs(run)]).toEqual([true, "base\ndates", 2]);
 });
 
+test("packages that the agent deletes are installed again", async () => {
+  const settings = { install, check: "test -d vendor" };
+  const s = stage({ files, settings, steps: { "01": "implement; rm -r vendor" } });
+  expect([(await s.run()).complete, s.calls()]).toEqual([true, ["01.1"]]);
+});
+
 test("a package that does not install fails its slice, and one of a failed slice is not there for the next", async () => {
   const s = stage({
     slices: ["None", "None", "None"],
