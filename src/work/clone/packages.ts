@@ -21,11 +21,9 @@ async function nodePackages({ git }: Clone, tree: string, path: string): Promise
   return JSON.stringify(NODE_FIELDS.map((field) => at(manifest, field)));
 }
 
-/** What an agent can delete, and no check brings back. */
-const FETCHED = /(?:^|\/)(?:node_modules|\.?venv|vendor)\/$/;
-
-export const packagesAreGone = ({ root, installed }: Clone): boolean =>
-  [...installed].some((path) => FETCHED.test(path) && !existsSync(join(root, path)));
+/** Those in the root that only `install` brings back, should an agent delete them. */
+export const packageFolders = ({ root }: Clone): string[] =>
+  ["node_modules", ".venv", "venv", "vendor"].filter((name) => existsSync(join(root, name)));
 
 export async function packagesDiffer(clone: Clone, from: string, to: string): Promise<boolean> {
   if (from === to) return false;

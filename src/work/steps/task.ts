@@ -7,7 +7,7 @@ import type { Slice } from "../../model/prd.ts";
 import { type Changes, takeChanges, writePatch } from "../clone/changes.ts";
 import { commitTree, type Message, treeOf } from "../clone/commits.ts";
 import type { Merge } from "../clone/merge.ts";
-import { packagesAreGone, packagesDiffer } from "../clone/packages.ts";
+import { packageFolders, packagesDiffer } from "../clone/packages.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 import { Halt } from "../halt.ts";
@@ -60,13 +60,15 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
   const undone = new Set<string>();
   let changes: Changes = { tree: from, refused: [], undone: [], removed: [] };
 
+  const installed = packageFolders(clone);
   let hasTouchedPackages = false;
   const say = (line: string) => log.step(`${label}: ${line}`);
 
   async function takeIn(): Promise<void> {
     changes = await takeChanges(clone, from, isTrackers);
+    const isGone = (name: string) => !packageFolders(clone).includes(name);
     if (run.request.settings.install)
-      hasTouchedPackages ||= packagesAreGone(clone) || (await packagesDiffer(clone, from, changes.tree));
+      hasTouchedPackages ||= installed.some(isGone) || (await packagesDiffer(clone, from, changes.tree));
     for (const path of changes.undone) undone.add(path);
     if (changes.undone.length > 0) say(`took back its edits to ${listed(changes.undone)}`);
     if (changes.removed.length > 0) say(`removed what git ignores: ${listed(changes.removed)}`);
