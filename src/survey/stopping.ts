@@ -16,6 +16,14 @@ export interface Stopping {
   down: Partial<Effects>;
 }
 
+interface Setting {
+  runner: RunnerName;
+  /** Whether the repo is set up for routines. Another of the user's machines may then have booked some. */
+  hasRemoteEnv: boolean;
+  /** The PRDs on the command line. */
+  named: string[];
+}
+
 type Readable = Sources & { ledger: Ledger };
 
 /** The world without its tracker, and with the ledger as last fetched where origin is down too. */
@@ -47,11 +55,12 @@ const forClaims = (sources: Sources): Sources => ({
 });
 
 /** The world for `destroy`, which switches triggers off whatever else is down, and whatever the ledger has lost. */
-export async function readForStopping(sources: Readable, runner: RunnerName, named: string[]): Promise<Stopping> {
+export async function readForStopping(sources: Readable, { runner, hasRemoteEnv, named }: Setting): Promise<Stopping> {
   const now = sources.clock.now();
-  // The runner is slow, so it is asked first. Its failure comes up again below.
+  const slowest = hasRemoteEnv ? "routines" : runner;
+  // It is asked first. Its failure comes up again below.
   const isCutShort = sources
-    .runner(runner)
+    .runner(slowest)
     .then(async (each) => (await each.list()).cutShort)
     .catch(() => false);
   const look = (only: string[] | undefined) =>
@@ -73,7 +82,7 @@ export async function readForStopping(sources: Readable, runner: RunnerName, nam
   const { existing, failures } = await withAccount(sources, read.existing, {
     runners: [runner, "local", ...runnersOf(unrecorded)],
     // A booking that looks like a teammate's may be the user's, made on another machine under another email.
-    optional: runnersOf([...cancelled, ...toCheck.flatMap(({ trigger }) => trigger ?? [])]),
+    optional: [slowest, ...runnersOf([...cancelled, ...toCheck.flatMap(({ trigger }) => trigger ?? [])])],
     entries: toCheck,
     rumoured: [...unrecorded, ...cancelled, ...markedTriggers(read.existing)],
   });

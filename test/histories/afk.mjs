@@ -29,7 +29,8 @@ export const COMMANDS = {
 
   async destroy(process, { night }) {
     const session = await sessionOf(process);
-    const { existing, failures, down } = await readForStopping(session, process.machine.selection.runner, []);
+    const setting = { runner: process.machine.selection.runner, hasRemoteEnv: true, named: [] };
+    const { existing, failures, down } = await readForStopping(session, setting);
     const changeset = planDestroy(existing, { night, repoUrl: REPO_URL, timezone: ZONE, now: process.world.now });
     const outcomes = await session.carryOut({ changeset, existing }, down);
     return [...outcomes, ...failures.map((error) => ({ result: "failed", error }))];

@@ -19,10 +19,7 @@ const PROMISES = {
       !night || (world.entries().find((run) => run.trigger === trigger)?.night ?? night) === night;
     // Another machine's routine is out of sight where neither the ledger nor the service's list has it.
     const isHidden = ({ trigger, isLocal }) =>
-      !isLocal &&
-      !machine.made.has(trigger) &&
-      world.hasLostLedger &&
-      (machine.selection.runner === "local" || machine.service.routines.length > 20);
+      !isLocal && !machine.made.has(trigger) && world.hasLostLedger && machine.service.routines.length > 20;
     const left = world.armedFor(machine).find((each) => isAhead(each) && isMeant(each) && !isHidden(each));
     return left && `${left.trigger} is still armed`;
   },

@@ -28,7 +28,7 @@ export async function run({ prds, night, diff, autoApprove, json }: DestroyOptio
   const wanted = night === undefined ? undefined : readNightOption(night, session.clock.now(), settings);
   terminal.progress("Reading the ledger and the runner");
   const [{ existing, failures, down }, { url }] = await Promise.all([
-    readForStopping(session, settings.runner, prds),
+    readForStopping(session, { runner: settings.runner, hasRemoteEnv: session.config.hasRemoteEnv, named: prds }),
     session.repo.origin(),
   ]);
   const changeset = planDestroy(existing, {

@@ -17,12 +17,17 @@ export type Claim =
 
 const held = (message: string, fix: string): Claim => ({ kind: "held", reason: { code: "claimed", message, fix } });
 
-function scheduledClaim(id: string, slot: number | undefined, since: number | undefined, now: number): Claim {
+/** A claim that is only in the tracker has no night, and no time of booking. */
+function scheduledClaim(
+  { id, slot, night, bookedAt }: Pick<Entry, "id" | "slot"> & Partial<Entry>,
+  now: number,
+): Claim {
   const release = `afk release ${shellWord(id)}`;
   if (slot === undefined) return held("It is claimed, with no slot anywhere", `Free it: ${release}`);
-  if (slot > now) return held(`It is booked for ${iso(slot)}`, `Leave it, or free it: ${release}`);
-  if (now - (since ?? slot) >= DAY) return { kind: "stale" };
-  return held(`It was booked for ${iso(slot)} and has no result yet`, "See what became of it: afk status");
+  const when = night ? `the night of ${night}` : iso(slot);
+  if (slot > now) return held(`It is booked for ${when}`, `Leave it, or free it: ${release}`);
+  if (now - (bookedAt ?? slot) >= DAY) return { kind: "stale" };
+  return held(`It was booked for ${when} and has no result yet`, "See what became of it: afk status");
 }
 
 /**
@@ -42,7 +47,7 @@ function entryClaim(entry: Entry, now: number): Claim {
     case "scheduled":
       // afk's own workers never start this late, so the next evening need not wait for a whole day to pass.
       if (entry.assignment && entry.mine && now - (entry.slot ?? now) > LONGEST_RUN) return { kind: "stale" };
-      return scheduledClaim(entry.id, entry.slot, entry.bookedAt, now);
+      return scheduledClaim(entry, now);
     case "working":
       return held(`Its worker of ${entry.night} has started`, `If the worker died, free it: ${release}`);
     case "ended":
@@ -73,7 +78,7 @@ function trackerClaim(prd: Prd, entries: Entry[], begun: boolean, now: number): 
     mark.slot > now &&
     !entries.some(({ phase, slot = 0 }) => phase === "released" && Math.abs(slot - mark.slot) < DAY);
   if (marked?.phase === "released" || (begun && !bookedElsewhere)) return { kind: "abandoned" };
-  return scheduledClaim(prd.id, mark?.slot, undefined, now);
+  return scheduledClaim({ id: prd.id, slot: mark?.slot }, now);
 }
 
 /** A merge conflict that `claims: ledger` kept out of the tracker holds its PRD as `in-progress` would. */
