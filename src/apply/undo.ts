@@ -42,7 +42,7 @@ export async function releaseHold(
 }
 
 /** On a shared tracker, `/afk-worker` takes the claim and not the entry. One that is down must not stop a cancel. */
-export async function claimIsTaken(context: Context, prd: string): Promise<boolean> {
+async function claimIsTaken(context: Context, prd: string): Promise<boolean> {
   if (context.claims !== "shared") return false;
   const claim = context.tracker().then((tracker) => tracker.claimOf(unlistedPrd(prd)));
   return (await claim.catch(() => undefined)) === "in-progress";

@@ -7,7 +7,7 @@ import { haltsOf, haltsOnAll, succeeded, wasCutShort } from "./halts.ts";
 import { buildsSlices } from "./stacks.ts";
 import { type Trail, trailsIn } from "./trail.ts";
 
-/** A cancel drops the row, and what was cancelled is no run. */
+/** A cancelled booking had no turn. It is known by its row, which a cancel drops from the manifest. */
 const hadItsTurn = (entry: Entry, now: number): boolean =>
   workerStarted(entry) || ((entry.listed || entry.earlier === true) && (entry.slot ?? now) < now);
 

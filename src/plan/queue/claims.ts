@@ -70,8 +70,8 @@ function trackerClaim(prd: Prd, entries: Entry[], begun: boolean, now: number): 
   if (prd.role !== "scheduled" || entries.some((entry) => !entry.reconciled)) return { kind: "free" };
   const { mark } = prd;
   const marked = mark && entries.find((entry) => entry.trigger === mark.trigger);
-  // A booking made without the ledger shows only as a comment whose slot is ahead. So does a cancelled one whose entry
-  // the same night's next attempt took over, and that attempt's own entry is then there to say so.
+  // A comment with a slot ahead and no entry is a booking that was made without the ledger. That is not so where the
+  // night has a released entry: a second booking has overwritten the first one's entry, and was then cancelled too.
   const bookedElsewhere =
     mark &&
     !marked &&

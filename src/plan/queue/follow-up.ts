@@ -23,7 +23,10 @@ function reviewsAfter(runs: Entry[], reviews: Review[]): Review[] {
   return reviews.filter(({ at }) => at > upTo);
 }
 
-/** The base moves on, so a conflict after one that was resolved is a new one. A base is merged only once. */
+/**
+ * Whether the last tries at a conflict have all failed. A conflict after one that was resolved is a new one, as the
+ * base moves on. But a run after the PR beneath was merged should have retargeted this one, so it counts as failed.
+ */
 function isHopeless(tries: Entry[], { beneath }: Line): boolean {
   const hasFailed = (run: Entry) =>
     wasGiven(run, "conflict") && (haltsOnAll(run) || (run.slot ?? 0) > (beneath?.mergedAt ?? Infinity));
