@@ -42,7 +42,7 @@ export async function rehearse(settings: LocalSettings, ports: RehearsalPorts, a
     if (failure) throw refusal(failure, defaultBranch, settings);
     await afterwards?.(bench.sandbox, signal);
   } catch (error) {
-    if (signal?.aborted) throw new AfkError({ summary: "The rehearsal was stopped" });
+    if (signal?.aborted) throw new AfkError({ summary: "The rehearsal was stopped, and nothing was changed" });
     throw error instanceof Halt
       ? new AfkError({ summary: "The rehearsal could not finish", fix: error.message })
       : error;
