@@ -2,15 +2,15 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
+import selectionSchema from "../schemas/selection.schema.json";
+import settingsSchema from "../schemas/settings.schema.json";
 import { parse } from "../src/cli/parse.ts";
 import { diagnosticsOf } from "../src/core/diagnostics.ts";
 import { instantOf, localTime } from "../src/core/zone.ts";
 import { windowOf } from "../src/model/night.ts";
 import { earliestSlot, LEAD, SPACING } from "../src/model/slots.ts";
-import { SETTINGS_KEYS } from "../src/settings/afk-yaml/format.ts";
 import { parseSettingsFile } from "../src/settings/afk-yaml/read.ts";
 import { DEFAULT_WINDOW } from "../src/settings/defaults.ts";
-import { KEYS } from "../src/settings/selection/keys.ts";
 import { parseSelection } from "../src/settings/selection/read.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -99,11 +99,13 @@ test("commands are found in the forms that the docs use", () => {
 });
 
 test("the selection page lists every key", () => {
-  for (const key of KEYS) expect(read("docs/selection.md")).toContain(`| \`${key}\` |`);
+  for (const key of Object.keys(selectionSchema.properties))
+    expect(read("docs/selection.md")).toContain(`| \`${key}\` |`);
 });
 
 test("the settings page lists every key", () => {
-  for (const key of SETTINGS_KEYS) expect(read("docs/settings.md")).toMatch(new RegExp(`^\\|[^|]*\`${key}\``, "m"));
+  for (const key of Object.keys(settingsSchema.properties))
+    expect(read("docs/settings.md")).toMatch(new RegExp(`^\\|[^|]*\`${key}\``, "m"));
 });
 
 test("the selection page's slots are the real ones", () => {

@@ -98,6 +98,7 @@ export function table(rows: string[][], flexible: number, margin = ""): string[]
 /** The blocks that have lines, with an empty line between them. */
 export const sections = (...blocks: string[][]): string[] => separated(blocks);
 
+/** As `sections`, for a list that may be too long to spread into arguments. */
 export function separated(blocks: string[][]): string[] {
   const lines: string[] = [];
   for (const block of blocks) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../../src/runners/routines/workers/ledger-script.ts";
 import { hookProblems, SETTINGS, SKILLS_HOOK } from "../../src/runners/routines/workers/skills-hook.ts";
-import { withSkillsHook } from "../../src/settings/setup/settings.ts";
+import { withSkillsHook } from "../../src/settings/setup/claude-settings.ts";
 import { DATE_SCRIPT } from "../kit/date.mjs";
 import { configFiles, ENVIRONMENT, MORNING, NIGHT, SLOTS, workerBody } from "../kit/fixtures.mjs";
 import { TRACKER_KINDS, withWorld } from "../kit/world.mjs";

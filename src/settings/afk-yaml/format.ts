@@ -13,8 +13,6 @@ const properties = Object.fromEntries(
   Object.entries(schema.properties).map(([key, own]) => [key, shared[key] ?? (own as Shape)]),
 );
 
-export const SETTINGS_KEYS = Object.keys(properties);
-
 export const SETTINGS_FORMAT: Format = {
   shape: { properties },
   validate: isSettingsFile,

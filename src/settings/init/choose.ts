@@ -8,7 +8,7 @@ import type { Existing } from "../../plan/existing.ts";
 import { carriedOver } from "../../plan/queue/carried.ts";
 import { buildsSlices } from "../../plan/queue/stacks.ts";
 import { type Objection, wastesSlot, wouldIdle } from "../../plan/queue/wasted.ts";
-import { MAX_PRDS } from "../selection/keys.ts";
+import { MAX_PRDS } from "../selection/format.ts";
 
 export interface Candidate
   extends Pick<QueuedPrd, "id" | "title" | "stale" | "warnings" | "slices" | "todo" | "after"> {

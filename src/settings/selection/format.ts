@@ -7,8 +7,8 @@ import type { Diagnostic } from "../../generated/schemas.ts";
 import { isSelectionFile } from "../../generated/selection.js";
 import { SETTINGS_FILE } from "../files.ts";
 import type { Format, Shape } from "../yaml/format.ts";
-import { MAX_PRDS } from "./keys.ts";
 
+export const MAX_PRDS = schema.properties.prds.maxItems;
 const MOST = MAX_PRDS.toLocaleString("en-US");
 const ITEM = '- { prd: "041", model: opus, note: "Keep the old URL." }';
 

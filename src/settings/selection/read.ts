@@ -11,9 +11,8 @@ import { type Given, settle } from "../defaults.ts";
 import { MAX_BYTES, SELECTION_FILE } from "../files.ts";
 import { readYaml, type YamlFile } from "../yaml/document.ts";
 import type { Source } from "../yaml/syntax.ts";
-import { SELECTION_FORMAT } from "./format.ts";
+import { MAX_PRDS, SELECTION_FORMAT } from "./format.ts";
 import { givenBesideZone, givenIn } from "./given.ts";
-import { MAX_PRDS } from "./keys.ts";
 import { readNight, readZone } from "./values.ts";
 
 export interface ParsedSelection {

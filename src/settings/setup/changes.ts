@@ -5,7 +5,7 @@ import skillsHook from "../../runners/routines/workers/skills-hook.sh?raw";
 import { isStaleHook, SETTINGS, SKILLS_HOOK } from "../../runners/routines/workers/skills-hook.ts";
 import { readRemoteEnv, withSetting } from "../docs/remote-env.ts";
 import type { Answers } from "./answers.ts";
-import { withSkillsHook } from "./settings.ts";
+import { withSkillsHook } from "./claude-settings.ts";
 import { LABELS_TEXT, REMOTE_ENV_TEXT, SHIP_STYLE_TEXT, TRACKER_TEXT } from "./templates.ts";
 
 export type Edit = (text: string | undefined) => string;
