@@ -32,7 +32,7 @@ async function main(): Promise<number> {
 }
 
 takeSignals(() => {
-  printAside(["", "Interrupted. Run the command again to finish the job."]);
+  printAside(["", "Interrupted. Run the command again to carry on."]);
   process.exit(1);
 });
 process.on("uncaughtException", (error) => process.exit(report(error)));

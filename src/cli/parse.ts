@@ -41,6 +41,7 @@ function declare(parser: Argv, name: string, { kind, ...settings }: Parameter): 
 function describe(parser: Argv, command: Command): void {
   parser.usage(`Usage: afk ${signature(command)} [options]\n\n${command.summary}.\n${command.about}`);
   for (const [key, parameter] of Object.entries(command.parameters)) declare(parser, spelling(key), parameter);
+  parser.help("help", "Show this help").alias("help", "h").version(version).hide("version");
   for (const example of command.examples) parser.example(example, "");
 }
 
@@ -60,9 +61,8 @@ function parseCommand(command: Command, args: string[]): Request {
     .locale("en")
     .parserConfiguration({ "camel-case-expansion": false, "boolean-negation": false, "dot-notation": false })
     .usageConfiguration({ "hide-types": true })
-    .help("help", "Show this help")
-    .alias("help", "h")
-    .version("version", "Show the version", version)
+    .help(false)
+    .version(false)
     .wrap(screenWidth())
     .strict();
   const wantsHelp = args.some((arg) => /^(--help|-h)\b/.test(arg)) || args.at(-1) === "help";
@@ -81,6 +81,8 @@ function parseCommand(command: Command, args: string[]): Request {
     });
 
   const { name } = command;
+  const [, key, given, choices] = refusal?.message.match(/Argument: (\S+), Given: (.*), Choices: (.*)/) ?? [];
+  if (key) throw usageError(name, `Unknown ${key} ${given}`, `The choices are ${choices}.`);
   if (refusal?.message.startsWith("Not enough non-option"))
     throw usageError(name, signature(command).replace(name, `afk ${name} needs`));
   if (refusal || !request) throw usageError(name, "Cannot read the command line", refusal?.message);
@@ -115,6 +117,6 @@ export function parse(typed: string[]): Request {
     return parseCommand(command, rest);
   }
   if (args.length === 0 || args.includes("--help") || args.includes("-h")) return { text: overview().join("\n") };
-  if (args.includes("--version")) return { text: version };
+  if (args.some((arg) => /^(--version|-v|-V)$/.test(arg))) return { text: version };
   throw usageError(undefined, `No command is given with ${args.join(" ")}`);
 }

@@ -42,6 +42,11 @@ describe("help", () => {
     expect(parse(["help", "plan"]).text).toBe(helpOf("plan"));
   });
 
+  test("puts a command's own options first, and gives the version for each usual flag", () => {
+    expect(helpOf("plan")).toMatch(/Options:\n +--file.*--help/s);
+    for (const args of [["-v"], ["-V"], ["plan", "--version"]]) expect(parse(args).text).toBe(version);
+  });
+
   test("leads with the commands of an ordinary day, and fits 80 columns", () => {
     expect(helpOf()).toMatch(/Every day:\n {2}afk init .*\n {2}afk plan .*\n {2}afk apply .*\n {2}afk status /);
     for (const line of helpOf().split("\n")) expect(line.length).toBeLessThanOrEqual(80);
@@ -106,6 +111,7 @@ describe("arguments", () => {
     [["release"], /needs <prd>/],
     [["import", "1"], /needs <prd> <routine>/],
     [["setup", "--worker", "other"], /builtin/],
+    [["completion", "fish"], /^Unknown shell "fish" The choices are "bash", "zsh"/],
     [["destroy", ""], /empty/],
     [["destroy", "--", ""], /empty/],
     [["destroy", "-"], /no option -/],

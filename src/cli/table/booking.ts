@@ -1,6 +1,7 @@
 import { approvedAnyway, autoApprove, type Command, command, json, offline, type Parameter } from "../command.ts";
 
-const diff: Parameter = { kind: "switch", describe: "Add the file edits and the workers' prompts" };
+const diff: Parameter = { kind: "switch", describe: "Show each edit, and the prompt of each routine" };
+const edits: Parameter = { kind: "switch", describe: "Show each edit of the ledger and the tracker" };
 const file: Parameter = { kind: "value", describe: "The selection file (default: tonight.afk.yaml)" };
 
 /** Making a plan and carrying it out. */
@@ -39,13 +40,13 @@ export const BOOKING: Command[] = [
   command({
     name: "run",
     summary: "Run one PRD now, on this machine",
-    about: "Asks, then works in the foreground. It exits 0 only for a complete and checked PR.",
+    about: "Asks, then works in the foreground. Exits 0 only for a complete, checked PR.",
     synonyms: ["start", "now"],
     parameters: {
       prd: { kind: "required", describe: "The PRD to build or follow up" },
       note: { kind: "value", describe: "Something more to tell the agent" },
       model: { kind: "value", describe: "The model that the agent uses" },
-      diff,
+      diff: edits,
       autoApprove,
     },
     examples: ["afk run 023", 'afk run 023 --note "Keep the old URL."'],
@@ -59,7 +60,7 @@ export const BOOKING: Command[] = [
     parameters: {
       prd: { kind: "required", describe: "The PRD that asks" },
       text: { kind: "many", describe: "[SLICE] and the answer" },
-      diff,
+      diff: edits,
       json,
       autoApprove: approvedAnyway,
     },
@@ -71,8 +72,8 @@ export const BOOKING: Command[] = [
     summary: "Bring the results into the tracker",
     about: "Asks, then records each finished run and frees its PRD.",
     synonyms: ["sync"],
-    parameters: { diff, autoApprove, json },
-    examples: ["git pull && afk reconcile"],
+    parameters: { diff: edits, autoApprove, json },
+    examples: ["afk reconcile", "afk reconcile --diff"],
     load: () => import("../commands/reconcile.ts"),
   }),
   command({
@@ -83,7 +84,7 @@ export const BOOKING: Command[] = [
     parameters: {
       prds: { kind: "many", describe: "PRDs to cancel (default: all of yours)" },
       night: { kind: "value", describe: "Only this night: a date, tomorrow or a weekday" },
-      diff,
+      diff: edits,
       autoApprove,
       json,
     },
@@ -95,7 +96,7 @@ export const BOOKING: Command[] = [
     summary: "Free a PRD whatever its state",
     about: "Stops its local run, or frees it from a dead worker. What was written stays.",
     synonyms: ["free", "unlock"],
-    parameters: { prd: { kind: "required", describe: "The PRD to free" }, diff, autoApprove, json },
+    parameters: { prd: { kind: "required", describe: "The PRD to free" }, diff: edits, autoApprove, json },
     examples: ["afk release 023"],
     load: () => import("../commands/release.ts"),
   }),
@@ -107,7 +108,7 @@ export const BOOKING: Command[] = [
       prd: { kind: "required", describe: "The PRD to book" },
       routine: { kind: "required", describe: "The routine's id" },
       slot: { kind: "value", describe: "The routine's time, where the service cannot be asked" },
-      diff,
+      diff: edits,
       json,
       autoApprove: approvedAnyway,
     },

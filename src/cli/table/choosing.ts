@@ -5,7 +5,7 @@ export const CHOOSING: Command[] = [
   command({
     name: "queue",
     summary: "List the PRDs that can be booked",
-    about: "Shows each PRD's ready slices, and warns where its worker would refuse or halt.",
+    about: "Shows each PRD's ready slices, and warns of what may spoil its run.",
     synonyms: ["list", "ls"],
     parameters: {
       all: { kind: "switch", describe: "Add the other PRDs, each with its reason" },
@@ -21,11 +21,11 @@ export const CHOOSING: Command[] = [
     about: "Every queueable PRD gets a commented-out line. Delete a # to choose it.",
     parameters: {
       prds: { kind: "many", describe: "PRDs to select, in priority order" },
-      all: { kind: "switch", describe: "Select every PRD that its worker can run" },
+      all: { kind: "switch", describe: "Select every PRD that is fit to run" },
       force: { kind: "switch", describe: "Replace a file that is already for tonight" },
       night: { kind: "value", describe: "The evening: YYYY-MM-DD, tomorrow or a weekday" },
       nights: { kind: "value", describe: "How many nights the PRDs may fill, up to 7" },
-      window: { kind: "value", describe: "When workers may run (default: 20:00-08:00)" },
+      window: { kind: "value", describe: "When runs may take place (default: 20:00-08:00)" },
       timezone: { kind: "value", describe: "An IANA zone (default: this machine's)" },
       json,
       autoApprove: approvedAnyway,

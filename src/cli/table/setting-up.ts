@@ -26,7 +26,7 @@ export const SETTING_UP: Command[] = [
     about: "Shows each check as passed or failed, with its fix.",
     synonyms: ["check", "validate"],
     parameters: {
-      live: { kind: "switch", describe: "Also create, arm and disarm a test routine" },
+      live: { kind: "switch", describe: "Also try the agent, or a test routine, for real" },
       autoApprove,
       json,
     },
