@@ -14,6 +14,8 @@ import type { TrackerKind } from "./docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "./files.ts";
 
 export interface Config {
+  /** Whether the repo has any of the files that `afk setup` writes for a runner. */
+  isSetUp: boolean;
   /** As afk.yaml gives it. The selection file may name another. */
   runner: RunnerName;
   /** For the settings of the selection file. */
@@ -40,6 +42,13 @@ const NO_CHECK: Diagnostic = {
   summary: `The local runner needs a check in ${SETTINGS_FILE}`,
   detail: "afk runs that command itself, and keeps only work that passes it.",
   fix: "Add one such as check: npm test, or check: none for unverified PRs. Or have afk propose it:",
+  command: "afk setup --runner local",
+};
+
+const NO_FILE: Diagnostic = {
+  summary: `This repo has no ${SETTINGS_FILE}, which a run on this machine needs`,
+  detail: "It names the agent, and the check: the command that tests the repo.",
+  fix: "Write it:",
   command: "afk setup --runner local",
 };
 
@@ -90,8 +99,13 @@ export function configOf(read: Read, file: RepoSettings | undefined, hasScratch:
   const trackerProblems = docs.unreadable.length > 0 ? docs.unreadable : unknown;
   const problems = file?.problems ?? [];
   const lacksCheck = problems.length === 0 && file?.local.check === undefined;
-  const localProblems = distinct([...problems, ...(lacksCheck ? [NO_CHECK] : []), ...(file ? trackerProblems : [])]);
+  const localProblems = distinct([
+    ...problems,
+    ...(lacksCheck ? [file ? NO_CHECK : NO_FILE] : []),
+    ...(file ? trackerProblems : []),
+  ]);
   return {
+    isSetUp: file !== undefined || docs.hasTrackerDoc || docs.hasRemoteEnv,
     runner: file?.defaults.runner ?? "routines",
     defaults: file?.defaults ?? {},
     notify: file?.local.notify,

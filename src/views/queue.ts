@@ -1,5 +1,6 @@
 import { count, sentence } from "../core/text.ts";
 import type { QueuedPrd, QueuedSlice, QueueReport, Reason, Warning } from "../generated/schemas.ts";
+import { slicesToList } from "../model/listing.ts";
 import { sections, separated, table, wrap } from "./layout.ts";
 import { renderNotes, renderUnchecked, renderWarning } from "./notes.ts";
 import { paint } from "./style.ts";
@@ -58,11 +59,11 @@ export function renderQueueable(prds: QueuedPrd[]): string[] {
   ]);
   const headings = table(rows, 1);
   return separated(
-    prds.map(({ stale, slices, warnings, pr, after }, index) => [
+    prds.map(({ id, title, stale, slices, warnings, pr, after }, index) => [
       headings[index] ?? "",
       ...(pr ? [`  goes back to ${pr}`] : []),
       ...after.map((base) => `  builds on ${base}`),
-      ...renderSlices(slices),
+      ...renderSlices(slicesToList({ id, title, slices })),
       ...(stale ? wrap("Stale claim: no worker took it up, so booking it takes the claim over.", alert()) : []),
       ...warnings.flatMap((warning) => renderWarning(warning, alert(), "    ")),
     ]),
@@ -100,7 +101,7 @@ function commonestReason(prds: QueuedPrd[]): string {
 function renderTotal(queueable: QueuedPrd[], refused: QueuedPrd[], all: boolean, looked = ""): string[] {
   if (queueable.length + refused.length === 0) return wrap(`No PRD is queueable. ${looked}`);
   if (queueable.length === 0) {
-    return wrap(`No PRD is queueable. ${commonestReason(refused)}${all ? "" : " For each reason: afk queue --all"}`);
+    return wrap(`No PRD is queueable. ${commonestReason(refused)}${all ? "" : " For what to do: afk queue --all"}`);
   }
   const rest = refused.length === 0 ? "" : `, ${refused.length} not${all ? "" : " (afk queue --all says why)"}`;
   return wrap(`${count(queueable.length, "PRD")} queueable${rest}. Next: afk init`);

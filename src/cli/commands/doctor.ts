@@ -1,6 +1,6 @@
 import { version } from "../../../package.json";
 import { checkThat } from "../../core/checks.ts";
-import { diagnosticsOf } from "../../core/diagnostics.ts";
+import { diagnosticsOf, refuseIfAny } from "../../core/diagnostics.ts";
 import { count } from "../../core/text.ts";
 import type { Check, Diagnostic, DoctorReport } from "../../generated/schemas.ts";
 import { checkGitVersion } from "../../git/checks.ts";
@@ -17,7 +17,9 @@ export interface DoctorOptions extends Reports, Asks {
 
 function adviceOn({ settings, config, repo }: Session): Diagnostic[] {
   try {
-    return settings.runner === "routines" ? config.worker.advice((path) => repo.readConfigFile(path)) : [];
+    return config.isSetUp && settings.runner === "routines"
+      ? config.worker.advice((path) => repo.readConfigFile(path))
+      : [];
   } catch (error) {
     return diagnosticsOf(error);
   }
@@ -26,7 +28,8 @@ function adviceOn({ settings, config, repo }: Session): Diagnostic[] {
 export async function run({ live, json, autoApprove }: DoctorOptions): Promise<number> {
   if (live) refuseInCloud();
   const session = await openSession({ changes: live ? { autoApprove } : undefined });
-  const { runner } = session.settings;
+  const { config, settings, repo } = session;
+  const { runner } = settings;
   const versions = `afk ${version}, Node ${process.versions.node}, ${process.platform} ${process.arch}`;
   const checks: Check[] = [];
   const show = (lines: string[]) => {
@@ -38,11 +41,18 @@ export async function run({ live, json, autoApprove }: DoctorOptions): Promise<n
     show(renderChecks(more));
   };
 
-  show([`${versions}, runner: ${runner}`, ""]);
+  show([config.isSetUp ? `${versions}, runner: ${runner}` : versions, ""]);
   terminal.progress("Checking the repo, GitHub and the runner");
-  const git = checkThat("git is new enough", () => checkGitVersion(session.repo));
-  report([...(await preflight(session)), await git]);
-  if (live) report(await (await session.runner(runner)).liveChecks(session.approve));
+  const git = checkThat("git is new enough", () => checkGitVersion(repo));
+  // Until a runner is chosen, what one of them lacks would only mislead.
+  const ofRepo = config.isSetUp
+    ? await preflight(session)
+    : await Promise.all([
+        checkThat("The repo is set up", () => refuseIfAny(config.trackerProblems)),
+        checkThat("origin is a GitHub repo", () => repo.origin()),
+      ]);
+  report([...ofRepo, await git]);
+  if (live && config.isSetUp) report(await (await session.runner(runner)).liveChecks(session.approve));
 
   const advice = adviceOn(session);
   if (advice.length > 0) show(["", ...renderDiagnostics(advice, "warning")]);

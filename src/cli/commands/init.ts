@@ -9,7 +9,7 @@ import { SELECTION_FILE } from "../../settings/files.ts";
 import { choose } from "../../settings/init/choose.ts";
 import { earlierFile, earlierRecord, keptWishes } from "../../settings/init/earlier.ts";
 import { type Header, headerOf, holdsAll, readFlags, widened } from "../../settings/init/settings.ts";
-import { readOldFile, refuseUnlessPast, writeSelection } from "../../settings/init/write.ts";
+import { isPlaceholder, readOldFile, refuseUnlessPast, writeSelection } from "../../settings/init/write.ts";
 import { ownerOf } from "../../settings/selection/owner.ts";
 import { readQueue } from "../../survey/queue.ts";
 import { openSession } from "../../survey/session.ts";
@@ -78,7 +78,7 @@ export async function run(options: InitOptions): Promise<number> {
     ? earlierFile(own, defaults)
     : earlierRecord(ownRecord(localDate(now, machineZone())).record?.plan.selection, defaults);
   const wanted = { ...headerOf(flags, earlier, defaults, now), owner };
-  if (own && !options.force) refuseUnlessPast(own, wanted.night, now);
+  if (own && !options.force && !isPlaceholder(repo.root, own, wanted.night)) refuseUnlessPast(own, wanted.night, now);
 
   const { existing, report: queue } = await readQueue(session.under(wanted));
   const bookings = bookingsOf(existing, nightsOf(wanted), now);

@@ -2,7 +2,7 @@ import { count } from "../../core/text.ts";
 import { checkPushable } from "../../git/checks.ts";
 import { checkEditable } from "../../survey/preflight.ts";
 import { surveyReconcile } from "../../survey/reconcile.ts";
-import { openSession } from "../../survey/session.ts";
+import { openSession, type Session } from "../../survey/session.ts";
 import { terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
 import type { Asks, Reports } from "../command.ts";
@@ -10,6 +10,10 @@ import type { Asks, Reports } from "../command.ts";
 export interface ReconcileOptions extends Reports, Asks {
   diff: boolean;
 }
+
+/** The checkout's commit, where afk may add to it. */
+const commitOf = async ({ claims, repo }: Session): Promise<string | undefined> =>
+  claims === "commits" ? (await repo.git.attempt(["rev-parse", "HEAD"])).text : undefined;
 
 export async function run({ diff, autoApprove, json }: ReconcileOptions): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });
@@ -20,13 +24,14 @@ export async function run({ diff, autoApprove, json }: ReconcileOptions): Promis
   const { changes, notes } = surveyed.changeset;
   if (changes.length > 0) await checkPushable(session.repo);
 
+  const before = await commitOf(session);
   const outcomes = await carryOut(session, surveyed, {
     question: `Reconcile ${count(changes.length, "run")}?`,
     json,
     diff,
   });
   if (changes.length === 0) notes.push("There is nothing to reconcile.");
-  else if (session.claims === "commits" && outcomes.some(({ result }) => result === "done"))
-    notes.push("Tonight's workers clone origin, so push: git push");
+  else if ((await commitOf(session)) !== before)
+    notes.push("The results are committed. Runs start from origin, so push: git push");
   return reportResult(outcomes, notes, { json, timezone });
 }

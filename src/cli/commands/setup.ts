@@ -50,6 +50,7 @@ export async function run(options: SetupOptions): Promise<number> {
   const hasScratch = existsSync(join(root, ".scratch"));
   const sources = { read, settings: readSettingsFile(read), hasScratch, terminal, listRoutines };
   const { runner, tracker, edits, chosen, notes } = await recipeFor(options, sources, () => proposalFor(repo));
+  const isFirst = !(await loadConfig(repo)).isSetUp;
   const changes = setupChanges(edits, read, tree.read);
   writeChanges(root, changes);
 
@@ -65,7 +66,7 @@ export async function run(options: SetupOptions): Promise<number> {
     written: changes.map(({ path }) => path),
     chosen,
     publish: uncommitted.length > 0 ? publishCommand(uncommitted, { force, atRoot }) : undefined,
-    needsPrd: tracker === "markdown" && !hasScratch,
+    needsPrd: (tracker === "markdown" ? !hasScratch : isFirst) ? tracker : undefined,
   });
   print(sections(options.diff ? renderDiffs(changes) : [], renderNotes(notes), ending));
 

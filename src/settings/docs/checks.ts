@@ -1,4 +1,5 @@
 import { diagnosticsOf } from "../../core/diagnostics.ts";
+import { sentence } from "../../core/text.ts";
 import type { Check, Diagnostic, RunnerName } from "../../generated/schemas.ts";
 import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../../git/agent-docs.ts";
 import type { CloudWorker } from "../../runners/routines/workers/cloud-worker.ts";
@@ -35,14 +36,18 @@ const filesProblems = (worker: CloudWorker, read: Read): Diagnostic[] => problem
 /** What is wrong on origin alone. A fault that the checkout shares is reported once, with its own fix. */
 function originProblems(config: Config, onOrigin: Read, local: Diagnostic[]): Diagnostic[] {
   const known = new Set(local.map(({ summary }) => summary));
-  return [...docsProblems(config, onOrigin), ...filesProblems(config.worker, onOrigin)]
-    .filter(({ summary }) => !known.has(summary))
-    .map(({ summary }) => ({
-      summary: `On origin's default branch, ${summary}`,
-      detail: "A worker clones origin, so it does not see your copy.",
-      fix: "Commit the file and push it. If git ignores it, add it with git add -f.",
+  const faults = [...docsProblems(config, onOrigin), ...filesProblems(config.worker, onOrigin)]
+    .map(({ summary }) => summary)
+    .filter((summary) => !known.has(summary));
+  if (faults.length === 0) return [];
+  return [
+    {
+      summary: "origin's default branch lacks your set-up files",
+      detail: `A worker clones origin, and there it finds: ${faults.map(sentence).join(" ")}`,
+      fix: "Commit the files and push them. If git ignores one, add it with git add -f.",
       command: "git push",
-    }));
+    },
+  ];
 }
 
 /** Undefined problems mean that it was skipped. */

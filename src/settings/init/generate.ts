@@ -4,6 +4,7 @@ import { shortened } from "../../core/typed.ts";
 import { localTime } from "../../core/zone.ts";
 import type { QueuedSlice, Wishes } from "../../generated/schemas.ts";
 import type { Todo } from "../../model/entry.ts";
+import { slicesToList } from "../../model/listing.ts";
 import { yamlValue } from "../afk-yaml/edit.ts";
 import { type Given, settle } from "../defaults.ts";
 import { MAX_BYTES } from "../files.ts";
@@ -29,6 +30,9 @@ const TODO_WORDS: Record<Todo, string> = {
   slices: "build the slices that are left",
 };
 
+/** The whole list of a file that was written from an empty queue. */
+export const NOTHING_QUEUEABLE = "  # Nothing is queueable. To see why: afk queue --all";
+
 const beneath = (text: string): string => `  #     ${shortened(text, 300)}`;
 
 function sliceLine({ id, title, verifyAfter, runs, waitsOn }: QueuedSlice): string {
@@ -37,13 +41,14 @@ function sliceLine({ id, title, verifyAfter, runs, waitsOn }: QueuedSlice): stri
   return beneath(`${id} ${shortened(title, 80)}${remarks && ` (${remarks})`}`);
 }
 
-function details({ slot, stale, slices, warnings, todo = [], after = [] }: Shown, timezone: string): string[] {
+function details(prd: Shown, timezone: string): string[] {
+  const { slot, stale, warnings, todo = [], after = [] } = prd;
   return [
     ...(slot === undefined ? [] : [beneath(`booked for ${localTime(slot, timezone)}`)]),
     ...(stale && slot === undefined ? [beneath("has a stale claim, which booking it takes over")] : []),
     ...(todo.length > 0 ? [beneath(`follow-up: ${todo.map((code) => TODO_WORDS[code]).join(", ")}`)] : []),
     ...(after.length > 0 ? [beneath(`builds on ${after.join(", ")}, so it comes later in the list`)] : []),
-    ...slices.map(sliceLine),
+    ...slicesToList(prd).map(sliceLine),
     ...warnings.flatMap(({ code, message, where, fix }) => [
       beneath(`warning (${code}): ${message}`),
       beneath(`fix in ${where}: ${fix}`),
@@ -84,7 +89,7 @@ function headerLines({ header, defaults }: Contents, schemaPath: string): string
     `night: ${header.night}   # the evening; slots after midnight belong to it`,
     ...settingLines(header, defaults),
     "",
-    "# To choose a PRD, delete the # before its dash. The first in the list runs first.",
+    "# To choose a PRD, delete the # before its dash. They run in this order.",
     "# Then run: afk plan",
     "prds:",
   ];
@@ -101,7 +106,7 @@ export function generateSelection(contents: Contents, schemaPath: string): strin
         `  ${index < selected.length ? "" : "#"}- ${item(prd.id, wishes.get(prd.id))}   # ${shortened(prd.title, 80)}`,
         ...(detailed ? details(prd, header.timezone) : []),
       ]),
-      ...(prds.length === 0 ? ["  # Nothing is queueable. To see why: afk queue --all"] : []),
+      ...(prds.length === 0 ? [NOTHING_QUEUEABLE] : []),
       ...(detailed ? [] : [`  # The queue has ${count(prds.length, "PRD")}, too many to show in full. See: afk queue`]),
       "",
     ].join("\n");

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import schema from "../../../schemas/selection.schema.json" with { type: "json" };
@@ -7,10 +7,15 @@ import { stateFolder } from "../../git/state-files.ts";
 import { nextNight, nightsOf } from "../../model/night.ts";
 import { SELECTION_FILE } from "../files.ts";
 import { type ParsedSelection, readSelection } from "../selection/read.ts";
-import { type Contents, generateSelection } from "./generate.ts";
+import { type Contents, generateSelection, NOTHING_QUEUEABLE } from "./generate.ts";
 
 const keepOrForce = (summary: string, detail?: string): AfkError =>
-  new AfkError({ summary, detail, fix: "Edit it, or replace it:", command: "afk init --force" });
+  new AfkError({
+    summary,
+    detail,
+    fix: "Edit it, or add --force to your command to replace it:",
+    command: "afk init --force",
+  });
 
 /** The file that is there now. One that cannot be read may hold someone's edits, so only `force` passes over it. */
 export function readOldFile(root: string, force: boolean): ParsedSelection | undefined {
@@ -22,6 +27,12 @@ export function readOldFile(root: string, force: boolean): ParsedSelection | und
     throw keepOrForce(`${SELECTION_FILE} exists, and afk cannot tell its night`, `${diagnosticsOf(error)[0].summary}.`);
   }
 }
+
+/** A file from an empty queue holds no choice that a new one for the same night could lose. */
+export const isPlaceholder = (root: string, { selection, problems }: ParsedSelection, newNight: string): boolean =>
+  selection.night === newNight &&
+  problems.length === 0 &&
+  readFileSync(join(root, SELECTION_FILE), "utf8").endsWith(`\nprds:\n${NOTHING_QUEUEABLE}\n`);
 
 export function refuseUnlessPast({ selection }: ParsedSelection, newNight: string, now: number): void {
   const { night, timezone, window } = selection;

@@ -27,7 +27,7 @@ async function pick<Value extends string>(terminal: Terminal, question: Question
     if (chosen) return chosen[0];
     if (accepts?.(answer)) return answer;
     if (answer === "") break;
-    terminal.notice(`"${oneLine(answer)}" is not an answer to that.`);
+    terminal.notice(`"${oneLine(answer)}" is not an answer to that. Enter alone gives up.`);
   }
   throw new AfkError({ summary: "No answer, so nothing was written", fix: `Run afk setup again, or add ${option}.` });
 }
