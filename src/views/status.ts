@@ -25,11 +25,12 @@ const NOTHING = "No run is booked or waits for you. To choose work for tonight: 
 
 const isOver = ({ standing }: Run): boolean => SCORED[standing] === "over";
 
-function renderQuestions({ prd, questions }: Run, margin: string): string[] {
+function renderQuestions({ prd, questions, cause }: Run, margin: string): string[] {
   return questions.flatMap(({ slice, question }) => {
     const shown = cutToBytes(question, LONGEST_QUESTION);
     const lines = quote(questions.length > 1 && slice ? `${slice}: ${shown}` : shown, margin);
-    return shown === question ? lines : [...lines, `${margin}All of it: afk status ${shellWord(prd)}`];
+    const isWhole = shown === question && cause !== "slice-failed";
+    return isWhole ? lines : [...lines, `${margin}All of it: afk status ${shellWord(prd)}`];
   });
 }
 

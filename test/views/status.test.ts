@@ -79,3 +79,13 @@ test("a run in full says a report of one line once", () => {
   const asking = run(fields, { halts: [{ entry: entry(fields), slice: slice("01"), question: "Which rate?" }] });
   expect(renderRun(asking, reportOf([asking]), []).filter((line) => line.includes("Which rate?"))).toHaveLength(1);
 });
+
+test("a slice that failed shows its cause, and where the check's output is", () => {
+  const fields = { ...OWN, outcome: "halt-3d", cause: "slice-failed", rca: "|\n  Slice 01 failed.\n  Did you mean x?" };
+  const halts = [{ entry: entry(fields), slice: slice("01"), question: entry(fields).rca }];
+  expect(
+    renderStatus(reportOf([run(fields, { halts })]))
+      .slice(2)
+      .map((line) => line.trim()),
+  ).toEqual(["✗ 001  One  halted on slice 01", "Slice 01 failed.", "All of it: afk status 001", 'afk answer 001 "…"']);
+});

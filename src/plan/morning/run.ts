@@ -44,13 +44,17 @@ function prOf(facts: RunFacts): Run["pr"] {
   return state === "done" && url ? { url, state: "branch", ci: "none", failed, conflicts } : undefined;
 }
 
+/** The report of a failed slice asks nothing: after its cause comes the check's output. */
+const briefReport = ({ cause }: Entry, report: string): string =>
+  cause === "slice-failed" ? causeIn(report) : gistOf(report);
+
 /** Slices that failed together share one report, which is told once. */
 function questionsOf({ halts }: RunFacts): Run["questions"] {
   const asked = halts
     .filter(({ answer }) => !answer)
     .map(({ entry, slice, question }) => ({
       slice: slice?.id,
-      question: question === entry.rca ? gistOf(question) : question,
+      question: question === entry.rca ? briefReport(entry, question) : question,
     }));
   return asked.filter(({ question }, index) => asked.findIndex((other) => other.question === question) === index);
 }
