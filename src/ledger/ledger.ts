@@ -34,7 +34,10 @@ export interface LedgerCommit {
   window?: { night: string; opens: number };
 }
 
-/** `live` is every night that has an unreconciled entry or is at most three days past. */
+/**
+ * `live` is every night that has an unreconciled entry or is at most three days past. In either scope, `mine` and
+ * `bookedAt` are worked out for those nights alone.
+ */
 export type Scope = "live" | "all";
 
 export interface LedgerReader {

@@ -60,10 +60,11 @@ export async function readSnapshot(
   const cutOff = await remote.deepen(LEDGER_BRANCH, tip);
   await remote.fetchMissing(tip);
   const files = await readFiles(git, tip);
-  const nights = scope === "all" ? new Set(files.map(({ place }) => place.night)) : liveNights(files, now);
+  const live = liveNights(files, now);
+  const nights = scope === "all" ? new Set(files.map(({ place }) => place.night)) : live;
   const { entries, past, manifests } = parse(files.filter(({ place }) => nights.has(place.night)));
   const [{ authors, windowOpens }, older] = await Promise.all([
-    readAuthorship(git, { tip, runs: [...entries, ...past], email, cutOff }),
+    readAuthorship(git, { tip, runs: [...entries, ...past].filter(({ night }) => live.has(night)), email, cutOff }),
     // Parsed while git reads its log.
     setImmediate().then(() => pastRuns(files.filter(({ place }) => !nights.has(place.night)))),
   ]);

@@ -19,7 +19,7 @@ import { pullsFor, reachPulls } from "./status-pulls.ts";
 import { type AskService, askService, readSightings, wordless } from "./status-runners.ts";
 import { fetchingOnce, isTrackerUnread, observeThreads, startedIn } from "./status-world.ts";
 
-export interface StatusRequest extends Asked {
+interface StatusRequest extends Asked {
   ask?: AskService;
   /** Leaves out all that a runner says in words, so that the result can be put in a file. */
   forFile?: boolean;

@@ -119,6 +119,7 @@ function remarksOn(run: Run): string[] {
     open?.conflicts.filter(
       (prd) => standing !== "behind" || open.after?.why !== "conflict" || prd !== open.after.prd,
     ) ?? [];
+  const theirs = `the ${rivals.length > 1 ? "PRs" : "PR"} of ${listed(rivals)}`;
   const isAskedAbout = (id: string) => run.questions.some(({ slice }) => slice === id);
   const remarks = [
     isLive && todo.length > 0 && `It follows up on ${todo.map((each) => TODO_WORDS[each]).join(", ")}.`,
@@ -126,8 +127,8 @@ function remarksOn(run: Run): string[] {
     open?.ci === "failed" && standing !== "red-ci" && `CI failed (${listed(open.failed)}).`,
     open && baseTrouble(run) && standing !== "conflict" && `Its PR ${baseTrouble(run)}.`,
     open?.after?.why === "stack" && standing !== "behind" && `It builds on #${open.after.number}.`,
-    rivals.length > 0 && standing === "ready" && `Once it is in, the PR of ${listed(rivals)} will conflict.`,
-    rivals.length > 0 && standing !== "ready" && `It conflicts with the PR of ${listed(rivals)}.`,
+    rivals.length > 0 &&
+      (standing === "ready" ? `Once it is in, ${theirs} will conflict.` : `It conflicts with ${theirs}.`),
   ];
   return remarks.flatMap((remark) => remark || []);
 }

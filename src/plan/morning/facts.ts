@@ -50,7 +50,7 @@ export interface RunFacts extends Delivery {
   comments?: number;
   /** What the queue would have the next run do. Undefined where the PRD cannot be booked. */
   bookable?: Todo[];
-  /** Whether `afk reconcile` would record it. */
+  /** Whether it waits for `afk reconcile`. */
   reconcilable?: boolean;
   /** It is not its PRD's latest run, so nothing is left to do about it. */
   superseded?: boolean;

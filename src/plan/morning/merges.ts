@@ -4,7 +4,7 @@ import type { RunFacts } from "./facts.ts";
 type Open = RunFacts & { pull: NonNullable<RunFacts["pull"]> };
 type After = NonNullable<RunFacts["after"]>;
 
-export interface MergePlan {
+interface MergePlan {
   order: string[];
   /** By PRD, the PR that has to go in before its own. */
   after: Map<string, After>;

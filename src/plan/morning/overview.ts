@@ -34,7 +34,11 @@ function factsOf(morning: Morning): RunFacts[] {
   const backlog = backlogOf(existing, worker);
   const queue = new Map(buildQueue(existing, worker, now).map((queued) => [queued.id, queued]));
   const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
-  const isRecordable = (run: Entry) => !run.reconciled && typeof reconcileOf(run, { existing, now }) === "object";
+  // With claims in the ledger, the next booking records the runs of afk's own workers. Only what it leaves is urged.
+  const canWait = (run: Entry) =>
+    existing.claims === "ledger" && run.assignment && (run.phase === "ended" || run.missed) && isFresh(run, now);
+  const isRecordable = (run: Entry) =>
+    !run.reconciled && !canWait(run) && typeof reconcileOf(run, { existing, now }) === "object";
   return threads.map((thread): RunFacts => {
     const { entry } = thread;
     const [prd, queued, sighting] = [parents.get(entry.id), queue.get(entry.id), sightings.get(entry.id)];
@@ -69,11 +73,11 @@ function factsOf(morning: Morning): RunFacts[] {
   });
 }
 
-export interface Overview {
+interface Overview {
   /** Most urgent first. */
   runs: Run[];
   mergeOrder: string[];
-  /** The PRDs whose run `afk reconcile` would record. */
+  /** The PRDs whose run waits for `afk reconcile`. */
   reconcilable: Set<string>;
 }
 

@@ -39,7 +39,7 @@ test("a mixed night is one screen, before and after reconcile", () =>
 
 Merge in this order: #503, #500, #504
 `;
-    expect((await w.ok("status")).stdout).toBe(`${screen}To record 6 results and clear the claims: afk reconcile\n`);
+    expect((await w.ok("status")).stdout).toBe(screen);
     expect(w.snapshot()).toEqual(before);
     await w.ok("reconcile", "-y");
     expect((await w.ok("status")).stdout).toBe(screen);
@@ -135,11 +135,9 @@ test("--offline does not guess what it has not read", () =>
   inShop(async (w) => {
     w.writeLedger(nightFiles([{ id: "012", ...success(5), ...deliver(w, "012", 500) }, { id: "015" }]));
     w.git("fetch");
-    const { runs, toReconcile } = await w.json("status", "--offline");
-    expect([runs.map(({ standing, next }) => `${standing}: ${next}`), toReconcile]).toEqual([
-      ["unknown: gh pr view 500", "unknown: afk status"],
-      1,
-    ]);
+    const { runs } = await w.json("status", "--offline");
+    expect(runs.map(({ next }) => next)).toEqual(["gh pr view 500", "afk status"]);
+    expect(standings({ runs })).toEqual(["012 unknown", "015 unknown"]);
     expect((await w.ok("report", "--offline")).stdout).toMatch(/^PRs +1 not checked$/m);
   }));
 
