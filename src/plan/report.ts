@@ -113,7 +113,7 @@ function totalsOf(runs: Counted[], firsts: Set<Counted>): Totals {
     missed: inState("missed"),
     followUps: runs.filter(({ entry, state }) => state !== "missed" && entry.assignment?.todo.length).length,
     hours: sumOf(runs.map(({ entry }) => hoursOf(entry))),
-    tokens: sumOf(runs.map(({ entry }) => entry.tokens)),
+    tokens: sumOf(runs.map(({ entry }) => entry.tokens || undefined)),
     dollars: sumOf(runs.map(({ entry }) => entry.dollars)),
   };
 }

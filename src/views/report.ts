@@ -1,10 +1,11 @@
 // A period's totals, as text.
 import { count } from "../core/text.ts";
+import { HOUR } from "../core/time.ts";
 import type { Report, Totals } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
 import { pad, sections, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
-import { hoursFigure, money, tokenWords } from "./status-figures.ts";
+import { duration, hoursFigure, money, tokenWords } from "./status-figures.ts";
 import { quote } from "./status-quote.ts";
 import { paint } from "./style.ts";
 
@@ -21,7 +22,7 @@ export const periodWords = (report: Report): string =>
 export const noRunsWords = (report: Report): string => `There are no runs since ${nightWords(report.since, report)}.`;
 
 const spendingOf = ({ hours, tokens, dollars }: Totals): string[] => [
-  ...(hours === undefined ? [] : [`${hoursFigure(hours)} hours`]),
+  ...(hours === undefined ? [] : [hours < 1 ? duration(hours * HOUR) : `${hoursFigure(hours)} hours`]),
   ...(tokens === undefined ? [] : [tokenWords(tokens)]),
   ...(dollars === undefined ? [] : [money(dollars)]),
 ];

@@ -12,7 +12,7 @@ export function when(instant: string, { at, timezone }: Moment): string {
   return isToday ? localTime(time, timezone) : inZone(time, timezone).toFormat("ccc d LLL HH:mm");
 }
 
-function duration(ms: number): string {
+export function duration(ms: number): string {
   const minutes = Math.max(1, Math.round(ms / MINUTE));
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }

@@ -7,6 +7,7 @@ import type { Report } from "../../generated/schemas.ts";
 import { readSince } from "../../plan/report.ts";
 import { readReport } from "../../survey/report.ts";
 import { openSession } from "../../survey/session.ts";
+import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { GENERATOR, renderPage } from "../../views/page/page.ts";
 import { renderReport } from "../../views/report.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
@@ -33,6 +34,7 @@ function savePage(file: string, report: Report): void {
 
 export async function run({ since = "30d", html, offline, json }: ReportOptions): Promise<number> {
   const session = await openSession({ offline });
+  printAside(renderDiagnostics(session.config.problems, "warning"));
   const first = readSince(since, localDate(session.clock.now(), machineZone()));
   terminal.progress("Reading the ledger and the pull requests");
   const report = await readReport(session, first);

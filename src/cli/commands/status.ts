@@ -6,9 +6,10 @@ import { realRuns } from "../../plan/morning/focus.ts";
 import { readNightOption } from "../../settings/selection/values.ts";
 import { openSession, type Session } from "../../survey/session.ts";
 import { readStatus } from "../../survey/status.ts";
+import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderStatus } from "../../views/status.ts";
 import { renderRun } from "../../views/status-run.ts";
-import { print, printJson, terminal } from "../../views/terminal.ts";
+import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
 import type { Reads, Reports } from "../command.ts";
 
 export interface StatusOptions extends Reports, Reads {
@@ -46,6 +47,7 @@ export async function run({ prd, night: typed, offline, json, watch }: StatusOpt
       fix: "Leave one of them out.",
     });
   const session = await openSession({ offline });
+  printAside(renderDiagnostics(session.config.problems, "warning"));
   const night = typed === undefined ? undefined : nightNamed(typed, session);
   terminal.progress("Reading the ledger and the tracker");
   if (watch) return (await import("../watch.ts")).watchNight(session, { night, prd });

@@ -104,7 +104,8 @@ export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
     checked,
     startedAt: instant(entry.startedAt),
     endedAt: instant(entry.endedAt),
-    tokens: entry.tokens,
+    // An agent that reports no usage leaves a count of 0.
+    tokens: entry.tokens || undefined,
     dollars: entry.dollars,
     earlier: facts.earlier.map((run) => briefly(run, now)),
     next: nextOf(facts, { standing, pr }, habits),

@@ -188,3 +188,14 @@ test("the command that a halt offers goes on with it", () =>
       expect(await next()).toMatch(/^gh pr merge https:/);
     },
   ));
+
+test("a mistake in afk.yaml is a warning, and an agent that reports no usage shows no tokens", () =>
+  inShop(async (w) => {
+    w.writeLedger(nightFiles([{ id: "012", minutes: 2, tokens: 0, ...success(5), ...deliver(w, "012", 500) }]));
+    w.write({ "afk.yaml": `${LOCAL["afk.yaml"]}chek: x\n` });
+    for (const command of [["status", "12"], ["report"]]) {
+      const { stdout, stderr } = await w.ok(...command);
+      expect(stderr).toContain("chek");
+      expect(stdout).toMatch(/(Used|Recorded) +2 min$/m);
+    }
+  }));
