@@ -98,18 +98,17 @@ test("commands are found in the forms that the docs use", () => {
   expect(blocks("docs/first-night.md").flatMap(commandsIn).length).toBeGreaterThan(5);
 });
 
-test("the selection page lists every key", () => {
-  for (const key of Object.keys(selectionSchema.properties))
-    expect(read("docs/selection.md")).toContain(`| \`${key}\` |`);
+test("the README links every page", () => {
+  for (const page of PAGES.slice(1)) expect(read("README.md")).toContain(`(${page})`);
 });
 
 test("the settings page lists every key", () => {
-  for (const key of Object.keys(settingsSchema.properties))
+  for (const key of Object.keys({ ...settingsSchema.properties, ...selectionSchema.properties }))
     expect(read("docs/settings.md")).toMatch(new RegExp(`^\\|[^|]*\`${key}\``, "m"));
 });
 
-test("the selection page's slots are the real ones", () => {
-  const rows = [...read("docs/selection.md").matchAll(/^\| ([\d-]+) \| (\S+) \| (\S+) \| (.+) \|$/gm)];
+test("the evening page's slots are the real ones", () => {
+  const rows = [...read("docs/evening.md").matchAll(/^\| ([\d-]+) \| (\S+) \| (\S+) \| (.+) \|$/gm)];
   expect(rows).not.toEqual([]);
   for (const [, night, timezone, now, listed] of rows) {
     const window = windowOf({ night, timezone, window: DEFAULT_WINDOW });

@@ -59,9 +59,8 @@ describe("help", () => {
     for (const line of help.split("\n")) expect(line.length).toBeLessThanOrEqual(80);
   });
 
-  test("every example parses, in the help and in the manual", () => {
-    const examples = [...COMMANDS.flatMap(({ examples }) => examples), ...manual.match(/^afk .*/gm)];
-    for (const example of examples) {
+  test("every example parses", () => {
+    for (const example of COMMANDS.flatMap(({ examples }) => examples)) {
       const args = example
         .split("afk ")[1]
         .split(/ [>#|]/)[0]
@@ -71,11 +70,11 @@ describe("help", () => {
   });
 
   test.each(COMMANDS)("the manual has $name and its options", ({ name, parameters }) => {
-    const sections = manual.split(/^## /m);
-    const own = sections.find((section) => section.startsWith(`${name}\n`));
+    const shared = manual.split(/^## /m)[1];
+    const own = manual.match(new RegExp(`^\\| \\[\`${name}\\b.*`, "m"))?.[0];
     expect(own).toBeDefined();
     for (const [key, parameter] of Object.entries(parameters)) {
-      if (isFlag(parameter) && !parameter.hidden) expect(sections[1] + own).toContain(`\`--${spelling(key)}`);
+      if (isFlag(parameter) && !parameter.hidden) expect(shared + own).toContain(`\`--${spelling(key)}`);
     }
   });
 });
