@@ -1,5 +1,5 @@
 export interface Line {
-  /** Without its line end or the BOM, and with a plain space for each no-break one. */
+  /** Without its line end or the BOM, and with plain spaces for a no-break one and for a colour code. */
   text: string;
   /** Its offset in the document's text. */
   start: number;
@@ -26,7 +26,9 @@ interface Fence {
 
 export const LIST_ITEM = /^[ \t]*(?:[-*+•]|[1-9]\d{0,3}[.)])[ \t]+/;
 const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,4}[.)]) +)?)(`{3,}|~{3,})/;
-const ODD_SPACE = /[\r\u00a0\u202f\u3000]/;
+const ESCAPE = "\x1b";
+const ODD_SPACE = new RegExp(`[\r\u00a0\u202f\u3000${ESCAPE}]`);
+const COLOURS = new RegExp(`(?:${ESCAPE}\\[[\\d;]{0,40}[mK])+`, "g");
 const INDENTED = /^(?: {4}|\t)/;
 
 export const isBlank = (line: Line | undefined): boolean =>
@@ -36,10 +38,21 @@ export const endOf = (line: Line): number => line.start + line.text.length;
 
 export const lineEnd = (doc: Doc): string => doc.text.match(/\r\n|\r|\n/)?.[0] ?? "\n";
 
+/** Text that was copied from a terminal. The codes at a line's ends go, and the others leave as many spaces. */
+function withoutColours(line: Line): Line {
+  let { start } = line;
+  const text = line.text.replace(COLOURS, (codes, at: number) => {
+    if (at === 0) start += codes.length;
+    return at === 0 || at + codes.length === line.text.length ? "" : " ".repeat(codes.length);
+  });
+  return { ...line, text, start };
+}
+
 function splitLines(text: string): Line[] {
   const lines: Line[] = [];
   // One character for one, so that offsets hold for the text as it was.
-  const plain = ODD_SPACE.test(text) ? text.replace(/[\u00a0\u202f\u3000]/g, " ").replace(/\r(?!\n)/g, "\n") : text;
+  const isOdd = ODD_SPACE.test(text);
+  const plain = isOdd ? text.replace(/[\u00a0\u202f\u3000]/g, " ").replace(/\r(?!\n)/g, "\n") : text;
   let start = plain[0] === "\uFEFF" ? 1 : 0;
   while (start <= plain.length) {
     const next = plain.indexOf("\n", start);
@@ -48,7 +61,7 @@ function splitLines(text: string): Line[] {
     lines.push({ text, start, kind: "text", level: 0 });
     start = end + 1;
   }
-  return lines;
+  return isOdd && text.includes(ESCAPE) ? lines.map(withoutColours) : lines;
 }
 
 function markFrontMatter(lines: Line[]): void {
