@@ -3,6 +3,7 @@ import { issuesClosedBy, type Pull, type Pulls } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
 import { readChecks, readFailedChecks } from "./checks.ts";
 import { tolerate } from "./errors.ts";
+import { closedByMerges } from "./merged.ts";
 import { authorOf, peopleOf } from "./people.ts";
 import { asNumber, asText, asTime, FULL_PAGES, readPages, understand } from "./replies.ts";
 import { readReviews } from "./reviews.ts";
@@ -47,11 +48,7 @@ export function gitHubPulls(api: GitHubApi): Pulls {
     understand(api, "the pull requests", async () => {
       const newestFirst = { ...repo, ...FULL_PAGES, ...filter, sort: "created", direction: "desc" } as const;
       const pages = client.paginate.iterator(client.rest.pulls.list, newestFirst);
-      const listed = await readPages(
-        pages,
-        (raw) => raw,
-        (raw) => asTime(raw.created_at) < since,
-      );
+      const listed = await readPages(pages, (raw) => raw, { isPast: (raw) => asTime(raw.created_at) < since });
       return Promise.all(listed.map((raw) => toPull(api, raw)));
     });
 
@@ -70,6 +67,7 @@ export function gitHubPulls(api: GitHubApi): Pulls {
       return pulls.filter((pull) => pull.branch === branch && !pull.fromFork);
     },
 
+    closedByMerges: () => closedByMerges(api),
     checks: ({ sha }) => readChecks(api, sha),
     failedChecks: ({ sha }) => readFailedChecks(api, sha),
     reviews: ({ number }) => readReviews(api, number),

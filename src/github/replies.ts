@@ -31,18 +31,18 @@ export async function understand<T>(access: Access, what: string, read: () => Pr
 /** 100,000 items. A listing that goes on past that leads in a circle. */
 const MOST_PAGES = 1000;
 
-/** The items of a listing, up to the page that holds one for which `isPast` is true. */
+/** The items of a listing, up to the page that holds one for which `isPast` is true, or that brings them to `most`. */
 export async function readPages<Raw, T>(
   pages: AsyncIterable<{ data: Raw[] }>,
   convert: (raw: Raw) => T,
-  isPast: (item: T) => boolean = () => false,
+  { isPast = () => false, most = Infinity }: { isPast?: (item: T) => boolean; most?: number } = {},
 ): Promise<T[]> {
   const items: T[] = [];
   let read = 0;
   for await (const { data } of pages) {
     const page = expected(data, Array.isArray(data), "a list").map(convert);
     items.push(...page.filter((item) => !isPast(item)));
-    if (page.length === 0 || page.some(isPast)) break;
+    if (page.length === 0 || page.some(isPast) || items.length >= most) break;
     if (++read === MOST_PAGES) throw new RangeError(`The listing has no end after ${MOST_PAGES} pages.`);
   }
   return items;

@@ -54,6 +54,8 @@ export interface Pulls {
   get(number: number): Promise<Pull | undefined>;
   /** The PRs from this branch of the repo itself, in any state, newest first. */
   onBranch(branch: string): Promise<Pull[]>;
+  /** Of the issues that were closed lately, those that a merged PR closed. */
+  closedByMerges(): Promise<Set<number>>;
   checks(pull: Pull): Promise<Checks>;
   /** Dearer than `checks`, since it downloads logs. */
   failedChecks(pull: Pull): Promise<FailedCheck[]>;

@@ -4,6 +4,7 @@ import type { Clock } from "../core/time.ts";
 import type { RunnerName } from "../generated/schemas.ts";
 import type { Branches } from "../git/conflicts.ts";
 import type { LedgerReader } from "../ledger/ledger.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 import { owning } from "../plan/bookings.ts";
@@ -47,26 +48,38 @@ function integrationPrs(tracker: TrackerReader, prds: Prd[], pulls: Pull[]): Map
   return found;
 }
 
-export async function readPrds(sources: Sources, only: string[] | undefined): Promise<Prd[]> {
+async function readPrds(sources: Sources, only: string[] | undefined, withPulls: boolean): Promise<Prd[]> {
   const { own, journal } = sources;
-  if (!only || sources.claims !== "shared") return (await sources.tracker()).read({ own });
+  const closedByMerges = withPulls ? async () => (await sources.pulls()).closedByMerges() : undefined;
+  if (!only || sources.claims !== "shared") return (await sources.tracker()).read({ own, closedByMerges });
   const [tracker, { entries }] = await Promise.all([sources.tracker(), sources.ledger.read()]);
   const known = [...entries.map(({ id }) => id), ...journal.intents().map(({ prd }) => prd)];
   return tracker.read({ own, only: [...new Set([...only, ...known])] });
 }
 
+/** A worker that bypasses the ledger may have left a halt with the claim that it gave back. A new booking would bury it. */
+async function withResultsHandedBack(sources: Sources, entries: Entry[], prds: Prd[]): Promise<Entry[]> {
+  const isOpen = (entry: Entry) => prds.some(({ id, role }) => id === entry.id && role !== "closed");
+  const handedBack = entries.filter((entry) => entry.phase === "handed-back" && isOpen(entry));
+  if (handedBack.length === 0) return entries;
+  const found = await (await sources.tracker()).withResults(handedBack, prds, await sources.pulls());
+  return entries.map((entry) => found.find(({ path }) => path === entry.path) ?? entry);
+}
+
 /** Reads tracker, ledger and open PRs together. It asks no runner, and so does not start `claude`. */
 export async function observe(sources: Sources, { pulls = true, only }: Scope = {}): Promise<Existing> {
+  const withPulls = pulls && !sources.offline;
   const [state, open, prds, tracker] = await gather([
     sources.ledger.read(),
-    pulls && !sources.offline ? sources.pulls().then((each) => each.open()) : undefined,
-    readPrds(sources, only),
+    withPulls ? sources.pulls().then((each) => each.open()) : undefined,
+    readPrds(sources, only, withPulls),
     sources.tracker(),
   ]);
   const made = sources.journal.made().map(({ trigger }) => trigger);
+  const entries = tracker.withClaims(owning(state.entries, made), prds, sources.clock.now());
   return {
     ...state,
-    entries: tracker.withClaims(owning(state.entries, made), prds, sources.clock.now()),
+    entries: withPulls ? await withResultsHandedBack(sources, entries, prds) : entries,
     past: owning(state.past, made),
     prds,
     // It costs a git command, and matters only where a PRD of the ledger is missing.

@@ -1,4 +1,5 @@
 import { fold, oneLine } from "../core/text.ts";
+import { indexBy } from "./index-by.ts";
 import { range } from "./stories.ts";
 import { LIST_ITEM } from "./text/document.ts";
 import { sliceHeading } from "./titles.ts";
@@ -138,21 +139,6 @@ export function parseBlockers(lines: string[]): BlockerRef[] {
     }
   }
   return found.flat();
-}
-
-/** Looks up the indexes of the items that have a key. */
-export function indexBy<T>(items: T[], keyOf: (item: T) => string | undefined): (key: string) => number[] {
-  let indexes: Map<string | undefined, number[]> | undefined;
-  return (key) => {
-    if (!indexes) {
-      indexes = new Map();
-      for (const [index, item] of items.entries()) {
-        const itemKey = keyOf(item);
-        if (!indexes.get(itemKey)?.push(index)) indexes.set(itemKey, [index]);
-      }
-    }
-    return indexes.get(key) ?? [];
-  };
 }
 
 /** Looks up the indexes of the slices whose title a blocker gives, with or without a remark after it. */

@@ -25,6 +25,8 @@ export interface ReadOptions {
   only?: string[];
   /** With `only`: the caller needs just their states and claims, so a tracker may leave out slices and text. */
   claimsOnly?: boolean;
+  /** Asked only where a ready slice mirrors an issue. Such a slice is closed with it, whatever its file says. */
+  closedByMerges?: Pulls["closedByMerges"];
 }
 
 export interface TrackerReader {

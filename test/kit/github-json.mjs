@@ -31,7 +31,7 @@ export function issueJson(hub, issue) {
     html_url: `https://github.com/${repo}/${issue.isPull ? "pull" : "issues"}/${number}`,
     repository_url: `${hub.url}/repos/${repo}`,
   };
-  if (issue.isPull) return { ...json, pull_request: {} };
+  if (issue.isPull) return { ...json, pull_request: { merged_at: issue.merged ? (issue.mergedAt ?? issue.at) : null } };
   if (!hub.summaries) return json;
   const children = childrenOf(hub, issue);
   return {

@@ -1,7 +1,4 @@
-import { storiesOf } from "../stories.ts";
-import { parseDocument } from "../text/document.ts";
 import { type Issue, nameOf } from "./issues.ts";
-import { rolesIn } from "./labels.ts";
 import { namedParent, visibleText } from "./references.ts";
 import type { Source } from "./source.ts";
 import { isBelieved, type Tree } from "./tree.ts";
@@ -30,12 +27,8 @@ async function tasksOf(source: Source, tree: Tree, parent: Issue, known: Issue[]
 }
 
 /** Closed issues are not listed, so a PRD whose slices named it and are all done would pass for one ready issue. */
-async function closedSlices({ issues, labels, own }: Source, parent: Issue): Promise<Issue[]> {
-  const isPlan =
-    rolesIn(parent.labels, labels).includes("tracking") ||
-    /\b(?:PRD|spec|epic)\b/i.test(parent.title) ||
-    storiesOf(parseDocument(parent.body));
-  const mentions = own && isPlan ? await issues.mentioning(parent) : [];
+async function closedSlices({ issues, own }: Source, parent: Issue): Promise<Issue[]> {
+  const mentions = own ? await issues.mentioning(parent) : [];
   return mentions.filter(
     (one) => !one.open && !one.isPull && !one.byOutsider && namedParent(one, own) === parent.number,
   );

@@ -128,13 +128,12 @@ export function issuesOf(api: GitHubApi) {
     /** The issues and PRs that mention this one, closed ones too. */
     mentioning: ({ repo: home, number }: Issue): Promise<Issue[]> =>
       understand(api, `the timeline of #${number}`, async () => {
-        let events = 0;
         const sources = await readPages(
           iterator(issues.listEventsForTimeline, pagesOf(number)),
-          (event) => ({ position: ++events, issue: "source" in event ? event.source?.issue : undefined }),
-          ({ position }) => position >= MOST_EVENTS,
+          (event) => ("source" in event ? event.source?.issue : undefined),
+          { most: MOST_EVENTS },
         ).catch(tolerate(404));
-        return convert(sources?.flatMap(({ issue }) => issue ?? []) ?? [], home);
+        return convert(sources?.flatMap((issue) => issue ?? []) ?? [], home);
       }),
 
     comments: (number: number) => readComments(api, number),

@@ -1,6 +1,7 @@
 // What the blockers of an issue point to: those that GitHub keeps, and those written in its body.
 import { type Blocker, idKey, type PrdBlocker, type Slice } from "../../model/prd.ts";
-import { type BlockerRef, indexBy, titleMatcher } from "../blockers.ts";
+import { type BlockerRef, titleMatcher } from "../blockers.ts";
+import { indexBy } from "../index-by.ts";
 import { numberInTitle, sliceHeading } from "../titles.ts";
 import type { Family } from "./families.ts";
 import { type Address, type Issue, nameOf } from "./issues.ts";

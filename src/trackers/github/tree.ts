@@ -1,6 +1,6 @@
 // Which open issues are PRDs, and whose child each of the others is. An issue has one parent, so it goes to one worker.
 import { isClaim, type Role } from "../../model/prd.ts";
-import { indexBy } from "../blockers.ts";
+import { indexBy } from "../index-by.ts";
 import { readEach } from "./each.ts";
 import type { Address, Issue } from "./issues.ts";
 import { rolesIn } from "./labels.ts";

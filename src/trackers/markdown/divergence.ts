@@ -3,7 +3,7 @@ import { count, printable, shellWord } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import type { Checkout, Divergence, Files } from "../../git/checkout-port.ts";
 import type { Prd } from "../../model/prd.ts";
-import { indexBy } from "../blockers.ts";
+import { indexBy } from "../index-by.ts";
 import { parseDocument } from "../text/document.ts";
 import { ROOT } from "./layout.ts";
 import type { StatusReader } from "./status.ts";

@@ -24,14 +24,22 @@ export interface Folder {
   mentions: Mention[];
 }
 
-function sliceFiles(sources: SliceSource[], isBeside: boolean, statusOf: StatusReader): SliceFile[] {
+interface Reading {
+  statusOf: StatusReader;
+  /** Set for afk's own workers, which need no parent file, and no slices under a ready parent. */
+  own: boolean;
+  /** The files of the slices that are closed, whatever they say. */
+  merged?: Set<string>;
+}
+
+function sliceFiles(sources: SliceSource[], isBeside: boolean, { statusOf, merged }: Reading): SliceFile[] {
   const files: SliceFile[] = [];
   for (const { where, stem, archived, text } of sources) {
     const doc = parseDocument(text);
     const status = statusOf(doc);
     // Beside the parent, a numbered file with no status is a note.
     if (isBeside && !status && !archived) continue;
-    const open = !archived && !status?.roles.includes("closed");
+    const open = !archived && !status?.roles.includes("closed") && !merged?.has(where);
     const ready = open && status !== undefined && !status.rival && status.roles.includes("ready-for-agent");
     files.push(readSlice(doc, status, { id: sliceId(stem), where, stem, open, ready }));
   }
@@ -39,11 +47,11 @@ function sliceFiles(sources: SliceSource[], isBeside: boolean, statusOf: StatusR
 }
 
 /** A parent with no slices is the work itself, from when it is ready until it is closed. A claim keeps it ready. */
-function ownSlice({ id, where, title }: Prd, doc: Doc, status: Status | undefined): SliceFile[] {
+function ownSlice({ id, where, title }: Prd, doc: Doc, status: Status | undefined, { merged }: Reading): SliceFile[] {
   if (!status || status.rival) return [];
   const { roles } = status;
-  const ready = roles.includes("ready-for-agent") || roles.some(isClaim);
-  const open = !roles.includes("closed");
+  const open = !roles.includes("closed") && !merged?.has(where);
+  const ready = open && (roles.includes("ready-for-agent") || roles.some(isClaim));
   if (!ready && open && !roles.includes("needs-info")) return [];
   const file = readSlice(doc, status, { id, where, stem: title, open, ready });
   file.slice.title = prdTitle(file.slice.title);
@@ -57,15 +65,15 @@ function widerLayoutOf({ name, parent, slicesIn }: FolderSource, hasSlices: bool
   return hasSlices && slicesIn?.toLowerCase() !== "issues" ? "its slices are not in an issues folder" : undefined;
 }
 
-/** `own` is set for afk's own workers, which need no parent file, and no slices under a ready parent. */
-export function parseFolder(source: FolderSource, statusOf: StatusReader, own: boolean): Folder {
+export function parseFolder(source: FolderSource, reading: Reading): Folder {
+  const { statusOf, own } = reading;
   const { name, parent, where, text = "", problems } = source;
   const doc = parseDocument(text);
   const status = statusOf(doc);
   const role = status?.rival ? "other" : (status?.roles[0] ?? "other");
   const state = oneLine(status?.rival ? `${status.word} or ${status.rival.word}` : (status?.word ?? ""));
   const id = folderNumber(name) ?? name;
-  let files = sliceFiles(source.slices, !source.slicesIn, statusOf);
+  let files = sliceFiles(source.slices, !source.slicesIn, reading);
   const prd: Prd = {
     id: printable(id),
     folder: name,
@@ -95,7 +103,7 @@ export function parseFolder(source: FolderSource, statusOf: StatusReader, own: b
     problems.push({ code: "wrong-layout", message: "Its folder's name cannot serve as an id", fix });
   }
 
-  if (own && files.length === 0) files = ownSlice(prd, doc, status);
+  if (own && files.length === 0) files = ownSlice(prd, doc, status, reading);
   prd.slices = files.map(({ slice }) => slice);
   if (isOwnSlice(prd)) {
     prd.title = prd.slices[0]?.title ?? prd.title;

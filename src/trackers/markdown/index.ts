@@ -23,7 +23,7 @@ export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
 
   return {
     sharedClaims: false,
-    read: ({ own }) => readPrds(checkout, statusOf, own),
+    read: (options) => readPrds(checkout, statusOf, options),
     isIntegrationPr: (prd, pull) => isIntegrationPr(prd, pull, { title: "word" }),
     withClaims: (entries) => entries,
     withResults: async (entries) => entries,

@@ -1,5 +1,6 @@
 import { type Blocker, idKey } from "../../model/prd.ts";
-import { type BlockerRef, indexBy, titleMatcher } from "../blockers.ts";
+import { type BlockerRef, titleMatcher } from "../blockers.ts";
+import { indexBy } from "../index-by.ts";
 import type { Folder } from "./folder.ts";
 import { stemOf } from "./layout.ts";
 import { folderIn, MISSING, type Outside, partsOf, type Surroundings } from "./surroundings.ts";

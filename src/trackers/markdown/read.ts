@@ -1,13 +1,16 @@
+import { setImmediate } from "node:timers/promises";
 import { once } from "../../core/once.ts";
 import { printable } from "../../core/text.ts";
 import type { Checkout, Files } from "../../git/checkout-port.ts";
 import { idKey, type Prd } from "../../model/prd.ts";
-import { indexBy } from "../blockers.ts";
+import { indexBy } from "../index-by.ts";
+import type { ReadOptions } from "../tracker.ts";
 import { divergenceReasons } from "./divergence.ts";
-import { parseFolder } from "./folder.ts";
+import { type Folder, parseFolder } from "./folder.ts";
 import { byId, isArchive, ROOT } from "./layout.ts";
 import { linkBlockers } from "./link.ts";
 import { foldersIn, loadFolder } from "./load.ts";
+import { mergedMirrors } from "./mirrors.ts";
 import { linkOrder } from "./order.ts";
 import type { StatusReader } from "./status.ts";
 import { surroundings } from "./surroundings.ts";
@@ -22,13 +25,19 @@ function flagDuplicates(prds: Prd[]): void {
   }
 }
 
-async function readFolders(files: Files, statusOf: StatusReader, own: boolean): Promise<Prd[]> {
+async function readFolders(files: Files, statusOf: StatusReader, options: ReadOptions): Promise<Prd[]> {
   // The reads below hold the event loop, so git gets its turn to start first.
-  await new Promise((resolve) => setImmediate(resolve));
+  await setImmediate();
   const names = files.list(ROOT).flatMap(({ name, isFolder }) => (isFolder ? name : []));
-  const folders = names
-    .filter((name) => !isArchive(name) && !name.startsWith("."))
-    .map((name) => parseFolder(loadFolder(files, name), statusOf, own));
+  const read = (name: string, merged?: Set<string>) =>
+    parseFolder(loadFolder(files, name), { statusOf, own: options.own, merged });
+  const asWritten = names.filter((name) => !isArchive(name) && !name.startsWith(".")).map((name) => read(name));
+  const merged = await mergedMirrors(
+    asWritten.map(({ prd }) => prd),
+    options,
+  );
+  const isStale = ({ prd }: Folder) => merged.size > 0 && prd.slices.some(({ where }) => merged.has(where));
+  const folders = asWritten.map((folder) => (isStale(folder) ? read(folder.name, merged) : folder));
   const archived = once(
     () => new Set(names.filter(isArchive).flatMap((archive) => foldersIn(files, `${ROOT}/${archive}`))),
   );
@@ -40,8 +49,8 @@ async function readFolders(files: Files, statusOf: StatusReader, own: boolean): 
   return folders.map(({ prd }) => prd).sort(byId);
 }
 
-export async function readPrds(checkout: Checkout, statusOf: StatusReader, own: boolean): Promise<Prd[]> {
-  const prds = await readFolders(checkout, statusOf, own);
+export async function readPrds(checkout: Checkout, statusOf: StatusReader, options: ReadOptions): Promise<Prd[]> {
+  const prds = await readFolders(checkout, statusOf, options);
   const divergence = await checkout.divergence(ROOT);
   flagDuplicates(prds);
   const reasonsFor = divergenceReasons(checkout, divergence, statusOf);

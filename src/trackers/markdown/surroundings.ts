@@ -1,6 +1,7 @@
 import { once } from "../../core/once.ts";
 import { idKey, type Prd, sameId } from "../../model/prd.ts";
-import { indexBy, titleMatcher } from "../blockers.ts";
+import { titleMatcher } from "../blockers.ts";
+import { indexBy } from "../index-by.ts";
 import type { Folder } from "./folder.ts";
 import { folderNumber, isArchive, parentAmong, ROOT, slicesFolderAmong, stemOf } from "./layout.ts";
 

@@ -55,5 +55,24 @@ scenario("results are read from GitHub, and reconciled once", { tracker, prds: 3
   const reconciled = w.snapshot();
   await w.ok("reconcile", "--auto-approve");
   expect(w.snapshot()).toEqual(reconciled);
-  expect((await w.json("status")).runs).toMatchObject([{ prd: "1", state: "done", pr: { ci: "passed" } }]);
+  const done = (await w.json("status")).runs.find(({ prd }) => prd === "1");
+  expect(done).toMatchObject({ state: "done", reconciled: true, pr: { ci: "passed" } });
 });
+
+scenario(
+  "a halt that is not reconciled holds its PRD, and a run that left nothing does not",
+  { tracker, prds: 2 },
+  async (w) => {
+    await w.book(w.ids);
+    w.now = SLOTS[1];
+    w.worker.halt("1", { outcome: "halt-3a" });
+    w.worker.fire("2");
+    w.setState("2", "tracking");
+    w.now = MORNING;
+    const queueable = async () => (await w.json("queue", "--all")).prds.map((prd) => prd.queueable);
+    expect(await queueable()).toEqual([false, true]);
+    expect((await w.ok("queue", "--all")).text).toContain("afk reconcile");
+    await w.ok("reconcile", "--auto-approve");
+    expect(await queueable()).toEqual([true, true]);
+  },
+);

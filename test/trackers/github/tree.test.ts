@@ -79,7 +79,7 @@ test("ready slices under a parent with no label belong to it, and under a closed
 
 test("a PRD whose slices named it and are closed is not one ready issue", async () => {
   const { github, read } = await openTracker();
-  github.issue(10, "PRD: Loyalty", ready);
+  github.issue(10, "Loyalty", ready);
   github.issue(11, "Points", { body: "Parent: #10", state: "closed" });
   github.issue(12, "Like #10", { body: "Like #10", state: "closed" });
   expect(await read(true)).toMatchObject([{ slices: [{ id: "11", open: false }] }]);

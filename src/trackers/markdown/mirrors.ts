@@ -1,0 +1,16 @@
+// A slice may mirror a GitHub issue. A person's PR then closes the issue, and often leaves the file as it was.
+import { isOwnSlice, type Prd } from "../../model/prd.ts";
+import { indexBy } from "../index-by.ts";
+import type { ReadOptions } from "../tracker.ts";
+
+/** The files of the ready slices that a merged PR has closed. An issue that several files name stands for none of them. */
+export async function mergedMirrors(prds: Prd[], { own, closedByMerges }: ReadOptions): Promise<Set<string>> {
+  if (!own || !closedByMerges) return new Set();
+  const mirrors = prds.flatMap(({ slices }) => slices.filter(({ ready, issue }) => ready && issue));
+  if (mirrors.length === 0) return new Set();
+  const files = prds.flatMap((prd): { issue?: number }[] => (isOwnSlice(prd) ? prd.slices : [prd, ...prd.slices]));
+  const naming = indexBy(files, ({ issue }) => issue?.toString());
+  const closed = await closedByMerges();
+  const merged = mirrors.filter(({ issue = 0 }) => closed.has(issue) && naming(String(issue)).length === 1);
+  return new Set(merged.map(({ where }) => where));
+}
