@@ -46,13 +46,12 @@ export const tolerate =
     throw error;
   };
 
-const SIGN_IN = { fix: "Set GH_TOKEN, or sign in with the GitHub CLI.", command: "gh auth login" };
-
 export const noToken = (slug: string): Outage =>
   new Outage({
     summary: "No GitHub token",
     detail: `This needs a token for ${slug}. GH_TOKEN and GITHUB_TOKEN are not set, and \`gh auth token\` gave none.`,
-    ...SIGN_IN,
+    fix: "Set GH_TOKEN, or sign in with the GitHub CLI.",
+    command: "gh auth login",
   });
 
 /** As GitHub names the permissions of a fine-grained token. */
@@ -83,12 +82,8 @@ export const rateLimited = ({ tokenSource }: Access, wait: number): Outage =>
 const repoNotFound = ({ slug, tokenSource }: Access): Outage =>
   new Outage({
     summary: "GitHub does not show this repo",
-    ...(tokenSource
-      ? {
-          detail: `${slug} answers 404. It does not exist, or it is private and the token from ${tokenSource} has no access.`,
-          fix: "Check origin's URL, or set GH_TOKEN to a token that can read the repo.",
-        }
-      : { detail: `${slug} answers 404, as a private repo does when there is no token.`, ...SIGN_IN }),
+    detail: `${slug} answers 404. It does not exist, or it is private and the token from ${tokenSource} has no access.`,
+    fix: "Check origin's URL, or set GH_TOKEN to a token that can read the repo.",
   });
 
 /** The failures that every later request would meet too. */
@@ -108,7 +103,8 @@ function outageOf({ method, path, status, message }: Failure, access: Access): O
     const what = /^\/pulls|\/graphql$/.test(path) ? "Pull requests" : "Issues";
     return refused ? cannotWrite(access, what, `${status} ${oneLine(message)}`) : undefined;
   }
-  if (status === 404 && ["", "/issues", "/pulls"].includes(path)) return repoNotFound(access);
+  if (status === 404 && ["", "/issues", "/pulls"].includes(path))
+    return tokenSource ? repoNotFound(access) : noToken(slug);
   return undefined;
 }
 

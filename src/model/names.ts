@@ -52,7 +52,8 @@ export function unknownPrd(name: string, candidates: Named[]): Diagnostic {
   const meant = suggestion(bare(name), candidates);
   return {
     summary: `Unknown PRD ${quoted(name)}`,
-    detail: "No open PRD has this number or folder name.",
+    detail:
+      "afk sees no open PRD with this number or folder name. A file counts once it is pushed, and an issue once it is labelled as ready.",
     fix: `${meant ? `Did you mean ${shortened(meant, 100)}? ` : ""}To see every PRD:`,
     command: "afk queue --all",
   };

@@ -27,7 +27,7 @@ describe("the token", () => {
   });
 
   test.each([
-    ["", "GitHub does not show this repo"],
+    ["", "No GitHub token"],
     ["expired", "GitHub rejected the token"],
   ])("%j on a private repo: %s", async (GH_TOKEN, summary) => {
     const error = await failureOf((await openTracker({ env: { GH_TOKEN } })).read());

@@ -77,8 +77,8 @@ export function gitHubTracker(
       await checkWriteAccess(api, "Issues");
       const lines: string[] = [];
       if (!(await issues.isLabelDefined(labels.scheduled)))
-        lines.push(`Create the label "${labels.scheduled}" in ${api.slug}`);
-      if (await addsRow()) lines.push(`Add "${labels.scheduled}" to ${LABELS_DOC}, in a commit`);
+        lines.push(`afk creates the label "${labels.scheduled}" in ${api.slug}.`);
+      if (await addsRow()) lines.push(`afk adds "${labels.scheduled}" to ${LABELS_DOC}, in a commit.`);
       return lines;
     },
 
