@@ -3,10 +3,11 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
 import type { Checkout } from "./checkout-port.ts";
+import type { Clone } from "./clone.ts";
 import { commitEdits } from "./commit.ts";
 import { divergenceOf } from "./divergence.ts";
 import type { Git } from "./git.ts";
-import { type Clone, findHalfDone, type HalfDone, undoHalfDone, writeNoted } from "./half-done.ts";
+import { findHalfDone, type HalfDone, undoHalfDone, writeNoted } from "./half-done.ts";
 import { historyOf } from "./history.ts";
 import type { Remote } from "./remote.ts";
 import { readStatus } from "./status.ts";

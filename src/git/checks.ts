@@ -2,12 +2,12 @@
 import { isAbsolute, join, relative, sep } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
+import { firstFew } from "../model/names.ts";
 import { refuseUnlessCommittable } from "./commit.ts";
 import { commitFailure, IN_ENGLISH, NO_IDENTITY, signingFlags } from "./commit-words.ts";
 import { awaitUnlocked } from "./git-locks.ts";
 import { LEDGER_BRANCH, pushToLedger } from "./remote.ts";
 import type { Repo } from "./repo.ts";
-import { named } from "./status.ts";
 
 /** The first with `merge-tree --write-tree`. */
 const OLDEST_GIT = { major: 2, minor: 38 };
@@ -58,7 +58,7 @@ export async function checkClean(repo: Repo, selectionFile?: string): Promise<vo
   if (paths.length === 0) return;
   throw new AfkError({
     summary: "The working tree is not clean",
-    detail: `Not committed: ${named(paths)}. A worker sees only what is pushed.`,
+    detail: `Not committed: ${firstFew(paths)}. A worker sees only what is pushed.`,
     fix: "Commit and push these changes, or stash them. To see them:",
     command: "git status",
   });
@@ -93,7 +93,7 @@ export async function checkGitLocks(repo: Repo): Promise<void> {
 }
 
 /** Why a queue that is read from this checkout may not be the one that `plan` accepts. */
-export async function doubts(repo: Repo): Promise<string[]> {
+export async function notesOnCheckout(repo: Repo): Promise<string[]> {
   const [{ branch }, defaultBranch, paths] = await Promise.all([repo.head(), repo.defaultBranch(), usersChanges(repo)]);
   const where = branch ? `on ${branch}` : "detached";
   return [
@@ -103,7 +103,7 @@ export async function doubts(repo: Repo): Promise<string[]> {
     ...(paths.length === 0
       ? []
       : [
-          `The working tree has ${count(paths.length, "uncommitted change")} (${named(paths)}): afk plan needs a clean one.`,
+          `The working tree has ${count(paths.length, "uncommitted change")} (${firstFew(paths)}): afk plan needs a clean one.`,
         ]),
   ];
 }

@@ -5,11 +5,12 @@ import { AfkError } from "../core/diagnostics.ts";
 import { fold, shellWord } from "../core/text.ts";
 import { readBlobs } from "./blobs.ts";
 import type { FileEdit } from "./checkout-port.ts";
+import type { Clone } from "./clone.ts";
 import { commitFailure, conventional, IN_ENGLISH } from "./commit-words.ts";
 import { decodeExactly } from "./files.ts";
 import { type Git, records } from "./git.ts";
 import { awaitUnlocked } from "./git-locks.ts";
-import { type Clone, forgetEdits, writeNoted } from "./half-done.ts";
+import { forgetEdits, writeNoted } from "./half-done.ts";
 import { listTree, stage, type TreeFile, withSpareIndex, writeBlob } from "./objects.ts";
 import { readStatus, type Status } from "./status.ts";
 

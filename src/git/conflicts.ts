@@ -6,14 +6,11 @@ const MAX_COMMITS = 1000;
 /** What git allows in no branch's name. A name comes from the ledger or a PR, and one such would spoil the whole fetch. */
 const NO_BRANCH = /^$|^[-/]|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/\/|(^|\/)\.|\.lock(\/|$)|[./]$/u;
 
-export interface BranchCommit {
-  sha: string;
-  subject: string;
+interface BranchCommit {
   trailers: [key: string, value: string][];
 }
 
 export interface Branches {
-  has(branch: string): boolean;
   /** Undefined where git cannot tell: a branch is missing, or a shallow clone lacks what the two have in common. */
   conflict(a: string, b: string): Promise<boolean | undefined>;
   /** Those that the default branch lacks, newest first. */
@@ -21,12 +18,11 @@ export interface Branches {
 }
 
 function commitIn(record: string): BranchCommit {
-  const [sha = "", subject = "", ...lines] = record.split("\n");
-  const trailers = lines.flatMap((line): BranchCommit["trailers"] => {
+  const trailers = record.split("\n").flatMap((line): BranchCommit["trailers"] => {
     const [, key, value = ""] = line.match(/^([\w-]+): *(.*)/) ?? [];
     return key ? [[key, value]] : [];
   });
-  return { sha, subject, trailers };
+  return { trailers };
 }
 
 /** Fetches the branches in one go. Offline it goes by the last fetch. The default branch is always known. */
@@ -43,7 +39,6 @@ export async function fetchWork(repo: Repo, branches: string[]): Promise<Branche
   }
 
   return {
-    has: (branch) => tips.has(branch),
     async conflict(a, b) {
       const pair = [a, b].flatMap((branch) => tips.get(branch) ?? []).sort();
       if (pair.length < 2) return undefined;
@@ -54,7 +49,8 @@ export async function fetchWork(repo: Repo, branches: string[]): Promise<Branche
     async commits(branch) {
       const tip = tips.get(branch);
       if (!tip || tip === base) return [];
-      const format = ["-z", "--format=%H%n%s%n%(trailers:only,unfold)", "--no-show-signature", "--encoding=UTF-8"];
+      // With its id, a commit that has no trailer still makes a record.
+      const format = ["-z", "--format=%H%n%(trailers:only,unfold)", "--no-show-signature", "--encoding=UTF-8"];
       return records(await git.run(["log", ...format, `--max-count=${MAX_COMMITS}`, tip, `^${base}`, "--"])).map(
         commitIn,
       );

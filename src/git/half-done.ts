@@ -4,21 +4,15 @@ import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { readBlobs } from "./blobs.ts";
+import type { Clone } from "./clone.ts";
 import { decodeExactly, type WorkingTree } from "./files.ts";
-import { type Git, gitFailure } from "./git.ts";
+import { gitFailure } from "./git.ts";
 import { awaitUnlocked } from "./git-locks.ts";
 import { stage, type TreeFile } from "./objects.ts";
 import { readState, writeState } from "./state-files.ts";
 import type { DirtyFile, Status } from "./status.ts";
 
 const NOTES = "edits.json";
-
-export interface Clone {
-  root: string;
-  gitDir: string;
-  git: Git;
-  tree: WorkingTree;
-}
 
 interface Note {
   path: string;

@@ -1,10 +1,10 @@
 // Origin's default branch as a checkout that can only be read. It is what a worker clones.
 import { AfkError } from "../core/diagnostics.ts";
+import { firstFew } from "../model/names.ts";
 import type { Checkout } from "./checkout-port.ts";
 import type { Git } from "./git.ts";
 import { historyOf } from "./history.ts";
 import type { Remote } from "./remote.ts";
-import { named } from "./status.ts";
 
 async function refuseWrite(): Promise<never> {
   throw new AfkError({
@@ -46,7 +46,7 @@ export async function noteOnDifference(
   const isAhead = changed.some(({ side }) => side === "not-pushed");
   const advice = [
     ...(isAhead ? [`A worker sees only what is pushed to ${branch}.`] : []),
-    ...(hidden.length > 0 ? [`git ignores ${named(hidden)}, so no push takes it along.`] : []),
+    ...(hidden.length > 0 ? [`git ignores ${firstFew(hidden)}, so no push takes it along.`] : []),
   ];
-  return `The tracker is read from origin/${branch}, and your checkout differs in ${named(paths)}. ${advice.join(" ") || "It is only behind."}`;
+  return `The tracker is read from origin/${branch}, and your checkout differs in ${firstFew(paths)}. ${advice.join(" ") || "It is only behind."}`;
 }

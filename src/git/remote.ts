@@ -16,7 +16,7 @@ import type { Git, GitResult } from "./git.ts";
 
 export const LEDGER_BRANCH = "afk-runs";
 
-/** The first question fetches the default branch and the ledger, unless offline. */
+/** The default branch and the ledger are fetched when either is first asked about, unless offline. */
 export interface Remote {
   defaultBranch(): Promise<string>;
   defaultTip(): Promise<string>;

@@ -60,8 +60,8 @@ async function locate(cwd: string): Promise<Pick<Repo, "root" | "gitDir" | "comm
 export async function openRepo(cwd: string, { offline } = { offline: false }): Promise<Repo> {
   const place = await locate(cwd);
   const { root, gitDir, commonDir } = place;
-  const sealed = gitIn(root, NO_NETWORK);
-  const git = offline ? sealed : gitIn(root);
+  const offlineGit = gitIn(root, NO_NETWORK);
+  const git = offline ? offlineGit : gitIn(root);
   const origin = once(() => readOrigin(git));
   const remote = remoteOf(git, commonDir, origin, offline);
   const opened = openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote);
@@ -74,7 +74,7 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     git,
     origin,
     pushTarget: once(async () => pushTarget(git, await origin())),
-    asFetched: { git: sealed, remote: remoteOf(sealed, commonDir, origin, true) },
+    asFetched: { git: offlineGit, remote: remoteOf(offlineGit, commonDir, origin, true) },
     onOrigin(folders) {
       const key = folders.join("\0");
       const view = views.get(key) ?? originCheckout(git, remote, folders);

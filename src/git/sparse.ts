@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readBlobs } from "./blobs.ts";
+import type { Clone } from "./clone.ts";
 import { decodeLeniently } from "./files.ts";
 import { literal, records } from "./git.ts";
-import type { Clone } from "./half-done.ts";
 import type { Remote } from "./remote.ts";
 
 const SETTINGS = ["afk.yaml", "docs/agents", ".claude/settings.json", ".claude/hooks", ".claude/afk"];

@@ -46,9 +46,3 @@ export async function readStatus(git: Git): Promise<Status> {
   const [branch] = after("# branch.head ");
   return { branch: branch === "(detached)" ? undefined : branch, dirty: all.flatMap(dirtyFile), ignored: after("! ") };
 }
-
-const NAMED = 5;
-
-/** The first few paths, for a message. */
-export const named = (paths: string[]): string =>
-  paths.slice(0, NAMED).join(", ") + (paths.length > NAMED ? ` and ${paths.length - NAMED} more` : "");

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
+import type { Clone } from "./clone.ts";
 import { type Git, literal, records } from "./git.ts";
-import type { Clone } from "./half-done.ts";
 import { SUBMODULE } from "./objects.ts";
 import { isSparse } from "./sparse.ts";
 

@@ -1,5 +1,6 @@
 import { Octokit } from "@octokit/rest";
 import { AfkError } from "../core/diagnostics.ts";
+import { parseJson } from "../core/json.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
 import { conditional, replyFrom } from "./cache.ts";
@@ -38,13 +39,8 @@ const strict =
     return replyFrom(url, text, response);
   };
 
-function isJson(response: Response, text: string): boolean {
-  try {
-    return JSON.parse(text) instanceof Object && /json/.test(response.headers.get("content-type") ?? "");
-  } catch {
-    return false;
-  }
-}
+const isJson = ({ headers }: Response, text: string): boolean =>
+  /json/.test(headers.get("content-type") ?? "") && parseJson(text) instanceof Object;
 
 interface OctokitError extends Error {
   response?: { status: number; headers: Failure["headers"] };

@@ -14,7 +14,7 @@ interface Check extends FailedCheck {
 
 const WORST_FIRST = ["failed", "pending", "passed"] as const;
 const LONGEST_SUMMARY = 8000;
-/** A matrix of fifty jobs fails in one or two ways. */
+/** Many jobs that fail together mostly have one cause, so a few logs are enough. */
 const MOST_LOGS = 5;
 
 /** A check run's conclusion or a commit status's state. A run that has not ended has none. */

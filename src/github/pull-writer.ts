@@ -7,10 +7,12 @@ import type { GitHubApi } from "./api.ts";
 import { readComments } from "./comments.ts";
 import { RequestFailed, tolerate } from "./errors.ts";
 import { gitHubPulls, toPull } from "./pulls.ts";
-import { asText, LONGEST_BODY, understand } from "./replies.ts";
+import { asText, understand } from "./replies.ts";
 import { postOnce } from "./retry.ts";
 
 const LONGEST_TITLE = 256;
+/** GitHub takes 65,536 characters in a body or comment. This leaves room for a marker. */
+const LONGEST_BODY = 65_000;
 const NO_DRAFTS = /draft.{0,40}not (?:supported|available)/i;
 
 const fitTitle = (title: string): string => [...oneLine(title)].slice(0, LONGEST_TITLE).join("");

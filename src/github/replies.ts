@@ -4,9 +4,6 @@ import { type Access, oddReply } from "./errors.ts";
 
 export const FULL_PAGES = { per_page: 100 };
 
-/** GitHub takes 65,536 characters in a body or comment. This leaves room for a marker. */
-export const LONGEST_BODY = 65_000;
-
 function expected<T>(value: T, isRight: boolean, kind: string): T {
   if (isRight) return value;
   throw new TypeError(`Expected ${kind}, and got ${JSON.stringify(value) ?? "nothing"}.`);

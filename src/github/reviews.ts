@@ -41,7 +41,7 @@ async function readRemarks({ client, repo }: GitHubApi, number: number, hasLines
 }
 
 export async function readReviews(api: GitHubApi, number: number): Promise<Review[]> {
-  // Its counts spare a PR that nobody has commented on two listings.
+  // The PR says how many comments it has, so that an empty list need not be asked for.
   const { data: pull } = await api.client.rest.pulls.get({ ...api.repo, pull_number: number });
   const [remarks, thread] = await Promise.all([
     understand(api, `the reviews of #${number}`, () => readRemarks(api, number, pull.review_comments !== 0)),

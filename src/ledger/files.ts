@@ -11,7 +11,7 @@ import { asReport, blockIn } from "./values.ts";
 
 /** How much is read at each end of a file. Every field stands before or after the report. */
 const KEPT_BYTES = 1024 * 1024;
-/** The end of a file is entered in mid-line, and this keeps that piece from being taken for a field. */
+/** Stands between a file's start and its end. The end begins in mid-line, and so indented it is not taken for a field. */
 const SEAM = `\n${" ".repeat(16)}`;
 
 export interface LedgerFile {

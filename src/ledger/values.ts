@@ -1,4 +1,5 @@
 // The kinds of value that a field holds, each with its reader and its writer. No text that is written can start a line.
+import { parseJson } from "../core/json.ts";
 import { cutToBytes, oneLine } from "../core/text.ts";
 import { REPORT_BYTES } from "../model/entry.ts";
 import { type Field, indentOf, opensBlock } from "./fields.ts";
@@ -11,13 +12,7 @@ export const asJson = (value: unknown): string =>
   );
 
 /** Undefined where the field is missing or is no JSON. */
-export function jsonIn(field: Field | undefined): unknown {
-  try {
-    return field && JSON.parse(field.value);
-  } catch {
-    return undefined;
-  }
-}
+export const jsonIn = (field: Field | undefined): unknown => field && parseJson(field.value);
 
 export const stringsIn = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];

@@ -58,3 +58,7 @@ export function unknownPrd(name: string, candidates: Named[]): Diagnostic {
     command: "afk queue --all",
   };
 }
+
+/** For a message, as in `a, b, c and 4 more`. */
+export const firstFew = (names: string[], shown = 5): string =>
+  names.slice(0, shown).join(", ") + (names.length > shown ? ` and ${names.length - shown} more` : "");

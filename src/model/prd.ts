@@ -77,7 +77,7 @@ export interface Prd {
   /** In order of id. See `isOwnSlice` for a PRD that has none of its own. */
   slices: Slice[];
   blockers: PrdBlocker[];
-  /** What the tracker itself doubts, whichever worker takes it. */
+  /** What the tracker itself warns of, whichever worker takes it. */
   warnings: Warning[];
   /** What the tracker itself finds wrong: unreadable, duplicate-id, no-parent, not-pushed, behind. */
   problems: Reason[];

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileJournal, type Journal } from "../apply/journal.ts";
 import type { Effects } from "../apply/steps.ts";
@@ -7,8 +6,7 @@ import { once } from "../core/once.ts";
 import { confirm } from "../core/terminal.ts";
 import { type Clock, systemClock } from "../core/time.ts";
 import type { LocalRequest, RunnerName } from "../generated/schemas.ts";
-import { LABELS_DOC } from "../git/agent-docs.ts";
-import { doubts } from "../git/checks.ts";
+import { notesOnCheckout } from "../git/checks.ts";
 import { acquireLock } from "../git/lock.ts";
 import { openRepo, type Repo } from "../git/repo.ts";
 import { stateFolder } from "../git/state-files.ts";
@@ -23,6 +21,7 @@ import { type Config, loadConfig } from "../settings/config.ts";
 import type { Settings } from "../settings/defaults.ts";
 import { settingsInForce } from "../settings/in-force.ts";
 import { ROOT } from "../trackers/markdown/layout.ts";
+import { openTracker } from "../trackers/open.ts";
 import type { Tracker } from "../trackers/tracker.ts";
 import { terminal } from "../views/terminal.ts";
 import type { Sources } from "./observe.ts";
@@ -85,25 +84,19 @@ function connect(basis: Basis): Session {
     const [{ connectGitHub }, origin] = await Promise.all([import("../github/api.ts"), repo.origin()]);
     return connectGitHub(origin, { clock, terminal, cacheFolder: join(stateFolder(repo.gitDir), "github") });
   });
-  async function mayCommit(): Promise<boolean> {
-    if (settings.claims !== "tracker" || !existsSync(join(repo.root, LABELS_DOC))) return false;
-    const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch()]);
-    return branch === defaultBranch;
-  }
   const tracker = once(async () => {
     refuseIfAny(config.trackerProblems);
-    if (config.tracker === "markdown") {
-      const files = claims === "ledger" ? repo.onOrigin([ROOT]) : repo.ready().then(() => repo.checkout);
-      const [{ markdownTracker }, checkout] = await Promise.all([import("../trackers/markdown/index.ts"), files]);
-      return markdownTracker(checkout, config.labels);
-    }
-    if (offline)
-      throw new AfkError({
-        summary: "The tracker is on GitHub, so it cannot be read offline",
-        fix: "Leave out --offline.",
-      });
-    const [{ gitHubTracker }, api] = await Promise.all([import("../trackers/github/index.ts"), gitHub(), repo.ready()]);
-    return gitHubTracker(api, repo.checkout, config.labels, terminal, { own: worker.own, mayCommit });
+    const context = {
+      repo,
+      labels: config.labels,
+      claims: settings.claims,
+      own: worker.own,
+      offline,
+      terminal,
+      gitHub,
+    };
+    // A tracker that is not known is one of those problems.
+    return openTracker(config.tracker ?? "markdown", context);
   });
   const pulls = once(async () => {
     const opened = (await import("../github/pulls.ts")).gitHubPulls(await gitHub());
@@ -129,7 +122,7 @@ function connect(basis: Basis): Session {
     isCurrent: async () => claims !== "commits" || (await repo.behind()) === 0,
     preparations: once(async () => (await tracker()).preparations()),
     async noteOnCheckout() {
-      if (claims === "commits") return doubts(repo);
+      if (claims === "commits") return notesOnCheckout(repo);
       return claims === "ledger" && config.tracker ? [(await repo.noteOnDifference(ROOT)) ?? []].flat() : [];
     },
     async effects() {

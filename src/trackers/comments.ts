@@ -16,8 +16,6 @@ export function markIn(comments: string): Prd["mark"] {
   return slot && trigger ? { slot, trigger } : undefined;
 }
 
-export const threadOf = (comments: { body: string }[]): string => comments.map(({ body }) => body).join("\n\n");
-
 /** Whether all of this comment is afk's. */
 export const isOwnComment = (body: string): boolean => withoutOwnComments(body).trim() === "";
 

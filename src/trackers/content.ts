@@ -8,8 +8,6 @@ import { fields, key } from "./text/fields.ts";
 import { listOf } from "./text/lists.ts";
 import { marksHitl, typeNamedIn } from "./titles.ts";
 
-export { prdTitle, sliceHeading } from "./titles.ts";
-
 /** What a slice's body says. Its title may name a type too: see `sliceType`. */
 export type SliceText = Pick<Slice, "type" | "verifyAfter" | "stories"> & { blockers: BlockerRef[] };
 

@@ -1,10 +1,8 @@
 import { slug } from "../core/text.ts";
 import { canBeResult, type Pull } from "../model/pull.ts";
 
-export interface PrRule {
-  /** How a title names a PRD: by its id as a whole word (a number must look like an id), or as `#23` or `PRD 23` where ids are issue numbers. */
-  title: "word" | "reference";
-}
+/** A title names a folder's id as a whole word, and an issue's number as `#23` or `PRD 23`. */
+type IdKind = "folder" | "issue-number";
 
 /** Neither part of a word, nor of a version, date or time. */
 const NUMBER_START = String.raw`(?<![\p{L}\p{N}_]|\d[-./:,])`;
@@ -12,15 +10,15 @@ const NUMBER_END = String.raw`(?![\p{L}\p{N}_]|[-./:]\d|,\d{3}\b)`;
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
-function isOnBranch(branch: string, id: string, rule: PrRule): boolean {
+function isOnBranch(branch: string, id: string, kind: IdKind): boolean {
   const [, name] = branch.match(/^feature\/(.+)/i) ?? [];
   if (!name) return false;
-  const written = rule.title === "reference" ? name.replace(/^0+/, "") : name;
+  const written = kind === "issue-number" ? name.replace(/^0+/, "") : name;
   return `${slug(written)}-`.startsWith(`${slug(id)}-`);
 }
 
-function titlePattern(id: string, repo: string, rule: PrRule): string {
-  if (rule.title === "reference")
+function titlePattern(id: string, repo: string, kind: IdKind): string {
+  if (kind === "issue-number")
     return `${NUMBER_START}(?:(?:${literal(repo)})?#|PRD[ :-]{0,2}#?)0{0,5}${literal(id)}${NUMBER_END}`;
   if (/^\d+$/.test(id)) {
     // Nobody counts with a leading zero. Any other number needs a sign that it is an id.
@@ -35,12 +33,12 @@ function titlePattern(id: string, repo: string, rule: PrRule): string {
 const UPDATES_DEPENDENCY = /^(?:dependabot|renovate)\//;
 
 /** Whether the PR is the one that delivers this PRD. */
-export function isIntegrationPr({ id, issue }: { id: string; issue?: number }, pull: Pull, rule: PrRule): boolean {
+export function isIntegrationPr({ id, issue }: { id: string; issue?: number }, pull: Pull, kind: IdKind): boolean {
   if (!canBeResult(pull) || UPDATES_DEPENDENCY.test(pull.branch)) return false;
   if (issue !== undefined && pull.closes.includes(issue)) return true;
-  if (isOnBranch(pull.branch, id, rule)) return true;
+  if (isOnBranch(pull.branch, id, kind)) return true;
   // Every PRD meets every PR, and compiling the pattern is the slow part.
   if (!pull.title.toLowerCase().includes(id.toLowerCase())) return false;
   const repo = pull.url.split("/").slice(3, 5).join("/");
-  return new RegExp(titlePattern(id, repo, rule), "iu").test(pull.title);
+  return new RegExp(titlePattern(id, repo, kind), "iu").test(pull.title);
 }

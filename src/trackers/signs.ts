@@ -1,7 +1,8 @@
-// What a slice's own words betray: that it is built already, or that part of it needs a person.
+// Signs in a slice's text that it is built already, or that part of it needs a person.
 import type { Warning } from "../generated/schemas.ts";
+import { firstFew } from "../model/names.ts";
 import type { Slice } from "../model/prd.ts";
-import { withoutOwnComments } from "../model/prd.ts";
+import { isOwnComment } from "./comments.ts";
 import { type Doc, LIST_ITEM, type Line } from "./text/document.ts";
 import { isCommentsHeading, sectionHeadings } from "./text/sections.ts";
 import { marksHitl } from "./titles.ts";
@@ -50,7 +51,7 @@ function isAllTicked(doc: Doc): boolean {
 
 /** Whether every box is ticked, or the last comment that is not afk's says that it is built. */
 export function looksFinished(doc: Doc, comments: string[]): boolean {
-  const last = comments.findLast((comment) => withoutOwnComments(comment).trim() !== "");
+  const last = comments.findLast((comment) => !isOwnComment(comment));
   return isAllTicked(doc) || (last !== undefined && saysBuilt(last));
 }
 
@@ -78,7 +79,7 @@ export function finishedWarnings(slices: Slice[]): Warning[] {
 const SHOWN = 8;
 
 export const listedIds = (slices: Slice[]): string =>
-  slices
-    .slice(0, SHOWN)
-    .map(({ id }) => id)
-    .join(", ") + (slices.length > SHOWN ? ` and ${slices.length - SHOWN} more` : "");
+  firstFew(
+    slices.map(({ id }) => id),
+    SHOWN,
+  );

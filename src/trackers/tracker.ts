@@ -52,6 +52,8 @@ export interface Tracker extends TrackerReader {
   claimOf(prd: Prd): Promise<"scheduled" | "in-progress" | undefined>;
   /** Sets or undoes a claim with no comment and no commit. */
   draft(prd: Prd, state: "scheduled" | "unscheduled"): Promise<void>;
+  /** Shows that a local run has started or ended. Only a tracker that can do so with no commit has this. */
+  showRun?(prd: Prd, state: "in-progress" | "released"): Promise<void>;
   /** Idempotent. In markdown it is one commit, which takes in a draft. */
   commit(edits: TrackerEdit[], subject: string): Promise<void>;
 }

@@ -22,8 +22,7 @@ test("branches are fetched and compared, and the checkout stays as it is", async
   narrow.write({ "a.txt": "edited\n" });
 
   const names = [...Object.keys(branches), "empty", "unrelated", "gone", "bad:name*", "--upload-pack=x"];
-  const { has, conflict, commits } = await fetchWork(await narrow.open(), names);
-  expect(names.filter(has)).toEqual(names.slice(0, 5));
+  const { conflict, commits } = await fetchWork(await narrow.open(), names);
   const others = ["feature/2", "feature/3", "main", "unrelated", "gone"];
   expect(await Promise.all(others.map((other) => conflict("feature/1", other)))).toEqual([
     true,
@@ -34,8 +33,6 @@ test("branches are fetched and compared, and the checkout stays as it is", async
   ]);
   expect(await commits("feature/1")).toEqual([
     {
-      sha: origin.git("rev-parse", "feature/1"),
-      subject: "feat: work",
       trailers: [
         ["Afk-Slice", "01"],
         ["Afk-Slice", "02"],
@@ -46,6 +43,6 @@ test("branches are fetched and compared, and the checkout stays as it is", async
   expect(narrow.git("status", "--porcelain")).toBe(" M a.txt");
 
   origin.git("branch", "--delete", "--force", "feature/1");
-  expect((await fetchWork(await narrow.open(true), names)).has("feature/1")).toBe(true);
-  expect((await fetchWork(await narrow.open(), names)).has("feature/1")).toBe(false);
+  expect(await (await fetchWork(await narrow.open(true), names)).commits("feature/1")).toHaveLength(1);
+  expect(await (await fetchWork(await narrow.open(), names)).commits("feature/1")).toEqual([]);
 });

@@ -9,7 +9,7 @@ import {
   checkGitLocks,
   checkGitVersion,
   checkPushable,
-  doubts,
+  notesOnCheckout,
 } from "../../src/git/checks.ts";
 import { gitIn, redact } from "../../src/git/git.ts";
 import { acquireLock } from "../../src/git/lock.ts";
@@ -74,7 +74,7 @@ describe("origin", () => {
     expect([await repo.defaultBranch(), await repo.behind()]).toEqual(["master", 1]);
     expect([...(await repo.readOnOrigin(["missing", "new file.md"]))]).toEqual([["new file.md", "é"]]);
     expect(await refusal(checkBranch(repo))).toContain("git switch master");
-    expect(await doubts(repo)).toEqual([expect.stringContaining("topic")]);
+    expect(await notesOnCheckout(repo)).toEqual([expect.stringContaining("topic")]);
   });
 });
 

@@ -9,8 +9,8 @@ const pull = (fields) => ({
   branch: "x",
   ...fields,
 });
-const onGitHub = (fields) => isIntegrationPr({ id: "23", issue: 23 }, pull(fields), { title: "reference" });
-const inMarkdown = (id, fields) => isIntegrationPr({ id }, pull(fields), { title: "word" });
+const onGitHub = (fields) => isIntegrationPr({ id: "23", issue: 23 }, pull(fields), "issue-number");
+const inMarkdown = (id, fields) => isIntegrationPr({ id }, pull(fields), "folder");
 
 test.each([
   ["058", "OAuth device flow (#058)", true],
@@ -68,7 +68,7 @@ test.each([
 
 test("a markdown PRD is closed only through the issue that it mirrors", () => {
   expect(inMarkdown("23", { body: "Closes #23" })).toBe(false);
-  expect(isIntegrationPr({ id: "004", issue: 23 }, pull({ body: "Closes #23" }), { title: "word" })).toBe(true);
+  expect(isIntegrationPr({ id: "004", issue: 23 }, pull({ body: "Closes #23" }), "folder")).toBe(true);
 });
 
 test("a branch may hold the id as a slug", () => {

@@ -1,4 +1,4 @@
-import { type Issue, nameOf } from "./issues.ts";
+import { type Issue, nameOf } from "./issue.ts";
 import { namedParent, visibleText } from "./references.ts";
 import type { Source } from "./source.ts";
 import { isBelieved, type Tree } from "./tree.ts";

@@ -34,10 +34,11 @@ export function gitHubTracker(
 ): Tracker {
   const issues = issuesOf(api);
   const writer = issueWriter(issues, labels, api.clock);
-  const isOwnPr: Tracker["isIntegrationPr"] = (prd, pull) => isIntegrationPr(prd, pull, { title: "reference" });
+  const isOwnPr: Tracker["isIntegrationPr"] = ({ id }, pull) =>
+    isIntegrationPr({ id, issue: Number(id) }, pull, "issue-number");
   const keepsLedger = ({ assignment }: Entry) => assignment !== undefined || isOwn;
   const withRow = (text: string) => withLabelRow(text, "scheduled", labels.scheduled);
-  /** Of the latest read, which `withResults` goes on from. */
+  /** Renewed by each read. `withResults` looks for halts in the comments that the read has fetched already. */
   let threads = threadsOf(issues);
 
   /** A role with no row keeps its name, so the row can wait for a day on which a commit is welcome. */
@@ -94,6 +95,8 @@ export function gitHubTracker(
       const issue = await issues.get(Number(id));
       return rolesIn(issue?.labels ?? [], labels).find(isClaim);
     },
+
+    showRun: (prd, state) => writer.write({ prd, state }),
 
     draft: (prd, state) => writer.write({ prd, state }),
 

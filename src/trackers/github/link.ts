@@ -4,7 +4,7 @@ import { type BlockerRef, titleMatcher } from "../blockers.ts";
 import { indexBy } from "../index-by.ts";
 import { numberInTitle, sliceHeading } from "../titles.ts";
 import type { Family } from "./families.ts";
-import { type Address, type Issue, nameOf } from "./issues.ts";
+import { type Address, type Issue, nameOf } from "./issue.ts";
 import type { Source } from "./source.ts";
 import type { Tree } from "./tree.ts";
 

@@ -2,17 +2,18 @@ import { oneLine } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import { isClaim, type Prd, type PrdBlocker, unlistedPrd } from "../../model/prd.ts";
 import { prdBlockersOf, sliceBlockersOf } from "../blocked-by.ts";
-import { markIn, threadOf } from "../comments.ts";
+import { markIn } from "../comments.ts";
 import { mentionsIn, mentionWarnings } from "../mentions.ts";
 import { storiesOf } from "../stories.ts";
 import { parseDocument } from "../text/document.ts";
 import { prdTitle } from "../titles.ts";
 import { believed, readFamily } from "./families.ts";
-import type { Issue } from "./issues.ts";
+import type { Issue } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import { linker } from "./link.ts";
 import { promptText, type ReadSlice, readSlice, wordsOfPeople } from "./slice.ts";
 import type { Source } from "./source.ts";
+import { asOneText } from "./threads.ts";
 import { isBelieved, type Tree } from "./tree.ts";
 import { warningsOf } from "./warnings.ts";
 
@@ -41,7 +42,7 @@ export async function barePrd(source: Pick<Source, "labels" | "threads">, issue:
   const prd = { ...unlistedPrd(String(issue.number)), ...headOf(believed(source, issue, issue.repo)) };
   if (!issue.open) return { ...prd, state: "closed", hold: "closed" };
   const state = stateOf(source, issue);
-  const mark = state.role === "scheduled" ? markIn(threadOf(await source.threads.of(issue))) : undefined;
+  const mark = state.role === "scheduled" ? markIn(asOneText(await source.threads.of(issue))) : undefined;
   return { ...prd, ...state, mark };
 }
 
@@ -82,7 +83,7 @@ export async function readPrd(source: Source, tree: Tree, issue: Issue): Promise
     ...head,
     ...state,
     text: promptText(parent.body, wordsOfPeople(thread)),
-    mark: state.role === "scheduled" ? markIn(threadOf(thread)) : undefined,
+    mark: state.role === "scheduled" ? markIn(asOneText(thread)) : undefined,
     widerLayout: isOwnSlice ? "it is one issue with no slices" : undefined,
     stories: storiesOf(doc),
     slices: slices.map(({ slice }) => slice),

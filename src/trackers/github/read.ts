@@ -2,7 +2,7 @@ import { findByName } from "../../model/names.ts";
 import type { Prd } from "../../model/prd.ts";
 import { isOwnComment } from "../comments.ts";
 import { readEach } from "./each.ts";
-import type { Issue } from "./issues.ts";
+import type { Issue } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import { barePrd, readPrd } from "./prd.ts";
 import type { Source } from "./source.ts";

@@ -1,7 +1,8 @@
 // How an issue's body names its parent, and how a parent's body lists its slices.
 import { parseDocument, prose } from "../text/document.ts";
+import { HTML_COMMENT } from "../text/fields.ts";
 import { headingText, sectionHeadings, sections } from "../text/sections.ts";
-import type { Address, Issue } from "./issues.ts";
+import type { Address, Issue } from "./issue.ts";
 
 const REFERENCE = String.raw`(?:(?:https?://[^\s/]{1,100}/)?([\w.-]{1,100}/[\w.-]{1,100})(?:#|/issues/)|#)(\d{1,10})\b`;
 /** What may stand before a reference: markup, or the start of a link. */
@@ -31,7 +32,6 @@ const PARENT_HEADINGS = [
 const TASK = new RegExp(String.raw`^\s{0,40}(?:[-*+]|\d{1,4}[.)]) +\[[ x]\] +${WRAPPING}${REFERENCE}`, "i");
 const NOT_TASKS =
   /block|depend|prerequisite|related|see also|reference|out of scope|acceptance|parent|follow.?up|later/i;
-const HTML_COMMENT = /<!--.*?(?:-->|$)/gs;
 
 /** Without what GitHub does not show, such as a template's hints. */
 export const visibleText = (body: string): string => body.replace(HTML_COMMENT, "");

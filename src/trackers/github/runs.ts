@@ -78,13 +78,12 @@ export async function withResults(entries: Entry[], prds: Prd[], sources: Source
   const open = settled.length ? await pulls.open() : [];
 
   function success(run: Run, among: Pull[]): Partial<Entry> | undefined {
-    const prd = { id: run.id, issue: Number(run.id) };
     const bookedAgain = (pull: Pull) =>
       entries.some(({ id, slot = 0, listed }) => id === run.id && listed && slot > run.slot && slot <= pull.createdAt);
     // Anybody's title may mention the PRD, so a title alone counts only once a worker has taken the claim.
     const role = prds.find(({ id }) => id === run.id)?.role ?? "closed";
     const isTaken = role === "in-progress" || role === "closed";
-    const delivers = (pull: Pull) => isIntegrationPr(prd, isTaken ? pull : { ...pull, title: "" });
+    const delivers = (pull: Pull) => isIntegrationPr(run, isTaken ? pull : { ...pull, title: "" });
     const own = among.filter((pull) => pull.createdAt >= run.slot && delivers(pull) && !bookedAgain(pull));
     const pull = own.find(({ state }) => state !== "closed") ?? own[0];
     return pull && { outcome: "success", pr: pull.url };

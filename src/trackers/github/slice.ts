@@ -6,7 +6,7 @@ import { readVerifyAfter, sliceTextOf, sliceType } from "../content.ts";
 import { looksFinished, personWarnings } from "../signs.ts";
 import { parseDocument } from "../text/document.ts";
 import { marksHitl, sliceHeading } from "../titles.ts";
-import { type Issue, nameOf } from "./issues.ts";
+import { type Issue, nameOf } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import type { Linker } from "./link.ts";
 import type { Source } from "./source.ts";

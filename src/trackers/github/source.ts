@@ -1,6 +1,7 @@
 import type { Terminal } from "../../core/terminal.ts";
 import type { Labels } from "../../model/prd.ts";
-import { type Address, type Issue, type Issues, nameOf } from "./issues.ts";
+import { type Address, type Issue, nameOf } from "./issue.ts";
+import type { Issues } from "./issues.ts";
 import type { Threads } from "./threads.ts";
 
 /** What one read of the tracker works from. */

@@ -1,5 +1,6 @@
 import type { Comment } from "../../github/comments.ts";
-import type { Issue, Issues } from "./issues.ts";
+import type { Issue } from "./issue.ts";
+import type { Issues } from "./issues.ts";
 
 /** The comments of people with rights and of apps, oldest first. No thread is asked for twice. */
 export interface Threads {
@@ -23,3 +24,5 @@ export function threadsOf(issues: Issues): Threads {
     },
   };
 }
+
+export const asOneText = (thread: Comment[]): string => thread.map(({ body }) => body).join("\n\n");

@@ -2,7 +2,7 @@
 import { isClaim, type Role } from "../../model/prd.ts";
 import { indexBy } from "../index-by.ts";
 import { readEach } from "./each.ts";
-import type { Address, Issue } from "./issues.ts";
+import type { Address, Issue } from "./issue.ts";
 import { rolesIn } from "./labels.ts";
 import { listedTasks, namedParent } from "./references.ts";
 import type { Source } from "./source.ts";

@@ -2,7 +2,8 @@
 import { oneLine } from "../../core/text.ts";
 import type { Warning } from "../../generated/schemas.ts";
 import { finishedWarnings } from "../signs.ts";
-import type { Issue, Issues } from "./issues.ts";
+import type { Issue } from "./issue.ts";
+import type { Issues } from "./issues.ts";
 import type { ReadSlice } from "./slice.ts";
 
 const outsideAuthor = ({ number, author, url }: Issue): Warning => ({

@@ -3,10 +3,11 @@ import type { Clock } from "../../core/time.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
 import { postOnce } from "../../github/retry.ts";
 import { isOwnSlice, type Labels, type Role } from "../../model/prd.ts";
-import { alreadySaid, commentLines, threadOf } from "../comments.ts";
+import { alreadySaid, commentLines } from "../comments.ts";
 import type { TrackerEdit } from "../tracker.ts";
 import type { Issues } from "./issues.ts";
 import { type Relabelling, relabelling, rolesIn } from "./labels.ts";
+import { asOneText } from "./threads.ts";
 
 const targetOf = ({ prd, slice }: TrackerEdit): number => Number((slice ?? prd).id);
 
@@ -33,7 +34,7 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
   }
 
   async function isUnsaid(edit: TrackerEdit): Promise<boolean> {
-    return !!edit.comment && !alreadySaid(threadOf(await issues.comments(targetOf(edit))), edit.comment);
+    return !!edit.comment && !alreadySaid(asOneText(await issues.comments(targetOf(edit))), edit.comment);
   }
 
   const sayOnce = (edit: TrackerEdit): Promise<void> =>

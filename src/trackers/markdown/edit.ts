@@ -39,7 +39,7 @@ export function fileEditor(checkout: Pick<Checkout, "history">, labels: Labels, 
       const status = statusOf(parseDocument(text));
       if (!claimIn(status) && !(isAnswered && status?.isHold)) return status?.word ?? "";
     }
-    // No other role can be booked with no slices.
+    // The history has no earlier value. A PRD that is its own slice can only have been ready.
     return edits.some(({ prd }) => isOwnSlice(prd)) ? labels["ready-for-agent"] : labels.tracking;
   }
 

@@ -7,14 +7,14 @@ import { fileEditor } from "./edit.ts";
 import { readPrds } from "./read.ts";
 import { claimIn, statusReader } from "./status.ts";
 
-/** Whether there is a file that should get the edit. One that is its own slice is spared what would conflict with its PR. */
+/** Whether a file should get the edit. A PRD that is its own slice gets no claim, which would conflict with its PR. */
 function hasPlace({ prd, slice, state, quote }: TrackerEdit): boolean {
   if (slice !== undefined || !prd.ledgerOnly) return true;
   if (prd.parentless || state === "scheduled") return false;
   return state !== "released" || quote !== undefined || isClaim(prd.role);
 }
 
-/** The tracker under `.scratch/`. It always reads both conventions, and marks what only the wider one allows. */
+/** The tracker under `.scratch/`. It reads every layout, and marks those that only afk's own workers take. */
 export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
   const statusOf = statusReader(labels);
   const editor = fileEditor(checkout, labels, statusOf);
@@ -24,7 +24,7 @@ export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
   return {
     sharedClaims: false,
     read: (options) => readPrds(checkout, statusOf, options),
-    isIntegrationPr: (prd, pull) => isIntegrationPr(prd, pull, { title: "word" }),
+    isIntegrationPr: (prd, pull) => isIntegrationPr(prd, pull, "folder"),
     withClaims: (entries) => entries,
     withResults: async (entries) => entries,
     preparations: async () => [],

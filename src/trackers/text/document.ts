@@ -98,7 +98,7 @@ function headingLevel(text: string): number {
 /** Three dashes are far more often a rule than an underline. */
 const underlineLevel = (text: string): number => (/^={3,} *$/.test(text) ? 1 : /^-{4,} *$/.test(text) ? 2 : 0);
 
-/** Plain or bold. */
+/** Also where the letter is the first of a bold text. */
 const startsWithLetter = (text: string): boolean => {
   const lower = text.charCodeAt(text.length > 2 && text.startsWith("**") ? 2 : 0) | 32;
   return lower >= 97 && lower <= 122;

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { prdTitle, readVerifyAfter, sliceHeading, sliceTextOf } from "../../../src/trackers/content.ts";
-import { storiesOf } from "../../../src/trackers/stories.ts";
-import { parseDocument } from "../../../src/trackers/text/document.ts";
-import { ISSUES, PARENT, scratch } from "../../kit/scratch.mjs";
+import { readVerifyAfter, sliceTextOf } from "../../src/trackers/content.ts";
+import { storiesOf } from "../../src/trackers/stories.ts";
+import { parseDocument } from "../../src/trackers/text/document.ts";
+import { prdTitle, sliceHeading } from "../../src/trackers/titles.ts";
+import { ISSUES, PARENT, scratch } from "../kit/scratch.mjs";
 
 const readSliceText = (text) => sliceTextOf(parseDocument(text));
 const readStories = (text) => storiesOf(parseDocument(text));
