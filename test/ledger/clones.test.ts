@@ -93,7 +93,7 @@ test("of old nights, the live state keeps the runs that left something", async (
   const [live, all] = [await ledger.read(), await ledger.read("all")];
   expect([live.entries, live.past.map(({ id }) => id)]).toEqual([[], ["pr", "closed", "halt", "nothing", "built"]]);
   expect(live.past.at(-1).listed).toBe(true);
-  expect([all.past.length, owners(all)]).toMatchObject([1, { built: true, cancelled: true }]);
+  expect([all.past.length, owners(all)]).toMatchObject([1, { built: false, cancelled: false }]);
 });
 
 test.each(["blob:none", "tree:0"])("a clone with the filter %s fetches in bulk, and never offline", async (filter) => {
