@@ -2,6 +2,7 @@ import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { issuesClosedBy, type Pull, type Pulls } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
 import { readChecks, readFailedChecks } from "./checks.ts";
+import { recentThreads } from "./comment-pages.ts";
 import { tolerate } from "./errors.ts";
 import { closedByMerges } from "./merged.ts";
 import { authorOf, peopleOf } from "./people.ts";
@@ -52,8 +53,14 @@ export function gitHubPulls(api: GitHubApi): Pulls {
       return Promise.all(listed.map((raw) => toPull(api, raw)));
     });
 
+  let threadOf = recentThreads(api);
+
   return {
-    open: () => list({ state: "open" }),
+    open() {
+      // Each look at the world starts here, so a comment that was edited since the last is read again.
+      threadOf = recentThreads(api);
+      return list({ state: "open" });
+    },
     createdSince: (time) => list({ state: "all" }, time),
 
     get: (number) =>
@@ -70,7 +77,7 @@ export function gitHubPulls(api: GitHubApi): Pulls {
     closedByMerges: () => closedByMerges(api),
     checks: ({ sha }) => readChecks(api, sha),
     failedChecks: ({ sha }) => readFailedChecks(api, sha),
-    reviews: ({ number }) => readReviews(api, number),
+    reviews: ({ number }) => readReviews(api, number, threadOf),
 
     async mergeable({ number }) {
       const pauses = [...MERGEABLE_PAUSES];

@@ -1,6 +1,7 @@
 import { hasOwnMarker, type Review } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
-import { type Comment, readComments, toComment, withoutStrangers } from "./comments.ts";
+import type { ThreadReader } from "./comment-pages.ts";
+import { type Comment, toComment, withoutStrangers } from "./comments.ts";
 import { asText, FULL_PAGES, readPages, understand } from "./replies.ts";
 
 type Remark = Comment & Pick<Review, "path" | "line">;
@@ -40,12 +41,12 @@ async function readRemarks({ client, repo }: GitHubApi, number: number, hasLines
   return [...summaries, ...comments];
 }
 
-export async function readReviews(api: GitHubApi, number: number): Promise<Review[]> {
+export async function readReviews(api: GitHubApi, number: number, threadOf: ThreadReader): Promise<Review[]> {
   // The PR says how many comments it has, so that an empty list need not be asked for.
   const { data: pull } = await api.client.rest.pulls.get({ ...api.repo, pull_number: number });
   const [remarks, thread] = await Promise.all([
     understand(api, `the reviews of #${number}`, () => readRemarks(api, number, pull.review_comments !== 0)),
-    pull.comments === 0 ? [] : readComments(api, number),
+    threadOf(number, pull.comments),
   ]);
   const all: Remark[] = [...(await withoutStrangers(api, remarks)), ...thread];
   return all

@@ -42,7 +42,7 @@ export function issueJson(hub, issue) {
   };
 }
 
-/** The comments of all issues that were written or edited since the time in the request, in that order. */
+/** The comments of all issues that were written or edited since the time in the request, by that time. */
 export function commentsSince(hub, url) {
   const all = [...hub.issues.values()].flatMap(({ repo, number, comments }) =>
     (repo === hub.repo ? comments : []).map((comment, index) => ({
@@ -53,12 +53,9 @@ export function commentsSince(hub, url) {
     })),
   );
   const timeOf = ({ updated_at }) => Date.parse(updated_at);
-  const found = all.filter((one) => timeOf(one) > Date.parse(url.searchParams.get("since")));
-  return page(
-    url,
-    found.sort((a, b) => timeOf(a) - timeOf(b)),
-    (one) => one,
-  );
+  const found = all.filter((one) => timeOf(one) > Date.parse(url.searchParams.get("since") ?? "2000"));
+  found.sort((a, b) => timeOf(a) - timeOf(b));
+  return page(url, url.searchParams.get("direction") === "desc" ? found.reverse() : found, (one) => one);
 }
 
 export function page(url, items, toJson) {

@@ -74,7 +74,11 @@ localScenario("a local night, with six open PRs in the morning", { tracker: "git
     const [number, branch] = [500 + Number(id), w.entry(id).match(/^branch: (.*)/m)[1]];
     w.originGit("branch", branch, w.branch);
     w.elsewhere(branch, `Build ${id}`, ({ write }) => write({ [`src/${id}.txt`]: "Work\n" }));
-    w.github.pull(number, `PRD ${id}`, { branch, checks: ["success"] });
+    w.github.pull(number, `PRD ${id}`, {
+      branch,
+      checks: ["success"],
+      comments: [{ body: "Deployed", by: "preview[bot]" }],
+    });
     const closed = slicesOf(id).map((slice) => `#${slice}`);
     const result = { pr: `${REPO_URL}/pull/${number}`, "slices-closed": closed.join(" "), "run-ts": MORNING };
     w.worker.report(id, { claim: "done", outcome: "success", ...result }, NIGHT);
