@@ -1,5 +1,6 @@
 // Bundles afk into dist/. Each command is a chunk of its own, so that a run loads only what it uses.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
 import { generate } from "./generate.mjs";
 import { root } from "./schemas.mjs";
@@ -18,6 +19,23 @@ const lazyWidth = {
     ),
 };
 
+/**
+ * esbuild makes a chunk for each set of lazy imports that share code, and every chunk slows the start. Where all of
+ * them import the session, which nearly every command needs, its modules stay together in one chunk.
+ */
+const fewerChunks = {
+  name: "fewer-chunks",
+  setup(bundle) {
+    bundle.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import" ? { path: relative(root, join(resolveDir, path)), namespace: "lazy" } : undefined,
+    );
+    bundle.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import "./src/survey/session.ts"; export * from "./${path}";`,
+      resolveDir: root,
+    }));
+  },
+};
+
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
   ...common,
@@ -26,7 +44,9 @@ const { metafile } = await build({
   splitting: true,
   minify: true,
   metafile: true,
-  plugins: [lazyWidth],
+  plugins: [lazyWidth, fewerChunks],
+  // Its build for Node is CommonJS, which loads slower and cannot be trimmed.
+  alias: { yaml: `${root}node_modules/yaml/browser/index.js` },
   mainFields: ["module", "main"],
   loader: { ".md": "text", ".sh": "text" },
   // write-file-atomic hashes this into the names of its temporary files.

@@ -32,5 +32,5 @@ export function timetableOf({ places, obstacles, bookings, changes, windows, que
     const window = windows.find(({ opens, closes }) => elsewhere && at > opens - SPACING && at < closes);
     return window ? { prd, title, night: window.night, slot: iso(at), status: "elsewhere", verifyAfter: [] } : [];
   });
-  return [...fixed, ...others, ...placed].sort((a, b) => a.slot.localeCompare(b.slot));
+  return [...fixed, ...others, ...placed].sort((a, b) => Date.parse(a.slot) - Date.parse(b.slot));
 }

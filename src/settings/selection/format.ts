@@ -9,7 +9,8 @@ import { SETTINGS_FILE } from "../files.ts";
 import type { Format, Shape } from "../yaml/format.ts";
 
 export const MAX_PRDS = schema.properties.prds.maxItems;
-const MOST = MAX_PRDS.toLocaleString("en-US");
+/** Not a constant, since formatting a number loads locale data, which would slow every plan. */
+const most = () => MAX_PRDS.toLocaleString("en-US");
 const ITEM = '- { prd: "041", model: opus, note: "Keep the old URL." }';
 
 const examples = {
@@ -36,7 +37,7 @@ function explain({ keyword, instancePath, params }: ErrorObject): Diagnostic | u
   if (key !== "prds") return undefined;
   if (keyword === "maxItems") {
     const fix = "List only the next ones to run: twelve hours hold six.";
-    return { summary: `The file lists more than ${MOST} PRDs`, fix };
+    return { summary: `The file lists more than ${most()} PRDs`, fix };
   }
   if (item === undefined) {
     const fix = `Give each PRD a line that starts with a dash and a space, or write ${examples.prds}`;
@@ -54,7 +55,7 @@ export const SELECTION_FORMAT: Format = {
   examples,
   verbatim: ["note"],
   syntaxFix: 'Line up the dashes under prds:, put a space after each colon and dash, and quote a # as in "#23".',
-  overfull: (file) => ({ summary: `${file} holds too much to be a selection`, fix: `List at most ${MOST} PRDs.` }),
+  overfull: (file) => ({ summary: `${file} holds too much to be a selection`, fix: `List at most ${most()} PRDs.` }),
   keyless: (file, isEmpty) => ({
     summary: isEmpty ? `${file} is empty` : `${file} is not a selection`,
     detail: "It needs a night: line and a prds: list.",
