@@ -70,8 +70,8 @@ export interface Prd {
   hold?: string;
   /** From the latest `Scheduled for` comment, where the role is `scheduled`. */
   mark?: { slot: number; trigger: string };
-  /** Set where only the wider convention allows its layout, saying how: "the folder has no number". */
-  widerLayout?: string;
+  /** Set where only afk's own workers take its layout, saying why: "the folder has no number". */
+  ownWorkersOnly?: string;
   /** Undefined where it has no `## User Stories` section. */
   stories?: { number: number; hasCriterion: boolean }[];
   /** In order of id. See `isOwnSlice` for a PRD that has none of its own. */

@@ -1,6 +1,6 @@
 // What has become of the branches and PRs of earlier runs.
 import pLimit from "p-limit";
-import type { Branches } from "../git/conflicts.ts";
+import type { Branches } from "../git/branches.ts";
 import type { Entry } from "../model/entry.ts";
 import { findByName } from "../model/names.ts";
 import { sameId } from "../model/prd.ts";

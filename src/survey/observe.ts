@@ -2,7 +2,7 @@ import type { Journal } from "../apply/journal.ts";
 import { gather } from "../core/diagnostics.ts";
 import type { Clock } from "../core/time.ts";
 import type { RunnerName } from "../generated/schemas.ts";
-import type { Branches } from "../git/conflicts.ts";
+import type { Branches } from "../git/branches.ts";
 import type { LedgerReader } from "../ledger/ledger.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";

@@ -28,9 +28,9 @@ async function withFoundPulls(runs: Entry[], pulls: Pull[], session: Session): P
   const tracker = await session.tracker();
   return runs.map((run) => {
     if (!isSought(run)) return run;
-    const [from, prd] = [timeOfRun(run), { id: run.id, issue: tracker.sharedClaims ? Number(run.id) : undefined }];
+    const from = timeOfRun(run);
     const isIts = (pull: Pull) =>
-      pull.createdAt >= from && pull.createdAt < from + DAY && tracker.isIntegrationPr(prd, pull);
+      pull.createdAt >= from && pull.createdAt < from + DAY && tracker.isIntegrationPr(run, pull);
     const pull = pulls.findLast(isIts);
     return pull ? { ...run, phase: "ended", outcome: run.outcome ?? "success", pr: pull.url } : run;
   });

@@ -118,7 +118,7 @@ function connect(basis: Basis): Session {
     writes: changes !== undefined,
     // With no worker chosen yet, the queue can then say what the built-in one would take.
     own: worker.own || !config.hasRemoteEnv,
-    branches: async (names) => (await import("../git/conflicts.ts")).fetchWork(repo, names),
+    branches: async (names) => (await import("../git/branches.ts")).fetchWork(repo, names),
     isCurrent: async () => claims !== "commits" || (await repo.behind()) === 0,
     preparations: once(async () => (await tracker()).preparations()),
     async noteOnCheckout() {

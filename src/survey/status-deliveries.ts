@@ -1,6 +1,6 @@
 // What the runs have left on origin and GitHub, and whether their PRs merge.
 import pLimit from "p-limit";
-import type { Branches } from "../git/conflicts.ts";
+import type { Branches } from "../git/branches.ts";
 import type { Repo } from "../git/repo.ts";
 import { workerStarted } from "../model/entry.ts";
 import { canBeResult, type Pull, type Pulls } from "../model/pull.ts";

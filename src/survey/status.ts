@@ -46,8 +46,7 @@ async function readScope(session: Session, all: Entry[], asked: Asked, open: Pul
   const bypassesLedger = session.claims === "shared" && !session.worker.own;
   function hasOpenPull(run: Entry): boolean {
     if (run.assignment || pullNumber(run.pr) !== undefined) return workerStarted(run) && !!pullOfRun(run, open);
-    const prd = { id: run.id, issue: tracker?.sharedClaims ? Number(run.id) : undefined };
-    const isIts = (pull: Pull) => pull.createdAt >= timeOfRun(run) && tracker?.isIntegrationPr(prd, pull);
+    const isIts = (pull: Pull) => pull.createdAt >= timeOfRun(run) && tracker?.isIntegrationPr(run, pull);
     return (workerStarted(run) || bypassesLedger) && open.some(isIts);
   }
   // A tracker on GitHub takes a request for each PRD that has been closed.

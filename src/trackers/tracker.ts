@@ -30,8 +30,6 @@ export interface ReadOptions {
 }
 
 export interface TrackerReader {
-  /** Whether a claim is seen by everyone at once, and so cannot be left out by `claims: ledger`. */
-  readonly sharedClaims: boolean;
   /** The PRDs that are not archived, in order of id. */
   read(options: ReadOptions): Promise<Prd[]>;
   isIntegrationPr(prd: Pick<Prd, "id" | "issue">, pull: Pull): boolean;

@@ -85,9 +85,7 @@ export async function recordMiss(booking: Booking, { diagnostics }: NotStartable
 
 /** The ledger is what holds the PRD, so the run goes on where this fails, and `afk reconcile` puts the label right. */
 export async function showClaim({ ports, progress, log }: Context, state: "in-progress" | "released"): Promise<void> {
-  if (!ports.tracker.sharedClaims) return;
-  const { prd } = progress.work;
   await ports.tracker
-    .commit([{ prd, state }], `chore(afk): mark PRD ${prd.id} as ${state}`)
+    .showRun?.(progress.work.prd, state)
     .catch((error) => log.step(`its label could not be changed: ${stopOf(error).reason}`));
 }

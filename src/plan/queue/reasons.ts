@@ -34,10 +34,10 @@ function finishedReason({ role, state }: Prd): Reason {
   };
 }
 
-function layoutReason({ widerLayout }: Prd, worker: Worker): Reason | undefined {
-  if (!widerLayout || worker.own) return undefined;
+function layoutReason({ ownWorkersOnly }: Prd, worker: Worker): Reason | undefined {
+  if (!ownWorkersOnly || worker.own) return undefined;
   const fix = "Use a numbered folder with a PRD.md, or the built-in worker: afk setup --worker builtin";
-  return { code: "wrong-layout", message: `/afk-worker cannot take it: ${widerLayout}`, fix };
+  return { code: "wrong-layout", message: `/afk-worker cannot take it: ${ownWorkersOnly}`, fix };
 }
 
 function stateReason({ prd, halts }: Progress, worker: Worker): Reason | undefined {

@@ -48,7 +48,6 @@ export function gitHubTracker(
   }
 
   return {
-    sharedClaims: true,
     isIntegrationPr: isOwnPr,
     withClaims: (entries, prds, now) => withClaims(entries, prds, now, keepsLedger),
     withResults: (entries, prds, pulls) =>

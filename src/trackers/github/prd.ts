@@ -84,7 +84,7 @@ export async function readPrd(source: Source, tree: Tree, issue: Issue): Promise
     ...state,
     text: promptText(parent.body, wordsOfPeople(thread)),
     mark: state.role === "scheduled" ? markIn(asOneText(thread)) : undefined,
-    widerLayout: isOwnSlice ? "it is one issue with no slices" : undefined,
+    ownWorkersOnly: isOwnSlice ? "it is one issue with no slices" : undefined,
     stories: storiesOf(doc),
     slices: slices.map(({ slice }) => slice),
     warnings: [

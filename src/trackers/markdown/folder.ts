@@ -59,7 +59,7 @@ function ownSlice({ id, where, title }: Prd, doc: Doc, status: Status | undefine
   return [{ ...file, refs: [] }];
 }
 
-function widerLayoutOf({ name, parent, slicesIn }: FolderSource, hasSlices: boolean): string | undefined {
+function whyOwnWorkersOnly({ name, parent, slicesIn }: FolderSource, hasSlices: boolean): string | undefined {
   if (!folderNumber(name)) return "the folder has no number";
   if (parent?.toLowerCase() === "spec.md") return `its parent is ${parent}`;
   return hasSlices && slicesIn?.toLowerCase() !== "issues" ? "its slices are not in an issues folder" : undefined;
@@ -87,7 +87,7 @@ export function parseFolder(source: FolderSource, reading: Reading): Folder {
     state,
     hold: status?.isHold ? state : undefined,
     mark: role === "scheduled" ? markIn(prose(doc.lines)) : undefined,
-    widerLayout: widerLayoutOf(source, files.length > 0),
+    ownWorkersOnly: whyOwnWorkersOnly(source, files.length > 0),
     stories: storiesOf(doc),
     slices: [],
     blockers: [],

@@ -22,7 +22,6 @@ export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
   const claimOfText = (text = "") => claimIn(statusOf(parseDocument(text)));
 
   return {
-    sharedClaims: false,
     read: (options) => readPrds(checkout, statusOf, options),
     isIntegrationPr: (prd, pull) => isIntegrationPr(prd, pull, "folder"),
     withClaims: (entries) => entries,

@@ -15,16 +15,16 @@ test.each([
   ["no-ready-slices", (e) => Object.assign(e.prd("1").slices[0], { type: "hitl" })],
   ["open-pr", (e) => e.existing.openPrs.set("1", { number: 7, url: "u" })],
   ["claimed", (e) => e.book("1")],
-  ["wrong-layout", (e) => Object.assign(e.prd("1"), { widerLayout: "the folder has no number" })],
+  ["wrong-layout", (e) => Object.assign(e.prd("1"), { ownWorkersOnly: "the folder has no number" })],
 ])("a PRD is %s", (expected, change) => {
   const evening = new Evening("1");
   change(evening);
   expect(standing(evening)).toBe(expected);
 });
 
-test("the built-in worker takes the wider convention", () => {
+test("the built-in worker takes the layouts of afk's own workers", () => {
   const evening = new Evening("1");
-  Object.assign(evening.prd("1"), { role: "ready-for-agent", widerLayout: "the folder has no number" });
+  Object.assign(evening.prd("1"), { role: "ready-for-agent", ownWorkersOnly: "the folder has no number" });
   evening.prd("1").slices[0].type = "unmarked";
   expect([standing(evening), standing(evening, "builtin")]).toEqual([
     "wrong-layout,not-tracking,no-ready-slices",

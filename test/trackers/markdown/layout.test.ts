@@ -11,7 +11,7 @@ test("both conventions are read, in order of id", async () => {
   const prds = ["023-billing/PRD.md", "06-batch/spec.md", "billing/PRD.md", "2026-08-22-web/PRD.md", "2fa/PRD.md"];
   const rest = ["_done/001-a/PRD.md", "done/b/PRD.md", "archive/c/PRD.md", "_archived/d/PRD.md", "notes.md"];
   const read = await scratch(under(".scratch", [...prds, ...rest], TRACKING)).read();
-  expect(read.map(({ id, widerLayout }) => [id, widerLayout])).toEqual([
+  expect(read.map(({ id, ownWorkersOnly }) => [id, ownWorkersOnly])).toEqual([
     ["06", "its parent is spec.md"],
     ["023", undefined],
     ["2026-08-22-web", "the folder has no number"],

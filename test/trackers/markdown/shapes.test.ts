@@ -49,7 +49,7 @@ test("/afk-worker gets none of these", async () => {
   expect((await read("one file")).slices).toEqual([]);
   expect((await read("no parent")).problems).toMatchObject([{ code: "no-parent" }]);
   expect(canStart(await read("no status"), { own: false, startsFrom: ["tracking"] })).toBe(false);
-  expect((await read("no issues folder")).widerLayout).toBe("its slices are not in an issues folder");
+  expect((await read("no issues folder")).ownWorkersOnly).toBe("its slices are not in an issues folder");
 });
 
 test.each([

@@ -124,6 +124,6 @@ test("the PRD in the docs runs whole, with no warning", async () => {
   const files = [...page.matchAll(/^`(\.scratch\/\S+)`\n\n```markdown\n(.*?)^```$/gms)].map((match) => match.slice(1));
   const [prd] = await scratch(Object.fromEntries(files)).tracker.read({ own: false });
   const { order, warnings } = afkWorker.forecast(prd);
-  expect(prd).toMatchObject({ role: "tracking", widerLayout: undefined, problems: [], warnings: [] });
+  expect(prd).toMatchObject({ role: "tracking", ownWorkersOnly: undefined, problems: [], warnings: [] });
   expect([order.map(({ id }) => id), warnings]).toEqual([["01", "02"], []]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fetchWork } from "../../src/git/conflicts.ts";
+import { fetchWork } from "../../src/git/branches.ts";
 import { makeClones } from "../kit/clones.mjs";
 
 test("branches are fetched and compared, and the checkout stays as it is", async () => {
