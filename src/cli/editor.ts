@@ -7,7 +7,7 @@ import { printable } from "../core/text.ts";
 import { decodeLeniently } from "../git/files.ts";
 import type { Git } from "../git/git.ts";
 
-const RULE = "------------------------ Write your answer below this line ------------------------";
+const RULE = "------------------ Write your answer below this line ------------------";
 
 /** Opens the editor that git would, with the question first. Returns what was written beneath it. */
 export async function writeInEditor(git: Git, question: string, draft: string): Promise<string> {

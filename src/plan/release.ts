@@ -10,7 +10,8 @@ import { succeeded } from "./queue/halts.ts";
 
 function notesOn({ phase, trigger = "", reconciled }: Entry): string[] {
   if (reconciled) return [];
-  if (phase === "ended") return ["Its result stays in the ledger, and afk reconcile will no longer bring it home."];
+  if (phase === "ended")
+    return ["Its result stays in the ledger, and afk reconcile will no longer copy it to the tracker."];
   if (phase !== "working") return [];
   return rulesFor(trigger).name === "local"
     ? ["A run that is under way on this machine is stopped. Its finished slices stay on its branch."]

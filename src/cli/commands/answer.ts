@@ -41,7 +41,12 @@ function splitWords(prd: string, words: string[], halts: Halt[]): { halt: Halt; 
   return { halt: onlyHalt(prd, halts), typed: words.join(" ") };
 }
 
-async function answerTo(session: Session, { entry, slice, question, answer }: Halt, typed: string): Promise<string> {
+/** The slice that asks, unless the PRD is its own slice. */
+const askingSlice = ({ entry, slice }: Halt): Halt["slice"] => (slice?.id === entry.id ? undefined : slice);
+
+async function answerTo(session: Session, halt: Halt, typed: string): Promise<string> {
+  const { entry, question, answer } = halt;
+  const slice = askingSlice(halt);
   terminal.progress();
   const asked = `PRD ${entry.id}${slice ? `, slice ${slice.id} (${slice.title})` : ""} asks:\n\n${question}`;
   const text = (
@@ -62,9 +67,10 @@ async function answerTo(session: Session, { entry, slice, question, answer }: Ha
 }
 
 /** What was answered, so that an answer that went to the wrong question is seen at once. */
-function echoOf({ entry, slice, question }: Halt, text: string): string[] {
-  const asker = slice && slice.id !== entry.id ? `Slice ${slice.id}` : `PRD ${entry.id}`;
-  return [`${asker} asked: ${shortened(question, ECHOED)}`, `Your answer: ${shortened(text, ECHOED)}`];
+function echoOf(halt: Halt, text: string): string[] {
+  const slice = askingSlice(halt);
+  const asker = slice ? `Slice ${slice.id}` : `PRD ${halt.entry.id}`;
+  return [`${asker} asked: ${shortened(halt.question, ECHOED)}`, `Your answer: ${shortened(text, ECHOED)}`];
 }
 
 function whenItRuns({ settings }: Session, prd: string, { entries }: Existing): string {

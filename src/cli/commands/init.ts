@@ -52,7 +52,7 @@ function aroundBookings(header: Header, bookings: Booking[], asked: boolean): { 
 function resultNotes({ entries, claims }: Existing): string[] {
   const ids = new Set(
     entries
-      .filter(({ phase, reconciled }) => (phase === "ended" || phase === "handed-back") && !reconciled)
+      .filter(({ phase, reconciled }) => phase === "ended" && !reconciled)
       .filter(({ assignment }) => !(assignment && claims === "ledger"))
       .map(({ id }) => id),
   );

@@ -72,3 +72,24 @@ test("reconcile asks for a push only where it has committed", () =>
     expect(stdout).toContain("reconciled");
     expect(stdout).not.toContain("git push");
   }));
+
+test("a lone issue's question is answered without naming a slice", () =>
+  withLocalWorld(
+    { tracker: "github", steps: { "7-7": `answer '{"result":"blocked","summary":"Which?"}'` } },
+    async (w) => {
+      w.github.issue(7, "Gift notes", { labels: ["ready-for-agent"], body: "A buyer can add a note." });
+      await w.fails("run", "7", "-y");
+      expect((await w.fails("answer", "7")).stderr).toContain('afk answer 7 "…"');
+    },
+  ));
+
+test("init names the results that wait for reconcile", () =>
+  withWorld({ prds: 1 }, async (w) => {
+    await w.book(w.ids);
+    w.publish();
+    w.now = MORNING;
+    w.worker.halt(w.ids[0], { rca: "Which rate?" });
+    expect((await w.json("init")).notes.join()).toContain("not reconciled yet for 001");
+    await w.ok("reconcile", "-y");
+    expect((await w.json("init", "--force")).notes.join()).not.toContain("not reconciled");
+  }));
