@@ -5,7 +5,7 @@ night: 2027-01-14   # the evening; slots after midnight belong to it
 timezone: America/New_York
 window: { start: "20:00", end: "08:00" }
 
-# To choose a PRD, delete the # before its dash. The first in the list runs first.
+# To choose a PRD, delete the # before its dash. They run in this order.
 # Then run: afk plan
 prds:
   - "012"   # Gift cards at checkout
