@@ -40,13 +40,6 @@ function laterNotes(later: Booking[]): string[] {
   });
 }
 
-const unreconciledNotes = ({ entries }: Existing, rebooked: string[]): string[] =>
-  entries.flatMap(({ id, night, phase, reconciled }) =>
-    phase === "handed-back" && !reconciled && rebooked.includes(id)
-      ? `${id} ran in the night of ${night}, and booking it again drops that result from afk status. Run afk reconcile first.`
-      : [],
-  );
-
 /** `apply` changes no trigger that the ledger does not know, but a second worker for a booked PRD is worth a word. */
 const strayNotes = (booked: string[], { existing, target }: PlanContext): string[] =>
   booked.flatMap((prd) =>
@@ -64,12 +57,10 @@ const CUT_SHORT =
 export function notesOn({ bookings, held, later }: Scope, listed: string[], context: PlanContext): string[] {
   const { existing, now } = context;
   const wanted = listed.filter((prd) => !held.has(prd));
-  const unbooked = wanted.filter((prd) => !bookings.has(prd));
   return [
     ...[...held].flatMap(([prd, state]) => (listed.includes(prd) ? `${prd} gets no slot, as it is now ${state}.` : [])),
     ...[...bookings].flatMap(([prd, booking]) => bookingNote(booking, wanted.includes(prd), existing, now) ?? []),
     ...laterNotes(later),
-    ...unreconciledNotes(existing, unbooked),
     ...(existing.account.cutShort ? [CUT_SHORT] : []),
     ...strayNotes([...bookings.keys()], context),
   ];

@@ -13,6 +13,8 @@ import { searchPath } from "../sandbox/paths.ts";
 const CARRIED =
   /^(?:(?:user|author|committer|gpg|credential|http|url|ssh|protocol|safe|lfs|filter\.lfs)\.|core\.(?:sshcommand|askpass|gitproxy|excludesfile)$|remote\.origin\.(?:pushurl|proxy)$)/;
 
+const PUSH_URL = "remote.origin.pushurl";
+
 type Setting = [key: string, value: string];
 
 export interface CloneSettings {
@@ -34,10 +36,14 @@ export async function cloneSettings(repo: Repo, hooks: string): Promise<CloneSet
   const written = all.find(([key]) => key === "remote.origin.url")?.[1] ?? "";
   const url = /^https?:/i.test(written) ? redact(written) : written;
   const real = url === written ? undefined : await repo.git.run(["ls-remote", "--get-url", "origin"]);
+  // Of several push URLs, only origin's own is kept: a mirror that is down must not fail the run.
+  const target = await repo.pushTarget();
+  const isMirrored = target !== "origin";
 
   const settings: Setting[] = [
     ...(real ? [[`url.${real}.insteadOf`, url] satisfies Setting] : []),
-    ...all.filter(([key]) => CARRIED.test(key)),
+    ...all.filter(([key]) => CARRIED.test(key) && !(isMirrored && key === PUSH_URL)),
+    ...(isMirrored ? [[PUSH_URL, target] satisfies Setting] : []),
     ["core.hooksPath", hooks],
     ["core.fsmonitor", "false"],
     ["fetch.recurseSubmodules", "false"],

@@ -34,8 +34,8 @@ function configOf(policy: Policy, online: boolean, sockets: string[]): SandboxRu
         "~/.claude/debug",
       ],
     },
-    // It searches afk's own folder for files to protect, and that is not writable anyway.
-    mandatoryDenySearchDepth: 1,
+    // Before each command it would search afk's own folder for files to protect, and that is not writable anyway.
+    ripgrep: { command: "true" },
   };
 }
 

@@ -81,3 +81,11 @@ test.skipIf(!has("git-lfs"))("Git LFS files are fetched and pushed", async () =>
   s.mine.git("switch", BRANCH);
   expect(s.mine.read("new.bin")).toBe("another picture\n");
 });
+
+test("a mirror among origin's push URLs is left out, so that one which is down fails no run", async () => {
+  const s = stage();
+  const url = s.mine.git("config", "remote.origin.url").trim();
+  for (const each of [join(s.origin.root, "no-such-mirror"), url])
+    s.mine.git("config", "--add", "remote.origin.pushurl", each);
+  expect((await s.run()).complete).toBe(true);
+});
