@@ -1,6 +1,6 @@
 import { v4 as newKey } from "uuid";
 import { gather, refuseIfAny } from "../core/diagnostics.ts";
-import { machineZone } from "../core/zone.ts";
+import { machineZone } from "../core/machine-zone.ts";
 import type { Plan } from "../generated/schemas.ts";
 import type { Target } from "../model/job.ts";
 import { nextNight } from "../model/night.ts";

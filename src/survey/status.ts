@@ -1,6 +1,6 @@
+import { machineZone } from "../core/machine-zone.ts";
 import { count } from "../core/text.ts";
 import { iso } from "../core/time.ts";
-import { machineZone } from "../core/zone.ts";
 import type { StatusReport } from "../generated/schemas.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";

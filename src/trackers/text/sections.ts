@@ -20,7 +20,7 @@ export function bodyUnder({ lines }: Doc, index: number): Line[] {
 }
 
 /** A heading's name, without its numbering and a remark in brackets: `3. User stories (v2)`. */
-const nameOf = (line: Line): string => fold(headingText(line).split(/[(（]/, 1)[0] ?? "").replace(/^\d+/, "");
+const nameOf = (line: Line): string => fold(headingText(line).replace(/[(（].*/s, "")).replace(/^\d+/, "");
 
 /** Every section of that name, whatever its case and punctuation. */
 export function sections(doc: Doc, name: string): Section[] {
