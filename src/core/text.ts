@@ -24,7 +24,7 @@ export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1
 export const shellWord = (text: string): string =>
   /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
-export const sentence = (text: string): string => (/[.!?:]$/.test(text) ? text : `${text}.`);
+export const sentence = (text: string): string => (/[.!?:。！？：]$/.test(text) ? text : `${text}.`);
 
 /** Lower-case words without accents, joined by hyphens, as in a branch name. */
 export const slug = (text: string): string =>

@@ -4,6 +4,7 @@ import { shellWord } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { answerable, haltOn, onlyHalt, planAnswer } from "../../plan/answer.ts";
 import type { Existing } from "../../plan/existing.ts";
+import { gistOf } from "../../plan/morning/gist.ts";
 import { type Halt, isStanding } from "../../plan/queue/halts.ts";
 import { rulesFor } from "../../runners/registry.ts";
 import { prdNamed } from "../../survey/names.ts";
@@ -70,7 +71,7 @@ async function answerTo(session: Session, halt: Halt, typed: string): Promise<st
 function echoOf(halt: Halt, text: string): string[] {
   const slice = askingSlice(halt);
   const asker = slice ? `Slice ${slice.id}` : `PRD ${halt.entry.id}`;
-  return [`${asker} asked: ${shortened(halt.question, ECHOED)}`, `Your answer: ${shortened(text, ECHOED)}`];
+  return [`${asker} asked: ${shortened(gistOf(halt.question), ECHOED)}`, `Your answer: ${shortened(text, ECHOED)}`];
 }
 
 function whenItRuns({ settings }: Session, prd: string, { entries }: Existing): string {
@@ -90,7 +91,7 @@ function nextSteps(session: Session, halt: Halt, halts: Halt[], existing: Existi
   const others = halts.filter((other) => other !== halt && !other.answer && isStanding(other));
   return [
     ...others.flatMap(({ slice, question }) =>
-      slice ? `Slice ${slice.id} still asks: ${shortened(question, ECHOED)}` : [],
+      slice ? `Slice ${slice.id} still asks: ${shortened(gistOf(question), ECHOED)}` : [],
     ),
     ...(claims === "commits" ? ["Workers clone origin, so push: git push"] : []),
     whenItRuns(session, id, existing),

@@ -12,7 +12,7 @@ import { readTrackerDoc, type TrackerKind } from "../docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "../files.ts";
 import { NO_TRACKER, type Sources } from "./answers.ts";
 import type { Edit } from "./changes.ts";
-import { type Proposal, registriesOf } from "./proposals.ts";
+import type { Proposal } from "./proposals.ts";
 import { askCheck, askTracker } from "./questions.ts";
 
 export interface LocalAnswers {
@@ -91,12 +91,10 @@ export async function findLocalAnswers(
 }
 
 /** A comment for a new file, since a slice that needs a package would otherwise find this out at night. */
-function packagesHint({ install }: Record<string, Value>): string {
-  const hosts = typeof install === "string" && registriesOf(install);
-  return hosts
-    ? `# The agent has no network. To let it add packages:\n# sandbox: { hosts: [${hosts.join(", ")}] }\n`
+const packagesHint = ({ install }: Record<string, Value>): string =>
+  install && install !== "none"
+    ? "# The agent has no network. To let it add packages, name your registry's host:\n# sandbox: { hosts: [HOST] }\n"
     : "";
-}
 
 /** Refuses a result that afk could not read, so that nothing is written then. */
 export const settingsEdit =

@@ -81,17 +81,3 @@ export function propose(project: Project): Proposal {
   const chosen = found.find(({ check }) => check);
   return { check: chosen?.check, install: chosen?.install ?? found.find(({ install }) => install)?.install };
 }
-
-const NPM = ["registry.npmjs.org"];
-const REGISTRIES = new Map(
-  Object.entries({
-    ...{ npm: NPM, pnpm: NPM, bun: NPM },
-    yarn: ["registry.yarnpkg.com"],
-    cargo: ["index.crates.io", "static.crates.io"],
-    go: ["proxy.golang.org", "sum.golang.org"],
-    uv: ["pypi.org", "files.pythonhosted.org"],
-  }),
-);
-
-/** The hosts from which this install command's tool gets packages, where afk knows the tool. */
-export const registriesOf = (install: string): string[] | undefined => REGISTRIES.get(install.split(" ", 1)[0] ?? "");
