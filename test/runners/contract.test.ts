@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { AfkError } from "../../src/core/diagnostics.ts";
 import { HOUR } from "../../src/core/time.ts";
-import { isPlan } from "../../src/generated/validators.js";
+import { isPlan } from "../../src/generated/plan.js";
 import { openRepo } from "../../src/git/repo.ts";
 import { localRunner } from "../../src/runners/local/runner.ts";
 import { changeBooking } from "../../src/runners/local/store.ts";

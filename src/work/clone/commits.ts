@@ -18,7 +18,7 @@ export interface Message {
 }
 
 /** A Conventional Commits subject. The summary is quoted, so that none of its lines can pass for a trailer. */
-export function commitMessage({ type, title, summary = "", prd, slice }: Message): string {
+function commitMessage({ type, title, summary = "", prd, slice }: Message): string {
   const words = oneLine(title).replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
   const lines = defused(oneLine(summary)).match(/\S.{0,69}(?=\s|$)|\S+/gu) ?? [];
   const paragraphs = [
