@@ -22,10 +22,10 @@ const measure = (stubs) =>
       model.close();
     }
     assert.equal(w.armed().length, PRDS);
-    return { calls: w.service.calls.length, turns };
+    return { calls: w.service.calls.length, turns, requests: model.requests.length };
   });
 
 const [one, many] = [await measure(1), await measure()];
 const name = "`apply`, six routines, the real `claude`: turns of the model";
-const detail = `${many.calls} calls; ${one.turns} turns at one call a turn`;
+const detail = `${many.calls} calls in ${many.requests} model requests; at one call a turn, ${one.turns} turns and ${one.requests} requests`;
 console.log(JSON.stringify([{ name, limit: MOST_TURNS, value: many.turns, detail }]));
