@@ -21,6 +21,10 @@ export interface DestroyRequest {
 const OUT_OF_SIGHT =
   "The ledger has no booking and the list of routines was cut short, so afk cannot see one that another machine made. Look at https://claude.ai/code/routines";
 
+/** On GitHub, the comments on the issues name every routine, whatever the ledger has lost. */
+export const mayHideRoutines = ({ account, entries, claims }: Existing): boolean =>
+  account.cutShort && entries.length === 0 && claims !== "shared";
+
 /** A run that the service refused counts as fired, but its routine stays armed. */
 function hasStarted({ trigger }: Entry, existing: Existing): boolean {
   const seen = seenIn(existing, trigger);
@@ -106,6 +110,6 @@ export function planDestroy(existing: Existing, { prds, night, repoUrl, timezone
     if (keepsClaim && holds.length > 0) changes.push({ ...stopOf(prd, [], holds, existing), keepsClaim });
     if (!keepsClaim || stopped.length > 0) changes.push(stopOf(prd, stopped, keepsClaim ? [] : holds, existing));
   }
-  if (existing.account.cutShort && entries.length === 0 && existing.claims !== "shared") notes.push(OUT_OF_SIGHT);
+  if (mayHideRoutines(existing)) notes.push(OUT_OF_SIGHT);
   return { changes, notes: [...notes, ...stackNotes(changes, entries)], timezone };
 }

@@ -1,5 +1,5 @@
 import { count } from "../../core/text.ts";
-import { planDestroy } from "../../plan/destroy.ts";
+import { mayHideRoutines, planDestroy } from "../../plan/destroy.ts";
 import { readNightOption } from "../../settings/selection/values.ts";
 import { prdsNamed } from "../../survey/names.ts";
 import { openSession, type Session } from "../../survey/session.ts";
@@ -38,6 +38,9 @@ export async function run({ prds, night, diff, autoApprove, json }: DestroyOptio
     timezone,
     now: session.clock.now(),
   });
+  // A clone that never booked, with no claims in the tracker, has nothing at all to go by.
+  if (mayHideRoutines(existing) && session.claims === "ledger" && session.journal.made().length === 0)
+    failures.push({ summary: "A routine may still be armed", fix: "Run afk destroy on each machine that has booked." });
 
   const question = `Cancel ${count(changeset.changes.length, "booking")}?`;
   const outcomes = await carryOut(

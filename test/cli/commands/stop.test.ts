@@ -141,3 +141,21 @@ scenario("a worker that starts although its cancel released the entry is running
   w.worker.start(id);
   expect((await w.json("status")).runs).toMatchObject([{ state: "running" }]);
 });
+
+scenario(
+  "with the ledger deleted and the list cut short, only the clone that booked can be sure",
+  { prds: 1, tracker: "markdown", files: { "afk.yaml": "version: 1\nclaims: ledger\n" } },
+  async (w) => {
+    await w.book(w.ids);
+    for (let n = 0; n < 20; n++)
+      w.service.add({
+        ...workerBody({ id: n, slot: SLOTS[5], repoUrl: "https://github.com/acme/site" }),
+        enabled: false,
+      });
+    w.git("push", "origin", ":afk-runs");
+    const { code, stderr } = await w.run("destroy", "--auto-approve", { cwd: w.clone("laptop") });
+    expect([code, stderr, w.armed().length]).toEqual([1, expect.stringContaining("may still be armed"), 1]);
+    await w.ok("destroy", "--auto-approve");
+    expect(w.armed()).toEqual([]);
+  },
+);
