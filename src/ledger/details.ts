@@ -1,6 +1,7 @@
 // The fields that afk's own workers and the morning's commands add to an entry. One that cannot be read is left out.
 import { cutToBytes } from "../core/text.ts";
 import { iso, parseInstant } from "../core/time.ts";
+import { type Assurance, DOUBT_CODES, type Doubt } from "../model/doubt.ts";
 import {
   type Answer,
   type Assignment,
@@ -81,6 +82,26 @@ export function asExchanges(list: (Question & Partial<Answer>)[]): string | unde
   );
 }
 
+/** A doubt whose code this release does not know still keeps the PR from a tick, as `unmet`. */
+function doubtsIn(field: Field | undefined): Doubt[] | undefined {
+  const list = jsonIn(field);
+  if (!Array.isArray(list)) return undefined;
+  return list
+    .filter((item) => typeof item?.message === "string")
+    .map(({ code, message, unlock }) => ({
+      code: DOUBT_CODES.find((known) => known === code) ?? "unmet",
+      message: cut(message),
+      ...(unlock && { unlock: stringsIn(unlock) }),
+    }));
+}
+
+export const assuranceValues = ({ doubts, inspected, drafted, checkedOn }: Assurance): Values => ({
+  doubts: doubts && asJson(doubts),
+  inspected: inspected ? "yes" : undefined,
+  drafted: drafted ? "yes" : undefined,
+  "checked-on": checkedOn && asText(checkedOn),
+});
+
 export function detailsIn(fields: Field[]): Details {
   const field = (key: string) => fieldOf(fields, key);
   const cause = field("cause")?.value;
@@ -92,6 +113,10 @@ export function detailsIn(fields: Field[]): Details {
     answers: exchangesIn(field("answers")).filter((item): item is Answer => item.answer !== undefined),
     left: refsIn(field("slicesleft")),
     checked: textIn(field("checked")),
+    doubts: doubtsIn(field("doubts")),
+    inspected: isYes(field("inspected")),
+    drafted: isYes(field("drafted")),
+    checkedOn: textIn(field("checkedon")),
     tokens: numberIn(field("tokens")),
     dollars: numberIn(field("dollars")),
     missed: textIn(field("missed")),

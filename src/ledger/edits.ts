@@ -12,7 +12,7 @@ import {
   workerStarted,
 } from "../model/entry.ts";
 import { bookedText } from "./booking.ts";
-import { asExchanges, asFingerprints, assignmentValues } from "./details.ts";
+import { asExchanges, asFingerprints, assignmentValues, assuranceValues } from "./details.ts";
 import { type Field, fieldOf, readFields } from "./fields.ts";
 import { claimIn, earlierPath, ledgerPath, MANIFEST, outcomeIn, placeOf } from "./format.ts";
 import type { LedgerState } from "./ledger.ts";
@@ -90,6 +90,7 @@ export const finishEntry = (entry: Entry, result: RunResult): FileChange[] =>
     cause: result.cause,
     questions: asExchanges(result.questions),
     checked: result.checked && asText(result.checked),
+    ...assuranceValues(result),
     tokens: asNumber(result.tokens),
     dollars: asNumber(result.dollars),
     started: iso(result.startedAt),

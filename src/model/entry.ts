@@ -1,3 +1,5 @@
+import type { Assurance } from "./doubt.ts";
+
 /**
  * - `scheduled`: no worker has touched it.
  * - `working`: in progress, with no outcome.
@@ -9,7 +11,7 @@
 export type Phase = "scheduled" | "working" | "ended" | "released" | "handed-back" | "broken";
 
 /** Why a follow-up goes back to a branch. */
-export const TODOS = ["conflict", "red-ci", "review", "slices"] as const;
+export const TODOS = ["conflict", "red-ci", "review", "slices", "doubts"] as const;
 export type Todo = (typeof TODOS)[number];
 
 /** What one of afk's own workers was sent to do. An entry of `/afk-worker` has none. */
@@ -63,7 +65,7 @@ export interface Usage {
 }
 
 /** What a local run records at its end. */
-export interface RunResult extends Usage {
+export interface RunResult extends Usage, Assurance {
   outcome: "success" | "halt-3a" | "halt-3d";
   cause?: Cause;
   pr?: string;
@@ -80,7 +82,7 @@ export interface RunResult extends Usage {
 }
 
 /** What afk's own workers and the morning's commands add to an entry. */
-export interface Details extends Usage {
+export interface Details extends Usage, Assurance {
   assignment?: Assignment;
   fingerprints?: Fingerprints;
   cause?: Cause;

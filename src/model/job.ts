@@ -1,5 +1,6 @@
 import { AfkError } from "../core/diagnostics.ts";
 import type { LocalSettings } from "../generated/schemas.ts";
+import type { Doubt } from "./doubt.ts";
 import type { Answer, Todo } from "./entry.ts";
 import type { Prd } from "./prd.ts";
 import type { FailedCheck, Pull, Review } from "./pull.ts";
@@ -21,6 +22,8 @@ export interface Work {
   failedChecks: FailedCheck[];
   reviews: Review[];
   answers: Answer[];
+  /** The doubts of the open PR that no person has accepted. */
+  doubts?: Doubt[];
   note?: string;
 }
 

@@ -7,6 +7,7 @@ const TAGS: VerifyAfter[] = ["ci", "local-run", "staging"];
 const TODO: Record<Todo, string> = {
   conflict: "conflict",
   "red-ci": "red CI",
+  doubts: "doubts",
   review: "review",
   slices: "slices left",
 };

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { listenAt, readSecrets, SOCKET_SCRIPT, writeFiles } from "../work/sandbox/world.mjs";
+import { listenAt, readSecrets, SOCKET_SCRIPT, writeFiles } from "../run/sandbox/world.mjs";
 import { agentWorld, DIALECTS } from "./world.mjs";
 
 const escaped = (home) => readdirSync(home).filter((name) => name.startsWith("out"));

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { liveCall } from "../../src/work/agents/live-call.ts";
-import { writeFiles } from "../work/sandbox/world.mjs";
+import { liveCall } from "../../src/run/agents/live-call.ts";
+import { writeFiles } from "../run/sandbox/world.mjs";
 import { agentWorld, DIALECTS } from "./world.mjs";
 
 const never = new Promise(() => {});

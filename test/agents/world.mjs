@@ -1,8 +1,8 @@
 // A real agent in a sandbox's world, with a scripted model.
 import { onTestFinished, vi } from "vitest";
-import { agentFor } from "../../src/work/agents/registry.ts";
+import { agentFor } from "../../src/run/agents/registry.ts";
 import { startModel } from "../kit/model.mjs";
-import { sandboxWorld, writeFiles } from "../work/sandbox/world.mjs";
+import { sandboxWorld, writeFiles } from "../run/sandbox/world.mjs";
 
 /** How each agent's model runs a command, gives a verdict, and is refused. */
 export const DIALECTS = {

@@ -1,7 +1,7 @@
 // A booking as this machine holds it, and what follows from its fields.
 import { MINUTE } from "../../core/time.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
-import type { Pause } from "../../work/ports.ts";
+import type { Pause } from "../../run/ports.ts";
 import type { ProcessName } from "./locks.ts";
 
 /**

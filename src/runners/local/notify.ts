@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { v4 as uuid } from "uuid";
 import { oneLine } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
-import { runProgram } from "../../work/process/program.ts";
+import { runProgram } from "../../run/process/program.ts";
 
 const LIMIT_SECONDS = 30;
 

@@ -1,8 +1,8 @@
 // What a person approves with a local booking, in a few lines of the plan.
 import { oneLine } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
-import type { Account, Agent } from "../../work/agents/agent.ts";
-import { budgetOf } from "../../work/budget.ts";
+import type { Account, Agent } from "../../run/agents/agent.ts";
+import { budgetOf } from "../../run/budget.ts";
 import type { Outlook } from "../runner.ts";
 
 export interface Circumstances {

@@ -1,7 +1,7 @@
 // Removes what no run needs any more.
 import { existsSync } from "node:fs";
 import { DAY } from "../../core/time.ts";
-import { removeAll } from "../../work/remove.ts";
+import { removeAll } from "../../run/remove.ts";
 import { type Booking, isPending, slotOf } from "./booking.ts";
 import { namesIn, runFolder, stateFolder } from "./folders.ts";
 import { isAlive } from "./locks.ts";

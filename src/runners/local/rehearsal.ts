@@ -2,10 +2,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { takeSignals } from "../../core/signals.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
-import { requireCommandIn } from "../../work/agents/command.ts";
-import { liveCall } from "../../work/agents/live-call.ts";
-import { type Afterwards, rehearse } from "../../work/rehearse.ts";
-import { withEmptySandbox } from "../../work/sandbox/probe.ts";
+import { requireCommandIn } from "../../run/agents/command.ts";
+import { liveCall } from "../../run/agents/live-call.ts";
+import { type Afterwards, rehearse } from "../../run/rehearse.ts";
+import { withEmptySandbox } from "../../run/sandbox/probe.ts";
 import { cacheFolder, digest, repoKey, stateFolder, writeIn } from "./folders.ts";
 import { thisProcess } from "./locks.ts";
 import { prune } from "./prune.ts";

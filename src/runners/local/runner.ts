@@ -6,7 +6,7 @@ import type { Clock } from "../../core/time.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { PullWriter } from "../../model/pull.ts";
-import { logFile } from "../../work/log.ts";
+import { logFile } from "../../run/log.ts";
 import type { Runner } from "../runner.ts";
 import type { Booking } from "./booking.ts";
 import { runFolder } from "./folders.ts";

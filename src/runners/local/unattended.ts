@@ -4,7 +4,7 @@ import { AfkError } from "../../core/diagnostics.ts";
 import { MINUTE } from "../../core/time.ts";
 import { redact } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
-import { runProgram } from "../../work/process/program.ts";
+import { runProgram } from "../../run/process/program.ts";
 import { sourceOf } from "./source.ts";
 
 /** In a login over ssh the agent is usually a forwarded one, which goes with the login. */

@@ -5,7 +5,7 @@ import { delimiter } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AfkError } from "../../core/diagnostics.ts";
 import { iso } from "../../core/time.ts";
-import { searchPath } from "../../work/sandbox/paths.ts";
+import { searchPath } from "../../run/sandbox/paths.ts";
 import { repoKey, stateFolder, writeIn } from "./folders.ts";
 import { type Lock, lockNamed, pidOf } from "./locks.ts";
 

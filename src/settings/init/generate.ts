@@ -26,6 +26,7 @@ type Shown = Candidate & { todo?: Todo[]; after?: string[] };
 const TODO_WORDS: Record<Todo, string> = {
   conflict: "resolve a conflict",
   "red-ci": "mend CI",
+  doubts: "settle its doubts",
   review: "answer the review",
   slices: "build the slices that are left",
 };

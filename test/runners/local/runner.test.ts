@@ -5,13 +5,13 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DAY } from "../../../src/core/time.ts";
 import { openRepo } from "../../../src/git/repo.ts";
+import { logFile } from "../../../src/run/log.ts";
 import { runFolder, stateFolder } from "../../../src/runners/local/folders.ts";
 import { isAlive, lockNamed, thisProcess } from "../../../src/runners/local/locks.ts";
 import { notify } from "../../../src/runners/local/notify.ts";
 import { prune } from "../../../src/runners/local/prune.ts";
 import { localRunner } from "../../../src/runners/local/runner.ts";
 import { bookingFile, changeBooking, saveBooking, watchBookings } from "../../../src/runners/local/store.ts";
-import { logFile } from "../../../src/work/log.ts";
 import { SLOTS } from "../../kit/fixtures.mjs";
 import { at, booking, OTHER_REPO, request, SETTINGS, useHome } from "./bookings.mjs";
 

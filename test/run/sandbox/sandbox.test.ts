@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { requireSandbox } from "../../../src/work/sandbox/probe.ts";
+import { requireSandbox } from "../../../src/run/sandbox/probe.ts";
 import { hasSandbox } from "./available.mjs";
 import { listenAt, readSecrets, SOCKET_SCRIPT, sandboxWorld, writeFiles } from "./world.mjs";
 
@@ -67,7 +67,7 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
 
   test.runIf(onLinux)("has the machine's network only for install", async () => {
     const [{ sandbox }, port] = [await sandboxWorld(), await server()];
-    expect(await sandbox.run(get(port), { online: true })).toMatchObject({ ok: true, tail: "served" });
+    expect(await sandbox.run(get(port), { installs: "trusted" })).toMatchObject({ ok: true, tail: "served" });
     expect(await sandbox.run(get(port))).toMatchObject({ ok: false });
   });
 
@@ -81,7 +81,7 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
         http.get({ host: "127.0.0.1", port: p.port, path: "http://127.0.0.1:${port}/", headers }, (r) => console.log("%s", r.resume().statusCode))`);
     expect((await sandbox.run(viaProxy(listed))).tail).toBe("200");
     expect((await sandbox.run(viaProxy(other))).tail).toBe("403");
-    expect((await sandbox.run(get(other), { online: true })).tail).toBe("served");
+    expect((await sandbox.run(get(other), { installs: "trusted" })).tail).toBe("served");
     expect(process.listenerCount("SIGINT")).toBe(handlers);
   });
 
@@ -98,7 +98,7 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
     const theirs = await Promise.all([join(home, "agent"), join(tmp, "agent")].map(listenAt));
     const { tail } = await sandbox.run(`'${process.execPath}' sockets.js '${theirs.join("' '")}'`);
     expect(tail).toMatch(/^own-socket\nE[A-Z]+\nE[A-Z]+$/);
-    const installing = await sandbox.run(node(`net.connect("${theirs[0]}", process.exit)`), { online: true });
+    const installing = await sandbox.run(node(`net.connect("${theirs[0]}", process.exit)`), { installs: "trusted" });
     expect(installing.tail).toContain("EPERM");
   });
 

@@ -49,7 +49,7 @@ const paths = (all: string[]): string => listed(all.map((path) => code(shortened
 /** GitHub counts a fence's backticks only so far, so a longer run of them would end any fence. */
 const quoted = (output: string): string => fenced(defused(cutToBytes(output, ROOM.output)).replace(/(`{80})`+/g, "$1"));
 
-const STEPS = { conflict: "Conflict", "red-ci": "Red CI", review: "Review", slices: "Slice" };
+const STEPS = { conflict: "Conflict", "red-ci": "Red CI", review: "Review", slices: "Slice", doubts: "Findings" };
 
 function toldOf({ verdict, summary }: TaskResult): string {
   if (verdict === "blocked") return `needs an answer. ${summary}`;

@@ -2,11 +2,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { AfkError } from "../../../src/core/diagnostics.ts";
-import { agentFor } from "../../../src/work/agents/registry.ts";
+import { agentFor } from "../../../src/run/agents/registry.ts";
 import { stage } from "../stage.mjs";
 
 const disk = vi.hoisted(() => ({ free: 1e9 }));
-vi.mock("../../../src/work/agents/registry.ts");
+vi.mock("../../../src/run/agents/registry.ts");
 vi.mock("node:fs", async (original) => ({
   ...(await original()),
   statfsSync: () => ({ bavail: disk.free, bsize: 1, blocks: 1e9 }),

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { runProgram } from "../../../src/work/process/program.ts";
-import { endTree, markOf } from "../../../src/work/process/tree.ts";
+import { runProgram } from "../../../src/run/process/program.ts";
+import { endTree, markOf } from "../../../src/run/process/tree.ts";
 
 const tree = `test of ${process.pid}`;
 const run = (script, more) => runProgram({ argv: ["sh", "-c", script], cwd: "/", env: process.env, tree, ...more });
@@ -19,7 +19,7 @@ const STRAY = `'${process.execPath}' -e 'const c = child_process.spawn("sleep", 
 function afkRunning(script) {
   const folder = mkdtempSync(join(tmpdir(), "afk-program-"));
   const program = JSON.stringify({ argv: ["sh", "-c", script], cwd: "/", env: { PATH: process.env.PATH }, tree });
-  const contents = `import { runProgram } from "./src/work/process/program.ts";
+  const contents = `import { runProgram } from "./src/run/process/program.ts";
     await runProgram({ ...${program}, log: console.log }); console.log("%s", process.resourceUsage().maxRSS);`;
   const outfile = join(folder, "afk.mjs");
   buildSync({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, format: "esm", platform: "node" });

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { removeAll, removeWithin } from "../../src/work/remove.ts";
+import { removeAll, removeWithin } from "../../src/run/remove.ts";
 
 test("a removal goes through read-only folders, and through no link", () => {
   const top = mkdtempSync(join(tmpdir(), "afk-remove-"));

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { logFile, openLog } from "../../src/work/log.ts";
+import { logFile, openLog } from "../../src/run/log.ts";
 
 function opened() {
   const folder = mkdtempSync(join(tmpdir(), "afk-log-"));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reviewPrompt, slicePrompt } from "../../../src/work/prompts/prompts.ts";
+import { reviewPrompt, slicePrompt } from "../../../src/run/prompts/prompts.ts";
 
 function contextWith(text, work) {
   const slices = ["01", "02"].map((id) => ({ id, title: "A part", where: `${id}.md`, open: true, text }));

@@ -1,7 +1,7 @@
 // One run in a process of its own, for a test to kill.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runJob } from "../../src/work/run.ts";
+import { runJob } from "../../src/run/run.ts";
 import { connect } from "./connect.mjs";
 
 const connection = JSON.parse(process.argv[2]);

@@ -30,7 +30,7 @@ exit $code
 async function killable(s) {
   const program = join(s.home.root, "run.mjs");
   await build({
-    ...{ entryPoints: ["test/work/killable.mjs"], outfile: program, bundle: true, format: "esm", platform: "node" },
+    ...{ entryPoints: ["test/run/killable.mjs"], outfile: program, bundle: true, format: "esm", platform: "node" },
     // These runs have no sandbox.
     external: ["./runtime.ts"],
     ...{ loader: { ".md": "text" }, mainFields: ["module", "main"], define: { __filename: "import.meta.url" } },

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { issuesClosedBy } from "../../../src/model/pull.ts";
+import { bodyOf, commentOf, titleOf } from "../../../src/run/pull/body.ts";
 import { localWorker } from "../../../src/runners/local/worker.ts";
-import { bodyOf, commentOf, titleOf } from "../../../src/work/pull/body.ts";
 
 function told(count, words) {
   const slices = Array.from({ length: count * 2 }, (_, index) => ({

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { openSandbox } from "../../../src/work/sandbox/sandbox.ts";
+import { openSandbox } from "../../../src/run/sandbox/sandbox.ts";
 
 export const SECRETS = {
   ".ssh/id_ed25519": "hush-ssh",

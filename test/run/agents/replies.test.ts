@@ -1,8 +1,8 @@
 // What only a subscription makes the agents say. test/agents/ has the rest, from the real programs.
 import { DateTime } from "luxon";
 import { expect, test, vi } from "vitest";
-import { resetIn } from "../../../src/work/agents/codex/events.ts";
-import { agentFor } from "../../../src/work/agents/registry.ts";
+import { resetIn } from "../../../src/run/agents/codex/events.ts";
+import { agentFor } from "../../../src/run/agents/registry.ts";
 import { sandboxWorld } from "../sandbox/world.mjs";
 
 async function standIn(name, script) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agentFor } from "../../../src/work/agents/registry.ts";
+import { agentFor } from "../../../src/run/agents/registry.ts";
 import { hasSandbox } from "../sandbox/available.mjs";
 import { sandboxWorld } from "../sandbox/world.mjs";
 

@@ -10,8 +10,8 @@ import { confinedEnvironment, NO_RETRIES, proxyEnvironment } from "./environment
 import { type Places, type Policy, policyOf, type TempFolders } from "./policy.ts";
 
 export interface Command extends Watch {
-  /** Opens the network, for `install`. */
-  online?: boolean;
+  /** Set for `install`, and says whose code it installs. Only trusted code gets the open network. */
+  installs?: "trusted" | "untrusted";
   input?: string;
   env?: Record<string, string>;
 }
@@ -71,7 +71,8 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
   const always = { ...inherited, TMPDIR: temp, CI: "true" };
   const env = policy?.hosts.length === 0 ? { ...NO_RETRIES, ...always } : always;
 
-  async function run(command: string, { online = false, ...options }: Command = {}): Promise<Ended> {
+  async function run(command: string, { installs, ...options }: Command = {}): Promise<Ended> {
+    const online = installs === "trusted";
     const start = (line: string) =>
       runProgram({
         ...options,

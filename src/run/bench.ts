@@ -51,7 +51,7 @@ export async function openBench(clone: Clone, { settings, ports, log, signal }: 
   ): Promise<Failure | undefined> {
     signal?.throwIfAborted();
     say(`running ${of === "check" ? "the check" : of}: ${command}`);
-    const watch = { online, total: LONGEST_WAIT, signal, log: log.detail };
+    const watch = { installs: online ? ("trusted" as const) : undefined, total: LONGEST_WAIT, signal, log: log.detail };
     const { how, ok, code, tail } = await sandbox.run(command, watch);
     clone.reclaim();
     if (ok) return undefined;

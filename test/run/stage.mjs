@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { iso } from "../../src/core/time.ts";
 import { placeEntries } from "../../src/ledger/edits.ts";
-import { runJob } from "../../src/work/run.ts";
+import { runJob } from "../../src/run/run.ts";
 import { makeClones } from "../kit/clones.mjs";
 import { GitHub } from "../kit/github.mjs";
 import { connect } from "./connect.mjs";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isTest } from "../../../src/work/pull/evidence.ts";
+import { isTest } from "../../../src/run/pull/evidence.ts";
 import { stage } from "../stage.mjs";
 
 test.each([

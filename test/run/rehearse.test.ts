@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { rehearse } from "../../src/work/rehearse.ts";
+import { rehearse } from "../../src/run/rehearse.ts";
 import { refusal } from "../kit/clones.mjs";
 import { stage } from "./stage.mjs";
 

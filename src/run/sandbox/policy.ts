@@ -29,6 +29,8 @@ export interface Places {
   hidden: string[];
   /** The user's checkout, whose `.env` files and git settings are hidden. */
   checkout?: string;
+  /** Commands may read the clone and not write to it, as for an inspector. */
+  isReadOnly?: boolean;
 }
 
 export interface TempFolders {
@@ -58,7 +60,7 @@ export function policyOf(places: Places, { shown, temp }: TempFolders, { hosts, 
   const secrets = unlessAllowed(secretPaths(places));
   return {
     writable,
-    readOnly: [join(places.clone, ".git")],
+    readOnly: [places.isReadOnly ? places.clone : join(places.clone, ".git")],
     hidden: secrets,
     masked: secrets.filter((path) => /\/\.?(npm|yarn)rc$/.test(path)),
     sockets: () => unlessAllowed(machineSockets()),
