@@ -28,6 +28,7 @@ export const CI: Record<NonNullable<Run["pr"]>["ci"], string> = {
 export const TODO_WORDS: Record<Todo, string> = {
   conflict: "the conflict",
   "red-ci": "red CI",
+  doubts: "doubts",
   review: "the review",
   slices: "the slices that are left",
 };
