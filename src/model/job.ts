@@ -19,6 +19,8 @@ export interface Work {
   after?: { prd: string; branch: string };
   /** The open PR of an earlier run. */
   pull?: Pull;
+  /** The ids of the slices that a follow-up's branch holds, also where a person's squash has lost their trailers. */
+  onBranch?: string[];
   failedChecks: FailedCheck[];
   reviews: Review[];
   answers: Answer[];

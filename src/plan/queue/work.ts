@@ -3,7 +3,7 @@ import { once } from "../../core/once.ts";
 import { branchName } from "../../model/branch.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
-import type { Prd } from "../../model/prd.ts";
+import { idKey, type Prd } from "../../model/prd.ts";
 import type { Worker } from "../../model/worker.ts";
 import type { Existing } from "../existing.ts";
 import { mendsFor } from "./follow-up.ts";
@@ -93,7 +93,9 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     // A branch with no PR needs one more run even where every slice is on it, since that run opens the PR.
     const hasSlices = canRun(prd) || (!pull && halts.every(({ answer }) => answer));
     const todo = [...mends.todo, ...(hasSlices ? (["slices"] as const) : [])];
-    return { ...build, ...mends, kind: "follow-up", todo, branch, pull, after: runs[0] && stackedOn(runs[0]) };
+    const onBranch = prd.slices.map(({ id }) => id).filter((id) => line.slices.has(idKey(id)));
+    const after = runs[0] && stackedOn(runs[0]);
+    return { ...build, ...mends, kind: "follow-up", todo, branch, pull, onBranch, after };
   }
 
   return { progress, progressOf: progressFor, basesOf, workOf };
