@@ -52,15 +52,15 @@ async function rollBack(
     await releaseHold(context, prd, hold, { disarmed: true, dropRow: true }).catch(() => {});
   }
 
-  const parent = context.claims === "ledger" ? undefined : context.parentOf(prd);
+  const parent = context.parentOf(prd);
   if (!parent) return "undone";
   // The state goes back before the comment, so that a hook that refuses commits leaves the file as it was.
   await releaseClaim(context, prd, [trigger]);
   const tracker = await context.tracker();
-  const wasCommitRefused = pushed && !claimed && !lostRace && context.claims === "commits";
+  const wasCommitRefused = pushed && !claimed && !lostRace && context.claims.checkout;
   if (wasCommitRefused && !(await tracker.claimOf(parent))) return "commit-refused";
   // A claim that was taken over is in HEAD, so its release needs a commit even where there is nothing to say.
-  const state = context.claims === "commits" ? "unscheduled" : undefined;
+  const state = context.claims.checkout ? "unscheduled" : undefined;
   const comment = lostRace ? undefined : FAILED_COMMENT;
   if (comment) notes.push("Its claim is released.");
   await tracker.commit([{ prd: parent, state, comment }], `Release the claim on PRD ${prd}`);
@@ -72,7 +72,7 @@ export async function create(context: Context, change: Book, outcome: Outcome): 
   const { prd, title, night, slot, request, reuses, assignment, fingerprints } = change;
   const { journal } = context;
   const tracker = await context.tracker();
-  const parent = context.claims === "ledger" ? undefined : context.parentOf(prd);
+  const parent = context.parentOf(prd);
   if (!assignment?.onDemand) checkNotPast(context, prd, slot);
   const claim = parent && (await tracker.claimOf(parent));
   if (claim === "in-progress" || (claim && parent?.role !== "scheduled")) throw new LostRace(prd, "taken");

@@ -1,4 +1,6 @@
 // The one way in which afk changes a booking, a claim or a ledger entry on a person's command.
+
+import { claimsOf } from "../claims/index.ts";
 import type { Outcome } from "../generated/schemas.ts";
 import { clash } from "../model/slots.ts";
 import { type AnyChange, type Book, type Changeset, isBooking, type Revise } from "../plan/changeset.ts";
@@ -60,11 +62,12 @@ function skip(context: Context, { change, outcome }: Task): void {
 /** `report` gets the outcomes so far, before the first change and after each stage. */
 export async function execute(
   { changes, ...terms }: Changeset,
-  { prds, claims }: Pick<Existing, "prds" | "claims">,
+  existing: Pick<Existing, "prds" | "claims">,
   effects: Effects,
   report: (outcomes: Outcome[]) => void = () => {},
 ): Promise<Outcome[]> {
-  const parentOf = (prd: string) => prds.find(({ id }) => id === prd);
+  const claims = claimsOf(existing);
+  const parentOf = (prd: string) => (claims.inTracker ? existing.prds.find(({ id }) => id === prd) : undefined);
   const context: Context = { ...effects, ...terms, claims, parentOf, armed: armedTriggers(changes) };
   // A plan of whole nights has accounted for whatever these left behind.
   for (const { prd } of terms.nights ? effects.journal.intents() : [])

@@ -1,4 +1,6 @@
 // What a changeset would do to the ledger's and the tracker's files, for `--diff`.
+
+import { claimsOf } from "../claims/index.ts";
 import type { FileChange } from "../git/checkout-port.ts";
 import { placeEntries, releaseEntry } from "../ledger/edits.ts";
 import { ledgerPath, MANIFEST, parseLedger } from "../ledger/format.ts";
@@ -62,11 +64,11 @@ function ledgerChanges(changes: AnyChange[], existing: Existing, stamp: string):
   return [...net.values()];
 }
 
-function trackerEdits(change: AnyChange, { prds, claims }: Existing, today: string): TrackerEdit[] {
+function trackerEdits(change: AnyChange, existing: Existing, today: string): TrackerEdit[] {
   if (change.action === "reconcile") return change.replay.edits;
   if (change.action === "answer") return change.edits;
-  const prd = prds.find(({ id }) => id === change.prd);
-  if (!prd || claims === "ledger" || (change.action === "repair" && isRestart(change))) return [];
+  const prd = existing.prds.find(({ id }) => id === change.prd);
+  if (!prd || !claimsOf(existing).inTracker || (change.action === "repair" && isRestart(change))) return [];
   if (isBooking(change))
     return [{ prd, state: "scheduled", comment: scheduledComment(change.slot, triggerOf(change)) }];
   if (change.action === "release") return isClaim(prd.role) ? [releaseEdit(prd, today)] : [];

@@ -44,8 +44,7 @@ async function bringHome(context: Context, replay: Replay, mayStamp: boolean): P
   if (!stillOpen(await ledger.refresh(), entry)) return;
   if (state === "missed") {
     // A worker that starts late takes the shared claim or the entry, so both are looked at again before they go.
-    if (claimed && context.claims === "shared" && (await tracker.claimOf(claimed)) === "in-progress")
-      throw new LostRace(entry.id, "started");
+    if (claimed && (await context.claims.isTaken?.(tracker, claimed.id))) throw new LostRace(entry.id, "started");
     terminal.progress(`${entry.id}: releasing its ledger entry`);
     await ledger.update((now) => ({ subject: `Release ${run}`, files: settleEntry(now, replay) }));
   }

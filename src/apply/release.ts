@@ -9,7 +9,7 @@ import { succeeded } from "../plan/queue/halts.ts";
 import { triggerName } from "../runners/registry.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
-import { claimant, keepLaterClaim, keepOff, stillArmedNote, today } from "./undo.ts";
+import { keepLaterClaim, keepOff, stillArmedNote, today } from "./undo.ts";
 
 export function releaseEdit(prd: Prd, date: string): TrackerEdit {
   return { prd, state: "released", comment: `Claim released on ${date} with afk release.` };
@@ -58,7 +58,7 @@ export async function release(context: Context, change: Release, { notes }: Outc
     }));
   }
 
-  const parent = claimant(context, prd);
+  const parent = context.claims.claimant(prd, context.parentOf(prd));
   const tracker = await context.tracker();
   if (parent && (await tracker.claimOf(parent))) {
     await tracker.commit([releaseEdit(parent, today(context))], `Release the claim on PRD ${prd}`);

@@ -81,12 +81,7 @@ async function cancelBooking(context: Context, change: Revise, outcome: Outcome,
   await undoing(context, change.prd, outcome.notes, async () => {
     for (const trigger of triggers)
       await cancelHold(context, change.prd, { night: change.night, trigger }, outcome.notes);
-    await releaseClaim(
-      context,
-      change.prd,
-      triggers,
-      comment ?? (context.claims === "shared" ? undefined : FAILED_COMMENT),
-    );
+    await releaseClaim(context, change.prd, triggers, comment ?? (context.claims.shared ? undefined : FAILED_COMMENT));
     outcome.notes.push("It is no longer booked.");
   });
 }

@@ -1,4 +1,6 @@
 // The single steps of a booking. Each may be repeated safely.
+
+import type { Claims } from "../claims/claims.ts";
 import { AfkError } from "../core/diagnostics.ts";
 import type { Terminal } from "../core/terminal.ts";
 import { type Clock, iso, MINUTE } from "../core/time.ts";
@@ -7,7 +9,6 @@ import { placeEntries } from "../ledger/edits.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Changeset } from "../plan/changeset.ts";
-import type { Claims } from "../plan/existing.ts";
 import { rulesFor, rulesOf, triggerName } from "../runners/registry.ts";
 import type { Request, Runner } from "../runners/runner.ts";
 import { scheduledComment } from "../trackers/comments.ts";
@@ -29,7 +30,7 @@ export interface Effects {
 /** One run of the executor. */
 export interface Context extends Effects, Omit<Changeset, "changes" | "notes"> {
   claims: Claims;
-  /** The parent as it was read; undefined where the tracker no longer has it. */
+  /** The parent as it was read. Undefined where the tracker no longer lists it, or takes no claims. */
   parentOf(prd: string): Prd | undefined;
   /** The triggers that are to be switched off and are not yet known to be, with their times. */
   armed: Map<string, number>;
@@ -79,7 +80,7 @@ export async function pushEntry(context: Context, placement: Placement): Promise
 
 /** Sets the claim again with its comment, since the loser of a race may have taken a shared one off. */
 export async function confirmClaim(context: Context, { id, slot, trigger }: Placement): Promise<void> {
-  const prd = context.claims === "ledger" ? undefined : context.parentOf(id);
+  const prd = context.parentOf(id);
   if (!prd || prd.role === "closed") return;
   context.terminal.progress(`${id}: recording the claim`);
   const tracker = await context.tracker();

@@ -4,7 +4,7 @@ import { localDate } from "../core/zone.ts";
 import type { Hold } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
-import { type Prd, unlistedPrd } from "../model/prd.ts";
+import type { Prd } from "../model/prd.ts";
 import { rulesFor } from "../runners/registry.ts";
 import { LostRace } from "./placement.ts";
 import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
@@ -41,13 +41,6 @@ export async function releaseHold(
   });
 }
 
-/** On a shared tracker, `/afk-worker` takes the claim and not the entry. One that is down must not stop a cancel. */
-async function claimIsTaken(context: Context, prd: string): Promise<boolean> {
-  if (context.claims !== "shared") return false;
-  const claim = context.tracker().then((tracker) => tracker.claimOf(unlistedPrd(prd)));
-  return (await claim.catch(() => undefined)) === "in-progress";
-}
-
 /**
  * Disarms and releases. Where the runner fails, the entry is released all the same, which makes the worker exit,
  * and the runner's error is returned.
@@ -67,7 +60,9 @@ export async function cancelHold(
       notes.push(stillArmedNote(hold.trigger));
     }
   }
-  if (await claimIsTaken(context, prd)) throw new LostRace(prd, "started");
+  const isTaken = async () => context.claims.isTaken?.(await context.tracker(), prd);
+  // A tracker that is down must not stop a cancel.
+  if (await isTaken().catch(() => false)) throw new LostRace(prd, "started");
   await releaseHold(context, prd, hold, { disarmed: !failure, dropRow: true });
   return failure;
 }
@@ -83,12 +78,6 @@ export async function keepOff(context: Context, prd: string, trigger: string): P
   if (seen?.enabled) await disarmTrigger(context, prd, trigger);
 }
 
-/** The parent that may carry a claim. A closed issue keeps its labels. */
-export function claimant({ claims, parentOf }: Context, id: string): Prd | undefined {
-  if (claims === "ledger") return undefined;
-  return parentOf(id) ?? (claims === "shared" ? unlistedPrd(id) : undefined);
-}
-
 /** Whether the entry books this PRD on a trigger other than `own`. */
 const isAnothers = ({ id, phase, reconciled, trigger }: Entry, prd: string, own: (string | undefined)[]): boolean =>
   id === prd && phase === "scheduled" && !reconciled && !own.includes(trigger);
@@ -101,11 +90,11 @@ export async function releaseClaim(
   comment?: string,
 ): Promise<void> {
   const { claims, ledger } = context;
-  if (claims === "ledger") return;
+  if (!claims.inTracker) return;
   const tracker = await context.tracker();
-  const prd = claimant(context, id);
+  const prd = claims.claimant(id, context.parentOf(id));
   const servesAnother = async () =>
-    claims === "shared" &&
+    claims.shared &&
     (await ledger.refresh().catch(() => ledger.read())).entries.some((entry) => isAnothers(entry, id, own));
   if (!prd || (await tracker.claimOf(prd)) !== "scheduled" || (await servesAnother())) return;
 
@@ -117,7 +106,7 @@ export async function releaseClaim(
 
 /** A shared claim has no owner, so one that came off while the PRD was being booked again is put back. */
 export async function keepLaterClaim(context: Context, prd: Prd, own: (string | undefined)[]): Promise<void> {
-  if (context.claims !== "shared") return;
+  if (!context.claims.shared) return;
   const isBooked = (await context.ledger.refresh()).entries.some(
     (entry) => isAnothers(entry, prd.id, own) && (entry.slot ?? 0) > context.clock.now(),
   );

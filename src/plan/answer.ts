@@ -1,3 +1,4 @@
+import { claimsOf } from "../claims/index.ts";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
@@ -58,7 +59,7 @@ export function planAnswer(
   // A comment that stands already is not posted again, so the answer's hash tells a corrected one from the first.
   const comment = `Answered with afk answer, for the run of ${entry.night} (${fingerprintOf({ title: "", text }).slice(0, 6)}):`;
   const edits: TrackerEdit[] =
-    prd && existing.claims !== "ledger"
+    prd && claimsOf(existing).inTracker
       ? [{ prd, slice, state: slice && "ready-for-agent", comment, quote: text }]
       : [];
   const answer = { slice: slice?.id, question, answer: text };

@@ -1,3 +1,4 @@
+import { claimsOf } from "../claims/index.ts";
 import { iso } from "../core/time.ts";
 import type { Cancel, Hold } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
@@ -50,7 +51,7 @@ export function hasDeadClaim({ id, role, mark }: Prd, existing: Existing, now: n
 
 /** The PRDs whose parent still carries a claim that this user's interrupted or half-cancelled booking left. */
 export function abandonedClaims(existing: Existing, now: number): string[] {
-  if (existing.claims === "ledger") return [];
+  if (!claimsOf(existing).inTracker) return [];
   const claimOn = claimsIn(existing, now);
   const isOwn = (id: string, trigger?: string) =>
     existing.intents.some(({ prd }) => prd === id) ||

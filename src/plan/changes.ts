@@ -1,3 +1,4 @@
+import { claimsOf } from "../claims/index.ts";
 import { iso } from "../core/time.ts";
 import type { Hold } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
@@ -80,7 +81,7 @@ export function revisionOf(booking: OwnBooking, place: Place, context: PlanConte
   const drift = driftOf(booking, {
     request,
     clearConnectors: settings.connectors === "none",
-    claimed: existing.claims !== "ledger" && writable ? parent : undefined,
+    claimed: claimsOf(existing).inTracker && writable ? parent : undefined,
   });
   if (place.slot === booking.slot && drift.length === 0) return undefined;
   return {

@@ -1,3 +1,4 @@
+import { claimsOf } from "../claims/index.ts";
 import { shellWord } from "../core/text.ts";
 import type { Hold } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
@@ -22,8 +23,8 @@ const OUT_OF_SIGHT =
   "The ledger has no booking and the list of routines was cut short, so afk cannot see one that another machine made. Look at https://claude.ai/code/routines";
 
 /** On GitHub, the comments on the issues name every routine, whatever the ledger has lost. */
-export const mayHideRoutines = ({ account, entries, claims }: Existing): boolean =>
-  account.cutShort && entries.length === 0 && claims !== "shared";
+export const mayHideRoutines = (existing: Existing): boolean =>
+  existing.account.cutShort && existing.entries.length === 0 && !claimsOf(existing).shared;
 
 /** A run that the service refused counts as fired, but its routine stays armed. */
 function hasStarted({ trigger }: Entry, existing: Existing): boolean {

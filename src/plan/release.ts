@@ -1,3 +1,4 @@
+import { claimsOf } from "../claims/index.ts";
 import { DAY } from "../core/time.ts";
 import { runsIn } from "../ledger/ledger.ts";
 import type { Entry } from "../model/entry.ts";
@@ -26,7 +27,7 @@ export function planRelease(prd: string, existing: Existing, now: number, timezo
   const stillAsks = (entry: Entry) => entry.phase === "ended" && !succeeded(entry) && !entry.dismissed;
   const holding = runs.filter((entry) => !entry.reconciled || isTonights(entry));
   const entries = runs.filter((entry) => holding.includes(entry) || stillAsks(entry));
-  const isClaimed = existing.claims !== "ledger" && isClaim(parent?.role);
+  const isClaimed = claimsOf(existing).inTracker && isClaim(parent?.role);
   // A closed issue is not read, so only the journal tells that an interrupted release may have left its label on.
   const wasBegun = existing.intents.some((intent) => intent.prd === prd);
   if (!isClaimed && !wasBegun && entries.length === 0)

@@ -1,10 +1,11 @@
+import { claimsOf } from "../claims/index.ts";
 import { oneLine, sentence, shellWord } from "../core/text.ts";
 import type { Entry } from "../model/entry.ts";
-import { fingerprintOf, type Prd, unlistedPrd } from "../model/prd.ts";
+import { fingerprintOf, type Prd } from "../model/prd.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import { seenIn } from "./bookings.ts";
 import type { AnyChange, Changeset, Reconcile } from "./changeset.ts";
-import type { Claims, Existing } from "./existing.ts";
+import type { Existing } from "./existing.ts";
 import type { PlanContext } from "./job.ts";
 import { slicesNamed } from "./morning/names.ts";
 import { isEmptySuccess, type RunState, runState } from "./morning/state.ts";
@@ -27,6 +28,8 @@ export interface Replay {
 
 /** Each comment names its night: one that stands already is not posted again, and that must not hide a later run's. */
 function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boolean): TrackerEdit[] {
+  // A PRD that has been closed only loses its claim, and gets no comment.
+  if (prd.role === "closed") return [{ prd, state: "released" }];
   const run = `The run of ${entry.night}`;
   const parent = (to: TrackerEdit["state"], comment: string, quote?: string): TrackerEdit => ({
     prd,
@@ -73,25 +76,13 @@ interface Terms {
   followed?: boolean;
 }
 
-function trackerEdits(
-  entry: Entry,
-  state: Replay["state"],
-  parent: Prd | undefined,
-  ownsClaim: boolean,
-  claims: Claims,
-): TrackerEdit[] {
-  if (claims === "ledger") return [];
-  if (parent) return editsFor(entry, state, parent, ownsClaim);
-  // A closed issue keeps its labels.
-  return claims === "shared" ? [{ prd: unlistedPrd(entry.id), state: "released" }] : [];
-}
-
 /** The change, or why there is none, or nothing for a booking that is simply not over. */
 export function reconcileOf(
   entry: Entry,
   { existing, now, untouched, followed }: Terms,
 ): Reconcile | string | undefined {
-  const { entries, prds, claims } = existing;
+  const { entries, prds } = existing;
+  const claims = claimsOf(existing);
   const { id, night, phase, mine, trigger, slot = 0 } = entry;
   const release = `afk release ${shellWord(id)}`;
   if (phase === "broken") return `${entry.path} cannot be read. Mend it, or free its PRD: ${release}`;
@@ -107,18 +98,19 @@ export function reconcileOf(
 
   const prd = prds.find((each) => each.id === id);
   const problem = prd?.problems.find(({ code }) => code === "unreadable" || code === "duplicate-id");
-  if (problem && claims !== "ledger")
+  if (problem && claims.inTracker)
     return `${id} of ${night} stays as it is. ${sentence(problem.message)} ${problem.fix}`;
   const parent = prd?.role === "closed" ? undefined : prd;
   const ownsClaim = parent !== undefined && !hasSuccessor(entry, parent, entries, now);
-  const keepsHalt = claims === "ledger" && phase === "ended" && (state === "halted" || state === "stuck");
+  const keepsHalt = !claims.inTracker && phase === "ended" && (state === "halted" || state === "stuck");
+  const claimant = claims.claimant(id, parent);
   const replay: Replay = {
     entry,
     state,
     // A result from before the slot, or with the claim untouched, is a person's work, which leaves the trigger armed.
     disarm: mine && (state === "missed" || slot > now || untouched?.has(entry.path)) ? trigger : undefined,
-    claimed: ownsClaim && claims !== "ledger" ? parent : undefined,
-    edits: trackerEdits(entry, state, parent, ownsClaim, claims),
+    claimed: ownsClaim && claims.inTracker ? parent : undefined,
+    edits: claimant ? editsFor(entry, state, claimant, ownsClaim) : [],
     haltsInLedger: keepsHalt
       ? (entry.fingerprints ??
         Object.fromEntries(slicesNamed(prd, entry.needsInfo).map((slice) => [slice.id, fingerprintOf(slice)])))
@@ -156,7 +148,7 @@ export function reconcilesBefore(changes: AnyChange[], existing: Existing, now: 
 
 /** With claims in the ledger, a run whose PRD is finished needs only its stamp, which any new booking gives it. */
 export function finishedRuns({ existing, target, now }: PlanContext): Reconcile[] {
-  if (existing.claims !== "ledger") return [];
+  if (claimsOf(existing).inTracker) return [];
   const backlog = backlogOf(existing, target.worker);
   return existing.entries
     .filter(({ mine, assignment, phase, reconciled }) => mine && assignment && phase === "ended" && !reconciled)

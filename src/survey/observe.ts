@@ -1,4 +1,5 @@
 import type { Journal } from "../apply/journal.ts";
+import { type ClaimsMode, claimsOf } from "../claims/index.ts";
 import { gather } from "../core/diagnostics.ts";
 import type { Clock } from "../core/time.ts";
 import type { RunnerName } from "../generated/schemas.ts";
@@ -8,7 +9,7 @@ import type { Entry } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 import { owning } from "../plan/bookings.ts";
-import { type Claims, type Existing, UNASKED } from "../plan/existing.ts";
+import { type Existing, UNASKED } from "../plan/existing.ts";
 import type { RunnerReader } from "../runners/runner.ts";
 import type { TrackerReader } from "../trackers/tracker.ts";
 
@@ -17,7 +18,7 @@ export interface Sources {
   offline: boolean;
   /** Whether the layouts that only afk's own workers take are read too. */
   own: boolean;
-  claims: Claims;
+  claims: ClaimsMode;
   clock: Pick<Clock, "now">;
   ledger: LedgerReader;
   journal: Pick<Journal, "intents" | "made">;
@@ -51,7 +52,7 @@ function integrationPrs(tracker: TrackerReader, prds: Prd[], pulls: Pull[]): Map
 async function readPrds(sources: Sources, only: string[] | undefined, withPulls: boolean): Promise<Prd[]> {
   const { own, journal } = sources;
   const closedByMerges = withPulls ? async () => (await sources.pulls()).closedByMerges() : undefined;
-  if (!only || sources.claims !== "shared") return (await sources.tracker()).read({ own, closedByMerges });
+  if (!only || !claimsOf(sources).shared) return (await sources.tracker()).read({ own, closedByMerges });
   const [tracker, { entries }] = await Promise.all([sources.tracker(), sources.ledger.read()]);
   const known = [...entries.map(({ id }) => id), ...journal.intents().map(({ prd }) => prd)];
   return tracker.read({ own, only: [...new Set([...only, ...known])] });

@@ -1,8 +1,8 @@
+import { claimsOf } from "../claims/index.ts";
 import { checkThat } from "../core/checks.ts";
-import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
-import { count } from "../core/text.ts";
+import { refuseIfAny } from "../core/diagnostics.ts";
 import type { Check } from "../generated/schemas.ts";
-import { checkBranch, checkClean, checkGitLocks, checkPushable, checkSigning } from "../git/checks.ts";
+import { checkPushable, checkSigning } from "../git/checks.ts";
 import { CONFIG_PATHS, configChecks } from "../settings/docs/checks.ts";
 import { SELECTION_FILE } from "../settings/files.ts";
 import type { Session } from "./session.ts";
@@ -13,16 +13,6 @@ interface Scope {
   runner?: boolean;
 }
 
-/** Only a claim that is a commit needs the checkout to be in any particular state. */
-function checkoutChecks({ repo, claims }: Session, selectionFile: string): Promise<Check>[] {
-  if (claims !== "commits") return [];
-  return [
-    checkThat("HEAD is on origin's default branch", () => checkBranch(repo)),
-    checkThat("The working tree is clean", () => checkClean(repo, selectionFile)),
-    checkThat("git has left no lock behind", () => checkGitLocks(repo)),
-  ];
-}
-
 /** Every check, started together. None throws, so that all failures are shown at once. */
 export async function preflight(
   session: Session,
@@ -30,8 +20,8 @@ export async function preflight(
 ): Promise<Check[]> {
   const { repo, offline, config, settings } = session;
   const online = (test: () => Promise<unknown>) => (offline ? undefined : test);
+  const ofCheckout = claimsOf(session).checkout?.checks(repo, selectionFile) ?? [];
   const checks = Promise.all([
-    ...checkoutChecks(session, selectionFile),
     checkThat("origin is a GitHub repo", () => repo.origin()),
     checkThat(
       "The ledger branch can be pushed",
@@ -56,6 +46,7 @@ export async function preflight(
       config,
       settings.runner,
     ),
+    ...(await ofCheckout),
     ...(await checks),
     ...(await ofRunner),
   ];
@@ -66,17 +57,8 @@ export async function passPreflight(session: Session, scope: Scope): Promise<voi
 }
 
 /** For the morning's commands. Where they commit, that belongs on top of what the merged PRs have changed. */
-export async function checkEditable({ repo, config, claims }: Session): Promise<void> {
+export async function checkEditable(session: Session): Promise<void> {
+  const { config } = session;
   refuseIfAny([...config.problems, ...config.trackerProblems.filter((problem) => !config.problems.includes(problem))]);
-  if (claims !== "commits") return;
-  await checkBranch(repo);
-  await checkGitLocks(repo);
-  const behind = await repo.behind();
-  if (behind === 0) return;
-  throw new AfkError({
-    summary: `The checkout is ${count(behind, "commit")} behind origin`,
-    detail: "A merged PR may have moved or closed the files that afk is about to edit.",
-    fix: "Pull first:",
-    command: "git pull --rebase",
-  });
+  await claimsOf(session).checkout?.requireEditable(session.repo);
 }

@@ -1,3 +1,4 @@
+import { claimsOf } from "../claims/index.ts";
 import { gather, refuseIfAny } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import type { QueueReport } from "../generated/schemas.ts";
@@ -24,9 +25,10 @@ function whereItLooked({ config: { tracker, labels }, claims, worker }: Session,
       ? `afk read the open issues on GitHub, and none has the label "${ready}" or "${labels.tracking}". Give an issue the first, and it is a night's job.`
       : `afk read the open issues on GitHub, and none has the label "${labels.tracking}". Give it to a PRD, and "${ready}" to its sub-issues. To book single issues: afk setup --worker builtin`;
   }
-  const place = claims === "ledger" ? ".scratch/ on origin's default branch" : ".scratch/";
+  const isFromOrigin = !claimsOf({ claims }).inTracker;
+  const place = isFromOrigin ? ".scratch/ on origin's default branch" : ".scratch/";
   const found = `afk read the folders in ${place}, and found no open PRD.`;
-  if (differs && claims === "ledger") return `${found} If you have written one, commit and push it.`;
+  if (differs && isFromOrigin) return `${found} If you have written one, commit and push it.`;
   const slices = worker.own
     ? `a title and the line "Status: ${ready}"`
     : `"Status: ${labels.tracking}", with its slices under issues/`;

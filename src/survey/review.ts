@@ -1,4 +1,5 @@
 import { v4 as newKey } from "uuid";
+import { claimsOf } from "../claims/index.ts";
 import { gather, refuseIfAny } from "../core/diagnostics.ts";
 import { machineZone } from "../core/machine-zone.ts";
 import type { Plan } from "../generated/schemas.ts";
@@ -56,7 +57,7 @@ export async function reviewNight(session: Session, desired: Desired, saved?: Pl
     Promise.resolve(problems).then(refuseIfAny),
     planning,
     // A checkout that takes claims has passed pre-flight.
-    session.claims === "ledger" ? session.noteOnCheckout() : [],
+    claimsOf(session).inTracker ? [] : session.noteOnCheckout(),
   ]);
   planned.plan.notes.push(...difference);
   await annotate(session, planned);

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { fileJournal, type Journal } from "../apply/journal.ts";
 import type { Effects } from "../apply/steps.ts";
+import { claimsModeFor, claimsOf } from "../claims/index.ts";
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
 import { confirm } from "../core/terminal.ts";
 import { type Clock, systemClock } from "../core/time.ts";
 import type { LocalRequest, RunnerName } from "../generated/schemas.ts";
-import { notesOnCheckout } from "../git/checks.ts";
 import { acquireLock } from "../git/lock.ts";
 import { openRepo, type Repo } from "../git/repo.ts";
 import { stateFolder } from "../git/state-files.ts";
@@ -78,7 +78,8 @@ function connect(basis: Basis): Session {
   const ledger = gitLedger(repo, clock);
   const journal = fileJournal(repo.gitDir);
   const worker = settings.runner === "local" ? localWorker : config.worker;
-  const claims = config.tracker === "github" ? "shared" : settings.claims === "ledger" ? "ledger" : "commits";
+  const claims = config.tracker === "github" ? "shared" : claimsModeFor(settings);
+  const { checkout, notesOnCheckout } = claimsOf({ claims });
 
   const gitHub = once(async () => {
     const [{ connectGitHub }, origin] = await Promise.all([import("../github/api.ts"), repo.origin()]);
@@ -119,12 +120,9 @@ function connect(basis: Basis): Session {
     // With no worker chosen yet, the queue can then say what the built-in one would take.
     own: worker.own || !config.hasRemoteEnv,
     branches: async (names) => (await import("../git/branches.ts")).fetchWork(repo, names),
-    isCurrent: async () => claims !== "commits" || (await repo.behind()) === 0,
+    isCurrent: async () => !checkout || (await repo.behind()) === 0,
     preparations: once(async () => (await tracker()).preparations()),
-    async noteOnCheckout() {
-      if (claims === "commits") return notesOnCheckout(repo);
-      return claims === "ledger" && config.tracker ? [(await repo.noteOnDifference(ROOT)) ?? []].flat() : [];
-    },
+    noteOnCheckout: async () => (config.tracker && (await notesOnCheckout?.(repo, ROOT))) ?? [],
     async effects() {
       await repo.undoHalfDone();
       return { tracker, ledger, runner, journal, clock, terminal };

@@ -1,3 +1,4 @@
+import { allowsTrackerClaims } from "../claims/index.ts";
 import type { Change, Plan, TimetableRow } from "../generated/schemas.ts";
 import { windowsOf } from "../model/night.ts";
 import { RULES } from "../runners/registry.ts";
@@ -70,7 +71,7 @@ function renderTimetable({ timetable, changes, selection }: Plan): string[] {
 }
 
 function renderSteps({ changes, timetable, selection }: Plan): string[] {
-  const { timezone, wishes = {}, runner, claims } = selection;
+  const { timezone, wishes = {}, runner } = selection;
   const particular = changes.flatMap((change) => {
     const { prd, action } = change;
     const { model, note } = action === "cancel" ? {} : (wishes[prd] ?? {});
@@ -86,7 +87,7 @@ function renderSteps({ changes, timetable, selection }: Plan): string[] {
     return steps.length > 0 ? wrap(steps.join("\n"), MARGIN + paint("bold", prd) + MARGIN, rest) : [];
   });
   if (!changes.some(({ action }) => action === "create")) return particular;
-  const claim = claims === "ledger" ? "" : ", a claim in the tracker";
+  const claim = allowsTrackerClaims(selection) ? ", a claim in the tracker" : "";
   return [...particular, ...wrap(`Each + gets a ${RULES[runner].noun}${claim} and an entry on the afk-runs branch.`)];
 }
 

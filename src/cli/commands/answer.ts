@@ -1,4 +1,5 @@
 import { allDone } from "../../apply/outcomes.ts";
+import { claimsOf } from "../../claims/index.ts";
 import { AfkError } from "../../core/diagnostics.ts";
 import { shellWord } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
@@ -84,16 +85,16 @@ function whenItRuns({ settings }: Session, prd: string, { entries }: Existing): 
 }
 
 function nextSteps(session: Session, halt: Halt, halts: Halt[], existing: Existing): string[] {
-  const { claims, worker } = session;
+  const claims = claimsOf(session);
   const { id } = halt.entry;
-  if (claims === "ledger" && !worker.own)
+  if (!claims.inTracker && !session.worker.own)
     return ["/afk-worker reads only the tracker, so write the answer into the slice too."];
   const others = halts.filter((other) => other !== halt && !other.answer && isStanding(other));
   return [
     ...others.flatMap(({ slice, question }) =>
       slice ? `Slice ${slice.id} still asks: ${shortened(gistOf(question), ECHOED)}` : [],
     ),
-    ...(claims === "commits" ? ["Workers clone origin, so push: git push"] : []),
+    ...(claims.checkout ? ["Workers clone origin, so push: git push"] : []),
     whenItRuns(session, id, existing),
   ];
 }

@@ -1,8 +1,9 @@
+import { claimsOf } from "../../claims/index.ts";
 import { count } from "../../core/text.ts";
 import { mayHideRoutines, planDestroy } from "../../plan/destroy.ts";
 import { readNightOption } from "../../settings/selection/values.ts";
 import { prdsNamed } from "../../survey/names.ts";
-import { openSession, type Session } from "../../survey/session.ts";
+import { openSession } from "../../survey/session.ts";
 import { readForStopping } from "../../survey/stopping.ts";
 import { terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
@@ -14,17 +15,11 @@ export interface DestroyOptions extends Reports, Asks {
   diff: boolean;
 }
 
-async function branchNotes({ repo, claims }: Session): Promise<string[]> {
-  if (claims !== "commits") return [];
-  const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch().catch(() => undefined)]);
-  if (defaultBranch === undefined || branch === defaultBranch) return [];
-  return [`Claims are commits on ${defaultBranch}. Run afk destroy there to release any that are left.`];
-}
-
 export async function run({ prds, night, diff, autoApprove, json }: DestroyOptions): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });
   const { settings } = session;
   const { timezone } = settings;
+  const claims = claimsOf(session);
   const wanted = night === undefined ? undefined : readNightOption(night, session.clock.now(), settings);
   terminal.progress("Reading the ledger and the runner");
   const [{ existing, failures, down }, { url }] = await Promise.all([
@@ -39,7 +34,7 @@ export async function run({ prds, night, diff, autoApprove, json }: DestroyOptio
     now: session.clock.now(),
   });
   // A clone that never booked, with no claims in the tracker, has nothing at all to go by.
-  if (mayHideRoutines(existing) && session.claims === "ledger" && session.journal.made().length === 0)
+  if (mayHideRoutines(existing) && !claims.inTracker && session.journal.made().length === 0)
     failures.push({ summary: "A routine may still be armed", fix: "Run afk destroy on each machine that has booked." });
 
   const question = `Cancel ${count(changeset.changes.length, "booking")}?`;
@@ -52,7 +47,10 @@ export async function run({ prds, night, diff, autoApprove, json }: DestroyOptio
     failures.length > 0 ? "afk found nothing to cancel, but could not look everywhere." : "There is nothing to cancel.";
   const closing =
     outcomes.length > 0
-      ? [...(await branchNotes(session)), "afk apply books whatever the selection file still lists."]
+      ? [
+          ...((await claims.checkout?.notesAfterCancel(session.repo)) ?? []),
+          "afk apply books whatever the selection file still lists.",
+        ]
       : [nothing];
   return reportResult(outcomes, [...changeset.notes, ...closing], { json, timezone, failures });
 }

@@ -1,4 +1,5 @@
 import { findRecord } from "../../apply/record.ts";
+import { claimsOf } from "../../claims/index.ts";
 import { refuseIfAny } from "../../core/diagnostics.ts";
 import { machineZone } from "../../core/machine-zone.ts";
 import { localDate } from "../../core/zone.ts";
@@ -50,11 +51,11 @@ function aroundBookings(header: Header, bookings: Booking[], asked: boolean): { 
 }
 
 /** With claims in the ledger, the queue heeds the result of one of afk's own workers as it stands. */
-function resultNotes({ entries, claims }: Existing): string[] {
+function resultNotes(existing: Existing): string[] {
   const ids = new Set(
-    entries
+    existing.entries
       .filter(({ phase, reconciled }) => phase === "ended" && !reconciled)
-      .filter(({ assignment }) => !(assignment && claims === "ledger"))
+      .filter(({ assignment }) => !assignment || claimsOf(existing).inTracker)
       .map(({ id }) => id),
   );
   if (ids.size === 0) return [];

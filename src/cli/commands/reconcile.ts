@@ -1,3 +1,4 @@
+import { claimsOf } from "../../claims/index.ts";
 import { count } from "../../core/text.ts";
 import { checkPushable } from "../../git/checks.ts";
 import { checkEditable } from "../../survey/preflight.ts";
@@ -12,8 +13,8 @@ export interface ReconcileOptions extends Reports, Asks {
 }
 
 /** The checkout's commit, where afk may add to it. */
-const commitOf = async ({ claims, repo }: Session): Promise<string | undefined> =>
-  claims === "commits" ? (await repo.git.attempt(["rev-parse", "HEAD"])).text : undefined;
+const commitOf = async (session: Session): Promise<string | undefined> =>
+  claimsOf(session).checkout && (await session.repo.git.attempt(["rev-parse", "HEAD"])).text;
 
 export async function run({ diff, autoApprove, json }: ReconcileOptions): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });

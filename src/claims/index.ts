@@ -1,0 +1,19 @@
+import type { Selection } from "../generated/schemas.ts";
+import type { Claims } from "./claims.ts";
+import { commits } from "./commits.ts";
+import { labels } from "./labels.ts";
+import { ledger } from "./ledger.ts";
+
+const CLAIMS = { ledger, commits, shared: labels };
+
+export type ClaimsMode = keyof typeof CLAIMS;
+
+/** The strategy of a session, or of the world that it has read. */
+export const claimsOf = ({ claims }: { claims: ClaimsMode }): Claims => CLAIMS[claims];
+
+/** Whether the setting `claims` lets afk write to the tracker. */
+export const allowsTrackerClaims = ({ claims }: Pick<Selection, "claims">): boolean => claims === "tracker";
+
+/** What the setting `claims` means for a tracker of files. */
+export const claimsModeFor = (settings: Pick<Selection, "claims">): ClaimsMode =>
+  allowsTrackerClaims(settings) ? "commits" : "ledger";

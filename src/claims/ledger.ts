@@ -1,0 +1,9 @@
+import type { Claims } from "./claims.ts";
+
+/** The ledger entry is the only claim. */
+export const ledger: Claims = {
+  inTracker: false,
+  shared: false,
+  claimant: () => undefined,
+  notesOnCheckout: async (repo, folder) => [(await repo.noteOnDifference(folder)) ?? []].flat(),
+};
