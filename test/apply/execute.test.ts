@@ -3,19 +3,8 @@ import { expect } from "vitest";
 import { makeRoutine } from "../histories/errands.mjs";
 import { nextEvening, putOnHold } from "../histories/outside.mjs";
 import { ask, select } from "../histories/scenes.mjs";
-import { story } from "../histories/user.mjs";
+import { after, story } from "../histories/user.mjs";
 import { editEntry } from "../histories/workers.mjs";
-
-/** Acts once, before the first effect that follows a log line with this text. */
-function after(world, text, act) {
-  const from = world.log.length;
-  let hasActed = false;
-  return () => {
-    if (hasActed || !world.log.slice(from).some((line) => line.includes(text))) return undefined;
-    hasActed = true;
-    return act();
-  };
-}
 
 story("import looks at the ledger again after arming", {}, async (world) => {
   const args = { prd: world.ids[0], trigger: await makeRoutine(world, world.ids[0], false) };

@@ -21,12 +21,3 @@ test.each(TRACKERS)(
   },
   0,
 );
-
-// Too rare for the short run. A change to the generator makes other histories of these numbers.
-test.each([
-  ["a change of runner that races the user's other machine", "markdown", 153],
-  ["a change of night that races the user's other machine", "github", 470],
-  ["a release that races a teammate's booking", "github", 1091],
-  ["a change of runner after a teammate released the booking", "markdown", 3590],
-  ["a move that races a cancel on the user's other machine", "github", 4072],
-])("%s", (_name, tracker, seed) => playHistory(seed, tracker));

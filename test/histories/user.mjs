@@ -26,6 +26,17 @@ function userOf(world) {
   };
 }
 
+/** A `pause` for `world.run` that acts once, before the first effect that follows a log line with this text. */
+export function after(world, text, act) {
+  const from = world.log.length;
+  let hasActed = false;
+  return () => {
+    if (hasActed || !world.log.slice(from).some((line) => line.includes(text))) return undefined;
+    hasActed = true;
+    return act();
+  };
+}
+
 /** One test for each tracker, unless the options name one. `play` gets the world and its user. */
 export function story(name, options, play) {
   for (const tracker of options.tracker ? [options.tracker] : TRACKERS) {
