@@ -1,4 +1,6 @@
 // What origin's branches hold, and whether they merge. The checkout takes no part.
+import { memo } from "../core/memo.ts";
+import { fetchCommit } from "./fetch.ts";
 import { records } from "./git.ts";
 import type { Repo } from "./repo.ts";
 
@@ -6,23 +8,41 @@ const MAX_COMMITS = 1000;
 /** What git allows in no branch's name. A name comes from the ledger or a PR, and one such would spoil the whole fetch. */
 const NO_BRANCH = /^$|^[-/]|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/\/|(^|\/)\.|\.lock(\/|$)|[./]$/u;
 
-interface BranchCommit {
-  trailers: [key: string, value: string][];
+export interface BranchCommit {
+  id: string;
+  parents: string[];
+  message: string;
+  /** It was amended, rebased or squashed after it was first made. */
+  isRewritten: boolean;
 }
 
 export interface Branches {
+  tip(branch: string): string | undefined;
   /** Undefined where git cannot tell: a branch is missing, or a shallow clone lacks what the two have in common. */
   conflict(a: string, b: string): Promise<boolean | undefined>;
   /** Those that the default branch lacks, newest first. */
   commits(branch: string): Promise<BranchCommit[]>;
+  /** The newest commits up to this one, which need be on no branch. Undefined where origin no longer has it. */
+  history(commit: string): Promise<BranchCommit[] | undefined>;
+  /** Each line that is added or removed between two commits, with its file. A file with no such line stands alone. */
+  changes(from: string, to: string): Promise<Set<string>>;
 }
 
 function commitIn(record: string): BranchCommit {
-  const trailers = record.split("\n").flatMap((line): BranchCommit["trailers"] => {
-    const [, key, value = ""] = line.match(/^([\w-]+): *(.*)/) ?? [];
-    return key ? [[key, value]] : [];
+  const [head = "", ...message] = record.split("\n");
+  const [id = "", authored, committed, ...parents] = head.trim().split(" ");
+  return { id, parents, message: message.join("\n"), isRewritten: authored !== committed };
+}
+
+function changesIn(patch: string): string[] {
+  const files = patch.split(/^diff --git /m).slice(1);
+  return files.flatMap((text) => {
+    const [header = "", ...hunks] = text.split(/^@@.*/m);
+    const file = header.slice(0, header.indexOf("\n"));
+    // Blank lines and lone brackets are in every change, so they tell none from another.
+    const changed = hunks.join("").match(/^[+-].*[\p{L}\p{N}].*/gmu) ?? [];
+    return changed.length > 0 ? changed.map((line) => `${file} ${line.replace(/\s/g, "")}`) : file;
   });
-  return { trailers };
 }
 
 /** Fetches the branches in one go. Offline it goes by the last fetch. The default branch is always known. */
@@ -30,30 +50,34 @@ export async function fetchWork(repo: Repo, branches: string[]): Promise<Branche
   const { git } = repo;
   const base = await repo.defaultTip();
   const tips = await repo.fetchBranches([...new Set(branches)].filter((branch) => !NO_BRANCH.test(branch)));
-  const merges = new Map<string, Promise<boolean | undefined>>();
 
-  async function merge(pair: string[]): Promise<boolean | undefined> {
-    const { ok, text } = await git.attempt(["merge-tree", "--write-tree", "--name-only", "--no-messages", ...pair]);
-    // It prints a tree for a merge that it could try, and fails where that has conflicts.
-    return /^[0-9a-f]{40,}$/m.test(text) ? !ok : undefined;
+  const merge = memo(
+    async (pair: string[]) => {
+      const { ok, text } = await git.attempt(["merge-tree", "--write-tree", "--name-only", "--no-messages", ...pair]);
+      // It prints a tree for a merge that it could try, and fails where that has conflicts.
+      return /^[0-9a-f]{40,}$/m.test(text) ? !ok : undefined;
+    },
+    (pair) => pair.join(),
+  );
+
+  async function log(...range: string[]): Promise<BranchCommit[]> {
+    const format = ["-z", "--format=%H %at %ct %P%n%B", "--no-show-signature", "--encoding=UTF-8", "--topo-order"];
+    return records(await git.run(["log", ...format, `--max-count=${MAX_COMMITS}`, ...range, "--"])).map(commitIn);
   }
 
   return {
+    tip: (branch) => tips.get(branch),
     async conflict(a, b) {
       const pair = [a, b].flatMap((branch) => tips.get(branch) ?? []).sort();
-      if (pair.length < 2) return undefined;
-      const result = merges.get(pair.join()) ?? merge(pair);
-      merges.set(pair.join(), result);
-      return result;
+      return pair.length < 2 ? undefined : merge(pair);
     },
-    async commits(branch) {
+    commits: memo(async (branch) => {
       const tip = tips.get(branch);
-      if (!tip || tip === base) return [];
-      // With its id, a commit that has no trailer still makes a record.
-      const format = ["-z", "--format=%H%n%(trailers:only,unfold)", "--no-show-signature", "--encoding=UTF-8"];
-      return records(await git.run(["log", ...format, `--max-count=${MAX_COMMITS}`, tip, `^${base}`, "--"])).map(
-        commitIn,
-      );
+      return tip && tip !== base ? log(tip, `^${base}`) : [];
+    }),
+    history: memo(async (commit) => ((await fetchCommit(git, commit)) ? log(commit) : undefined)),
+    async changes(from, to) {
+      return new Set(changesIn(await git.run(["diff-tree", "-r", "--patch", "--unified=0", from, to, "--"])));
     },
   };
 }

@@ -47,6 +47,13 @@ const refspecOf = (branch: string): string => `+refs/heads/${branch}*:${tracking
 export const fetchBranches = (git: Git, branches: string[]): Promise<void> =>
   fetch(git, [], ["--prune", "origin", ...branches.map(refspecOf)]);
 
+/** Whether the clone has the commit, or can get it. GitHub still serves one that a force-push took off its branch. */
+export async function fetchCommit(git: Git, commit: string): Promise<boolean> {
+  if (!/^[0-9a-f]{40,64}$/.test(commit)) return false;
+  const isHere = async () => (await git.attempt(["cat-file", "-e", `${commit}^{commit}`])).ok;
+  return (await isHere()) || fetch(git, [], ["origin", commit]).then(isHere, () => false);
+}
+
 interface ObjectStore {
   git: Git;
   commonDir: string;

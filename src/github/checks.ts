@@ -20,7 +20,9 @@ const MOST_LOGS = 5;
 /** A check run's conclusion or a commit status's state. A run that has not ended has none. */
 function resultOf(verdict: string | null | undefined): CiResult {
   if (!verdict || verdict === "pending") return "pending";
-  return ["success", "neutral", "skipped"].includes(verdict) ? "passed" : "failed";
+  // A job that was skipped has tested nothing.
+  if (verdict === "neutral" || verdict === "skipped") return "none";
+  return verdict === "success" ? "passed" : "failed";
 }
 
 /** Undefined where the token may not see Actions. */
@@ -100,6 +102,9 @@ const readAll = (api: GitHubApi, sha: string) =>
     const checks = kinds.some(Boolean) ? kinds.flatMap((kind) => kind ?? []) : await statuses;
     return { checks, failed: checks.filter(({ result }) => result === "failed"), incomplete: !(runs && stated) };
   });
+
+export const checkNames = async (api: GitHubApi, sha: string): Promise<string[]> =>
+  (await readAll(api, sha)).checks.map(({ name }) => name);
 
 export async function readChecks(api: GitHubApi, sha: string): Promise<Checks> {
   const { checks, failed, incomplete } = await readAll(api, sha);

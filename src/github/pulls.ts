@@ -8,6 +8,7 @@ import { closedByMerges } from "./merged.ts";
 import { authorOf, peopleOf } from "./people.ts";
 import { asNumber, asText, asTime, FULL_PAGES, readPages, understand } from "./replies.ts";
 import { readReviews } from "./reviews.ts";
+import { readBlock, readVerdicts } from "./verdicts.ts";
 
 type Endpoints = RestEndpointMethodTypes["pulls"];
 type RawPull = Endpoints["list"]["response"]["data"][number] | Endpoints["get"]["response"]["data"];
@@ -53,6 +54,16 @@ export function gitHubPulls(api: GitHubApi): Pulls {
       return Promise.all(listed.map((raw) => toPull(api, raw)));
     });
 
+  async function withMergeState({ number }: Pull) {
+    let raw = await getRaw(number);
+    for (const pause of MERGEABLE_PAUSES) {
+      if (raw?.state !== "open" || typeof raw.mergeable === "boolean") break;
+      await clock.sleep(pause);
+      raw = await getRaw(number);
+    }
+    return raw;
+  }
+
   let threadOf = recentThreads(api);
 
   return {
@@ -79,15 +90,8 @@ export function gitHubPulls(api: GitHubApi): Pulls {
     failedChecks: ({ sha }) => readFailedChecks(api, sha),
     reviews: ({ number }) => readReviews(api, number, threadOf),
 
-    async mergeable({ number }) {
-      const pauses = [...MERGEABLE_PAUSES];
-      for (;;) {
-        const raw = await getRaw(number);
-        if (typeof raw?.mergeable === "boolean") return raw.mergeable;
-        const pause = raw?.state === "open" ? pauses.shift() : undefined;
-        if (pause === undefined) return undefined;
-        await clock.sleep(pause);
-      }
-    },
+    verdicts: ({ number }) => readVerdicts(api, number),
+    block: async (pull, verdicts) => readBlock(api, pull, (await withMergeState(pull))?.mergeable_state, verdicts),
+    mergeable: async (pull) => (await withMergeState(pull))?.mergeable ?? undefined,
   };
 }

@@ -47,6 +47,13 @@ export interface Review {
   line?: number;
 }
 
+/** Of each reviewer with rights, the newest approval or request for changes that has not been dismissed. */
+export interface Verdicts {
+  /** When each person approved. An app's approval does not count. */
+  approvals: number[];
+  changesRequestedBy: string[];
+}
+
 export interface Pulls {
   open(): Promise<Pull[]>;
   /** In any state, newest first. */
@@ -61,6 +68,9 @@ export interface Pulls {
   failedChecks(pull: Pull): Promise<FailedCheck[]>;
   /** Oldest first, without bots, mere approval and afk's own comments. */
   reviews(pull: Pull): Promise<Review[]>;
+  verdicts(pull: Pull): Promise<Verdicts>;
+  /** Why a branch rule keeps it from being merged, unless that is only an approval which is still to come. */
+  block(pull: Pull, verdicts: Verdicts): Promise<string | undefined>;
   /** Undefined where GitHub has not worked it out yet. */
   mergeable(pull: Pull): Promise<boolean | undefined>;
 }

@@ -5,6 +5,8 @@ import type { Prd, Role, Slice } from "./prd.ts";
 export interface Worker {
   /** Whether it is one of afk's own workers, which take more layouts than `/afk-worker` and can follow up. */
   readonly own: boolean;
+  /** Whether afk itself checks and inspects its work, so that it can go back to doubts. */
+  readonly isChecked?: boolean;
   /** The parent's roles from which it can be booked. */
   readonly startsFrom: Role[];
   takes(slice: Slice): boolean;

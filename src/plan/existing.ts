@@ -38,6 +38,8 @@ export interface PullState {
   conflicts: boolean;
   failedChecks: FailedCheck[];
   reviews: Review[];
+  /** When a person last approved it. It is read only for a PR with doubts. */
+  approvedAt?: number;
 }
 
 /** What is on GitHub and origin of the work that runs and people have done. */
@@ -48,6 +50,8 @@ export interface Delivered {
   states: Map<number, PullState>;
   /** The branches of earlier runs that hold commits, each with the slices that its commits name. */
   branches: Map<string, string[]>;
+  /** By branch, the slices that a run closed on it and a person has taken off again. */
+  dropped?: Map<string, string[]>;
 }
 
 /** The world as it was read. */

@@ -111,6 +111,7 @@ function totalsOf(runs: Counted[], firsts: Set<Counted>): Totals {
     halted: inState("halted"),
     stuck: inState("stuck"),
     missed: inState("missed"),
+    doubtful: runs.filter(({ entry }) => entry.doubts?.length).length,
     followUps: runs.filter(({ entry, state }) => state !== "missed" && entry.assignment?.todo.length).length,
     hours: sumOf(runs.map(({ entry }) => hoursOf(entry))),
     tokens: sumOf(runs.map(({ entry }) => entry.tokens || undefined)),

@@ -1,9 +1,12 @@
 // What has become of the branches and PRs of earlier runs.
 import pLimit from "p-limit";
+import { groupBy } from "../core/group.ts";
 import type { Branches } from "../git/branches.ts";
+import { droppedSlices, namedSlices } from "../history/branch-slices.ts";
+import { lastJudged } from "../history/doubts.ts";
 import type { Entry } from "../model/entry.ts";
 import { findByName } from "../model/names.ts";
-import { sameId } from "../model/prd.ts";
+import { type Prd, sameId } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 import type { Claims, Delivered, Existing, PullState } from "../plan/existing.ts";
 import { pullNumber } from "../plan/morning/names.ts";
@@ -34,28 +37,34 @@ async function withPullsBeneath(known: Pull[], ofRuns: Set<string>, api: Pulls):
   return [...pulls.values()];
 }
 
-async function stateOf(pull: Pull, api: Pulls, origin: Branches, withOutput: boolean): Promise<PullState> {
-  const [conflict, { failed }, reviews] = await Promise.all([
+async function stateOf(
+  pull: Pull,
+  runs: Entry[],
+  api: Pulls,
+  origin: Branches,
+  withOutput: boolean,
+): Promise<PullState> {
+  const [conflict, { failed }, reviews, verdicts] = await Promise.all([
     origin.conflict(pull.branch, pull.base),
     api.checks(pull),
     api.reviews(pull),
+    // Where the approvals cannot be read, the doubts stand.
+    lastJudged(runs)?.doubts?.length ? api.verdicts(pull).catch(() => undefined) : undefined,
   ]);
   return {
     conflicts: conflict ?? (await api.mergeable(pull)) === false,
     failedChecks:
       withOutput && failed.length > 0 ? await api.failedChecks(pull) : failed.map((name) => ({ name, output: "" })),
     reviews,
+    approvedAt: verdicts && Math.max(...verdicts.approvals),
   };
 }
 
-/** The PRD's slices that the branch's commits name. Undefined where it has no commit. */
-async function slicesOn(branch: string, prd: string, origin: Branches): Promise<string[] | undefined> {
-  const commits = await origin.commits(branch);
-  // A stacked branch also holds the commits of its base, whose slices have the same numbers.
-  const slices = commits
-    .filter(({ trailers }) => trailers.some(([key, value]) => key === "Afk-Prd" && sameId(value, prd)))
-    .flatMap(({ trailers }) => trailers.flatMap(([key, value]) => (key === "Afk-Slice" ? value : [])));
-  return commits.length > 0 ? slices : undefined;
+/** Whether a person pushed to the PR before merging it, and so may have taken off a slice that is still open. */
+function mayLackSlices(pull: Pull, runs: Entry[], prd: Prd | undefined): boolean {
+  const checked = runs.findLast((run) => run.checked)?.checked;
+  const isOpen = (id: string) => prd?.slices.some((slice) => slice.open && sameId(slice.id, id));
+  return pull.state === "merged" && !!checked && checked !== pull.sha && runs.some(({ closed }) => closed.some(isOpen));
 }
 
 type Known = Pick<Existing, "entries" | "past" | "prds">;
@@ -83,28 +92,26 @@ export async function readDelivered(
 
   const api = await sources.pulls();
   const pulls = await withPullsBeneath([...open, ...(await settledPulls(runs, open, api))], branchesOf(started), api);
-  const [prdOfPull, prdOfBranch] = [new Map<Pull, string>(), new Map<string, string>()];
-  for (const run of runs) {
-    const pull = pullOfRun(run, pulls);
-    const branch = pull?.branch ?? run.assignment?.branch;
-    if (!branch || (pull && pull.state !== "open")) continue;
-    prdOfBranch.set(branch, run.id);
-    if (pull) prdOfPull.set(pull, run.id);
-  }
-  const delivered: Delivered = { pulls, states: new Map(), branches: new Map() };
-  if (prdOfBranch.size === 0) return delivered;
+  const branchOf = (run: Entry) => pullOfRun(run, pulls)?.branch ?? run.assignment?.branch;
+  const lines = [...groupBy(runs, branchOf)].flatMap(([branch, own]) => {
+    const [{ id }] = own;
+    const pull = pullOfRun(own.at(-1) ?? own[0], pulls);
+    const prd = existing.prds.find((each) => each.id === id);
+    const matters = !pull || pull.state === "open" || mayLackSlices(pull, own, prd);
+    return branch && matters ? { id, branch, pull, runs: own.filter((run) => pullOfRun(run, pulls) === pull) } : [];
+  });
+  const delivered: Required<Delivered> = { pulls, states: new Map(), branches: new Map(), dropped: new Map() };
+  if (lines.length === 0) return delivered;
 
-  const origin = await sources.branches([...prdOfBranch.keys(), ...[...prdOfPull.keys()].map(({ base }) => base)]);
+  const origin = await sources.branches(lines.flatMap(({ branch, pull }) => (pull ? [branch, pull.base] : branch)));
   const wanted = new Set(only?.map((name) => findByName(name, existing.prds)?.id));
-  const limit = pLimit(AT_ONCE);
-  await Promise.all([
-    limit.map(prdOfPull, async ([pull, prd]) => {
-      delivered.states.set(pull.number, await stateOf(pull, api, origin, wanted.has(prd)));
-    }),
-    limit.map(prdOfBranch, async ([branch, prd]) => {
-      const slices = await slicesOn(branch, prd, origin);
-      if (slices) delivered.branches.set(branch, slices);
-    }),
-  ]);
+  await pLimit(AT_ONCE).map(lines, async ({ id, branch, pull, runs }) => {
+    const isMerged = pull?.state === "merged";
+    const tip = isMerged ? pull.sha : origin.tip(branch);
+    const commits = await (isMerged ? origin.history(pull.sha) : origin.commits(branch));
+    if (pull && !isMerged) delivered.states.set(pull.number, await stateOf(pull, runs, api, origin, wanted.has(id)));
+    if (commits?.length && !isMerged) delivered.branches.set(branch, namedSlices(commits, id));
+    if (tip && commits) delivered.dropped.set(branch, await droppedSlices(runs, tip, commits, origin));
+  });
   return delivered;
 }

@@ -8,9 +8,9 @@ import type { Existing } from "../plan/existing.ts";
 import type { Delivery } from "../plan/morning/facts.ts";
 import { runsOf, type Thread, timeOfRun } from "../plan/morning/focus.ts";
 import { pullNumber } from "../plan/morning/names.ts";
-import { pullOfRun } from "../plan/queue/trail.ts";
+import { branchesOf, pullOfRun, startedRuns } from "../plan/queue/trail.ts";
 import type { Sources } from "./observe.ts";
-import { ownPull } from "./status-pulls.ts";
+import { gapOf, ownPull } from "./status-pulls.ts";
 
 const AT_ONCE = 6;
 /** Each pair costs a merge. */
@@ -77,18 +77,39 @@ async function ofBranch(
   return { isEmpty: isAsked && isNew };
 }
 
-async function beneathOf(thread: Thread, { base }: Pull, pulls: Pulls): Promise<Delivery["beneath"]> {
+async function beneathOf(
+  thread: Thread,
+  { base }: Pull,
+  existing: Existing,
+  pulls: Pulls,
+): Promise<Delivery["beneath"]> {
   const prd = runsOf(thread).findLast(({ assignment }) => assignment?.after)?.assignment?.after;
-  if (prd === undefined || !base.startsWith("feature/")) return undefined;
+  if (prd === undefined || !branchesOf(startedRuns(existing)).has(base)) return undefined;
   const newest = (await pulls.onBranch(base)).find(canBeResult);
-  return newest && { prd, number: newest.number, state: newest.state };
+  return newest && { ...newest, prd };
+}
+
+/** Where GitHub does not answer, the PR has no verdicts, and so gets no tick. */
+async function verdictsOn(
+  pull: Pull,
+  pulls: Pulls,
+  gaps: Set<string>,
+): Promise<Pick<Delivery, "verdicts" | "blocked">> {
+  try {
+    const verdicts = await pulls.verdicts(pull);
+    const isHeldAnyway = pull.draft || verdicts.changesRequestedBy.length > 0;
+    return { verdicts, blocked: isHeldAnyway ? undefined : await pulls.block(pull, verdicts) };
+  } catch (error) {
+    gaps.add(gapOf("reviews", error));
+    return {};
+  }
 }
 
 async function ofPull(
   thread: Thread,
   pull: Pull,
   origin: Branches,
-  { existing }: Reading,
+  { existing, gaps }: Reading,
   pulls: Pulls,
 ): Promise<Delivery> {
   if (pull.state !== "open") return { pull, branch: pull.branch };
@@ -100,7 +121,8 @@ async function ofPull(
     branch: pull.branch,
     checks,
     conflictsWithBase,
-    beneath: await beneathOf(thread, pull, pulls),
+    ...(await verdictsOn(pull, pulls, gaps)),
+    beneath: await beneathOf(thread, pull, existing, pulls),
     conflicts: [],
   };
 }

@@ -84,6 +84,7 @@ export async function pullsFor(runs: Entry[], api: Pulls, gaps: Set<string>): Pr
     checks: ofPull("CI results", api.checks, UNSEEN),
     failedChecks: async () => [],
     reviews: ofPull("reviews", api.reviews, []),
+    verdicts: remembered(api.verdicts, ({ number }) => number),
     mergeable: ofPull("whether PRs merge", api.mergeable, undefined),
   };
 }

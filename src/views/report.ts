@@ -56,7 +56,7 @@ function renderCauses({ causes }: Report): string[] {
 
 export function renderReport(report: Report): string[] {
   const { repo, totals, unchecked } = report;
-  const { runs, halted, stuck, missed, followUps } = totals;
+  const { runs, halted, stuck, missed, doubtful, followUps } = totals;
   if (runs === 0) return wrap(noRunsWords(report));
   const spent = [spendingOf(totals).join(", "), perMerge(totals)].filter(Boolean).join(": ");
   return sections(
@@ -64,6 +64,7 @@ export function renderReport(report: Report): string[] {
     [
       ...line("PRs", pullWords(totals)),
       ...line("No success", `${halted} halted, ${stuck} stuck, ${missed} missed`),
+      ...line("Doubts", doubtful > 0 ? `left by ${doubtful} of ${count(runs, "run")}` : ""),
       ...line("Follow-ups", `${followUps} of ${count(runs, "run")}`),
       ...line("Recorded", spent),
     ],

@@ -8,16 +8,19 @@ import { paint } from "./style.ts";
 export const timed = (now: number, line: string): string[] =>
   wrap(line, `${paint("dim", new Date(now).toTimeString().slice(0, 5))} `);
 
-export function renderRunEnd({ request, summary, complete, asks, kept, state }: Booking): string[] {
+function verdictOf({ request, complete, asks, doubts = [] }: Booking): { mark: string; next?: string } {
   const prd = shellWord(request.prd);
-  const unfinished = asks ? paint("yellow", "?") : paint("red", "✗");
-  const next = asks ? `To answer: afk answer ${prd} "…"` : `What it did: afk logs ${prd}`;
+  if (asks) return { mark: paint("yellow", "?"), next: `To answer: afk answer ${prd} "…"` };
+  if (doubts.length > 0) return { mark: paint("yellow", "!"), next: `Its doubts: afk status ${prd}` };
+  return complete ? { mark: paint("green", "✓") } : { mark: paint("red", "✗"), next: `What it did: afk logs ${prd}` };
+}
+
+export function renderRunEnd(booking: Booking): string[] {
+  const { request, summary, kept, state } = booking;
+  const { mark, next } = verdictOf(booking);
   return [
-    ...wrap(
-      summary ?? `The booking of ${request.prd} was cancelled.`,
-      `${complete ? paint("green", "✓") : unfinished} `,
-    ),
+    ...wrap(summary ?? `The booking of ${request.prd} was cancelled.`, `${mark} `),
     ...(kept ? wrap(`Its work is kept in ${kept}`, "  ") : []),
-    ...(state === "ended" && !complete ? [`  ${next}`] : []),
+    ...(state === "ended" && next ? [`  ${next}`] : []),
   ];
 }

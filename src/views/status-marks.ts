@@ -8,7 +8,7 @@ type Tone = "asks" | "bad" | "warn" | "good" | "live" | "quiet";
 const MARKS: [mark: string, tone: Tone, ...Standing[]][] = [
   ["?", "asks", "question"],
   ["✗", "bad", "unattended", "halted", "stuck", "lost", "conflict", "red-ci"],
-  ["!", "warn", "review", "answered", "partial", "no-pr", "verify", "unverified", "behind"],
+  ["!", "warn", "review", "answered", "partial", "doubtful", "no-pr", "verify", "unverified", "blocked", "behind"],
   ["·", "warn", "missed"],
   ["✓", "good", "ready"],
   [">", "live", "running", "paused", "ci-pending"],

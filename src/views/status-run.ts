@@ -33,7 +33,7 @@ function fieldsOf(run: Run, moment: Moment): [string, string | undefined][] {
     ["Branch", run.branch ?? (isPull ? undefined : pr?.url)],
     ["Done", run.closed.join(", ")],
     ["Left", run.left.join(", ")],
-    ["Check", checked && `passed on ${checked.slice(0, 10)}`],
+    ["Check", checked && `passed on ${checked.slice(0, 10)}${run.inspected ? ", inspected" : ""}`],
     ["Used", [...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(", ")],
     ["Routine", run.routine],
     ["Session", run.session],
@@ -49,14 +49,22 @@ function renderField([label, value]: [string, string | undefined]): string[] {
 const block = (heading: string, text: string | undefined): string[] =>
   text ? [paint("bold", heading), ...quote(text, MARGIN)] : [];
 
+function doubtsOf({ doubts, pr }: Run): string {
+  const lines = doubts.map(({ code, message }) => `${code}: ${message}`);
+  // Only a new check clears `base-changed`.
+  const canAccept = pr?.state === "open" && doubts.some(({ code }) => code !== "base-changed");
+  const how = pr?.draft ? `mark it as ready: gh pr ready ${pr.number}` : "approve it.";
+  return [...lines, ...(canAccept ? [`To accept the PR as it is, ${how}`] : [])].join("\n");
+}
+
 const earlierLine = ({ night, state, pr, reason }: Run["earlier"][number]): string =>
   [`${nightName(night)}: ${state}.`, reason && sentence(reason), pr].filter(Boolean).join(" ");
 
 /** `log` is the end of the run's own log, for a run that recorded no outcome. */
 export function renderRun(run: Run, report: StatusReport, log: string[]): string[] {
   const [title = "", ...more] = quote(`${run.prd}  ${run.title}`, MARGIN);
-  // What is left has a field of its own here.
-  const said = detailOf({ ...run, partial: false });
+  // The slices that are left and the doubts have places of their own here.
+  const said = detailOf({ ...run, partial: false, doubts: [] });
   return sections(
     [
       `${signOf(run)} ${paint("bold", title.trimStart())}`,
@@ -65,6 +73,7 @@ export function renderRun(run: Run, report: StatusReport, log: string[]): string
       ...(said ? quote(said, MARGIN) : []),
     ],
     fieldsOf(run, report).flatMap(renderField),
+    block("Doubts", doubtsOf(run)),
     block("Earlier runs", run.earlier.map(earlierLine).join("\n")),
     block("Its report", fullReportOf(run)),
     block("The end of its log", log.join("\n")),

@@ -2,8 +2,12 @@
 import { count, sentence } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import type { Run, Standing, Todo } from "../generated/schemas.ts";
+import type { DoubtCode } from "../model/doubt.ts";
 import { causeIn } from "../plan/morning/gist.ts";
 import { type Moment, when } from "./status-figures.ts";
+
+/** `status PRD` shows all of a longer one. */
+const LONGEST_DOUBT = 300;
 
 function listed(names: string[], most = 4): string {
   const rest = names.length - most;
@@ -39,6 +43,20 @@ const VERIFY: Partial<Record<Run["attention"], string>> = {
   "local-run": "needs a local run",
 };
 
+/** What kind of doubt it is. Its message gives the case. */
+const DOUBT_WORDS: Record<DoubtCode, string> = {
+  "not-clean": "fails in a fresh checkout",
+  unmet: "a criterion is not met",
+  "not-inspected": "was not inspected",
+  "tests-changed": "the old tests fail on it",
+  unproven: "its tests prove nothing new",
+  "no-change": "changes no code",
+  flaky: "its check is flaky",
+  "left-out": "some work was left out",
+  edited: "its request was edited",
+  "base-changed": "its base has changed",
+};
+
 const prName = ({ pr }: Run): string => `${pr?.draft ? "draft " : ""}#${pr?.number}`;
 
 /** Such as "2 of 4 done in draft #502". */
@@ -62,13 +80,25 @@ function haltWords({ outcome }: Run, about: string[]): string {
   return outcome?.startsWith("success") ? "left no result" : "halted";
 }
 
-function doubtWords(run: Run): string {
-  if (run.pr?.draft) return `${prName(run)} is unverified`;
-  return `${prName(run)}: ${run.pr?.ci === "none" ? "its last commit is not checked" : CI.unknown}`;
+function unverifiedWords(run: Run): string {
+  const { pr, checked } = run;
+  if (pr?.draft) return `${prName(run)} is unverified`;
+  if (pr?.ci === "none" && !checked) return `${prName(run)}: its last commit is not checked`;
+  return `${prName(run)}: ${pr?.ci === "unknown" ? CI.unknown : "its reviews were not read"}`;
 }
 
+function readyWords(run: Run): string {
+  const { pr, closed, checked, inspected } = run;
+  const evidence = [checked && "checked", inspected && "inspected", pr?.ci === "passed" && CI.passed];
+  return [prName(run), !checked && closed.length > 0 && count(closed.length, "slice"), ...evidence]
+    .filter(Boolean)
+    .join(", ");
+}
+
+const changesWords = ({ pr }: Run): string => `${listed(pr?.changesRequestedBy ?? [])} asked for changes`;
+
 function headline(run: Run, moment: Moment): string {
-  const { standing, state, pr, slot, startedAt, questions, closed } = run;
+  const { standing, state, pr, slot, startedAt, questions, doubts } = run;
   const name = prName(run);
   const about = questions.flatMap(({ slice }) => (slice && slice !== run.prd ? slice : []));
   const due = slot ? when(slot, moment) : "an unknown time";
@@ -81,17 +111,17 @@ function headline(run: Run, moment: Moment): string {
     lost,
     conflict: `${name} ${baseTrouble(run)}`,
     "red-ci": `${name}: CI failed (${listed(pr?.failed ?? [])})`,
-    review: `${name} has ${count(pr?.comments ?? 0, "review comment")}`,
+    review: pr?.comments ? `${name} has ${count(pr.comments, "review comment")}` : `${name}: ${changesWords(run)}`,
     answered: "answered, and can go on",
     partial: `${progressOf(run)}`,
+    doubtful: `${name}: ${DOUBT_WORDS[doubts[0]?.code ?? "unmet"]}`,
     "no-pr": "pushed, with no PR yet",
     verify: `${name} ${VERIFY[run.attention]}`,
-    unverified: doubtWords(run),
+    unverified: unverifiedWords(run),
+    blocked: `${name} is blocked: ${pr?.blocked}`,
     behind: `${name} ${pr?.after?.why === "stack" ? "builds on" : "conflicts with"} #${pr?.after?.number}; merge that first`,
     missed: `missed its slot of ${due}`,
-    ready: [name, closed.length > 0 && count(closed.length, "slice"), run.checked ? "checked" : CI[pr?.ci ?? "none"]]
-      .filter(Boolean)
-      .join(", "),
+    ready: readyWords(run),
     "ci-pending": `${name}: ${CI.pending}`,
     paused: "paused",
     late: `late for its slot of ${due}`,
@@ -122,7 +152,11 @@ function remarksOn(run: Run): string[] {
     ) ?? [];
   const theirs = `the ${rivals.length > 1 ? "PRs" : "PR"} of ${listed(rivals)}`;
   const isAskedAbout = (id: string) => run.questions.some(({ slice }) => slice === id);
+  const [doubt, ...others] = isLive ? [] : run.doubts;
   const remarks = [
+    doubt && shortened(doubt.message, LONGEST_DOUBT),
+    others.length > 0 && `It has ${count(others.length, "more doubt")}.`,
+    open?.changesRequestedBy?.length && standing !== "review" && `On its PR, ${changesWords(run)}.`,
     isLive && todo.length > 0 && `It follows up on ${todo.map((each) => TODO_WORDS[each]).join(", ")}.`,
     !isLive && partial && pr?.state !== "closed" && !left.every(isAskedAbout) && `Left: ${slicesWords(left)}.`,
     open?.ci === "failed" && standing !== "red-ci" && `CI failed (${listed(open.failed)}).`,

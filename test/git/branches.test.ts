@@ -31,13 +31,8 @@ test("branches are fetched and compared, and the checkout stays as it is", async
     undefined,
     undefined,
   ]);
-  expect(await commits("feature/1")).toEqual([
-    {
-      trailers: [
-        ["Afk-Slice", "01"],
-        ["Afk-Slice", "02"],
-      ],
-    },
+  expect(await commits("feature/1")).toMatchObject([
+    { id: origin.git("rev-parse", "feature/1"), message: "feat: work\n\nAfk-Slice: 01\nAfk-Slice: 02\n" },
   ]);
   expect([await commits("empty"), await commits("gone")]).toEqual([[], []]);
   expect(narrow.git("status", "--porcelain")).toBe(" M a.txt");

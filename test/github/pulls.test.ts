@@ -143,3 +143,41 @@ test("a PR with no comments costs no listing of them", async () => {
   expect(await pulls.reviews({ number: 7 })).toEqual([]);
   expect(github.requests).toEqual(["GET /pulls/7", "GET /pulls/7/reviews"]);
 });
+
+test("each reviewer's newest verdict counts, and not a stranger's or an app's approval", async () => {
+  const at = "2027-01-15T03:00:00Z";
+  const { pulls, pull } = await withPull({
+    reviews: [
+      { state: "CHANGES_REQUESTED", body: "" },
+      { state: "APPROVED", body: "", at },
+      { state: "CHANGES_REQUESTED", body: "", by: "colleague" },
+      { state: "COMMENTED", body: "Still?", by: "colleague" },
+      { state: "APPROVED", body: "", by: "passer-by" },
+      { state: "APPROVED", body: "", by: "coverage[bot]" },
+    ],
+  });
+  expect(await pulls.verdicts(pull)).toEqual({ approvals: [Date.parse(at)], changesRequestedBy: ["colleague"] });
+});
+
+test("a PR whose jobs were all skipped has no CI", async () => {
+  const { pulls, pull } = await withPull({ checks: ["skipped", "neutral"] });
+  expect((await pulls.checks(pull)).result).toBe("none");
+});
+
+describe("a branch rule", () => {
+  const review = { type: "pull_request", parameters: { required_approving_review_count: 1 } };
+  const check = { type: "required_status_checks", parameters: { required_status_checks: [{ context: "e2e" }] } };
+  const blocked = { mergeState: "blocked" };
+  test.each([
+    [{}, [], [], undefined],
+    [blocked, [review], [], undefined],
+    [{ ...blocked, reviewDecision: "REVIEW_REQUIRED" }, [], [], undefined],
+    [blocked, [review], [1], "a rule of main is not met"],
+    [blocked, [review, check], [], "the required check e2e has not run"],
+    [{ mergeState: "behind" }, [], [], "it must be up to date with main"],
+  ])("with %j, %j and approvals %j blocks: %s", async (fields, rules, approvals, why) => {
+    const { github, pulls, pull } = await withPull(fields);
+    github.rules = rules;
+    expect(await pulls.block(pull, { approvals, changesRequestedBy: [] })).toBe(why);
+  });
+});

@@ -51,13 +51,19 @@ export function pullRoutes(hub, { url, input }) {
       Response.json({
         ...json(pull),
         review_comments: pull.reviewComments.length,
+        mergeable_state: pull.mergeState ?? "clean",
         mergeable: pull.mergeable === undefined ? merges(hub, pull) : pull.mergeable,
       }),
     ),
     "PATCH /pulls/(\\d+)": on((pull) => Response.json(json(Object.assign(pull, input)))),
     "GET /pulls/(\\d+)/reviews": on(({ reviews }) => comments(reviews)),
     "GET /pulls/(\\d+)/comments": on(({ reviewComments }) => comments(reviewComments)),
+    "GET /rules/branches/.+": () => Response.json(hub.rules ?? []),
     "POST /graphql": () => {
+      if (input.query.includes("reviewDecision")) {
+        const { reviewDecision = null } = hub.get(input.variables.number);
+        return Response.json({ data: { repository: { pullRequest: { reviewDecision } } } });
+      }
       const draft = input.query.includes("convertPullRequestToDraft");
       if (draft && !hub.allowsDrafts) return Response.json({ errors: [{ message: NO_DRAFTS }] });
       hub.get(input.variables.id.replace("PR_", "")).draft = draft;

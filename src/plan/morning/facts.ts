@@ -1,7 +1,7 @@
 import type { Run, State, Todo } from "../../generated/schemas.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
-import type { Checks, Pull } from "../../model/pull.ts";
+import type { Checks, Pull, Verdicts } from "../../model/pull.ts";
 import type { RunReport } from "../../runners/runner.ts";
 import type { Halt } from "../queue/halts.ts";
 import type { Trail } from "../queue/trail.ts";
@@ -23,7 +23,12 @@ export interface Delivery {
   isEmpty?: boolean;
   checks?: Checks;
   conflictsWithBase?: boolean;
-  beneath?: NonNullable<Run["pr"]>["beneath"];
+  /** Undefined where the reviews could not be read. */
+  verdicts?: Verdicts;
+  /** Why a branch rule keeps the PR from being merged. */
+  blocked?: string;
+  /** The PR that it is stacked on. */
+  beneath?: Pull & { prd: string };
   /** The PRDs whose open PR conflicts with it. */
   conflicts?: string[];
 }
@@ -46,6 +51,8 @@ export interface RunFacts extends Delivery {
   isStale?: boolean;
   /** The slices that the commits of its branch name. */
   built?: string[];
+  /** The slices that a person has taken off its branch. */
+  dropped?: string[];
   /** Review comments that no run has been given. */
   comments?: number;
   /** What the queue would have the next run do. Undefined where the PRD cannot be booked. */

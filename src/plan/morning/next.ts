@@ -1,6 +1,7 @@
 // The one command for each run. The queue and reconcile have been asked, so none is offered that they would refuse.
 import { shellWord } from "../../core/text.ts";
 import type { Run, RunnerName, Todo } from "../../generated/schemas.ts";
+import { runAgainCommand } from "../../history/doubts.ts";
 import { succeeded } from "../queue/halts.ts";
 import type { RunFacts } from "./facts.ts";
 import { isLocal } from "./sighting.ts";
@@ -24,7 +25,7 @@ function answering({ entry, halts }: RunFacts): string {
 
 export function nextOf(
   facts: RunFacts,
-  { standing, pr }: Pick<Run, "standing" | "pr">,
+  { standing, pr, doubts }: Pick<Run, "standing" | "pr" | "doubts">,
   habits: Habits,
 ): string | undefined {
   const { entry, pull, halts, bookable, reconcilable, superseded, branch } = facts;
@@ -35,6 +36,7 @@ export function nextOf(
   const reconcile = reconcilable ? "afk reconcile" : undefined;
   const byHand = pull?.state === "open" ? `gh pr checkout ${pull.number}` : undefined;
   const release = `afk release ${id}`;
+  const view = `gh pr view ${shellWord(pr?.url ?? "")}`;
   const mend = (todo: Todo) => (bookable?.includes(todo) ? again : byHand);
 
   switch (standing) {
@@ -50,8 +52,11 @@ export function nextOf(
       return againIfBookable ?? reconcile ?? release;
     case "conflict":
     case "red-ci":
-    case "review":
       return mend(standing);
+    case "review":
+      return pr?.comments ? mend(standing) : view;
+    case "doubtful":
+      return facts.finished || facts.prd?.hold ? byHand : runAgainCommand(entry.id, doubts);
     case "partial":
       return mend("slices");
     case "lost":
@@ -66,14 +71,15 @@ export function nextOf(
     case "ci-pending":
       return `gh pr checks ${pull?.number} --watch`;
     case "ready":
-      return `gh pr merge ${shellWord(pr?.url ?? "")}`;
+      return `${pr?.draft ? `gh pr ready ${pr.number} && ` : ""}gh pr merge ${shellWord(pr?.url ?? "")}`;
     case "paused":
     case "running":
       return entry.mine ? `afk logs ${id} --follow` : undefined;
     case "unknown":
       return pr?.number === undefined ? "afk status" : `gh pr view ${pr.number}`;
+    case "blocked":
     case "behind":
-      return `gh pr view ${shellWord(pr?.url ?? "")}`;
+      return view;
     case "merged":
     case "closed":
     case "settled":

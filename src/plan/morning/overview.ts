@@ -66,6 +66,7 @@ function factsOf(morning: Morning): RunFacts[] {
         : (progress?.halts.filter((halt) => runsOf(thread).some(({ path }) => path === halt.entry.path)) ?? []),
       finished: !isNews && (progress?.finished ?? (!trackerUnread && existing.isCurrent)),
       built: existing.delivered?.branches.get(delivery.branch ?? ""),
+      dropped: existing.delivered?.dropped?.get(delivery.branch ?? ""),
       comments: work?.reviews.length || undefined,
       bookable: queued?.queueable ? queued.todo : undefined,
       reconcilable: (isOver ? runsOf(thread) : thread.earlier).some(isRecordable),

@@ -2,6 +2,7 @@
 import { oneLine } from "../../core/text.ts";
 import { iso } from "../../core/time.ts";
 import type { Run } from "../../generated/schemas.ts";
+import { areAccepted, standingDoubts } from "../../history/doubts.ts";
 import type { Entry } from "../../model/entry.ts";
 import { rulesFor } from "../../runners/registry.ts";
 import { attentionOf } from "./attention.ts";
@@ -11,7 +12,7 @@ import { causeIn, gistOf } from "./gist.ts";
 import { pullNumber } from "./names.ts";
 import { type Habits, nextOf } from "./next.ts";
 import { reasonOf } from "./sighting.ts";
-import { slicesOf } from "./slices.ts";
+import { runsOnBranch, slicesOf } from "./slices.ts";
 import { standingOf } from "./standing.ts";
 import { runState } from "./state.ts";
 
@@ -31,7 +32,9 @@ function prOf(facts: RunFacts): Run["pr"] {
       failed,
       conflicts,
       conflictsWithBase,
-      beneath,
+      beneath: beneath && { prd: beneath.prd, number: beneath.number, state: beneath.state },
+      changesRequestedBy: facts.verdicts?.changesRequestedBy,
+      blocked: facts.blocked,
       mergedInto: pull.state === "merged" ? facts.trail?.carrier?.number : undefined,
       comments,
       after,
@@ -74,8 +77,14 @@ export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
   const questions = questionsOf(facts);
   const partial = (pr !== undefined || branch !== undefined) && left.length > 0;
   const attention = attentionOf({ state, pr }, facts);
-  const checked = runsOf(facts).findLast((run) => run.checked && pull?.sha.startsWith(run.checked))?.checked;
-  const standing = standingOf(facts, { pr, partial, attention, questions, checked }, now);
+  const checks = runsOf(facts).filter((run) => run.checked && pull?.sha.startsWith(run.checked));
+  const checked = checks.at(-1)?.checked;
+  const approvedAt = Math.max(...(facts.verdicts?.approvals ?? []));
+  const doubted = { runs: runsOnBranch(facts), pull, approvedAt, beneath: facts.beneath };
+  const doubts = pr?.state === "open" || pr?.state === "unknown" ? standingDoubts(doubted) : [];
+  // An approval accepts the doubts for which afk made the PR a draft, so that draft need only be marked as ready.
+  const isUnfinishedDraft = pull?.draft === true && !areAccepted(doubted);
+  const standing = standingOf(facts, { pr, partial, attention, questions, checked, doubts, isUnfinishedDraft }, now);
   const routine = trigger && rulesFor(trigger).url(trigger);
   return {
     night: entry.night,
@@ -102,12 +111,14 @@ export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
     rca: entry.rca ?? facts.halts[0]?.entry.rca,
     reason: reasonOf(facts, now),
     checked,
+    inspected: checks.some(({ inspected }) => inspected),
+    doubts,
     startedAt: instant(entry.startedAt),
     endedAt: instant(entry.endedAt),
     // An agent that reports no usage leaves a count of 0.
     tokens: entry.tokens || undefined,
     dollars: entry.dollars,
     earlier: facts.earlier.map((run) => briefly(run, now)),
-    next: nextOf(facts, { standing, pr }, habits),
+    next: nextOf(facts, { standing, pr, doubts }, habits),
   };
 }

@@ -2,9 +2,7 @@
 import { MINUTE } from "../../core/time.ts";
 import type { Run, Score, Standing } from "../../generated/schemas.ts";
 import type { RunFacts } from "./facts.ts";
-import { runsOf } from "./focus.ts";
 import { asksSomething } from "./gist.ts";
-import { isLocal } from "./sighting.ts";
 
 /** Most urgent first, each with its place in a night's score. */
 export const SCORED: Record<Standing, keyof Score> = {
@@ -18,9 +16,11 @@ export const SCORED: Record<Standing, keyof Score> = {
   review: "needYou",
   answered: "needYou",
   partial: "needYou",
+  doubtful: "needYou",
   "no-pr": "needYou",
   verify: "needYou",
   unverified: "needYou",
+  blocked: "needYou",
   behind: "needYou",
   missed: "missed",
   "ci-pending": "underWay",
@@ -39,19 +39,27 @@ const ORDER = Object.keys(SCORED);
 /** What a run takes to get from its slot to its claim. */
 const STARTING = 5 * MINUTE;
 
-type Described = Pick<Run, "pr" | "partial" | "attention" | "questions" | "checked">;
+type Described = Pick<Run, "pr" | "partial" | "attention" | "questions" | "checked" | "doubts"> & {
+  isUnfinishedDraft: boolean;
+};
 
-function ofOpenPull(facts: RunFacts, { pr, partial, attention, checked }: Described): Standing {
+function ofOpenPull(
+  facts: RunFacts,
+  { pr, partial, attention, checked, doubts, isUnfinishedDraft }: Described,
+): Standing {
   // Merged into a branch whose own PR is over, its work would never reach the default branch.
   if (pr?.conflictsWithBase || (pr?.beneath && pr.beneath.state !== "open")) return "conflict";
   if (pr?.ci === "failed") return "red-ci";
   if (pr?.comments) return "review";
   if (partial) return "partial";
+  if (doubts.length > 0) return "doubtful";
+  if (pr?.changesRequestedBy?.length) return "review";
   if (["integration-review", "staging", "local-run"].includes(attention)) return "verify";
-  if (pr?.draft || pr?.ci === "unknown") return "unverified";
-  // With no CI, a local run's own check is the only evidence, and it holds for one commit.
-  if (pr?.ci === "none" && !checked && runsOf(facts).some(isLocal)) return "unverified";
+  if (isUnfinishedDraft || pr?.ci === "unknown" || !facts.verdicts) return "unverified";
+  // A worker's word is no evidence. With no CI it takes afk's own check, which holds for one commit.
+  if (pr?.ci === "none" && !checked) return "unverified";
   if (pr?.ci === "pending") return "ci-pending";
+  if (pr?.blocked) return "blocked";
   return facts.after ? "behind" : "ready";
 }
 

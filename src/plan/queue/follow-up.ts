@@ -34,7 +34,7 @@ function isHopeless(tries: Entry[], { beneath }: Line): boolean {
 }
 
 /** The steps of a run whose question about one of them has no answer yet. */
-function stepsThatWait(runs: Entry[]): Todo[] {
+export function stepsThatWait(runs: Entry[]): Todo[] {
   const last = lastVerdict(runs);
   return last && asksOfAll(last) && !answerToAll(last) && !last.dismissed ? (last.assignment?.todo ?? []) : [];
 }

@@ -76,7 +76,12 @@ interface Traced {
   branch?: string;
 }
 
-function lineOf(traced: Traced[], spent: Set<string>, { branches }: Delivered, beneath: Beneath): Line | undefined {
+/** The slices that the run closed, less those that a person has taken off its branch. */
+const keptOf = ({ closed }: Entry, branch: string, { dropped }: Delivered): string[] =>
+  closed.filter((id) => !dropped?.get(branch)?.includes(id));
+
+function lineOf(traced: Traced[], spent: Set<string>, delivered: Delivered, beneath: Beneath): Line | undefined {
+  const { branches } = delivered;
   const { branch, pull } = traced.findLast((each) => each.branch) ?? {};
   const isInPlay = branch && (pull ? pull.state === "open" : branches.has(branch) && !spent.has(branch));
   if (!isInPlay) return undefined;
@@ -87,7 +92,7 @@ function lineOf(traced: Traced[], spent: Set<string>, { branches }: Delivered, b
   const lastBuild = onBranch.findLastIndex(({ assignment }) => assignment?.todo.length === 0);
   const runs = onBranch.slice(Math.max(0, lastBuild));
   // A worker that died recorded nothing, but its commits name their slices.
-  const slices = [...runs.flatMap(({ closed }) => closed), ...(branches.get(branch) ?? [])];
+  const slices = [...runs.flatMap((run) => keptOf(run, branch, delivered)), ...(branches.get(branch) ?? [])];
   return { branch, pull, beneath: pull && beneath(pull).at(-1), runs, slices: new Set(slices.map(idKey)) };
 }
 
@@ -103,7 +108,7 @@ function trailOf(runs: Entry[], delivered: Delivered, beneath: Beneath): Trail {
     trail.spent.add(pull.branch);
     const decider = deciderOf(pull, beneath);
     trail.turnedDown = !decider || decider.state === "closed";
-    if (!trail.turnedDown) for (const id of run.closed) trail.merged.set(idKey(id), run);
+    if (!trail.turnedDown) for (const id of keptOf(run, pull.branch, delivered)) trail.merged.set(idKey(id), run);
     if (decider?.state === "open") trail.carrier = decider;
   }
   return { ...trail, line: lineOf(traced, trail.spent, delivered, beneath) };

@@ -35,7 +35,11 @@ export function wastesSlot(existing: Existing): Objection {
   const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
   const trailOf = trailsIn(existing);
   return (prd) => {
-    if (isStalled(trailOf(prd.id)))
+    const trail = trailOf(prd.id);
+    // The run has had its rounds at them already, so another is worth a slot only with a person's answer.
+    if (prd.todo.join() === "doubts" && !trail.runs.at(-1)?.answers.length)
+      return `Only doubts are left, which are for you to read: afk status ${shellWord(prd.id)}`;
+    if (isStalled(trail))
       return `Its last two runs recorded no finished work. To try again, name it: afk init ${shellWord(prd.id)}`;
     const isWaste = ({ code }: Warning) =>
       WASTES_SLOT.includes(code) || (code === "looks-finished" && looksFinished(prd, parents.get(prd.id)));

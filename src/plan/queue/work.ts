@@ -1,12 +1,13 @@
 // What a run of a PRD would do, given all that earlier runs have left.
 import { once } from "../../core/once.ts";
+import { standingDoubts } from "../../history/doubts.ts";
 import { branchName } from "../../model/branch.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import { idKey, type Prd } from "../../model/prd.ts";
 import type { Worker } from "../../model/worker.ts";
 import type { Existing } from "../existing.ts";
-import { mendsFor } from "./follow-up.ts";
+import { mendsFor, stepsThatWait } from "./follow-up.ts";
 import { answersFor } from "./halts.ts";
 import { type Progress, progressOf } from "./progress.ts";
 import { type Trail, trailsIn } from "./trail.ts";
@@ -92,10 +93,13 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     const mends = state ? mendsFor(state, line, note) : build;
     // A branch with no PR needs one more run even where every slice is on it, since that run opens the PR.
     const hasSlices = canRun(prd) || (!pull && halts.every(({ answer }) => answer));
-    const todo = [...mends.todo, ...(hasSlices ? (["slices"] as const) : [])];
+    const doubts = pull ? standingDoubts({ ...line, approvedAt: state?.approvedAt }) : [];
+    const todo = [...mends.todo];
+    if (hasSlices) todo.push("slices");
+    if (doubts.length > 0 && worker.isChecked && !stepsThatWait(runs).includes("doubts")) todo.push("doubts");
     const onBranch = prd.slices.map(({ id }) => id).filter((id) => line.slices.has(idKey(id)));
     const after = runs[0] && stackedOn(runs[0]);
-    return { ...build, ...mends, kind: "follow-up", todo, branch, pull, onBranch, after };
+    return { ...build, ...mends, kind: "follow-up", todo, branch, pull, onBranch, doubts, after };
   }
 
   return { progress, progressOf: progressFor, basesOf, workOf };

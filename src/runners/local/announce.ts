@@ -18,13 +18,13 @@ export async function announceEnd(booking: Booking, say: Say): Promise<void> {
 
 /** One line, such as "the night of 2027-01-14 is over. Ready for review: 012, 021. Missed: 028." */
 export function nightSummary(night: string, bookings: Booking[]): string {
-  const groups: [string, (booking: Booking) => boolean][] = [
-    ["Ready for review", ({ complete }) => complete === true],
-    ["Needs you", ({ state, complete }) => state === "ended" && !complete],
-    ["Missed", ({ state }) => state === "missed"],
-  ];
-  const parts = groups.flatMap(([label, belongs]) => {
-    const ids = bookings.filter(belongs).map(({ request }) => request.prd);
+  function groupOf({ state, complete, asks, doubts }: Booking): string | undefined {
+    if (state !== "ended") return state === "missed" ? "Missed" : undefined;
+    if (doubts?.length && !asks) return "In doubt";
+    return complete ? "Ready for review" : "Needs you";
+  }
+  const parts = ["Ready for review", "In doubt", "Needs you", "Missed"].flatMap((label) => {
+    const ids = bookings.filter((booking) => groupOf(booking) === label).map(({ request }) => request.prd);
     return ids.length > 0 ? `${label}: ${ids.join(", ")}.` : [];
   });
   return [`the night of ${night} is over.`, ...parts].join(" ");

@@ -67,7 +67,7 @@ function endOf(end: RunEnd): Partial<Booking> {
   const { summary } = end;
   if (end.kind === "ended") {
     const { complete, kept, result } = end;
-    return { state: "ended", summary, complete, kept, asks: result.questions.length > 0 };
+    return { state: "ended", summary, complete, kept, asks: result.questions.length > 0, doubts: result.doubts };
   }
   // No agent was started, so the next run need not keep two hours away.
   return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };

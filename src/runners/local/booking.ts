@@ -1,6 +1,7 @@
 // A booking as this machine holds it, and what follows from its fields.
 import { MINUTE } from "../../core/time.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
+import type { Doubt } from "../../model/doubt.ts";
 import type { Pause } from "../../run/ports.ts";
 import type { ProcessName } from "./locks.ts";
 
@@ -40,6 +41,8 @@ export interface Booking {
   complete?: boolean;
   /** It ended with a question. */
   asks?: boolean;
+  /** The doubts with which it left its PR. */
+  doubts?: Doubt[];
   /** A folder with work that could not be pushed. */
   kept?: string;
   /** Set once `notify` has had the summary of its night. */

@@ -17,9 +17,11 @@ export const LABELS: Record<Standing, string> = {
   review: "Review",
   answered: "Answered",
   partial: "Partial",
+  doubtful: "In doubt",
   "no-pr": "No PR",
   verify: "Check by hand",
   unverified: "Unverified",
+  blocked: "Blocked by a rule",
   behind: "Waits for another PR",
   missed: "Missed",
   ready: "Ready to merge",
@@ -40,10 +42,11 @@ export const anchorOf = (index: number): string => `run-${index + 1}`;
 
 const CI_TONES: Record<string, string> = { passed: "good", failed: "bad", pending: "live" };
 
-function evidenceOf({ pr, checked, closed, partial, earlier }: Run): Html[] {
+function evidenceOf({ pr, checked, inspected, closed, partial, earlier }: Run): Html[] {
   const fact = (text: string, tone = "quiet") => html`<span class="${tone}">${text}</span>`;
   return [
     checked && fact(`check passed on ${checked.slice(0, 7)}`, "good"),
+    inspected && fact("inspected", "good"),
     pr?.state === "open" && fact(CI[pr.ci], CI_TONES[pr.ci]),
     closed.length > 0 && !partial && fact(count(closed.length, "slice")),
     earlier.length > 0 && fact(count(earlier.length, "earlier run")),
@@ -76,7 +79,9 @@ export function renderCard(run: Run, index: number, moment: Moment): Html {
   const { prd, title, standing, pr, tokens } = run;
   const id = anchorOf(index);
   // The label and the evidence of a ready PR say all that its summary does.
-  const said = [standing !== "ready" && asSentence(summaryOf(run, moment)), detailOf(run)].filter(Boolean).join(" ");
+  const said = [standing !== "ready" && asSentence(summaryOf(run, moment)), detailOf({ ...run, doubts: [] })]
+    .filter(Boolean)
+    .join(" ");
   const report = fullReportOf(run);
   // The card has a link to the PR, and a phone has no room for its URL.
   const next = pr?.number === undefined ? run.next : run.next?.replace(pr.url, `${pr.number}`);
@@ -87,6 +92,7 @@ export function renderCard(run: Run, index: number, moment: Moment): Html {
 <p class="label">${badgeOf(run)} ${LABELS[standing]}</p>
 ${said && html`<p>${said}</p>`}
 ${renderQuestions(run)}
+${run.doubts.map(({ message }) => html`<blockquote dir="auto">${message}</blockquote>`)}
 ${list("facts", "Evidence", evidenceOf(run))}
 ${report && html`<details><summary>Full report<span class="unseen"> of ${prd}</span></summary><pre dir="auto">${report}</pre></details>`}
 ${next && html`<p class="next"><span class="unseen">Next command: </span><code>${next}</code></p>`}

@@ -24,6 +24,8 @@ export const checks = (result, more) => ({
   ...more,
 });
 
+export const verdicts = (more) => ({ approvals: [], changesRequestedBy: [], ...more });
+
 export const pull = (more) => ({
   ...{ number: 90, url: PR, state: "open", draft: false, body: "", sha: "abc", closes: [] },
   ...{ branch: "feature/001-work", base: "main" },
@@ -31,7 +33,7 @@ export const pull = (more) => ({
 });
 
 export function run(fields, { now = after(600), mine, habits, ...more } = {}) {
-  const facts = { entry: entry(fields, { mine }), earlier: [], halts: [], prd: prd(), ...more };
+  const facts = { entry: entry(fields, { mine }), earlier: [], halts: [], prd: prd(), verdicts: verdicts(), ...more };
   const state = stateOf(facts.entry, facts.sighting, facts, now);
   return describeRun({ ...facts, state }, { runner: "local", hasSelection: false, ...habits }, now);
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { gistOf } from "../../../src/plan/morning/gist.ts";
 import { planMerges } from "../../../src/plan/morning/merges.ts";
 import { byUrgency } from "../../../src/plan/morning/standing.ts";
-import { after, checks, DONE, entry, OWN, PR, prd, pull, run, slice } from "./facts.mjs";
+import { after, checks, DONE, entry, OWN, PR, prd, pull, run, slice, verdicts } from "./facts.mjs";
 
 const BY_HAND = "gh pr checkout 90";
 const AGAIN = "afk run 001";
@@ -12,7 +12,12 @@ const open = (more) => run(DONE, { pull: pull(), checks: checks("passed"), ...mo
 describe("an open PR", () => {
   test.each([
     [{}, "ready", `gh pr merge ${PR}`],
-    [{ checks: checks("none") }, "ready", `gh pr merge ${PR}`],
+    [{ checks: checks("none") }, "unverified", BY_HAND],
+    [{ verdicts: undefined }, "unverified", BY_HAND],
+    [{ verdicts: verdicts({ changesRequestedBy: ["colleague"] }) }, "review", `gh pr view ${PR}`],
+    [{ blocked: "a rule of main is not met" }, "blocked", `gh pr view ${PR}`],
+    [{ blocked: "a rule of main is not met", checks: checks("pending") }, "ci-pending", "gh pr checks 90 --watch"],
+    [{ dropped: ["01"], bookable: ["slices"] }, "partial", AGAIN],
     [{ checks: checks("none", { incomplete: true }) }, "unverified", BY_HAND],
     [{ checks: checks("pending") }, "ci-pending", "gh pr checks 90 --watch"],
     [{ checks: checks("failed"), bookable: ["red-ci"] }, "red-ci", AGAIN],
@@ -59,6 +64,49 @@ describe("an open PR", () => {
     ["no check and no CI", {}, [], "none", "unverified"],
   ])("of a local run, with %s", (_, fields, earlier, ci, standing) => {
     expect(run({ ...OWN, ...DONE, ...fields }, { pull: pull(), checks: checks(ci), earlier }).standing).toBe(standing);
+  });
+});
+
+describe("doubts", () => {
+  const unmet = { code: "unmet", message: "src/a.ts:4 sends two mails" };
+  const leftOut = { code: "left-out", message: "An edit was taken back", unlock: [".github/workflows/my ci.yml"] };
+  const judged = { ...OWN, ...DONE, checked: "abc", inspected: "yes", "run-ts": new Date(after(60)).toISOString() };
+  const doubted = { ...judged, doubts: JSON.stringify([leftOut, unmet]), drafted: "yes" };
+  const shown = (fields, more) => run(fields, { pull: pull({ draft: true }), checks: checks("none"), ...more });
+  const approved = (minutes) => ({ verdicts: verdicts({ approvals: [after(minutes)] }) });
+
+  test("come gravest first, with the command that unlocks what was left out", () => {
+    expect(shown(doubted)).toMatchObject({
+      ...{ standing: "doubtful", doubts: [unmet, leftOut], inspected: true },
+      next: "afk run 001 --unlock '.github/workflows/my ci.yml'",
+    });
+  });
+
+  test.each([
+    ["the draft is marked as ready", doubted, { pull: pull() }, "ready"],
+    ["it never was a draft", { ...doubted, drafted: "no" }, { pull: pull() }, "doubtful"],
+    [
+      "it never was a draft, and is approved",
+      { ...doubted, drafted: "no" },
+      { pull: pull(), ...approved(61) },
+      "ready",
+    ],
+    ["it was approved before the run ended", doubted, approved(59), "doubtful"],
+    ["they are accepted, but a person has pushed since", doubted, { pull: pull({ sha: "def" }) }, "unverified"],
+    ["a later run did not judge it", judged, { earlier: [entry(doubted)] }, "doubtful"],
+    ["a later run has none", { ...judged, doubts: "[]" }, { pull: pull(), earlier: [entry(doubted)] }, "ready"],
+  ])("where %s", (_, fields, facts, standing) => {
+    expect(shown(fields, facts).standing).toBe(standing);
+  });
+
+  test("an approved draft is marked as ready before it is merged", () => {
+    expect(shown(doubted, approved(61)).next).toBe(`gh pr ready 90 && gh pr merge ${PR}`);
+  });
+
+  test("a stacked PR has one once the PR beneath has moved, and approval does not clear it", () => {
+    const on = (sha) => ({ pull: pull(), beneath: { ...pull({ number: 89, sha }), prd: "002" }, ...approved(61) });
+    const codes = (sha) => shown({ ...judged, "checked-on": "b1" }, on(sha)).doubts.map(({ code }) => code);
+    expect([codes("b1"), codes("b2")]).toEqual([[], ["base-changed"]]);
   });
 });
 

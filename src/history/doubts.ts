@@ -1,0 +1,42 @@
+// The doubts about an open PR: what its runs recorded, less what a person has accepted, plus what has happened since.
+import { shellWord } from "../core/text.ts";
+import { byGravity, type Doubt } from "../model/doubt.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Pull } from "../model/pull.ts";
+
+export interface Doubted {
+  /** The runs that worked on the PR, oldest first. */
+  runs: Entry[];
+  pull?: Pull;
+  /** When a person last approved the PR. */
+  approvedAt?: number;
+  /** The PR of the branch that it is stacked on. */
+  beneath?: Pull;
+}
+
+/** The latest run that judged the PR. A run that ended before its clean check leaves the earlier doubts as they are. */
+export const lastJudged = (runs: Entry[]): Entry | undefined => runs.findLast(({ doubts }) => doubts);
+
+/** Whether a person has accepted the recorded doubts: by marking afk's draft as ready, or by approving after the run. */
+export function areAccepted({ runs, pull, approvedAt = -Infinity }: Doubted): boolean {
+  const { doubts = [], drafted, endedAt, slot = Infinity } = lastJudged(runs) ?? {};
+  return doubts.length > 0 && ((drafted && pull?.draft === false) || approvedAt >= (endedAt ?? slot));
+}
+
+function baseChanged({ runs, beneath }: Doubted): Doubt[] {
+  const checkedOn = runs.findLast((run) => run.checkedOn)?.checkedOn;
+  if (!checkedOn || beneath?.state !== "open" || beneath.sha.startsWith(checkedOn)) return [];
+  return [{ code: "base-changed", message: `#${beneath.number} beneath it has gained commits since its check` }];
+}
+
+/** The gravest first. */
+export function standingDoubts(doubted: Doubted): Doubt[] {
+  const recorded = areAccepted(doubted) ? [] : (lastJudged(doubted.runs)?.doubts ?? []);
+  return [...recorded, ...baseChanged(doubted)].sort(byGravity);
+}
+
+/** The command that goes back to these doubts. It unlocks the paths whose edits were left out. */
+export function runAgainCommand(prd: string, doubts: Doubt[]): string {
+  const paths = [...new Set(doubts.flatMap(({ unlock = [] }) => unlock))];
+  return [`afk run ${shellWord(prd)}`, ...paths.map((path) => `--unlock ${shellWord(path)}`)].join(" ");
+}
