@@ -29,7 +29,7 @@ function titlePattern(id: string, repo: string, kind: IdKind): string {
   return String.raw`(?:(?<![\p{L}\p{N}_]-?)|(?<=\bPRD-))${literal(id)}(?![-.]?[\p{L}\p{N}_])`;
 }
 
-/** These quote other projects' release notes, with those projects' numbers. */
+/** A dependency bot's PR quotes other projects' release notes, whose issue numbers are not this repo's. */
 const UPDATES_DEPENDENCY = /^(?:dependabot|renovate)\//;
 
 /** Whether the PR is the one that delivers this PRD. */
@@ -42,3 +42,7 @@ export function isIntegrationPr({ id, issue }: { id: string; issue?: number }, p
   const repo = pull.url.split("/").slice(3, 5).join("/");
   return new RegExp(titlePattern(id, repo, kind), "iu").test(pull.title);
 }
+
+/** A `Closes` line for each of these that is an issue's number. */
+export const closesIssues = (issues: (string | number | false | undefined)[]): string[] =>
+  [...new Set(issues.map(String))].flatMap((issue) => (/^\d+$/.test(issue) ? `Closes #${issue}` : []));

@@ -1,6 +1,9 @@
-import type { FileChange } from "../git/checkout-port.ts";
+import type { Terminal } from "../core/terminal.ts";
+import type { FileChange, Files } from "../git/checkout-port.ts";
+import type { Repo } from "../git/repo.ts";
+import type { GitHubApi } from "../github/api.ts";
 import type { Entry } from "../model/entry.ts";
-import type { Prd, Slice } from "../model/prd.ts";
+import type { Labels, Prd, Slice } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 
 export interface TrackerEdit {
@@ -43,7 +46,27 @@ export interface TrackerReader {
   preparations(): Promise<string[]>;
 }
 
+/** The edits come first, then the moves. A move's target folder may not exist yet. */
+export interface Closing {
+  edits: { path: string; text: string }[];
+  moves: { from: string; to: string }[];
+}
+
+/** How a run closes what it has built. */
+export interface TrackerDelivery {
+  /** For a tracker in the repo, where a slice's commit closes it. */
+  files?: {
+    folders: string[];
+    /** Whether a path within those folders is the tracker's, so that only afk may edit it. */
+    owns(path: string): boolean;
+    close(files: Files, slice: Slice): Closing;
+  };
+  /** The last lines of the PR's body. `isWhole` is set where no slice stays open. */
+  closingLines(prd: Prd, built: { id: string }[], isWhole: boolean): string[];
+}
+
 export interface Tracker extends TrackerReader {
+  deliver: TrackerDelivery;
   /** Makes what claims need. Called once, before anything else is changed. */
   prepare(): Promise<void>;
   /** The parent's claim, read afresh; in markdown, that of the working tree or else of HEAD. */
@@ -54,4 +77,44 @@ export interface Tracker extends TrackerReader {
   showRun?(prd: Prd, state: "in-progress" | "released"): Promise<void>;
   /** Idempotent. In markdown it is one commit, which takes in a draft. */
   commit(edits: TrackerEdit[], subject: string): Promise<void>;
+}
+
+export interface TrackerContext {
+  repo: Repo;
+  labels: Labels;
+  /** Whether the setting `claims` lets afk write to the tracker. */
+  mayClaim: boolean;
+  /** Whether the repo's worker is one of afk's own. */
+  own: boolean;
+  offline: boolean;
+  terminal: Terminal;
+  gitHub(): Promise<GitHubApi>;
+}
+
+/** A kind of tracker. Every command loads this part, so `open` loads the rest. */
+export interface TrackerModule {
+  /** The folders of the repo that hold it. A service has none. */
+  folders: string[];
+  /** Where its claims are kept, if the setting `claims` has no say in that. */
+  claims?: "shared" | "ledger";
+  /** Whether the repo's files show that it is in use. */
+  detect(repo: Pick<Repo, "has">): Promise<boolean>;
+  words: {
+    /** Where the PRDs are, as in "files under .scratch/". */
+    place: string;
+    /** The heading and the text of the issue-tracker.md that `afk setup` writes. */
+    heading: string;
+    guide: string;
+    /** How a person's issue-tracker.md names it, in lower case. */
+    named: RegExp;
+    /** The header of its column in triage-labels.md. */
+    labelColumn?: RegExp;
+    /** What stands before a label in that column and is no part of it. */
+    labelPrefix?: RegExp;
+    /** What to do after `afk setup`, where it may hold no work yet. */
+    firstPrd: string;
+    /** What afk read, and the smallest thing that would give it work. `differs`: the checkout has other files. */
+    emptyQueue(facts: { labels: Labels; own: boolean; onOrigin: boolean; differs: boolean }): string;
+  };
+  open(context: TrackerContext): Promise<Tracker>;
 }

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { readVerifyAfter, sliceTextOf } from "../../src/trackers/content.ts";
-import { storiesOf } from "../../src/trackers/stories.ts";
+import { readVerifyAfter, sliceTextOf } from "../../src/trackers/text/content.ts";
 import { parseDocument } from "../../src/trackers/text/document.ts";
-import { prdTitle, sliceHeading } from "../../src/trackers/titles.ts";
+import { storiesOf } from "../../src/trackers/text/stories.ts";
+import { prdTitle, sliceHeading } from "../../src/trackers/text/titles.ts";
 import { ISSUES, PARENT, scratch } from "../kit/scratch.mjs";
 
 const readSliceText = (text) => sliceTextOf(parseDocument(text));

@@ -1,7 +1,7 @@
 import { type Issue, nameOf } from "./issue.ts";
 import { namedParent, visibleText } from "./references.ts";
-import type { Source } from "./source.ts";
-import { isBelieved, type Tree } from "./tree.ts";
+import type { IssueSource } from "./source.ts";
+import { type IssueTree, isBelieved } from "./tree.ts";
 
 export interface Family {
   parent: Issue;
@@ -9,14 +9,14 @@ export interface Family {
   children: Issue[];
 }
 
-/** An outsider's issue gives none of its words, or with the ready label those that the person who set it could see. */
-export function believed(source: Pick<Source, "labels">, issue: Issue, home: string): Issue {
+/** Blanks an outsider's issue. If it has the ready label, keeps the text that GitHub showed to whoever set the label. */
+export function believed(source: Pick<IssueSource, "labels">, issue: Issue, home: string): Issue {
   if (!issue.byOutsider) return issue;
   if (issue.repo === home && isBelieved(source, issue)) return { ...issue, body: visibleText(issue.body) };
   return { ...issue, title: nameOf(issue, home), body: "" };
 }
 
-async function tasksOf(source: Source, tree: Tree, parent: Issue, known: Issue[]): Promise<Issue[]> {
+async function tasksOf(source: IssueSource, tree: IssueTree, parent: Issue, known: Issue[]): Promise<Issue[]> {
   const find = source.finder(parent.repo, known);
   const found: Issue[] = [];
   for (const address of tree.tasks(parent)) {
@@ -27,14 +27,14 @@ async function tasksOf(source: Source, tree: Tree, parent: Issue, known: Issue[]
 }
 
 /** Closed issues are not listed, so a PRD whose slices named it and are all done would pass for one ready issue. */
-async function closedSlices({ issues, own }: Source, parent: Issue): Promise<Issue[]> {
+async function closedSlices({ issues, own }: IssueSource, parent: Issue): Promise<Issue[]> {
   const mentions = own ? await issues.mentioning(parent) : [];
   return mentions.filter(
     (one) => !one.open && !one.isPull && !one.byOutsider && namedParent(one, own) === parent.number,
   );
 }
 
-export async function readFamily(source: Source, tree: Tree, parent: Issue): Promise<Family> {
+export async function readFamily(source: IssueSource, tree: IssueTree, parent: Issue): Promise<Family> {
   const home = parent.repo;
   const subIssues = await tree.subIssues(parent);
   const isOwn = (child: Issue) => child.repo !== home || (tree.parentOf(child) ?? parent.number) === parent.number;

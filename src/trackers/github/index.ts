@@ -6,7 +6,7 @@ import type { GitHubApi } from "../../github/api.ts";
 import { noToken } from "../../github/errors.ts";
 import type { Entry } from "../../model/entry.ts";
 import { isClaim, type Labels } from "../../model/prd.ts";
-import { isIntegrationPr } from "../integration-pr.ts";
+import { closesIssues, isIntegrationPr } from "../integration-pr.ts";
 import { withLabelRow } from "../label-table.ts";
 import type { Tracker } from "../tracker.ts";
 import { readEach } from "./each.ts";
@@ -41,13 +41,21 @@ export function gitHubTracker(
   /** Renewed by each read. `withResults` looks for halts in the comments that the read has fetched already. */
   let threads = threadsOf(issues);
 
-  /** A role with no row keeps its name, so the row can wait for a day on which a commit is welcome. */
+  /** The label works without its row in the table, so the row is added only where afk may commit. */
   async function addsRow(): Promise<boolean> {
     const text = (await mayCommit()) ? checkout.read(LABELS_DOC) : undefined;
     return text !== undefined && withRow(text) !== text;
   }
 
   return {
+    deliver: {
+      // Only issues that the tracker lists for this PRD are closed, whatever a commit's trailer says.
+      closingLines: ({ slices, issue }, built, isWhole) =>
+        closesIssues([
+          ...slices.flatMap(({ id }) => (built.some((each) => each.id === id) ? id : [])),
+          isWhole && issue,
+        ]),
+    },
     isIntegrationPr: isOwnPr,
     withClaims: (entries, prds, now) => withClaims(entries, prds, now, keepsLedger),
     withResults: (entries, prds, pulls) =>

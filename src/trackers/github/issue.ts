@@ -6,13 +6,13 @@ import { asNumber, asText, asTime } from "../../github/replies.ts";
 
 export type RawIssue = RestEndpointMethodTypes["issues"]["get"]["response"]["data"];
 
-export interface Address {
+export interface IssueAddress {
   /** owner/name in lower case. Sub-issues and blockers may be in another repo. */
   repo: string;
   number: number;
 }
 
-export interface Issue extends Address, ThreadOutline {
+export interface Issue extends IssueAddress, ThreadOutline {
   url: string;
   title: string;
   body: string;
@@ -31,7 +31,8 @@ export interface Issue extends Address, ThreadOutline {
 }
 
 /** `#7` at home, and `owner/name#7` elsewhere. */
-export const nameOf = ({ repo, number }: Address, home?: string): string => `${repo === home ? "" : repo}#${number}`;
+export const nameOf = ({ repo, number }: IssueAddress, home?: string): string =>
+  `${repo === home ? "" : repo}#${number}`;
 
 export async function toIssue(api: GitHubApi, raw: RawIssue, isHome: boolean): Promise<Issue> {
   const author = authorOf(raw);

@@ -4,7 +4,7 @@ import { readComments } from "../../github/comments.ts";
 import { tolerate } from "../../github/errors.ts";
 import { peopleOf } from "../../github/people.ts";
 import { FULL_PAGES, readPages, understand } from "../../github/replies.ts";
-import { type Address, type Issue, nameOf, type RawIssue, toIssue } from "./issue.ts";
+import { type Issue, type IssueAddress, nameOf, type RawIssue, toIssue } from "./issue.ts";
 
 /** A popular issue's timeline is as long as strangers make it. */
 const MOST_EVENTS = 300;
@@ -50,7 +50,7 @@ export function issuesOf(api: GitHubApi) {
       }),
 
     /** Undefined too where the token may not see that repo. */
-    getElsewhere: (address: Address): Promise<Issue | undefined> =>
+    getElsewhere: (address: IssueAddress): Promise<Issue | undefined> =>
       understand(api, nameOf(address), async () => {
         const [owner = "", name = ""] = address.repo.split("/");
         const reply = await issues

@@ -2,7 +2,7 @@ import { fold, oneLine } from "../../core/text.ts";
 import { isClaim, type Labels, type Role } from "../../model/prd.ts";
 import type { TrackerEdit } from "../tracker.ts";
 
-/** A claim sits beside the label that the issue had, and hides it. */
+/** A claimed issue keeps its earlier label, so the claim's label has to win over that one. */
 const BY_PRIORITY: Role[] = [
   "in-progress",
   "scheduled",

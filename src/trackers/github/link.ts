@@ -1,15 +1,15 @@
 // What the blockers of an issue point to: those that GitHub keeps, and those written in its body.
 import { type Blocker, idKey, type PrdBlocker, type Slice } from "../../model/prd.ts";
-import { type BlockerRef, titleMatcher } from "../blockers.ts";
 import { indexBy } from "../index-by.ts";
-import { numberInTitle, sliceHeading } from "../titles.ts";
+import { type BlockerRef, titleMatcher } from "../text/blockers.ts";
+import { numberInTitle, sliceHeading } from "../text/titles.ts";
 import type { Family } from "./families.ts";
-import { type Address, type Issue, nameOf } from "./issue.ts";
-import type { Source } from "./source.ts";
-import type { Tree } from "./tree.ts";
+import { type Issue, type IssueAddress, nameOf } from "./issue.ts";
+import type { IssueSource } from "./source.ts";
+import type { IssueTree } from "./tree.ts";
 
 /** A blocker as it is written, and what became of looking for it. */
-interface Target {
+interface BlockerTarget {
   text: string;
   found: Issue | "missing" | "unclear";
 }
@@ -18,14 +18,14 @@ interface Target {
 const ownNumber = (ref: BlockerRef): string | undefined =>
   ref.kind === "number" && !ref.hash && !ref.isPrd && (ref.isTicket || ref.id.startsWith("0")) ? ref.id : undefined;
 
-function addressOf(ref: BlockerRef, home: string): Address | undefined {
+function addressOf(ref: BlockerRef, home: string): IssueAddress | undefined {
   if (ref.kind === "issue") return { repo: ref.repo.toLowerCase(), number: ref.number };
   return ref.kind === "number" && /^\d+$/.test(ref.id) && !ownNumber(ref)
     ? { repo: home, number: Number(ref.id) }
     : undefined;
 }
 
-export function linker(source: Source, { parent, children }: Family) {
+export function linker(source: IssueSource, { parent, children }: Family) {
   const home = parent.repo;
   const indexes = new Map(children.map((child, index) => [nameOf(child), index]));
   const titled = titleMatcher(children.map(({ title }) => sliceHeading(title)));
@@ -34,13 +34,13 @@ export function linker(source: Source, { parent, children }: Family) {
     const [byTitle, number] = [titled(ref), ownNumber(ref)];
     return byTitle.length === 0 && number ? numbered(idKey(number)) : byTitle;
   }
-  const targetAt = (issue: Issue): Target => ({ text: nameOf(issue, home), found: issue });
+  const targetAt = (issue: Issue): BlockerTarget => ({ text: nameOf(issue, home), found: issue });
 
-  async function targetsOf(issue: Issue, refs: BlockerRef[]): Promise<Target[]> {
+  async function targetsOf(issue: Issue, refs: BlockerRef[]): Promise<BlockerTarget[]> {
     const linked = await source.issues.blockers(issue);
     const find = source.finder(home, [...children, ...linked]);
 
-    async function written(ref: BlockerRef): Promise<Target> {
+    async function written(ref: BlockerRef): Promise<BlockerTarget> {
       // The number in `2 — Text` may be a wave, so a title comes before a number without its `#`.
       const isExplicit = ref.kind === "issue" || (ref.kind === "number" && (ref.hash || ref.isPrd));
       const [sibling, another] = isExplicit ? [] : siblingsNamed(ref).map((index) => children[index]);
@@ -72,7 +72,7 @@ export function linker(source: Source, { parent, children }: Family) {
       return { blockers, ...(closedOutside.length > 0 && { closedOutside }) };
     },
 
-    async ofPrd(tree: Tree, refs: BlockerRef[]): Promise<PrdBlocker[]> {
+    async ofPrd(tree: IssueTree, refs: BlockerRef[]): Promise<PrdBlocker[]> {
       return (await targetsOf(parent, refs)).flatMap(({ text, found }): PrdBlocker[] => {
         if (typeof found === "string") return [{ kind: "other", text }];
         // People mark a parent as blocked by its own slices, which says only that it is not done before they are.

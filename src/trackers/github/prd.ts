@@ -1,20 +1,20 @@
 import { oneLine } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import { isClaim, type Prd, type PrdBlocker, unlistedPrd } from "../../model/prd.ts";
-import { prdBlockersOf, sliceBlockersOf } from "../blocked-by.ts";
 import { markIn } from "../comments.ts";
-import { mentionsIn, mentionWarnings } from "../mentions.ts";
-import { storiesOf } from "../stories.ts";
+import { prdBlockersOf, sliceBlockersOf } from "../text/blocked-by.ts";
 import { parseDocument } from "../text/document.ts";
-import { prdTitle } from "../titles.ts";
+import { mentionsIn, mentionWarnings } from "../text/mentions.ts";
+import { storiesOf } from "../text/stories.ts";
+import { prdTitle } from "../text/titles.ts";
 import { believed, readFamily } from "./families.ts";
 import type { Issue } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import { linker } from "./link.ts";
 import { promptText, type ReadSlice, readSlice, wordsOfPeople } from "./slice.ts";
-import type { Source } from "./source.ts";
+import type { IssueSource } from "./source.ts";
 import { asOneText } from "./threads.ts";
-import { isBelieved, type Tree } from "./tree.ts";
+import { type IssueTree, isBelieved } from "./tree.ts";
 import { warningsOf } from "./warnings.ts";
 
 const headOf = ({ number, title, url }: Issue) => ({
@@ -24,21 +24,21 @@ const headOf = ({ number, title, url }: Issue) => ({
   issue: number,
 });
 
-function stateOf({ labels }: Pick<Source, "labels">, issue: Issue): Pick<Prd, "role" | "state" | "hold"> {
+function stateOf({ labels }: Pick<IssueSource, "labels">, issue: Issue): Pick<Prd, "role" | "state" | "hold"> {
   const [role] = rolesIn(issue.labels, labels);
   const hold = holdIn(issue.labels, labels);
   if (role && (isClaim(role) || !hold || hold === labels[role])) return { role, state: labels[role], hold };
   return { role: "other", state: hold ?? "", hold };
 }
 
-const unapproved = ({ labels }: Source, { url }: Issue): Reason => ({
+const unapproved = ({ labels }: IssueSource, { url }: Issue): Reason => ({
   code: "not-tracking",
   message: `Its author has no rights in the repo, and it is not labelled ${labels["ready-for-agent"]}`,
   fix: `Read ${url}, and add that label if an agent may act on it`,
 });
 
 /** Its title, state and claim, with no slices. */
-export async function barePrd(source: Pick<Source, "labels" | "threads">, issue: Issue): Promise<Prd> {
+export async function barePrd(source: Pick<IssueSource, "labels" | "threads">, issue: Issue): Promise<Prd> {
   const prd = { ...unlistedPrd(String(issue.number)), ...headOf(believed(source, issue, issue.repo)) };
   if (!issue.open) return { ...prd, state: "closed", hold: "closed" };
   const state = stateOf(source, issue);
@@ -46,13 +46,13 @@ export async function barePrd(source: Pick<Source, "labels" | "threads">, issue:
   return { ...prd, ...state, mark };
 }
 
-/** The label often stands beside a blocker that is written down, and then says nothing new. */
+/** A `blocked` label counts as a blocker only where the issue names no other. */
 function blockersOf({ labels }: Issue, named: PrdBlocker[]): PrdBlocker[] {
   const label = labels.find((name) => /^(?:status\W+)?blocked$/i.test(name));
   return named.length > 0 || !label ? named : [{ kind: "other", text: `its label ${oneLine(label)}` }];
 }
 
-export async function readPrd(source: Source, tree: Tree, issue: Issue): Promise<Prd> {
+export async function readPrd(source: IssueSource, tree: IssueTree, issue: Issue): Promise<Prd> {
   const family = await readFamily(source, tree, issue);
   const { parent, children } = family;
   const home = parent.repo;

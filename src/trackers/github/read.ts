@@ -5,8 +5,8 @@ import { readEach } from "./each.ts";
 import type { Issue } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import { barePrd, readPrd } from "./prd.ts";
-import type { Source } from "./source.ts";
-import { readTree, type Tree } from "./tree.ts";
+import type { IssueSource } from "./source.ts";
+import { type IssueTree, readTree } from "./tree.ts";
 
 /** The issue numbers among names as a user types them. */
 const numbersIn = (names: string[]): Set<number> =>
@@ -18,12 +18,12 @@ const numbersIn = (names: string[]): Set<number> =>
   );
 
 /** One issue that waits for an answer is a PRD only where a run of afk's asked the question. */
-async function isOnlyTriage({ labels, threads }: Source, tree: Tree, issue: Issue): Promise<boolean> {
+async function isOnlyTriage({ labels, threads }: IssueSource, tree: IssueTree, issue: Issue): Promise<boolean> {
   if (rolesIn(issue.labels, labels).join() !== "needs-info" || tree.openChildren(issue).length > 0) return false;
   return !(await threads.of(issue)).some(({ body }) => isOwnComment(body));
 }
 
-async function readAll(source: Source, tree: Tree): Promise<Prd[]> {
+async function readAll(source: IssueSource, tree: IssueTree): Promise<Prd[]> {
   const parents = [...source.open.values()].filter(tree.isPrd);
   const prds = await readEach(source.terminal, "PRDs", parents, async (parent) =>
     (await isOnlyTriage(source, tree, parent)) ? [] : [await readPrd(source, tree, parent)],
@@ -32,7 +32,12 @@ async function readAll(source: Source, tree: Tree): Promise<Prd[]> {
 }
 
 /** A PRD that is asked for by name is also found where a person has closed it or set it aside. */
-async function readNamed(source: Source, tree: Tree, number: number, closed: Issue[]): Promise<Prd | undefined> {
+async function readNamed(
+  source: IssueSource,
+  tree: IssueTree,
+  number: number,
+  closed: Issue[],
+): Promise<Prd | undefined> {
   const open = source.open.get(number);
   if (open) {
     const isSetAside = holdIn(open.labels, source.labels) && tree.parentOf(open) === undefined;
@@ -42,10 +47,10 @@ async function readNamed(source: Source, tree: Tree, number: number, closed: Iss
   return issue && !issue.open && !issue.isPull ? barePrd(source, issue) : undefined;
 }
 
-/** The ledger names the PRDs of the last nights, most of them merged by now. Beyond this many, a page is cheaper. */
+/** To read more closed PRDs than this, one page of closed issues is cheaper than a request for each. */
 const FEW_CLOSED = 2;
 
-async function readOnly(source: Source, tree: Tree, names: string[]): Promise<Prd[]> {
+async function readOnly(source: IssueSource, tree: IssueTree, names: string[]): Promise<Prd[]> {
   const read = new Map<number, Prd | undefined>();
   for (let wanted = numbersIn(names); wanted.size > 0; ) {
     const open = [...wanted].flatMap((number) => source.open.get(number) ?? []);
@@ -63,14 +68,14 @@ async function readOnly(source: Source, tree: Tree, names: string[]): Promise<Pr
   return [...read].sort(([a], [b]) => a - b).flatMap(([, prd]) => prd ?? []);
 }
 
-export async function readPrds(source: Source, only: string[] | undefined): Promise<Prd[]> {
+export async function readPrds(source: IssueSource, only: string[] | undefined): Promise<Prd[]> {
   const tree = await readTree(source);
   return only ? readOnly(source, tree, only) : readAll(source, tree);
 }
 
-/** It lists nothing, so its cost does not grow with the tracker. */
+/** Reads each named issue by its number, so the cost does not grow with the tracker. */
 export async function readClaims(
-  source: Pick<Source, "issues" | "threads" | "labels" | "terminal">,
+  source: Pick<IssueSource, "issues" | "threads" | "labels" | "terminal">,
   names: string[],
 ): Promise<Prd[]> {
   const numbers = [...numbersIn(names)].sort((a, b) => a - b);

@@ -2,7 +2,7 @@
 import { parseDocument, prose } from "../text/document.ts";
 import { HTML_COMMENT } from "../text/fields.ts";
 import { headingText, sectionHeadings, sections } from "../text/sections.ts";
-import type { Address, Issue } from "./issue.ts";
+import type { Issue, IssueAddress } from "./issue.ts";
 
 const REFERENCE = String.raw`(?:(?:https?://[^\s/]{1,100}/)?([\w.-]{1,100}/[\w.-]{1,100})(?:#|/issues/)|#)(\d{1,10})\b`;
 /** What may stand before a reference: markup, or the start of a link. */
@@ -36,14 +36,13 @@ const NOT_TASKS =
 /** Without what GitHub does not show, such as a template's hints. */
 export const visibleText = (body: string): string => body.replace(HTML_COMMENT, "");
 
-function addressIn(text: string, pattern: RegExp, home: string): Address | undefined {
+function addressIn(text: string, pattern: RegExp, home: string): IssueAddress | undefined {
   const [, repo = home, number] = text.match(pattern) ?? [];
   return number ? { repo: repo.toLowerCase(), number: Number(number) } : undefined;
 }
 
 /** The issue of this repo that it names as its parent. `/afk-worker` knows only the `## Parent` section. */
 export function namedParent({ body, repo, number }: Issue, own: boolean): number | undefined {
-  if (!/#\d|\/issues\/\d/.test(body)) return undefined;
   const doc = parseDocument(visibleText(body));
   const headings = own ? PARENT_HEADINGS : ["Parent"];
   const [section] = headings.flatMap((heading) => sections(doc, heading));
@@ -54,7 +53,7 @@ export function namedParent({ body, repo, number }: Issue, own: boolean): number
 }
 
 /** The issues with which the items of its task lists begin. */
-export function listedTasks({ body, repo, number }: Issue): Address[] {
+export function listedTasks({ body, repo, number }: Issue): IssueAddress[] {
   if (!/\[[ x]\] .{0,300}(?:#|\/issues\/)\d/i.test(body)) return [];
   const doc = parseDocument(visibleText(body));
   const headingOver = sectionHeadings(doc, 6);

@@ -28,14 +28,14 @@ export function withClaims(entries: Entry[], prds: Prd[], now: number, keepsLedg
   });
 }
 
-type Run = Entry & { slot: number };
+type BookedRun = Entry & { slot: number };
 
 const isNumber = (id: string): boolean => /^\d+$/.test(id);
 
 const HALT = /\bHalt RCA\b/i;
 const HALT_CODE = /\b(?:halt-3[ade]|refusal-1d|coverage-4b)\b/;
 
-async function haltOf(threads: Threads, run: Run, prd: Prd | undefined): Promise<Partial<Entry> | undefined> {
+async function haltOf(threads: Threads, run: BookedRun, prd: Prd | undefined): Promise<Partial<Entry> | undefined> {
   const halts: { id: string; body: string }[] = [];
   const slices = prd?.slices.filter(({ id, open }) => open && isNumber(id)) ?? [];
   for (const id of new Set([run, ...slices].map(({ id }) => id))) {
@@ -51,7 +51,7 @@ async function haltOf(threads: Threads, run: Run, prd: Prd | undefined): Promise
   return { outcome: rca.match(HALT_CODE)?.[0] ?? "halt-3d", rca, rcaPosted: true, needsInfo };
 }
 
-interface Sources {
+interface ResultSources {
   issues: Issues;
   threads: Threads;
   keepsLedger: KeepsLedger;
@@ -61,10 +61,10 @@ interface Sources {
   now: number;
 }
 
-export async function withResults(entries: Entry[], prds: Prd[], sources: Sources): Promise<Entry[]> {
+export async function withResults(entries: Entry[], prds: Prd[], sources: ResultSources): Promise<Entry[]> {
   const { issues, threads, keepsLedger, pulls, terminal, isIntegrationPr, now } = sources;
   const runs = entries.filter(
-    (entry): entry is Run =>
+    (entry): entry is BookedRun =>
       isNumber(entry.id) &&
       !keepsLedger(entry) &&
       !entry.outcome &&
@@ -77,7 +77,7 @@ export async function withResults(entries: Entry[], prds: Prd[], sources: Source
   const recent = live.length ? await pulls.createdSince(Math.min(...live.map(({ slot }) => slot))) : [];
   const open = settled.length ? await pulls.open() : [];
 
-  function success(run: Run, among: Pull[]): Partial<Entry> | undefined {
+  function success(run: BookedRun, among: Pull[]): Partial<Entry> | undefined {
     const bookedAgain = (pull: Pull) =>
       entries.some(({ id, slot = 0, listed }) => id === run.id && listed && slot > run.slot && slot <= pull.createdAt);
     // Anybody's title may mention the PRD, so a title alone counts only once a worker has taken the claim.
@@ -89,7 +89,7 @@ export async function withResults(entries: Entry[], prds: Prd[], sources: Source
     return pull && { outcome: "success", pr: pull.url };
   }
 
-  async function resultOf(run: Run): Promise<Partial<Entry> | undefined> {
+  async function resultOf(run: BookedRun): Promise<Partial<Entry> | undefined> {
     const result = success(run, run.reconciled ? open : recent);
     if (result || run.reconciled) return result;
     const prd = prds.find(({ id }) => id === run.id);

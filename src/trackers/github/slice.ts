@@ -2,14 +2,14 @@ import type { Warning } from "../../generated/schemas.ts";
 import type { Comment } from "../../github/comments.ts";
 import type { Slice } from "../../model/prd.ts";
 import { isOwnComment } from "../comments.ts";
-import { readVerifyAfter, sliceTextOf, sliceType } from "../content.ts";
-import { looksFinished, personWarnings } from "../signs.ts";
+import { readVerifyAfter, sliceTextOf, sliceType } from "../text/content.ts";
 import { parseDocument } from "../text/document.ts";
-import { marksHitl, sliceHeading } from "../titles.ts";
+import { looksFinished, personWarnings } from "../text/signs.ts";
+import { marksHitl, sliceHeading } from "../text/titles.ts";
 import { type Issue, nameOf } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import type { Linker } from "./link.ts";
-import type { Source } from "./source.ts";
+import type { IssueSource } from "./source.ts";
 
 /** What people wrote. Without afk's comments, a prompt is the same before and after its booking. */
 export const wordsOfPeople = (thread: Comment[]): string[] =>
@@ -24,7 +24,7 @@ export interface ReadSlice {
   warnings: Warning[];
 }
 
-export interface Place {
+export interface SlicePlace {
   home: string;
   /** It has children or is a PRD itself, so it is no work for this PRD's worker. */
   isContainer: boolean;
@@ -32,7 +32,11 @@ export interface Place {
   link: Linker | undefined;
 }
 
-export async function readSlice(source: Source, issue: Issue, { home, isContainer, link }: Place): Promise<ReadSlice> {
+export async function readSlice(
+  source: IssueSource,
+  issue: Issue,
+  { home, isContainer, link }: SlicePlace,
+): Promise<ReadSlice> {
   const { labels, own, threads } = source;
   const isHome = issue.repo === home;
   const isLive = issue.open && isHome;

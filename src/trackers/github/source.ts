@@ -1,11 +1,12 @@
+import { memo } from "../../core/memo.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Labels } from "../../model/prd.ts";
-import { type Address, type Issue, nameOf } from "./issue.ts";
+import { type Issue, type IssueAddress, nameOf } from "./issue.ts";
 import type { Issues } from "./issues.ts";
 import type { Threads } from "./threads.ts";
 
 /** What one read of the tracker works from. */
-export interface Source {
+export interface IssueSource {
   issues: Issues;
   threads: Threads;
   labels: Labels;
@@ -15,18 +16,22 @@ export interface Source {
   /** The open issues by number, in order and without PRs. */
   open: Map<number, Issue>;
   /** A finder for the issues that one text names. It gives "too-many" once that text has cost too many requests. */
-  finder(home: string, known?: Issue[]): (address: Address) => Promise<Issue | undefined | "too-many">;
+  finder(home: string, known?: Issue[]): (address: IssueAddress) => Promise<Issue | undefined | "too-many">;
 }
 
-/** For one text. The open issues, and those that are known already, cost no request and do not count. */
+/** How many requests the references in one issue may cost. A reference to a listed issue costs none. */
 const MOST_LOOKUPS = 30;
 
-export async function openSource(base: Omit<Source, "open" | "finder">): Promise<Source> {
+export async function openSource(base: Omit<IssueSource, "open" | "finder">): Promise<IssueSource> {
   const { issues, terminal } = base;
   terminal.progress("Listing the open issues on GitHub");
   const all = await issues.allOpen().finally(() => terminal.progress());
   const listed = new Map(all.map((issue) => [nameOf(issue), issue]));
-  const asked = new Map<string, Promise<Issue | undefined>>();
+  const ask = memo(
+    (address: IssueAddress, home: string) =>
+      address.repo === home ? issues.get(address.number) : issues.getElsewhere(address),
+    (address) => nameOf(address),
+  );
 
   return {
     ...base,
@@ -37,11 +42,7 @@ export async function openSource(base: Omit<Source, "open" | "finder">): Promise
         const name = nameOf(address);
         const found = listed.get(name) ?? known.find((issue) => nameOf(issue) === name);
         if (found) return found;
-        if (++lookups > MOST_LOOKUPS) return "too-many";
-        const issue =
-          asked.get(name) ?? (address.repo === home ? issues.get(address.number) : issues.getElsewhere(address));
-        asked.set(name, issue);
-        return issue;
+        return ++lookups > MOST_LOOKUPS ? "too-many" : ask(address, home);
       };
     },
   };

@@ -1,27 +1,28 @@
 // Which open issues are PRDs, and whose child each of the others is. An issue has one parent, so it goes to one worker.
+import { groupBy } from "../../core/group.ts";
+import { memo } from "../../core/memo.ts";
 import { isClaim, type Role } from "../../model/prd.ts";
-import { indexBy } from "../index-by.ts";
 import { readEach } from "./each.ts";
-import type { Address, Issue } from "./issue.ts";
+import type { Issue, IssueAddress } from "./issue.ts";
 import { rolesIn } from "./labels.ts";
 import { listedTasks, namedParent } from "./references.ts";
-import type { Source } from "./source.ts";
+import type { IssueSource } from "./source.ts";
 
-export interface Tree {
+export interface IssueTree {
   isPrd(issue: Issue): boolean;
   parentOf(issue: Issue): number | undefined;
   openChildren(parent: Issue): Issue[];
   /** The items of its task list, where that counts. */
-  tasks(parent: Issue): Address[];
+  tasks(parent: Issue): IssueAddress[];
   /** Open and closed ones, asked for once. */
   subIssues(parent: Issue): Promise<Issue[]>;
 }
 
 /** An outsider's words count only where somebody with rights has marked the issue as ready. */
-export const isBelieved = ({ labels }: Pick<Source, "labels">, issue: Issue): boolean =>
+export const isBelieved = ({ labels }: Pick<IssueSource, "labels">, issue: Issue): boolean =>
   !issue.byOutsider || rolesIn(issue.labels, labels).includes("ready-for-agent");
 
-export async function readTree(source: Source): Promise<Tree> {
+export async function readTree(source: IssueSource): Promise<IssueTree> {
   const { issues, labels, terminal, own, open } = source;
   const all = [...open.values()];
   const roles = new Map(all.map((issue) => [issue.number, rolesIn(issue.labels, labels)]));
@@ -34,18 +35,13 @@ export async function readTree(source: Source): Promise<Tree> {
   const tasks = (issue: Issue) =>
     own && isLabelledParent(issue) && isBelieved(source, issue) ? listedTasks(issue) : [];
 
-  const listedUnder = indexBy(all, ({ parent }) => parent?.toString());
-  const asked = new Map<number, Promise<Issue[]>>();
-  /** Where all of them are open and in this repo, the listing has them already. */
+  const listedUnder = groupBy(all, ({ parent }) => parent);
+  /** If all sub-issues are open and in this repo, the listing of open issues has them, and no request is needed. */
   async function readSubIssues(parent: Issue): Promise<Issue[]> {
-    const listed = listedUnder(String(parent.number)).flatMap((index) => all[index] ?? []);
+    const listed = listedUnder.get(parent.number) ?? [];
     return listed.length === parent.subIssues?.total ? listed : issues.children(parent);
   }
-  function subIssues(parent: Issue): Promise<Issue[]> {
-    const children = asked.get(parent.number) ?? readSubIssues(parent);
-    asked.set(parent.number, children);
-    return children;
-  }
+  const subIssues = memo(readSubIssues, ({ number }) => number);
 
   const linkedTo = new Map(all.map(({ number, parent }) => [number, parent]));
   if (all.every(({ parent }) => parent === undefined)) {
@@ -63,7 +59,6 @@ export async function readTree(source: Source): Promise<Tree> {
       if (repo === parent.repo && !listedIn.has(number)) listedIn.set(number, parent.number);
 
   const parents = new Map<number, number>();
-  const children = new Map<number, Issue[]>();
   for (const issue of all) {
     // Anyone can name a parent in an issue of their own, but not give that issue a label.
     const named = !issue.byOutsider || rolesOf(issue).length > 0 ? namedParent(issue, own) : undefined;
@@ -71,10 +66,9 @@ export async function readTree(source: Source): Promise<Tree> {
       (n) => open.get(n ?? 0) ?? [],
     );
     const parent = claimants.find(isLabelledParent) ?? claimants.find(mayBeParent);
-    if (!parent) continue;
-    parents.set(issue.number, parent.number);
-    if (!children.get(parent.number)?.push(issue)) children.set(parent.number, [issue]);
+    if (parent) parents.set(issue.number, parent.number);
   }
+  const children = groupBy(all, ({ number }) => parents.get(number));
   const openChildren = ({ number }: Issue) => children.get(number) ?? [];
 
   function isPrd(issue: Issue): boolean {

@@ -1,7 +1,7 @@
 // What GitHub knows about a PRD's issues that a person should hear before booking it.
 import { oneLine } from "../../core/text.ts";
 import type { Warning } from "../../generated/schemas.ts";
-import { finishedWarnings } from "../signs.ts";
+import { finishedWarnings } from "../text/signs.ts";
 import type { Issue } from "./issue.ts";
 import type { Issues } from "./issues.ts";
 import type { ReadSlice } from "./slice.ts";

@@ -47,7 +47,7 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
   return {
     define,
 
-    /** A claim comes off last, so that it marks unfinished work, but it comes off even where the comment fails. */
+    /** Removes labels last, so that an interrupted write leaves the claim visible. A failed comment does not stop that. */
     async write(edit: TrackerEdit): Promise<void> {
       const { add, remove } = await labelChange(edit);
       for (const role of add) {

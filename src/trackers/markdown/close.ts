@@ -1,19 +1,16 @@
+import { groupBy } from "../../core/group.ts";
 import { fold } from "../../core/text.ts";
 import type { Files } from "../../git/checkout-port.ts";
 import type { Labels, Slice } from "../../model/prd.ts";
+import { foldersIn } from "../files/attempt.ts";
 import { parseDocument } from "../text/document.ts";
+import type { Closing } from "../tracker.ts";
 import { isArchive, parentAmong, ROOT } from "./layout.ts";
-import { foldersIn, loadFolder } from "./load.ts";
+import { loadFolder } from "./load.ts";
 import { BUILT, type StatusReader, statusReader, withStatus } from "./status.ts";
 
-/** The edits come first, then the moves. A move's target folder may not exist yet. */
-export interface Closing {
-  edits: { path: string; text: string }[];
-  moves: { from: string; to: string }[];
-}
-
 /** How a slice was closed: by a move to this archive folder, by this word, or by both. */
-interface Habit {
+interface ClosingHabit {
   archive?: string;
   word?: string;
 }
@@ -21,7 +18,7 @@ interface Habit {
 /** How many closed slices of other PRDs are enough to show the repo's habit. */
 const ENOUGH = 50;
 
-function habitsIn(files: Files, folder: string, statusOf: StatusReader): Habit[] {
+function habitsIn(files: Files, folder: string, statusOf: StatusReader): ClosingHabit[] {
   return loadFolder(files, folder).slices.flatMap(({ where, archived, text }) => {
     const written = statusOf(parseDocument(text))?.word;
     const word = written && BUILT.includes(fold(written)) ? written : undefined;
@@ -29,14 +26,11 @@ function habitsIn(files: Files, folder: string, statusOf: StatusReader): Habit[]
   });
 }
 
-function commonest<T>(values: T[]): T | undefined {
-  const counts = new Map<T, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
-}
+const commonest = <T>(values: T[]): T | undefined =>
+  [...groupBy(values, (value) => value).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 
 /** The closed slices of this PRD, or else those of the others, archived ones last. */
-function precedents(files: Files, own: string, statusOf: StatusReader): Habit[] {
+function precedents(files: Files, own: string, statusOf: StatusReader): ClosingHabit[] {
   const habits = habitsIn(files, own, statusOf);
   if (habits.length > 0) return habits;
   const names = foldersIn(files, ROOT).sort().reverse();

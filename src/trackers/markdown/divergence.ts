@@ -1,11 +1,10 @@
 import { AfkError } from "../../core/diagnostics.ts";
+import { groupBy } from "../../core/group.ts";
 import { count, printable, shellWord } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import type { Checkout, Divergence, Files } from "../../git/checkout-port.ts";
 import type { Prd } from "../../model/prd.ts";
-import { indexBy } from "../index-by.ts";
 import { parseDocument } from "../text/document.ts";
-import { ROOT } from "./layout.ts";
 import type { StatusReader } from "./status.ts";
 import { commentSections, withFenceClosed } from "./thread.ts";
 
@@ -24,7 +23,7 @@ function differs(files: Files, { path, onOrigin }: Divergence, statusOf: StatusR
   try {
     here = files.read(path);
   } catch (error) {
-    // Such as an image. Git's word that it has changed is all there is.
+    // A file that cannot be read as text, such as an image, counts as changed, since git reports it.
     if (error instanceof AfkError) return true;
     throw error;
   }
@@ -54,21 +53,20 @@ export function divergenceReasons(
   divergence: Awaited<ReturnType<Checkout["divergence"]>>,
   statusOf: StatusReader,
 ): (prd: Prd) => Reason[] {
-  if (divergence.files.length + divergence.ignored.length === 0) return () => [];
   const folderOf = (path: string) => path.split("/")[1] ?? "";
-  const changedIn = indexBy(divergence.files, ({ path }) => folderOf(path));
-  const ignoredIn = indexBy(divergence.ignored, folderOf);
+  const changedIn = groupBy(divergence.files, ({ path }) => folderOf(path));
+  const ignoredIn = groupBy(divergence.ignored, folderOf);
   return (prd) => {
     const { folder = "" } = prd;
     const needed = [prd, ...prd.slices.filter(({ open }) => open)];
-    const ignored = [...ignoredIn(""), ...ignoredIn(folder)]
-      .map((index) => divergence.ignored[index] ?? ROOT)
-      .find((path) => needed.some(({ where }) => where === path || (path.endsWith("/") && where.startsWith(path))));
+    const ignored = [...(ignoredIn.get("") ?? []), ...(ignoredIn.get(folder) ?? [])].find((path) =>
+      needed.some(({ where }) => where === path || (path.endsWith("/") && where.startsWith(path))),
+    );
     if (ignored) return [ignoredReason(ignored)];
 
-    const changed = changedIn(folder)
-      .flatMap((index) => divergence.files[index] ?? [])
-      .filter((file) => differs(files, file, file.path === prd.where ? statusOf : undefined));
+    const changed = (changedIn.get(folder) ?? []).filter((file) =>
+      differs(files, file, file.path === prd.where ? statusOf : undefined),
+    );
     return (["not-pushed", "behind"] as const).flatMap((side) => {
       const paths = changed.filter((file) => file.side === side).map(({ path }) => path);
       return paths.length > 0 ? reasonFor(side, paths) : [];

@@ -4,7 +4,7 @@ import { isOwnSlice, type Labels } from "../../model/prd.ts";
 import { alreadySaid, commentLines } from "../comments.ts";
 import { parseDocument } from "../text/document.ts";
 import type { TrackerEdit } from "../tracker.ts";
-import { claimIn, type Status, type StatusReader, withoutStatus, withStatus } from "./status.ts";
+import { claimIn, type FileStatus, type StatusReader, withoutStatus, withStatus } from "./status.ts";
 import { threadOf, withComment } from "./thread.ts";
 
 const pathOf = ({ prd, slice }: TrackerEdit): string => (slice ?? prd).where;
@@ -44,7 +44,11 @@ export function fileEditor(checkout: Pick<Checkout, "history">, labels: Labels, 
   }
 
   /** Undefined where the status stays, as a person's hold always does. */
-  function newValue({ state, slice }: TrackerEdit, status: Status | undefined, earlier: string): string | undefined {
+  function newValue(
+    { state, slice }: TrackerEdit,
+    status: FileStatus | undefined,
+    earlier: string,
+  ): string | undefined {
     const claim = claimIn(status);
     if (state === "ready-for-agent") {
       if (!status?.roles.includes("needs-info")) return undefined;

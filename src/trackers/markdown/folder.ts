@@ -1,20 +1,21 @@
 import { oneLine, printable } from "../../core/text.ts";
 import { isClaim, isOwnSlice, type Prd } from "../../model/prd.ts";
-import { prdBlockersOf, sliceBlockersOf } from "../blocked-by.ts";
-import type { BlockerRef } from "../blockers.ts";
 import { markIn } from "../comments.ts";
-import { type Mention, mentionsIn } from "../mentions.ts";
-import { storiesOf } from "../stories.ts";
+import { byId, isUsableId } from "../files/ids.ts";
+import { prdBlockersOf, sliceBlockersOf } from "../text/blocked-by.ts";
+import type { BlockerRef } from "../text/blockers.ts";
 import { type Doc, parseDocument, prose } from "../text/document.ts";
+import { type Mention, mentionsIn } from "../text/mentions.ts";
 import { titleOf } from "../text/sections.ts";
-import { prdTitle } from "../titles.ts";
-import { byId, folderNumber, isUsableId, sliceId } from "./layout.ts";
+import { storiesOf } from "../text/stories.ts";
+import { prdTitle } from "../text/titles.ts";
+import { folderNumber, sliceId } from "./layout.ts";
 import type { FolderSource, SliceSource } from "./load.ts";
 import { mirroredIssue, readSlice, remarksBuilt, type SliceFile } from "./slice.ts";
-import { rivalWarnings, type Status, type StatusReader } from "./status.ts";
+import { type FileStatus, rivalWarnings, type StatusReader } from "./status.ts";
 import { sliceWarnings, unknownStatus } from "./warnings.ts";
 
-export interface Folder {
+export interface PrdFolder {
   name: string;
   prd: Prd;
   /** In the order of `prd.slices`. */
@@ -24,7 +25,7 @@ export interface Folder {
   mentions: Mention[];
 }
 
-interface Reading {
+interface FolderOptions {
   statusOf: StatusReader;
   /** Set for afk's own workers, which need no parent file, and no slices under a ready parent. */
   own: boolean;
@@ -32,7 +33,7 @@ interface Reading {
   merged?: Set<string>;
 }
 
-function sliceFiles(sources: SliceSource[], isBeside: boolean, { statusOf, merged }: Reading): SliceFile[] {
+function sliceFiles(sources: SliceSource[], isBeside: boolean, { statusOf, merged }: FolderOptions): SliceFile[] {
   const files: SliceFile[] = [];
   for (const { where, stem, archived, text } of sources) {
     const doc = parseDocument(text);
@@ -46,8 +47,13 @@ function sliceFiles(sources: SliceSource[], isBeside: boolean, { statusOf, merge
   return files.sort(byId);
 }
 
-/** A parent with no slices is the work itself, from when it is ready until it is closed. A claim keeps it ready. */
-function ownSlice({ id, where, title }: Prd, doc: Doc, status: Status | undefined, { merged }: Reading): SliceFile[] {
+/** A parent with no slices is its own only slice, once it is ready, claimed, waiting for an answer or closed. */
+function ownSlice(
+  { id, where, title }: Prd,
+  doc: Doc,
+  status: FileStatus | undefined,
+  { merged }: FolderOptions,
+): SliceFile[] {
   if (!status || status.rival) return [];
   const { roles } = status;
   const open = !roles.includes("closed") && !merged?.has(where);
@@ -65,7 +71,7 @@ function whyOwnWorkersOnly({ name, parent, slicesIn }: FolderSource, hasSlices: 
   return hasSlices && slicesIn?.toLowerCase() !== "issues" ? "its slices are not in an issues folder" : undefined;
 }
 
-export function parseFolder(source: FolderSource, reading: Reading): Folder {
+export function parseFolder(source: FolderSource, reading: FolderOptions): PrdFolder {
   const { statusOf, own } = reading;
   const { name, parent, where, text = "", problems } = source;
   const doc = parseDocument(text);

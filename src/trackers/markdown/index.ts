@@ -1,9 +1,11 @@
 import type { Checkout } from "../../git/checkout-port.ts";
 import { isClaim, type Labels } from "../../model/prd.ts";
-import { isIntegrationPr } from "../integration-pr.ts";
+import { closesIssues, isIntegrationPr } from "../integration-pr.ts";
 import { parseDocument } from "../text/document.ts";
 import type { Tracker, TrackerEdit } from "../tracker.ts";
+import { closeSlice } from "./close.ts";
 import { fileEditor } from "./edit.ts";
+import { ROOT } from "./layout.ts";
 import { readPrds } from "./read.ts";
 import { claimIn, statusReader } from "./status.ts";
 
@@ -22,6 +24,14 @@ export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
   const claimOfText = (text = "") => claimIn(statusOf(parseDocument(text)));
 
   return {
+    deliver: {
+      files: {
+        folders: [ROOT],
+        owns: () => true,
+        close: (files, slice) => closeSlice(files, slice, labels),
+      },
+      closingLines: ({ issue }, _built, isWhole) => closesIssues([isWhole && issue]),
+    },
     read: (options) => readPrds(checkout, statusOf, options),
     isIntegrationPr: (prd, pull) => isIntegrationPr(prd, pull, "folder"),
     withClaims: (entries) => entries,

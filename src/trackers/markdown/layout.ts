@@ -25,12 +25,3 @@ export const parentAmong = (names: string[]): string | undefined =>
 /** `issues` wins over the other names that people give it. */
 export const slicesFolderAmong = (names: string[]): string | undefined =>
   names.find((name) => /^issues$/i.test(name)) ?? names.find((name) => /^(?:tickets|tasks|slices)$/i.test(name));
-
-/** An id becomes a file name in the ledger, a cell of its manifest and a word of a command line. */
-export const isUsableId = (id: string): boolean => id === printable(id) && !/·|^[-\s]|\s$|^_scheduled$/.test(id);
-
-const leadingNumber = (id: string): number => (/^\d+[a-z]?$/i.test(id) ? Number.parseInt(id, 10) : Infinity);
-
-/** Numbers by value, then names. */
-export const byId = (a: { id: string }, b: { id: string }): number =>
-  leadingNumber(a.id) - leadingNumber(b.id) || Number(a.id > b.id) - Number(a.id < b.id);

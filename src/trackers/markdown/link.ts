@@ -1,7 +1,7 @@
 import { type Blocker, idKey } from "../../model/prd.ts";
-import { type BlockerRef, titleMatcher } from "../blockers.ts";
 import { indexBy } from "../index-by.ts";
-import type { Folder } from "./folder.ts";
+import { type BlockerRef, titleMatcher } from "../text/blockers.ts";
+import type { PrdFolder } from "./folder.ts";
 import { stemOf } from "./layout.ts";
 import { folderIn, MISSING, type Outside, partsOf, type Surroundings } from "./surroundings.ts";
 
@@ -9,7 +9,7 @@ import { folderIn, MISSING, type Outside, partsOf, type Surroundings } from "./s
 const TICKET = /^(?:t|ticket|task)[-_]?(\d+[a-z]?)(?:[-_ ]|$)/i;
 
 /** Finds what a blocker could mean: slices of this PRD by index, or something beyond it. */
-function finder({ name, files, prd }: Folder, beyond: Surroundings): (ref: BlockerRef) => number[] | Outside {
+function finder({ name, files, prd }: PrdFolder, beyond: Surroundings): (ref: BlockerRef) => number[] | Outside {
   const numbered = indexBy(files, ({ id }) => idKey(TICKET.exec(id)?.[1] ?? id));
   const stemmed = indexBy(files, ({ stem }) => stem.toLowerCase());
   const mirroring = indexBy(prd.slices, ({ issue }) => issue?.toString());
@@ -60,7 +60,7 @@ function finder({ name, files, prd }: Folder, beyond: Surroundings): (ref: Block
 }
 
 /** Fills in the blockers of every open slice of the folder. */
-export function linkBlockers(folder: Folder, beyond: Surroundings): void {
+export function linkBlockers(folder: PrdFolder, beyond: Surroundings): void {
   const blocked = folder.files.filter(({ slice, refs }) => slice.open && refs.length > 0);
   if (blocked.length === 0) return;
   const find = finder(folder, beyond);

@@ -1,7 +1,6 @@
-import { AfkError } from "../../core/diagnostics.ts";
-import { oneLine } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import type { Files } from "../../git/checkout-port.ts";
+import { attempt } from "../files/attempt.ts";
 import { isArchive, isSliceFile, parentAmong, ROOT, sliceNumber, slicesFolderAmong, stemOf } from "./layout.ts";
 
 export interface SliceSource {
@@ -24,24 +23,8 @@ export interface FolderSource {
   problems: Reason[];
 }
 
-/** What cannot be read spoils its own PRD and no other. */
-function attempt<T>(problems: Reason[], read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof AfkError)) throw error;
-    const [{ summary, detail, fix = "Mend it, or move it out of the folder" }] = error.diagnostics;
-    problems.push({ code: "unreadable", message: oneLine(detail ? `${summary}: ${detail}` : summary), fix });
-    return undefined;
-  }
-}
-
-/** A folder that cannot be listed has none. */
-export const foldersIn = (files: Files, path: string): string[] =>
-  (attempt([], () => files.list(path)) ?? []).filter(({ isFolder }) => isFolder).map(({ name }) => name);
-
 function loadSlices(files: Files, folder: string, archived: boolean, into: FolderSource): void {
-  // No worker reads an archived slice, so one that cannot be read spoils nothing.
+  // No worker reads an archived slice, so an unreadable one is no problem of the PRD.
   const problems = archived ? [] : into.problems;
   for (const { name, isFolder } of attempt(problems, () => files.list(folder)) ?? []) {
     const where = `${folder}/${name}`;

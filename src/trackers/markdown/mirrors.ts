@@ -1,6 +1,6 @@
 // A slice may mirror a GitHub issue. A person's PR then closes the issue, and often leaves the file as it was.
+import { groupBy } from "../../core/group.ts";
 import { isOwnSlice, type Prd } from "../../model/prd.ts";
-import { indexBy } from "../index-by.ts";
 import type { ReadOptions } from "../tracker.ts";
 
 /** The files of the ready slices that a merged PR has closed. An issue that several files name stands for none of them. */
@@ -9,8 +9,8 @@ export async function mergedMirrors(prds: Prd[], { own, closedByMerges }: ReadOp
   const mirrors = prds.flatMap(({ slices }) => slices.filter(({ ready, issue }) => ready && issue));
   if (mirrors.length === 0) return new Set();
   const files = prds.flatMap((prd): { issue?: number }[] => (isOwnSlice(prd) ? prd.slices : [prd, ...prd.slices]));
-  const naming = indexBy(files, ({ issue }) => issue?.toString());
+  const naming = groupBy(files, ({ issue }) => issue);
   const closed = await closedByMerges();
-  const merged = mirrors.filter(({ issue = 0 }) => closed.has(issue) && naming(String(issue)).length === 1);
+  const merged = mirrors.filter(({ issue = 0 }) => closed.has(issue) && naming.get(issue)?.length === 1);
   return new Set(merged.map(({ where }) => where));
 }

@@ -1,8 +1,8 @@
 // What a PRD as a whole has to wait for.
 import type { PrdBlocker } from "../../model/prd.ts";
-import type { BlockerRef } from "../blockers.ts";
-import { mentionWarnings } from "../mentions.ts";
-import type { Folder } from "./folder.ts";
+import type { BlockerRef } from "../text/blockers.ts";
+import { mentionWarnings } from "../text/mentions.ts";
+import type { PrdFolder } from "./folder.ts";
 import { folderIn, MISSING, type Outside, partsOf, type Surroundings } from "./surroundings.ts";
 
 const firstFound = (...lookups: Outside[]): Outside => lookups.find(({ state }) => state !== "missing") ?? MISSING;
@@ -28,7 +28,7 @@ function lookUp(ref: BlockerRef, beyond: Surroundings): Outside {
   }
 }
 
-function blockersOf({ prd, refs }: Folder, beyond: Surroundings): PrdBlocker[] {
+function blockersOf({ prd, refs }: PrdFolder, beyond: Surroundings): PrdBlocker[] {
   const found = new Map<string, PrdBlocker>();
   for (const ref of refs) {
     const target = lookUp(ref, beyond);
@@ -47,10 +47,9 @@ function blockersOf({ prd, refs }: Folder, beyond: Surroundings): PrdBlocker[] {
 }
 
 /** Fills in the PRD's own blockers, and warns where only its prose names one. */
-export function linkOrder(folder: Folder, beyond: Surroundings): void {
-  const { prd, refs, mentions } = folder;
-  if (refs.length > 0) prd.blockers = blockersOf(folder, beyond);
-  if (mentions.length === 0) return;
+export function linkOrder(folder: PrdFolder, beyond: Surroundings): void {
+  const { prd, mentions } = folder;
+  prd.blockers = blockersOf(folder, beyond);
   const openPrd = (name: string) => {
     // In prose, `#03` is far more often a slice than a PRD.
     const target = name.startsWith("#") ? beyond.issue(name.slice(1)) : beyond.prd(name);

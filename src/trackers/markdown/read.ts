@@ -1,33 +1,20 @@
-import { setImmediate } from "node:timers/promises";
 import { once } from "../../core/once.ts";
-import { printable } from "../../core/text.ts";
 import type { Checkout, Files } from "../../git/checkout-port.ts";
-import { idKey, type Prd } from "../../model/prd.ts";
-import { indexBy } from "../index-by.ts";
+import type { Prd } from "../../model/prd.ts";
+import { foldersIn } from "../files/attempt.ts";
+import { byId, flagDuplicates } from "../files/ids.ts";
 import type { ReadOptions } from "../tracker.ts";
 import { divergenceReasons } from "./divergence.ts";
-import { type Folder, parseFolder } from "./folder.ts";
-import { byId, isArchive, ROOT } from "./layout.ts";
+import { type PrdFolder, parseFolder } from "./folder.ts";
+import { isArchive, ROOT } from "./layout.ts";
 import { linkBlockers } from "./link.ts";
-import { foldersIn, loadFolder } from "./load.ts";
+import { loadFolder } from "./load.ts";
 import { mergedMirrors } from "./mirrors.ts";
 import { linkOrder } from "./order.ts";
 import type { StatusReader } from "./status.ts";
 import { surroundings } from "./surroundings.ts";
 
-function flagDuplicates(prds: Prd[]): void {
-  const numbered = indexBy(prds, ({ id }) => idKey(id));
-  for (const prd of prds) {
-    const twin = prds[numbered(idKey(prd.id)).find((index) => prds[index] !== prd) ?? -1];
-    if (!twin) continue;
-    const message = printable(`${ROOT}/${prd.folder} and ${ROOT}/${twin.folder} have the same id`);
-    prd.problems.push({ code: "duplicate-id", message, fix: "Give one of the folders a number of its own" });
-  }
-}
-
 async function readFolders(files: Files, statusOf: StatusReader, options: ReadOptions): Promise<Prd[]> {
-  // The reads below hold the event loop, so git gets its turn to start first.
-  await setImmediate();
   const names = files.list(ROOT).flatMap(({ name, isFolder }) => (isFolder ? name : []));
   const read = (name: string, merged?: Set<string>) =>
     parseFolder(loadFolder(files, name), { statusOf, own: options.own, merged });
@@ -36,7 +23,7 @@ async function readFolders(files: Files, statusOf: StatusReader, options: ReadOp
     asWritten.map(({ prd }) => prd),
     options,
   );
-  const isStale = ({ prd }: Folder) => merged.size > 0 && prd.slices.some(({ where }) => merged.has(where));
+  const isStale = ({ prd }: PrdFolder) => merged.size > 0 && prd.slices.some(({ where }) => merged.has(where));
   const folders = asWritten.map((folder) => (isStale(folder) ? read(folder.name, merged) : folder));
   const archived = once(
     () => new Set(names.filter(isArchive).flatMap((archive) => foldersIn(files, `${ROOT}/${archive}`))),
@@ -52,7 +39,7 @@ async function readFolders(files: Files, statusOf: StatusReader, options: ReadOp
 export async function readPrds(checkout: Checkout, statusOf: StatusReader, options: ReadOptions): Promise<Prd[]> {
   const prds = await readFolders(checkout, statusOf, options);
   const divergence = await checkout.divergence(ROOT);
-  flagDuplicates(prds);
+  flagDuplicates(prds, ({ folder }) => `${ROOT}/${folder}`);
   const reasonsFor = divergenceReasons(checkout, divergence, statusOf);
   for (const prd of prds) prd.problems.push(...reasonsFor(prd));
   return prds;

@@ -1,13 +1,13 @@
 import type { Warning } from "../../generated/schemas.ts";
 import type { Slice } from "../../model/prd.ts";
-import type { BlockerRef } from "../blockers.ts";
-import { sliceTextOf, sliceType } from "../content.ts";
-import { looksFinished, personWarnings, saysBuilt } from "../signs.ts";
+import type { BlockerRef } from "../text/blockers.ts";
+import { sliceTextOf, sliceType } from "../text/content.ts";
 import type { Doc } from "../text/document.ts";
 import { fields, key } from "../text/fields.ts";
 import { titleOf } from "../text/sections.ts";
-import { marksHitl, sliceHeading } from "../titles.ts";
-import { rivalWarnings, type Status } from "./status.ts";
+import { looksFinished, personWarnings, saysBuilt } from "../text/signs.ts";
+import { marksHitl, sliceHeading } from "../text/titles.ts";
+import { type FileStatus, rivalWarnings } from "./status.ts";
 import { commentsOf } from "./thread.ts";
 
 /** A slice, with what is needed to link the blockers once every folder is read. */
@@ -21,8 +21,6 @@ export interface SliceFile {
   warnings: Warning[];
 }
 
-/** One quick look, which spares most files the search for ticked boxes, comments and HITL criteria. */
-const ANY_SIGN = /\[x\]|hitl|comments|评论|評論/i;
 const GITHUB = key("github issue", "github");
 
 export function mirroredIssue(doc: Doc): number | undefined {
@@ -31,23 +29,19 @@ export function mirroredIssue(doc: Doc): number | undefined {
 }
 
 /** As in `Status: ready-for-agent (implemented in #12)`. */
-export const remarksBuilt = (status: Status | undefined): boolean =>
+export const remarksBuilt = (status: FileStatus | undefined): boolean =>
   Boolean(status?.remark && saysBuilt(status.remark));
 
-function isHitlBeside({ lines }: Doc, status: Status | undefined): boolean {
-  const text = status && lines[status.field.line]?.text;
-  if (!text || text.length === status.field.key.length + ": ".length + status.word.length) return false;
-  return marksHitl(text);
-}
+const isHitlBeside = ({ lines }: Doc, status: FileStatus | undefined): boolean =>
+  status !== undefined && marksHitl(lines[status.field.line]?.text.replace(status.word, "") ?? "");
 
 export function readSlice(
   doc: Doc,
-  status: Status | undefined,
+  status: FileStatus | undefined,
   { id, where, stem, open, ready }: Pick<Slice, "id" | "where" | "open" | "ready"> & { stem: string },
 ): SliceFile {
   const heading = sliceHeading(titleOf(doc) || stem);
   const { type, verifyAfter, stories, blockers } = sliceTextOf(doc);
-  const hasSigns = ready && ANY_SIGN.test(doc.text);
   const slice: Slice = {
     id,
     title: heading.title,
@@ -57,7 +51,7 @@ export function readSlice(
     stateSpan: status && { start: status.start, end: status.start + status.word.length },
     open,
     ready,
-    looksFinished: ready && (remarksBuilt(status) || (hasSigns && looksFinished(doc, commentsOf(doc)))),
+    looksFinished: ready && (remarksBuilt(status) || looksFinished(doc, commentsOf(doc))),
     type: sliceType(heading.type, isHitlBeside(doc, status) ? "hitl" : type, ready, status?.roles ?? []),
     verifyAfter,
     blockers: [],
@@ -69,6 +63,6 @@ export function readSlice(
     stem,
     refs: blockers,
     unknownWord: open && !status?.isKnown ? (status?.word ?? "") : undefined,
-    warnings: open && status?.rival ? rivalWarnings(status, where) : hasSigns ? personWarnings(doc, slice) : [],
+    warnings: open && status?.rival ? rivalWarnings(status, where) : personWarnings(doc, slice),
   };
 }

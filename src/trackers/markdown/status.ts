@@ -1,3 +1,4 @@
+import { memo } from "../../core/memo.ts";
 import { fold, oneLine } from "../../core/text.ts";
 import type { Warning } from "../../generated/schemas.ts";
 import { isClaim, type Labels, ROLES, type Role } from "../../model/prd.ts";
@@ -5,7 +6,7 @@ import { type Doc, endOf, lineEnd } from "../text/document.ts";
 import { type Field, fields, key } from "../text/fields.ts";
 import { titleLine } from "../text/sections.ts";
 
-export interface Status {
+export interface FileStatus {
   /** The leading value as written, without markup or remark. */
   word: string;
   /** The word's offset in the document's text. */
@@ -23,46 +24,24 @@ export interface Status {
   field: Field;
 }
 
-export type StatusReader = (doc: Doc) => Status | undefined;
+export type StatusReader = (doc: Doc) => FileStatus | undefined;
 
 const STATUS = key("status", "状态", "狀態");
-/** They count only in a file with no `Status`, and only with a known value. */
+/** `Triage:` and `State:` count only in a file with no `Status:`, and only with a known value. */
 const STAND_INS = key("triage", "state");
 /** The closing words that say that the work was done. */
-export const BUILT = [
-  "done",
-  "completed",
-  "complete",
-  "implemented",
-  "resolved",
-  "closed",
-  "shipped",
-  "merged",
-  "完成",
-  "已完成",
-  "已关闭",
-];
+export const BUILT = "done completed complete implemented resolved closed shipped merged 完成 已完成 已关闭".split(" ");
 const CLOSED = [...BUILT, "wontfix", "superseded", "cancelled", "canceled"];
 /** The words for work that is set aside, beside the two roles for it. */
-const SET_ASIDE = [
-  "needs-triage",
-  "on hold",
-  "hold",
-  "paused",
-  "blocked",
-  "deferred",
-  "parked",
-  "postponed",
-  "draft",
-].map(fold);
-const HOLDS: Status["roles"] = ["closed", "needs-info", "ready-for-human"];
+const SET_ASIDE = "needs-triage on-hold hold paused blocked deferred parked postponed draft".split(" ").map(fold);
+const HOLDS: FileStatus["roles"] = ["closed", "needs-info", "ready-for-human"];
 /** Between two values, as in `ready-for-agent -> done`. */
 const ALTERNATIVE = /^[\s*_`]*(?:[/|,→]|[-=]>|or\b)/;
 /** As in `ready-for-agent (on hold until May)`. */
 const HELD = /^[\s*_`]*[(（—–-] ?(on hold|held|paused|parked|deferred|postponed)\b/i;
 /** A struck-out value, markup, a ticked box and emoji, also as `:short_codes:`. */
 const DECORATION = /^(?:~~[^~]*~~|:\w+: |\[x\]|\p{Extended_Pictographic}|[^\p{L}\p{N}])*/u;
-/** A word that goes on, as in `tracking-later`, has not ended. */
+/** The last letter of a word. `tracking-later` is one word, so it does not read as `tracking`. */
 const WORD_END = /[\p{L}\p{N}\p{M}](?![\p{L}\p{N}\p{M}]|[-_:]\p{L})/gu;
 const PHRASE = /^[\p{L}\p{N}\p{M}]+(?:[-_:' ][\p{L}\p{N}\p{M}]+)*/u;
 const LONGEST_VALUE = 100;
@@ -70,7 +49,7 @@ const LONGEST_VALUE = 100;
 const NEARBY = 6;
 
 export function statusReader(labels: Labels): StatusReader {
-  const known = new Map<string, Status["roles"]>(CLOSED.map((word) => [fold(word), ["closed"]]));
+  const known = new Map<string, FileStatus["roles"]>(CLOSED.map((word) => [fold(word), ["closed"]]));
   for (const label of Object.values(labels).map(fold)) {
     known.set(
       label,
@@ -78,7 +57,7 @@ export function statusReader(labels: Labels): StatusReader {
     );
   }
 
-  function leadingValue(value: string) {
+  const leadingValue = memo((value: string) => {
     const skipped = DECORATION.exec(value)?.[0].length ?? 0;
     const text = value.slice(skipped);
     const prefixes = [...text.matchAll(WORD_END)].map((end) => text.slice(0, end.index + end[0].length));
@@ -86,19 +65,14 @@ export function statusReader(labels: Labels): StatusReader {
     const roles = known.get(fold(word)) ?? [];
     const isHold = roles.length > 0 ? roles.every((role) => HOLDS.includes(role)) : SET_ASIDE.includes(fold(word));
     return { word, skipped, roles, isHold, remark: text.slice(word.length) };
-  }
+  });
 
-  // A tracker has thousands of files and a handful of values.
-  const seen = new Map<string, ReturnType<typeof leadingValue>>();
-  function statusIn(field: Field): Status {
-    const value = field.value.slice(0, LONGEST_VALUE);
-    const leading = seen.get(value) ?? leadingValue(value);
-    seen.set(value, leading);
-    const { word, skipped, roles, isHold, remark } = leading;
+  function statusIn(field: Field): FileStatus {
+    const { word, skipped, roles, isHold, remark } = leadingValue(field.value.slice(0, LONGEST_VALUE));
     return { word, start: field.start + skipped, roles, isHold, isKnown: isHold || roles.length > 0, remark, field };
   }
 
-  function rivalOf({ lines }: Doc, { remark, field }: Status, found: Field[]): Status["rival"] {
+  function rivalOf({ lines }: Doc, { remark, field }: FileStatus, found: Field[]): FileStatus["rival"] {
     const held = HELD.exec(remark)?.[1];
     if (held) return { word: held, line: field.line + 1 };
     const alternative = remark && ALTERNATIVE.exec(remark)?.[0];
@@ -117,7 +91,7 @@ export function statusReader(labels: Labels): StatusReader {
       const status = statusIn(field);
       if (field.weak ? !status.isKnown : !status.word) continue;
       const isReady = status.roles.length > 0 && !status.isHold && !claimIn(status);
-      if (isReady && (status.remark || found.length > 1)) status.rival = rivalOf(doc, status, found);
+      if (isReady) status.rival = rivalOf(doc, status, found);
       return status;
     }
     const others = fields(doc, STAND_INS).flatMap((field) => (field.weak ? [] : statusIn(field)));
@@ -125,7 +99,7 @@ export function statusReader(labels: Labels): StatusReader {
   };
 }
 
-export function rivalWarnings({ word, rival }: Status, where: string): Warning[] {
+export function rivalWarnings({ word, rival }: FileStatus, where: string): Warning[] {
   if (!rival) return [];
   const message = oneLine(
     `The status on line ${rival.line} could be ${word} or ${rival.word}, so it is not taken as ready`,
@@ -133,11 +107,11 @@ export function rivalWarnings({ word, rival }: Status, where: string): Warning[]
   return [{ code: "ambiguous", message, where, fix: "Leave one status" }];
 }
 
-export const claimIn = (status: Status | undefined): "scheduled" | "in-progress" | undefined =>
+export const claimIn = (status: FileStatus | undefined): "scheduled" | "in-progress" | undefined =>
   status?.roles.find(isClaim);
 
 /** Changes the value alone. A file with no status gets a line for it under its title. */
-export function withStatus(doc: Doc, status: Status | undefined, label: string): string {
+export function withStatus(doc: Doc, status: FileStatus | undefined, label: string): string {
   const { text, lines } = doc;
   const word = oneLine(label);
   if (status) return text.slice(0, status.start) + word + text.slice(status.start + status.word.length);
@@ -150,7 +124,7 @@ export function withStatus(doc: Doc, status: Status | undefined, label: string):
 }
 
 /** Takes out a line as `withStatus` adds it. Undefined where the status stands in any other form. */
-export function withoutStatus(doc: Doc, { word, start, field }: Status): string | undefined {
+export function withoutStatus(doc: Doc, { word, start, field }: FileStatus): string | undefined {
   const { text } = doc;
   if (doc.lines[field.line]?.text !== `Status: ${word}`) return undefined;
   const gap = lineEnd(doc).repeat(2);

@@ -1,8 +1,9 @@
+import { groupBy } from "../../core/group.ts";
 import { once } from "../../core/once.ts";
 import { idKey, type Prd, sameId } from "../../model/prd.ts";
-import { titleMatcher } from "../blockers.ts";
 import { indexBy } from "../index-by.ts";
-import type { Folder } from "./folder.ts";
+import { titleMatcher } from "../text/blockers.ts";
+import type { PrdFolder } from "./folder.ts";
 import { folderNumber, isArchive, parentAmong, ROOT, slicesFolderAmong, stemOf } from "./layout.ts";
 
 /** Something beyond a PRD's own slices. `prd` is the id of the PRD that it is, or is part of. */
@@ -31,7 +32,7 @@ export function folderIn(parts: string[]): string | undefined {
 export const partsOf = (path: string): string[] => path.replaceAll("%20", " ").split("/").filter(Boolean);
 
 /** Looks things up across the whole tracker. `archived` gives the names of the archived PRD folders. */
-export function surroundings(folders: Folder[], archived: () => Set<string>) {
+export function surroundings(folders: PrdFolder[], archived: () => Set<string>) {
   const prds = folders.map(({ prd }) => prd);
   const named = indexBy(folders, ({ name }) => name);
   const numbered = indexBy(prds, ({ id }) => idKey(id));
@@ -39,18 +40,13 @@ export function surroundings(folders: Folder[], archived: () => Set<string>) {
   const archivedIds = once(() => new Set([...archived()].map((name) => idKey(folderNumber(name) ?? name))));
   const among = (indexes: number[]) =>
     verdict(indexes.flatMap((index) => prds[index] ?? []).map((prd) => ({ prd, open: isOpen(prd) })));
-  const mirrors = once(() => {
-    const all = folders.flatMap(({ prd }) => [
-      { prd, issue: prd.issue, open: isOpen(prd) },
-      ...prd.slices.filter(({ issue }) => issue).map(({ issue, open }) => ({ prd, issue, open })),
-    ]);
-    const mirroring = indexBy(all, ({ issue }) => issue?.toString());
-    return (number: string) => mirroring(number).flatMap((index) => all[index] ?? []);
-  });
+  const files = (prd: Prd) =>
+    [{ ...prd, open: isOpen(prd) }, ...prd.slices].map(({ issue, open }) => ({ prd, issue, open }));
+  const mirrors = once(() => groupBy(prds.flatMap(files), ({ issue }) => issue));
 
   return {
     isFolder: (name: string) => named(name).length > 0 || archived().has(name),
-    issue: (number: string): Outside => verdict(mirrors()(number)),
+    issue: (number: string): Outside => verdict(mirrors().get(Number(number)) ?? []),
     /** A PRD by its folder's name or its id. */
     prd(name: string): Outside {
       const found = named(name).length > 0 ? named(name) : numbered(idKey(name));

@@ -1,14 +1,8 @@
 import { withoutOwnComments } from "../../model/prd.ts";
 import { type Doc, endOf, isBlank, LIST_ITEM, lineEnd, parseDocument, prose } from "../text/document.ts";
-import { bodyUnder, isCommentsHeading, type Section } from "../text/sections.ts";
+import { isCommentsHeading, type Section, sectionsWhere } from "../text/sections.ts";
 
-export function commentSections(doc: Doc): Section[] {
-  const found: Section[] = [];
-  doc.lines.forEach((heading, index) => {
-    if (isCommentsHeading(heading)) found.push({ heading, body: bodyUnder(doc, index) });
-  });
-  return found;
-}
+export const commentSections = (doc: Doc): Section[] => sectionsWhere(doc, isCommentsHeading);
 
 /** Each comment, oldest first. One begins at a heading or at an item of a list, or else with a paragraph. */
 export function commentsOf(doc: Doc): string[] {
@@ -31,7 +25,7 @@ export function commentsOf(doc: Doc): string[] {
 /** The comments without what they quote. */
 export const threadOf = (doc: Doc): string => prose(commentSections(doc).flatMap(({ body }) => body));
 
-/** Whatever is added after a code block that was never closed would be code too. */
+/** Closes a code fence that the file leaves open, or a comment added at its end would read as code. */
 export function withFenceClosed(doc: Doc): Doc {
   if (!doc.openFence) return doc;
   const eol = lineEnd(doc);
@@ -49,7 +43,7 @@ export function withComment(original: Doc, [first, ...rest]: string[]): string {
     const gap = lines.at(-1)?.text ? eol + eol : isBlank(lines.at(-2)) ? "" : eol;
     return `${text}${gap}## Comments${eol}${eol}${item}${eol}`;
   }
-  // A closing rule belongs between the sections.
+  // The comment goes above a `---` that ends the section.
   const last = section.body.findLast((line) => !isBlank(line) && line.text.trim() !== "---") ?? section.heading;
   const gap = LIST_ITEM.test(last.text) ? eol : eol + eol;
   return text.slice(0, endOf(last)) + gap + item + text.slice(endOf(last));

@@ -1,7 +1,8 @@
+import { groupBy } from "../../core/group.ts";
 import { oneLine, printable } from "../../core/text.ts";
 import type { Warning } from "../../generated/schemas.ts";
 import { idKey, type Slice } from "../../model/prd.ts";
-import { finishedWarnings, listedIds } from "../signs.ts";
+import { finishedWarnings, listedIds } from "../text/signs.ts";
 import type { SliceFile } from "./slice.ts";
 
 export const unknownStatus = (word: string, whose: string, where: string): Warning => ({
@@ -14,12 +15,11 @@ export const unknownStatus = (word: string, whose: string, where: string): Warni
 });
 
 function unknownStatuses(files: SliceFile[]): Warning[] {
-  const byWord = new Map<string, Slice[]>();
-  for (const { unknownWord, slice } of files)
-    if (unknownWord !== undefined && !byWord.get(unknownWord)?.push(slice)) byWord.set(unknownWord, [slice]);
-  return [...byWord].map(([word, slices]) =>
-    unknownStatus(word, `${slices.length === 1 ? "slice" : "slices"} ${listedIds(slices)}`, slices[0]?.where ?? ""),
-  );
+  const byWord = groupBy(files, ({ unknownWord }) => unknownWord);
+  return [...byWord].flatMap(([word, group]) => {
+    const whose = `${group.length === 1 ? "slice" : "slices"} ${listedIds(group.map(({ slice }) => slice))}`;
+    return word === undefined ? [] : unknownStatus(word, whose, group[0].slice.where);
+  });
 }
 
 /** A run reports its slices by id, so two open ones with one id cannot be told apart in the morning. */

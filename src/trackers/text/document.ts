@@ -27,18 +27,16 @@ interface Fence {
 export const LIST_ITEM = /^[ \t]*(?:[-*+•]|[1-9]\d{0,3}[.)])[ \t]+/;
 const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,4}[.)]) +)?)(`{3,}|~{3,})/;
 const ESCAPE = "\x1b";
-const ODD_SPACE = new RegExp(`[\r\u00a0\u202f\u3000${ESCAPE}]`);
 const COLOURS = new RegExp(`(?:${ESCAPE}\\[[\\d;]{0,40}[mK])+`, "g");
 const INDENTED = /^(?: {4}|\t)/;
 
-export const isBlank = (line: Line | undefined): boolean =>
-  !line?.text || (line.text.charCodeAt(0) <= 32 && line.text.trim() === "");
+export const isBlank = (line: Line | undefined): boolean => !line?.text.trim();
 
 export const endOf = (line: Line): number => line.start + line.text.length;
 
 export const lineEnd = (doc: Doc): string => doc.text.match(/\r\n|\r|\n/)?.[0] ?? "\n";
 
-/** Text that was copied from a terminal. The codes at a line's ends go, and the others leave as many spaces. */
+/** For text pasted from a terminal: drops the colour codes at a line's ends, and turns the others into spaces. */
 function withoutColours(line: Line): Line {
   let { start } = line;
   const text = line.text.replace(COLOURS, (codes, at: number) => {
@@ -50,9 +48,8 @@ function withoutColours(line: Line): Line {
 
 function splitLines(text: string): Line[] {
   const lines: Line[] = [];
-  // One character for one, so that offsets hold for the text as it was.
-  const isOdd = ODD_SPACE.test(text);
-  const plain = isOdd ? text.replace(/[\u00a0\u202f\u3000]/g, " ").replace(/\r(?!\n)/g, "\n") : text;
+  // Each character is replaced by exactly one, so that the offsets also hold for the original text.
+  const plain = text.replace(/[\u00a0\u202f\u3000]/g, " ").replace(/\r(?!\n)/g, "\n");
   let start = plain[0] === "\uFEFF" ? 1 : 0;
   while (start <= plain.length) {
     const next = plain.indexOf("\n", start);
@@ -61,11 +58,11 @@ function splitLines(text: string): Line[] {
     lines.push({ text, start, kind: "text", level: 0 });
     start = end + 1;
   }
-  return isOdd && text.includes(ESCAPE) ? lines.map(withoutColours) : lines;
+  return text.includes(ESCAPE) ? lines.map(withoutColours) : lines;
 }
 
 function markFrontMatter(lines: Line[]): void {
-  if (lines[0]?.text[0] !== "-" || lines[0].text.trimEnd() !== "---") return;
+  if (lines[0]?.text.trimEnd() !== "---") return;
   const first = lines.find((line, index) => index > 0 && !line.text.startsWith("#"));
   if (!/^[\w-]+:/.test(first?.text ?? "")) return;
   const last = lines.findIndex((line, index) => index > 0 && line.text.trimEnd() === "---");
@@ -87,22 +84,10 @@ function closes(text: string, fence: Fence): boolean {
 }
 
 /** 0 where the line is no heading. */
-function headingLevel(text: string): number {
-  let first = 0;
-  while (first < 3 && text[first] === " ") first++;
-  let end = first;
-  while (end < text.length && text[end] === "#") end++;
-  return end - first <= 6 && (end === text.length || text[end] === " " || text[end] === "\t") ? end - first : 0;
-}
+const headingLevel = (text: string): number => /^ {0,3}(#{1,6})(?:[ \t]|$)/.exec(text)?.[1]?.length ?? 0;
 
 /** Three dashes are far more often a rule than an underline. */
 const underlineLevel = (text: string): number => (/^={3,} *$/.test(text) ? 1 : /^-{4,} *$/.test(text) ? 2 : 0);
-
-/** Also where the letter is the first of a bold text. */
-const startsWithLetter = (text: string): boolean => {
-  const lower = text.charCodeAt(text.length > 2 && text.startsWith("**") ? 2 : 0) | 32;
-  return lower >= 97 && lower <= 122;
-};
 
 export function parseDocument(text: string): Doc {
   const lines = splitLines(text);
@@ -121,16 +106,6 @@ export function parseDocument(text: string): Doc {
       if (closes(line.text, fence)) fence = undefined;
     } else if (line.kind === "meta" || isBlank(line)) {
       inParagraph = false;
-    } else if (line.text[0] === "#" && headingLevel(line.text) > 0) {
-      // This and the next two branches take most lines, which are spared the patterns further down.
-      line.level = headingLevel(line.text);
-      inList = inParagraph = false;
-    } else if (startsWithLetter(line.text)) {
-      inList &&= inParagraph;
-      if (!inParagraph) opener = line;
-      inParagraph = true;
-    } else if (line.text.startsWith("- ") && !line.text.includes("```") && !line.text.includes("~~~")) {
-      inList = inParagraph = true;
     } else if (!inList && !inParagraph && INDENTED.test(line.text)) {
       line.kind = "code";
     } else {

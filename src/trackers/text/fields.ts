@@ -23,7 +23,6 @@ const REACH = 48;
 /** How many lines apart two fields of one block may be. */
 const BESIDE = 12;
 const MARKUP = /^(?:[^\p{L}\p{N}"'“(]|\d{1,3}[.)] )*$/u;
-const PLAIN_MARKUP = ["", "## ", "**", "- "];
 const SEPARATOR = /[·•|][\s*_`]*$/;
 const BOLD = /\s\*\*$/;
 const STARTS_WITH_KEY = /^[^:：.]{1,30}[:：]/;
@@ -33,8 +32,6 @@ const CELL = /(?<!\\)\|/;
 const NOTHING = /^[\s*_`#]*$/;
 const NEXT_FIELD =
   /\s[·•]\s(?!#\d|\d\d(?:$| [^\p{Ll}]))|-->|\s(?:\| ?\**|\*\*)\p{L}[\p{L} -]{0,20}\**[:：]|\s(?:Status|Type|Labels?|Blocked by|[Vv]erify-after):/u;
-/** A line without any of these holds one value and no other key. Most do, and are spared the slow patterns. */
-const MAY_GO_ON = /[·•|>:：]/;
 const TABLE_RULE = /^[\s>]*\|[ :]*-[-\s:|]*$/;
 export const KNOWN_KEY =
   /^\W{0,4}(?:status|type|verify.after|labels?|github|parent|date|owner)\b|^\W{0,4}(?:状态|狀態|类型|類型)/i;
@@ -51,13 +48,13 @@ export const key = (...names: string[]): RegExp => new RegExp(names.join("|").re
 
 function valueAt(line: Line, from: number, end: RegExp = NEXT_FIELD): Pick<Field, "value" | "start"> {
   const rest = line.text.slice(from);
-  const length = MAY_GO_ON.test(rest) ? rest.search(end) : -1;
+  const length = rest.search(end);
   const raw = length < 0 ? rest : rest.slice(0, length);
   return { value: raw.trim(), start: line.start + from + raw.length - raw.trimStart().length };
 }
 
 /** Blank, or the underline of a heading. */
-const isGap = (text: string): boolean => text.trim() === "" || (text.startsWith("----") && /^-+ *$/.test(text));
+const isGap = (text: string): boolean => /^(?:\s*|-{4,} *)$/.test(text);
 
 function fieldBelow({ lines }: Doc, index: number, line: Line, key: string): Field[] {
   let next = index + 1;
@@ -85,7 +82,7 @@ function cellFields({ lines }: Doc, index: number, line: Line, key: string, from
 function fieldsAt(doc: Doc, index: number, line: Line, from: number, keyEnd: number): Field[] | undefined {
   const key = line.text.slice(from, keyEnd);
   const before = line.text.slice(Math.max(0, from - REACH), from);
-  const leads = PLAIN_MARKUP.includes(before) || (from <= REACH && MARKUP.test(before));
+  const leads = from <= REACH && MARKUP.test(before);
   const isSetOff = leads || SEPARATOR.test(before) || (BOLD.test(before) && STARTS_WITH_KEY.test(line.text));
   const opensSentence = before.endsWith(". ") && /^\p{Lu}\w+ /u.test(key) && REFERENCE.test(line.text.slice(keyEnd));
   // `Status: ready Type: AFK` has nothing but a space between its fields.
@@ -95,16 +92,15 @@ function fieldsAt(doc: Doc, index: number, line: Line, from: number, keyEnd: num
     !(before.endsWith(" ") && KNOWN_KEY.test(line.text) && STARTS_WITH_KEY.test(before))
   )
     return undefined;
-  if (leads && keyEnd === line.text.length) return fieldBelow(doc, index, line, key);
 
-  const remark = line.text[keyEnd] === ":" ? undefined : KEY_REMARK.exec(line.text.slice(keyEnd, keyEnd + REACH));
+  const remark = KEY_REMARK.exec(line.text.slice(keyEnd, keyEnd + REACH));
   const to = keyEnd + (remark?.[0].length ?? 0);
   const after = line.text.slice(to, to + REACH);
-  const inTable = from > 0 && line.text.includes("|") && /^[ >]{0,8}\|/.test(line.text);
+  const inTable = /^[ >]{0,8}\|/.test(line.text);
   const cell = inTable && CELL_END.exec(after);
   if (cell) return cellFields(doc, index, line, key, to + cell[0].length, leads);
 
-  const colon = after.startsWith(": ") ? ":" : (COLON.exec(after)?.[0] ?? "");
+  const colon = COLON.exec(after)?.[0] ?? "";
   if (!colon && !leads && !opensSentence) return undefined;
   const { value, start } = valueAt(line, to + colon.length, inTable ? CELL : NEXT_FIELD);
   if (NOTHING.test(value)) return fieldBelow(doc, index, line, key);
@@ -114,7 +110,7 @@ function fieldsAt(doc: Doc, index: number, line: Line, from: number, keyEnd: num
   return [{ key, value, start, line: index, isBelow: false, weak }];
 }
 
-/** Some files keep a field in an HTML comment. With a visible one beside it, it is one that was commented out. */
+/** A field in an HTML comment counts, unless a visible field with the same key follows closely: then it is an old value. */
 function markHidden({ text, lines }: Doc, found: Field[]): void {
   const comments = [...text.matchAll(HTML_COMMENT)].filter(([comment]) => comment.endsWith("-->"));
   let visible: Field | undefined;
@@ -132,7 +128,7 @@ function markHidden({ text, lines }: Doc, found: Field[]): void {
 /** The key's fields outside code and the title, from one key a line: in document order, with the weak forms last. */
 export function fields(doc: Doc, pattern: RegExp): Field[] {
   const { lines } = doc;
-  let found: Field[] = [];
+  const found: Field[] = [];
   let index = 0;
   let taken = -1;
   pattern.lastIndex = 0;
@@ -142,10 +138,9 @@ export function fields(doc: Doc, pattern: RegExp): Field[] {
     if (!line || line.kind === "code" || line.level === 1 || index === taken) continue;
     const own = fieldsAt(doc, index, line, match.index - line.start, pattern.lastIndex - line.start);
     if (!own) continue;
-    if (found.length === 0) found = own;
-    else found.push(...own);
+    found.push(...own);
     taken = index;
   }
   if (found.length > 0 && doc.hasHtmlComment) markHidden(doc, found);
-  return found.length < 2 ? found : found.sort((a, b) => Number(a.weak) - Number(b.weak));
+  return found.sort((a, b) => Number(a.weak) - Number(b.weak));
 }

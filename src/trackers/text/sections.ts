@@ -9,7 +9,7 @@ export interface Section {
 
 export function headingText(line: Line): string {
   const text = line.text.replace(/^ {0,3}#{1,6}(?=\s|$)/, "").trim();
-  return text.endsWith("#") ? text.replace(/\s#{1,6}$/, "").trimEnd() : text;
+  return text.replace(/\s#{1,6}$/, "").trimEnd();
 }
 
 export function bodyUnder({ lines }: Doc, index: number): Line[] {
@@ -22,17 +22,16 @@ export function bodyUnder({ lines }: Doc, index: number): Line[] {
 /** A heading's name, without its numbering and a remark in brackets: `3. User stories (v2)`. */
 const nameOf = (line: Line): string => fold(headingText(line).replace(/[(（].*/s, "")).replace(/^\d+/, "");
 
-/** Every section of that name, whatever its case and punctuation. */
-export function sections(doc: Doc, name: string): Section[] {
-  const wanted = fold(name);
-  const found: Section[] = [];
-  doc.lines.forEach((heading, index) => {
-    if (heading.level && nameOf(heading) === wanted) found.push({ heading, body: bodyUnder(doc, index) });
-  });
-  return found;
-}
+export const sectionsWhere = (doc: Doc, isWanted: (heading: Line) => boolean): Section[] =>
+  doc.lines.flatMap((heading, index) =>
+    heading.level && isWanted(heading) ? { heading, body: bodyUnder(doc, index) } : [],
+  );
 
-/** A deeper heading of that name is part of the design, such as of a comments feature. */
+/** Every section of that name, whatever its case and punctuation. */
+export const sections = (doc: Doc, name: string): Section[] =>
+  sectionsWhere(doc, (line) => nameOf(line) === fold(name));
+
+/** Only `## Comments` holds the thread. A `### Comments` is part of the text, such as the design of a comments feature. */
 export const isCommentsHeading = (line: Line | undefined): boolean =>
   line?.level === 2 && /^\W{0,12}(?:\d+\W+)?(?:comments|评论|評論)[\s*_:：#]*(?:$|[(（])/i.test(line.text);
 
@@ -46,9 +45,7 @@ export function sectionHeadings({ lines }: Doc, deepest = 2): (Line | undefined)
 }
 
 /** The first top-level heading. */
-export function titleLine(doc: Doc): Line | undefined {
-  return doc.lines.find((line) => line.level === 1);
-}
+export const titleLine = (doc: Doc): Line | undefined => doc.lines.find((line) => line.level === 1);
 
 /** A first heading at a deeper level is the title only where it starts like one, with a tag or a number. */
 function deeperTitle(doc: Doc): Line | undefined {

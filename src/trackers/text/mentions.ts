@@ -1,8 +1,8 @@
 // A PRD that says in prose, and not in a `Blocked by` field, that it comes after another.
-import type { Warning } from "../generated/schemas.ts";
-import type { Prd } from "../model/prd.ts";
-import type { Doc } from "./text/document.ts";
-import { isCommentsHeading, sectionHeadings } from "./text/sections.ts";
+import type { Warning } from "../../generated/schemas.ts";
+import type { Prd } from "../../model/prd.ts";
+import type { Doc } from "./document.ts";
+import { isCommentsHeading, sectionHeadings } from "./sections.ts";
 
 /** `name` is a folder's name, a PRD's number, or an issue's number with its `#`. */
 export interface Mention {

@@ -1,8 +1,8 @@
-import type { Prd } from "../model/prd.ts";
-import type { Doc } from "./text/document.ts";
-import { fields, key } from "./text/fields.ts";
-import { inLineOrder, listOf } from "./text/lists.ts";
-import { sections } from "./text/sections.ts";
+import type { Prd } from "../../model/prd.ts";
+import type { Doc } from "./document.ts";
+import { fields, key } from "./fields.ts";
+import { inLineOrder, listOf } from "./lists.ts";
+import { sections } from "./sections.ts";
 
 const COVERED = key("user stories covered", "stories covered", "user stories addressed");
 const NAMED = /^([ \t]*)(?:[-*+] |#{2,6} |\d{1,4}\. )?\**(?:US|(?:user )?story)[ -]?(\d{1,4})\b/i;

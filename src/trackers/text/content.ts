@@ -1,11 +1,11 @@
-import type { VerifyAfter } from "../generated/schemas.ts";
-import type { Slice } from "../model/prd.ts";
+import type { VerifyAfter } from "../../generated/schemas.ts";
+import type { Slice } from "../../model/prd.ts";
 import { sliceBlockersOf } from "./blocked-by.ts";
 import type { BlockerRef } from "./blockers.ts";
+import { type Doc, parseDocument } from "./document.ts";
+import { fields, key } from "./fields.ts";
+import { listOf } from "./lists.ts";
 import { storiesCovered } from "./stories.ts";
-import { type Doc, parseDocument } from "./text/document.ts";
-import { fields, key } from "./text/fields.ts";
-import { listOf } from "./text/lists.ts";
 import { marksHitl, typeNamedIn } from "./titles.ts";
 
 /** What a slice's body says. Its title may name a type too: see `sliceType`. */

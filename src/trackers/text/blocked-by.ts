@@ -1,18 +1,18 @@
 // Finds a text's `Blocked by` fields. What each line of them means is read in blockers.ts.
 import { type BlockerRef, parseBlockers } from "./blockers.ts";
-import type { Doc } from "./text/document.ts";
-import { type Field, fields, key } from "./text/fields.ts";
-import { inLineOrder, listOf } from "./text/lists.ts";
-import { headingText, isCommentsHeading, sectionHeadings } from "./text/sections.ts";
+import type { Doc } from "./document.ts";
+import { type Field, fields, key } from "./fields.ts";
+import { inLineOrder, listOf } from "./lists.ts";
+import { headingText, isCommentsHeading, sectionHeadings } from "./sections.ts";
 
 const BLOCKED_BY = key(
   ...["blocked (?:by|on)", "bloquead[oa] por", "bloquée? par", "被?阻塞[于於]?"],
   ...["depends on", "依[赖賴][于於]?"],
   ...["blockers", "dependencies", "prerequisites", "requires", "前置(?:依[赖賴])?"],
 );
-/** These also name libraries and services, so only a number or a path under them is a blocker. */
+/** `Depends on` also lists libraries and services, so only a number or a path under it is a blocker. */
 const LOOSE_KEY = /^(?:depends|依)/i;
-/** These are more often about something else. They count where no other key does, and only for a slice's number or file. */
+/** Keys such as `Requires` seldom name slices. They count only in a file with no clearer key, and only for a number or file. */
 const VAGUE_KEY = /^(?:blockers|dependencies|prereq|requires|前置)/i;
 /** Under any other heading of a parent, a `Blocked by` belongs to a slice that is planned there. */
 const ABOUT_THE_PRD = /^\W*(?:blocked by|dependenc|prerequisite|status|meta|agent brief|被?阻塞|依[赖賴]|状态)/i;
@@ -59,7 +59,7 @@ function unwrapped({ lines }: Doc, { line, value }: Field): string {
 }
 
 function refsIn(doc: Doc, all: Field[]): BlockerRef[] {
-  const found = all.length < 2 ? all : withoutEchoes(doc, inLineOrder(all));
+  const found = withoutEchoes(doc, inLineOrder(all));
   const refs: BlockerRef[] = [];
   let lists = 0;
   let characters = 0;
@@ -83,14 +83,13 @@ function refsIn(doc: Doc, all: Field[]): BlockerRef[] {
 /** The blockers of a slice, from every one of its `Blocked by` fields. */
 export function sliceBlockersOf(doc: Doc): BlockerRef[] {
   const found = fields(doc, BLOCKED_BY);
-  const clear = found.length < 2 ? found : found.filter((field) => !VAGUE_KEY.test(field.key));
+  const clear = found.filter((field) => !VAGUE_KEY.test(field.key));
   return refsIn(doc, clear.length > 0 ? clear : found);
 }
 
 /** The blockers that a parent names for the whole PRD. */
 export function prdBlockersOf(doc: Doc): BlockerRef[] {
   const found = fields(doc, BLOCKED_BY).filter((field) => !LOOSE_KEY.test(field.key) && !VAGUE_KEY.test(field.key));
-  if (found.length === 0) return [];
   const headingOver = sectionHeadings(doc, 6);
   const isOwn = ({ line, weak }: Field) => {
     const heading = headingOver[line];

@@ -1,7 +1,7 @@
-import { fold, oneLine } from "../core/text.ts";
-import { indexBy } from "./index-by.ts";
+import { fold, oneLine } from "../../core/text.ts";
+import { indexBy } from "../index-by.ts";
+import { LIST_ITEM } from "./document.ts";
 import { range } from "./stories.ts";
-import { LIST_ITEM } from "./text/document.ts";
 import { sliceHeading } from "./titles.ts";
 
 /** A blocker as it is written. `text` is for messages, and for matching by title. `line` is that of its field. */
@@ -30,7 +30,7 @@ const LEAD = /^(?:\[[ x]\] )?(?:(?:blocked by|depends on|requires|needs|after):?
 const LINK = /\[([^[\]]*)\]\(([^()]*)\)/g;
 const BRACKETS = /[(（][^()（）]*[)）]|(?<=\w) ?[[【]\p{L}[^[\]【】]*[\]】]/gu;
 const PRD_NOUN = /^PRDs?[ -]?(?=#?\d)/i;
-/** Arrows, bars and the "and" of other languages part a list only in front of a number. */
+/** An arrow, a bar or another language's "and" separates blockers only where a number follows, as in `01 → 02`. */
 const SEPARATOR = /[,;，、；]| (?:and|&|\+|\/) |(?: (?:y|e|et|und|и|then|plus|->|[→·•|]) |[和与與及] ?)(?=#\d|\d\d\b)/i;
 /** A further sentence that is only one more blocker, as in `01 — Schema. 02 — API`. */
 const NEXT_SENTENCE = /\. (?:(?:also|and|plus) )?(?=(?:#|0)\d+(?:\.?$|\. |:| [—–-] ))/gi;
@@ -123,8 +123,6 @@ function refsOfItem(item: string): BlockerRef[] {
 
 /** The blockers in the lines of a `Blocked by` field. */
 export function parseBlockers(lines: string[]): BlockerRef[] {
-  // By far the commonest case, in a tracker of thousands of slices.
-  if (lines.every((line) => /^(?:- )?None(?:$|\.| [—–-] )/.test(line))) return [];
   const found: BlockerRef[][] = [];
   let saidNone = false;
   for (const line of lines) {

@@ -1,12 +1,12 @@
-import { oneLine } from "../core/text.ts";
-import type { Slice } from "../model/prd.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Slice } from "../../model/prd.ts";
 
 const TAG =
   /[[(（【][^[\]()（）【】]{0,12}\b(?:AFK|HITL)\b[^[\]()（）【】]{0,12}[\])）】]|(?<=^|[:：—–·.-] )(?:AFK|HITL)(?: ?[:：—–]| -) ?| [—–·|-] (?:AFK|HITL)$/gi;
 const SLICE_PREFIX = /^(?:(?:issue|slice|ticket|task) ?)?#?\d{1,4}[a-z]? ?(?:[:：—–·]+|[-.] )/i;
 const PRD_PREFIX = /^(?:\[(?:PRD|Spec)\]|(?:(?:PRD|Spec)(?:[ -]?#?\d{1,6})?|\d{1,3}) ?(?:[:：—–·]+|- ))/i;
 
-/** Whatever names HITL needs a person. */
+/** A text that names both HITL and AFK counts as HITL. */
 export function typeNamedIn(text: string): Slice["type"] {
   if (/(?<![a-z])HITL(?![a-z])/i.test(text)) return "hitl";
   return /(?<![a-z])AFK(?![a-z])/i.test(text) ? "afk" : "unmarked";

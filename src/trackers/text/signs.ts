@@ -1,10 +1,10 @@
 // Signs in a slice's text that it is built already, or that part of it needs a person.
-import type { Warning } from "../generated/schemas.ts";
-import { firstFew } from "../model/names.ts";
-import type { Slice } from "../model/prd.ts";
-import { isOwnComment } from "./comments.ts";
-import { type Doc, LIST_ITEM, type Line } from "./text/document.ts";
-import { isCommentsHeading, sectionHeadings } from "./text/sections.ts";
+import type { Warning } from "../../generated/schemas.ts";
+import { firstFew } from "../../model/names.ts";
+import type { Slice } from "../../model/prd.ts";
+import { isOwnComment } from "../comments.ts";
+import { type Doc, LIST_ITEM, type Line } from "./document.ts";
+import { isCommentsHeading, sectionHeadings } from "./sections.ts";
 import { marksHitl } from "./titles.ts";
 
 const BOX = /^[\s>]{0,40}(?:[-*+]|\d{1,4}[.)]) +\[([ xX])\]/;
@@ -44,7 +44,6 @@ function* criteria(doc: Doc): Generator<{ line: Line; index: number; heading: st
 }
 
 function isAllTicked(doc: Doc): boolean {
-  if (!/\[x\]/i.test(doc.text)) return false;
   const boxes = [...criteria(doc)].flatMap(({ line }) => BOX.exec(line.text)?.[1] ?? []);
   return boxes.length > 0 && !boxes.includes(" ");
 }
@@ -76,10 +75,8 @@ export function finishedWarnings(slices: Slice[]): Warning[] {
   return [{ code: "looks-finished", message, where: first.where, fix: "Close what is built, or note what is left" }];
 }
 
-const SHOWN = 8;
-
 export const listedIds = (slices: Slice[]): string =>
   firstFew(
     slices.map(({ id }) => id),
-    SHOWN,
+    8,
   );

@@ -1,0 +1,16 @@
+// The registry of trackers. Outside a tracker's own folder, nothing compares its name.
+import { github } from "./github/module.ts";
+import { markdown } from "./markdown/module.ts";
+import type { TrackerModule } from "./tracker.ts";
+
+export const TRACKERS = { markdown, github } satisfies Record<string, TrackerModule>;
+
+export type TrackerKind = keyof typeof TRACKERS;
+
+export const TRACKER_KINDS = Object.keys(TRACKERS) as TrackerKind[];
+
+/** The trackers that the repo's files show. */
+export async function detectTrackers(repo: Parameters<TrackerModule["detect"]>[0]): Promise<TrackerKind[]> {
+  const found = await Promise.all(TRACKER_KINDS.map((kind) => TRACKERS[kind].detect(repo)));
+  return TRACKER_KINDS.filter((_, index) => found[index]);
+}
