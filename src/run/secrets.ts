@@ -2,26 +2,20 @@
 import { homedir } from "node:os";
 import { redact } from "../git/git.ts";
 import { plainLine } from "./process/output.ts";
-import { SECRET_NAME } from "./sandbox/secrets.ts";
+import { findByShape } from "./secrets/shapes.ts";
+import { knownSecrets } from "./secrets/values.ts";
 
-/** Wider than the sandbox's rule, and without git's own variables, such as GIT_AUTHOR_NAME. */
-const isSecret = (name: string): boolean =>
-  !name.startsWith("GIT_") && (SECRET_NAME.test(name) || /_(?:KEY|PASS)$/i.test(name));
-const SHORTEST_SECRET = 8;
-const KNOWN_SHAPES =
-  /\b(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|sk-[\w-]{20,}|npm_\w{30,}|xox[abprs]-[\w-]{10,}|AKIA[A-Z0-9]{16})|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/g;
-
-/** The variables of afk's environment that hold a secret, going by their names. A path to one is no secret. */
-export const secretVariables = (): { name: string; value: string }[] =>
-  Object.entries(process.env).flatMap(([name, value = ""]) =>
-    isSecret(name) && value.length >= SHORTEST_SECRET && value[0] !== "/" ? { name, value } : [],
-  );
+/** Output is cut, and is logged line by line. So the start of a private key is hidden, and so is a line from within one. */
+const PIECE_OF_KEY =
+  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*?(?:-----END [A-Z ]*-----|$(?![\s\S]))|(?<=^[\s\d+:→-]{0,20})(?=[\w+/]*[a-z])(?=[\w+/]*[A-Z])(?=[\w+/]*\d)(?:[A-Za-z\d+/]{70}|[A-Za-z\d+/]{64})$/gm;
 
 export const plainText = (text: string): string => text.split("\n").map(plainLine).join("\n");
 
 export function withoutSecrets(text: string): string {
-  const hidden = secretVariables().reduce((rest, { name, value }) => rest.replaceAll(value, `[${name}]`), text);
-  return redact(hidden).replace(KNOWN_SHAPES, "[secret]");
+  const named = knownSecrets().reduce((rest, { name, value }) => rest.replaceAll(value, () => `[${name}]`), text);
+  const rest = redact(named).replace(PIECE_OF_KEY, "[secret]");
+  const finds = findByShape(rest).sort((a, b) => b.text.length - a.text.length);
+  return finds.reduce((hidden, find) => hidden.replaceAll(find.text, "[secret]"), rest);
 }
 
 /** Makes a text fit to leave the machine: plain, with no secret, and with paths that say nothing about its owner. */

@@ -1,21 +1,42 @@
 // Takes in what an agent has left in the clone. None of it is trusted.
-import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, normalize } from "node:path";
 import { removeWithin } from "../remove.ts";
-import { secretVariables } from "../secrets.ts";
+import { newSecrets } from "../secrets/scan.ts";
+import { withoutSecrets } from "../secrets.ts";
 import type { Clone } from "./clone.ts";
-import { type Difference, differences, SETTINGS } from "./tree.ts";
+import { isLitter, isLocked, isUnlocked } from "./locked.ts";
+import { type Difference, differences } from "./tree.ts";
 
 const MB = 1024 * 1024;
 const LIMITS = { file: 50 * MB, total: 200 * MB, files: 10_000 };
+
+const USE_NO_SECRET = "Read a real secret from the environment, and have a test put a made-up one together from parts";
+
+export interface LockedEdits {
+  paths: string[];
+  /** The earlier tree with these edits alone, for a patch. It lacks any that could not be committed either. */
+  tree: string;
+}
+
+export interface Allowed {
+  /** The paths that a person has unlocked. */
+  unlock?: string[];
+  /** The tip of the base branch. A secret that it has already is no find. */
+  base?: string;
+  /** From the turn before, where that began at the same tree. */
+  locked?: LockedEdits;
+}
 
 export interface Changes {
   /** The earlier tree, with all that is accepted. */
   tree: string;
   /** What cannot be committed, a sentence each. These files stay in the folder, for the agent to deal with. */
   refused: string[];
-  /** Edits to settings and to the tracker, which were taken back. */
+  /** Edits to locked paths and to the tracker, which were taken back. */
   undone: string[];
+  /** The edits to locked paths, of this turn and the earlier ones. */
+  locked?: LockedEdits;
   /** Files that git ignores. They were removed, so that the check sees no more than the commit will hold. */
   removed: string[];
 }
@@ -34,23 +55,11 @@ function leadsOut(root: string, path: string): boolean {
   return isAbsolute(target) || /^\.(?:\.|git)(?:\/|$)/i.test(reached) || /[^./][^/]*\/\.\.(?:\/|$)/.test(target);
 }
 
-async function secretIn({ root, git }: Clone, path: string, from: string): Promise<string | undefined> {
-  const bytes = readFileSync(join(root, path));
-  for (const { name, value } of secretVariables().filter((secret) => bytes.includes(secret.value))) {
-    const wasThere = await git.attempt(["grep", "--quiet", "--fixed-strings", "-f", "-", from], { input: value });
-    if (!wasThere.ok) return name;
-  }
-  return undefined;
-}
-
-async function objection(clone: Clone, path: string, stats: Stats | undefined, from: string) {
+function objection(root: string, path: string, stats: Stats | undefined): string | undefined {
   if (path.endsWith("/")) return "is a git repository of its own";
   if (path.includes("\uFFFD") && !stats) return "has a name that is not UTF-8";
-  if (stats?.isSymbolicLink()) return leadsOut(clone.root, path) ? "is a link that leads out of the repo" : undefined;
-  if (!stats?.isFile()) return undefined;
-  if (stats.size > LIMITS.file) return `is over ${LIMITS.file / MB} MB`;
-  const secret = await secretIn(clone, path, from);
-  return secret && `holds the secret ${secret}`;
+  if (stats?.isSymbolicLink()) return leadsOut(root, path) ? "is a link that leads out of the repo" : undefined;
+  return stats?.isFile() && stats.size > LIMITS.file ? `is over ${LIMITS.file / MB} MB` : undefined;
 }
 
 async function updateIndex({ git }: Clone, flags: string[], paths: string[]): Promise<void> {
@@ -58,13 +67,14 @@ async function updateIndex({ git }: Clone, flags: string[], paths: string[]): Pr
     await git.run(["update-index", "--verbose", ...flags, "-z", "--stdin"], { input: `${paths.join("\0")}\0` });
 }
 
-async function accept(clone: Clone, found: Difference[], from: string): Promise<string[]> {
+/** Puts into the index those that can be committed, and says what is wrong with the others. */
+async function accept(clone: Clone, found: Difference[], from: string, { unlock = [], base }: Allowed) {
   if (found.length > LIMITS.files) return [`More than ${LIMITS.files} files have changed.`];
   const [refused, present, gone]: [string[], string[], string[]] = [[], [], []];
   let total = 0;
   for (const { path } of found) {
     const stats = lookAt(clone.root, path);
-    const why = await objection(clone, path, stats, from);
+    const why = objection(clone.root, path, stats);
     if (why) refused.push(`${path} ${why}.`);
     else if (stats?.isFile() || stats?.isSymbolicLink()) {
       present.push(path);
@@ -72,31 +82,63 @@ async function accept(clone: Clone, found: Difference[], from: string): Promise<
     } else gone.push(path);
   }
   if (total > LIMITS.total) return [`The changed files come to more than ${LIMITS.total / MB} MB.`];
+  const scanned = present.filter((path) => !isUnlocked(path, unlock));
+  const secrets = await newSecrets(clone, scanned, base ? [from, base] : [from]);
+  const clean = present.filter((path) => !secrets.has(path));
   await updateIndex(clone, ["--force-remove"], gone);
-  await updateIndex(clone, ["--add", "--replace"], present);
-  return refused;
+  await updateIndex(clone, ["--add", "--replace"], clean);
+  return [...[...secrets].map(([path, why]) => `${withoutSecrets(path)} ${why}. ${USE_NO_SECRET}.`), ...refused];
+}
+
+/** Leaves the index at `from`. */
+async function keepLocked(clone: Clone, edits: Difference[], from: string, allowed: Allowed): Promise<LockedEdits> {
+  const { git } = clone;
+  const { paths = [], tree: earlier = from } = allowed.locked ?? {};
+  await git.run(["read-tree", "--reset", earlier]);
+  await accept(clone, edits, from, allowed);
+  const tree = await git.run(["write-tree"]);
+  await git.run(["read-tree", "--reset", from]);
+  return { paths: [...new Set([...paths, ...edits.map(({ path }) => path)])], tree };
+}
+
+type Fate = "wanted" | "ignored" | "locked" | "tracker" | "litter";
+
+/** What git ignores in a locked folder could never have been committed, so it counts as litter. */
+function fateOf({ path, kind }: Difference, isTrackers: (path: string) => boolean, unlock: string[]): Fate {
+  if (isLitter(path) && kind !== "changed") return "litter";
+  if (isTrackers(path) && !isUnlocked(path, unlock)) return "tracker";
+  if (isLocked(path, unlock)) return kind === "ignored" ? "litter" : "locked";
+  return kind === "ignored" ? "ignored" : "wanted";
 }
 
 /** Puts the agent's work since the tree `from` into the index. */
-export async function takeChanges(clone: Clone, from: string, isTrackers: (path: string) => boolean): Promise<Changes> {
+export async function takeChanges(
+  clone: Clone,
+  from: string,
+  isTrackers: (path: string) => boolean,
+  allowed: Allowed = {},
+): Promise<Changes> {
   // The index holds an earlier turn's work, or whatever an agent with no sandbox has staged. Asking is the faster way.
   if ((await clone.git.attempt(["write-tree"])).text !== from) await clone.git.run(["read-tree", "--reset", from]);
-  const found = await differences(clone);
-  const isBarred = ({ path }: Difference) => SETTINGS.test(path) || isTrackers(path);
-  const barred = found.filter(isBarred);
-  const ignored = found.filter((each) => each.kind === "ignored" && !isBarred(each));
-  for (const { path, kind } of [...barred, ...ignored]) if (kind !== "changed") removeWithin(clone.root, path);
+  const found = (await differences(clone)).map((each) => ({
+    ...each,
+    fate: fateOf(each, isTrackers, allowed.unlock ?? []),
+  }));
+  const those = (...fates: Fate[]) => found.filter(({ fate }) => fates.includes(fate));
+  const locked = those("locked").length > 0 ? await keepLocked(clone, those("locked"), from, allowed) : allowed.locked;
+  for (const { path, kind, fate } of found) if (fate !== "wanted" && kind !== "changed") removeWithin(clone.root, path);
 
-  const wanted = found.filter((each) => each.kind !== "ignored" && !isBarred(each));
-  const refused = await accept(clone, wanted, from);
-  const edited = barred.filter(({ kind }) => kind === "changed").map(({ path }) => `${path}\0`);
+  const refused = await accept(clone, those("wanted"), from, allowed);
+  const undone = those("locked", "tracker");
+  const edited = undone.filter(({ kind }) => kind === "changed").map(({ path }) => `${path}\0`);
   if (edited.length > 0)
     await clone.git.run(["checkout-index", "--force", "-u", "-z", "--stdin"], { input: edited.join("") });
   return {
     tree: await clone.git.run(["write-tree"]),
     refused,
-    undone: barred.map(({ path }) => path),
-    removed: ignored.map(({ path }) => path),
+    undone: undone.map(({ path }) => path),
+    locked,
+    removed: those("ignored").map(({ path }) => path),
   };
 }
 
