@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import standalone from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
 import { compile } from "json-schema-to-typescript";
+import { writeChoices } from "./choices.mjs";
 import { loadSchemas, root, schemas } from "./schemas.mjs";
 
 const folder = `${root}src/generated`;
@@ -19,6 +20,7 @@ const VALIDATED = {
 const titleOf = (id) => schemas.find(({ $id }) => $id === id).title;
 
 export async function generate() {
+  await writeChoices();
   mkdirSync(folder, { recursive: true });
   const documents = schemas.filter((schema) => schema.type).map((schema) => ({ $ref: schema.$id }));
   const options = { cwd: `${root}schemas/`, bannerComment: "", ignoreMinAndMaxItems: true };

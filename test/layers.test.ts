@@ -5,7 +5,9 @@ import { expect, test } from "vitest";
 /** The folders of src/, lowest first, as the table in the architecture page lists them. */
 const layers = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm)].map(([, name]) => name);
 
-const folderOf = (path) => path.split("/")[1];
+/** A runner's `settings/` folder holds its part of that layer, which its index.ts loads on demand. */
+const folderOf = (path) => path.match(/^src\/runners\/\w+\/(settings)\//)?.[1] ?? path.split("/")[1];
+const isRunnerIndex = (path) => /^src\/runners\/\w+\/index\.ts$/.test(path);
 const sources = readdirSync("src", { recursive: true })
   .map((name) => join("src", name))
   .filter((path) => /^src\/.+\/.+\.ts$/.test(path));
@@ -25,7 +27,7 @@ test("the architecture page lists every folder", () => {
 
 test("imports run one way", () => {
   const upwards = sources.flatMap((file) =>
-    importsOf(file)
+    importsOf(file, isRunnerIndex(file) ? [EAGER] : [EAGER, LAZY])
       .filter((name) => name.startsWith("src/") && layers.indexOf(folderOf(name)) > layers.indexOf(folderOf(file)))
       .map((name) => `${file} imports ${name}`),
   );

@@ -1,6 +1,6 @@
 import type { Outcome } from "../generated/schemas.ts";
 import type { Book } from "../plan/changeset.ts";
-import { rulesOf } from "../runners/registry.ts";
+import { rulesOf } from "../runners/index.ts";
 import { armImported } from "./import.ts";
 import { LostRace } from "./placement.ts";
 import {

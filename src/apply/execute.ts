@@ -5,7 +5,7 @@ import type { Outcome } from "../generated/schemas.ts";
 import { clash } from "../model/slots.ts";
 import { type AnyChange, type Book, type Changeset, isBooking, type Revise } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
-import { rulesOf } from "../runners/registry.ts";
+import { rulesOf } from "../runners/index.ts";
 import { create } from "./create.ts";
 import { makeRoom } from "./make-room.ts";
 import { conclude, startOutcome, type Task } from "./outcomes.ts";

@@ -2,7 +2,7 @@ import { Outage } from "../core/diagnostics.ts";
 import { iso } from "../core/time.ts";
 import type { Outcome } from "../generated/schemas.ts";
 import type { Book } from "../plan/changeset.ts";
-import { rulesFor, triggerName } from "../runners/registry.ts";
+import { rulesFor, triggerName } from "../runners/index.ts";
 import type { Placement } from "./placement.ts";
 import { armTrigger, type Context } from "./steps.ts";
 

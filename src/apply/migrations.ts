@@ -1,12 +1,13 @@
 // Plans and records that an earlier afk stored, brought to today's shape. Each migration is safe on a newer document.
 import { at, listAt } from "../core/json.ts";
+import { DEFAULT_RUNNER } from "../runners/index.ts";
 
 type Stored = Record<string, unknown>;
 
 const PLAN_MIGRATIONS: ((plan: Stored) => void)[] = [
   /** afk 0.1 had one runner, and one night in a plan. */
   (plan) => {
-    if (plan.selection instanceof Object) plan.selection = { runner: "routines", ...plan.selection };
+    if (plan.selection instanceof Object) plan.selection = { runner: DEFAULT_RUNNER, ...plan.selection };
     for (const item of [...listAt(plan, "timetable"), ...listAt(plan, "changes")] as Stored[]) {
       if (item instanceof Object && !("night" in item)) item.night = item.slot === null ? null : plan.night;
     }

@@ -8,7 +8,7 @@ import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { isClaim } from "../model/prd.ts";
 import { type AnyChange, type Book, type Changeset, isBooking, type Revise } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
-import { rulesOf } from "../runners/registry.ts";
+import { rulesOf } from "../runners/index.ts";
 import { scheduledComment } from "../trackers/comments.ts";
 import type { TrackerEdit, TrackerReader } from "../trackers/tracker.ts";
 import { answeredEntry } from "./answer.ts";
@@ -20,7 +20,7 @@ import { isRestart } from "./revise.ts";
 /** The runner chooses the id of a new trigger. */
 function triggerOf(change: Book | Revise): string {
   const known = change.action === "create" ? change.reuses : !change.drift.includes("routine-gone") && change.trigger;
-  return known || `${rulesOf(change.request).name === "local" ? "local" : "trig"}_KNOWN_AFTER_APPLY`;
+  return known || `${rulesOf(change.request).idPrefix}KNOWN_AFTER_APPLY`;
 }
 
 type LedgerEdit = (state: LedgerState) => FileChange[];

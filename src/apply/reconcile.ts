@@ -6,7 +6,7 @@ import type { LedgerState } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Reconcile } from "../plan/changeset.ts";
 import type { Replay } from "../plan/replay.ts";
-import { triggerName } from "../runners/registry.ts";
+import { triggerName } from "../runners/index.ts";
 import { LostRace } from "./placement.ts";
 import { type Context, disarmTrigger } from "./steps.ts";
 import { keepLaterClaim, today } from "./undo.ts";

@@ -6,7 +6,7 @@ import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Release } from "../plan/changeset.ts";
 import { succeeded } from "../plan/queue/halts.ts";
-import { triggerName } from "../runners/registry.ts";
+import { triggerName } from "../runners/index.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
 import { keepLaterClaim, keepOff, stillArmedNote, today } from "./undo.ts";

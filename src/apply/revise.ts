@@ -2,7 +2,7 @@ import { diagnosticsOf, Outage } from "../core/diagnostics.ts";
 import { localTime } from "../core/zone.ts";
 import type { Drift, Outcome } from "../generated/schemas.ts";
 import type { Revise } from "../plan/changeset.ts";
-import { rulesOf } from "../runners/registry.ts";
+import { rulesOf } from "../runners/index.ts";
 import { FAILED_COMMENT } from "./create.ts";
 import { LostRace, type Placement } from "./placement.ts";
 import {

@@ -9,7 +9,7 @@ import { placeEntries } from "../ledger/edits.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Changeset } from "../plan/changeset.ts";
-import { rulesFor, rulesOf, triggerName } from "../runners/registry.ts";
+import { rulesFor, rulesOf, triggerName } from "../runners/index.ts";
 import type { Request, Runner } from "../runners/runner.ts";
 import { scheduledComment } from "../trackers/comments.ts";
 import type { Tracker } from "../trackers/tracker.ts";

@@ -5,7 +5,7 @@ import type { Hold } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
-import { rulesFor } from "../runners/registry.ts";
+import { rulesFor } from "../runners/index.ts";
 import { LostRace } from "./placement.ts";
 import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
 

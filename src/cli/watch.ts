@@ -3,6 +3,7 @@ import { diagnosticsOf } from "../core/diagnostics.ts";
 import { MINUTE } from "../core/time.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
 import type { Asked } from "../plan/morning/scope.ts";
+import { RUNNERS } from "../runners/index.ts";
 import { notify } from "../runners/local/notify.ts";
 import type { Session } from "../survey/session.ts";
 import { readStatus } from "../survey/status.ts";
@@ -19,6 +20,9 @@ const PAUSES = { ledger: 20_000, all: 2 * MINUTE };
 const TICK = 1000;
 
 const isLive = ({ state }: Run): boolean => state === "waiting" || state === "running";
+
+/** A cloud worker cannot call `notify`, so this command does so for it. */
+const isSilent = ({ runner }: Run): boolean => !!runner && !RUNNERS[runner].traits.ownRun;
 
 /** Returns when the ledger has changed, or all is due to be read again. It goes by the wall clock, which a sleep moves on. */
 async function untilNews({ clock, ledger }: Session): Promise<void> {
@@ -45,8 +49,8 @@ async function tellChanges(session: Session, before: StatusReport, report: Statu
     print(
       timed(session.clock.now(), [signOf(run), summary, run.question ?? explanationOf(run)].filter(Boolean).join(" ")),
     );
-    // `afk work` announces the local runs. What the service says of a run is private, and stays on the screen.
-    if (was && was.state !== run.state && !isLive(run) && run.runner === "routines")
+    // What the service says of a run is private, and stays on the screen.
+    if (was && was.state !== run.state && !isLive(run) && isSilent(run))
       await announce(session, report, [summary, run.question, run.pr?.url].filter(Boolean).join(" "));
   }
 }
@@ -86,7 +90,7 @@ export async function watchNight(first: Session, asked: Asked): Promise<number> 
 
   print(["", ...renderStatus(report, night)]);
   const score = report.nights.find((each) => each.night === night)?.score;
-  if (score && only === undefined && report.runs.some(({ runner }) => runner === "routines"))
+  if (score && only === undefined && report.runs.some(isSilent))
     await announce(session, report, `the night of ${night} is over: ${scoreWords(score)}.`);
   return 0;
 }

@@ -3,7 +3,7 @@ import { iso } from "../core/time.ts";
 import type { Hold } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
 import { type Prd, unlistedPrd } from "../model/prd.ts";
-import { RULES, rulesFor } from "../runners/registry.ts";
+import { RUNNERS, rulesFor } from "../runners/index.ts";
 import type { Request } from "../runners/runner.ts";
 import { type Booking, isIdle, isReleased, type OwnBooking, seenIn } from "./bookings.ts";
 import { holdOf, isLooseEnd } from "./cancels.ts";
@@ -30,10 +30,10 @@ export function earlierHolds(prd: string, { existing, target, settings, now }: P
 /** The routines service has no delete, so a trigger that an apply made and could not finish with is used again. */
 function leftOver(prd: string, night: string, request: Request, context: PlanContext): string | undefined {
   const { existing, settings } = context;
-  const rules = RULES[settings.runner];
+  const { rules } = RUNNERS[settings.runner];
   const intent = existing.intents.find((begun) => begun.prd === prd);
   const left = existing.account.triggers.find(
-    ({ id, key }) => rules.owns(id) && key !== undefined && key === intent?.uuid,
+    ({ id, key }) => id.startsWith(rules.idPrefix) && key !== undefined && key === intent?.uuid,
   );
   if (!left || !isIdle(left)) return undefined;
   // The new booking overwrites the entry of a failed one in the same night, and any other entry keeps its trigger.
@@ -46,7 +46,7 @@ function leftOver(prd: string, night: string, request: Request, context: PlanCon
 export function createOf(parent: Prd, place: Place, context: PlanContext): Book {
   const { id: prd, title, state } = parent;
   const job = jobOf(parent, place, context);
-  const request = RULES[context.settings.runner].request(job);
+  const request = RUNNERS[context.settings.runner].rules.request(job);
   const results = context.existing.entries.filter((entry) => entry.id === prd && hasResult(entry, context.now));
   return {
     action: "create",

@@ -5,7 +5,7 @@ import type { Entry } from "../model/entry.ts";
 import { findByName, unknownPrd } from "../model/names.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Worker } from "../model/worker.ts";
-import { triggerName } from "../runners/registry.ts";
+import { triggerName } from "../runners/index.ts";
 import { isReleased } from "./bookings.ts";
 import { hasDeadClaim, wasNeverArmed } from "./cancels.ts";
 import type { Existing } from "./existing.ts";

@@ -2,7 +2,7 @@ import { claimsOf } from "../claims/index.ts";
 import { shellWord } from "../core/text.ts";
 import type { Hold } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
-import { rulesFor } from "../runners/registry.ts";
+import { rulesFor } from "../runners/index.ts";
 import { armedAt, hasFired, isReleased, seenIn } from "./bookings.ts";
 import { abandonedClaims, cancelOf, isLooseEnd } from "./cancels.ts";
 import type { Changeset, Stop } from "./changeset.ts";

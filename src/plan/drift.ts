@@ -1,6 +1,6 @@
 import type { Drift } from "../generated/schemas.ts";
 import { isClaim, type Prd } from "../model/prd.ts";
-import { rulesFor } from "../runners/registry.ts";
+import { rulesFor } from "../runners/index.ts";
 import type { Difference, Request } from "../runners/runner.ts";
 import { isReleased, isUnattended, type OwnBooking } from "./bookings.ts";
 

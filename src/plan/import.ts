@@ -3,7 +3,7 @@ import { shellWord } from "../core/text.ts";
 import { iso } from "../core/time.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 import { clash } from "../model/slots.ts";
-import { RULES, triggerName } from "../runners/registry.ts";
+import { rulesFor, triggerName } from "../runners/index.ts";
 import type { Trigger } from "../runners/runner.ts";
 import { bookingsOf, holdOn, isReleased, LAST_CALL, seenIn } from "./bookings.ts";
 import { createOf, revisionOf } from "./changes.ts";
@@ -59,7 +59,7 @@ function objectionsTo(
 
   const seen = seenIn(existing, trigger);
   const wrong = (
-    typeof seen === "object" ? RULES.routines.differences(seen, request, { clearConnectors: false }) : []
+    typeof seen === "object" ? rulesFor(trigger).differences(seen, request, { clearConnectors: false }) : []
   ).filter(({ field }) => field === "prompt" || field === "repo" || field === "environment");
   if (wrong.length > 0) {
     problems.push({

@@ -1,5 +1,5 @@
 import { sentence, shellWord } from "../core/text.ts";
-import { triggerName } from "../runners/registry.ts";
+import { triggerName } from "../runners/index.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
 import type { PlanContext } from "./job.ts";

@@ -3,20 +3,17 @@ import { DAY } from "../core/time.ts";
 import { runsIn } from "../ledger/ledger.ts";
 import type { Entry } from "../model/entry.ts";
 import { isClaim } from "../model/prd.ts";
-import { rulesFor } from "../runners/registry.ts";
+import { runnerFor } from "../runners/index.ts";
 import { isReleased } from "./bookings.ts";
 import type { Changeset } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
 import { succeeded } from "./queue/halts.ts";
 
-function notesOn({ phase, trigger = "", reconciled }: Entry): string[] {
+function notesOn({ phase, trigger, reconciled }: Entry): string[] {
   if (reconciled) return [];
   if (phase === "ended")
     return ["Its result stays in the ledger, and afk reconcile will no longer copy it to the tracker."];
-  if (phase !== "working") return [];
-  return rulesFor(trigger).name === "local"
-    ? ["A run that is under way on this machine is stopped. Its finished slices stay on its branch."]
-    : ["It does not stop a worker that is still running."];
+  return phase === "working" ? [runnerFor(trigger).words.onRelease] : [];
 }
 
 /** Frees a PRD whatever its state, and puts away a question that it still asks. */

@@ -1,6 +1,6 @@
 import { inZone } from "../core/zone.ts";
 import type { Change, Plan } from "../generated/schemas.ts";
-import { rulesOf } from "../runners/registry.ts";
+import { rulesOf } from "../runners/index.ts";
 
 const substanceOf = ({ request }: Change) => request && rulesOf(request).substanceOf(request);
 

@@ -2,7 +2,7 @@
 import { iso } from "../core/time.ts";
 import type { Hold } from "../generated/schemas.ts";
 import { nightOf } from "../model/night.ts";
-import { RULES } from "../runners/registry.ts";
+import { runnerFor } from "../runners/index.ts";
 import type { Trigger } from "../runners/runner.ts";
 import { armedAt } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
@@ -21,7 +21,7 @@ export const straysIn = ({ account, entries }: Existing, repoUrl: string): Trigg
   );
 
 /** A routine's worker takes any claim on its PRD. A local booking starts only where the ledger names it. */
-export const startsWithoutEntry = ({ id }: Trigger): boolean => RULES.routines.owns(id);
+export const startsWithoutEntry = ({ id }: Trigger): boolean => !runnerFor(id).traits.ownRun;
 
 export const straysOf = (prd: string, repoUrl: string, existing: Existing): Trigger[] =>
   straysIn(existing, repoUrl).filter((stray) => stray.prd === prd);

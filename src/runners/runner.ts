@@ -39,8 +39,8 @@ export interface RunnerRules<R extends Request = Request, T extends Trigger = Tr
   readonly name: RunnerName;
   /** What the docs call one of its triggers, such as "routine". */
   readonly noun: string;
-  /** Whether a trigger id is one of its own. */
-  owns(id: string): boolean;
+  /** What the ids of its triggers start with, such as "trig_". */
+  readonly idPrefix: string;
   /** Where a person can see the trigger. */
   url(id: string): string | undefined;
   /** `keep` is the job's trigger, given where the tracker is in doubt and the trigger's prompt should stay. */

@@ -1,5 +1,6 @@
 // A setting comes from the selection file, else from afk.yaml, else from here.
 import type { RunnerName, Selection } from "../generated/schemas.ts";
+import { DEFAULT_RUNNER, RUNNERS } from "../runners/index.ts";
 
 export interface Settings
   extends Pick<Selection, "timezone" | "window" | "nights" | "model" | "connectors" | "claims"> {
@@ -15,7 +16,7 @@ export const DEFAULT_WINDOW = { start: "20:00", end: "08:00" };
 export function settle(...layers: Given[]): Omit<Settings, "timezone"> {
   const first = <T>(pick: (layer: Given) => T | undefined): T | undefined =>
     layers.map(pick).find((value) => value !== undefined);
-  const runner = first((layer) => layer.runner) ?? "routines";
+  const runner = first((layer) => layer.runner) ?? DEFAULT_RUNNER;
   const [model, nights] = [first((layer) => layer.model), first((layer) => layer.nights)];
   return {
     runner,
@@ -26,6 +27,6 @@ export function settle(...layers: Given[]): Omit<Settings, "timezone"> {
     ...(nights !== undefined && { nights }),
     ...(model !== undefined && { model }),
     connectors: first((layer) => layer.connectors) ?? "none",
-    claims: first((layer) => layer.claims) ?? (runner === "local" ? "ledger" : "tracker"),
+    claims: first((layer) => layer.claims) ?? (RUNNERS[runner].traits.ownRun ? "ledger" : "tracker"),
   };
 }

@@ -6,7 +6,7 @@ import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
 import { isReleased, owning } from "../plan/bookings.ts";
 import type { Account, Existing } from "../plan/existing.ts";
-import { rulesFor } from "../runners/registry.ts";
+import { rulesFor } from "../runners/index.ts";
 import type { Sources } from "./observe.ts";
 
 export interface Inquiry {

@@ -7,6 +7,7 @@ import { fits } from "../model/slots.ts";
 import { owning } from "../plan/bookings.ts";
 import { importSlot, planImport } from "../plan/import.ts";
 import type { PlanContext } from "../plan/job.ts";
+import { rulesFor } from "../runners/index.ts";
 import type { Trigger } from "../runners/runner.ts";
 import { SELECTION_FILE } from "../settings/files.ts";
 import { withAccount } from "./account.ts";
@@ -35,7 +36,7 @@ export function slotIn(typed: string | undefined): number | undefined {
 async function askForRoutine(sources: Sources, trigger: string, slotGiven: boolean): Promise<Trigger | undefined> {
   let routine: Trigger | undefined;
   try {
-    routine = await (await sources.runner("routines")).get(trigger);
+    routine = await (await sources.runner(rulesFor(trigger).name)).get(trigger);
   } catch (error) {
     if (!(error instanceof AfkError)) throw error;
     if (slotGiven) return undefined;
@@ -73,7 +74,8 @@ export async function surveyImport(
   const prd = prdNamed(name, observed);
   let existing = observed;
   if (routine) {
-    const { account } = (await withAccount(sources, observed, { runners: ["routines"], entries: [] })).existing;
+    const { account } = (await withAccount(sources, observed, { runners: [rulesFor(trigger).name], entries: [] }))
+      .existing;
     const triggers = [routine, ...account.triggers.filter(({ id }) => id !== trigger)];
     existing = {
       ...observed,

@@ -6,6 +6,7 @@ import { entriesToCheck } from "../plan/bookings.ts";
 import type { Changeset } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
 import { makePlan, type PlanInput } from "../plan/make-plan.ts";
+import { RUNNERS } from "../runners/index.ts";
 import { cancelledTriggers, markedTriggers, runnersOf, unrecordedBookings, withAccount } from "./account.ts";
 import { observe, type Sources, UNCHECKED_OFFLINE } from "./observe.ts";
 
@@ -73,8 +74,7 @@ export async function planNight(sources: Sources, request: NightRequest): Promis
   const { plan, changeset, problems } = makePlan({ ...request, existing, now: sources.clock.now() });
   refuseIfAny([...failures, ...[...problems].map(([index, problem]) => ({ ...problem, source: sourceOf?.(index) }))]);
   if (sources.offline) {
-    const ofRunner = runner === "local" ? "the agent, the sandbox and this machine's jobs" : "claude and the routines";
-    plan.unchecked = [ofRunner, "whether the ledger can be pushed", ...UNCHECKED_OFFLINE];
+    plan.unchecked = [RUNNERS[runner].words.uncheckedOffline, "whether the ledger can be pushed", ...UNCHECKED_OFFLINE];
   }
   return { plan, changeset, existing };
 }

@@ -3,7 +3,7 @@ import { checkThat } from "../core/checks.ts";
 import { refuseIfAny } from "../core/diagnostics.ts";
 import type { Check } from "../generated/schemas.ts";
 import { checkPushable, checkSigning } from "../git/checks.ts";
-import { CONFIG_PATHS, configChecks } from "../settings/docs/checks.ts";
+import { RUNNERS } from "../runners/index.ts";
 import { SELECTION_FILE } from "../settings/files.ts";
 import type { Session } from "./session.ts";
 
@@ -36,20 +36,8 @@ export async function preflight(
     ...(session.writes ? [checkThat("git can sign", () => checkSigning(repo))] : []),
   ]);
   const ofRunner = runner && !offline ? session.runner(settings.runner).then((each) => each.checks()) : [];
-  // Where origin cannot be read, the checks above say why.
-  const onOrigin =
-    settings.runner === "routines" ? await repo.readOnOrigin(CONFIG_PATHS).catch(() => undefined) : undefined;
-  return [
-    ...configChecks(
-      (path) => repo.readConfigFile(path),
-      onOrigin && ((path) => onOrigin.get(path)),
-      config,
-      settings.runner,
-    ),
-    ...(await ofCheckout),
-    ...(await checks),
-    ...(await ofRunner),
-  ];
+  const ofFiles = RUNNERS[settings.runner].checks(config, repo);
+  return (await Promise.all([ofFiles, ofCheckout, checks, ofRunner])).flat();
 }
 
 export async function passPreflight(session: Session, scope: Scope): Promise<void> {

@@ -1,19 +1,20 @@
 import { claimsOf } from "../claims/index.ts";
 import type { Existing } from "../plan/existing.ts";
 import { planReconcile } from "../plan/replay.ts";
-import { rulesFor } from "../runners/registry.ts";
-import { withAccount } from "./account.ts";
+import { rulesFor, runnersWhere } from "../runners/index.ts";
+import { runnersOf, withAccount } from "./account.ts";
 import { observe, type Sources } from "./observe.ts";
 import type { Surveyed } from "./planning.ts";
 
-/** With what this machine knows of its own runs, which costs no call to any service. */
+/** Adds the triggers of the open runs whose runner alone knows whether they are over. */
 export async function withLocalRuns(sources: Sources, existing: Existing): Promise<Existing> {
+  const runners = runnersWhere(({ traits }) => traits.startsLate && (traits.asking === "free" || !sources.offline));
   const entries = existing.entries.filter(
-    ({ trigger = "", reconciled }) => !reconciled && rulesFor(trigger).name === "local",
+    ({ trigger = "", reconciled }) => !reconciled && runners.includes(rulesFor(trigger).name),
   );
-  return entries.length === 0
-    ? existing
-    : (await withAccount(sources, existing, { runners: ["local"], entries })).existing;
+  if (entries.length === 0) return existing;
+  const asked = runnersOf(entries.flatMap(({ trigger }) => trigger ?? []));
+  return (await withAccount(sources, existing, { runners: asked, entries })).existing;
 }
 
 /** The world with every result that workers have left. `untouched` has the entries whose claim no worker took. */

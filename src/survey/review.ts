@@ -6,6 +6,7 @@ import type { Plan } from "../generated/schemas.ts";
 import type { Target } from "../model/job.ts";
 import { nextNight } from "../model/night.ts";
 import { isBooking } from "../plan/changeset.ts";
+import { RUNNERS } from "../runners/index.ts";
 import { DEFAULT_WINDOW } from "../settings/defaults.ts";
 import { ownerOf } from "../settings/selection/owner.ts";
 import { type ParsedSelection, readSelection } from "../settings/selection/read.ts";
@@ -46,8 +47,8 @@ export async function reviewNight(session: Session, desired: Desired, saved?: Pl
   // These are refused before any slow source is started.
   const over = nightIsOver(desired, session.clock.now());
   if (over) refuseIfAny([over, ...problems]);
-  const unsettled = session.settings.runner === "local" ? session.config.localProblems : [];
-  if (unsettled.length > 0) refuseIfAny([...unsettled, ...problems]);
+  const missing = RUNNERS[session.settings.runner].missingSettings?.(session.config) ?? [];
+  if (missing.length > 0) refuseIfAny([...missing, ...problems]);
 
   const planning = Promise.all([targetOf(session), ownerOf(session.repo, selection)]).then(([target, teammate]) =>
     planNight(session, { ...desired, target, newKey, saved, teammate }),

@@ -3,6 +3,7 @@ import { fileJournal, type Journal } from "../apply/journal.ts";
 import type { Effects } from "../apply/steps.ts";
 import { claimsModeFor, claimsOf } from "../claims/index.ts";
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
+import { memo } from "../core/memo.ts";
 import { once } from "../core/once.ts";
 import { confirm } from "../core/terminal.ts";
 import { type Clock, systemClock } from "../core/time.ts";
@@ -14,8 +15,7 @@ import { gitLedger } from "../ledger/branch.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { PullWriter } from "../model/pull.ts";
 import type { Worker } from "../model/worker.ts";
-import { localWorker } from "../runners/local/worker.ts";
-import { openRunner } from "../runners/open.ts";
+import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
 import { type Config, loadConfig } from "../settings/config.ts";
 import type { Settings } from "../settings/defaults.ts";
@@ -77,7 +77,7 @@ function connect(basis: Basis): Session {
   const clock = systemClock;
   const ledger = gitLedger(repo, clock);
   const journal = fileJournal(repo.gitDir);
-  const worker = settings.runner === "local" ? localWorker : config.worker;
+  const worker = RUNNERS[settings.runner].worker(config);
   const claims = config.tracker === "github" ? "shared" : claimsModeFor(settings);
   const { checkout, notesOnCheckout } = claimsOf({ claims });
 
@@ -104,14 +104,8 @@ function connect(basis: Basis): Session {
     return { ...opened, open: once(() => opened.open()) };
   });
   const pullWriter = once(async () => (await import("../github/pull-writer.ts")).gitHubPullWriter(await gitHub()));
-  const runners = new Map<RunnerName, Promise<Runner>>();
-  function runner(name: RunnerName): Promise<Runner> {
-    const { environment, local } = config;
-    const opened =
-      runners.get(name) ?? openRunner(name, { repo, clock, terminal, environment, local, pulls, pullWriter });
-    runners.set(name, opened);
-    return opened;
-  }
+  const environment = { repo, config, ledger, clock, terminal, pulls, pullWriter };
+  const runner = memo((name: RunnerName) => RUNNERS[name].open(environment));
 
   return {
     ...{ repo, config, settings, worker, claims, clock, ledger, journal, offline },
@@ -140,10 +134,10 @@ function connect(basis: Basis): Session {
 }
 
 /** A local run reads the tracker from origin, whatever the user's checkout holds by then. */
-function asApproved(config: Config, settings: Settings, { settings: local, timezone }: LocalRequest) {
+function asApproved(config: Config, settings: Settings, { runner, settings: local, timezone }: LocalRequest) {
   return {
     config: { ...config, local, tracker: local.tracker, trackerProblems: [], localProblems: [] },
-    settings: { ...settings, runner: "local", claims: "ledger", timezone } satisfies Settings,
+    settings: { ...settings, runner, claims: "ledger", timezone } satisfies Settings,
   };
 }
 

@@ -6,6 +6,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { workerStarted } from "../model/entry.ts";
 import { entriesToCheck, owning } from "../plan/bookings.ts";
 import { type Existing, UNASKED } from "../plan/existing.ts";
+import { runnersWhere } from "../runners/index.ts";
 import { cancelledTriggers, markedTriggers, runnersOf, unrecordedBookings, withAccount } from "./account.ts";
 import { observe, type Sources } from "./observe.ts";
 
@@ -58,10 +59,10 @@ const forClaims = (sources: Sources): Sources => ({
 /** The world for `destroy`, which switches triggers off whatever else is down, and whatever the ledger has lost. */
 export async function readForStopping(sources: Readable, { runner, hasRemoteEnv, named }: Setting): Promise<Stopping> {
   const now = sources.clock.now();
-  const slowest = hasRemoteEnv ? "routines" : runner;
-  // It is asked first. Its failure comes up again below.
+  const inUse = runnersWhere(({ isInUse }) => isInUse?.({ hasRemoteEnv }));
+  // A runner is slow, so it is asked first. If it fails, `withAccount` reports that below.
   const isCutShort = sources
-    .runner(slowest)
+    .runner(inUse[0] ?? runner)
     .then(async (each) => (await each.list()).cutShort)
     .catch(() => false);
   const look = (only: string[] | undefined) =>
@@ -80,9 +81,9 @@ export async function readForStopping(sources: Readable, { runner, hasRemoteEnv,
   const cancelled = cancelledTriggers(read.existing, now);
   const toCheck = [...entriesToCheck(read.existing, now), ...startedEarly];
   const { existing, failures } = await withAccount(sources, read.existing, {
-    runners: [runner, "local", ...runnersOf(unrecorded)],
+    runners: [runner, ...runnersWhere(({ traits }) => traits.asking === "free"), ...runnersOf(unrecorded)],
     // A booking that looks like a teammate's may be the user's, made on another machine under another email.
-    optional: [slowest, ...runnersOf([...cancelled, ...toCheck.flatMap(({ trigger }) => trigger ?? [])])],
+    optional: [...inUse, ...runnersOf([...cancelled, ...toCheck.flatMap(({ trigger }) => trigger ?? [])])],
     entries: toCheck,
     rumoured: [...unrecorded, ...cancelled, ...markedTriggers(read.existing)],
   });

@@ -2,7 +2,7 @@
 import { localTime } from "../core/zone.ts";
 import type { Cancel, Change, Create, Drift, Revision } from "../generated/schemas.ts";
 import type { Stop } from "../plan/changeset.ts";
-import { rulesFor, rulesOf } from "../runners/registry.ts";
+import { rulesFor, rulesOf } from "../runners/index.ts";
 import { paint, type Style } from "./style.ts";
 
 const SIGNS: Record<Change["action"], [Style, string]> = {

@@ -1,7 +1,7 @@
 // What destroy, release and reconcile are about to do.
 import { type AnyChange, type Changeset, isBooking } from "../plan/changeset.ts";
 import type { Replay } from "../plan/replay.ts";
-import { rulesOf, triggerName } from "../runners/registry.ts";
+import { rulesOf, triggerName } from "../runners/index.ts";
 import { signOf, stepsOf, timeOf } from "./changes.ts";
 import { indent, linesOf, separated, table, wrap } from "./layout.ts";
 import { paint } from "./style.ts";

@@ -1,6 +1,7 @@
 // What `init` and `setup` say of the files that they wrote.
 import { count, oneLine } from "../core/text.ts";
 import type { InitReport, RunnerName } from "../generated/schemas.ts";
+import { RUNNERS } from "../runners/index.ts";
 import type { TrackerKind } from "../settings/docs/tracker-doc.ts";
 import { renderCommand } from "./diagnostics.ts";
 import { indent, sections, wrap } from "./layout.ts";
@@ -35,10 +36,6 @@ interface SetupReport {
   needsPrd?: TrackerKind;
 }
 
-const WHY_PUBLISH = {
-  local: "Commit and push it, so that every clone runs the same way:",
-  routines: "Workers clone origin, so commit and push:",
-};
 const FIRST_PRD: Record<TrackerKind, string> = {
   markdown:
     "Next: describe a piece of work in .scratch/NAME/PRD.md, with a title and the line `Status: ready-for-agent`. Push it, then run: afk init",
@@ -48,7 +45,7 @@ const FIRST_PRD: Record<TrackerKind, string> = {
 export function renderSetup({ runner, written, chosen, publish, needsPrd }: SetupReport): string[] {
   return sections(
     written.length > 0 ? [...wrap(`Wrote ${written.join(", ")}:`), ...indent(chosen)] : ["Nothing to write."],
-    publish ? [WHY_PUBLISH[runner], ...renderCommand(publish)] : [],
+    publish ? [RUNNERS[runner].words.whyPush, ...renderCommand(publish)] : [],
     wrap(needsPrd ? FIRST_PRD[needsPrd] : `Next: afk ${publish ? "init" : "doctor"}`),
   );
 }

@@ -1,7 +1,7 @@
 import { allowsTrackerClaims } from "../claims/index.ts";
 import type { Change, Plan, TimetableRow } from "../generated/schemas.ts";
 import { windowsOf } from "../model/night.ts";
-import { RULES } from "../runners/registry.ts";
+import { RUNNERS } from "../runners/index.ts";
 import { nightName, signOf, stepsOf, timeOf } from "./changes.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { sections, separated, table, wrap } from "./layout.ts";
@@ -88,14 +88,17 @@ function renderSteps({ changes, timetable, selection }: Plan): string[] {
   });
   if (!changes.some(({ action }) => action === "create")) return particular;
   const claim = allowsTrackerClaims(selection) ? ", a claim in the tracker" : "";
-  return [...particular, ...wrap(`Each + gets a ${RULES[runner].noun}${claim} and an entry on the afk-runs branch.`)];
+  return [
+    ...particular,
+    ...wrap(`Each + gets a ${RUNNERS[runner].rules.noun}${claim} and an entry on the afk-runs branch.`),
+  ];
 }
 
 function settingNotes({ changes, selection: { model, connectors, runner } }: Plan): string[] {
   if (changes.every(({ action }) => action === "cancel")) return [];
   return [
     ...(model ? [`The workers use the model ${model}.`] : []),
-    ...(connectors === "keep" && runner !== "local" ? ["The routines keep the account's connectors."] : []),
+    ...(connectors === "keep" && !RUNNERS[runner].traits.ownRun ? ["The routines keep the account's connectors."] : []),
   ];
 }
 

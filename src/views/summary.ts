@@ -1,6 +1,6 @@
 import { allDone } from "../apply/outcomes.ts";
 import type { ApplyRecord, Outcome, Plan } from "../generated/schemas.ts";
-import { rulesFor } from "../runners/registry.ts";
+import { rulesFor } from "../runners/index.ts";
 import { timeOf } from "./changes.ts";
 import { renderCommand } from "./diagnostics.ts";
 import { sections, table, wrap } from "./layout.ts";

@@ -1,5 +1,5 @@
 // What a user does that takes more than one command. `run(command, args)` runs a command on the laptop.
-import { rulesOf } from "../../src/runners/registry.ts";
+import { rulesOf } from "../../src/runners/index.ts";
 import { startLocalRun } from "./workers.mjs";
 
 export const succeeded = ({ result }) => result?.every((outcome) => outcome.result === "done") ?? false;

@@ -6,9 +6,9 @@ import { AfkError } from "../../src/core/diagnostics.ts";
 import { HOUR } from "../../src/core/time.ts";
 import { isPlan } from "../../src/generated/plan.js";
 import { openRepo } from "../../src/git/repo.ts";
+import { RUNNERS, rulesFor, rulesOf } from "../../src/runners/index.ts";
 import { localRunner } from "../../src/runners/local/runner.ts";
 import { changeBooking } from "../../src/runners/local/store.ts";
-import { RULES, rulesFor, rulesOf } from "../../src/runners/registry.ts";
 import { routinesRunner } from "../../src/runners/routines/runner.ts";
 import { WORKERS } from "../../src/runners/routines/workers/index.ts";
 import { LocalStore, localRunnerOf } from "../histories/local.mjs";
@@ -17,6 +17,7 @@ import { ENVIRONMENT, EVENING, NIGHT, REPO, REPO_URL, SLOTS, ZONE } from "../kit
 import { Service } from "../kit/service.mjs";
 import { SETTINGS, useHome } from "./local/bookings.mjs";
 
+const RULES = Object.fromEntries(Object.entries(RUNNERS).map(([name, { rules }]) => [name, rules]));
 const home = useHome();
 const clock = { now: () => Date.parse(EVENING), sleep: async () => {} };
 const terminal = { interactive: false, progress() {}, notice() {} };
@@ -97,7 +98,9 @@ describe.each(Object.entries(SUBJECTS))("the runner %s", (name, open) => {
     expect(created).toMatchObject({ enabled: false, prd: "7", repoUrl: REPO_URL, key: jobOf().key });
     expect(created.firedAt).toBeUndefined();
     expect((await runner.list()).triggers).toEqual([created]);
-    expect(Object.values(RULES).filter(({ owns }) => owns(created.id))).toEqual([rulesFor(created.id)]);
+    expect(Object.values(RULES).filter(({ idPrefix }) => created.id.startsWith(idPrefix))).toEqual([
+      rulesFor(created.id),
+    ]);
     expect(rulesFor(created.id)).toBe(rules);
   });
 

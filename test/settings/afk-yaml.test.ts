@@ -4,10 +4,10 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { readConfigFile } from "../../src/git/files.ts";
+import { RUNNERS } from "../../src/runners/index.ts";
 import { withValues } from "../../src/settings/afk-yaml/edit.ts";
 import { parseSettingsFile, readSettingsFile } from "../../src/settings/afk-yaml/read.ts";
 import { loadConfig } from "../../src/settings/config.ts";
-import { configChecks } from "../../src/settings/docs/checks.ts";
 import { settingsInForce } from "../../src/settings/in-force.ts";
 import { readSelection } from "../../src/settings/selection/read.ts";
 
@@ -88,7 +88,7 @@ test.each([
   ["sandbox:\n  hosts:\n    - https://a.example/v1", 4, /not a host name/],
   ["sandbox: { env: [KEY=1] }", 2, /Give only the name/],
   ["sandbox: { env: KEY }", 2, /wrong form.*env: \[NAME\]/],
-  ["runner: cloud", 2, /routines or local/],
+  ["runner: cloud", 2, /local or routines/],
   ["agent: cluade", 2, /Did you mean claude/],
   ["agent: aider --yes", 2, /as a list/],
   ["agent: []", 2, /wrong form/],
@@ -140,9 +140,7 @@ describe("the repo's config", () => {
 
   test("the local runner needs a check, and nothing in docs/agents", async () => {
     const problemsOf = async (text) =>
-      configChecks(() => undefined, undefined, await configWith(text, SCRATCH), "local")
-        .flatMap(({ problems }) => problems)
-        .map(words);
+      (await RUNNERS.local.checks(await configWith(text, SCRATCH))).flatMap(({ problems }) => problems).map(words);
     expect(await problemsOf("check: none")).toEqual([]);
     expect(await problemsOf("runner: local")).toEqual([expect.stringContaining("needs a check")]);
   });

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { AfkError } from "../../src/core/diagnostics.ts";
+import { fileChecks } from "../../src/runners/routines/settings/checks.ts";
+import { shipStyleProblems } from "../../src/runners/routines/settings/ship-style.ts";
 import { LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../../src/runners/routines/workers/ledger-script.ts";
 import { SETTINGS, SKILLS_HOOK } from "../../src/runners/routines/workers/skills-hook.ts";
 import { configOf } from "../../src/settings/config.ts";
-import { configChecks } from "../../src/settings/docs/checks.ts";
 import { readRemoteEnv, withSetting } from "../../src/settings/docs/remote-env.ts";
-import { shipStyleProblems } from "../../src/settings/docs/ship-style.ts";
 import { readTrackerDoc } from "../../src/settings/docs/tracker-doc.ts";
 import { readLabels, withLabelRow } from "../../src/trackers/label-table.ts";
 import { configFiles, ENVIRONMENT } from "../kit/fixtures.mjs";
@@ -176,7 +176,7 @@ describe("pre-flight", () => {
     return (path) => files[path];
   };
   const readConfig = (read) => configOf(read, undefined, false);
-  const checksOf = (read, onOrigin) => configChecks(read, onOrigin, readConfig(read), "routines");
+  const checksOf = (read, onOrigin) => fileChecks(read, onOrigin, readConfig(read));
   const results = (...args) =>
     checksOf(...args)
       .map(({ result }) => result[0])

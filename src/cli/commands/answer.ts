@@ -7,7 +7,7 @@ import { answerable, haltOn, onlyHalt, planAnswer } from "../../plan/answer.ts";
 import type { Existing } from "../../plan/existing.ts";
 import { gistOf } from "../../plan/morning/gist.ts";
 import { type Halt, isStanding } from "../../plan/queue/halts.ts";
-import { rulesFor } from "../../runners/registry.ts";
+import { RUNNERS, runnerFor } from "../../runners/index.ts";
 import { prdNamed } from "../../survey/names.ts";
 import { checkEditable } from "../../survey/preflight.ts";
 import { observeResults } from "../../survey/reconcile.ts";
@@ -78,8 +78,8 @@ function echoOf(halt: Halt, text: string): string[] {
 function whenItRuns({ settings }: Session, prd: string, { entries }: Existing): string {
   const booked = entries.find(({ id, phase, reconciled }) => id === prd && phase === "scheduled" && !reconciled);
   if (!booked)
-    return `The next afk init selects it.${settings.runner === "local" ? ` To go on now: afk run ${shellWord(prd)}` : ""}`;
-  return rulesFor(booked.trigger ?? "").name === "local"
+    return `The next afk init selects it.${RUNNERS[settings.runner].traits.ownRun ? ` To go on now: afk run ${shellWord(prd)}` : ""}`;
+  return runnerFor(booked.trigger).traits.ownRun
     ? "Its booked run gets the answer."
     : "Its booked routine does not have the answer yet. To add it: afk apply";
 }

@@ -1,11 +1,12 @@
 import { version } from "../../../package.json";
-import { checkThat } from "../../core/checks.ts";
-import { diagnosticsOf, refuseIfAny } from "../../core/diagnostics.ts";
+import { checkThat, problemsOf } from "../../core/checks.ts";
+import { refuseIfAny } from "../../core/diagnostics.ts";
 import { count } from "../../core/text.ts";
-import type { Check, Diagnostic, DoctorReport } from "../../generated/schemas.ts";
+import type { Check, DoctorReport } from "../../generated/schemas.ts";
 import { checkGitVersion } from "../../git/checks.ts";
+import { RUNNERS } from "../../runners/index.ts";
 import { preflight } from "../../survey/preflight.ts";
-import { openSession, refuseInCloud, type Session } from "../../survey/session.ts";
+import { openSession, refuseInCloud } from "../../survey/session.ts";
 import { renderChecks } from "../../views/checks.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { print, printJson, terminal } from "../../views/terminal.ts";
@@ -13,16 +14,6 @@ import type { Asks, Reports } from "../command.ts";
 
 export interface DoctorOptions extends Reports, Asks {
   live: boolean;
-}
-
-function adviceOn({ settings, config, repo }: Session): Diagnostic[] {
-  try {
-    return config.isSetUp && settings.runner === "routines"
-      ? config.worker.advice((path) => repo.readConfigFile(path))
-      : [];
-  } catch (error) {
-    return diagnosticsOf(error);
-  }
 }
 
 export async function run({ live, json, autoApprove }: DoctorOptions): Promise<number> {
@@ -54,7 +45,7 @@ export async function run({ live, json, autoApprove }: DoctorOptions): Promise<n
   report([...ofRepo, await git]);
   if (live && config.isSetUp) report(await (await session.runner(runner)).liveChecks(session.approve));
 
-  const advice = adviceOn(session);
+  const advice = problemsOf(() => (config.isSetUp && RUNNERS[runner].advice?.(config, repo)) || []);
   if (advice.length > 0) show(["", ...renderDiagnostics(advice, "warning")]);
   const failed = checks.filter(({ result }) => result === "failed").length;
   const ok = failed === 0;

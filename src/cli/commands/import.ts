@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { v4 as newKey } from "uuid";
 import { refuseIfAny } from "../../core/diagnostics.ts";
+import { rulesFor } from "../../runners/index.ts";
 import { SELECTION_FILE } from "../../settings/files.ts";
 import { slotIn, surveyImport, triggerIn } from "../../survey/importing.ts";
 import { passPreflight } from "../../survey/preflight.ts";
@@ -21,7 +22,8 @@ export interface ImportOptions extends Reports {
 export async function run({ prd: name, routine, slot, diff, json }: ImportOptions): Promise<number> {
   refuseInCloud();
   const request = { name, trigger: triggerIn(routine), slot: slotIn(slot) };
-  const session = (await openSession({ changes: { autoApprove: true } })).under({ runner: "routines" });
+  const runner = rulesFor(request.trigger).name;
+  const session = (await openSession({ changes: { autoApprove: true } })).under({ runner });
   const desired = existsSync(join(session.repo.root, SELECTION_FILE)) ? readDesired(session, undefined) : undefined;
   refuseIfAny(desired?.problems ?? []);
   terminal.progress("Checking the repo and the routine");

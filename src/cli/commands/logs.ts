@@ -2,7 +2,7 @@ import { AfkError } from "../../core/diagnostics.ts";
 import { quoted } from "../../core/typed.ts";
 import type { Entry } from "../../model/entry.ts";
 import { findByName } from "../../model/names.ts";
-import { rulesFor } from "../../runners/registry.ts";
+import { rulesFor } from "../../runners/index.ts";
 import { openSession, type Session } from "../../survey/session.ts";
 import { wrap } from "../../views/layout.ts";
 import { drain, print, printAside, terminal } from "../../views/terminal.ts";

@@ -1,7 +1,9 @@
 import { v4 as newKey } from "uuid";
 import { gather, refuseIfAny } from "../../core/diagnostics.ts";
+import type { RunnerName } from "../../generated/schemas.ts";
 import { isBooking } from "../../plan/changeset.ts";
 import { interruptedRun, planRunNow } from "../../plan/run-now.ts";
+import { RUNNERS, runnersWhere } from "../../runners/index.ts";
 import { withAccount } from "../../survey/account.ts";
 import { prdNamed } from "../../survey/names.ts";
 import { observe } from "../../survey/observe.ts";
@@ -27,12 +29,13 @@ export interface RunOptions extends Asks {
 
 /** The trigger to run: that of a run which was cut off, or else a new one. Undefined where it could not be booked. */
 async function triggerFor(session: Session, { prd: name, note, model, diff }: RunOptions): Promise<string | undefined> {
+  const { runner } = session.settings;
   const [, observed, target] = await gather([
     passPreflight(session, {}),
     observe(session, { only: [name] }),
     targetOf(session),
   ]);
-  const { existing, failures } = await withAccount(session, observed, { runners: ["local"], entries: [] });
+  const { existing, failures } = await withAccount(session, observed, { runners: [runner], entries: [] });
   refuseIfAny(failures);
   const prd = prdNamed(name, existing);
   const interrupted = interruptedRun(prd, existing);
@@ -51,7 +54,7 @@ async function triggerFor(session: Session, { prd: name, note, model, diff }: Ru
   };
   const { changeset, queued } = planRunNow(prd, context);
   const requests = changeset.changes.filter(isBooking).map(({ request }) => request);
-  const [outlook, notes] = await gather([(await session.runner("local")).outlook(requests), session.noteOnCheckout()]);
+  const [outlook, notes] = await gather([(await session.runner(runner)).outlook(requests), session.noteOnCheckout()]);
   print(
     sections(
       renderQueueable(queued),
@@ -66,13 +69,23 @@ async function triggerFor(session: Session, { prd: name, note, model, diff }: Ru
   return reportFailures(outcomes) === 0 ? outcomes.at(-1)?.trigger : undefined;
 }
 
+/** The runner of the settings. Where that only does nights, the first that can start a run now. */
+const runnerForNow = (chosen: RunnerName): RunnerName =>
+  RUNNERS[chosen].traits.ownRun ? chosen : (runnersWhere(({ traits }) => traits.ownRun)[0] ?? chosen);
+
 export async function run(options: RunOptions): Promise<number> {
   refuseInCloud();
-  const session = (await openSession({ changes: options })).under({ runner: "local" });
-  refuseIfAny(session.config.localProblems);
+  const opened = await openSession({ changes: options });
+  const session = opened.under({ runner: runnerForNow(opened.settings.runner) });
+  const { missingSettings, traits } = RUNNERS[session.settings.runner];
+  refuseIfAny(missingSettings?.(session.config) ?? []);
   terminal.progress("Checking the repo, the agent and the sandbox");
   const trigger = await triggerFor(session, options);
   // A run takes long, and other commands must be able to book or stop things meanwhile.
   session.unlock();
-  return trigger ? runInForeground(trigger) : 1;
+  if (!trigger) return 1;
+  if (traits.visibleFrom === "machine") return runInForeground(trigger);
+  const { url = trigger } = await (await session.runner(session.settings.runner)).report(trigger);
+  print(["", `It has started: ${url}`]);
+  return 0;
 }

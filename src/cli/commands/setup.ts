@@ -4,9 +4,9 @@ import { systemClock } from "../../core/time.ts";
 import type { RunnerName } from "../../generated/schemas.ts";
 import { workingTree } from "../../git/files.ts";
 import { openRepo, type Repo } from "../../git/repo.ts";
+import { RUNNERS } from "../../runners/index.ts";
 import { readSettingsFile } from "../../settings/afk-yaml/read.ts";
 import { loadConfig } from "../../settings/config.ts";
-import { configChecks } from "../../settings/docs/checks.ts";
 import type { CloudWorkerName } from "../../settings/docs/remote-env.ts";
 import type { TrackerKind } from "../../settings/docs/tracker-doc.ts";
 import { setupChanges } from "../../settings/setup/changes.ts";
@@ -71,7 +71,8 @@ export async function run(options: SetupOptions): Promise<number> {
   print(sections(options.diff ? renderDiffs(changes) : [], renderNotes(notes), ending));
 
   // What is left is in files that were kept, so it is the person's to change.
-  const left = configChecks(read, undefined, await loadConfig(repo), runner).flatMap(({ problems }) => problems);
+  const checks = await RUNNERS[runner].checks(await loadConfig(repo), { readConfigFile: read });
+  const left = checks.flatMap(({ problems }) => problems);
   printAside(renderDiagnostics([...left, ...(ignored.length > 0 ? [ignoredWarning(ignored)] : [])], "warning"));
   return 0;
 }

@@ -3,6 +3,7 @@ import { localDate } from "../../core/zone.ts";
 import type { Run } from "../../generated/schemas.ts";
 import { addDays } from "../../model/night.ts";
 import { realRuns } from "../../plan/morning/focus.ts";
+import { RUNNERS } from "../../runners/index.ts";
 import { readNightOption } from "../../settings/selection/values.ts";
 import { openSession, type Session } from "../../survey/session.ts";
 import { readStatus } from "../../survey/status.ts";
@@ -27,7 +28,8 @@ function nightNamed(typed: string, { clock, settings }: Session): string {
 
 /** Only a run of the user's that has begun and recorded no outcome needs its log to explain it. */
 async function endOfLog(session: Session, { prd, night, outcome, state, runner }: Run): Promise<string[]> {
-  if (outcome || state === "waiting" || !runner || (session.offline && runner !== "local")) return [];
+  if (outcome || state === "waiting" || !runner || (session.offline && RUNNERS[runner].traits.asking !== "free"))
+    return [];
   const entry = realRuns(await session.ledger.read("all")).findLast((run) => run.id === prd && run.night === night);
   if (!entry?.trigger) return [];
   const lines: string[] = [];

@@ -1,3 +1,4 @@
+import { RUNNER_NAMES } from "../../runners/index.ts";
 import { approvedAnyway, autoApprove, type Command, command, json } from "../command.ts";
 
 /** What is done once. */
@@ -7,7 +8,7 @@ export const SETTING_UP: Command[] = [
     summary: "Write the files that a repo needs",
     about: "Keeps what exists, and says what to commit and push.",
     parameters: {
-      runner: { kind: "value", choices: ["local", "routines"], describe: "Where runs take place: local or routines" },
+      runner: { kind: "value", choices: RUNNER_NAMES, describe: `Where runs take place: ${RUNNER_NAMES.join(" or ")}` },
       tracker: { kind: "value", choices: ["markdown", "github"], describe: "Where the PRDs are: markdown or github" },
       agent: { kind: "value", describe: "Local: claude, codex or a command" },
       install: { kind: "value", describe: "Local: the command that prepares a fresh clone, or none" },

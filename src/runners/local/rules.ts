@@ -48,7 +48,7 @@ export const NO_SETTINGS = {
 export const localRules: RunnerRules<LocalRequest, LocalTrigger> = {
   name: "local",
   noun: "local booking",
-  owns: (id) => id.startsWith(ID_PREFIX),
+  idPrefix: ID_PREFIX,
   url: () => undefined,
   request({ key, night, slot, closes, timezone, model, target, work }) {
     if (!target.local) throw new AfkError(NO_SETTINGS);

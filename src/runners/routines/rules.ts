@@ -9,7 +9,7 @@ import { cloudWorker } from "./workers/index.ts";
 export const routinesRules: RunnerRules<RoutineBody, Routine> = {
   name: "routines",
   noun: "routine",
-  owns: (id) => id.startsWith("trig_"),
+  idPrefix: "trig_",
   url: routineUrl,
 
   request(job, keep) {

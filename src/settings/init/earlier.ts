@@ -2,6 +2,7 @@
 import { machineZone } from "../../core/machine-zone.ts";
 import type { Selection, Wishes } from "../../generated/schemas.ts";
 import { findByName } from "../../model/names.ts";
+import { DEFAULT_RUNNER } from "../../runners/index.ts";
 import { DEFAULT_WINDOW, type Given } from "../defaults.ts";
 import type { ParsedSelection } from "../selection/read.ts";
 import { readWindow, readZone } from "../selection/values.ts";
@@ -28,7 +29,7 @@ export function earlierFile({ given, selection }: ParsedSelection, defaults: Giv
 /** A record does not say which file each setting came from, so afk.yaml beats it. */
 export function earlierRecord(selection: Selection | undefined, defaults: Given): Earlier {
   if (!selection) return { given: {} };
-  const { timezone, window, model, connectors, claims, runner = "routines" } = selection;
+  const { timezone, window, model, connectors, claims, runner = DEFAULT_RUNNER } = selection;
   const given: Given = {
     timezone: defaults.timezone ? undefined : readZone(timezone),
     window: (defaults.window?.start ?? defaults.window?.end) ? undefined : readWindow(`${window.start}-${window.end}`),

@@ -1,10 +1,11 @@
+import { RUNNER_NAMES } from "../../runners/index.ts";
 import type { Given } from "../defaults.ts";
 import type { YamlFile } from "../yaml/document.ts";
 import { readNights, readTime, readWindow, readZone } from "./values.ts";
 
 /** The settings that the selection file and afk.yaml share, but for the timezone, which is slow to check. */
 export const givenBesideZone = (file: YamlFile): Given => ({
-  runner: file.oneOf("/runner", ["routines", "local"]),
+  runner: file.oneOf("/runner", RUNNER_NAMES),
   window: file.value("/window", readWindow) ?? {
     start: file.value("/window/start", readTime),
     end: file.value("/window/end", readTime),

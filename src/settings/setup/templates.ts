@@ -1,8 +1,8 @@
 // The docs that setup writes where a repo has none. Agents read them too, so they say how to work.
 
 import { ROLES } from "../../model/prd.ts";
+import { PR_STYLE_HEADING } from "../../runners/routines/settings/ship-style.ts";
 import { withLabelRow } from "../../trackers/label-table.ts";
-import { PR_STYLE_HEADING } from "../docs/ship-style.ts";
 import { TRACKER_HEADINGS, type TrackerKind } from "../docs/tracker-doc.ts";
 
 export const TRACKER_TEXT: Record<TrackerKind, string> = {

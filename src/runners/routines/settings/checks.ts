@@ -1,25 +1,18 @@
-import { diagnosticsOf } from "../../core/diagnostics.ts";
-import { sentence } from "../../core/text.ts";
-import type { Check, Diagnostic, RunnerName } from "../../generated/schemas.ts";
-import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../../git/agent-docs.ts";
-import type { CloudWorker } from "../../runners/routines/workers/cloud-worker.ts";
-import { WORKERS } from "../../runners/routines/workers/index.ts";
-import type { Config } from "../config.ts";
-import { SETTINGS_FILE } from "../files.ts";
-import { readRemoteEnv } from "./remote-env.ts";
+import { checkOf, problemsOf } from "../../../core/checks.ts";
+import { sentence } from "../../../core/text.ts";
+import type { Check, Diagnostic } from "../../../generated/schemas.ts";
+import { REMOTE_ENV_DOC, type Read, SHIP_STYLE_DOC, TRACKER_DOC } from "../../../git/agent-docs.ts";
+import type { Config } from "../../../settings/config.ts";
+import { readRemoteEnv } from "../../../settings/docs/remote-env.ts";
+import { readTrackerDoc } from "../../../settings/docs/tracker-doc.ts";
+import { SETTINGS_FILE } from "../../../settings/files.ts";
+import type { SetupFiles } from "../../module.ts";
+import type { CloudWorker } from "../workers/cloud-worker.ts";
+import { WORKERS } from "../workers/index.ts";
 import { shipStyleProblems } from "./ship-style.ts";
-import { readTrackerDoc } from "./tracker-doc.ts";
 
 /** Every file that some worker needs in its clone. */
-export const CONFIG_PATHS = [...new Set(Object.values(WORKERS).flatMap(({ docs, files }) => [...docs, ...files]))];
-
-function problemsOf(find: () => Diagnostic[]): Diagnostic[] {
-  try {
-    return find();
-  } catch (error) {
-    return diagnosticsOf(error);
-  }
-}
+const WORKER_FILES = [...new Set(Object.values(WORKERS).flatMap(({ docs, files }) => [...docs, ...files]))];
 
 function docProblems(path: string, read: Read, { namesTracker }: Config): Diagnostic[] {
   const text = read(path);
@@ -50,17 +43,9 @@ function originProblems(config: Config, onOrigin: Read, local: Diagnostic[]): Di
   ];
 }
 
-/** Undefined problems mean that it was skipped. */
-export const check = (name: string, problems: Diagnostic[] | undefined): Check => ({
-  name,
-  result: !problems ? "skipped" : problems.length > 0 ? "failed" : "passed",
-  problems: problems ?? [],
-});
-
-/** The pre-flight checks of the repo's set-up files. Without `readOnOrigin`, origin's copies are skipped. */
-export function configChecks(read: Read, readOnOrigin: Read | undefined, config: Config, runner: RunnerName): Check[] {
-  if (runner === "local") return [check(`${SETTINGS_FILE} says how to run on this machine`, config.localProblems)];
-  const settings = config.problems.length > 0 ? [check(`${SETTINGS_FILE} can be read`, config.problems)] : [];
+/** The pre-flight checks of the files that a cloud worker needs. Without `readOnOrigin`, origin's copies are skipped. */
+export function fileChecks(read: Read, readOnOrigin: Read | undefined, config: Config): Check[] {
+  const settings = config.problems.length > 0 ? [checkOf(`${SETTINGS_FILE} can be read`, config.problems)] : [];
   // What the cloud lacks would only mislead someone whose afk.yaml was meant to say `runner: local`.
   if (settings.length > 0 && !config.hasRemoteEnv) return settings;
 
@@ -71,9 +56,15 @@ export function configChecks(read: Read, readOnOrigin: Read | undefined, config:
   const onOrigin = readOnOrigin && originProblems(config, readOnOrigin, [...docs, ...files]);
   return [
     ...settings,
-    check("docs/agents describes the tracker and how to work in it", docs),
-    check("remote-env.md names a cloud environment", remoteEnv),
-    check(worker.name === "builtin" ? "The ledger script is there" : "The skills hook runs on SessionStart", files),
-    check("origin's default branch has the worker's files", onOrigin),
+    checkOf("docs/agents describes the tracker and how to work in it", docs),
+    checkOf("remote-env.md names a cloud environment", remoteEnv),
+    checkOf(worker.name === "builtin" ? "The ledger script is there" : "The skills hook runs on SessionStart", files),
+    checkOf("origin's default branch has the worker's files", onOrigin),
   ];
+}
+
+export async function routinesChecks(config: Config, files: SetupFiles): Promise<Check[]> {
+  // Where origin cannot be read, other pre-flight checks say why.
+  const onOrigin = await files.readOnOrigin?.(WORKER_FILES).catch(() => undefined);
+  return fileChecks(files.readConfigFile, onOrigin && ((path) => onOrigin.get(path)), config);
 }

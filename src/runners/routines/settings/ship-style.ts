@@ -1,6 +1,6 @@
-import type { Diagnostic } from "../../generated/schemas.ts";
-import { SHIP_STYLE_DOC } from "../../git/agent-docs.ts";
-import { readChoice } from "./choice.ts";
+import type { Diagnostic } from "../../../generated/schemas.ts";
+import { SHIP_STYLE_DOC } from "../../../git/agent-docs.ts";
+import { readChoice } from "../../../settings/docs/choice.ts";
 
 export const PR_STYLE_HEADING = "# Ship style: pull request";
 

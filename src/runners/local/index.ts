@@ -1,0 +1,19 @@
+import { checkOf } from "../../core/checks.ts";
+import type { RunnerModule } from "../module.ts";
+import { localRules } from "./rules.ts";
+import { localWorker } from "./worker.ts";
+
+export const local: RunnerModule = {
+  rules: localRules,
+  traits: { asking: "free", visibleFrom: "machine", startsLate: true, ownRun: true },
+  words: {
+    place: "this machine, with claude, codex or a command of yours",
+    whyPush: "Commit and push it, so that every clone runs the same way:",
+    uncheckedOffline: "the agent, the sandbox and this machine's jobs",
+    onRelease: "A run that is under way on this machine is stopped. Its finished slices stay on its branch.",
+  },
+  worker: () => localWorker,
+  missingSettings: ({ localProblems }) => localProblems,
+  checks: async ({ localProblems }) => [checkOf("afk.yaml says how to run on this machine", localProblems)],
+  open: async ({ config, ...rest }) => (await import("./runner.ts")).localRunner({ ...rest, settings: config.local }),
+};

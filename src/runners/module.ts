@@ -1,0 +1,60 @@
+// What a runner's folder gives the registry. The planner loads it, so its methods load their I/O when they are called.
+import type { Terminal } from "../core/terminal.ts";
+import type { Clock } from "../core/time.ts";
+import type { Check, Diagnostic } from "../generated/schemas.ts";
+import type { Repo } from "../git/repo.ts";
+import type { Worker } from "../model/worker.ts";
+import type { Config } from "../settings/config.ts";
+import type { Session } from "../survey/session.ts";
+import type { Runner, RunnerRules } from "./runner.ts";
+
+/** What code outside a runner's folder goes by, in place of its name. */
+export interface RunnerTraits {
+  /** What it costs to ask about a trigger. `quota` is a part of the user's allowance for the model. */
+  asking: "free" | "network" | "quota";
+  /** Who can see and switch off a trigger: the machine that booked it, its owner's account, or any clone. */
+  visibleFrom: "machine" | "account" | "repo";
+  /** Whether a run may start hours late, pause, or go on after a crash. Then only its runner knows if it is over. */
+  startsLate: boolean;
+  /**
+   * Whether afk itself does the run, as `src/run/` has it. Such a run starts only where the ledger names it, reads
+   * the tracker and the answers when it starts, checks the work and calls `notify`, and `afk run` can start one now.
+   * Any other run is a prompt for a cloud worker.
+   */
+  ownRun: boolean;
+}
+
+export interface RunnerWords {
+  /** Where its runs take place, in the list that `afk setup` offers. */
+  place: string;
+  /** After `afk setup`, above the command that pushes its files. */
+  whyPush: string;
+  /** What `afk plan --offline` cannot check. */
+  uncheckedOffline: string;
+  /** What `afk release` does to a run that is under way. */
+  onRelease: string;
+}
+
+export interface RunnerEnvironment extends Pick<Session, "repo" | "config" | "ledger" | "pulls" | "pullWriter"> {
+  clock: Clock;
+  terminal: Terminal;
+}
+
+/** Without `readOnOrigin`, origin's copies are not checked. */
+export type SetupFiles = Pick<Repo, "readConfigFile"> & Partial<Pick<Repo, "readOnOrigin">>;
+
+export interface RunnerModule {
+  rules: RunnerRules;
+  traits: RunnerTraits;
+  words: RunnerWords;
+  worker(config: Config): Worker;
+  /** What its requests need and the settings lack. With any, nothing is planned. */
+  missingSettings?(config: Config): Diagnostic[];
+  /** Whether the repo's files show that a machine may have booked with it, whichever runner the settings name. */
+  isInUse?(config: Pick<Config, "hasRemoteEnv">): boolean;
+  /** The pre-flight checks of the files that `afk setup` writes for it. They ask no service. */
+  checks(config: Config, files: SetupFiles): Promise<Check[]>;
+  /** For `afk doctor`: what may spoil a run, but is no reason to refuse a booking. */
+  advice?(config: Config, files: SetupFiles): Diagnostic[];
+  open(environment: RunnerEnvironment): Promise<Runner>;
+}
