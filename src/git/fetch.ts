@@ -1,8 +1,8 @@
 // Fetching from origin: branches, the files that a partial clone lacks, and the history that a shallow one lacks.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { AfkError, Outage } from "../core/diagnostics.ts";
+import { repeat } from "../core/retry.ts";
 import { type Git, type GitResult, literal } from "./git.ts";
 import { lockLeftByGit } from "./git-locks.ts";
 
@@ -10,6 +10,8 @@ export const TRACKING = "refs/remotes/origin/";
 /** In English, so that a contested lock can be told from other failures. */
 export const NETWORK = { patienceMs: 30_000, env: { LC_ALL: "C" } };
 const ATTEMPTS = 7;
+/** What git says where an editor or a second afk is fetching the same refs. */
+const CONTESTED = /cannot lock ref|unable to update local ref|\.lock'|incorrect old value|already exists/i;
 /** Not `--unshallow`, which would bring the history of every other branch too. */
 const WHOLE_HISTORY = "--depth=1000000000";
 
@@ -27,18 +29,14 @@ async function fetch(git: Git, settings: string[], args: string[], input?: strin
   const config = ["fetch.pruneTags=false", "remote.origin.pruneTags=false", ...settings].flatMap((set) => ["-c", set]);
   const only = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
   const command = [...config, "fetch", "--verbose", "--progress", ...only, ...args];
-  for (let attempt = 1; ; attempt++) {
-    const result = await git.attempt(command, { ...NETWORK, input });
-    if (result.ok) return;
-    // An editor or a second afk may be fetching the same refs.
-    const isContested = /cannot lock ref|unable to update local ref|\.lock'|incorrect old value|already exists/i;
-    if (attempt < ATTEMPTS && isContested.test(result.said)) {
-      await sleep(attempt * (25 + Math.random() * 75));
-      continue;
-    }
-    const lock = result.said.match(/Unable to create '(.{1,4096}\.lock)'/)?.[1];
-    throw lock ? new Outage(lockLeftByGit(lock)) : unreachable(result);
-  }
+  const result = await repeat(
+    () => git.attempt(command, { ...NETWORK, input }),
+    ({ ok, said }, repeats) =>
+      !ok && CONTESTED.test(said) && repeats + 1 < ATTEMPTS && (repeats + 1) * (25 + Math.random() * 75),
+  );
+  if (result.ok) return;
+  const lock = result.said.match(/Unable to create '(.{1,4096}\.lock)'/)?.[1];
+  throw lock ? new Outage(lockLeftByGit(lock)) : unreachable(result);
 }
 
 /** Fetching a branch that does not exist is an error, but a pattern that matches nothing is not. */

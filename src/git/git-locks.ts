@@ -1,7 +1,7 @@
 // Locks of git's own. afk never removes one, since it cannot know whose it is.
 import { existsSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { refuseIfAny } from "../core/diagnostics.ts";
+import { repeat } from "../core/retry.ts";
 import { shellWord } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 
@@ -15,6 +15,6 @@ export const lockLeftByGit = (file: string): Diagnostic => ({
 /** An editor takes these locks for a moment all the time, so only one that stays is refused. */
 export async function awaitUnlocked(files: string[]): Promise<void> {
   const locks = () => files.map((file) => `${file}.lock`).filter((lock) => existsSync(lock));
-  for (let waits = 0; waits < 10 && locks().length > 0; waits++) await sleep(100);
-  refuseIfAny(locks().map(lockLeftByGit));
+  const left = await repeat(locks, ({ length }, repeats) => length > 0 && repeats < 10 && 100);
+  refuseIfAny(left.map(lockLeftByGit));
 }

@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
+import { memo } from "../core/memo.ts";
 import { once } from "../core/once.ts";
 import { readBlobs } from "./blobs.ts";
 import { type OpenCheckout, openCheckout } from "./checkout.ts";
@@ -66,7 +67,6 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
   const remote = remoteOf(git, commonDir, origin, offline);
   const opened = openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote);
   const leftOut = isSparse(gitDir) ? await leftOutSettings({ git, root }, remote) : undefined;
-  const views = new Map<string, Promise<Checkout>>();
   return {
     ...place,
     ...remote,
@@ -75,12 +75,10 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     origin,
     pushTarget: once(async () => pushTarget(git, await origin())),
     asFetched: { git: offlineGit, remote: remoteOf(offlineGit, commonDir, origin, true) },
-    onOrigin(folders) {
-      const key = folders.join("\0");
-      const view = views.get(key) ?? originCheckout(git, remote, folders);
-      views.set(key, view);
-      return view;
-    },
+    onOrigin: memo(
+      (folders: string[]) => originCheckout(git, remote, folders),
+      (folders) => folders.join("\0"),
+    ),
     noteOnDifference: (folder) => noteOnDifference(opened.checkout, remote, folder),
     email: once(async () =>
       (await git.attempt(["var", "GIT_AUTHOR_IDENT"])).text.match(/<([^<>]*)>/)?.[1]?.toLowerCase(),

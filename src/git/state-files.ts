@@ -1,8 +1,8 @@
 // afk's private notes, kept under the git directory where no commit can pick them up.
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { AfkError } from "../core/diagnostics.ts";
+import { writeIn } from "../core/folders.ts";
 
 export const stateFolder = (gitDir: string): string => join(gitDir, "afk");
 
@@ -16,14 +16,6 @@ export function readState(gitDir: string, name: string): unknown {
 }
 
 export function writeState(gitDir: string, name: string, value: unknown): void {
-  try {
-    mkdirSync(stateFolder(gitDir), { recursive: true });
-    writeFileAtomic.sync(join(stateFolder(gitDir), name), JSON.stringify(value));
-  } catch (error) {
-    throw new AfkError({
-      summary: `${stateFolder(gitDir)} cannot be written`,
-      output: (error as Error).message,
-      fix: "Check the folder's permissions and the free space.",
-    }).causedBy(error);
-  }
+  const folder = stateFolder(gitDir);
+  writeIn(folder, () => writeFileAtomic.sync(join(folder, name), JSON.stringify(value)));
 }

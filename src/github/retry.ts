@@ -1,3 +1,4 @@
+import { retry } from "../core/retry.ts";
 import type { Terminal } from "../core/terminal.ts";
 import { type Clock, MINUTE } from "../core/time.ts";
 import { type Access, errorOf, type Failure, isUncertain, mayHaveWorked, rateLimited } from "./errors.ts";
@@ -24,35 +25,28 @@ const mayRepeat = (failure: Failure): boolean =>
 
 /** Stands in for octokit's retry plugin, which repeats every POST. */
 export function retrier(access: Access, clock: Clock, terminal: Terminal) {
-  let waiting = 0;
+  let limitedUntil = 0;
 
-  async function waitOut(ms: number): Promise<void> {
-    // Requests run side by side and meet the limit together: one notice is enough.
-    if (waiting++ === 0) terminal.notice(`GitHub's rate limit is reached. Waiting ${Math.ceil(ms / 1000)} s.`);
-    await clock.sleep(ms);
-    waiting--;
-  }
-
-  return async <T>(send: () => T | Promise<T>, describe: (error: unknown) => Failure): Promise<T> => {
+  return <T>(send: () => T | Promise<T>, describe: (error: unknown) => Failure): Promise<T> => {
     const pauses = [...BACK_OFF];
     let waited = 0;
-    for (;;) {
-      try {
-        return await send();
-      } catch (error) {
-        const failure = describe(error);
-        const wait = rateLimitWait(failure, clock.now());
-        if (wait !== undefined) {
-          waited += wait;
-          if (waited > LONGEST_WAIT) throw rateLimited(access, wait);
-          await waitOut(wait);
-          continue;
-        }
+    function pauseAfter(error: unknown): number {
+      const failure = describe(error);
+      const wait = rateLimitWait(failure, clock.now());
+      if (wait === undefined) {
         const pause = mayRepeat(failure) ? pauses.shift() : undefined;
         if (pause === undefined) throw errorOf(failure, access);
-        await clock.sleep(pause);
+        return pause;
       }
+      waited += wait;
+      if (waited > LONGEST_WAIT) throw rateLimited(access, wait);
+      // Requests run side by side and meet the limit together: one notice is enough.
+      if (clock.now() >= limitedUntil)
+        terminal.notice(`GitHub's rate limit is reached. Waiting ${Math.ceil(wait / 1000)} s.`);
+      limitedUntil = clock.now() + wait;
+      return wait;
     }
+    return retry(send, pauseAfter, clock);
   };
 }
 
@@ -62,17 +56,14 @@ export async function postOnce(
   isMissing: () => Promise<boolean>,
   post: () => Promise<unknown>,
 ): Promise<void> {
-  let lost: unknown;
-  for (const pause of BACK_OFF) {
+  const lost: unknown[] = [];
+  async function attempt(): Promise<void> {
     if (!(await isMissing())) return;
-    try {
-      await post();
-      return;
-    } catch (error) {
-      if (!mayHaveWorked(error)) throw error;
-      lost = error;
-      await clock.sleep(pause);
-    }
+    if (lost.length === BACK_OFF.length) throw lost.at(-1);
+    await post().catch((error) => {
+      if (mayHaveWorked(error)) lost.push(error);
+      throw error;
+    });
   }
-  if (await isMissing()) throw lost;
+  await retry(attempt, (error, repeats) => error === lost.at(-1) && BACK_OFF[repeats], clock);
 }

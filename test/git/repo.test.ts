@@ -1,8 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, renameSync } from "node:fs";
-import { uptime } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { processNameOf } from "../../src/core/lock.ts";
 import {
   checkBranch,
   checkClean,
@@ -177,14 +178,18 @@ describe("checks", () => {
 });
 
 describe("the lock", () => {
-  test("a live holder is refused, and a dead or silent one is not", async () => {
+  test("a live holder is refused, and a dead one is not", async () => {
     const { home } = makeClones();
-    const live = `afk/lock-${process.ppid}`;
-    home.write({ [live]: `${uptime()}` });
-    expect(await refusal(acquireLock(home.root))).toContain(`Process ${process.ppid}`);
-    home.write({ [live]: `${uptime() + 600}`, [`afk/lock-${spawnSync("git", ["--version"]).pid}`]: `${uptime()}` });
+    const other = spawn("sleep", ["60"]);
+    try {
+      home.write({ [`afk/lock/${processNameOf(other.pid)}`]: "" });
+      expect(await refusal(acquireLock(home.root))).toContain(`Process ${other.pid}`);
+    } finally {
+      other.kill();
+      await once(other, "exit");
+    }
     const release = await acquireLock(home.root);
     release();
-    expect(readdirSync(join(home.root, "afk"))).toEqual([`lock-${process.ppid}`]);
+    expect(readdirSync(join(home.root, "afk/lock"))).toEqual([]);
   });
 });

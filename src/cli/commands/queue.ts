@@ -3,14 +3,12 @@ import { openSession } from "../../survey/session.ts";
 import { renderQueue } from "../../views/queue.ts";
 import { print, printJson, terminal } from "../../views/terminal.ts";
 import type { Reads, Reports } from "../command.ts";
-import { shortenWarmUp } from "../warm-up.ts";
 
 export interface QueueOptions extends Reports, Reads {
   all: boolean;
 }
 
 export async function run({ all, json, offline }: QueueOptions): Promise<number> {
-  shortenWarmUp();
   const session = await openSession({ offline });
   terminal.progress("Reading the tracker");
   const { report } = await readQueue(session);

@@ -1,10 +1,6 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { AfkError } from "../../core/diagnostics.ts";
+import { saveOutput } from "../../core/folders.ts";
 import { machineZone } from "../../core/machine-zone.ts";
 import { localDate } from "../../core/zone.ts";
-import type { Report } from "../../generated/schemas.ts";
 import { readSince } from "../../plan/report.ts";
 import { readReport } from "../../survey/report.ts";
 import { openSession } from "../../survey/session.ts";
@@ -19,19 +15,12 @@ export interface ReportOptions extends Reports, Reads {
   html?: string;
 }
 
-/** It replaces an earlier page, and never any other file. */
-function savePage(file: string, report: Report): void {
-  const page = renderPage(report);
-  try {
-    const old = existsSync(file) ? readFileSync(file, "utf8") : "";
-    if (old !== "" && !old.includes(GENERATOR)) throw new Error("It exists, and is not a page of afk report.");
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, page);
-  } catch (error) {
-    const detail = (error as Error).message;
-    throw new AfkError({ summary: `The page was not saved to ${file}`, detail, fix: "Give --html another file." });
-  }
-}
+const PAGE = {
+  noun: "page",
+  description: "a page of afk report",
+  option: "--html",
+  looksLike: (old: string) => old.includes(GENERATOR),
+};
 
 export async function run({ since = "30d", html, offline, json }: ReportOptions): Promise<number> {
   const session = await openSession({ offline });
@@ -39,7 +28,7 @@ export async function run({ since = "30d", html, offline, json }: ReportOptions)
   const first = readSince(since, localDate(session.clock.now(), machineZone()));
   terminal.progress("Reading the ledger and the pull requests");
   const report = await readReport(session, first);
-  if (html !== undefined) savePage(html, report);
+  if (html !== undefined) saveOutput(html, renderPage(report), PAGE);
   if (json) printJson(report);
   else print(renderReport(report));
   if (html !== undefined) printAside(["", `The page is in ${html}`]);

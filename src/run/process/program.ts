@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Limits, watchLimits } from "./limits.ts";
+import { type TimeLimits, watchLimits } from "../../core/time-limits.ts";
 import { type Log, lineReader, transcript } from "./output.ts";
 import { endTree, markOf } from "./tree.ts";
 
-export interface Watch extends Limits {
+export interface Watch extends TimeLimits {
   signal?: AbortSignal;
   /** Gets printable lines: about the first megabyte as it comes, then the end. */
   log?: Log;
@@ -26,7 +26,7 @@ export interface Program extends Watch {
 
 export interface Ended {
   /** `silence` and `total` name the limit that it passed. */
-  how: "exited" | "aborted" | keyof Limits;
+  how: "exited" | "aborted" | keyof TimeLimits;
   /** Whether it exited by itself with 0. */
   ok: boolean;
   /** Null where a signal ended it. */

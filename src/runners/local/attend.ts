@@ -1,5 +1,6 @@
 // Does what is due for one booking: runs it, goes on with its run, or tells the ledger that it was missed.
 import { diagnosticsOf } from "../../core/diagnostics.ts";
+import { thisProcess } from "../../core/lock.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";
 import { missEntry } from "../../ledger/edits.ts";
@@ -9,7 +10,6 @@ import { runJob } from "../../run/run.ts";
 import { announceEnd, announceNight } from "./announce.ts";
 import { type Booking, isPending } from "./booking.ts";
 import { cacheFolder, runFolder, stateFolder } from "./folders.ts";
-import { thisProcess } from "./locks.ts";
 import { isFree, machineAt } from "./machine.ts";
 import { prune } from "./prune.ts";
 import { canonical } from "./rules.ts";

@@ -1,5 +1,6 @@
 // Keeps the machine from sleeping, where the system has a way.
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
+import { ask } from "../../core/programs.ts";
 
 /** Each keeps it awake for as long as the command after it runs. */
 const [KEEPER, ...OPTIONS]: [string, ...string[]] =
@@ -10,8 +11,8 @@ const [KEEPER, ...OPTIONS]: [string, ...string[]] =
 const PROBE_MS = 3000;
 
 /** It tries, since systemd may refuse, as in a container or over ssh. */
-export const canKeepAwake = (): Promise<boolean> =>
-  new Promise((answer) => execFile(KEEPER, [...OPTIONS, "true"], { timeout: PROBE_MS }, (error) => answer(!error)));
+export const canKeepAwake = async (): Promise<boolean> =>
+  (await ask(KEEPER, [...OPTIONS, "true"], { timeout: PROBE_MS })).ok;
 
 /** Returns what lets it sleep again. `refused` is called where the system does not go along. */
 export function keepAwake(refused: () => void): () => void {

@@ -1,9 +1,10 @@
 // A booking as this machine holds it, and what follows from its fields.
+
+import type { ProcessName } from "../../core/lock.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { Doubt } from "../../model/doubt.ts";
 import type { Pause } from "../../run/ports.ts";
-import type { ProcessName } from "./locks.ts";
 
 /**
  * - `off`: made, or cancelled.

@@ -1,7 +1,7 @@
+import { isAlive, thisProcess } from "../../core/lock.ts";
 import { sentence } from "../../core/text.ts";
 import { inZone } from "../../core/zone.ts";
 import type { Booking } from "./booking.ts";
-import { isAlive, thisProcess } from "./locks.ts";
 import { sameRepo } from "./rules.ts";
 import { readBookings } from "./store.ts";
 import type { Machine, Turn } from "./turn.ts";

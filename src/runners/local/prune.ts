@@ -1,10 +1,11 @@
 // Removes what no run needs any more.
 import { existsSync } from "node:fs";
+import { namesIn } from "../../core/folders.ts";
+import { isAlive } from "../../core/lock.ts";
 import { DAY } from "../../core/time.ts";
 import { removeAll } from "../../run/remove.ts";
 import { type Booking, isPending, slotOf } from "./booking.ts";
-import { namesIn, runFolder, stateFolder } from "./folders.ts";
-import { isAlive } from "./locks.ts";
+import { runFolder, stateFolder } from "./folders.ts";
 import { spareClone } from "./source.ts";
 import { bookingFile, readBookings } from "./store.ts";
 

@@ -1,13 +1,15 @@
 // What is tried in a fresh clone in the evening.
 import { existsSync, writeFileSync } from "node:fs";
+import { digest } from "../../core/digest.ts";
+import { writeIn } from "../../core/folders.ts";
+import { thisProcess } from "../../core/lock.ts";
 import { takeSignals } from "../../core/signals.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import { requireCommandIn } from "../../run/agents/command.ts";
 import { liveCall } from "../../run/agents/live-call.ts";
 import { type Afterwards, rehearse } from "../../run/rehearse.ts";
 import { withEmptySandbox } from "../../run/sandbox/probe.ts";
-import { cacheFolder, digest, repoKey, stateFolder, writeIn } from "./folders.ts";
-import { thisProcess } from "./locks.ts";
+import { cacheFolder, repoKey, stateFolder } from "./folders.ts";
 import { prune } from "./prune.ts";
 import { canonical, isOnDemand } from "./rules.ts";
 import type { LocalContext } from "./runner.ts";

@@ -1,9 +1,10 @@
 // What the rest of afk is told of a booking.
+
+import { isAlive } from "../../core/lock.ts";
 import { sentence, shellWord } from "../../core/text.ts";
 import { localTime } from "../../core/zone.ts";
 import type { RunReport } from "../runner.ts";
 import { type Booking, isPending, slotOf } from "./booking.ts";
-import { isAlive } from "./locks.ts";
 import { isOnDemand, type LocalTrigger } from "./rules.ts";
 import { isWatched } from "./watcher.ts";
 

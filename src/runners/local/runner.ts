@@ -1,5 +1,6 @@
 import { v4 as uuid } from "uuid";
 import { AfkError } from "../../core/diagnostics.ts";
+import { thisProcess } from "../../core/lock.ts";
 import { once } from "../../core/once.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
@@ -10,7 +11,6 @@ import { logFile } from "../../run/log.ts";
 import type { Runner } from "../runner.ts";
 import type { Booking } from "./booking.ts";
 import { runFolder } from "./folders.ts";
-import { thisProcess } from "./locks.ts";
 import { linesOf } from "./log.ts";
 import { reportOf, triggerOf } from "./report.ts";
 import { ID_PREFIX, isOnDemand, type LocalTrigger } from "./rules.ts";

@@ -2,10 +2,11 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../../core/diagnostics.ts";
+import { writeIn } from "../../core/folders.ts";
 import { gitIn } from "../../git/git.ts";
 import { openRepo, type Repo } from "../../git/repo.ts";
 import type { Booking, Source } from "./booking.ts";
-import { runFolder, writeIn } from "./folders.ts";
+import { runFolder } from "./folders.ts";
 import { sameRepo } from "./rules.ts";
 
 /** An ssh URL keeps its user, which is no secret. In an https URL the user may be a token. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AfkError } from "../../core/diagnostics.ts";
+import { isAlive, pidOf } from "../../core/lock.ts";
 import { MINUTE } from "../../core/time.ts";
-import { isAlive, pidOf } from "./locks.ts";
 import { changeBooking, readBooking } from "./store.ts";
 import { spawnDetached } from "./watcher.ts";
 

@@ -2,12 +2,13 @@
 import { readFileSync, statSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
+import { isMissing, namesIn, writeIn } from "../../core/folders.ts";
 import { at, parseJson, textAt } from "../../core/json.ts";
+import { lockIn, pidOf } from "../../core/lock.ts";
 import { isLocalRequest } from "../../generated/local.js";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { type Booking, STATES } from "./booking.ts";
-import { isMissing, namesIn, stateFolder, writeIn } from "./folders.ts";
-import { lockNamed, pidOf } from "./locks.ts";
+import { stateFolder } from "./folders.ts";
 
 /** Ids also come from the ledger, where anybody who can push may write a path. */
 const ID = /^local_[0-9a-z]{1,64}$/;
@@ -86,7 +87,7 @@ export function changeBooking(
   change: (booking: Booking) => Partial<Booking> | undefined,
 ): Promise<Booking | undefined> {
   const changed = lastInLine.then(async () => {
-    const lock = lockNamed("bookings");
+    const lock = lockIn(stateFolder("locks", "bookings"));
     if (!(await lock.take(LOCK_ATTEMPTS))) {
       throw new AfkError({
         summary: "Another afk is changing this machine's bookings",

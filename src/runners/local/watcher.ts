@@ -2,21 +2,22 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { closeSync, existsSync, fstatSync, openSync, readFileSync } from "node:fs";
 import { delimiter } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { AfkError } from "../../core/diagnostics.ts";
+import { writeIn } from "../../core/folders.ts";
+import { type Lock, lockIn, pidOf } from "../../core/lock.ts";
+import { repeat } from "../../core/retry.ts";
 import { iso } from "../../core/time.ts";
 import { searchPath } from "../../run/sandbox/paths.ts";
-import { repoKey, stateFolder, writeIn } from "./folders.ts";
-import { type Lock, lockNamed, pidOf } from "./locks.ts";
+import { repoKey, stateFolder } from "./folders.ts";
 
 const START_POLL_MS = 50;
 const START_POLLS = 600;
 
 /** Held by the repo's one `afk work`. */
-export const workLock = (repoUrl: string): Lock => lockNamed(`work-${repoKey(repoUrl)}`);
+export const workLock = (repoUrl: string): Lock => lockIn(stateFolder("locks", `work-${repoKey(repoUrl)}`));
 
 /** Held as well where a person or a service manager started it, which tells `apply` to leave it alone. */
-export const byHandLock = (repoUrl: string): Lock => lockNamed(`by-hand-${repoKey(repoUrl)}`);
+export const byHandLock = (repoUrl: string): Lock => lockIn(stateFolder("locks", `by-hand-${repoKey(repoUrl)}`));
 
 export const isWatched = (repoUrl: string): boolean => workLock(repoUrl).others().length > 0;
 
@@ -48,13 +49,11 @@ export function spawnDetached(args: string[], cwd: string, repoUrl: string): { c
 export async function wake(root: string, repoUrl: string): Promise<void> {
   if (byHandLock(repoUrl).others().length > 0) return;
   const { child, said } = spawnDetached(["work", "--background"], root, repoUrl);
-  const holders = () => workLock(repoUrl).others().map(pidOf);
-  for (let poll = 0; poll < START_POLLS && child.exitCode === null && child.signalCode === null; poll++) {
-    if (holders().includes(Number(child.pid))) return;
-    await sleep(START_POLL_MS);
-  }
-  // It found nothing left to do, or another that started at the same moment does it.
-  if (child.exitCode === 0) return;
+  const hasLock = () => workLock(repoUrl).others().map(pidOf).includes(Number(child.pid));
+  const isRunning = () => child.exitCode === null && child.signalCode === null;
+  const hasStarted = await repeat(hasLock, (has, polls) => !has && isRunning() && polls < START_POLLS && START_POLL_MS);
+  // With 0, it found nothing left to do, or another that started at the same moment does it.
+  if (hasStarted || child.exitCode === 0) return;
   throw new AfkError({
     summary: "afk work did not start, so nothing will run the bookings",
     output: said() || undefined,

@@ -1,7 +1,8 @@
 // The life of one `afk work`: it makes sure that it is the repo's only one, and keeps the machine awake while it waits.
+
+import { pidOf } from "../../core/lock.ts";
 import { keepAwake } from "./awake.ts";
 import { errandsOf } from "./errands.ts";
-import { pidOf } from "./locks.ts";
 import { machineAt } from "./machine.ts";
 import { type Watch, type WatchEnd, watch } from "./watch.ts";
 import { byHandLock, workLock } from "./watcher.ts";

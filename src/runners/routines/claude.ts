@@ -1,13 +1,11 @@
 // The user's own `claude` executable, as a process.
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { tmpdir } from "node:os";
-import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import which from "which";
 import { Outage } from "../../core/diagnostics.ts";
 import { at, parseJson } from "../../core/json.ts";
+import { ask, findProgram } from "../../core/programs.ts";
 import { makeFolder, removeFolder } from "./folder.ts";
 
 export const STRICT_MCP = "--strict-mcp-config";
@@ -20,9 +18,8 @@ const ARGUMENTS = [
 
 function executable(): string {
   const named = process.env.AFK_CLAUDE_PATH;
-  const found = which.sync(named || "claude", { nothrow: true });
-  // Absolute, because it is started in another folder.
-  if (found) return resolve(found);
+  const found = findProgram(named || "claude");
+  if (found) return found;
   throw new Outage({
     summary: named ? `AFK_CLAUDE_PATH does not name a claude that can be run: ${named}` : "claude is not installed",
     detail: "afk reaches routines only through your own Claude Code.",
@@ -36,17 +33,13 @@ const HIDES_LOGIN =
 
 const environment = () => Object.fromEntries(Object.entries(process.env).filter(([name]) => !HIDES_LOGIN.test(name)));
 
-function output(args: string[], timeout: number): Promise<string> {
-  return new Promise((done) => {
-    const options = { cwd: tmpdir(), env: environment(), timeout, killSignal: "SIGKILL" } as const;
-    execFile(executable(), args, options, (_error, stdout) => done(stdout)).stdin?.end();
-  });
-}
+const output = async (args: string[], timeout: number | undefined): Promise<string> =>
+  (await ask(executable(), args, { env: environment(), timeout })).stdout;
 
-export const claudeVersion = async (timeout: number): Promise<string> =>
+export const claudeVersion = async (timeout: number | undefined): Promise<string> =>
   (await output(["--version"], timeout)).match(/\b\d{1,9}\.\d\S*/)?.[0] ?? "unknown";
 
-export const isSignedOut = async (timeout: number): Promise<boolean> =>
+export const isSignedOut = async (timeout: number | undefined): Promise<boolean> =>
   at(parseJson(await output(["auth", "status"], timeout)), "loggedIn") === false;
 
 export interface ClaudeProcess {

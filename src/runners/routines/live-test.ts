@@ -1,5 +1,6 @@
 // `afk doctor --live`: every call of a booking, and one run, on a routine that changes nothing.
 import { v4 as uuid } from "uuid";
+import { checkOf } from "../../core/checks.ts";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import { type Clock, DAY, iso, MINUTE } from "../../core/time.ts";
@@ -76,14 +77,9 @@ async function runOnce({ routines, clock, terminal }: Means, trigger: string) {
 export async function liveTest(means: Means, site: Site | undefined): Promise<Check[]> {
   const { routines, clock, terminal, version } = means;
   const nameOf = (step: string) => `Live, claude ${version}: ${step}`;
-  const checks = new Map<string, Check>(
-    [...Object.values(STEPS), ...PROBES.map(({ name }) => name)].map((step) => [
-      step,
-      { name: nameOf(step), result: "skipped", problems: [] },
-    ]),
-  );
-  const record = (step: string, problems: Check["problems"]) =>
-    checks.set(step, { name: nameOf(step), result: problems.length > 0 ? "failed" : "passed", problems });
+  const checks = new Map<string, Check>();
+  const record = (step: string, problems?: Check["problems"]) => checks.set(step, checkOf(nameOf(step), problems));
+  for (const skipped of [...Object.values(STEPS), ...PROBES.map(({ name }) => name)]) record(skipped);
   async function step<T>(what: string, action: () => Promise<T>): Promise<T | undefined> {
     terminal.progress(nameOf(what));
     record(what, []);

@@ -3,12 +3,13 @@ import pLimit from "p-limit";
 import { AfkError, Outage } from "../../core/diagnostics.ts";
 import { at } from "../../core/json.ts";
 import type { Terminal } from "../../core/terminal.ts";
+import type { TimeLimits } from "../../core/time-limits.ts";
 import { type ClaudeProcess, claudeVersion, isSignedOut, STRICT_MCP, startClaude } from "./claude.ts";
 import { type Attempt, Conversation } from "./conversation.ts";
+import { timeLimits, within } from "./patience.ts";
 import { Denied, noTool, outOfQuota, signedOut, TRY_CLAUDE } from "./problems.ts";
 import type { Call, Transport } from "./routines.ts";
 import type { Reply } from "./send.ts";
-import { type Limits, timeLimits, watchdog } from "./watchdog.ts";
 
 export interface Relay {
   call: Transport;
@@ -18,7 +19,7 @@ export interface Relay {
   close(): void;
 }
 
-interface Line {
+interface Connection {
   claude: ClaudeProcess;
   conversation: Conversation;
 }
@@ -53,25 +54,25 @@ function failureOf(attempt: Attempt, { action }: Call, stderr: string): AfkError
 /** Starts claude at the first call and keeps it for the rest, which go one at a time. */
 export function openRelay(terminal: Terminal): Relay {
   const inOrder = pLimit(1);
-  let line: Line | undefined;
+  let connection: Connection | undefined;
   let closed = false;
 
   /** Being signed out shows in many ways, so it is asked about before another cause is named. */
-  async function explain(otherwise: AfkError, limits: Limits): Promise<AfkError> {
+  async function explain(otherwise: AfkError, limits: TimeLimits): Promise<AfkError> {
     if (closed) return stopped();
     return (await isSignedOut(limits.silence)) ? new Outage(signedOut) : otherwise;
   }
 
-  async function connect(limits: Limits, strictMcp = true): Promise<Line> {
+  async function connect(limits: TimeLimits, strictMcp = true): Promise<Connection> {
     if (closed) throw stopped();
-    if (line?.claude.running) return line;
+    if (connection?.claude.running) return connection;
     const claude = startClaude({ strictMcp });
-    line = { claude, conversation: new Conversation(claude.send, terminal) };
-    const dog = watchdog(limits, claude.kill);
-    const hooked = await line.conversation.initialize(() => dog.watch(claude.next()));
-    if (hooked) return line;
+    const conversation = new Conversation(claude.send, terminal);
+    connection = { claude, conversation };
+    const { result: hooked, expired } = await within(limits, claude, (next) => conversation.initialize(next));
+    if (hooked) return connection;
     claude.kill();
-    if (dog.expired) throw tooSlow(claude, "start");
+    if (expired) throw tooSlow(claude, "start");
     // Where an organisation manages claude's MCP servers, claude refuses this flag, and loads no others anyway.
     if (strictMcp && claude.stderr.includes(STRICT_MCP)) return connect(limits, false);
     const summary =
@@ -83,16 +84,15 @@ export function openRelay(terminal: Terminal): Relay {
     const limits = timeLimits();
     let toolWasMissing = false;
     for (let turns = 1; ; turns++) {
-      const inherited = line?.claude.running;
+      const inherited = connection?.claude.running;
       const { claude, conversation } = await connect(limits);
-      const dog = watchdog(limits, claude.kill);
-      const attempt = await conversation.carry(call, () => dog.watch(claude.next()));
+      const { result: attempt, expired } = await within(limits, claude, (next) => conversation.carry(call, next));
       if (attempt.reply) return attempt.reply;
       if (attempt.exited || attempt.toolMissing) claude.kill();
       // It died or hung while it had nothing to do, and a call that was never allowed was never made.
-      const wasIdle = inherited && attempt.exited && !(dog.expired && attempt.asked);
+      const wasIdle = inherited && attempt.exited && !(expired && attempt.asked);
       if (wasIdle && !attempt.allowed && !attempt.refusal) continue;
-      if (dog.expired) throw tooSlow(claude, `answer the ${call.action} call`);
+      if (expired) throw tooSlow(claude, `answer the ${call.action} call`);
       if (attempt.toolMissing) {
         if (toolWasMissing) throw await explain(new Outage(noTool()), limits);
         // The first session after an upgrade can lack it.
@@ -110,9 +110,9 @@ export function openRelay(terminal: Terminal): Relay {
 
   async function usage(): Promise<unknown> {
     const { claude, conversation } = await connect(timeLimits());
-    const dog = watchdog({ silence: USAGE_WAIT, total: USAGE_WAIT }, claude.kill);
     const request = { subtype: "get_usage", skip_behaviors: true };
-    return at(await conversation.request(request, () => dog.watch(claude.next())), "response", "rate_limits");
+    const { result } = await within({ total: USAGE_WAIT }, claude, (next) => conversation.request(request, next));
+    return at(result, "response", "rate_limits");
   }
 
   return {
@@ -122,10 +122,10 @@ export function openRelay(terminal: Terminal): Relay {
     version: async () => claudeVersion(timeLimits().silence),
     close() {
       closed = true;
-      if (inOrder.activeCount > 0) line?.claude.kill();
+      if (inOrder.activeCount > 0) connection?.claude.kill();
       // Left to end its turn, it would spend another request to the model.
-      else if (line?.conversation.inTurn) line.claude.kill("SIGTERM");
-      else line?.claude.release();
+      else if (connection?.conversation.inTurn) connection.claude.kill("SIGTERM");
+      else connection?.claude.release();
     },
   };
 }

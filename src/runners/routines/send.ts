@@ -1,6 +1,7 @@
 // What the service's statuses mean, and which calls may be made again.
 import { AfkError, Outage } from "../../core/diagnostics.ts";
 import { textAt } from "../../core/json.ts";
+import { repeat, retry } from "../../core/retry.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
 import { lastingRefusal } from "./problems.ts";
@@ -26,45 +27,30 @@ function secondsToWait(reply: Reply): number | undefined {
 }
 
 export function sender(transport: Transport, clock: Clock, terminal: Terminal) {
-  /** Waits out a rate limit, which refuses a call before making it. A 5xx is thrown, like a lost reply. */
-  async function once(call: Call): Promise<Reply> {
-    for (let waits = 0; ; waits++) {
-      const reply = await transport(call);
-      const { status } = reply;
-      const output = messageOf(reply);
-      if (status < 400) return reply;
-      if (status >= 500) {
-        const summary = `The routines service failed with HTTP ${status}`;
-        throw new AfkError({ summary, output, fix: "Try again in a few minutes." });
-      }
-      const refusal = lastingRefusal(status, output);
-      if (refusal) throw new Outage({ ...refusal, output });
-      const seconds = secondsToWait(reply);
-      if (seconds === undefined) return reply;
-      if (seconds > LONGEST_WAIT_SECONDS || waits === MOST_WAITS) {
-        throw new Outage({
-          summary: "The routines service's rate limit did not lift",
-          output,
-          fix: "Try again later.",
-        });
-      }
-      terminal.notice(`The routines service has reached its rate limit. Waiting ${seconds} s.`);
-      await clock.sleep(seconds * 1000);
+  /** A rate limit refuses a call before making it, so any call can be made again. */
+  function pauseForLimit(reply: Reply, waits: number): number | undefined {
+    const { status } = reply;
+    const output = messageOf(reply);
+    if (status < 400) return undefined;
+    if (status >= 500) {
+      const summary = `The routines service failed with HTTP ${status}`;
+      throw new AfkError({ summary, output, fix: "Try again in a few minutes." });
     }
+    const refusal = lastingRefusal(status, output);
+    if (refusal) throw new Outage({ ...refusal, output });
+    const seconds = secondsToWait(reply);
+    if (seconds === undefined) return undefined;
+    if (seconds > LONGEST_WAIT_SECONDS || waits === MOST_WAITS)
+      throw new Outage({ summary: "The routines service's rate limit did not lift", output, fix: "Try again later." });
+    terminal.notice(`The routines service has reached its rate limit. Waiting ${seconds} s.`);
+    return seconds * 1000;
   }
 
+  /** Waits out a rate limit. A 5xx is thrown, like a lost reply. */
+  const once = (call: Call): Promise<Reply> => repeat(() => transport(call), pauseForLimit, clock);
+  const backOff = (error: unknown, repeats: number) => isUnsure(error) && BACK_OFF[repeats];
   /** For reads and updates, which do no harm when made twice. */
-  async function retrying(call: Call): Promise<Reply> {
-    for (const pause of BACK_OFF) {
-      try {
-        return await once(call);
-      } catch (error) {
-        if (!isUnsure(error)) throw error;
-        await clock.sleep(pause);
-      }
-    }
-    return once(call);
-  }
+  const retrying = (call: Call): Promise<Reply> => retry(() => once(call), backOff, clock);
 
   return { once, retrying };
 }

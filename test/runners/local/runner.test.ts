@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { isAlive, lockIn, thisProcess } from "../../../src/core/lock.ts";
 import { DAY } from "../../../src/core/time.ts";
 import { openRepo } from "../../../src/git/repo.ts";
 import { logFile } from "../../../src/run/log.ts";
 import { runFolder, stateFolder } from "../../../src/runners/local/folders.ts";
-import { isAlive, lockNamed, thisProcess } from "../../../src/runners/local/locks.ts";
 import { notify } from "../../../src/runners/local/notify.ts";
 import { prune } from "../../../src/runners/local/prune.ts";
 import { localRunner } from "../../../src/runners/local/runner.ts";
@@ -141,7 +141,7 @@ test("a lock outlives neither its process nor the reuse of its id", async () => 
     const reused = `${other.pid}-0123456789abcdef`;
     write(stateFolder("locks", "test", reused));
     expect([isAlive(reused), isAlive(thisProcess())]).toEqual([false, true]);
-    expect(await lockNamed("test").take(1)).toBe(true);
+    expect(await lockIn(stateFolder("locks", "test")).take(1)).toBe(true);
     expect(readdirSync(stateFolder("locks", "test"))).toEqual([thisProcess()]);
   } finally {
     other.kill();

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { AfkError, Outage } from "../../../src/core/diagnostics.ts";
+import { timeLimits, within } from "../../../src/runners/routines/patience.ts";
 import { Denied } from "../../../src/runners/routines/problems.ts";
 import { openRelay, type Relay } from "../../../src/runners/routines/relay.ts";
-import { timeLimits, watchdog } from "../../../src/runners/routines/watchdog.ts";
 import { ClaudeHost } from "../../kit/claude-host.mjs";
 import { EVENING, SLOTS, workerBody } from "../../kit/fixtures.mjs";
 import { Service } from "../../kit/service.mjs";
@@ -236,13 +236,12 @@ describe("time limits", () => {
     [[29, 29, 29, 29, 5], true],
   ])("waits of %j s, with an hour's question before each, expire: %s", async (waits, expired) => {
     vi.useFakeTimers();
-    const dog = watchdog(timeLimits(), () => {});
-    for (const seconds of waits) {
-      vi.advanceTimersByTime(3_600_000);
-      const watched = dog.watch(new Promise((done) => setTimeout(done, seconds * 1000)));
-      await vi.advanceTimersByTimeAsync(seconds * 1000);
-      await watched;
-    }
-    expect(dog.expired).toBe(expired);
+    const wait = (seconds) => vi.advanceTimersByTimeAsync(seconds * 1000);
+    const left = [...waits];
+    const slow = { next: () => wait(left.shift()), kill() {} };
+    const talk = await within(timeLimits(), slow, async (next) => {
+      for (const _ of waits) await wait(3600).then(next);
+    });
+    expect(talk.expired).toBe(expired);
   });
 });

@@ -3,9 +3,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { once } from "../../core/once.ts";
-import { digest, namesIn, stateFolder, writeIn } from "./folders.ts";
+import { digest } from "./digest.ts";
+import { namesIn, writeIn } from "./folders.ts";
+import { once } from "./once.ts";
+import { repeat } from "./retry.ts";
 
 const bootId = once(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
 
@@ -21,10 +22,11 @@ function statusOf(pid: number): { state?: string; started: string } {
   return { state: line[0], started: line.replace(/^\S+\s+/, "") };
 }
 
-/** One process, for all time: `<pid>-<when it started>`. */
+/** `<pid>-<when it started>`, which no other process ever has. */
 export type ProcessName = string;
 
-function nameOf(pid: number): ProcessName | undefined {
+/** Undefined where no such process is alive. */
+export function processNameOf(pid: number): ProcessName | undefined {
   try {
     const { state, started } = statusOf(pid);
     // A zombie has ended, and only its parent has not yet been told.
@@ -34,12 +36,12 @@ function nameOf(pid: number): ProcessName | undefined {
   }
 }
 
-export const thisProcess = once((): ProcessName => `${nameOf(process.pid)}`);
+export const thisProcess = once((): ProcessName => `${processNameOf(process.pid)}`);
 
 export const pidOf = (name: ProcessName): number => Number.parseInt(name, 10);
 
 export const isAlive = (name: ProcessName | undefined): boolean =>
-  name !== undefined && (name === thisProcess() || (pidOf(name) > 0 && nameOf(pidOf(name)) === name));
+  name !== undefined && (name === thisProcess() || (pidOf(name) > 0 && processNameOf(pidOf(name)) === name));
 
 export interface Lock {
   /** The living processes that have it, other than this one. */
@@ -51,24 +53,23 @@ export interface Lock {
   release(name?: ProcessName): void;
 }
 
-export function lockNamed(lock: string): Lock {
-  const folder = stateFolder("locks", lock);
+export function lockIn(folder: string): Lock {
   const release = (name = thisProcess()) => rmSync(join(folder, name), { force: true });
   const others = () => namesIn(folder).filter((name) => name !== thisProcess() && isAlive(name));
+  function tryToTake(): boolean {
+    writeIn(folder, () => writeFileSync(join(folder, thisProcess()), ""));
+    if (others().length === 0) return true;
+    release();
+    return false;
+  }
   return {
     others,
     release,
     isHeld: () => existsSync(join(folder, thisProcess())),
-    async take(attempts) {
+    take(attempts) {
       for (const name of namesIn(folder)) if (!isAlive(name)) release(name);
-      for (let attempt = 1; attempt <= attempts; attempt++) {
-        writeIn(folder, () => writeFileSync(join(folder, thisProcess()), ""));
-        if (others().length === 0) return true;
-        release();
-        // Two that start together both step back, and chance lets one go first.
-        await sleep(10 + Math.random() * 60);
-      }
-      return false;
+      // Two that start together both step back, and the random pause lets one go first.
+      return repeat(tryToTake, (isTaken, repeats) => !isTaken && repeats + 1 < attempts && 10 + Math.random() * 60);
     },
   };
 }

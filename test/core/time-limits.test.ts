@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { HOUR, MINUTE } from "../../../src/core/time.ts";
-import { watchLimits } from "../../../src/run/process/limits.ts";
+import { HOUR, MINUTE } from "../../src/core/time.ts";
+import { watchLimits } from "../../src/core/time-limits.ts";
 
 const machine = vi.hoisted(() => ({ slept: 0 }));
 vi.mock("node:os", () => ({ uptime: () => (performance.now() + machine.slept) / 1000 }));

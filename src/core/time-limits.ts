@@ -1,6 +1,6 @@
 import { uptime } from "node:os";
 
-export interface Limits {
+export interface TimeLimits {
   /** The longest that a program may print nothing, in milliseconds. */
   silence?: number;
   /** The longest that it may run. */
@@ -13,8 +13,11 @@ const GAP = 10_000;
 /** After such a gap a program has this many ticks to show that it lives. */
 const GRACE = 32;
 
-/** Judges by the wall clock, less the time that the machine slept: its uptime goes on in a sleep, and timers do not. */
-export function watchLimits(limits: Limits, exceed: (limit: keyof Limits) => void) {
+/**
+ * Judges by the wall clock, less the time that the machine slept: its uptime goes on in a sleep, and timers do not.
+ * Time counts only while `isWaiting` holds.
+ */
+export function watchLimits(limits: TimeLimits, exceed: (limit: keyof TimeLimits) => void, isWaiting = () => true) {
   const read = () => ({ wall: Date.now(), up: uptime() * 1000 });
   const spent = { silence: 0, total: 0 };
   let last = read();
@@ -26,7 +29,7 @@ export function watchLimits(limits: Limits, exceed: (limit: keyof Limits) => voi
     last = now;
     grace = passed > GAP ? GRACE : grace - 1;
     for (const limit of ["silence", "total"] as const) {
-      if (!slept) spent[limit] += passed;
+      if (!slept && isWaiting()) spent[limit] += passed;
       if (grace <= 0 && spent[limit] > (limits[limit] ?? Number.POSITIVE_INFINITY)) exceed(limit);
     }
   }, TICK);

@@ -1,0 +1,55 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { AfkError } from "./diagnostics.ts";
+
+/** Makes a folder that only the user can read, then writes in it. */
+export function writeIn<T>(folder: string, write: () => T): T {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return write();
+  } catch (error) {
+    throw new AfkError({
+      summary: `${folder} cannot be written`,
+      output: (error as Error).message,
+      fix: "Check the folder's permissions and the free space.",
+    }).causedBy(error);
+  }
+}
+
+export const isMissing = (error: unknown): boolean =>
+  ["ENOENT", "ENOTDIR"].includes(`${(error as NodeJS.ErrnoException).code}`);
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+interface OutputKind {
+  /** Such as "plan", with its `description`, "a saved plan", and the `option` that names its file. */
+  noun: string;
+  description: string;
+  option: string;
+  looksLike(text: string): boolean;
+}
+
+/** Replaces an earlier file of this kind, and never any other. */
+export function saveOutput(file: string, text: string, { noun, description, option, looksLike }: OutputKind): void {
+  try {
+    const old = existsSync(file) ? readFileSync(file, "utf8") : "";
+    if (old !== "" && !looksLike(old)) throw new Error(`It exists, and is not ${description}.`);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, text);
+  } catch (error) {
+    const detail = (error as Error).message;
+    throw new AfkError({
+      summary: `The ${noun} was not saved to ${file}`,
+      detail,
+      fix: `Give ${option} another file.`,
+    });
+  }
+}
