@@ -7,6 +7,11 @@ import { root, schemas } from "./schemas.mjs";
 /** Each registry's file and name, and the schemas that list its keys, with the path to the enum's holder. */
 const REGISTRIES = [
   ["src/runners/index.ts", "RUNNERS", { common: "definitions/RunnerName", selection: "properties/runner" }],
+  [
+    "src/trackers/index.ts",
+    "TRACKERS",
+    { settings: "properties/tracker", local: "definitions/LocalSettings/properties/tracker" },
+  ],
 ];
 
 /** What a back end loads on demand may need src/generated/, which is made from the schemas afterwards. */

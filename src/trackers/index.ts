@@ -9,6 +9,9 @@ export type TrackerKind = keyof typeof TRACKERS;
 
 export const TRACKER_KINDS = Object.keys(TRACKERS) as TrackerKind[];
 
+/** A repo with this tracker's files and an afk.yaml that names none uses this one. */
+export const DEFAULT_TRACKER: TrackerKind = "markdown";
+
 /** The trackers that the repo's files show. */
 export async function detectTrackers(repo: Parameters<TrackerModule["detect"]>[0]): Promise<TrackerKind[]> {
   const found = await Promise.all(TRACKER_KINDS.map((kind) => TRACKERS[kind].detect(repo)));

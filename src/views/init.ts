@@ -2,7 +2,7 @@
 import { count, oneLine } from "../core/text.ts";
 import type { InitReport, RunnerName } from "../generated/schemas.ts";
 import { RUNNERS } from "../runners/index.ts";
-import type { TrackerKind } from "../settings/docs/tracker-doc.ts";
+import { TRACKERS, type TrackerKind } from "../trackers/index.ts";
 import { renderCommand } from "./diagnostics.ts";
 import { indent, sections, wrap } from "./layout.ts";
 
@@ -36,16 +36,10 @@ interface SetupReport {
   needsPrd?: TrackerKind;
 }
 
-const FIRST_PRD: Record<TrackerKind, string> = {
-  markdown:
-    "Next: describe a piece of work in .scratch/NAME/PRD.md, with a title and the line `Status: ready-for-agent`. Push it, then run: afk init",
-  github: "Next: label the issues that an agent can take as ready-for-agent, then run: afk init",
-};
-
 export function renderSetup({ runner, written, chosen, publish, needsPrd }: SetupReport): string[] {
   return sections(
     written.length > 0 ? [...wrap(`Wrote ${written.join(", ")}:`), ...indent(chosen)] : ["Nothing to write."],
     publish ? [RUNNERS[runner].words.whyPush, ...renderCommand(publish)] : [],
-    wrap(needsPrd ? FIRST_PRD[needsPrd] : `Next: afk ${publish ? "init" : "doctor"}`),
+    wrap(`Next: ${needsPrd ? TRACKERS[needsPrd].words.firstPrd : `afk ${publish ? "init" : "doctor"}`}`),
   );
 }

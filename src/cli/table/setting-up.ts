@@ -1,4 +1,5 @@
 import { RUNNER_NAMES } from "../../runners/index.ts";
+import { TRACKER_KINDS } from "../../trackers/index.ts";
 import { approvedAnyway, autoApprove, type Command, command, json } from "../command.ts";
 
 /** What is done once. */
@@ -9,7 +10,7 @@ export const SETTING_UP: Command[] = [
     about: "Keeps what exists, and says what to commit and push.",
     parameters: {
       runner: { kind: "value", choices: RUNNER_NAMES, describe: `Where runs take place: ${RUNNER_NAMES.join(" or ")}` },
-      tracker: { kind: "value", choices: ["markdown", "github"], describe: "Where the PRDs are: markdown or github" },
+      tracker: { kind: "value", choices: TRACKER_KINDS, describe: `Where the PRDs are: ${TRACKER_KINDS.join(", ")}` },
       agent: { kind: "value", describe: "Local: claude, codex or a command" },
       install: { kind: "value", describe: "Local: the command that prepares a fresh clone, or none" },
       check: { kind: "value", describe: "Local: the command that tests the repo, or none" },

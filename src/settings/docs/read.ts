@@ -1,8 +1,9 @@
 import { diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { LABELS_DOC, REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "../../git/agent-docs.ts";
+import type { TrackerKind } from "../../trackers/index.ts";
 import { type CloudWorkerName, readRemoteEnv } from "./remote-env.ts";
-import { readTrackerDoc, type TrackerKind } from "./tracker-doc.ts";
+import { readTrackerDoc } from "./tracker-doc.ts";
 
 export interface AgentDocs {
   hasTrackerDoc: boolean;

@@ -1,17 +1,12 @@
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { TRACKER_DOC } from "../../git/agent-docs.ts";
+import { TRACKER_KINDS, TRACKERS, type TrackerKind } from "../../trackers/index.ts";
 import { readChoice } from "./choice.ts";
 
-export type TrackerKind = "markdown" | "github";
+export type { TrackerKind };
 
-export const TRACKER_HEADINGS: Record<TrackerKind, string> = {
-  markdown: "# Issue tracker: Local Markdown",
-  github: "# Issue tracker: GitHub",
-};
-
-const TRACKERS = {
-  markdown: /\.scratch|markdown|\blocal\b|本地/,
-  github: /git ?hub(?! repo)|\bgh issue/,
+const NAMED: Record<string, RegExp> = {
+  ...Object.fromEntries(TRACKER_KINDS.map((kind) => [kind, TRACKERS[kind].words.named])),
   GitLab: /gitlab|\bglab\b/,
   Linear: /\blinear\b/,
   Jira: /\bjira\b/,
@@ -28,7 +23,7 @@ const TRACKERS = {
 
 export function readTrackerDoc(text: string | undefined): { tracker?: TrackerKind; problems: Diagnostic[] } {
   if (text === undefined) {
-    const detail = `Neither afk.yaml nor ${TRACKER_DOC} says whether its tracker is markdown files or GitHub issues.`;
+    const detail = `Neither afk.yaml nor ${TRACKER_DOC} says which tracker it uses.`;
     return {
       problems: [
         {
@@ -40,12 +35,14 @@ export function readTrackerDoc(text: string | undefined): { tracker?: TrackerKin
       ],
     };
   }
-  const { answer, source } = readChoice(TRACKER_DOC, text, TRACKERS);
-  if (answer === "markdown" || answer === "github") return { tracker: answer, problems: [] };
+  const { answer, source } = readChoice(TRACKER_DOC, text, NAMED);
+  const tracker = TRACKER_KINDS.find((kind) => kind === answer);
+  if (tracker) return { tracker, problems: [] };
   const summary = answer
     ? `${TRACKER_DOC} names ${answer}, a tracker that afk cannot read`
     : `${TRACKER_DOC} does not say which tracker this repo uses`;
-  const detail = "afk reads markdown files under .scratch/, and GitHub issues.";
-  const fix = `If you use one of them, begin the file with "${TRACKER_HEADINGS.markdown}" or "${TRACKER_HEADINGS.github}".`;
+  const words = Object.values(TRACKERS).map((each) => each.words);
+  const detail = `afk reads ${words.map(({ place }) => place).join(", ")}.`;
+  const fix = `If you use one of them, begin the file with ${words.map(({ heading }) => `"${heading}"`).join(" or ")}.`;
   return { problems: [{ summary, detail, fix, source }] };
 }

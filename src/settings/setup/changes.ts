@@ -3,10 +3,11 @@ import type { FileChange } from "../../git/checkout-port.ts";
 import { isCurrentScript, LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT } from "../../runners/routines/workers/ledger-script.ts";
 import skillsHook from "../../runners/routines/workers/skills-hook.sh?raw";
 import { isStaleHook, SETTINGS, SKILLS_HOOK } from "../../runners/routines/workers/skills-hook.ts";
+import { TRACKERS } from "../../trackers/index.ts";
 import { readRemoteEnv, withSetting } from "../docs/remote-env.ts";
 import type { Answers } from "./answers.ts";
 import { withSkillsHook } from "./claude-settings.ts";
-import { LABELS_TEXT, REMOTE_ENV_TEXT, SHIP_STYLE_TEXT, TRACKER_TEXT } from "./templates.ts";
+import { LABELS_TEXT, REMOTE_ENV_TEXT, SHIP_STYLE_TEXT } from "./templates.ts";
 
 export type Edit = (text: string | undefined) => string;
 
@@ -26,8 +27,9 @@ function remoteEnv(text: string, { environment, worker }: Answers): string {
 
 /** Every file that routines need, with how it comes to be right. */
 export function routinesEdits(answers: Answers): Record<string, Edit> {
+  const { heading, guide } = TRACKERS[answers.tracker].words;
   const docs: Record<string, Edit> = {
-    [TRACKER_DOC]: ifMissing(TRACKER_TEXT[answers.tracker]),
+    [TRACKER_DOC]: ifMissing(`${heading}\n\n${guide}`),
     [REMOTE_ENV_DOC]: (text = REMOTE_ENV_TEXT) => remoteEnv(text, answers),
   };
   if (answers.worker === "builtin") {

@@ -3,8 +3,8 @@ import type { Terminal } from "../../core/terminal.ts";
 import { oneLine } from "../../core/text.ts";
 import type { RunnerName } from "../../generated/schemas.ts";
 import type { Routine } from "../../runners/routines/routines.ts";
+import { TRACKER_KINDS, TRACKERS, type TrackerKind } from "../../trackers/index.ts";
 import { isEnvironmentId } from "../docs/remote-env.ts";
-import type { TrackerKind } from "../docs/tracker-doc.ts";
 
 const TRIES = 3;
 
@@ -35,11 +35,8 @@ async function pick<Value extends string>(terminal: Terminal, question: Question
 export const askTracker = (terminal: Terminal): Promise<TrackerKind> =>
   pick<TrackerKind>(terminal, {
     option: "--tracker",
-    text: "Which tracker does this repo use? [1/2]",
-    choices: [
-      ["markdown", "files under .scratch/"],
-      ["github", "GitHub issues"],
-    ],
+    text: `Which tracker does this repo use? [${TRACKER_KINDS.map((_, index) => index + 1).join("/")}]`,
+    choices: TRACKER_KINDS.map((kind) => [kind, TRACKERS[kind].words.place]),
   });
 
 export const askRunner = (terminal: Terminal): Promise<RunnerName> =>
