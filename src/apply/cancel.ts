@@ -6,7 +6,7 @@ import { cancelHold, keepOff, releaseClaim } from "./undo.ts";
 
 export const CANCELLED_COMMENT = "Booking cancelled, claim released.";
 
-export function cancelComment({ slot, holds }: Cancel): string {
+function cancelComment({ slot, holds }: Cancel): string {
   const trigger = holds.at(-1)?.trigger;
   return slot && trigger ? `Cancelled the run at ${slot} (routine ${trigger}), claim released.` : CANCELLED_COMMENT;
 }

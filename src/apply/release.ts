@@ -3,20 +3,14 @@ import type { FileChange } from "../git/checkout-port.ts";
 import { releaseEntry } from "../ledger/edits.ts";
 import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
-import type { Prd } from "../model/prd.ts";
 import type { Release } from "../plan/changeset.ts";
 import { succeeded } from "../plan/queue/halts.ts";
 import { triggerName } from "../runners/index.ts";
-import type { TrackerEdit } from "../trackers/tracker.ts";
 import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
 import { keepLaterClaim, keepOff, stillArmedNote, today } from "./undo.ts";
 
-export function releaseEdit(prd: Prd, date: string): TrackerEdit {
-  return { prd, state: "released", comment: `Claim released on ${date} with afk release.` };
-}
-
 /** A booking that no worker touched loses its row, as in a cancel, and so can be made again in the same night. */
-export function freeEntry(state: LedgerState, planned: Entry, stamp: string | undefined): FileChange[] {
+function freeEntry(state: LedgerState, planned: Entry, stamp: string | undefined): FileChange[] {
   const entry = runsIn(state).find(({ path, trigger }) => path === planned.path && trigger === planned.trigger);
   if (!entry) return [];
   const dropRow = planned.phase === "scheduled" || planned.phase === "released";
@@ -61,7 +55,8 @@ export async function release(context: Context, change: Release, { notes }: Outc
   const parent = context.claims.claimant(prd, context.parentOf(prd));
   const tracker = await context.tracker();
   if (parent && (await tracker.claimOf(parent))) {
-    await tracker.commit([releaseEdit(parent, today(context))], `Release the claim on PRD ${prd}`);
+    const comment = `Claim released on ${today(context)} with afk release.`;
+    await tracker.commit([{ prd: parent, state: "released", comment }], `Release the claim on PRD ${prd}`);
     await keepLaterClaim(context, parent, triggers);
   }
   context.journal.end(prd);

@@ -26,7 +26,7 @@ export const mustStandDown = ({ action, drift, armedAt }: Revise): boolean =>
   armedAt !== undefined && (action === "move" || drift.includes("routine-retimed"));
 
 /** Whether the booking is sound, and only the process that should run it is dead. */
-export const isRestart = ({ action, drift }: Revise): boolean =>
+const isRestart = ({ action, drift }: Revise): boolean =>
   action === "repair" && drift.every((cause) => cause === "runner-stopped");
 
 const needsArming = ({ action, drift }: Revise) =>

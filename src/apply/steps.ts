@@ -16,15 +16,18 @@ import type { Tracker } from "../trackers/tracker.ts";
 import type { Journal } from "./journal.ts";
 import { LostRace, type Placement, refusals } from "./placement.ts";
 
+/** What the executor needs of a runner. That of a dry run cannot arm. */
+type Triggers = Pick<Runner, "create" | "get" | "disarm"> & Partial<Runner>;
+
 /** All that the executor can change. */
 export interface Effects {
   /** It throws where the tracker could not be read, which then fails only the steps that need it. */
   tracker(): Promise<Tracker>;
-  ledger: Ledger;
-  runner(name: RunnerName): Promise<Runner>;
+  ledger: Omit<Ledger, "lastFetched">;
+  runner(name: RunnerName): Promise<Triggers>;
   journal: Journal;
   clock: Clock;
-  terminal: Terminal;
+  terminal: Pick<Terminal, "progress">;
 }
 
 /** One run of the executor. */
@@ -36,7 +39,8 @@ export interface Context extends Effects, Omit<Changeset, "changes" | "notes"> {
   armed: Map<string, number>;
 }
 
-export const runnerOf = (context: Effects, trigger: string): Promise<Runner> => context.runner(rulesFor(trigger).name);
+export const runnerOf = (context: Effects, trigger: string): Promise<Triggers> =>
+  context.runner(rulesFor(trigger).name);
 
 export function checkNotPast(context: Context, prd: string, slot: string): void {
   if (Date.parse(slot) - context.clock.now() >= MINUTE) return;
@@ -99,6 +103,7 @@ export async function armTrigger(
   rewrite = false,
 ): Promise<Pick<Outcome, "nextRunAt">> {
   const [rules, runner] = [rulesFor(trigger), await runnerOf(context, trigger)];
+  if (!runner.arm) return {};
   context.terminal.progress(`${id}: arming its ${rules.noun}`);
   const request = rules.movedTo(planned, slot);
   const { clearConnectors = false } = context;

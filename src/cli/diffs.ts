@@ -1,15 +1,10 @@
-import { localDate } from "../core/zone.ts";
+import { dryRun } from "../apply/dry-run.ts";
 import type { Surveyed } from "../survey/planning.ts";
 import type { Session } from "../survey/session.ts";
 import { renderPrompts } from "../views/changeset.ts";
+import { renderDiffs } from "../views/diff.ts";
 import { sections } from "../views/layout.ts";
 
 /** What `--diff` adds: the edits of the ledger and the tracker, and the workers' prompts. */
-export async function diffsOf(session: Session, { changeset, existing }: Surveyed): Promise<string[]> {
-  const [{ preview }, { renderDiffs }] = await Promise.all([import("../apply/preview.ts"), import("../views/diff.ts")]);
-  const today = localDate(session.clock.now(), changeset.timezone);
-  return sections(
-    renderDiffs(await preview(changeset, existing, await session.tracker(), today)),
-    renderPrompts(changeset),
-  );
-}
+export const diffsOf = async (session: Session, surveyed: Surveyed): Promise<string[]> =>
+  sections(renderDiffs(await dryRun(surveyed, session)), renderPrompts(surveyed.changeset));
