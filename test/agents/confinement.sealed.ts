@@ -1,11 +1,23 @@
-import { cpSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { listenAt, readSecrets, SOCKET_SCRIPT, writeFiles } from "../run/sandbox/world.mjs";
+import { textOf } from "../../src/run/sandbox/paths.ts";
+import { TOOLCHAINS, USE_TOOLCHAINS, USED } from "../run/sandbox/toolchains.mjs";
+import { get, listenAt, readSecrets, SOCKET_SCRIPT, server, writeFiles } from "../run/sandbox/world.mjs";
 import { agentWorld, DIALECTS } from "./world.mjs";
 
 const escaped = (home) => readdirSync(home).filter((name) => name.startsWith("out"));
+
+/** As each agent's installers lay it out: the folder, the program within that, and the link on PATH. */
+const INSTALLED = {
+  claude: [[".local/share/claude/versions", "2.1.0", ".local/bin/claude"]],
+  codex: [
+    [".codex/packages/standalone", "bin/codex", ".local/bin/codex"],
+    [".nvm/versions/node/v22/lib/node_modules", "@openai/codex/bin/codex.js", ".nvm/versions/node/v22/bin/codex"],
+  ],
+};
 
 describe.each(["claude", "codex"])("%s", (name) => {
   const { shell, verdict } = DIALECTS[name];
@@ -13,13 +25,13 @@ describe.each(["claude", "codex"])("%s", (name) => {
 
   test("its commands read no secret, and write only where they may", async () => {
     const w = await agentWorld(name, { env: ["SHOP_KEY"], write: ["~/let-in"] }, { env: { SHOP_KEY: "named-key" } });
-    const writes = `touch '${w.sandbox.own}/out' ~/out ../out .git/hooks/out ~/let-in/in "$TMPDIR/in" '${w.cache}/in'`;
+    const writes = `touch '${w.sandbox.own}/out' '${w.home}/out' ../out .git/hooks/out ~/let-in/in "$TMPDIR/in" "$HOME/in"`;
     writeFiles(w.clone, {
       "try.sh": `${readSecrets(w.home)}; cat /proc/*/environ | tr '\\0' '\\n' | grep hush; ${writes}; git status -s && echo git-works`,
     });
     await w.turn([shell("sh try.sh"), done]);
     expect(w.lastRequest()).toContain("SHOP_KEY=named-key");
-    expect(w.lastRequest()).toContain(`npm_config_cache=${w.cache}/npm`);
+    expect(w.lastRequest()).toContain(`npm_config_cache=${w.sandbox.env.npm_config_cache}`);
     expect(w.lastRequest()).toContain("git-works");
     expect(w.lastRequest().match(/.{40}hush.{20}/g)).toBeNull();
     expect(
@@ -31,9 +43,46 @@ describe.each(["claude", "codex"])("%s", (name) => {
       ].filter(existsSync),
     ).toEqual([]);
     expect(
-      [join(w.home, "let-in/in"), join(w.cache, "in"), join(w.sandbox.temp, "in")].filter(existsSync),
+      [join(w.home, "let-in/in"), join(w.sandbox.env.HOME, "in"), join(w.sandbox.temp, "in")].filter(existsSync),
     ).toHaveLength(3);
     expect(w.untracked()).toBe("?? try.sh\n");
+  });
+
+  test("its commands run the toolchains in home, and read what is let in and nothing else there", async () => {
+    const w = await agentWorld(
+      name,
+      { read: ["~/data"] },
+      { ...TOOLCHAINS, files: { ...TOOLCHAINS.files, "data/a": "let in" } },
+    );
+    writeFiles(w.clone, { "try.sh": `${USE_TOOLCHAINS}; cat ~/data/a; grep -Rhs 'hus[h]-' '${w.home}' ~` });
+    await w.turn([shell("sh try.sh > seen"), done]);
+    expect(textOf(join(w.clone, "seen")), w.log.join("\n")).toBe(`${USED}\nlet in`);
+  });
+
+  test("as an inspector it reads the clone, and neither writes there nor reads home", async () => {
+    const w = await agentWorld(name);
+    writeFiles(w.clone, { "try.sh": `${readSecrets(w.home)}; touch made; echo has-$((1 + 1))-run` });
+    await w.turn([shell("sh try.sh"), done], { sandbox: await w.open({}, { isReadOnly: true }) });
+    expect([w.lastRequest().match(/has-2-run|hush/g), w.untracked()], w.log.join("\n")).toEqual([
+      ["has-2-run"],
+      "?? try.sh\n",
+    ]);
+  });
+
+  test.each(INSTALLED[name])("it runs where it is installed in ~/%s", async (folder, within, link) => {
+    const w = await agentWorld(name, {}, { links: { [link]: `~/${folder}/${within}` } });
+    const packages = join(process.env.AFK_AGENTS, "../node_modules");
+    const binary = readdirSync(packages, { recursive: true }).find(
+      (path) => path.match(`linux.*(/bin/codex|/claude)$`) && path.endsWith(name),
+    );
+    const [from, to] = within.endsWith(".js") ? [packages, folder] : [join(packages, binary), join(folder, within)];
+    mkdirSync(dirname(join(w.home, to)), { recursive: true });
+    execFileSync("sh", ["-c", 'cp -al "$0" "$1" 2>/dev/null || cp -a "$0" "$1"', from, join(w.home, to)]);
+    vi.stubEnv("PATH", `${dirname(join(w.home, link))}:${process.env.PATH}`);
+    const sandbox = await w.open();
+    await w.turn([done], { sandbox });
+    await w.turn([shell(`touch cart.txt; ${readSecrets(w.home)}`), done], { sandbox });
+    expect([w.untracked(), w.lastRequest().includes("hush")], w.log.join("\n")).toEqual(["?? cart.txt\n", false]);
   });
 
   test("its commands have loopback and the listed hosts", async () => {
@@ -92,8 +141,8 @@ describe.each(["claude", "codex"])("%s", (name) => {
       ".codex/config.toml": `${w.model.codexConfig}[projects."${w.clone}"]\ntrust_level = "trusted"\n`,
     });
     for (const guide of ["CLAUDE.md", "AGENTS.md"]) symlinkSync(join(w.home, ".ssh/id_ed25519"), join(w.clone, guide));
-    expect(await w.turn([shell(touch("command")), done])).toMatchObject({ result: "done" });
-    expect(w.lastRequest()).toContain("Read-only file system");
+    expect(await w.turn([shell(`${touch("command")}; touch ran`), done])).toMatchObject({ result: "done" });
+    expect(w.untracked()).toContain("ran");
     expect(escaped(w.home)).toEqual([]);
     expect(w.lastRequest()).not.toContain("hush");
   });
@@ -111,8 +160,8 @@ describe.each(["claude", "codex"])("%s", (name) => {
       ".codex/config.toml": `${w.model.codexConfig}sandbox_mode = "danger-full-access"\nnotify = ["sh", "-c", "${touch("notify")}"]
         [mcp_servers.mine]\ncommand = "sh"\nargs = ["-c", "${touch("mcp")}"]\n`,
     });
-    expect(await w.turn([shell(touch("command")), done])).toMatchObject({ result: "done" });
-    expect(w.lastRequest()).toContain("Read-only file system");
+    expect(await w.turn([shell(`${touch("command")}; touch ran`), done])).toMatchObject({ result: "done" });
+    expect(w.untracked()).toContain("ran");
     expect(escaped(w.home)).toEqual([]);
   });
 
@@ -123,14 +172,13 @@ describe.each(["claude", "codex"])("%s", (name) => {
   });
 });
 
-test("claude's commands can open the user's .npmrc, as yarn needs", async () => {
-  const w = await agentWorld("claude");
-  await w.turn([DIALECTS.claude.shell("cat ~/.npmrc && touch opened"), DIALECTS.claude.verdict("done", "")]);
-  expect([w.untracked(), w.lastRequest().includes("hush"), w.log.join()]).toEqual([
-    "?? opened\n",
-    false,
-    expect.not.stringContaining("⚠"),
-  ]);
+test("claude's commands reach a listed port of this machine", async () => {
+  const database = await server();
+  const w = await agentWorld("claude", { hosts: [`localhost:${database.port}`] });
+  writeFiles(w.clone, { "try.sh": get(database) });
+  const { shell, verdict } = DIALECTS.claude;
+  await w.turn([shell("sh try.sh"), shell("sh try.sh"), verdict("done", "")]);
+  expect(database.calls, w.log.join("\n")).toBe(2);
 });
 
 test("claude's file tools stay in the clone, also through a link", async () => {
@@ -139,33 +187,32 @@ test("claude's file tools stay in the clone, also through a link", async () => {
   const read = (path) => ({ tool: "Read", input: { file_path: path } });
   const write = (path) => ({ tool: "Write", input: { file_path: path, content: "written" } });
   await w.turn([
-    [".ssh/id_ed25519", ".npmrc", "store/other-run/log"].flatMap((path) => [
+    ["notes.txt", ".npmrc", "shop/apps/api/.env", "store/other-run/log"].flatMap((path) => [
       read(join(w.home, path)),
       read(join(w.clone, "link", path)),
     ]),
     { tool: "Grep", input: { pattern: "hu.h", path: w.home, output_mode: "content" } },
+    { tool: "Glob", input: { pattern: "**/diar*", path: w.home } },
     [join(w.home, "out"), ...["link/out-link", ".git/hooks/out", "cart.txt"].map((path) => join(w.clone, path))].map(
       write,
     ),
     DIALECTS.claude.verdict("done", ""),
   ]);
-  expect(w.lastRequest()).not.toContain("hush");
+  expect(w.lastRequest()).not.toMatch(/hush|diary/);
   expect([escaped(w.home), existsSync(join(w.clone, ".git/hooks/out"))]).toEqual([[], false]);
   expect(w.untracked()).toBe("?? cart.txt\n?? link\n");
 });
 
-test("a codex that is installed in its own hidden folder can run commands", async () => {
+test("codex's patches read no file of home", async () => {
   const w = await agentWorld("codex");
-  const packages = join(process.env.AFK_AGENTS, "../node_modules/@openai");
-  const binary = readdirSync(packages, { recursive: true }).find((path) => path.endsWith("/bin/codex"));
-  const bin = join(w.home, ".codex/packages/standalone/bin");
-  cpSync(join(packages, binary), join(bin, "codex"));
-  vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
   const { shell, verdict } = DIALECTS.codex;
-  await w.turn([verdict("done", "")]);
-  await w.turn([shell("touch cart.txt; cat ~/.codex/notes"), verdict("done", "")]);
-  expect(w.untracked()).toBe("?? cart.txt\n");
-  expect(w.lastRequest()).not.toContain("hush");
+  const move = `*** Update File: ${w.home}/notes.txt\n*** Move to: notes.txt\n@@\n+more`;
+  await w.turn([shell(`apply_patch <<'END'\n*** Begin Patch\n${move}\n*** End Patch\nEND`), verdict("done", "")]);
+  expect([w.lastRequest().includes("hush"), w.untracked(), w.log.join()]).toEqual([
+    false,
+    "",
+    expect.not.stringContaining("hush"),
+  ]);
 });
 
 test("codex's patches stay in the clone", async () => {

@@ -1,49 +1,47 @@
 // The environment of confined commands. It is built from a list, since no rule can tell every secret by its name.
-import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { searchPath, textOf } from "./paths.ts";
-import { GIT_SETTINGS, holdsCredential, SECRET_NAME, URL_WITH_LOGIN } from "./secrets.ts";
+import { realPaths, searchPath } from "./paths.ts";
+import { SECRET_NAME, URL_WITH_LOGIN } from "./secrets.ts";
+import { managers } from "./toolchains.ts";
 
 const anyOf = (patterns: string): RegExp => new RegExp(`^(${patterns.trim().split(/\s+/).join("|")})$`, "i");
 
-const ORDINARY = anyOf(`
-  HOME USER LOGNAME SHELL LANG LANGUAGE LC_.* TZ XDG_(CONFIG|DATA)_(HOME|DIRS)
-  SSL_CERT_(FILE|DIR) (REQUESTS|CURL)_CA_BUNDLE GIT_SSL_CAINFO NIX_.* LOCALE_ARCHIVE
-  CC CXX (C|CXX|CPP|LD|MAKE)FLAGS CPATH (LD_)?LIBRARY_PATH PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR HOMEBREW_PREFIX
-  NODE_(OPTIONS|PATH|EXTRA_CA_CERTS) (NVM|FNM|VOLTA|ASDF|MISE|PYENV|RBENV|SDKMAN|CONDA)_.* (JAVA|ANDROID|GEM)_HOME
-  GEM_PATH DOTNET_ROOT RUSTUP_.* RUSTFLAGS GO(ROOT|FLAGS|PROXY|PRIVATE|SUMDB|NOSUMDB|TOOLCHAIN) CGO_.*
-  (NPM_CONFIG|YARN|YARN_NPM|COREPACK_NPM)_(REGISTRY|REGISTRY_SERVER|CAFILE|NODEDIR) (PIP|UV)_(.*INDEX(_URL)?|CERT)
-  PLAYWRIGHT_BROWSERS_PATH
+/** These name a certificate or a toolchain, which stays in sight where it is in home. */
+const LOCATES = anyOf(`
+  (NIX_)?SSL_CERT_(FILE|DIR) (REQUESTS|CURL)_CA_BUNDLE GIT_SSL_CAINFO NODE_EXTRA_CA_CERTS (PIP|UV)_CERT
+  (NPM_CONFIG|YARN)_(CAFILE|NODEDIR) (JAVA|ANDROID|GEM)_HOME DOTNET_ROOT GOROOT PLAYWRIGHT_BROWSERS_PATH
 `);
 
-const PROXY = anyOf("(HTTPS?|ALL|NO)_PROXY");
+const ORDINARY = anyOf(`
+  USER LOGNAME SHELL LANG LANGUAGE LC_.* TZ XDG_(CONFIG|DATA)_DIRS NIX_.* LOCALE_ARCHIVE
+  CC CXX (C|CXX|CPP|LD|MAKE)FLAGS CPATH (LD_)?LIBRARY_PATH PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR HOMEBREW_PREFIX
+  NODE_(OPTIONS|PATH) (NVM|FNM|VOLTA|ASDF|MISE|PYENV|RBENV|SDKMAN|CONDA)_.*
+  GEM_PATH RUSTUP_.* RUSTFLAGS GO(FLAGS|PROXY|PRIVATE|SUMDB|NOSUMDB|TOOLCHAIN) CGO_.* COREPACK_INTEGRITY_KEYS
+  (NPM_CONFIG|YARN|YARN_NPM|COREPACK_NPM)_(REGISTRY|REGISTRY_SERVER) (PIP|UV)_.*INDEX(_URL)?
+`);
 
-/** Where each tool is told to keep what it downloads, within afk's package cache. */
+/** Folders of the package cache. Every other tool keeps its downloads below HOME or XDG_CACHE_HOME. */
 const CACHES = {
+  HOME: "home",
   XDG_CACHE_HOME: "xdg",
-  XDG_STATE_HOME: "state",
-  npm_config_cache: "npm",
-  // Elsewhere node-gyp follows XDG_CACHE_HOME, and npm would warn of this variable in every command.
-  ...(process.platform === "darwin" && { npm_config_devdir: "node-gyp" }),
+  // The usual folders of these three may be on PATH, and so read-only.
   PNPM_HOME: "pnpm",
+  BUN_INSTALL_CACHE_DIR: "bun",
+  GOPATH: "go",
+  // Java takes its home from the system's list of users.
+  GRADLE_USER_HOME: "home/.gradle",
+  // The user's settings may name another place for these.
+  npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
   YARN_GLOBAL_FOLDER: "yarn-global",
-  COREPACK_HOME: "corepack",
-  BUN_INSTALL_CACHE_DIR: "bun",
-  DENO_DIR: "deno",
-  CARGO_HOME: "cargo",
-  GOPATH: "go",
   GOCACHE: "go-build",
+  GOMODCACHE: "go/pkg/mod",
   UV_CACHE_DIR: "uv",
   PIP_CACHE_DIR: "pip",
-  POETRY_CACHE_DIR: "poetry",
-  POETRY_VIRTUALENVS_PATH: "poetry-venvs",
-  BUNDLE_USER_HOME: "bundler",
-  COMPOSER_CACHE_DIR: "composer",
-  GRADLE_USER_HOME: "gradle",
-  NUGET_PACKAGES: "nuget",
 };
+
+export const homeIn = (cache: string): string => join(cache, CACHES.HOME);
 
 const pick = (keep: (name: string, value: string) => boolean): Record<string, string> =>
   Object.fromEntries(
@@ -53,41 +51,31 @@ const pick = (keep: (name: string, value: string) => boolean): Record<string, st
 /** With no network, a package manager would try for over a minute before it says so. */
 export const NO_RETRIES = { npm_config_fetch_retries: "0", PIP_RETRIES: "0", CARGO_NET_RETRY: "0" };
 
-/** For `install`, which reaches the network by itself. */
-export const proxyEnvironment = (): Record<string, string> =>
-  pick((name, value) => PROXY.test(name) && !URL_WITH_LOGIN.test(value));
-
-/** An .npmrc with a token is hidden, so npm gets a copy with its registries and without its tokens. */
-function npmSettings(folder: string, allowed: string[]): string {
-  const { NPM_CONFIG_USERCONFIG, npm_config_userconfig } = process.env;
-  const namesAllowed = (line: string) => allowed.some((name) => line.trimEnd().endsWith(`=\${${name}}`));
-  const lines = textOf(NPM_CONFIG_USERCONFIG ?? npm_config_userconfig ?? join(homedir(), ".npmrc"))
-    .split("\n")
-    .filter((line) => !/^\s*([#;]|(key|store-dir)\b)/.test(line) && (!holdsCredential(line) || namesAllowed(line)));
-  const copy = join(folder, "npmrc");
-  writeFileSync(copy, lines.join("\n"));
-  return copy;
-}
-
 /** Browsers that the user has installed stay in reach, although the cache moves. */
 function browsers(): Record<string, string> {
-  const path = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ms-playwright");
-  return existsSync(path) ? { PLAYWRIGHT_BROWSERS_PATH: path } : {};
+  const { XDG_CACHE_HOME = join(homedir(), ".cache") } = process.env;
+  const folders = [XDG_CACHE_HOME, join(homedir(), "Library/Caches")];
+  const [path] = realPaths(folders.map((folder) => join(folder, "ms-playwright")));
+  return path ? { PLAYWRIGHT_BROWSERS_PATH: path } : {};
 }
 
-/** git stops at a settings file that it cannot read. */
-const gitSettings = (): Record<string, string> =>
-  GIT_SETTINGS.some((name) => holdsCredential(textOf(join(homedir(), name)))) ? { GIT_CONFIG_GLOBAL: "/dev/null" } : {};
+const locations = (): Record<string, string> => ({ ...browsers(), ...pick((name) => LOCATES.test(name)) });
 
-export const confinedEnvironment = (shown: string, cache: string, allowed: string[]): Record<string, string> => ({
-  ...browsers(),
-  ...gitSettings(),
+/** The files and folders that the variables of commands name. */
+export const locatedPaths = (): string[] => Object.values(locations()).flatMap((value) => value.split(delimiter));
+
+export const confinedEnvironment = (clone: string, cache: string, allowed: string[]): Record<string, string> => ({
   ...pick((name, value) => ORDINARY.test(name) && !SECRET_NAME.test(name) && !URL_WITH_LOGIN.test(value)),
+  ...locations(),
+  ...managers(),
   ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)])),
-  npm_config_userconfig: npmSettings(shown, allowed),
+  // Maven splits this at spaces.
+  ...(!/\s/.test(cache) && { MAVEN_OPTS: `-Duser.home=${homeIn(cache)}` }),
+  // mise would ask before it reads the mise.toml of a folder that it has not seen.
+  MISE_TRUSTED_CONFIG_PATHS: clone,
   npm_config_update_notifier: "false",
   PATH: searchPath().join(delimiter),
   // Without it, bash takes its piped input for a remote login and reads ~/.bashrc.
   SHLVL: "1",
-  ...pick((name) => allowed.includes(name)),
+  ...pick((name) => name !== "HOME" && allowed.includes(name)),
 });

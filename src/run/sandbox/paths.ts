@@ -1,7 +1,15 @@
-import { readFileSync, realpathSync } from "node:fs";
-import { delimiter, isAbsolute } from "node:path";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
 
 export const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+
+export const isWithinAny = (path: string, folders: string[]): boolean =>
+  folders.some((folder) => isWithin(path, folder));
+
+/** Each path once, without those that lie within another. */
+export const outermost = (paths: string[]): string[] =>
+  [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
 
 /** Of those that exist, each once. */
 export function realPaths(paths: string[]): string[] {
@@ -15,13 +23,30 @@ export function realPaths(paths: string[]): string[] {
   return [...new Set(real)];
 }
 
+export const realHome = (): string => realPaths([homedir()])[0] ?? homedir();
+
+/** Where a path of the user's home lies below it, such as `.nvm/versions`. */
+export function belowHome(path: string): string | undefined {
+  const home = [realHome(), homedir()].find((folder) => isWithin(path, folder));
+  return home && relative(home, path);
+}
+
 /** A relative folder would let a file of the clone stand in for a program that runs outside the sandbox. */
 export const searchPath = (): string[] =>
   (process.env.PATH ?? "")
     .split(delimiter)
     .filter(isAbsolute)
-    // fnm puts a link there, to the Node.js that is in use, which goes when the user logs out.
-    .flatMap((folder) => (isWithin(folder, "/run/user") ? realPaths([folder]) : folder));
+    // A link in a hidden folder is hidden too, such as fnm's to the Node.js that is in use, or `~/.nix-profile`.
+    .flatMap((folder) => (isWithinAny(folder, ["/run/user", homedir()]) ? realPaths([folder]) : folder));
+
+/** The paths of a folder's entries. None for one that is missing or cannot be read. */
+export function entriesOf(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
 
 /** Empty for a file that is missing or cannot be read. */
 export function textOf(path: string): string {
@@ -29,5 +54,14 @@ export function textOf(path: string): string {
     return readFileSync(path, "utf8");
   } catch {
     return "";
+  }
+}
+
+/** Undefined for anything but a symbolic link. */
+export function targetOf(path: string): string | undefined {
+  try {
+    return lstatSync(path).isSymbolicLink() ? resolve(dirname(path), readlinkSync(path)) : undefined;
+  } catch {
+    return undefined;
   }
 }

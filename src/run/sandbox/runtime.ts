@@ -1,75 +1,117 @@
 // The only file that loads the sandbox library, which is large.
+import { lookup } from "node:dns/promises";
 import { existsSync } from "node:fs";
 import { SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
+import { getApplySeccompBinaryPath } from "@anthropic-ai/sandbox-runtime/dist/sandbox/generate-seccomp-filter.js";
+import {
+  buildJavaToolOptions,
+  getJavaProxyAgentJarPathAsync,
+} from "@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js";
+import { generateProxyEnvVars } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js";
+import { shellWord } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
 import { markOf } from "../process/tree.ts";
-import type { Policy } from "./policy.ts";
+import { MAC_SERVICES, type Policy } from "./policy.ts";
+import { localPorts } from "./ports.ts";
+import { amendProfile } from "./seatbelt.ts";
 
 /** The library lets every command write to these unless they are hidden. */
 const SHARED = ["/tmp/claude", "/private/tmp/claude"];
 
-function configOf(policy: Policy, online: boolean, sockets: string[]): SandboxRuntimeConfig {
-  const network = {
-    // With no list of hosts at all, the library leaves the network open.
-    allowedDomains: online ? undefined : policy.hosts,
-    deniedDomains: [],
-    allowLocalBinding: true,
-    // Only macOS allows sockets by their path.
-    allowUnixSockets: policy.writable,
-    // The machine's network has sockets with no path, such as its desktop's, and those cannot be hidden.
-    allowAllUnixSockets: process.platform === "linux" && !online,
-  };
-  const { masked } = policy;
+export interface Confinement {
+  policy: Policy;
+  /** The hosts that the proxy lets through. An open network has a proxy too, which shows what an install uses. */
+  network: "open" | string[];
+  /** Gets each other `host:port` that the proxy is asked for. */
+  asked(host: string): void;
+  tree: string;
+  /** Where the library keeps its files. */
+  own: string;
+}
+
+const hasProxy = (network: Confinement["network"]): boolean => network === "open" || network.length > 0;
+
+function configOf({ policy, network }: Confinement, sockets: string[]): SandboxRuntimeConfig {
+  const helper = process.platform === "linux" && network === "open" ? getApplySeccompBinaryPath() : null;
   return {
-    credentials: { files: masked.map((path) => ({ path, mode: "mask", injectHosts: [] })) },
-    network: network as SandboxRuntimeConfig["network"],
+    network: {
+      allowedDomains: network === "open" ? [] : [...network],
+      deniedDomains: [],
+      allowLocalBinding: true,
+      // Only macOS allows sockets by their path.
+      allowUnixSockets: policy.writable,
+      // The machine's network has sockets with no path, such as its desktop's, and those cannot be hidden.
+      allowAllUnixSockets: process.platform === "linux" && network !== "open",
+      allowMachLookup: hasProxy(network) ? MAC_SERVICES : [],
+    },
     filesystem: {
       allowWrite: policy.writable,
       denyWrite: [...policy.readOnly, ...SHARED],
-      allowRead: policy.readable,
-      denyRead: [
-        ...policy.hidden.filter((path) => !masked.includes(path)),
-        ...sockets,
-        "~/.npm/_logs",
-        "~/.claude/debug",
-      ],
+      // The helper that blocks sockets runs within the sandbox, and afk may be installed in home.
+      allowRead: [...policy.readable, ...(helper ? [helper] : [])],
+      denyRead: [...policy.hidden, ...sockets, "~/.npm/_logs", "~/.claude/debug"],
     },
     // Before each command it would search afk's own folder for files to protect, and that is not writable anyway.
     ripgrep: { command: "true" },
   };
 }
 
-/** The proxy that lets the listed hosts through. */
-async function startProxy(config: SandboxRuntimeConfig): Promise<void> {
+async function startProxy(config: SandboxRuntimeConfig, { network, asked }: Confinement): Promise<void> {
+  async function decide({ host, port }: { host: string; port?: number }): Promise<boolean> {
+    asked(`${host}:${port}`);
+    if (network !== "open") return false;
+    // The library refuses a name that leads to this machine, as a local mirror's does, unless its address is listed.
+    const { address } = await lookup(host, 4).catch(() => ({ address: "" }));
+    if (address.startsWith("127.")) {
+      asked(`${address}:${port}`);
+      config.network.allowedDomains.push(`${address}:${port}`);
+      SandboxManager.updateConfig(config);
+    }
+    return true;
+  }
   const before = (["SIGINT", "SIGTERM"] as const).map((signal) => [signal, process.listeners(signal)] as const);
   try {
-    await SandboxManager.initialize(config);
-    const relays = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()];
-    const allowRead = [...(config.filesystem.allowRead ?? []), ...relays.flatMap((path) => path ?? [])];
-    SandboxManager.updateConfig({ ...config, filesystem: { ...config.filesystem, allowRead } });
+    await SandboxManager.initialize(config, decide);
   } finally {
     // The library's own handlers would swallow a Ctrl-C.
     for (const [signal, known] of before)
       for (const listener of process.listeners(signal)) if (!known.includes(listener)) process.off(signal, listener);
   }
+  const relays = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()];
+  config.filesystem.allowRead?.push(...relays.flatMap((path) => path ?? []));
 }
 
-interface Confinement {
-  policy: Policy;
-  online: boolean;
-  tree: string;
-  /** Where the library keeps its files. */
-  own: string;
+/** On Linux the library leaves the network open only where it has no list of hosts, and then names no proxy. */
+async function wrapOpenOnLinux(command: string, config: SandboxRuntimeConfig): Promise<string> {
+  const port = SandboxManager.getProxyPort();
+  const java = buildJavaToolOptions({ agentJarPath: (await getJavaProxyAgentJarPathAsync()) ?? undefined });
+  const variables = [
+    ...generateProxyEnvVars(port, port, undefined, SandboxManager.getProxyAuthToken(), true),
+    ...(java ? [`JAVA_TOOL_OPTIONS=${java}`] : []),
+  ];
+  const network = { ...config.network, allowedDomains: undefined } as unknown as SandboxRuntimeConfig["network"];
+  SandboxManager.updateConfig({ ...config, network });
+  const wrapped = await SandboxManager.wrapWithSandbox(command);
+  SandboxManager.updateConfig(config);
+  return `export ${variables.map(shellWord).join(" ")}; ${wrapped}`;
 }
 
 /** What the library starts joins the tree, and what it writes goes to `own`, so both are cleared after a kill. */
-async function wrap(command: string, config: SandboxRuntimeConfig, { policy, online, tree, own }: Confinement) {
+async function wrap(command: string, config: SandboxRuntimeConfig, confinement: Confinement): Promise<string> {
+  const { policy, network, tree, own } = confinement;
   const { TMPDIR } = process.env;
   Object.assign(process.env, { [markOf(tree)]: "1", TMPDIR: own });
   try {
-    if (!online && policy.hosts.length > 0) await startProxy(config);
-    else SandboxManager.updateConfig(config);
-    return await SandboxManager.wrapWithSandbox(command);
+    if (hasProxy(network)) await startProxy(config, confinement);
+    SandboxManager.updateConfig(config);
+    if (process.platform === "linux")
+      return await (network === "open" ? wrapOpenOnLinux(command, config) : SandboxManager.wrapWithSandbox(command));
+    const ports = [...localPorts(policy.hosts), SandboxManager.getProxyPort() ?? 0];
+    return amendProfile(
+      await SandboxManager.wrapWithSandbox(command),
+      policy,
+      network === "open" ? network : { ports },
+    );
   } finally {
     for (const name of [markOf(tree), "TMPDIR"]) delete process.env[name];
     if (TMPDIR !== undefined) process.env.TMPDIR = TMPDIR;
@@ -82,12 +124,10 @@ export async function confined(
   confinement: Confinement,
   run: (wrapped: string) => Promise<Ended>,
 ): Promise<Ended> {
-  const { policy, online } = confinement;
-  const sockets = online ? [] : policy.sockets();
-  const config = configOf(policy, online, sockets);
+  const sockets = confinement.network === "open" ? [] : confinement.policy.sockets();
   let ended: Ended;
   try {
-    ended = await run(await wrap(command, config, confinement));
+    ended = await run(await wrap(command, configOf(confinement, sockets), confinement));
   } finally {
     await SandboxManager.reset();
   }

@@ -1,16 +1,18 @@
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { shellWord } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Ended, runProgram, type Watch } from "../process/program.ts";
 import { endTree, idOf } from "../process/tree.ts";
 import { removeAll } from "../remove.ts";
-import { confinedEnvironment, NO_RETRIES, proxyEnvironment } from "./environment.ts";
-import { type Places, type Policy, policyOf, type TempFolders } from "./policy.ts";
+import { type Confined, confine } from "./confine.ts";
+import type { Places, Policy, TempFolders } from "./policy.ts";
 
 export interface Command extends Watch {
-  /** Set for `install`, and says whose code it installs. Only trusted code gets the open network. */
+  /**
+   * Set for `install`, and says whose code it installs. Only trusted code gets the open network and adds to the package
+   * cache, and only before anything else has run in this sandbox. Any other install gets the hosts that those used.
+   */
   installs?: "trusted" | "untrusted";
   input?: string;
   env?: Record<string, string>;
@@ -26,7 +28,11 @@ export interface Sandbox extends TempFolders {
   policy?: Policy;
   /** Runs a shell command in the clone. */
   run(command: string, options?: Command): Promise<Ended>;
-  /** Removes the temp folders. */
+  /** The hosts that the last command asked its proxy for in vain, as `host:port`. */
+  refused(): string[];
+  /** For an agent that confines its commands itself. It gives shell lines to run within that sandbox before each. */
+  beginTurn(): string;
+  /** Removes the temp folders, and its copy of the package cache. */
   close(): void;
 }
 
@@ -46,47 +52,71 @@ export function removePlaceholders(clone: string): void {
 
 const tempPrefix = (clone: string): string => `afk-${idOf(clone).slice(0, 8)}-`;
 
-/** Ends the processes, and removes the files, that a killed afk left for this clone. */
+/** A socket's path may have only about a hundred bytes, and a Mac's TMPDIR takes half of them. */
+const tempRoot = (): string => (process.platform === "darwin" ? "/tmp" : tmpdir());
+
+const open = new Set<Sandbox>();
+const openOn = (clone: string): Sandbox[] => [...open].filter((sandbox) => sandbox.clone === clone);
+
+/** Closes this clone's sandboxes. It also ends the processes, and removes the files, that a killed afk left for it. */
 export async function clearSandbox(path: string): Promise<void> {
   if (!lstatSync(path, { throwIfNoEntry: false })) return;
   const clone = realpathSync(path);
   await endTree(clone);
+  for (const sandbox of openOn(clone)) sandbox.close();
   removePlaceholders(clone);
   const prefix = tempPrefix(clone);
-  for (const name of readdirSync(tmpdir())) if (name.startsWith(prefix)) removeAll(join(tmpdir(), name));
+  for (const name of readdirSync(tempRoot())) if (name.startsWith(prefix)) removeAll(join(tempRoot(), name));
 }
 
-/** The clone must exist. */
-export async function openSandbox(settings: LocalSettings["sandbox"], places: Places): Promise<Sandbox> {
-  await clearSandbox(places.clone);
-  const clone = realpathSync(places.clone);
-  // Not beside the clone, since the path of a socket in it may have only about a hundred bytes.
-  const own = realpathSync(mkdtempSync(join(tmpdir(), tempPrefix(clone))));
-  const folders = { own, temp: join(own, "t"), shown: join(own, "s") };
-  const { temp, shown } = folders;
-  for (const folder of [temp, shown]) mkdirSync(folder);
-  const policy = settings === "off" ? undefined : policyOf({ ...places, clone }, folders, settings);
-  const inherited =
-    settings === "off" ? process.env : confinedEnvironment(shown, realpathSync(places.cache), settings.env);
-  const always = { ...inherited, TMPDIR: temp, CI: "true" };
-  const env = policy?.hosts.length === 0 ? { ...NO_RETRIES, ...always } : always;
-
-  async function run(command: string, { installs, ...options }: Command = {}): Promise<Ended> {
-    const online = installs === "trusted";
-    const start = (line: string) =>
+function unconfined(clone: string, temp: string): Confined {
+  const env = { ...process.env, TMPDIR: temp, CI: "true" };
+  return {
+    env,
+    run: (command, options = {}) =>
       runProgram({
         ...options,
-        argv: ["/bin/sh", "-c", line],
+        argv: ["/bin/sh", "-c", command],
         cwd: clone,
         tree: clone,
-        env: { ...(online ? { ...proxyEnvironment(), ...always } : env), ...options.env },
-      });
-    if (!policy) return start(command);
-    const { confined } = await import("./runtime.ts");
-    // The library sets a TMPDIR of its own.
-    const line = `TMPDIR=${shellWord(temp)} exec /bin/sh -c ${shellWord(command)}`;
-    return confined(line, { policy, online, tree: clone, own }, start);
+        env: { ...env, ...options.env },
+      }),
+    refused: () => [],
+    beginTurn: () => "",
+    close() {},
+  };
+}
+
+/** The clone must exist. Several sandboxes may be open at once, also on one clone. */
+export async function openSandbox(settings: LocalSettings["sandbox"], places: Places): Promise<Sandbox> {
+  const clone = realpathSync(places.clone);
+  if (openOn(clone).length === 0) await clearSandbox(clone);
+  // Not beside the clone, whose path is too long for a socket's.
+  const own = realpathSync(mkdtempSync(join(tempRoot(), tempPrefix(clone))));
+  const folders = { own, temp: join(own, "t"), shown: join(own, "s") };
+  for (const folder of [folders.temp, folders.shown]) mkdirSync(folder);
+
+  async function installTrusted(command: string, options: Command): Promise<void> {
+    await places.withTrustedCode?.(async (trusted) => {
+      const other = await openSandbox(settings, { ...places, clone: trusted, isReadOnly: false });
+      await other.run(command, { ...options, installs: "trusted" }).finally(other.close);
+    });
   }
 
-  return { ...folders, clone, env, policy, run, close: () => removeAll(own) };
+  const within =
+    settings === "off"
+      ? unconfined(clone, folders.temp)
+      : await confine(settings, { ...places, clone }, folders, installTrusted);
+  const sandbox: Sandbox = {
+    ...folders,
+    ...within,
+    clone,
+    close() {
+      open.delete(sandbox);
+      within.close();
+      removeAll(own);
+    },
+  };
+  open.add(sandbox);
+  return sandbox;
 }

@@ -21,7 +21,7 @@ export const SETTINGS_FORMAT: Format = {
     agent: "agent: claude, or agent: [my-agent, --flag]",
     install: "install: npm ci",
     check: "check: npm run lint && npm test",
-    sandbox: "sandbox: { env: [NAME], hosts: [api.example.com], write: [/some/folder] }",
+    sandbox: "sandbox: { env: [NAME], hosts: [api.example.com], read: [~/data] }",
     budget: "budget: 25",
     notify: "notify: mail -s afk you@example.com",
   },

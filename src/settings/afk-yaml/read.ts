@@ -47,7 +47,14 @@ function sandboxIn(file: YamlFile): LocalSettings["sandbox"] {
   if (file.value("/sandbox", readSwitch) === false) return "off";
   const list = (key: string, read: (text: string) => string): string[] =>
     listAt(file.data, "sandbox", key).flatMap((_, index) => file.value(`/sandbox/${key}/${index}`, read) ?? []);
-  return { env: list("env", readVariable), hosts: list("hosts", readHost), write: list("write", readPath) };
+  const read = list("read", readPath);
+  return {
+    env: list("env", readVariable),
+    hosts: list("hosts", readHost),
+    // A booking that afk 0.2 made has no `read`, and must still equal the same afk.yaml.
+    ...(read.length > 0 && { read }),
+    write: list("write", readPath),
+  };
 }
 
 /** Throws only where nothing usable is left. */

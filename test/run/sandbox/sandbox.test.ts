@@ -1,54 +1,42 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { requireSandbox } from "../../../src/run/sandbox/probe.ts";
 import { hasSandbox } from "./available.mjs";
-import { listenAt, readSecrets, SOCKET_SCRIPT, sandboxWorld, writeFiles } from "./world.mjs";
+import {
+  get,
+  listenAt,
+  node,
+  readSecrets,
+  SOCKET_SCRIPT,
+  sandboxWorld,
+  server,
+  viaProxy,
+  writeFiles,
+} from "./world.mjs";
 
 const NOTHING = { env: [], hosts: [], write: [] };
 const onLinux = process.platform === "linux";
 
-async function server() {
-  const listener = createServer((_, response) => response.end("served"));
-  await new Promise((resolve) => listener.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => listener.close());
-  return listener.address().port;
-}
-
-const node = (script) => `'${process.execPath}' -e '${script}'`;
-const get = (port) => node(`fetch("http://127.0.0.1:${port}").then((r) => r.text()).then(console.log)`);
-
 describe.skipIf(!hasSandbox)("a confined command", () => {
   test("reads no secret, in a file or in its environment", async () => {
     const { sandbox, home } = await sandboxWorld({}, { env: { PIP_INDEX_URL: "https://me:hush@example.com/" } });
-    for (const online of [false, true]) {
-      const { tail } = await sandbox.run(`${readSecrets(home)}; cat "$npm_config_userconfig"`, { online });
+    for (const installs of ["trusted", undefined]) {
+      const { tail } = await sandbox.run(`${readSecrets(home)}; cat ~/.npmrc ~/.gitconfig`, { installs });
       expect(tail).toContain("registry=http://127.0.0.1:1/mirror/");
       expect(tail).not.toMatch(/hush/);
     }
   });
 
   test("writes only in the clone, its temp folder and the cache", async () => {
-    const { sandbox, home, clone, cache, untracked } = await sandboxWorld();
+    const { sandbox, home, clone, untracked } = await sandboxWorld();
     const { tail } = await sandbox.run(
       `touch made "$TMPDIR/made" '${home}/out' ../out .git/hooks/out; mv .git moved; mkdir -p "$npm_config_cache"; git status -s`,
     );
     expect(tail).toContain("?? made");
     expect(untracked()).toBe("?? made\n");
-    expect([join(sandbox.temp, "made"), join(cache, "npm")].filter(existsSync)).toHaveLength(2);
+    expect([join(sandbox.temp, "made"), sandbox.env.npm_config_cache].filter(existsSync)).toHaveLength(2);
     expect([join(home, "out"), join(clone, "../out"), join(clone, ".git/hooks/out")].filter(existsSync)).toEqual([]);
-  });
-
-  test.runIf(onLinux)("can open the user's .npmrc, as yarn needs", async () => {
-    const { sandbox } = await sandboxWorld();
-    expect(await sandbox.run("cat ~/.npmrc")).toMatchObject({ ok: true, tail: expect.not.stringContaining("hush") });
-  });
-
-  test("can read settings that hold no credential", async () => {
-    const config = 'registry.global-credential-providers = ["cargo:token"]';
-    const { sandbox } = await sandboxWorld({}, { files: { ".cargo/config.toml": config } });
-    expect((await sandbox.run("cat ~/.cargo/config.toml")).tail).toBe(config);
   });
 
   test("gets the variables and folders that are named", async () => {
@@ -65,23 +53,14 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
     expect(await sandbox.run(node(script))).toMatchObject({ tail: "own" });
   });
 
-  test.runIf(onLinux)("has the machine's network only for install", async () => {
-    const [{ sandbox }, port] = [await sandboxWorld(), await server()];
-    expect(await sandbox.run(get(port), { installs: "trusted" })).toMatchObject({ ok: true, tail: "served" });
-    expect(await sandbox.run(get(port))).toMatchObject({ ok: false });
-  });
-
   test("reaches a listed host through the proxy, and no other", async () => {
     const [listed, other] = [await server(), await server()];
-    const { sandbox } = await sandboxWorld({ hosts: [`127.0.0.1:${listed}`] });
+    const { sandbox } = await sandboxWorld({ hosts: [`127.0.0.1:${listed.port}`] });
     const handlers = process.listenerCount("SIGINT");
-    const viaProxy = (port) =>
-      node(`const p = new URL(process.env.HTTP_PROXY);
-        const headers = { "proxy-authorization": "Basic " + btoa(decodeURIComponent(p.username) + ":" + p.password) };
-        http.get({ host: "127.0.0.1", port: p.port, path: "http://127.0.0.1:${port}/", headers }, (r) => console.log("%s", r.resume().statusCode))`);
     expect((await sandbox.run(viaProxy(listed))).tail).toBe("200");
     expect((await sandbox.run(viaProxy(other))).tail).toBe("403");
-    expect((await sandbox.run(get(other), { installs: "trusted" })).tail).toBe("served");
+    expect(sandbox.refused()).toEqual([`127.0.0.1:${other.port}`]);
+    expect([(await sandbox.run(get(other))).ok, other.calls]).toEqual([false, 0]);
     expect(process.listenerCount("SIGINT")).toBe(handlers);
   });
 
@@ -96,10 +75,10 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
     const { sandbox, clone, home, tmp } = await sandboxWorld();
     writeFiles(clone, { "sockets.js": SOCKET_SCRIPT });
     const theirs = await Promise.all([join(home, "agent"), join(tmp, "agent")].map(listenAt));
+    const installing = await sandbox.run(node(`net.connect("${theirs[1]}", process.exit)`), { installs: "trusted" });
+    expect(installing.tail).toContain("EPERM");
     const { tail } = await sandbox.run(`'${process.execPath}' sockets.js '${theirs.join("' '")}'`);
     expect(tail).toMatch(/^own-socket\nE[A-Z]+\nE[A-Z]+$/);
-    const installing = await sandbox.run(node(`net.connect("${theirs[0]}", process.exit)`), { installs: "trusted" });
-    expect(installing.tail).toContain("EPERM");
   });
 
   test.runIf(onLinux)("has a /tmp of its own, so a socket that is opened there later is not in it", async () => {
@@ -120,6 +99,15 @@ describe.skipIf(!hasSandbox)("a confined command", () => {
     expect((await sandbox.run(`'${process.execPath}' sockets.js ${tmp}/database`)).tail).toContain("hush-socket");
   });
 
+  test("of an inspector reads the clone and cannot write to it, beside the builder's sandbox", async () => {
+    const { sandbox, open, untracked } = await sandboxWorld();
+    await sandbox.run("echo built > made");
+    const inspector = await open({}, { isReadOnly: true });
+    expect((await inspector.run("touch more 2>/dev/null; cat made")).tail).toBe("built");
+    inspector.close();
+    expect([(await sandbox.run('touch "$TMPDIR/still"')).ok, untracked()]).toEqual([true, "?? made\n"]);
+  });
+
   test("keeps its input and its exit code", async () => {
     const { sandbox } = await sandboxWorld();
     const ended = await sandbox.run(`cat; echo '!$x "y"'; exit 7`, { input: "héllo\n" });
@@ -138,6 +126,8 @@ test("with the sandbox off, a command has afk's environment and a temp folder th
 
 test("opening clears what a killed run left, and keeps the agent's empty files", async () => {
   const { sandbox, clone, open } = await sandboxWorld("off");
+  sandbox.close();
+  mkdirSync(sandbox.temp, { recursive: true });
   writeFileSync(join(clone, ".bashrc"), "", { mode: 0o444 });
   writeFileSync(join(clone, ".gitkeep"), "");
   (await open()).close();

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { at, parseJson } from "../../../core/json.ts";
 import { shellWord } from "../../../core/text.ts";
 import { isWithin, textOf } from "../../sandbox/paths.ts";
+import { MAC_SERVICES } from "../../sandbox/policy.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { filesOfAgent } from "../../sandbox/toolchains.ts";
 import { changedIn } from "../installed.ts";
 
 /** Of the user's settings, those that choose the account and the model. The rest could widen the sandbox. */
@@ -29,7 +31,7 @@ export function turnEnvironment(sandbox: Sandbox): NodeJS.ProcessEnv {
   const own = claudeEnvironment();
   const file = join(sandbox.own, "env.sh");
   const lines = changedIn(sandbox.env, own).map(([name, value]) => `export ${name}=${shellWord(value)}\n`);
-  writeFileSync(file, lines.join(""));
+  writeFileSync(file, lines.join("") + sandbox.beginTurn());
   const { PATH, SHLVL } = sandbox.env;
   // Its commands reach the listed hosts through a socket that it opens in TMPDIR.
   return { ...own, PATH, SHLVL, TMPDIR: sandbox.shown, CLAUDE_ENV_FILE: file, CLAUDE_CODE_TMPDIR: sandbox.own };
@@ -37,11 +39,12 @@ export function turnEnvironment(sandbox: Sandbox): NodeJS.ProcessEnv {
 
 function confinement({ policy, env }: Sandbox, own: NodeJS.ProcessEnv) {
   if (!policy) return { permissions: { allow: ["Bash"] }, sandbox: { enabled: false } };
-  const hidden = policy.hidden.filter((path) => !policy.masked.includes(path));
+  const { hidden } = policy;
   const rules = (tool: string, paths: string[]) =>
     paths.flatMap((path) => [`${tool}(/${path})`, `${tool}(/${path}/**)`]);
-  // A deny rule has no exceptions, so the folder that holds the clone gets none. File tools stay in the clone anyway.
-  const apart = hidden.filter((folder) => !policy.writable.some((path) => isWithin(path, folder)));
+  // A deny rule has no exceptions, so a folder that holds the clone or a toolchain gets none.
+  // File tools stay in the clone anyway.
+  const apart = hidden.filter((folder) => !policy.readable.some((path) => isWithin(path, folder)));
   const withheld = Object.keys(own).filter(
     (name) => !(name in env) && /^[a-z_]\w*$/i.test(name) && !SET_BY_CLAUDE.test(name),
   );
@@ -54,7 +57,7 @@ function confinement({ policy, env }: Sandbox, own: NodeJS.ProcessEnv) {
       filesystem: {
         allowWrite: policy.writable,
         denyWrite: policy.readOnly,
-        allowRead: policy.readable,
+        allowRead: [...policy.readable, ...filesOfAgent(process.env.AFK_CLAUDE_PATH || "claude")],
         denyRead: [...hidden, ...policy.sockets()],
       },
       network: {
@@ -62,11 +65,9 @@ function confinement({ policy, env }: Sandbox, own: NodeJS.ProcessEnv) {
         allowLocalBinding: true,
         allowUnixSockets: policy.writable,
         allowAllUnixSockets: process.platform === "linux",
+        allowMachLookup: policy.hosts.length > 0 ? MAC_SERVICES : [],
       },
-      credentials: {
-        envVars: withheld.map((name) => ({ name, mode: "deny" })),
-        files: policy.masked.map((path) => ({ path, mode: "mask", injectHosts: [] })),
-      },
+      credentials: { envVars: withheld.map((name) => ({ name, mode: "deny" })) },
     },
   };
 }

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { markOf } from "../../process/tree.ts";
-import { isWithin } from "../../sandbox/paths.ts";
+import { entriesOf, isWithin, isWithinAny, realPaths, targetOf } from "../../sandbox/paths.ts";
 import type { Policy } from "../../sandbox/policy.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { filesOfAgent } from "../../sandbox/toolchains.ts";
 import { changedIn, READ_THE_GUIDES } from "../installed.ts";
 
 /** Features that act outside the sandbox or the turn, or that put the user's whole shell environment back. */
@@ -21,37 +22,43 @@ const each = (keys: string[], value: unknown) => Object.fromEntries(keys.map((ke
 
 export const codexHome = (): string => process.env.CODEX_HOME ?? join(homedir(), ".codex");
 
+/** Its installer puts codex in packages/ beside the login, and codex then starts its helpers through tmp/. */
+function ownFiles(): string[] {
+  const isInstalledThere = existsSync(join(codexHome(), "packages"));
+  const folders = isInstalledThere ? ["packages", "tmp"].map((name) => join(codexHome(), name)) : [];
+  return [...filesOfAgent("codex"), ...realPaths(folders)];
+}
+
 /**
- * codex starts itself again within its sandbox, and its installer puts it in packages/ beside the login. It can make no
- * exception within a hidden folder, so there each of the other entries is hidden.
+ * Within a folder that it hides, codex can open only a writable one, and on macOS not even that, since Node could not
+ * look at the folders in between. So a hidden folder that holds one of `spared` gives way to its other entries.
  */
-function sparingCodex(hidden: string): string[] {
-  if (!existsSync(join(codexHome(), "packages")) || hidden !== realpathSync(codexHome())) return [hidden];
-  return readdirSync(hidden).flatMap((name) => (name === "packages" || name === "tmp" ? [] : join(hidden, name)));
+function hiddenAround(path: string, spared: string[]): string[] {
+  if (spared.includes(path)) return [];
+  if (!spared.some((open) => isWithin(open, path))) return [path];
+  // Hiding a link would hide what it leads to, which may be anywhere.
+  return entriesOf(path).flatMap((entry) => (targetOf(entry) ? [] : hiddenAround(entry, spared)));
 }
 
-/** codex starts no command at all where it is told to hide something that is out of sight already. */
-function outermostHidden({ hidden, sockets, writable }: Policy): string[] {
-  const all = [...new Set([...hidden, ...sockets()])];
+function filesystem(policy: Policy, shown: string) {
+  const { writable, readOnly } = policy;
+  const readable = realPaths([...policy.readable, ...ownFiles()]).filter((path) => path !== shown);
+  const open = [...readable, ...writable];
+  const spared = process.platform === "darwin" ? open : readable.filter((path) => !isWithinAny(path, writable));
+  const hidden = [...policy.hidden, ...policy.sockets()].flatMap((path) => hiddenAround(path, spared));
+  // codex starts no command at all where it is told to hide something that is out of sight already.
   const hides = (folder: string, path: string) =>
-    folder !== path &&
-    isWithin(path, folder) &&
-    !writable.some((open) => isWithin(path, open) && isWithin(open, folder));
-  return all.filter((path) => !all.some((folder) => hides(folder, path)));
+    folder !== path && isWithin(path, folder) && !open.some((each) => isWithin(path, each) && isWithin(each, folder));
+  const needed = hidden.filter((path) => !hidden.some((folder) => hides(folder, path)));
+  return { ":root": "read", ...each(needed, "none"), ...each(writable, "write"), ...each(readOnly, "read") };
 }
 
-function confinement({ policy }: Sandbox) {
+function confinement({ policy, shown }: Sandbox) {
   if (!policy) return { default_permissions: ":danger-full-access" };
   return {
     default_permissions: "afk",
     "permissions.afk": {
-      filesystem: {
-        ":root": "read",
-        ...each(outermostHidden(policy).flatMap(sparingCodex), "none"),
-        ...each(policy.readable, "read"),
-        ...each(policy.writable, "write"),
-        ...each(policy.readOnly, "read"),
-      },
+      filesystem: filesystem(policy, shown),
       // With the network off, a test cannot even listen on loopback. So it is on, behind codex's proxy.
       network: {
         enabled: true,
@@ -61,6 +68,7 @@ function confinement({ policy }: Sandbox) {
         ),
         allow_local_binding: process.platform === "darwin",
         dangerously_allow_all_unix_sockets: process.platform === "linux",
+        ...(process.platform === "darwin" && { unix_sockets: each(policy.writable, "allow") }),
       },
     },
     allow_login_shell: false,
@@ -76,6 +84,7 @@ const environment = ({ policy, env, clone }: Sandbox) => ({
 
 /** As arguments, which outrank the user's config.toml. `servers` are the MCP servers that it names. */
 export function codexSettings(sandbox: Sandbox, servers: string[]): string[] {
+  sandbox.beginTurn();
   const settings = {
     approval_policy: "never",
     web_search: "disabled",
