@@ -81,8 +81,9 @@ describe.each(["claude", "codex"])("%s", (name) => {
     vi.stubEnv("PATH", `${dirname(join(w.home, link))}:${process.env.PATH}`);
     const sandbox = await w.open();
     await w.turn([done], { sandbox });
-    await w.turn([shell(`touch cart.txt; ${readSecrets(w.home)}`), done], { sandbox });
-    expect([w.untracked(), w.lastRequest().includes("hush")], w.log.join("\n")).toEqual(["?? cart.txt\n", false]);
+    writeFiles(w.clone, { "try.sh": `${readSecrets(w.home)}; echo has-$((1 + 1))-run` });
+    await w.turn([shell("sh try.sh"), done], { sandbox });
+    expect(w.lastRequest().match(/has-2-run|hush/g), w.log.join("\n")).toEqual(["has-2-run"]);
   });
 
   test("its commands have loopback and the listed hosts", async () => {
