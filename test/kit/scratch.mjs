@@ -7,7 +7,7 @@ export const PARENT = ".scratch/001-shop/PRD.md";
 export const ISSUES = ".scratch/001-shop/issues";
 
 /** A file whose content is an Error throws it when read. */
-export function scratch(initial, { labels = {}, divergence = {} } = {}) {
+export function scratch(initial, { labels = {}, divergence = {}, issues } = {}) {
   const files = { ...initial };
   const history = Object.fromEntries(Object.entries(files).map(([path, text]) => [path, [text]]));
   const checkout = {
@@ -32,7 +32,11 @@ export function scratch(initial, { labels = {}, divergence = {} } = {}) {
       }
     },
   };
-  const tracker = markdownTracker(checkout, { ...Object.fromEntries(ROLES.map((role) => [role, role])), ...labels });
+  const tracker = markdownTracker(
+    checkout,
+    { ...Object.fromEntries(ROLES.map((role) => [role, role])), ...labels },
+    issues,
+  );
   const read = () => tracker.read({ own: true });
   const first = async () => (await read())[0];
   const edit = async (change) => tracker.commit([{ prd: await first(), ...change }], "Edit");

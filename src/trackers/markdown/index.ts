@@ -5,6 +5,7 @@ import { parseDocument } from "../text/document.ts";
 import type { Tracker, TrackerEdit } from "../tracker.ts";
 import { closeSlice } from "./close.ts";
 import { fileEditor } from "./edit.ts";
+import type { IssueLookup } from "./issue-urls.ts";
 import { ROOT } from "./layout.ts";
 import { readPrds } from "./read.ts";
 import { claimIn, statusReader } from "./status.ts";
@@ -17,7 +18,7 @@ function hasPlace({ prd, slice, state, quote }: TrackerEdit): boolean {
 }
 
 /** The tracker under `.scratch/`. It reads every layout, and marks those that only afk's own workers take. */
-export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
+export function markdownTracker(checkout: Checkout, labels: Labels, issues?: IssueLookup): Tracker {
   const statusOf = statusReader(labels);
   const editor = fileEditor(checkout, labels, statusOf);
   const fileEdits = (edits: TrackerEdit[]) => editor(edits.filter(hasPlace));
@@ -32,7 +33,7 @@ export function markdownTracker(checkout: Checkout, labels: Labels): Tracker {
       },
       closingLines: ({ issue }, _built, isWhole) => closesIssues([isWhole && issue]),
     },
-    read: (options) => readPrds(checkout, statusOf, options),
+    read: (options) => readPrds(checkout, statusOf, options, issues),
     isIntegrationPr: (prd, pull) => isIntegrationPr(prd, pull, "folder"),
     withClaims: (entries) => entries,
     withResults: async (entries) => entries,

@@ -1,7 +1,9 @@
+import { once } from "../../core/once.ts";
 import { type Blocker, idKey } from "../../model/prd.ts";
 import { indexBy } from "../index-by.ts";
 import { type BlockerRef, titleMatcher } from "../text/blockers.ts";
 import type { PrdFolder } from "./folder.ts";
+import { areNumberedAsIssues, isHomeIssue, issueIn, originalOf } from "./issue-urls.ts";
 import { stemOf } from "./layout.ts";
 import { folderIn, MISSING, type Outside, partsOf, type Surroundings } from "./surroundings.ts";
 
@@ -9,10 +11,16 @@ import { folderIn, MISSING, type Outside, partsOf, type Surroundings } from "./s
 const TICKET = /^(?:t|ticket|task)[-_]?(\d+[a-z]?)(?:[-_ ]|$)/i;
 
 /** Finds what a blocker could mean: slices of this PRD by index, or something beyond it. */
-function finder({ name, files, prd }: PrdFolder, beyond: Surroundings): (ref: BlockerRef) => number[] | Outside {
+function finder(
+  { name, files, prd }: PrdFolder,
+  beyond: Surroundings,
+  home: string | undefined,
+): (ref: BlockerRef) => number[] | Outside {
   const numbered = indexBy(files, ({ id }) => idKey(TICKET.exec(id)?.[1] ?? id));
   const stemmed = indexBy(files, ({ stem }) => stem.toLowerCase());
   const mirroring = indexBy(prd.slices, ({ issue }) => issue?.toString());
+  const copying = indexBy(files, originalOf);
+  const hasIssueNumbers = once(() => areNumberedAsIssues(files, home));
   const titled = titleMatcher(prd.slices);
   const firstOf = (...lookups: number[][]) => lookups.find((found) => found.length > 0);
 
@@ -42,6 +50,19 @@ function finder({ name, files, prd }: PrdFolder, beyond: Surroundings): (ref: Bl
     return beyond.isFolder(ref.text) ? beyond.prd(ref.text) : (firstOf(own) ?? MISSING);
   }
 
+  function byIssue(ref: BlockerRef & { kind: "issue" }): number[] | Outside {
+    // The short form is how another repo is named.
+    if (!ref.text.startsWith("http") && !isHomeIssue(ref, home)) return [];
+    const number = String(ref.number);
+    const sibling = firstOf(mirroring(number), copying(issueIn(ref.text) ?? ""));
+    if (sibling) return sibling;
+    const isHome = home === undefined || isHomeIssue(ref, home);
+    const elsewhere = isHome ? beyond.issue(number) : MISSING;
+    if (elsewhere !== MISSING) return elsewhere;
+    const unmirrored = numbered(number).filter((index) => prd.slices[index]?.issue === undefined);
+    return firstOf(isHomeIssue(ref, home) && hasIssueNumbers() ? unmirrored : []) ?? { state: "outside", prd: "" };
+  }
+
   return (ref) => {
     switch (ref.kind) {
       case "number":
@@ -49,8 +70,7 @@ function finder({ name, files, prd }: PrdFolder, beyond: Surroundings): (ref: Bl
       case "path":
         return byPath(ref.path);
       case "issue":
-        // The files do not say which repo they mirror, and the short form is how another repo is named.
-        return ref.text.startsWith("http") ? mirroring(String(ref.number)) : [];
+        return byIssue(ref);
       case "title": {
         const found = firstOf(titled(ref), stemmed(ref.text.toLowerCase()));
         return found ?? (beyond.isFolder(ref.text) ? beyond.prd(ref.text) : []);
@@ -60,10 +80,10 @@ function finder({ name, files, prd }: PrdFolder, beyond: Surroundings): (ref: Bl
 }
 
 /** Fills in the blockers of every open slice of the folder. */
-export function linkBlockers(folder: PrdFolder, beyond: Surroundings): void {
+export function linkBlockers(folder: PrdFolder, beyond: Surroundings, home: string | undefined): void {
   const blocked = folder.files.filter(({ slice, refs }) => slice.open && refs.length > 0);
   if (blocked.length === 0) return;
-  const find = finder(folder, beyond);
+  const find = finder(folder, beyond, home);
   for (const { slice, refs } of blocked) {
     const blockers = new Map<number | string, Blocker>();
     const closed = new Set<string>();

@@ -30,9 +30,17 @@ export const markdown: TrackerModule = {
       return `${found} Write .scratch/001-name/PRD.md with ${slices}, then commit and push it.`;
     },
   },
-  async open({ repo, labels, mayClaim }) {
+  async open({ repo, labels, mayClaim, gitHub }) {
     const files = mayClaim ? repo.ready().then(() => repo.checkout) : repo.onOrigin([ROOT]);
-    const [{ markdownTracker }, checkout] = await Promise.all([import("./index.ts"), files]);
-    return markdownTracker(checkout, labels);
+    const [{ markdownTracker }, checkout, origin] = await Promise.all([
+      import("./index.ts"),
+      files,
+      repo.origin().catch(() => undefined),
+    ]);
+    async function isClosed(issue: { repo: string; number: number }): Promise<boolean> {
+      const { issuesOf } = await import("../github/issues.ts");
+      return (await issuesOf(await gitHub()).getElsewhere(issue))?.open === false;
+    }
+    return markdownTracker(checkout, labels, origin && { home: origin.slug.toLowerCase(), isClosed });
   },
 };

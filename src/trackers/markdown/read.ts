@@ -6,6 +6,7 @@ import { byId, flagDuplicates } from "../files/ids.ts";
 import type { ReadOptions } from "../tracker.ts";
 import { divergenceReasons } from "./divergence.ts";
 import { type PrdFolder, parseFolder } from "./folder.ts";
+import { dropClosedIssues, type IssueLookup } from "./issue-urls.ts";
 import { isArchive, ROOT } from "./layout.ts";
 import { linkBlockers } from "./link.ts";
 import { loadFolder } from "./load.ts";
@@ -14,7 +15,12 @@ import { linkOrder } from "./order.ts";
 import type { StatusReader } from "./status.ts";
 import { surroundings } from "./surroundings.ts";
 
-async function readFolders(files: Files, statusOf: StatusReader, options: ReadOptions): Promise<Prd[]> {
+async function readFolders(
+  files: Files,
+  statusOf: StatusReader,
+  options: ReadOptions,
+  issues?: IssueLookup,
+): Promise<Prd[]> {
   const names = files.list(ROOT).flatMap(({ name, isFolder }) => (isFolder ? name : []));
   const read = (name: string, merged?: Set<string>) =>
     parseFolder(loadFolder(files, name), { statusOf, own: options.own, merged });
@@ -30,14 +36,21 @@ async function readFolders(files: Files, statusOf: StatusReader, options: ReadOp
   );
   const beyond = surroundings(folders, archived);
   for (const folder of folders) {
-    linkBlockers(folder, beyond);
+    linkBlockers(folder, beyond, issues?.home);
     linkOrder(folder, beyond);
   }
   return folders.map(({ prd }) => prd).sort(byId);
 }
 
-export async function readPrds(checkout: Checkout, statusOf: StatusReader, options: ReadOptions): Promise<Prd[]> {
-  const prds = await readFolders(checkout, statusOf, options);
+export async function readPrds(
+  checkout: Checkout,
+  statusOf: StatusReader,
+  options: ReadOptions,
+  issues?: IssueLookup,
+): Promise<Prd[]> {
+  const prds = await readFolders(checkout, statusOf, options, issues);
+  // `closedByMerges` is given where GitHub may be asked.
+  if (issues && options.closedByMerges) await dropClosedIssues(prds, issues);
   const divergence = await checkout.divergence(ROOT);
   flagDuplicates(prds, ({ folder }) => `${ROOT}/${folder}`);
   const reasonsFor = divergenceReasons(checkout, divergence, statusOf);
