@@ -17,8 +17,8 @@ export interface Claims {
   claimant(id: string, parent: Prd | undefined): Prd | undefined;
   /** Whether a worker has taken the claim just now, which the ledger may not show. */
   isTaken?(tracker: Tracker, id: string): Promise<boolean>;
-  /** How the tracker in the checkout differs from the one that a run gets. `folder` holds the tracker's files. */
-  notesOnCheckout?(repo: Repo, folder: string): Promise<string[]>;
+  /** How the tracker in the checkout differs from the one that a run gets. `folders` hold the tracker's files. */
+  notesOnCheckout?(repo: Repo, folders: string[]): Promise<string[]>;
   /** Set where a claim is a commit in the user's checkout. */
   checkout?: CheckoutRules;
 }

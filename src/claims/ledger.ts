@@ -5,5 +5,6 @@ export const ledger: Claims = {
   inTracker: false,
   shared: false,
   claimant: () => undefined,
-  notesOnCheckout: async (repo, folder) => [(await repo.noteOnDifference(folder)) ?? []].flat(),
+  notesOnCheckout: async (repo, folders) =>
+    (await Promise.all(folders.map(repo.noteOnDifference))).flatMap((note) => note ?? []),
 };

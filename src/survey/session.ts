@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileJournal, type Journal } from "../apply/journal.ts";
 import type { Effects } from "../apply/steps.ts";
-import { claimsModeFor, claimsOf } from "../claims/index.ts";
+import { allowsTrackerClaims, claimsModeFor, claimsOf } from "../claims/index.ts";
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { memo } from "../core/memo.ts";
 import { once } from "../core/once.ts";
@@ -20,8 +20,7 @@ import type { Runner } from "../runners/runner.ts";
 import { type Config, loadConfig } from "../settings/config.ts";
 import type { Settings } from "../settings/defaults.ts";
 import { settingsInForce } from "../settings/in-force.ts";
-import { ROOT } from "../trackers/markdown/layout.ts";
-import { openTracker } from "../trackers/open.ts";
+import { DEFAULT_TRACKER, TRACKERS } from "../trackers/index.ts";
 import type { Tracker } from "../trackers/tracker.ts";
 import { terminal } from "../views/terminal.ts";
 import type { Sources } from "./observe.ts";
@@ -78,7 +77,8 @@ function connect(basis: Basis): Session {
   const ledger = gitLedger(repo, clock);
   const journal = fileJournal(repo.gitDir);
   const worker = RUNNERS[settings.runner].worker(config);
-  const claims = config.tracker === "github" ? "shared" : claimsModeFor(settings);
+  // A tracker that is not known is among the `trackerProblems`, and is never opened.
+  const { folders, open, claims = claimsModeFor(settings) } = TRACKERS[config.tracker ?? DEFAULT_TRACKER];
   const { checkout, notesOnCheckout } = claimsOf({ claims });
 
   const gitHub = once(async () => {
@@ -87,17 +87,8 @@ function connect(basis: Basis): Session {
   });
   const tracker = once(async () => {
     refuseIfAny(config.trackerProblems);
-    const context = {
-      repo,
-      labels: config.labels,
-      claims: settings.claims,
-      own: worker.own,
-      offline,
-      terminal,
-      gitHub,
-    };
-    // A tracker that is not known is one of those problems.
-    return openTracker(config.tracker ?? "markdown", context);
+    const mayClaim = allowsTrackerClaims(settings);
+    return open({ repo, labels: config.labels, mayClaim, own: worker.own, offline, clock, terminal, gitHub });
   });
   const pulls = once(async () => {
     const opened = (await import("../github/pulls.ts")).gitHubPulls(await gitHub());
@@ -116,7 +107,7 @@ function connect(basis: Basis): Session {
     branches: async (names) => (await import("../git/branches.ts")).fetchWork(repo, names),
     isCurrent: async () => !checkout || (await repo.behind()) === 0,
     preparations: once(async () => (await tracker()).preparations()),
-    noteOnCheckout: async () => (config.tracker && (await notesOnCheckout?.(repo, ROOT))) ?? [],
+    noteOnCheckout: async () => (config.tracker && (await notesOnCheckout?.(repo, folders))) ?? [],
     async effects() {
       await repo.undoHalfDone();
       return { tracker, ledger, runner, journal, clock, terminal };

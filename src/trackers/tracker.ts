@@ -1,4 +1,5 @@
 import type { Terminal } from "../core/terminal.ts";
+import type { Clock } from "../core/time.ts";
 import type { FileChange, Files } from "../git/checkout-port.ts";
 import type { Repo } from "../git/repo.ts";
 import type { GitHubApi } from "../github/api.ts";
@@ -87,6 +88,7 @@ export interface TrackerContext {
   /** Whether the repo's worker is one of afk's own. */
   own: boolean;
   offline: boolean;
+  clock: Clock;
   terminal: Terminal;
   gitHub(): Promise<GitHubApi>;
 }
