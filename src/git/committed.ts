@@ -19,6 +19,8 @@ interface Tree {
   /** Where each symlink points. */
   links: Map<string, string>;
   submodules: Set<string>;
+  /** The paths whose text is loaded. */
+  readable: RegExp;
 }
 
 export interface CommittedFiles extends Files {
@@ -61,7 +63,7 @@ function addToFolders(folders: Tree["folders"], path: string): void {
   if (!names && folder !== "") addToFolders(folders, folder);
 }
 
-/** Returns the symlinks at or under `places`. Of the other files it loads the markdown ones and those that are named. */
+/** Returns the symlinks at or under `places`. Of the other files it loads the readable ones and those that are named. */
 async function load(git: Git, remote: Remote, commit: string, tree: Tree, places: string[]): Promise<string[]> {
   const paths = places.map((place) => place || ".");
   const above = new Set(places.flatMap(stepsTo));
@@ -72,7 +74,7 @@ async function load(git: Git, remote: Remote, commit: string, tree: Tree, places
   ]);
   const onTheWay = around.filter(({ path, mode }) => above.has(path) && (mode === LINK || mode === SUBMODULE));
   const isWanted = ({ path, mode }: TreeFile) =>
-    mode === LINK || (mode !== SUBMODULE && (/\.(md|markdown)$/i.test(path) || places.includes(path)));
+    mode === LINK || (mode !== SUBMODULE && (tree.readable.test(path) || places.includes(path)));
 
   const wanted = [...inside, ...onTheWay].filter(isWanted);
   const oids = wanted.map(({ oid }) => oid);
@@ -95,8 +97,8 @@ async function load(git: Git, remote: Remote, commit: string, tree: Tree, places
 }
 
 /** The folders, and whatever their symlinks lead to within the commit. */
-async function loadTree(git: Git, remote: Remote, commit: string, folders: string[]): Promise<Tree> {
-  const tree: Tree = { files: new Map(), folders: new Map(), links: new Map(), submodules: new Set() };
+async function loadTree(git: Git, remote: Remote, commit: string, folders: string[], readable: RegExp): Promise<Tree> {
+  const tree: Tree = { files: new Map(), folders: new Map(), links: new Map(), submodules: new Set(), readable };
   const wanted = new Set(folders);
   const asked = new Set<string>();
   for (;;) {
@@ -113,8 +115,9 @@ export async function readCommitted(
   remote: Remote,
   commit: string,
   folders: string[],
+  readable: RegExp,
 ): Promise<CommittedFiles> {
-  const tree = await loadTree(git, remote, commit, folders);
+  const tree = await loadTree(git, remote, commit, folders, readable);
   const resolve = (path: string) => resolveIn(tree, path);
   /** What cannot be followed counts as a folder unless it is named as markdown, so that listing it says why. */
   function isFolder(path: string): boolean {

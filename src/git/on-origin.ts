@@ -13,9 +13,14 @@ async function refuseWrite(): Promise<never> {
   });
 }
 
-export async function originCheckout(git: Git, remote: Remote, folders: string[]): Promise<Checkout> {
+export async function originCheckout(
+  git: Git,
+  remote: Remote,
+  folders: string[],
+  readable = /\.(md|markdown)$/i,
+): Promise<Checkout> {
   const [{ readCommitted }, tip] = await Promise.all([import("./committed.ts"), remote.defaultTip()]);
-  const { list, read, resolve } = await readCommitted(git, remote, tip, folders);
+  const { list, read, resolve } = await readCommitted(git, remote, tip, folders, readable);
   return {
     list,
     read,

@@ -33,9 +33,9 @@ export interface Repo extends Remote, OpenCheckout {
   asFetched: { git: Git; remote: Remote };
   /**
    * These folders as origin's default branch has them, whatever is checked out. Only their markdown files can be read,
-   * and nothing can be written.
+   * or else those whose path is `readable`, and nothing can be written.
    */
-  onOrigin(folders: string[]): Promise<Checkout>;
+  onOrigin(folders: string[], readable?: RegExp): Promise<Checkout>;
   /** For a folder that is read from origin: a note where the checkout has something else in it. */
   noteOnDifference(folder: string): Promise<string | undefined>;
   /** How many commits of origin's default branch HEAD lacks. */
@@ -76,8 +76,8 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     pushTarget: once(async () => pushTarget(git, await origin())),
     asFetched: { git: offlineGit, remote: remoteOf(offlineGit, commonDir, origin, true) },
     onOrigin: memo(
-      (folders: string[]) => originCheckout(git, remote, folders),
-      (folders) => folders.join("\0"),
+      (folders: string[], readable?: RegExp) => originCheckout(git, remote, folders, readable),
+      (folders, readable) => [readable, ...folders].join("\0"),
     ),
     noteOnDifference: (folder) => noteOnDifference(opened.checkout, remote, folder),
     email: once(async () =>
