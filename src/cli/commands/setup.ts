@@ -3,14 +3,15 @@ import { join } from "node:path";
 import { systemClock } from "../../core/time.ts";
 import type { RunnerName } from "../../generated/schemas.ts";
 import { workingTree } from "../../git/files.ts";
-import { openRepo, type Repo } from "../../git/repo.ts";
+import { openRepo } from "../../git/repo.ts";
 import { RUNNERS } from "../../runners/index.ts";
 import { readSettingsFile } from "../../settings/afk-yaml/read.ts";
+import { projectOf } from "../../settings/ci/project.ts";
 import { loadConfig } from "../../settings/config.ts";
 import type { CloudWorkerName } from "../../settings/docs/remote-env.ts";
 import type { TrackerKind } from "../../settings/docs/tracker-doc.ts";
 import { setupChanges } from "../../settings/setup/changes.ts";
-import { LOCK_FILES, type Proposal, propose } from "../../settings/setup/proposals.ts";
+import { propose } from "../../settings/setup/proposals.ts";
 import { ignoredAmong, ignoredWarning, publishCommand, uncommittedAmong } from "../../settings/setup/publish.ts";
 import { recipeFor } from "../../settings/setup/recipe.ts";
 import { writeChanges } from "../../settings/setup/write.ts";
@@ -32,12 +33,6 @@ export interface SetupOptions {
   diff: boolean;
 }
 
-async function proposalFor({ root, git, readConfigFile: read }: Repo): Promise<Proposal> {
-  const exists = (path: string): boolean => existsSync(join(root, path));
-  const ignored = await ignoredAmong(git, LOCK_FILES.filter(exists));
-  return propose({ read, has: (path) => exists(path) && !ignored.includes(path) });
-}
-
 async function listRoutines() {
   const { routinesRunner } = await import("../../runners/routines/runner.ts");
   return (await routinesRunner({ clock: systemClock, terminal }).list()).triggers;
@@ -49,7 +44,9 @@ export async function run(options: SetupOptions): Promise<number> {
   const tree = workingTree(root);
   const hasScratch = existsSync(join(root, ".scratch"));
   const sources = { read, settings: readSettingsFile(read), hasScratch, terminal, listRoutines };
-  const { runner, tracker, edits, chosen, notes } = await recipeFor(options, sources, () => proposalFor(repo));
+  const { runner, tracker, edits, chosen, notes } = await recipeFor(options, sources, async () =>
+    propose(await projectOf(repo)),
+  );
   const isFirst = !(await loadConfig(repo)).isSetUp;
   const changes = setupChanges(edits, read, tree.read);
   writeChanges(root, changes);

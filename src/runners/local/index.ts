@@ -15,5 +15,11 @@ export const local: RunnerModule = {
   worker: () => localWorker,
   missingSettings: ({ localProblems }) => localProblems,
   checks: async ({ localProblems }) => [checkOf("afk.yaml says how to run on this machine", localProblems)],
-  open: async ({ config, ...rest }) => (await import("./runner.ts")).localRunner({ ...rest, settings: config.local }),
+  open: async ({ config, ...rest }) =>
+    (await import("./runner.ts")).localRunner({
+      ...rest,
+      settings: config.local,
+      differencesFromCi: async (settings) =>
+        (await import("../../settings/ci/warnings.ts")).differencesFromCi(rest.repo, settings),
+    }),
 };

@@ -60,7 +60,7 @@ export function localPreflight(context: LocalContext) {
     async outlook(requests: LocalRequest[]) {
       const [first] = requests;
       if (!first) return { notes: [], warnings: [] };
-      return outlookOf(first.settings, {
+      const outlook = outlookOf(first.settings, {
         agent: agentFor(first.settings.agent),
         // Where this fails, pre-flight has said why.
         account: await accountOf(first.settings).catch(() => undefined),
@@ -68,6 +68,7 @@ export function localPreflight(context: LocalContext) {
         canKeepAwake: !isOnDemand(first) && (await canKeepAwake()),
         needsLogin: await leansOnSshLogin(repo),
       });
+      return { ...outlook, warnings: [...outlook.warnings, ...(await context.differencesFromCi(first.settings))] };
     },
 
     async liveChecks(approve: (question: string) => Promise<void>): Promise<Check[]> {

@@ -4,7 +4,7 @@ import { thisProcess } from "../../core/lock.ts";
 import { once } from "../../core/once.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
-import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
+import type { Diagnostic, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { PullWriter } from "../../model/pull.ts";
 import { logFile } from "../../run/log.ts";
@@ -23,6 +23,8 @@ export interface LocalContext {
   repo: Repo;
   /** What afk.yaml says now. Only the checks read it: a booking runs with the settings that were approved. */
   settings: LocalSettings | undefined;
+  /** Where a run with these settings would differ from the repo's CI. */
+  differencesFromCi(settings: LocalSettings): Promise<Diagnostic[]>;
   pullWriter(): Promise<PullWriter>;
   clock: Clock;
   terminal: Terminal;

@@ -3,21 +3,26 @@ import which from "which";
 import type { SetupOptions } from "../../cli/commands/setup.ts";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import { nearest } from "../../core/nearest.ts";
+import { shellWord } from "../../core/text.ts";
+import { shortened } from "../../core/typed.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { TRACKER_DOC } from "../../git/agent-docs.ts";
-import { type Value, withValues } from "../afk-yaml/edit.ts";
+import { type Value, withValues, yamlValue } from "../afk-yaml/edit.ts";
 import { parseSettingsFile } from "../afk-yaml/read.ts";
 import { AGENTS, readAgentName } from "../afk-yaml/values.ts";
 import { readTrackerDoc, type TrackerKind } from "../docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "../files.ts";
 import { NO_TRACKER, type Sources } from "./answers.ts";
 import type { Edit } from "./changes.ts";
-import type { Proposal } from "./proposals.ts";
+import { explained, notesOn } from "./explained.ts";
+import { needsOwnCheck, type Proposal, scriptFor } from "./proposals.ts";
 import { askCheck, askTracker } from "./questions.ts";
 
 export interface LocalAnswers {
   /** The settings to write. */
   values: Record<string, Value>;
+  /** The same, as lines to show. */
+  chosen: string[];
   tracker: TrackerKind;
   notes: string[];
 }
@@ -27,6 +32,8 @@ const NO_CHECK: Diagnostic = {
   detail: "afk runs that command itself, and keeps only work that passes it.",
   fix: 'Add --check with the command, such as --check "make test", or --check none to have every PR marked as unverified.',
 };
+
+const NO_AGENT = "Neither claude nor codex is on your PATH. Install claude, or name another with --agent.";
 
 const isInstalled = (program: string): boolean => which.sync(program, { nothrow: true }) !== null;
 
@@ -62,7 +69,11 @@ export async function findLocalAnswers(
   const proposedAgent = isNew && !local.agent ? (installed ?? "claude") : undefined;
   const agent = options.agent === undefined ? proposedAgent : agentFrom(options.agent);
   let tracker = options.tracker ?? recorded ?? (hasScratch ? "markdown" : undefined);
-  let check = options.check ?? (isNew ? proposal.check : undefined);
+  const takesCheck = isNew && options.check === undefined && proposal.check.length > 0;
+  const takesInstall =
+    isNew && options.install === undefined && !local.install && (takesCheck || !needsOwnCheck(proposal));
+  const exports = Object.entries(proposal.env).map(([name, value]) => `export ${name}=${shellWord(value)}`);
+  let check = takesCheck ? [...exports, scriptFor(proposal.check)].join("\n") : options.check;
   if (terminal.interactive) {
     tracker ??= await askTracker(terminal);
     if (isNew) check ??= await askCheck(terminal);
@@ -71,22 +82,26 @@ export async function findLocalAnswers(
   if (!tracker) throw new AfkError(NO_TRACKER, ...noCheck);
   refuseIfAny(noCheck);
 
-  const values = {
+  const wanted = {
     version: read(SETTINGS_FILE) === undefined ? 1 : undefined,
     runner: defaults.runner === "local" ? undefined : "local",
     agent,
-    install: options.install ?? (isNew && !local.install ? proposal.install : undefined),
+    install: takesInstall ? scriptFor(proposal.install) : options.install,
     check,
     tracker: tracker === recorded ? undefined : tracker,
     claims: isNew && !defaults.claims ? "ledger" : undefined,
   };
   const lacksAgent = proposedAgent && !options.agent && !installed;
+  const values = Object.entries(wanted).flatMap(([key, value]): [string, Value][] => (value ? [[key, value]] : []));
+  function linesFor([key, value]: [string, Value]): string[] {
+    if ((key === "check" && takesCheck) || (key === "install" && takesInstall)) return explained(key, proposal[key]);
+    return key === "version" ? [] : [shortened(`${key}: ${yamlValue(value)}`, 76)];
+  }
   return {
-    values: Object.fromEntries(Object.entries(values).flatMap(([key, value]) => (value ? [[key, value]] : []))),
+    values: Object.fromEntries(values),
+    chosen: values.flatMap(linesFor),
     tracker,
-    notes: lacksAgent
-      ? ["Neither claude nor codex is on your PATH. Install claude, or name another with --agent."]
-      : [],
+    notes: [...(takesCheck ? notesOn(proposal) : []), ...(lacksAgent ? [NO_AGENT] : [])],
   };
 }
 

@@ -1,83 +1,117 @@
-// The commands that a repo's own files suggest.
-import { at, parseJson, textAt } from "../../core/json.ts";
-import type { Read } from "../../git/agent-docs.ts";
+// The `install`, `check` and `env` that a repo's CI suggests, or else its manifests and hooks.
+import { shellWord } from "../../core/text.ts";
+import { scriptOf } from "../ci/bodies.ts";
+import { isTest } from "../ci/commands.ts";
+import { fallbackCheck } from "../ci/fallback.ts";
+import { installFor, needsVenv } from "../ci/installs.ts";
+import { type Line, linesOfJob } from "../ci/lines.ts";
+import type { Project } from "../ci/project.ts";
+import { isSimple } from "../ci/shell.ts";
+import { type LeftOut, readWorkflows, type Service, type Variables, WHOLE } from "../ci/workflows.ts";
+
+/** A line as it stands in afk.yaml. */
+export interface Proposed extends Line {
+  text: string;
+}
 
 export interface Proposal {
-  install?: string;
-  check?: string;
+  install: Proposed[];
+  check: Proposed[];
+  env: Variables;
+  leftOut: LeftOut[];
+  /** Those of the jobs that the check comes from. */
+  services: Service[];
 }
 
-export interface Project {
-  read: Read;
-  /** Whether a fresh clone would have this file. It never opens one, since a lock file can be huge. */
-  has(path: string): boolean;
-}
+const VENV = { make: "python3 -m venv .venv", enter: ". .venv/bin/activate" };
 
-const NODE_LOCKS = {
-  pnpm: ["pnpm-lock.yaml"],
-  yarn: ["yarn.lock"],
-  bun: ["bun.lock", "bun.lockb"],
-  npm: ["package-lock.json", "npm-shrinkwrap.json"],
+/** These change what a tool does, so one job's value must not reach another job's commands. */
+const STEERS_A_TOOL = /FLAGS$|^(NODE|C?GO|CARGO|UV|TOX|PYTHON)/;
+
+const distinctBy = <T>(items: T[], keyOf: (item: T) => string): T[] => {
+  const seen = new Set<string>();
+  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 };
-type Manager = keyof typeof NODE_LOCKS;
 
-export const LOCK_FILES = [...Object.values(NODE_LOCKS).flat(), "Cargo.lock", "uv.lock"];
+/** `npm test` and `npm run test` are one command. */
+const keyOf = ({ folder, command }: Line): string =>
+  `${folder} ${scriptOf(command) ? command.replace(/^(npm|pnpm|yarn) run /, "$1 ") : command}`;
 
-/** None of these writes a lock file, which would otherwise end up in every PR. */
-function nodeInstall(manager: Manager, isLocked: boolean, isBerry: boolean): string {
-  if (manager === "npm") return isLocked ? "npm ci" : "npm install --no-package-lock";
-  if (manager === "yarn" && isBerry) return isLocked ? "yarn install --immutable" : "yarn install";
-  if (isLocked) return `${manager} install --frozen-lockfile`;
-  return `${manager} install ${manager === "bun" ? "--no-save" : "--no-lockfile"}`;
-}
-
-function node({ read, has }: Project): Proposal {
-  const manifest = parseJson(read("package.json") ?? "");
-  const [named, version = ""] = textAt(manifest, "packageManager")?.split("@") ?? [];
-  const managers = Object.keys(NODE_LOCKS) as Manager[];
-  const isLocked = (manager: Manager): boolean => NODE_LOCKS[manager].some(has);
-  const manager = managers.find((each) => each === named) ?? managers.find(isLocked) ?? "npm";
-
-  const needsPackages = ["dependencies", "devDependencies", "workspaces"].some(
-    (key) => Object.keys(at(manifest, key) ?? {}).length > 0,
+/** The variables that every command can have: all of CI's lines have them, or several do and none differs. */
+function sharedVariables(check: Line[], install: Line[]): Variables {
+  const all = [...check, ...install].filter(({ env }) => env);
+  const pairs = check.flatMap(({ env = {} }) => Object.entries(env));
+  return Object.fromEntries(
+    pairs.filter(([name, value]) => {
+      // With NODE_ENV=production, an install leaves out the packages that the tests need.
+      if (name === "NODE_ENV" && value === "production") return false;
+      if (all.every(({ env }) => env?.[name] === value)) return true;
+      const values = pairs.filter(([other]) => other === name).map(([, each]) => each);
+      return !STEERS_A_TOOL.test(name) && values.length > 1 && values.every((each) => each === value);
+    }),
   );
-  const isBerry = has(".yarnrc.yml") || Number.parseInt(version, 10) >= 2;
-  const script = textAt(manifest, "scripts", "test")?.trim();
-  const hasTests = script && !/no tests? (?:specified|yet)/i.test(script);
+}
+
+export function written(line: Line, shared: Variables): Proposed {
+  const { folder, env = {} } = line;
+  // flake8 would go through every package in the .venv.
+  const command = line.command.replace(/^flake8(?= \.(?: |$)|$| -)/, "$& --extend-exclude=.venv");
+  const own = Object.entries(env).flatMap(([name, value]) => (name in shared ? [] : `${name}=${shellWord(value)}`));
+  const isPrefixed = own.length === 0 || isSimple(command);
+  const before = [
+    ...(folder === "." ? [] : [`cd ${shellWord(folder)}`]),
+    ...(isPrefixed ? [] : [`export ${own.join(" ")}`]),
+  ];
+  const last = isPrefixed ? [...own, command].join(" ") : command;
+  return { ...line, text: before.length > 0 ? `(${[...before, last].join(" && ")})` : last };
+}
+
+export const scriptFor = (lines: Proposed[]): string => lines.map(({ text }) => text).join("\n");
+
+/** Whether its install is of no use to another check, which would not enter the .venv. */
+export const needsOwnCheck = ({ install }: Proposal): boolean => install.some(needsVenv);
+
+/** The commands of the check that come from CI. */
+export function checkOfCi(project: Project) {
+  const { jobs, leftOut } = readWorkflows(project);
+  const read = jobs.map((job) => ({ from: job.from, ...linesOfJob(job, project) }));
+  const testing = read.filter(({ from }) => read.some((job) => job.from === from && job.check.length > 0));
   return {
-    install: needsPackages || isLocked(manager) ? nodeInstall(manager, isLocked(manager), isBerry) : undefined,
-    // `bun test` is bun's own test runner, and not the script.
-    check: hasTests ? `${manager} ${manager === "bun" ? "run " : ""}test` : undefined,
+    check: distinctBy(
+      testing.flatMap(({ check }) => check),
+      keyOf,
+    ),
+    install: testing.flatMap(({ install }) => install),
+    services: distinctBy(
+      testing.flatMap(({ services }) => services),
+      ({ image, port }) => `${image} ${port}`,
+    ),
+    leftOut: [...read.flatMap((job) => job.leftOut), ...leftOut],
   };
 }
 
-const cargo = ({ has }: Project): Proposal =>
-  has("Cargo.toml") ? { install: `cargo fetch${has("Cargo.lock") ? " --locked" : ""}`, check: "cargo test" } : {};
-
-const go = ({ has }: Project): Proposal =>
-  has("go.mod") ? { install: "go mod download", check: "go test ./..." } : {};
-
-function uv({ read, has }: Project): Proposal {
-  const project = read("pyproject.toml") ?? "";
-  if (!has("uv.lock") && !/^\[tool\.uv[.\]]/m.test(project)) return {};
-  const usesPytest = project.includes("pytest") || has("pytest.ini") || has("conftest.py");
-  const extras = /^\[project\.optional-dependencies\]/m.test(project) ? " --all-extras" : "";
-  return {
-    install: `uv sync${has("uv.lock") ? " --locked" : ""}${extras}`,
-    check: usesPytest ? "uv run --no-sync pytest" : undefined,
-  };
-}
-
-function make({ read }: Project): Proposal {
-  const text = read("GNUmakefile") ?? read("Makefile") ?? read("makefile") ?? "";
-  const targets = [...text.matchAll(/^(\w[\w .-]{0,200}):(?!:?=)/gm)].flatMap(([, names = ""]) => names.split(" "));
-  const target = ["test", "check"].find((name) => targets.includes(name));
-  return target ? { check: `make ${target}` } : {};
-}
-
-/** The first tool that has tests decides. Where it has nothing to install, as make has not, another may. */
 export function propose(project: Project): Proposal {
-  const found = [node, cargo, go, uv, make].map((tool) => tool(project));
-  const chosen = found.find(({ check }) => check);
-  return { check: chosen?.check, install: chosen?.install ?? found.find(({ install }) => install)?.install };
+  const ci = checkOfCi(project);
+  const hasTests = ci.check.some(({ command }) => isTest(command));
+  // Where CI only lints, or tests through an action, the manifests still tell how to run the tests.
+  const isRuledOut = (line: Line) =>
+    ci.leftOut.some(({ what, why }) => why === "needs a secret" && keyOf({ ...line, command: what }) === keyOf(line));
+  const more = (hasTests ? [] : fallbackCheck(project)).filter(
+    (line) => (ci.check.length === 0 || isTest(line.command)) && !isRuledOut(line),
+  );
+  const check = distinctBy([...ci.check, ...more], keyOf);
+  const install = distinctBy(installFor(check, ci.install, project), keyOf);
+
+  const inVenv = install.find(needsVenv);
+  const venv = (...commands: string[]): Line[] =>
+    inVenv ? commands.map((command) => ({ command, folder: ".", from: inVenv.from })) : [];
+  const env = sharedVariables(check, install);
+  const isKept = ({ what }: LeftOut) => check.some(({ command }) => command === what);
+  return {
+    install: [...venv(VENV.make, VENV.enter), ...install].map((line) => written(line, env)),
+    check: [...(check.length > 0 ? venv(VENV.enter) : []), ...check].map((line) => written(line, env)),
+    env,
+    leftOut: distinctBy(ci.leftOut, ({ what, from }) => (what === WHOLE ? from : what)).filter((each) => !isKept(each)),
+    services: ci.services,
+  };
 }

@@ -1,10 +1,8 @@
 // Which runner to set up, and what that takes.
 import type { SetupOptions } from "../../cli/commands/setup.ts";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
-import { shortened } from "../../core/typed.ts";
 import type { RunnerName } from "../../generated/schemas.ts";
 import { REMOTE_ENV_DOC } from "../../git/agent-docs.ts";
-import { yamlValue } from "../afk-yaml/edit.ts";
 import type { TrackerKind } from "../docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "../files.ts";
 import { findAnswers, type Sources } from "./answers.ts";
@@ -59,9 +57,6 @@ export async function recipeFor(
 ): Promise<Recipe> {
   if ((await runnerFor(options, sources)) === "routines") return routinesRecipe(options, sources);
   if (sources.settings.hidesTracker && !options.tracker) refuseIfAny(sources.settings.problems);
-  const { values, tracker, notes } = await findLocalAnswers(options, sources, await propose());
-  const chosen = Object.entries(values).flatMap(([key, value]) =>
-    key === "version" ? [] : shortened(`${key}: ${yamlValue(value)}`, 76),
-  );
+  const { values, chosen, tracker, notes } = await findLocalAnswers(options, sources, await propose());
   return { runner: "local", tracker, edits: { [SETTINGS_FILE]: settingsEdit(values) }, chosen, notes };
 }

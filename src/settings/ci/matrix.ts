@@ -1,0 +1,45 @@
+// The rows of a job's matrix.
+import { at, listAt } from "../../core/json.ts";
+import { type Contexts, evaluated, UNKNOWN } from "./expressions.ts";
+
+export type Row = Record<string, unknown>;
+
+/** GitHub's own limit. */
+const MOST_ROWS = 256;
+const PLATFORM_KEY = /^(os|platform|runner|runs.on|node|python|py|go|rust|toolchain|ruby|java|channel)$|version$/i;
+const UNRELEASED = /\b(nightly|beta|canary|tip|pypy|head)|-dev\b|\dt\b/i;
+
+export const entriesOf = (value: unknown): [string, unknown][] =>
+  typeof value === "object" && value !== null ? Object.entries(value) : [];
+
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Undefined where only CI can work the matrix out. A job with no matrix has one empty row. */
+export function rowsOf(job: unknown, contexts: Contexts): Row[] | undefined {
+  const written = evaluated(at(job, "strategy", "matrix"), contexts);
+  if (written === UNKNOWN) return undefined;
+  const matrix = Object.fromEntries(entriesOf(written).map(([key, value]) => [key, evaluated(value, contexts)]));
+  const axes = Object.keys(matrix).filter((key) => key !== "include" && key !== "exclude");
+  let rows: Row[] = [{}];
+  for (const key of axes) {
+    const values = matrix[key] === UNKNOWN ? [UNKNOWN] : listAt(matrix, key);
+    rows = rows.flatMap((row) => values.map((value) => ({ ...row, [key]: value }))).slice(0, MOST_ROWS);
+  }
+  const agrees = (row: Row, pairs: [string, unknown][]) => pairs.every(([key, value]) => isSame(row[key], value));
+  rows = rows.filter((row) => !listAt(matrix, "exclude").some((excluded) => agrees(row, entriesOf(excluded))));
+
+  const added: Row[] = [];
+  for (const included of listAt(matrix, "include").slice(0, MOST_ROWS).map(entriesOf)) {
+    const onAxes = included.filter(([key]) => axes.includes(key));
+    const extended = axes.length > 0 ? rows.filter((row) => agrees(row, onAxes)) : [];
+    for (const row of extended) Object.assign(row, Object.fromEntries(included));
+    if (extended.length === 0) added.push(Object.fromEntries(included));
+  }
+  return axes.length === 0 && added.length > 0 ? added : [...rows, ...added];
+}
+
+/** The system and the toolchain's version. A machine has one of each, so rows that differ in these are one run. */
+export const platformOf = (row: Row): string =>
+  JSON.stringify(entriesOf(row).filter(([key]) => PLATFORM_KEY.test(key)));
+
+export const isUnreleased = (row: Row): boolean => UNRELEASED.test(platformOf(row));
