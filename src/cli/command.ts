@@ -5,6 +5,8 @@ interface Described {
 export type Parameter =
   | (Described & { kind: "switch"; alias?: string; hidden?: boolean })
   | (Described & { kind: "value" | "optional"; choices?: string[] })
+  /** An option that may be given several times. */
+  | (Described & { kind: "values" })
   | (Described & { kind: "required" | "many" });
 
 interface Description {
@@ -36,7 +38,9 @@ export const command = <Options>({ load, ...declared }: Declaration<Options>): C
 
 export const spelling = (key: string): string => key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 
-export const isFlag = ({ kind }: Parameter): boolean => kind === "switch" || kind === "value";
+export const takesValue = ({ kind }: Parameter): boolean => kind === "value" || kind === "values";
+
+export const isFlag = (parameter: Parameter): boolean => parameter.kind === "switch" || takesValue(parameter);
 
 // The options that many commands share. Paths are as typed, so they count from the current folder.
 

@@ -1,4 +1,4 @@
-import { isFlag, spelling } from "./command.ts";
+import { isFlag, spelling, takesValue } from "./command.ts";
 import { COMMANDS } from "./table.ts";
 
 type Candidate = [word: string, description?: string];
@@ -11,7 +11,7 @@ function candidates([, name, ...rest]: string[]): Candidate[] {
     return [...flags.map(([key, { describe }]): Candidate => [`--${spelling(key)}`, describe]), ["--help"]];
   }
   const [, expected] =
-    flags.find(([key, { kind }]) => kind === "value" && rest.at(-2) === `--${spelling(key)}`) ??
+    flags.find(([key, parameter]) => takesValue(parameter) && rest.at(-2) === `--${spelling(key)}`) ??
     parameters.find(([, parameter]) => !isFlag(parameter)) ??
     [];
   return expected && "choices" in expected ? (expected.choices ?? []).map((choice) => [choice]) : [];

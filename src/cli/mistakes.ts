@@ -1,6 +1,6 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { nearest } from "../core/nearest.ts";
-import { type Command, isFlag, spelling } from "./command.ts";
+import { type Command, isFlag, spelling, takesValue } from "./command.ts";
 import { COMMANDS } from "./table.ts";
 
 export const usageError = (name: string | undefined, summary: string, detail?: string): AfkError =>
@@ -22,14 +22,14 @@ export function commandNamed(typed: string): Command {
 
 /** Refuses what yargs would take in silence for something else, and what it would refuse with no suggestion. */
 export function checkFlags({ name, parameters }: Command, args: string[]): void {
-  const takesValue = new Map([
+  const flags = new Map([
     ["--help", false],
     ["-h", false],
     ["--version", false],
   ]);
   for (const [key, parameter] of Object.entries(parameters)) {
-    if (isFlag(parameter)) takesValue.set(`--${spelling(key)}`, parameter.kind === "value");
-    if (parameter.kind === "switch" && parameter.alias) takesValue.set(`-${parameter.alias}`, false);
+    if (isFlag(parameter)) flags.set(`--${spelling(key)}`, takesValue(parameter));
+    if (parameter.kind === "switch" && parameter.alias) flags.set(`-${parameter.alias}`, false);
   }
 
   for (const arg of args) {
@@ -37,14 +37,14 @@ export function checkFlags({ name, parameters }: Command, args: string[]): void 
     if (arg.trim() === "") throw usageError(name, "An argument is empty");
     if (!isOption(arg)) continue;
     const [flag = "", value] = arg.split(/=(.*)/s);
-    if (!takesValue.has(flag)) {
+    if (!flags.has(flag)) {
       const word = flag.replace(/^-+/, "");
-      const long = [...takesValue.keys()].filter((known) => known.startsWith("--")).map((known) => known.slice(2));
+      const long = [...flags.keys()].filter((known) => known.startsWith("--")).map((known) => known.slice(2));
       const meant = word.length > 1 ? guess(word, long) : undefined;
       throw usageError(name, `afk ${name} has no option ${flag}`, meant && `Did you mean --${meant}?`);
     }
     if (value === "") throw usageError(name, `${flag}= has no value`);
-    if (!takesValue.get(flag) && value !== undefined && value !== "true" && value !== "false") {
+    if (!flags.get(flag) && value !== undefined && value !== "true" && value !== "false") {
       throw usageError(name, `${flag} takes no value`, `Write ${flag} alone to switch it on, or leave it out.`);
     }
   }

@@ -1,7 +1,7 @@
 import yargs, { type Argv } from "yargs";
 import { version } from "../../package.json";
 import { screenWidth } from "../views/layout.ts";
-import { type Command, isFlag, type Parameter, spelling } from "./command.ts";
+import { type Command, isFlag, type Parameter, spelling, takesValue } from "./command.ts";
 import { checkFlags, commandNamed, isOption, usageError } from "./mistakes.ts";
 import { COMMANDS, overview } from "./table.ts";
 
@@ -22,6 +22,7 @@ const bare = (value: unknown): unknown =>
   Array.isArray(value) ? value.map(bare) : typeof value === "string" ? value.replace(SHIELD, "") : value;
 
 const last = (value: string | string[]) => (Array.isArray(value) ? value.at(-1) : value);
+const all = (value: string | string[]) => [value].flat();
 
 function signature({ name, parameters }: Command): string {
   const positionals = Object.entries(parameters).flatMap(([key, parameter]) => {
@@ -35,6 +36,7 @@ function signature({ name, parameters }: Command): string {
 function declare(parser: Argv, name: string, { kind, ...settings }: Parameter): void {
   if (kind === "switch") parser.option(name, { ...settings, type: "boolean" });
   else if (kind === "value") parser.option(name, { ...settings, type: "string", requiresArg: true, coerce: last });
+  else if (kind === "values") parser.option(name, { ...settings, type: "string", requiresArg: true, coerce: all });
   else parser.positional(name, { ...settings, type: "string" });
 }
 
@@ -46,7 +48,7 @@ function describe(parser: Argv, command: Command): void {
 }
 
 function optionsOf({ parameters }: Command, argv: Record<string, unknown>): object {
-  const absent: Partial<Record<Parameter["kind"], unknown>> = { switch: false, many: [] };
+  const absent: Partial<Record<Parameter["kind"], unknown>> = { switch: false, many: [], values: [] };
   return Object.fromEntries(
     Object.entries(parameters).map(([key, { kind }]) => [key, bare(argv[spelling(key)]) ?? absent[kind]]),
   );
@@ -91,11 +93,11 @@ function parseCommand(command: Command, args: string[]): Request {
 
 /** The first word that is neither an option nor an option's value. */
 function placeOfCommand(args: string[]): number {
-  const takesValue = (arg: string | undefined): boolean =>
+  const needsValue = (arg: string | undefined): boolean =>
     COMMANDS.some(({ parameters }) =>
-      Object.entries(parameters).some(([key, { kind }]) => kind === "value" && arg === `--${spelling(key)}`),
+      Object.entries(parameters).some(([key, parameter]) => takesValue(parameter) && arg === `--${spelling(key)}`),
     );
-  return args.findIndex((arg, at) => !isOption(arg) && !(at > 0 && takesValue(args[at - 1])));
+  return args.findIndex((arg, at) => !isOption(arg) && !(at > 0 && needsValue(args[at - 1])));
 }
 
 /** Whatever follows `--` is text. */

@@ -27,7 +27,7 @@ const connections: Pick<Attendant, "ledgerIn" | "connect"> = {
   ledgerIn: async (folder, booking) => (await sessionIn(folder, booking)).ledger,
   async connect(folder, booking) {
     const session = await sessionIn(folder, booking);
-    const { prd, note } = booking.request;
+    const { request } = booking;
     const [tracker, pulls, pullWriter] = await Promise.all([session.tracker(), session.pulls(), session.pullWriter()]);
     const { repo, ledger, config } = session;
     return {
@@ -37,7 +37,7 @@ const connections: Pick<Attendant, "ledgerIn" | "connect"> = {
       pulls,
       pullWriter,
       labels: config.labels,
-      readWork: () => readWork(session, prd, { note }),
+      readWork: () => readWork(session, request.prd, request),
     };
   },
 };

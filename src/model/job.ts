@@ -53,6 +53,10 @@ export interface Job {
   closes?: number;
   timezone: string;
   model?: string;
+  /** Locked paths that this run may change, beside those of afk.yaml. */
+  unlock?: string[];
+  /** It starts although the check fails on the base. */
+  mend?: boolean;
   target: Target;
   work: Work;
 }

@@ -1,4 +1,5 @@
 import type { Reason, VerifyAfter, Warning } from "../generated/schemas.ts";
+import type { Outsiders } from "./outsiders.ts";
 
 export const ROLES = [
   "tracking",
@@ -77,6 +78,8 @@ export interface Prd {
   /** In order of id. See `isOwnSlice` for a PRD that has none of its own. */
   slices: Slice[];
   blockers: PrdBlocker[];
+  /** Set where somebody with no rights in the repo wrote its text, or a slice's. */
+  outsiders?: Outsiders;
   /** What the tracker itself warns of, whichever worker takes it. */
   warnings: Warning[];
   /** What the tracker itself finds wrong: unreadable, duplicate-id, no-parent, not-pushed, behind. */

@@ -13,6 +13,7 @@ const BY_FIELD: Record<Difference["field"], Drift> = {
   model: "routine-edited",
   connectors: "connectors-attached",
   settings: "settings-changed",
+  outsiders: "outsider-edited",
 };
 
 interface Expected {

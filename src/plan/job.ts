@@ -20,9 +20,9 @@ export interface PlanContext {
 export type Place = Pick<Job, "night" | "slot" | "closes">;
 
 export function jobOf(parent: Prd, place: Place, { settings, wishes, existing, target, newKey }: PlanContext): Job {
-  const { model = settings.model, note } = wishes?.[parent.id] ?? {};
+  const { model = settings.model, note, unlock, mend } = wishes?.[parent.id] ?? {};
   const work = backlogOf(existing, target.worker).workOf(parent, note);
-  return { ...place, key: newKey(), timezone: settings.timezone, model, target, work };
+  return { ...place, key: newKey(), timezone: settings.timezone, model, unlock, mend, target, work };
 }
 
 /** An entry of `/afk-worker` has none, as the skills pack expects its eight lines. */

@@ -30,7 +30,7 @@ export interface Trigger {
 }
 
 export interface Difference {
-  field: "enabled" | "time" | "prompt" | "repo" | "environment" | "model" | "connectors" | "settings";
+  field: "enabled" | "time" | "prompt" | "repo" | "environment" | "model" | "connectors" | "settings" | "outsiders";
   message: string;
 }
 

@@ -79,7 +79,7 @@ function trackerOf(
 }
 
 function localOf({ local }: RepoSettings, tracker: TrackerKind): LocalSettings {
-  const { agent = "claude", install, check = null, budget, overage = "wait", notify } = local;
+  const { agent = "claude", install, check = null, budget, overage = "wait", notify, copy, unlock } = local;
   return {
     agent,
     ...(install && { install }),
@@ -88,6 +88,8 @@ function localOf({ local }: RepoSettings, tracker: TrackerKind): LocalSettings {
     ...(budget && { budget }),
     overage,
     ...(notify && { notify }),
+    ...(copy && { copy }),
+    ...(unlock && { unlock }),
     tracker,
   };
 }

@@ -1,8 +1,17 @@
+import type { LocalRequest } from "../generated/schemas.ts";
 import type { Work } from "../model/job.ts";
+import { approvedOnly } from "../model/outsiders.ts";
 import { workAtSlot } from "../plan/queue/start.ts";
 import { observe } from "./observe.ts";
 import type { Session } from "./session.ts";
 
 /** What a booked run is to do, as things stand when its slot comes. */
-export const readWork = async (session: Session, prd: string, { note }: { note?: string }): Promise<Work> =>
-  workAtSlot(prd, await observe(session, { only: [prd] }), session.worker, note);
+export async function readWork(
+  session: Session,
+  prd: string,
+  { note, outsiders }: Pick<LocalRequest, "note" | "outsiders">,
+): Promise<Work> {
+  const existing = await observe(session, { only: [prd] });
+  const prds = existing.prds.map((each) => (each.id === prd ? approvedOnly(each, outsiders) : each));
+  return workAtSlot(prd, { ...existing, prds }, session.worker, note);
+}

@@ -1,6 +1,7 @@
 // Each change of a night's plan, in words.
+import { oneLine } from "../core/text.ts";
 import { localTime } from "../core/zone.ts";
-import type { Cancel, Change, Create, Drift, Revision } from "../generated/schemas.ts";
+import type { Cancel, Change, Create, Drift, Revision, Wishes } from "../generated/schemas.ts";
 import type { Stop } from "../plan/changeset.ts";
 import { rulesFor, rulesOf } from "../runners/index.ts";
 import { paint, type Style } from "./style.ts";
@@ -20,6 +21,7 @@ const driftWords = (noun: string): Record<Drift, string> => ({
   "routine-edited": `its ${noun}'s prompt, model, repo or environment differs: rewrite it`,
   "connectors-attached": `its ${noun} has connectors: clear them`,
   "settings-changed": "afk.yaml has changed: store the new settings",
+  "outsider-edited": "an outsider has written or changed its text: approve that as it is now",
   "runner-stopped": "afk work is not running: start it again",
   "entry-released": "its ledger entry was released: restore it",
   "row-missing": "its row in the night's manifest is missing: add it",
@@ -64,6 +66,12 @@ function cancelSteps({ cause, holds, keepsClaim }: Stop): string[] {
   const triggers = holds.flatMap(({ trigger }) => (trigger ? `switch off ${trigger}, ` : []));
   return [`${CAUSES[cause]}: ${triggers.join("")}release its claim`];
 }
+
+/** What a person lets one run do beyond the usual. */
+export const allowancesOf = ({ unlock = [], mend }: Wishes): string[] => [
+  ...(unlock.length > 0 ? [`unlock ${oneLine(unlock.join(", "))}, with no scan for secrets there`] : []),
+  ...(mend ? ["start even if the check fails on the base"] : []),
+];
 
 export function stepsOf(change: Change | Stop, zone: string): string[] {
   if (change.action === "create") return createSteps(change);

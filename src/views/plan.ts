@@ -2,7 +2,7 @@ import { allowsTrackerClaims } from "../claims/index.ts";
 import type { Change, Plan, TimetableRow } from "../generated/schemas.ts";
 import { windowsOf } from "../model/night.ts";
 import { RUNNERS } from "../runners/index.ts";
-import { nightName, signOf, stepsOf, timeOf } from "./changes.ts";
+import { allowancesOf, nightName, signOf, stepsOf, timeOf } from "./changes.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { sections, separated, table, wrap } from "./layout.ts";
 import { renderNotes, renderTerms, renderUnchecked, renderWarning } from "./notes.ts";
@@ -74,13 +74,14 @@ function renderSteps({ changes, timetable, selection }: Plan): string[] {
   const { timezone, wishes = {}, runner } = selection;
   const particular = changes.flatMap((change) => {
     const { prd, action } = change;
-    const { model, note } = action === "cancel" ? {} : (wishes[prd] ?? {});
+    const { model, note, ...allowed } = action === "cancel" ? {} : (wishes[prd] ?? {});
     const after = action === "cancel" ? undefined : timetable.find((row) => row.prd === prd)?.after;
     const steps = [
       ...stepsOf(change, timezone),
       ...(after ? [`start from the branch of ${after}`] : []),
       ...(model ? [`use the model ${model}`] : []),
       ...(note ? [`pass on your note: ${note}`] : []),
+      ...(RUNNERS[runner].traits.ownRun ? allowancesOf(allowed) : []),
     ];
     // Under a long id there would be no room left.
     const rest = " ".repeat(Math.min(prd.length, 8) + 2 * MARGIN.length);

@@ -52,13 +52,15 @@ const machineTerm = ({ canKeepAwake }: Circumstances): string =>
     : "afk cannot keep it awake, and runs wait while it sleeps or is off";
 
 export function outlookOf(settings: LocalSettings, given: Circumstances): Outlook {
-  const { install, check, notify } = settings;
+  const { install, check, notify, copy, unlock } = settings;
   const terms = {
     agent: agentTerm(settings, given),
     ...(install && { install: code(install) }),
     check: check ? code(check) : "none, so every PR is an unverified draft",
     ...(notify && { notify: code(notify) }),
     sandbox: sandboxTerm(settings),
+    ...(copy && { copy: `${oneLine(copy.join(", "))}, from your checkout` }),
+    ...(unlock && { unlock: `${oneLine(unlock.join(", "))}, with no scan for secrets there` }),
     ...(given.isBooked && { machine: machineTerm(given) }),
   };
   const isUncapped = !given.agent.reportsCost && (settings.budget !== undefined || given.account?.pays === "api-key");

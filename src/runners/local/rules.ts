@@ -1,6 +1,7 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import { iso } from "../../core/time.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
+import { unapprovedIn } from "../../model/outsiders.ts";
 import type { Difference, RunnerRules, Trigger } from "../runner.ts";
 
 export interface LocalTrigger extends Trigger {
@@ -27,6 +28,7 @@ function changedSettings(stored: LocalSettings, wanted: LocalSettings): string[]
 
 function differences({ enabled, request: stored }: LocalTrigger, wanted: LocalRequest): Difference[] {
   const settings = changedSettings(stored.settings, wanted.settings);
+  const unapproved = unapprovedIn(wanted.outsiders, stored.outsiders);
   const found: [Difference["field"], string | false][] = [
     ["enabled", !enabled && "It is switched off."],
     ["time", stored.slot !== wanted.slot && `It is set for ${stored.slot}, not ${wanted.slot}.`],
@@ -34,6 +36,9 @@ function differences({ enabled, request: stored }: LocalTrigger, wanted: LocalRe
     ["repo", !sameRepo(stored.repoUrl, wanted.repoUrl) && `It does not clone ${wanted.repoUrl}.`],
     ["model", stored.model !== wanted.model && `It does not use ${wanted.model ?? "the agent's default model"}.`],
     ["prompt", stored.note !== wanted.note && "Its note is not the planned one."],
+    ["prompt", canonical(stored.unlock) !== canonical(wanted.unlock) && "It unlocks other paths than planned."],
+    ["prompt", stored.mend !== wanted.mend && "Its mend is not as planned."],
+    ["outsiders", unapproved.length > 0 && `An outsider has written or changed #${unapproved.join(", #")}.`],
     ["settings", settings.length > 0 && `afk.yaml has changed since it was approved: ${settings.join(", ")}.`],
   ];
   return found.flatMap(([field, message]) => (message ? [{ field, message }] : []));
@@ -50,8 +55,9 @@ export const localRules: RunnerRules<LocalRequest, LocalTrigger> = {
   noun: "local booking",
   idPrefix: ID_PREFIX,
   url: () => undefined,
-  request({ key, night, slot, closes, timezone, model, target, work }) {
+  request({ key, night, slot, closes, timezone, model, unlock, mend, target, work }, keep) {
     if (!target.local) throw new AfkError(NO_SETTINGS);
+    const { outsiders } = keep?.request ?? work.prd;
     return {
       runner: "local",
       key,
@@ -63,6 +69,9 @@ export const localRules: RunnerRules<LocalRequest, LocalTrigger> = {
       repoUrl: target.repoUrl,
       ...(model && { model }),
       ...(work.note && { note: work.note }),
+      ...(unlock && { unlock }),
+      ...(mend && { mend }),
+      ...(outsiders && { outsiders }),
       settings: target.local,
     };
   },

@@ -9,6 +9,7 @@ import { decodeLeniently, readConfigFile } from "../../git/files.ts";
 import { readSettingsFile } from "../afk-yaml/read.ts";
 import { type Given, settle } from "../defaults.ts";
 import { MAX_BYTES, SELECTION_FILE } from "../files.ts";
+import { repoPathsIn } from "../paths.ts";
 import { readYaml, type YamlFile } from "../yaml/document.ts";
 import type { Source } from "../yaml/syntax.ts";
 import { MAX_PRDS, SELECTION_FORMAT } from "./format.ts";
@@ -37,14 +38,25 @@ function emptyItem(source: Source): Diagnostic {
   };
 }
 
+function readMend(text: string): boolean {
+  if (/^(on|true|yes|off|false|no)$/i.test(text)) return /^(on|true|yes)$/i.test(text);
+  throw new AfkError({ summary: `Unknown value ${quoted(text)} for mend`, fix: "Write true or false." });
+}
+
+function wishesIn(file: YamlFile, item: string): Wishes {
+  const [model, note] = [file.value(`${item}/model`, String), file.value(`${item}/note`, String)];
+  const [unlock, mend] = [repoPathsIn(file, `${item}/unlock`), file.value(`${item}/mend`, readMend)];
+  return { ...(model && { model }), ...(note && { note }), ...(unlock && { unlock }), ...(mend && { mend }) };
+}
+
 function itemsIn(file: YamlFile): { name: string; path: string; wishes: Wishes }[] {
   const { prds } = file.data;
   return (Array.isArray(prds) && prds.length <= MAX_PRDS ? prds : []).flatMap((_, index) => {
     const path = `/prds/${index}`;
     const name = (file.value(path, String) ?? file.value(`${path}/prd`, String))?.trim();
     if (name === "") file.report(emptyItem(file.sourceAt(path)));
-    const [model, note] = [file.value(`${path}/model`, String), file.value(`${path}/note`, String)];
-    return name ? { name, path, wishes: { ...(model && { model }), ...(note && { note }) } } : [];
+    const wishes = wishesIn(file, path);
+    return name ? { name, path, wishes } : [];
   });
 }
 
@@ -73,7 +85,7 @@ export function parseSelection(
   const given = givenIn(file);
   const owner = file.value("/owner", readOwner);
   const items = itemsIn(file);
-  const wishes = items.flatMap(({ name, wishes }) => (wishes.model || wishes.note ? [[name, wishes] as const] : []));
+  const wishes = items.flatMap(({ name, wishes }) => (Object.keys(wishes).length > 0 ? [[name, wishes] as const] : []));
 
   const problems = file.problems();
   if (night === undefined) refuseIfAny(problems);

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { oneLine } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import { isClaim, type Prd, type PrdBlocker, unlistedPrd } from "../../model/prd.ts";
@@ -7,7 +8,7 @@ import { parseDocument } from "../text/document.ts";
 import { mentionsIn, mentionWarnings } from "../text/mentions.ts";
 import { storiesOf } from "../text/stories.ts";
 import { prdTitle } from "../text/titles.ts";
-import { believed, readFamily } from "./families.ts";
+import { believed, type Family, readFamily } from "./families.ts";
 import type { Issue } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import { linker } from "./link.ts";
@@ -52,6 +53,20 @@ function blockersOf({ labels }: Issue, named: PrdBlocker[]): PrdBlocker[] {
   return named.length > 0 || !label ? named : [{ kind: "other", text: `its label ${oneLine(label)}` }];
 }
 
+/** Not a slice's fingerprint, for which an author could work out a second text. */
+const digestOf = ({ title, body }: Issue): string =>
+  createHash("sha256")
+    .update(JSON.stringify([title, body]))
+    .digest("hex");
+
+/** Only an issue with the ready label gives an outsider's words, so any other needs no approval. */
+function outsidersIn(source: IssueSource, { parent, children }: Family): Pick<Prd, "outsiders"> {
+  const written = [parent, ...children].filter(
+    (issue) => issue.byOutsider && issue.repo === parent.repo && isBelieved(source, issue),
+  );
+  return written.length > 0 ? { outsiders: Object.fromEntries(written.map((one) => [one.number, digestOf(one)])) } : {};
+}
+
 export async function readPrd(source: IssueSource, tree: IssueTree, issue: Issue): Promise<Prd> {
   const family = await readFamily(source, tree, issue);
   const { parent, children } = family;
@@ -82,6 +97,7 @@ export async function readPrd(source: IssueSource, tree: IssueTree, issue: Issue
   return {
     ...head,
     ...state,
+    ...outsidersIn(source, family),
     text: promptText(parent.body, wordsOfPeople(thread)),
     mark: state.role === "scheduled" ? markIn(asOneText(thread)) : undefined,
     ownWorkersOnly: isOwnSlice ? "it is one issue with no slices" : undefined,

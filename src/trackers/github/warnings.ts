@@ -8,7 +8,7 @@ import type { ReadSlice } from "./slice.ts";
 
 const outsideAuthor = ({ number, author, url }: Issue): Warning => ({
   code: "outside-author",
-  message: `#${number} is by ${oneLine(author) || "a deleted account"}, who has no rights in the repo and can still edit it`,
+  message: `#${number} is by ${oneLine(author) || "a deleted account"}, who has no rights in the repo`,
   where: url,
   fix: "Read it before you book it, since an agent will act on its words",
 });

@@ -17,6 +17,9 @@ test.each([
   [{ model: "opus" }, ["model"]],
   [{ model: undefined }, ["model"]],
   [{ note: undefined }, ["prompt"]],
+  [{ unlock: [".github"] }, ["prompt"]],
+  [{ mend: true }, ["prompt"]],
+  [{ outsiders: { 23: "a digest" } }, ["outsiders"]],
   [{ settings: SETTINGS }, ["settings"]],
 ])("%j differs in %j", (fields, expected) => {
   expect(differences(fields).map(({ field }) => field)).toEqual(expected);

@@ -161,6 +161,13 @@ describe("the prompts", () => {
   const headings = (prompt) => prompt.match(/(?<=^### ).*/gm);
   const dataIn = (prompt) => prompt.match(/^ {4}\{.*/gm).map((line) => JSON.parse(line));
 
+  test("the built-in worker gets an outsider's text as it was approved, and nobody else's", () => {
+    const slices = [{ text: "By a colleague" }, { text: "x".repeat(10_000) }];
+    const prompt = promptOf(prdOf(slices, { outsiders: { 2: "a digest" } }));
+    expect(dataIn(prompt).map(({ text }) => text)).toEqual([undefined, undefined, slices[1].text]);
+    expect([prompt, promptOf(prdOf(slices))].map((each) => each.includes("an outsider wrote"))).toEqual([true, false]);
+  });
+
   test("/afk-worker gets its command and nothing else", () => {
     expect(promptOf(prdOf([{}]), pack)).toBe("/afk-worker 023");
   });

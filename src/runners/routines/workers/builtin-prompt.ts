@@ -9,25 +9,26 @@ import { LEDGER_SCRIPT } from "./ledger-script.ts";
 const TEXT_KB = 4;
 /** Enough for the longest answer that `afk answer` takes, in any script. */
 const ANSWER_KB = 32;
+const ISSUE_KB = 32;
 const TITLE_LENGTH = 300;
 /** How many of each a prompt holds. The newest stay. */
 const MOST = { answers: 20, checks: 10, reviews: 50 };
 
-function cut(key: string, text: string): string {
+function cut(key: string, text: string, kb: number): string {
   if (key === "title") return printable([...text].slice(0, TITLE_LENGTH).join(""));
-  return cutToBytes(text.split(/\r?\n/).map(printable).join("\n"), (key === "answer" ? ANSWER_KB : TEXT_KB) * 1024);
+  return cutToBytes(text.split(/\r?\n/).map(printable).join("\n"), (key === "answer" ? ANSWER_KB : kb) * 1024);
 }
 
 /** One line of JSON, from which no text can break out. */
-const quoted = (data: object): string =>
-  JSON.stringify(data, (key, value) => (typeof value === "string" ? cut(key, value) : value)).replaceAll(
+const quoted = (data: object, kb: number): string =>
+  JSON.stringify(data, (key, value) => (typeof value === "string" ? cut(key, value, kb) : value)).replaceAll(
     "`",
     "\\u0060",
   );
 
-function listed(items: object[], most = items.length): string {
+function listed(items: object[], most = items.length, kb = TEXT_KB): string {
   const over = Math.max(0, items.length - most);
-  const lines = items.slice(over).map(quoted);
+  const lines = items.slice(over).map((item) => quoted(item, kb));
   if (over > 0) lines.unshift(`(${over} more come before these. Say in step 5 that you were not given them.)`);
   return lines.map((line) => `    ${line}`).join("\n");
 }
@@ -50,6 +51,7 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
   const base = work.pull?.base ?? work.after?.branch;
   const running = new Set(order);
   const describe = (slice: Slice) => ({ id: slice.id, title: slice.title, at: slice.where, after: waitsOn(slice) });
+  const approved = ({ id, text }: Pick<Slice, "id" | "text">) => (prd.outsiders?.[id] ? { text } : {});
   return filled({
     ...Object.fromEntries(work.todo.map((code) => [code, true])),
     night,
@@ -58,6 +60,7 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
     followUp: work.kind === "follow-up",
     ownSlice: isOwnSlice(prd),
     hasSlices: order.length > 0,
+    outsiders: prd.outsiders !== undefined,
     marker: OWN_MARKER,
     pull: work.pull && String(work.pull.number),
     branch: word(branch),
@@ -70,8 +73,13 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
     start: `sh ${LEDGER_SCRIPT} start ${night} ${word(prd.id)}`,
     finish: `sh ${LEDGER_SCRIPT} finish ${night} ${word(prd.id)}`,
     miss: `sh ${LEDGER_SCRIPT} miss ${night} ${word(prd.id)}`,
-    prd: listed([{ id: prd.id, title: prd.title, at: prd.where, issue: prd.issue }]),
-    slices: listed(order.map(describe)) || "    (none)",
+    prd: listed([{ id: prd.id, title: prd.title, at: prd.where, issue: prd.issue, ...approved(prd) }], 1, ISSUE_KB),
+    slices:
+      listed(
+        order.map((slice) => ({ ...describe(slice), ...(!isOwnSlice(prd) && approved(slice)) })),
+        order.length,
+        ISSUE_KB,
+      ) || "    (none)",
     left: listed(prd.slices.filter((slice) => slice.open && !running.has(slice)).map(describe)),
     note: work.note && listed([{ note: work.note }]),
     answers: listed(

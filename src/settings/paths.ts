@@ -1,0 +1,24 @@
+// The paths of `unlock` and `copy`, which count from the repo's root.
+import { posix } from "node:path";
+import { AfkError } from "../core/diagnostics.ts";
+import { listAt } from "../core/json.ts";
+import { quoted, unquoted } from "../core/typed.ts";
+import type { YamlFile } from "./yaml/document.ts";
+
+/** With no slash at either end. `.github/workflows/**` is taken for its folder. */
+export function readRepoPath(typed: string): string {
+  const text = unquoted(typed).replaceAll("\\", "/");
+  const path = posix.normalize(text).replace(/(?:\/\*{0,2})+$/, "");
+  const refuse = (what: string, fix: string) => new AfkError({ summary: `${quoted(typed)} ${what}`, fix });
+  if (/^(?:\/|~\/|[a-z]:\/|\.\.(?:\/|$)|\.git(?:\/|$))/i.test(text) || /^\.\.(?:\/|$)/.test(path))
+    throw refuse("is not a path within the repo", "Write it as from the repo's root, like config/local.json");
+  if (path === "." || path.includes("*")) throw refuse("names no one file or folder", "List each, with no wildcard.");
+  return path;
+}
+
+/** One path, or a list of them. Undefined where there is none. */
+export function repoPathsIn(file: YamlFile, at: string): string[] | undefined {
+  const places = [at, ...listAt(file.data, ...at.split("/").slice(1)).map((_, index) => `${at}/${index}`)];
+  const paths = new Set(places.flatMap((place) => file.value(place, readRepoPath) ?? []));
+  return paths.size > 0 ? [...paths] : undefined;
+}
