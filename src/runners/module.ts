@@ -1,10 +1,13 @@
 // What a runner's folder gives the registry. The planner loads it, so its methods load their I/O when they are called.
+
+import type { SetupOptions } from "../cli/commands/setup.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
 import type { Check, Diagnostic } from "../generated/schemas.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Worker } from "../model/worker.ts";
 import type { Config } from "../settings/config.ts";
+import type { Recipe, SetupSources } from "../settings/setup/recipe.ts";
 import type { Session } from "../survey/session.ts";
 import type { Runner, RunnerRules } from "./runner.ts";
 
@@ -52,6 +55,10 @@ export interface RunnerModule {
   missingSettings?(config: Config): Diagnostic[];
   /** Whether the repo's files show that a machine may have booked with it, whichever runner the settings name. */
   isInUse?(config: Pick<Config, "hasRemoteEnv">): boolean;
+  /** The options of `afk setup` that only it, or runners like it, take. */
+  setupOptions: (keyof SetupOptions)[];
+  /** What `afk setup` writes for it. It may ask the person. */
+  setup(options: SetupOptions, sources: SetupSources): Promise<Recipe>;
   /** The pre-flight checks of the files that `afk setup` writes for it. They ask no service. */
   checks(config: Config, files: SetupFiles): Promise<Check[]>;
   /** For `afk doctor`: what may spoil a run, but is no reason to refuse a booking. */

@@ -1,6 +1,6 @@
 // How a repo is set up: afk.yaml, and beneath it docs/agents.
 import { distinct } from "../core/diagnostics.ts";
-import type { Diagnostic, LocalSettings, RunnerName } from "../generated/schemas.ts";
+import type { Diagnostic, LocalSettings } from "../generated/schemas.ts";
 import type { Read } from "../git/agent-docs.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Labels } from "../model/prd.ts";
@@ -16,8 +16,6 @@ import { SETTINGS_FILE } from "./files.ts";
 export interface Config {
   /** Whether the repo has any of the files that `afk setup` writes for a runner. */
   isSetUp: boolean;
-  /** As afk.yaml gives it. The selection file may name another. */
-  runner: RunnerName;
   /** For the settings of the selection file. */
   defaults: Given;
   notify?: string;
@@ -108,7 +106,6 @@ export function configOf(read: Read, file: RepoSettings | undefined, hasScratch:
   ]);
   return {
     isSetUp: file !== undefined || docs.hasTrackerDoc || docs.hasRemoteEnv,
-    runner: file?.defaults.runner ?? "routines",
     defaults: file?.defaults ?? {},
     notify: file?.local.notify,
     problems,

@@ -7,9 +7,7 @@ import { type Given, type Settings, settle } from "./defaults.ts";
 import { SELECTION_FILE } from "./files.ts";
 import { ownerOf } from "./selection/owner.ts";
 
-type Clone = Pick<Repo, "root" | "git" | "email">;
-
-async function givenForTonight(repo: Clone): Promise<Given> {
+async function givenForTonight(repo: Repo): Promise<Given> {
   if (!existsSync(join(repo.root, SELECTION_FILE))) return {};
   const { readGivenSettings } = await import("./selection/read.ts");
   try {
@@ -25,12 +23,7 @@ async function givenForTonight(repo: Clone): Promise<Given> {
 }
 
 /** For commands that need no selection: the user's own tonight.afk.yaml, else afk.yaml, else the default. */
-export async function settingsInForce(repo: Clone, { defaults }: Pick<Config, "defaults">): Promise<Settings> {
+export async function settingsInForce(repo: Repo, { defaults }: Pick<Config, "defaults">): Promise<Settings> {
   const given = await givenForTonight(repo);
-  return {
-    ...settle(given, defaults),
-    get timezone() {
-      return given.timezone ?? defaults.timezone ?? machineZone();
-    },
-  };
+  return { ...settle(given, defaults), timezone: given.timezone ?? defaults.timezone ?? machineZone() };
 }

@@ -60,8 +60,8 @@ test.each([
   ["with a dollar sign", CLEAN.replace("7.50", "$7.50")],
   ["with settings left empty", `${CLEAN}notify:\noverage: ~\n`],
 ])("afk.yaml means the same %s", async (_, bytes) => {
-  const { runner, local, problems } = await configWith(bytes);
-  expect([runner, local, problems]).toEqual(["local", LOCAL, []]);
+  const { defaults, local, problems } = await configWith(bytes);
+  expect([defaults.runner, local, problems]).toEqual(["local", LOCAL, []]);
 });
 
 test.each([
@@ -146,7 +146,10 @@ describe("the repo's config", () => {
   });
 
   test("one mistake leaves no local settings, since it may be in the sandbox's", async () => {
-    expect(await configWith(CLEAN.replace("sandbox", "sandbx"))).toMatchObject({ local: undefined, runner: "local" });
+    expect(await configWith(CLEAN.replace("sandbox", "sandbx"))).toMatchObject({
+      local: undefined,
+      defaults: { runner: "local" },
+    });
   });
 });
 

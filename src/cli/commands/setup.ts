@@ -1,19 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { systemClock } from "../../core/time.ts";
 import type { RunnerName } from "../../generated/schemas.ts";
 import { workingTree } from "../../git/files.ts";
 import { openRepo } from "../../git/repo.ts";
 import { RUNNERS } from "../../runners/index.ts";
 import { readSettingsFile } from "../../settings/afk-yaml/read.ts";
-import { projectOf } from "../../settings/ci/project.ts";
 import { loadConfig } from "../../settings/config.ts";
 import type { CloudWorkerName } from "../../settings/docs/remote-env.ts";
 import type { TrackerKind } from "../../settings/docs/tracker-doc.ts";
 import { setupChanges } from "../../settings/setup/changes.ts";
-import { propose } from "../../settings/setup/proposals.ts";
 import { ignoredAmong, ignoredWarning, publishCommand, uncommittedAmong } from "../../settings/setup/publish.ts";
-import { recipeFor } from "../../settings/setup/recipe.ts";
+import { chooseRunner } from "../../settings/setup/recipe.ts";
 import { writeChanges } from "../../settings/setup/write.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderDiffs } from "../../views/diff.ts";
@@ -33,20 +30,14 @@ export interface SetupOptions {
   diff: boolean;
 }
 
-async function listRoutines() {
-  const { routinesRunner } = await import("../../runners/routines/runner.ts");
-  return (await routinesRunner({ clock: systemClock, terminal }).list()).triggers;
-}
-
 export async function run(options: SetupOptions): Promise<number> {
   const repo = await openRepo(process.cwd(), { offline: true });
   const { root, git, readConfigFile: read } = repo;
   const tree = workingTree(root);
   const hasScratch = existsSync(join(root, ".scratch"));
-  const sources = { read, settings: readSettingsFile(read), hasScratch, terminal, listRoutines };
-  const { runner, tracker, edits, chosen, notes } = await recipeFor(options, sources, async () =>
-    propose(await projectOf(repo)),
-  );
+  const sources = { repo, read, settings: readSettingsFile(read), hasScratch, terminal };
+  const runner = await chooseRunner(options, sources);
+  const { tracker, edits, chosen, notes } = await RUNNERS[runner].setup(options, sources);
   const isFirst = !(await loadConfig(repo)).isSetUp;
   const changes = setupChanges(edits, read, tree.read);
   writeChanges(root, changes);

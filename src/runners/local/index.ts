@@ -14,6 +14,8 @@ export const local: RunnerModule = {
   },
   worker: () => localWorker,
   missingSettings: ({ localProblems }) => localProblems,
+  setupOptions: ["agent", "install", "check"],
+  setup: async (options, sources) => (await import("./settings/setup.ts")).settingsRecipe("local", options, sources),
   checks: async ({ localProblems }) => [checkOf("afk.yaml says how to run on this machine", localProblems)],
   open: async ({ config, ...rest }) =>
     (await import("./runner.ts")).localRunner({

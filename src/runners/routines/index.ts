@@ -12,6 +12,8 @@ export const routines: RunnerModule = {
   },
   worker: ({ worker }) => worker,
   isInUse: ({ hasRemoteEnv }) => hasRemoteEnv,
+  setupOptions: ["environment", "worker"],
+  setup: async (options, sources) => (await import("./settings/setup.ts")).routinesRecipe(options, sources),
   checks: async (config, files) => (await import("./settings/checks.ts")).routinesChecks(config, files),
   advice: ({ worker }, files) => worker.advice(files.readConfigFile),
   async open({ repo, config, clock, terminal }) {

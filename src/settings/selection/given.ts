@@ -1,11 +1,12 @@
-import { RUNNER_NAMES } from "../../runners/index.ts";
+import schema from "../../../schemas/selection.schema.json" with { type: "json" };
+import type { RunnerName } from "../../generated/schemas.ts";
 import type { Given } from "../defaults.ts";
 import type { YamlFile } from "../yaml/document.ts";
 import { readNights, readTime, readWindow, readZone } from "./values.ts";
 
-/** The settings that the selection file and afk.yaml share, but for the timezone, which is slow to check. */
-export const givenBesideZone = (file: YamlFile): Given => ({
-  runner: file.oneOf("/runner", RUNNER_NAMES),
+/** The settings that the selection file and afk.yaml share. */
+export const givenIn = (file: YamlFile): Given => ({
+  runner: file.oneOf("/runner", schema.properties.runner.enum as RunnerName[]),
   window: file.value("/window", readWindow) ?? {
     start: file.value("/window/start", readTime),
     end: file.value("/window/end", readTime),
@@ -14,9 +15,5 @@ export const givenBesideZone = (file: YamlFile): Given => ({
   model: file.value("/model", String),
   connectors: file.oneOf("/connectors", ["none", "keep"]),
   claims: file.oneOf("/claims", ["tracker", "ledger"]),
-});
-
-export const givenIn = (file: YamlFile): Given => ({
-  ...givenBesideZone(file),
   timezone: file.value("/timezone", readZone),
 });

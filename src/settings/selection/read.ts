@@ -2,7 +2,6 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import { machineZone } from "../../core/machine-zone.ts";
-import { once } from "../../core/once.ts";
 import { quoted } from "../../core/typed.ts";
 import type { Diagnostic, Selection, Wishes } from "../../generated/schemas.ts";
 import { decodeLeniently, readConfigFile } from "../../git/files.ts";
@@ -13,8 +12,8 @@ import { repoPathsIn } from "../paths.ts";
 import { readYaml, type YamlFile } from "../yaml/document.ts";
 import type { Source } from "../yaml/syntax.ts";
 import { MAX_PRDS, SELECTION_FORMAT } from "./format.ts";
-import { givenBesideZone, givenIn } from "./given.ts";
-import { readNight, readZone } from "./values.ts";
+import { givenIn } from "./given.ts";
+import { readNight } from "./values.ts";
 
 export interface ParsedSelection {
   /** `prds` are the names as typed. A setting that has a problem holds its default. */
@@ -133,15 +132,8 @@ export function readSelection(root: string, file: string, presumedNight?: () => 
   return parseSelection(readText(resolve(root, file), file), file, presumedNight, defaults);
 }
 
-/** Only its owner and its settings. The timezone is checked when it is first asked for. */
+/** Only its owner and its settings. */
 export function readGivenSettings(root: string, name: string): Given & Pick<Selection, "owner"> {
   const file = readYaml(readText(resolve(root, name), name), name, SELECTION_FORMAT);
-  const timezone = once(() => file.value("/timezone", readZone));
-  return {
-    ...givenBesideZone(file),
-    owner: file.value("/owner", readOwner),
-    get timezone() {
-      return timezone();
-    },
-  };
+  return { ...givenIn(file), owner: file.value("/owner", readOwner) };
 }

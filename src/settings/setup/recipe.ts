@@ -1,18 +1,26 @@
-// Which runner to set up, and what that takes.
+// Which runner to set up. What that takes is in the runner's own folder.
 import type { SetupOptions } from "../../cli/commands/setup.ts";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
+import type { Terminal } from "../../core/terminal.ts";
 import type { RunnerName } from "../../generated/schemas.ts";
-import { REMOTE_ENV_DOC } from "../../git/agent-docs.ts";
-import type { TrackerKind } from "../docs/tracker-doc.ts";
-import { SETTINGS_FILE } from "../files.ts";
-import { findAnswers, type Sources } from "./answers.ts";
-import { type Edit, routinesEdits } from "./changes.ts";
-import { findLocalAnswers, settingsEdit } from "./local.ts";
-import type { Proposal } from "./proposals.ts";
-import { askRunner } from "./questions.ts";
+import { REMOTE_ENV_DOC, type Read } from "../../git/agent-docs.ts";
+import type { Repo } from "../../git/repo.ts";
+import { DEFAULT_RUNNER, RUNNER_NAMES, RUNNERS, runnersWhere } from "../../runners/index.ts";
+import type { TrackerKind } from "../../trackers/index.ts";
+import type { RepoSettings } from "../afk-yaml/read.ts";
+import type { Edit } from "./changes.ts";
+import { pick } from "./questions.ts";
+
+export interface SetupSources {
+  repo: Repo;
+  read: Read;
+  /** What afk.yaml says. */
+  settings: RepoSettings;
+  hasScratch: boolean;
+  terminal: Terminal;
+}
 
 export interface Recipe {
-  runner: RunnerName;
   tracker: TrackerKind;
   /** Every file that the runner needs, by path. */
   edits: Record<string, Edit>;
@@ -21,42 +29,32 @@ export interface Recipe {
   notes: string[];
 }
 
-const OPTIONS_OF = { local: ["agent", "install", "check"], routines: ["environment", "worker"] } as const;
+const askRunner = (terminal: Terminal): Promise<RunnerName> =>
+  pick<RunnerName>(terminal, {
+    option: "--runner",
+    text: `Which runner should do the nights? [${RUNNER_NAMES.map((_, index) => index + 1).join("/")}]`,
+    choices: RUNNER_NAMES.map((name) => [name, RUNNERS[name].words.place]),
+  });
 
-async function runnerFor(options: SetupOptions, { read, settings, terminal }: Sources): Promise<RunnerName> {
-  const optionOf = (runner: RunnerName) => OPTIONS_OF[runner].find((name) => options[name] !== undefined);
-  const asked = options.runner ?? (["local", "routines"] as const).find(optionOf);
-  const stray = asked && optionOf(asked === "local" ? "routines" : "local");
-  if (stray) {
-    throw new AfkError({
-      summary: `--${stray} is not an option of the ${asked} runner`,
-      fix: "Leave it out, and set up one runner at a time.",
-    });
-  }
-  const known = asked ?? settings.defaults.runner ?? (read(REMOTE_ENV_DOC) === undefined ? undefined : "routines");
+/** The runner that the options name or imply. Where several take those options, the one in afk.yaml is meant. */
+function runnerAskedFor(options: SetupOptions, inSettings: RunnerName | undefined): RunnerName | undefined {
+  const given = Object.values(RUNNERS)
+    .flatMap(({ setupOptions }) => setupOptions)
+    .filter((option) => options[option] !== undefined);
+  const implied = runnersWhere(({ setupOptions }) => setupOptions.some((option) => option === given[0]));
+  const asked = options.runner ?? implied.find((name) => name === inSettings) ?? implied[0];
+  const foreign = asked && given.find((option) => !RUNNERS[asked].setupOptions.includes(option));
+  if (!foreign) return asked;
+  throw new AfkError({
+    summary: `--${foreign} is not an option of the ${asked} runner`,
+    fix: "Leave it out, and set up one runner at a time.",
+  });
+}
+
+export async function chooseRunner(options: SetupOptions, { read, settings, terminal }: SetupSources) {
+  const { runner } = settings.defaults;
+  const inUse = () => runnersWhere(({ isInUse }) => isInUse?.({ hasRemoteEnv: read(REMOTE_ENV_DOC) !== undefined }));
+  const known = runnerAskedFor(options, runner) ?? runner ?? inUse()[0];
   if (!known) refuseIfAny(settings.problems);
-  return known ?? (terminal.interactive ? askRunner(terminal) : "routines");
-}
-
-async function routinesRecipe(options: SetupOptions, sources: Sources): Promise<Recipe> {
-  refuseIfAny(sources.settings.problems);
-  const { notes, ...answers } = await findAnswers(options, sources);
-  const edits = routinesEdits(answers);
-  if (sources.settings.defaults.runner === "local") {
-    if (options.runner) edits[SETTINGS_FILE] = settingsEdit({ runner: "routines" });
-    else notes.push(`${SETTINGS_FILE} still says runner: local. To change that: afk setup --runner routines`);
-  }
-  const chosen = [`worker: ${answers.worker}`, `environment: ${answers.environment}`, `tracker: ${answers.tracker}`];
-  return { runner: "routines", tracker: answers.tracker, edits, chosen, notes };
-}
-
-export async function recipeFor(
-  options: SetupOptions,
-  sources: Sources,
-  propose: () => Promise<Proposal>,
-): Promise<Recipe> {
-  if ((await runnerFor(options, sources)) === "routines") return routinesRecipe(options, sources);
-  if (sources.settings.hidesTracker && !options.tracker) refuseIfAny(sources.settings.problems);
-  const { values, chosen, tracker, notes } = await findLocalAnswers(options, sources, await propose());
-  return { runner: "local", tracker, edits: { [SETTINGS_FILE]: settingsEdit(values) }, chosen, notes };
+  return known ?? (terminal.interactive ? askRunner(terminal) : DEFAULT_RUNNER);
 }

@@ -4,8 +4,7 @@ import script from "./ledger.sh?raw";
 export const LEDGER_SCRIPT = ".claude/afk/ledger.sh";
 export const LEDGER_SCRIPT_TEXT = script;
 
-/** The first version had no such line. */
-const versionOf = (text: string): number => Number(text.match(/^# Version (\d+)\./m)?.[1] ?? 1);
+const versionOf = (text: string): number => Number(text.match(/^# Version (\d+)\./m)?.[1]);
 
 /** Line ends do not count, as the script runs with either. A teammate's newer afk may have written a later version. */
 export const isCurrentScript = (text: string): boolean =>
@@ -16,7 +15,6 @@ export function scriptProblems(text: string | undefined): Diagnostic[] {
   if (text === undefined)
     return [{ summary: `${LEDGER_SCRIPT} is missing`, detail, fix: "Write it.", command: "afk setup" }];
   if (isCurrentScript(text)) return [];
-  const isOlder = text.includes("afk's ledger") && versionOf(text) < versionOf(script);
-  const summary = `${LEDGER_SCRIPT} ${isOlder ? "is too old for this version of afk" : "is damaged or has been edited"}`;
+  const summary = `${LEDGER_SCRIPT} is too old for this version of afk, or is damaged or edited`;
   return [{ summary, detail, fix: "Replace it, then commit and push it.", command: "afk setup" }];
 }

@@ -38,17 +38,11 @@ export function runsSkillsHook({ hooks }: Record<string, unknown>): boolean {
     .some(({ command }) => typeof command === "string" && command.includes("zsl-remote-skills.sh"));
 }
 
-const FIRST_HOOK_LENGTH = 763;
-
-/** Whether it is the first hook that `afk setup` wrote, unedited. That one did not have the skills loaded. */
-export const isStaleHook = (text: string): boolean =>
-  text.includes("Written by `afk setup`") && text.replaceAll("\r\n", "\n").length === FIRST_HOOK_LENGTH;
-
 const WRITE_HOOK = "afk setup --worker afk-worker";
 const NO_RELOAD = "Skills that a hook installs appear only in the next session, unless it prints reloadSkills.";
 
 export function hookAdvice(text: string | undefined): Diagnostic[] {
-  if (text === undefined || text.includes("reloadSkills") || isStaleHook(text)) return [];
+  if (text === undefined || text.includes("reloadSkills")) return [];
   const summary = `${SKILLS_HOOK} may not load the skills in time`;
   return [{ summary, detail: NO_RELOAD, fix: "Delete it, and have afk write its own:", command: WRITE_HOOK }];
 }
@@ -56,13 +50,9 @@ export function hookAdvice(text: string | undefined): Diagnostic[] {
 export function hookProblems(read: (path: string) => string | undefined): Diagnostic[] {
   const detail = "Without the hook, /afk-worker does not exist in a cloud run.";
   const problems: Diagnostic[] = [];
-  const hook = read(SKILLS_HOOK);
-  if (hook === undefined) {
+  if (read(SKILLS_HOOK) === undefined) {
     const fix = "Write it, or do without the skills pack: afk setup --worker builtin";
     problems.push({ summary: `${SKILLS_HOOK} is missing`, detail, fix, command: WRITE_HOOK });
-  } else if (isStaleHook(hook)) {
-    const fix = "Replace it, then commit and push it.";
-    problems.push({ summary: `${SKILLS_HOOK} does not load the skills`, detail: NO_RELOAD, fix, command: "afk setup" });
   }
   const parsed = parseSettings(read(SETTINGS));
   if ("problem" in parsed) return [...problems, parsed.problem];

@@ -1,12 +1,6 @@
 import { applyEdits, modify } from "jsonc-parser";
-import { AfkError } from "../../core/diagnostics.ts";
-import {
-  isObject,
-  parseSettings,
-  runsSkillsHook,
-  SETTINGS,
-  SKILLS_HOOK,
-} from "../../runners/routines/workers/skills-hook.ts";
+import { AfkError } from "../../../core/diagnostics.ts";
+import { isObject, parseSettings, runsSkillsHook, SETTINGS, SKILLS_HOOK } from "../workers/skills-hook.ts";
 
 // Run through sh, so that it works where the file has lost its executable bit.
 const GROUP = { hooks: [{ type: "command", command: `sh "$CLAUDE_PROJECT_DIR"/${SKILLS_HOOK}` }] };

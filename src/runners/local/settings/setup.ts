@@ -1,31 +1,24 @@
 // What the setup of the local runner writes: from the command line first, then afk.yaml, the repo and the person.
-import which from "which";
-import type { SetupOptions } from "../../cli/commands/setup.ts";
-import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
-import { nearest } from "../../core/nearest.ts";
-import { shellWord } from "../../core/text.ts";
-import { shortened } from "../../core/typed.ts";
-import type { Diagnostic } from "../../generated/schemas.ts";
-import { TRACKER_DOC } from "../../git/agent-docs.ts";
-import { type Value, withValues, yamlValue } from "../afk-yaml/edit.ts";
-import { parseSettingsFile } from "../afk-yaml/read.ts";
-import { AGENTS, readAgentName } from "../afk-yaml/values.ts";
-import { readTrackerDoc, type TrackerKind } from "../docs/tracker-doc.ts";
-import { SETTINGS_FILE } from "../files.ts";
-import { NO_TRACKER, type Sources } from "./answers.ts";
-import type { Edit } from "./changes.ts";
-import { explained, notesOn } from "./explained.ts";
-import { needsOwnCheck, type Proposal, scriptFor } from "./proposals.ts";
-import { askCheck, askTracker } from "./questions.ts";
-
-export interface LocalAnswers {
-  /** The settings to write. */
-  values: Record<string, Value>;
-  /** The same, as lines to show. */
-  chosen: string[];
-  tracker: TrackerKind;
-  notes: string[];
-}
+import type { SetupOptions } from "../../../cli/commands/setup.ts";
+import { AfkError, refuseIfAny } from "../../../core/diagnostics.ts";
+import { nearest } from "../../../core/nearest.ts";
+import { findProgram } from "../../../core/programs.ts";
+import type { Terminal } from "../../../core/terminal.ts";
+import { shellWord } from "../../../core/text.ts";
+import { shortened } from "../../../core/typed.ts";
+import type { Diagnostic, RunnerName } from "../../../generated/schemas.ts";
+import { TRACKER_DOC } from "../../../git/agent-docs.ts";
+import { type Value, yamlValue } from "../../../settings/afk-yaml/edit.ts";
+import { parseSettingsFile } from "../../../settings/afk-yaml/read.ts";
+import { AGENTS, readAgentName } from "../../../settings/afk-yaml/values.ts";
+import { projectOf } from "../../../settings/ci/project.ts";
+import { readTrackerDoc } from "../../../settings/docs/tracker-doc.ts";
+import { SETTINGS_FILE } from "../../../settings/files.ts";
+import { settingsEdit } from "../../../settings/setup/changes.ts";
+import { explained, notesOn } from "../../../settings/setup/explained.ts";
+import { needsOwnCheck, propose, scriptFor } from "../../../settings/setup/proposals.ts";
+import { askTracker, NO_TRACKER, pick } from "../../../settings/setup/questions.ts";
+import type { Recipe, SetupSources } from "../../../settings/setup/recipe.ts";
 
 const NO_CHECK: Diagnostic = {
   summary: "afk cannot tell which command tests this repo",
@@ -35,7 +28,13 @@ const NO_CHECK: Diagnostic = {
 
 const NO_AGENT = "Neither claude nor codex is on your PATH. Install claude, or name another with --agent.";
 
-const isInstalled = (program: string): boolean => which.sync(program, { nothrow: true }) !== null;
+const askCheck = (terminal: Terminal): Promise<string> =>
+  pick<string>(terminal, {
+    option: "--check",
+    text: "Which command tests this repo? [a command, or none]",
+    choices: [],
+    accepts: (answer): answer is string => answer !== "",
+  });
 
 function agentFrom(typed: string): Value {
   const text = typed.trim();
@@ -47,15 +46,18 @@ function agentFrom(typed: string): Value {
   // Only a shell can read quotes, variables and pipes.
   if (/[^\p{L}\p{N} ./:@%+=,_-]|^\w+=/u.test(text)) return ["sh", "-c", text];
   const words = text.split(/ +/);
-  const isName = AGENTS.some((name) => name === text) || (nearest(text, [...AGENTS]) && !isInstalled(text));
+  const isName = AGENTS.some((name) => name === text) || (nearest(text, [...AGENTS]) && !findProgram(text));
   return words.length === 1 && !text.includes("/") && isName ? readAgentName(text) : words;
 }
 
-export async function findLocalAnswers(
+/** Any runner whose run is afk's own needs this afk.yaml. */
+export async function settingsRecipe(
+  runner: RunnerName,
   options: SetupOptions,
-  { read, settings, hasScratch, terminal }: Sources,
-  proposal: Proposal,
-): Promise<LocalAnswers> {
+  { repo, read, settings, hasScratch, terminal }: SetupSources,
+): Promise<Recipe> {
+  if (settings.hidesTracker && !options.tracker) refuseIfAny(settings.problems);
+  const proposal = propose(await projectOf(repo));
   const { local, defaults } = settings;
   const trackerDoc = read(TRACKER_DOC);
   const documented = readTrackerDoc(trackerDoc);
@@ -65,7 +67,7 @@ export async function findLocalAnswers(
 
   // A file that has a check has been set up, so what it leaves out is meant to be left out.
   const isNew = local.check === undefined;
-  const installed = AGENTS.find(isInstalled);
+  const installed = AGENTS.find(findProgram);
   const proposedAgent = isNew && !local.agent ? (installed ?? "claude") : undefined;
   const agent = options.agent === undefined ? proposedAgent : agentFrom(options.agent);
   let tracker = options.tracker ?? recorded ?? (hasScratch ? "markdown" : undefined);
@@ -84,7 +86,7 @@ export async function findLocalAnswers(
 
   const wanted = {
     version: read(SETTINGS_FILE) === undefined ? 1 : undefined,
-    runner: defaults.runner === "local" ? undefined : "local",
+    runner: defaults.runner === runner ? undefined : runner,
     agent,
     install: takesInstall ? scriptFor(proposal.install) : options.install,
     check,
@@ -98,26 +100,9 @@ export async function findLocalAnswers(
     return key === "version" ? [] : [shortened(`${key}: ${yamlValue(value)}`, 76)];
   }
   return {
-    values: Object.fromEntries(values),
+    edits: { [SETTINGS_FILE]: settingsEdit(Object.fromEntries(values)) },
     chosen: values.flatMap(linesFor),
     tracker,
     notes: [...(takesCheck ? notesOn(proposal) : []), ...(lacksAgent ? [NO_AGENT] : [])],
   };
 }
-
-/** A comment for a new file, since a slice that needs a package would otherwise find this out at night. */
-const packagesHint = ({ install }: Record<string, Value>): string =>
-  install && install !== "none"
-    ? "# The agent has no network. To let it add packages, name your registry's host:\n# sandbox: { hosts: [HOST] }\n"
-    : "";
-
-/** Refuses a result that afk could not read, so that nothing is written then. */
-export const settingsEdit =
-  (values: Record<string, Value>): Edit =>
-  (text = "") => {
-    // A mistake in the YAML itself is shown where the person made it.
-    parseSettingsFile(text.replace(/^\uFEFF/, ""));
-    const edited = withValues(text, values) + (text === "" ? packagesHint(values) : "");
-    refuseIfAny(parseSettingsFile(edited.replace(/^\uFEFF/, "")).problems);
-    return edited;
-  };
