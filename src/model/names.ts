@@ -5,24 +5,26 @@ import type { Diagnostic } from "../generated/schemas.ts";
 interface Named {
   id: string;
   folder?: string;
+  where?: string;
 }
 
 /** Without what a shell's completion or a paste puts around a name. */
 const bare = (name: string): string =>
   unquoted(name)
-    .replace(/^(\.\/)?\.scratch\//, "")
-    .replace(/\/((prd|spec)\.md)?$/i, "")
+    .replace(/^(\.\/)?(\.scratch\/)?/, "")
+    .replace(/\/((prd|spec|tasks)\.md)?$/i, "")
     .replace(/^#/, "");
 
 const numberIn = (text: string): string | undefined => text.match(/^(?:prd[ -]?#?)?(\d+)$/i)?.[1]?.replace(/^0+/, "");
 
 const caseless = (text: string): string => text.normalize().toLowerCase();
 
-/** By id, by folder, then by number. A spelling that fits two different PRDs names neither. */
+/** By id, by folder or path, then by number. A spelling that fits two different PRDs names neither. */
 export function findByName<T extends Named>(name: string, candidates: T[]): T | undefined {
   const text = bare(name);
   const exact = (wanted: string) =>
-    candidates.find(({ id }) => id === wanted) ?? candidates.find(({ folder }) => folder === wanted);
+    candidates.find(({ id }) => id === wanted) ??
+    candidates.find(({ folder, where }) => folder === wanted || where === wanted);
   const loose = () => {
     const [number, lower] = [numberIn(text), caseless(text)];
     const matches = candidates.filter(({ id, folder = id }) =>

@@ -33,6 +33,10 @@ export interface Slice {
   issue?: number;
   /** Where `text` holds its state, as a file's does. */
   stateSpan?: { start: number; end: number };
+  /** Stands for `text` in its fingerprint, where its state is spread over that text, as ticks are. */
+  wording?: string;
+  /** For a slice of a checklist: the words of its open boxes. */
+  boxes?: { todo: string[]; forPerson: string[] };
   open: boolean;
   /** Open and `ready-for-agent`. */
   ready: boolean;
@@ -82,6 +86,10 @@ export interface Prd {
   outsiders?: Outsiders;
   /** What the tracker itself warns of, whichever worker takes it. */
   warnings: Warning[];
+  /** More of those, which hold only until a run has begun it. */
+  warningsUntilRun?: Warning[];
+  /** The files to read before building it, where it is a spec. */
+  documents?: string[];
   /** What the tracker itself finds wrong: unreadable, duplicate-id, no-parent, not-pushed, behind. */
   problems: Reason[];
 }
@@ -104,7 +112,7 @@ export const sameId = (a: string, b: string): boolean => idKey(a) === idKey(b);
 
 /** Whether its files could not be read, so that nothing else that is known about it can be trusted. */
 export const isUnread = ({ problems }: Prd): boolean =>
-  problems.some(({ code }) => code === "unreadable" || code === "no-parent");
+  problems.some(({ code }) => code === "unreadable" || code === "no-parent" || code === "only-on-branch");
 
 /** Stands for a parent that the tracker no longer lists. A shared claim can still be taken off it by its id. */
 export const unlistedPrd = (id: string): Prd => ({
@@ -127,7 +135,8 @@ const OWN_COMMENT =
 export const withoutOwnComments = (text: string): string => text.replace(/\r\n?/g, "\n").replace(OWN_COMMENT, "");
 
 /** Changes when a person edits the slice or comments on it. Its state, afk's comments and white space do not count. */
-export function fingerprintOf({ title, text, stateSpan }: Pick<Slice, "title" | "text" | "stateSpan">): string {
+export function fingerprintOf(slice: Pick<Slice, "title" | "text" | "stateSpan" | "wording">): string {
+  const { title, stateSpan, wording: text = slice.text } = slice;
   const stateless = stateSpan ? text.slice(0, stateSpan.start) + text.slice(stateSpan.end) : text;
   const written = withoutOwnComments(stateless).replace(/^## Comments$/gm, "");
   // FNV-1a, 64 bits.

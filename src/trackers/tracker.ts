@@ -36,7 +36,7 @@ export interface ReadOptions {
 export interface TrackerReader {
   /** The PRDs that are not archived, in order of id. */
   read(options: ReadOptions): Promise<Prd[]>;
-  isIntegrationPr(prd: Pick<Prd, "id" | "issue">, pull: Pull): boolean;
+  isIntegrationPr(prd: Pick<Prd, "id" | "issue" | "folder">, pull: Pull): boolean;
   /** The entries, amended by the claims of workers that bypass the ledger. Pure. */
   withClaims(entries: Entry[], prds: Prd[], now: number): Entry[];
   /** The entries (after `withClaims`), amended by the results of such workers. */
@@ -60,7 +60,12 @@ export interface TrackerDelivery {
     folders: string[];
     /** Whether a path within those folders is the tracker's, so that only afk may edit it. */
     owns(path: string): boolean;
-    close(files: Files, slice: Slice): Closing;
+    /** `left` names the slice's boxes that the agent did not do. */
+    close(files: Files, slice: Slice, left: string[]): Closing;
+    /** The text that resolves a conflict in one of its files, where afk can tell it without an agent. */
+    merge?(texts: { base: string; ours: string; theirs: string }): string | undefined;
+    /** The boxes that a PR leaves open, although it delivers the slices that are `built`. */
+    leftOpen?(files: Files, prd: Prd, built: { id: string }[]): { byAgent: string[]; forPerson: string[] };
   };
   /** The last lines of the PR's body. `isWhole` is set where no slice stays open. */
   closingLines(prd: Prd, built: { id: string }[], isWhole: boolean): string[];
@@ -99,8 +104,10 @@ export interface TrackerModule {
   folders: string[];
   /** Where its claims are kept, if the setting `claims` has no say in that. */
   claims?: "shared" | "ledger";
+  /** Set where `/afk-worker` can take none of its PRDs. */
+  ownWorkersOnly?: boolean;
   /** Whether the repo's files show that it is in use. */
-  detect(repo: Pick<Repo, "has">): Promise<boolean>;
+  detect(repo: Pick<Repo, "has" | "checkout">): Promise<boolean>;
   words: {
     /** Where the PRDs are, as in "files under .scratch/". */
     place: string;

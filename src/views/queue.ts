@@ -18,11 +18,12 @@ const REASONS: Record<Reason["code"], string> = {
   unreadable: "a file cannot be read",
   "duplicate-id": "two folders share a number",
   "no-parent": "the folder has no parent file",
+  "only-on-branch": "it is only on a branch",
   "wrong-layout": "a layout that this worker cannot take",
 };
 
 /** A fault in the tracker's files, which is worth a line even without --all. */
-const isFault = ({ code }: Reason): boolean => code === "unreadable" || code === "duplicate-id";
+const isFault = ({ code }: Reason): boolean => ["unreadable", "duplicate-id", "only-on-branch"].includes(code);
 
 /** These tell why a file that looks ready to its author is not. */
 const isMisreading = ({ code }: Warning): boolean => code === "unknown-status" || code === "ambiguous";

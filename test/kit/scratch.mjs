@@ -7,19 +7,23 @@ export const PARENT = ".scratch/001-shop/PRD.md";
 export const ISSUES = ".scratch/001-shop/issues";
 
 /** A file whose content is an Error throws it when read. */
+export const filesIn = (files) => ({
+  list(folder) {
+    const below = Object.keys(files).filter((path) => path.startsWith(`${folder}/`));
+    const parts = below.map((path) => path.slice(folder.length + 1).split("/"));
+    return [...new Map(parts.map(([name, deeper]) => [name, { name, isFolder: deeper !== undefined }])).values()];
+  },
+  read(path) {
+    if (files[path] instanceof Error) throw files[path];
+    return files[path];
+  },
+});
+
 export function scratch(initial, { labels = {}, divergence = {}, issues } = {}) {
   const files = { ...initial };
   const history = Object.fromEntries(Object.entries(files).map(([path, text]) => [path, [text]]));
   const checkout = {
-    list(folder) {
-      const below = Object.keys(files).filter((path) => path.startsWith(`${folder}/`));
-      const parts = below.map((path) => path.slice(folder.length + 1).split("/"));
-      return [...new Map(parts.map(([name, deeper]) => [name, { name, isFolder: deeper !== undefined }])).values()];
-    },
-    read(path) {
-      if (files[path] instanceof Error) throw files[path];
-      return files[path];
-    },
+    ...filesIn(files),
     divergence: async () => ({ files: [], ignored: [], ...divergence }),
     history: async (path) => history[path] ?? [],
     async draft({ path, edit }) {

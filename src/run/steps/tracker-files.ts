@@ -16,10 +16,14 @@ export function trackerPaths(run: Run, except: string[] = []): (path: string) =>
   if (!files) return () => false;
   const tree = workingTree(run.clone.root);
   // A folder that links out of the clone cannot be resolved, and no path in the clone is behind it.
-  const roots = files.folders.flatMap((folder) => [folder, attempt([], () => tree.resolve(folder)) ?? folder]);
+  const places = files.folders.flatMap((folder) =>
+    [folder, attempt([], () => tree.resolve(folder)) ?? folder].map((real) => ({ folder, real })),
+  );
   return (path) =>
     !except.includes(path) &&
-    roots.some((root) => `${path}/`.startsWith(`${root}/`) && files.owns(path.slice(root.length + 1)));
+    places.some(
+      ({ folder, real }) => `${path}/`.startsWith(`${real}/`) && files.owns(folder + path.slice(real.length)),
+    );
 }
 
 /** Returns the paths that it changed. Each is resolved first, which throws for a link out of the clone. */
@@ -42,12 +46,12 @@ function writeClosing(root: string, { edits, moves }: Closing): string[] {
  * Closes the slice in the repo's own way, and returns the tree with that in it. A GitHub issue is closed by the PR.
  * Where the file cannot be edited the work still counts, since the commit and the ledger say that the slice is done.
  */
-export async function closeInTracker(run: Run, slice: Slice, tree: string): Promise<string> {
+export async function closeInTracker(run: Run, slice: Slice, tree: string, left: string[] = []): Promise<string> {
   const { files } = run.ports.tracker.deliver;
   if (!files) return tree;
   const { root } = run.clone;
   try {
-    return await takeOwnEdits(run.clone, writeClosing(root, files.close(workingTree(root), slice)));
+    return await takeOwnEdits(run.clone, writeClosing(root, files.close(workingTree(root), slice, left)));
   } catch (error) {
     if (!(error instanceof AfkError)) throw error;
     run.log.step(`slice ${slice.id}: its file stays as it is: ${error.message}`);

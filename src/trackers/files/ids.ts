@@ -3,6 +3,8 @@ import { groupBy } from "../../core/group.ts";
 import { printable } from "../../core/text.ts";
 import { idKey, type Prd } from "../../model/prd.ts";
 
+export const isArchive = (name: string): boolean => /^[_.]?(?:done|archived?|closed|completed)$/i.test(name);
+
 /** An id becomes a file name in the ledger, a cell of its manifest and a word of a command line. */
 export const isUsableId = (id: string): boolean => id === printable(id) && !/·|^[-\s]|\s$|^_scheduled$/.test(id);
 

@@ -3,9 +3,10 @@ import { fold } from "../../core/text.ts";
 import type { Files } from "../../git/checkout-port.ts";
 import type { Labels, Slice } from "../../model/prd.ts";
 import { foldersIn } from "../files/attempt.ts";
+import { isArchive } from "../files/ids.ts";
 import { parseDocument } from "../text/document.ts";
 import type { Closing } from "../tracker.ts";
-import { isArchive, parentAmong, ROOT } from "./layout.ts";
+import { parentAmong, ROOT } from "./layout.ts";
 import { loadFolder } from "./load.ts";
 import { BUILT, type StatusReader, statusReader, withStatus } from "./status.ts";
 

@@ -4,8 +4,6 @@ export const ROOT = ".scratch";
 
 const DATE = /^(?:19|20)\d\d(?:-[01]\d|[01]\d[0-3]\d)(?!\d)/;
 
-export const isArchive = (name: string): boolean => /^[_.]?(?:done|archived?|closed|completed)$/i.test(name);
-
 export const isSliceFile = (name: string): boolean => /^(?![._]|(?:readme|index|template)\.md$).+\.md$/is.test(name);
 
 export const stemOf = (name: string): string => name.replace(/\.md$/i, "");

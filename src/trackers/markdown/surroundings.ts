@@ -1,10 +1,11 @@
 import { groupBy } from "../../core/group.ts";
 import { once } from "../../core/once.ts";
 import { idKey, type Prd, sameId } from "../../model/prd.ts";
+import { isArchive } from "../files/ids.ts";
 import { indexBy } from "../index-by.ts";
 import { titleMatcher } from "../text/blockers.ts";
 import type { PrdFolder } from "./folder.ts";
-import { folderNumber, isArchive, parentAmong, ROOT, slicesFolderAmong, stemOf } from "./layout.ts";
+import { folderNumber, parentAmong, ROOT, slicesFolderAmong, stemOf } from "./layout.ts";
 
 /** Something beyond a PRD's own slices. `prd` is the id of the PRD that it is, or is part of. */
 export type Outside = { state: "outside"; prd: string } | { state: "closed" | "missing" };

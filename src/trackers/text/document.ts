@@ -5,6 +5,8 @@ export interface Line {
   start: number;
   /** `code` takes in the fences, and `meta` is front matter. */
   kind: "text" | "code" | "meta";
+  /** Set for code between fences, and not for indented code. */
+  isFenced?: boolean;
   /** The heading's level, or 0. */
   level: number;
 }
@@ -28,6 +30,7 @@ export const LIST_ITEM = /^[ \t]*(?:[-*+•]|[1-9]\d{0,3}[.)])[ \t]+/;
 const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,4}[.)]) +)?)(`{3,}|~{3,})/;
 const ESCAPE = "\x1b";
 const COLOURS = new RegExp(`(?:${ESCAPE}\\[[\\d;]{0,40}[mK])+`, "g");
+const FENCED: Partial<Line> = { kind: "code", isFenced: true };
 const INDENTED = /^(?: {4}|\t)/;
 
 export const isBlank = (line: Line | undefined): boolean => !line?.text.trim();
@@ -102,7 +105,7 @@ export function parseDocument(text: string): Doc {
     opener = undefined;
     if (fence?.quoted && !line.text.trimStart().startsWith(">")) fence = undefined;
     if (fence) {
-      line.kind = "code";
+      Object.assign(line, FENCED);
       if (closes(line.text, fence)) fence = undefined;
     } else if (line.kind === "meta" || isBlank(line)) {
       inParagraph = false;
@@ -110,7 +113,7 @@ export function parseDocument(text: string): Doc {
       line.kind = "code";
     } else {
       fence = opening(line.text);
-      if (fence) line.kind = "code";
+      if (fence) Object.assign(line, FENCED);
       line.level = headingLevel(line.text);
       if (above) above.level = underlineLevel(line.text);
       inList = LIST_ITEM.test(line.text) || (inList && !line.level && (inParagraph || /^\s/.test(line.text)));

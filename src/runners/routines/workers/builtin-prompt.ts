@@ -60,6 +60,8 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
     followUp: work.kind === "follow-up",
     ownSlice: isOwnSlice(prd),
     hasSlices: order.length > 0,
+    closesSlices: order.length > 0 && !prd.documents,
+    ticksBoxes: order.length > 0 && prd.documents !== undefined,
     outsiders: prd.outsiders !== undefined,
     marker: OWN_MARKER,
     pull: work.pull && String(work.pull.number),
@@ -73,10 +75,14 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
     start: `sh ${LEDGER_SCRIPT} start ${night} ${word(prd.id)}`,
     finish: `sh ${LEDGER_SCRIPT} finish ${night} ${word(prd.id)}`,
     miss: `sh ${LEDGER_SCRIPT} miss ${night} ${word(prd.id)}`,
-    prd: listed([{ id: prd.id, title: prd.title, at: prd.where, issue: prd.issue, ...approved(prd) }], 1, ISSUE_KB),
+    prd: listed(
+      [{ id: prd.id, title: prd.title, at: prd.where, issue: prd.issue, read: prd.documents, ...approved(prd) }],
+      1,
+      ISSUE_KB,
+    ),
     slices:
       listed(
-        order.map((slice) => ({ ...describe(slice), ...(!isOwnSlice(prd) && approved(slice)) })),
+        order.map((slice) => ({ ...describe(slice), ...slice.boxes, ...(!isOwnSlice(prd) && approved(slice)) })),
         order.length,
         ISSUE_KB,
       ) || "    (none)",
