@@ -2,7 +2,7 @@ import type { Outcome } from "../generated/schemas.ts";
 import type { Book } from "../plan/changeset.ts";
 import { rulesOf } from "../runners/index.ts";
 import { armImported } from "./import.ts";
-import { LostRace } from "./placement.ts";
+import { LostRace, runnerTermsOf } from "./placement.ts";
 import {
   armTrigger,
   type Context,
@@ -84,7 +84,16 @@ export async function create(context: Context, change: Book, outcome: Outcome): 
   try {
     if (parent) await tracker.draft(parent, "scheduled");
     progress.trigger ??= await createTrigger(context, prd, request);
-    const placement = { id: prd, title, night, slot, trigger: progress.trigger, assignment, fingerprints };
+    const placement = {
+      id: prd,
+      title,
+      night,
+      slot,
+      trigger: progress.trigger,
+      assignment,
+      fingerprints,
+      ...runnerTermsOf(request),
+    };
     outcome.trigger = progress.trigger;
     await pushEntry(context, placement);
     progress.pushed = true;

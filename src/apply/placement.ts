@@ -1,10 +1,12 @@
 import { AfkError } from "../core/diagnostics.ts";
+import { parseInstant } from "../core/time.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
-import { workerStarted } from "../model/entry.ts";
+import { type RunnerTerms, workerStarted } from "../model/entry.ts";
 import { clash } from "../model/slots.ts";
 import { isReleased } from "../plan/bookings.ts";
 import type { Briefing } from "../plan/changeset.ts";
 import { holdsSlot } from "../plan/obstacles.ts";
+import type { Request } from "../runners/runner.ts";
 
 const RACES = {
   started: "its worker has started",
@@ -27,7 +29,11 @@ export class LostRace extends AfkError {
   }
 }
 
-export interface Placement extends Briefing {
+/** A routine's request has neither, and its entry stays as `/afk-worker` expects it. */
+export const runnerTermsOf = (request: Request): RunnerTerms =>
+  "runner" in request ? { runner: request.runner, closes: parseInstant(request.closes) } : {};
+
+export interface Placement extends Briefing, RunnerTerms {
   id: string;
   title: string;
   night: string;

@@ -4,7 +4,7 @@ import type { Drift, Outcome } from "../generated/schemas.ts";
 import type { Revise } from "../plan/changeset.ts";
 import { rulesOf } from "../runners/index.ts";
 import { FAILED_COMMENT } from "./create.ts";
-import { LostRace, type Placement } from "./placement.ts";
+import { LostRace, type Placement, runnerTermsOf } from "./placement.ts";
 import {
   armTrigger,
   type Context,
@@ -39,7 +39,7 @@ export function placementOf(change: Revise, slot = change.slot, trigger = change
     released: change.drift.includes("entry-released"),
   };
   const { prd: id, title, night, assignment, fingerprints } = change;
-  return { id, title, night, slot, trigger, assignment, fingerprints, was };
+  return { id, title, night, slot, trigger, assignment, fingerprints, ...runnerTermsOf(change.request), was };
 }
 
 /** Brings trigger, entry and claim to one slot. `outcome.trigger` follows a trigger that had to be made again. */

@@ -13,6 +13,12 @@ export const systemClock: Clock = {
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
 };
 
+/** A clock that is being set may show a wrong day for a moment, so a jump ends no window until it has lasted this long. */
+export const JUMP_SETTLES_MS = 15_000;
+
+/** For two readings that were taken within seconds of each other. */
+export const isJump = (before: number, now: number): boolean => now - before > MINUTE;
+
 /** UTC to the second, as every file and document holds it. */
 export const iso = (ms: number): string => `${new Date(ms).toISOString().slice(0, 19)}Z`;
 

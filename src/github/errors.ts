@@ -55,7 +55,7 @@ export const noToken = (slug: string): Outage =>
   });
 
 /** As GitHub names the permissions of a fine-grained token. */
-export type Permission = "Issues" | "Pull requests";
+export type Permission = "Issues" | "Pull requests" | "Contents";
 
 export const cannotWrite = ({ slug, tokenSource }: Access, what: Permission, why: string): Outage =>
   new Outage({
@@ -100,7 +100,7 @@ function outageOf({ method, path, status, message }: Failure, access: Access): O
   if (method !== "GET") {
     // GitHub answers 404 to someone who may not create labels. A locked issue refuses only its own comments.
     const refused = (status === 403 && !/\blocked\b/i.test(message)) || (status === 404 && path === "/labels");
-    const what = /^\/pulls|\/graphql$/.test(path) ? "Pull requests" : "Issues";
+    const what = /^\/pulls|\/graphql$/.test(path) ? "Pull requests" : path.startsWith("/git/") ? "Contents" : "Issues";
     return refused ? cannotWrite(access, what, `${status} ${oneLine(message)}`) : undefined;
   }
   if (status === 404 && ["", "/issues", "/pulls"].includes(path))

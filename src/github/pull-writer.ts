@@ -9,6 +9,7 @@ import { RequestFailed, tolerate } from "./errors.ts";
 import { gitHubPulls, toPull } from "./pulls.ts";
 import { asText, understand } from "./replies.ts";
 import { postOnce } from "./retry.ts";
+import { rulesAgainst } from "./rules.ts";
 
 const LONGEST_TITLE = 256;
 /** GitHub takes 65,536 characters in a body or comment. This leaves room for a marker. */
@@ -44,11 +45,17 @@ export function gitHubPullWriter(api: GitHubApi): PullWriter {
     open,
 
     async checkAccess() {
-      await checkWriteAccess(api, "Pull requests");
+      const token = await checkWriteAccess(api, "Pull requests");
+      if (!api.hasFineGrainedToken) return token;
       // No branch can have this name. A token that may open a PR is told so, and any other is refused.
       const impossible = { ...repo, title: "Access check", head: "no such branch", base: "no such branch" };
-      if (api.hasFineGrainedToken) await pulls.create(impossible).catch(tolerate(404, 422));
+      await pulls.create(impossible).catch(tolerate(404, 422));
+      // GitHub also wants Contents: to read for opening a PR in a private repo, and to write for marking one as ready.
+      await client.rest.git.createRef({ ...repo, ref: "no such ref", sha: "0".repeat(40) }).catch(tolerate(404, 422));
+      return token;
     },
+
+    rulesAgainst: (push) => rulesAgainst(api, push),
 
     update: (pull, { title, body, base }) =>
       pullFrom(

@@ -1,5 +1,6 @@
 // The text of an entry that is booked, moved or repaired.
 import { oneLine } from "../core/text.ts";
+import { iso } from "../core/time.ts";
 import type { Entry } from "../model/entry.ts";
 import { asFingerprints, assignmentValues } from "./details.ts";
 import { fieldOf, readFields } from "./fields.ts";
@@ -35,8 +36,13 @@ function rebooked(entry: Entry, booking: Booked): string {
 
 /** A new entry, or `entry` with only those lines changed that differ. */
 export function bookedText(booking: Booked, entry: Entry | undefined): string {
-  const { assignment, fingerprints } = booking;
+  const { assignment, fingerprints, runner, closes } = booking;
   const text = entry ? rebooked(entry, booking) : newEntry(booking);
   if (!(assignment || fingerprints || entry?.assignment || entry?.fingerprints)) return text;
-  return withValues(text, { ...assignmentValues(assignment), fingerprints: asFingerprints(fingerprints) });
+  return withValues(text, {
+    ...assignmentValues(assignment),
+    fingerprints: asFingerprints(fingerprints),
+    runner,
+    "window-closes": closes === undefined ? undefined : iso(closes),
+  });
 }

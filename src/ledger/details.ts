@@ -107,6 +107,9 @@ export function detailsIn(fields: Field[]): Details {
   const cause = field("cause")?.value;
   return {
     assignment: assignmentIn(fields),
+    // `/afk-worker` is a model and may note anything, so `runner` counts only beside afk's own `todo`.
+    runner: field("todo") && field("runner")?.value.match(/^[a-z][\w-]{0,30}$/)?.[0],
+    closes: parseInstant(field("windowcloses")?.value),
     fingerprints: fingerprintsIn(field("fingerprints")),
     cause: CAUSES.find((known) => known === cause),
     questions: exchangesIn(field("questions")).map(({ slice, question }) => ({ slice, question })),

@@ -1,4 +1,5 @@
 // The ledger's files as entries.
+import common from "../../schemas/common.schema.json" with { type: "json" };
 import { fold, oneLine } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
 import type { Entry, Phase } from "../model/entry.ts";
@@ -99,6 +100,7 @@ function readEntry(path: string, { night, name: id, earlier }: Place, text: stri
   const standing = standingOf(text, fields);
   const { trigger = row?.trigger, slot = row?.slot } = bookingIn(fields);
   const pr = fieldOf(fields, "pr");
+  const details = detailsIn(fields);
   return {
     night,
     id,
@@ -108,7 +110,8 @@ function readEntry(path: string, { night, name: id, earlier }: Place, text: stri
     title: titleIn(fields) || oneLine(row?.title ?? ""),
     ...standing,
     ...timesIn(fields, standing.phase),
-    ...detailsIn(fields),
+    ...details,
+    hasUnknownRunner: (details.runner && !common.definitions.RunnerName.enum.includes(details.runner)) || undefined,
     trigger,
     slot,
     pr: oneLine(pr?.value ?? "").match(/https?:\/\/[^\s<>()"'`]+/)?.[0] ?? filledValue(pr),
@@ -145,5 +148,5 @@ export function parseLedger(files: Map<string, string>): Omit<LedgerState, "wind
 
 export function withAuthor(entry: Entry, authorOf: AuthorOf): Entry {
   const author = entry.trigger ? authorOf(entry.trigger) : undefined;
-  return { ...entry, mine: author?.mine ?? false, bookedAt: author?.at };
+  return { ...entry, mine: !entry.hasUnknownRunner && (author?.mine ?? false), bookedAt: author?.at };
 }

@@ -1,10 +1,10 @@
 // `_scheduled.md`: one row for each booking of a night.
 import { oneLine } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
-import type { Assignment, Fingerprints } from "../model/entry.ts";
+import type { Assignment, Fingerprints, RunnerTerms } from "../model/entry.ts";
 import { linesOf } from "./fields.ts";
 
-export interface Booked {
+export interface Booked extends RunnerTerms {
   id: string;
   title: string;
   slot: string;

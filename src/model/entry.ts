@@ -81,8 +81,16 @@ export interface RunResult extends Usage, Assurance {
   endedAt: number;
 }
 
+/** What tells any machine whether a run that afk does itself can still start. */
+export interface RunnerTerms {
+  /** It may be one that this release does not have. */
+  runner?: string;
+  /** The end of its window. */
+  closes?: number;
+}
+
 /** What afk's own workers and the morning's commands add to an entry. */
-export interface Details extends Usage, Assurance {
+export interface Details extends Usage, Assurance, RunnerTerms {
   assignment?: Assignment;
   fingerprints?: Fingerprints;
   cause?: Cause;
@@ -127,6 +135,8 @@ export interface Entry extends Details {
   reconciled: boolean;
   /** Whether the night's manifest has its row. A cancel drops the row; a release from outside keeps it. */
   listed: boolean;
+  /** Set where `runner` is none of this release's. Its trigger is then out of reach, as a teammate's is. */
+  hasUnknownRunner?: boolean;
   /** Whether the commit that brought its trigger id has the user's author email. False where that is not known. */
   mine: boolean;
   /** The time of that commit. */

@@ -78,9 +78,26 @@ export interface Pulls {
 export type NewPull = Pick<Pull, "branch" | "base" | "title" | "body" | "draft">;
 
 /** Every write can be repeated, and cuts its texts to GitHub's limits. */
+/** What is known in the evening of a push that a run will make. */
+export interface Push {
+  branch: string;
+  isNew: boolean;
+  isSigned: boolean;
+  email?: string;
+}
+
+export interface RuleAgainst {
+  /** Such as "its commits must be signed". */
+  demand: string;
+  /** The page of its ruleset. */
+  url: string;
+}
+
 export interface PullWriter {
-  /** Throws where the token cannot open a PR. It changes nothing. */
-  checkAccess(): Promise<void>;
+  /** Throws where the token cannot open a PR, or mark it as ready. It changes nothing. */
+  checkAccess(): Promise<{ expiresAt?: number }>;
+  /** The rules that would refuse the push, without those that the user may bypass. */
+  rulesAgainst(push: Push): Promise<RuleAgainst[]>;
   /** Returns the branch's open PR as it stands, where there is one. Where drafts are refused, the PR is no draft. */
   open(pull: NewPull): Promise<Pull>;
   update(pull: Pull, changes: Partial<Pick<Pull, "title" | "body" | "base">>): Promise<Pull>;

@@ -1,6 +1,6 @@
 // Timers stand still while a machine sleeps, so every wait here looks at the wall clock.
 import { AfkError } from "../core/diagnostics.ts";
-import type { Clock } from "../core/time.ts";
+import { type Clock, isJump, JUMP_SETTLES_MS } from "../core/time.ts";
 import { NotStartable } from "../model/job.ts";
 import { Halt } from "./halt.ts";
 
@@ -14,11 +14,19 @@ export async function waitUntil(time: number, clock: Clock, signal: AbortSignal)
 /** A signal whose reason is a Halt: the run was stopped, or its window has closed. */
 export function watchForHalt(stop: AbortSignal, closes: number | undefined, clock: Clock) {
   const controller = new AbortController();
-  const look = () => {
-    if (stop.aborted) controller.abort(new Halt({ cause: "stopped", reason: "The run was stopped." }));
-    else if (closes !== undefined && clock.now() >= closes)
-      controller.abort(new Halt({ cause: "window", reason: "The night's window closed." }));
-  };
+  let before = clock.now();
+  let isSettling = false;
+  async function look(): Promise<void> {
+    if (stop.aborted) return controller.abort(new Halt({ cause: "stopped", reason: "The run was stopped." }));
+    if (closes === undefined || isSettling || controller.signal.aborted) return;
+    if (clock.now() >= closes && isJump(before, clock.now())) {
+      isSettling = true;
+      await clock.sleep(JUMP_SETTLES_MS);
+      isSettling = false;
+    }
+    before = clock.now();
+    if (before >= closes) controller.abort(new Halt({ cause: "window", reason: "The night's window closed." }));
+  }
   const timer = setInterval(look, GLANCE_MS).unref();
   stop.addEventListener("abort", look);
   look();

@@ -8,6 +8,7 @@ import { once } from "../core/once.ts";
 import { confirm } from "../core/terminal.ts";
 import { type Clock, systemClock } from "../core/time.ts";
 import type { LocalRequest, RunnerName } from "../generated/schemas.ts";
+import { LABELS_DOC } from "../git/agent-docs.ts";
 import { acquireLock } from "../git/lock.ts";
 import { openRepo, type Repo } from "../git/repo.ts";
 import { stateFolder } from "../git/state-files.ts";
@@ -17,8 +18,8 @@ import type { PullWriter } from "../model/pull.ts";
 import type { Worker } from "../model/worker.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
-import { type Config, loadConfig } from "../settings/config.ts";
-import type { Settings } from "../settings/defaults.ts";
+import { type Config, configOf, loadConfig } from "../settings/config.ts";
+import { type Settings, settle } from "../settings/defaults.ts";
 import { settingsInForce } from "../settings/in-force.ts";
 import { DEFAULT_TRACKER, TRACKERS } from "../trackers/index.ts";
 import type { Tracker } from "../trackers/tracker.ts";
@@ -119,18 +120,26 @@ function connect(basis: Basis): Session {
     under: (other) => connect({ ...basis, settings: { ...settings, ...other } }),
     async renew() {
       const again = await openRepo(repo.root, { offline });
-      return connect({ ...basis, repo: again, config: await loadConfig(again) });
+      return connect({ ...basis, repo: again, config: await configFor(again, basis.request) });
     },
   };
 }
 
-/** A local run reads the tracker from origin, whatever the user's checkout holds by then. */
-function asApproved(config: Config, settings: Settings, { runner, settings: local, timezone }: LocalRequest) {
-  return {
-    config: { ...config, local, tracker: local.tracker, trackerProblems: [], localProblems: [] },
-    settings: { ...settings, runner, claims: "ledger", timezone } satisfies Settings,
-  };
+/** A local run has its approved settings and origin's names of the labels, whatever is checked out by then. */
+async function configFor(repo: Repo, request: LocalRequest | undefined): Promise<Config> {
+  if (!request) return loadConfig(repo);
+  const { settings: local } = request;
+  const docs = await repo.readOnOrigin([LABELS_DOC]);
+  const file = { defaults: {}, local, tracker: local.tracker, problems: [] };
+  return { ...configOf((path) => docs.get(path), file, false), local };
 }
+
+const asApproved = ({ runner, timezone }: LocalRequest): Settings => ({
+  ...settle(),
+  timezone,
+  runner,
+  claims: "ledger",
+});
 
 export async function openSession(options: SessionOptions = {}): Promise<Session> {
   const { offline = false, changes, request } = options;
@@ -143,9 +152,9 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
   const repo = await openRepo(process.cwd(), { offline });
   const unlock = changes ? once(await acquireLock(repo.gitDir)) : () => {};
   process.once("exit", unlock);
-  const config = await loadConfig(repo);
-  const settings = await settingsInForce(repo, config);
-  return connect({ ...options, repo, unlock, config, settings, ...(request && asApproved(config, settings, request)) });
+  const config = await configFor(repo, request);
+  const settings = request ? asApproved(request) : await settingsInForce(repo, config);
+  return connect({ ...options, repo, unlock, config, settings });
 }
 
 /** A worker that could book nights would go on spending the account's quota with nobody watching. */

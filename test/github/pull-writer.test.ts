@@ -59,6 +59,41 @@ test("the access check finds a token that cannot open a PR, and opens none", asy
   github.token = undefined;
   await writer.checkAccess();
   expect(github.pulls).toEqual([]);
-  github.fail(/POST \/pulls/, { status: 403, message: "Resource not accessible by personal access token" });
+  const refusal = { status: 403, message: "Resource not accessible by personal access token" };
+  github.fail(/POST \/git\/refs/, refusal);
+  expect((await failureOf(writer.checkAccess())).diagnostics[0].fix).toContain("Contents: read and write");
+  github.fail(/POST \/pulls/, refusal);
   expect((await failureOf(writer.checkAccess())).diagnostics[0].fix).toContain("Pull requests: read and write");
+});
+
+test("the access check tells when the token expires", async () => {
+  const { github, writer } = await openTracker();
+  expect(await writer.checkAccess()).toEqual({ expiresAt: undefined });
+  github.tokenExpires = "2027-01-15 03:00:00 UTC";
+  expect(await writer.checkAccess()).toEqual({ expiresAt: Date.parse("2027-01-15T03:00:00Z") });
+});
+
+const named = (operator, pattern, negate = false) => ({
+  type: "branch_name_pattern",
+  parameters: { operator, pattern, negate },
+});
+
+test.each([
+  [named("regex", "^SHOP-"), {}, "its name must match `^SHOP-`"],
+  [named("starts_with", "feature/"), {}, undefined],
+  [named("contains", "cart", true), {}, "its name must not contain `cart`"],
+  [named("regex", "(?i)^shop"), {}, undefined],
+  [{ type: "creation" }, {}, "it may not be created"],
+  [{ type: "creation" }, { isNew: false }, undefined],
+  [{ type: "required_signatures" }, {}, "its commits must be signed"],
+  [{ type: "required_signatures" }, { isSigned: true }, undefined],
+  [{ type: "non_fast_forward" }, {}, undefined],
+])("the rule %j against a push with %j demands: %s", async (rule, more, demand) => {
+  const { github, writer } = await openTracker();
+  const push = { branch: "feature/1-cart", isNew: true, isSigned: false, ...more };
+  github.rules = [{ ...rule, ruleset_id: 7 }];
+  const url = "https://github.com/acme/shop/rules/7";
+  expect(await writer.rulesAgainst(push)).toEqual(demand ? [{ demand, url }] : []);
+  github.bypass = "always";
+  expect(await writer.rulesAgainst(push)).toEqual([]);
 });

@@ -23,8 +23,11 @@ function repoRoutes(hub, { url, input }) {
   return {
     "GET ": () => {
       const headers = hub.scopes === undefined ? {} : { "x-oauth-scopes": hub.scopes };
+      if (hub.tokenExpires) headers["github-authentication-token-expiration"] = hub.tokenExpires;
       return Response.json({ private: hub.isPrivate, permissions: { push: hub.canWrite } }, { headers });
     },
+    "GET /rules/branches/.+": () => Response.json(hub.rules ?? []),
+    "GET /rulesets/\\d+": () => Response.json({ current_user_can_bypass: hub.bypass ?? "never" }),
     "GET /user": () => Response.json({ login: hub.login }),
     "GET /collaborators": () => page(url, team, (login) => ({ login, permissions: { push: true } })),
     "GET /collaborators/(.+)/permission": (login) =>

@@ -7,6 +7,7 @@ import { RUNNERS, runnersWhere } from "../../runners/index.ts";
 import { withAccount } from "../../survey/account.ts";
 import { prdNamed } from "../../survey/names.ts";
 import { observe } from "../../survey/observe.ts";
+import { outlookOn } from "../../survey/outlook.ts";
 import { passPreflight } from "../../survey/preflight.ts";
 import { targetOf } from "../../survey/review.ts";
 import { openSession, refuseInCloud, type Session } from "../../survey/session.ts";
@@ -53,8 +54,8 @@ async function triggerFor(session: Session, { prd: name, note, model, diff }: Ru
     newKey,
   };
   const { changeset, queued } = planRunNow(prd, context);
-  const requests = changeset.changes.filter(isBooking).map(({ request }) => request);
-  const [outlook, notes] = await gather([(await session.runner(runner)).outlook(requests), session.noteOnCheckout()]);
+  const bookings = changeset.changes.filter(isBooking);
+  const [outlook, notes] = await gather([outlookOn(session, bookings), session.noteOnCheckout()]);
   print(
     sections(
       renderQueueable(queued),

@@ -47,6 +47,7 @@ function armed(booking: Booking, now: number): RunReport {
 function started(booking: Booking, now: number): RunReport {
   const { holder, pause, trouble, request } = booking;
   if (isAlive(holder)) {
+    if (trouble) return { state: "paused", reason: `It cannot go on, and afk keeps trying. ${sentence(trouble)}` };
     if (!pause) return { state: "running" };
     const until = localTime(pause.until, request.timezone);
     const reason =

@@ -4,7 +4,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { diagnosticsOf } from "../../core/diagnostics.ts";
-import { type Clock, DAY, MINUTE } from "../../core/time.ts";
+import { type Clock, DAY, isJump, JUMP_SETTLES_MS, MINUTE } from "../../core/time.ts";
 import { type Booking, slotOf } from "./booking.ts";
 import { errandsOf, type Presence, whyMissed } from "./errands.ts";
 import { stateFolder } from "./folders.ts";
@@ -43,6 +43,8 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
   const keyOf = ({ id, state }: Booking) => `${id} ${state}`;
   const said = new Map<string, string>();
   let child: ChildProcess | undefined;
+  /** How long the clock's last jump has still to last before a booking is missed for it. */
+  let unsettledMs = 0;
 
   function sayOnce(topic: string, line: string): void {
     if (said.get(topic) !== line) say(line);
@@ -75,6 +77,7 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
     const { id, state, request } = booking;
     if (machine.isHeld(booking)) return;
     const turn = state === "armed" || state === "started" ? turnOf(booking, machine) : { kind: "go" as const };
+    if (turn.kind === "too-late" && unsettledMs > 0) return;
     const waiting = whyWaiting(booking, turn);
     if (state === "armed" && (turn.kind === "too-late" || isOnDemand(request))) {
       const overdue = { state: "overdue", summary: whyMissed(booking, presence) } as const;
@@ -87,7 +90,10 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
   for (let before = clock.now(); !signal.aborted; await clock.sleep(TICK_MS)) {
     if (isReplaced()) return "replaced";
     const now = clock.now();
-    if (now - before > MINUTE) presence.sleeps.push({ from: before, to: now });
+    unsettledMs = isJump(before, now) ? JUMP_SETTLES_MS : unsettledMs - TICK_MS;
+    // A jump that has been taken back was no sleep.
+    presence.sleeps = presence.sleeps.filter(({ to }) => to <= now);
+    if (isJump(before, now)) presence.sleeps.push({ from: before, to: now });
     before = now;
 
     const { bookings, damaged } = read();

@@ -1,0 +1,51 @@
+// What a person should know before approving some bookings, and the rules of origin that would make them fail.
+import { gather, refuseIfAny } from "../core/diagnostics.ts";
+import { groupBy } from "../core/group.ts";
+import type { Diagnostic } from "../generated/schemas.ts";
+import { signingFlags } from "../git/commit-words.ts";
+import { LEDGER_BRANCH } from "../git/remote.ts";
+import type { Book, Revise } from "../plan/changeset.ts";
+import { RUNNERS } from "../runners/index.ts";
+import type { Outlook } from "../runners/runner.ts";
+import type { Session } from "./session.ts";
+
+async function refuseByRules({ repo, pullWriter }: Session, bookings: (Book | Revise)[]): Promise<void> {
+  const [writer, email, flags, ledger] = await Promise.all([
+    pullWriter(),
+    repo.email(),
+    signingFlags(repo.git),
+    repo.ledgerTip(),
+  ]);
+  const branches = [
+    { branch: LEDGER_BRANCH, isNew: !ledger },
+    ...bookings.flatMap(({ assignment }) =>
+      assignment ? { branch: assignment.branch, isNew: assignment.todo.length === 0 } : [],
+    ),
+  ];
+  const found = await Promise.all(
+    branches.map(async (push) => {
+      const rules = await writer.rulesAgainst({ ...push, email, isSigned: flags.length > 0 });
+      return rules.map((rule) => ({ ...rule, branch: push.branch }));
+    }),
+  );
+  const byRule = groupBy(found.flat(), ({ demand, url }) => demand + url);
+  refuseIfAny(
+    [...byRule.values()].map(
+      ([{ demand, url, branch }, ...more]): Diagnostic => ({
+        summary: `A ruleset of the repo refuses the branch ${branch}${more.length > 0 ? `, and ${more.length} more` : ""}`,
+        detail: `It says that ${demand}, so a run could not push its work.`,
+        fix: `Exempt the branch, or put yourself on the bypass list: ${url}`,
+      }),
+    ),
+  );
+}
+
+/** A cloud worker pushes as an app, whose right to bypass a rule afk cannot see. So only afk's own runs are refused. */
+export async function outlookOn(session: Session, bookings: (Book | Revise)[]): Promise<Outlook> {
+  const { runner } = session.settings;
+  const [outlook] = await gather([
+    session.runner(runner).then((each) => each.outlook(bookings.map(({ request }) => request))),
+    RUNNERS[runner].traits.ownRun && refuseByRules(session, bookings),
+  ]);
+  return outlook;
+}
