@@ -1,5 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { realpathSync } from "node:fs";
 import type { RunnerName } from "../../generated/schemas.ts";
 import { workingTree } from "../../git/files.ts";
 import { openRepo } from "../../git/repo.ts";
@@ -7,11 +6,11 @@ import { RUNNERS } from "../../runners/index.ts";
 import { readSettingsFile } from "../../settings/afk-yaml/read.ts";
 import { loadConfig } from "../../settings/config.ts";
 import type { CloudWorkerName } from "../../settings/docs/remote-env.ts";
-import type { TrackerKind } from "../../settings/docs/tracker-doc.ts";
 import { setupChanges } from "../../settings/setup/changes.ts";
 import { ignoredAmong, ignoredWarning, publishCommand, uncommittedAmong } from "../../settings/setup/publish.ts";
 import { chooseRunner } from "../../settings/setup/recipe.ts";
 import { writeChanges } from "../../settings/setup/write.ts";
+import { detectTrackers, TRACKERS, type TrackerKind } from "../../trackers/index.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderDiffs } from "../../views/diff.ts";
 import { renderSetup } from "../../views/init.ts";
@@ -34,17 +33,18 @@ export async function run(options: SetupOptions): Promise<number> {
   const repo = await openRepo(process.cwd(), { offline: true });
   const { root, git, readConfigFile: read } = repo;
   const tree = workingTree(root);
-  const hasScratch = existsSync(join(root, ".scratch"));
-  const sources = { repo, read, settings: readSettingsFile(read), hasScratch, terminal };
+  const detected = await detectTrackers(repo);
+  const sources = { repo, read, settings: readSettingsFile(read), detected, terminal };
   const runner = await chooseRunner(options, sources);
   const { tracker, edits, chosen, notes } = await RUNNERS[runner].setup(options, sources);
   const isFirst = !(await loadConfig(repo)).isSetUp;
   const changes = setupChanges(edits, read, tree.read);
   writeChanges(root, changes);
 
+  const { folders } = TRACKERS[tracker];
   const needed = Object.keys(edits).map(tree.resolve);
   const [ignored, uncommitted] = await Promise.all([
-    ignoredAmong(git, [...(tracker === "markdown" ? [".scratch/"] : []), ...needed]),
+    ignoredAmong(git, [...folders.map((folder) => `${folder}/`), ...needed]),
     uncommittedAmong(git, needed),
   ]);
   const force = uncommitted.some((path) => ignored.includes(path));
@@ -54,7 +54,7 @@ export async function run(options: SetupOptions): Promise<number> {
     written: changes.map(({ path }) => path),
     chosen,
     publish: uncommitted.length > 0 ? publishCommand(uncommitted, { force, atRoot }) : undefined,
-    needsPrd: (tracker === "markdown" ? !hasScratch : isFirst) ? tracker : undefined,
+    needsPrd: (folders.length > 0 ? !detected.includes(tracker) : isFirst) ? tracker : undefined,
   });
   print(sections(options.diff ? renderDiffs(changes) : [], renderNotes(notes), ending));
 

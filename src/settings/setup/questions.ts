@@ -7,11 +7,15 @@ import { TRACKER_KINDS, TRACKERS, type TrackerKind } from "../../trackers/index.
 
 const TRIES = 3;
 
-export const NO_TRACKER: Diagnostic = {
-  summary: "afk cannot tell which tracker this repo uses",
-  detail: `It has neither ${TRACKER_DOC} nor a .scratch/ folder.`,
-  fix: "Add --tracker github to work from GitHub issues, or --tracker markdown to work from files under .scratch/.",
-};
+/** For a repo whose files show no tracker, or several. */
+export function unknownTracker(detected: TrackerKind[]): Diagnostic {
+  const kinds = detected.length > 0 ? detected : TRACKER_KINDS;
+  return {
+    summary: "afk cannot tell which tracker this repo uses",
+    detail: `It has ${detected.map((kind) => TRACKERS[kind].words.place).join(" and ") || `neither ${TRACKER_DOC} nor a tracker's folder`}.`,
+    fix: `Add one of these: ${kinds.map((kind) => `--tracker ${kind}`).join(", ")}.`,
+  };
+}
 
 interface SetupQuestion<Value> {
   /** The option that gives the answer on the command line. */
@@ -37,9 +41,14 @@ export async function pick<Value extends string>(terminal: Terminal, question: S
   throw new AfkError({ summary: "No answer, so nothing was written", fix: `Run afk setup again, or add ${option}.` });
 }
 
-export const askTracker = (terminal: Terminal): Promise<TrackerKind> =>
-  pick<TrackerKind>(terminal, {
+/** The only tracker that the repo's files show, or else the person's answer. Undefined where nobody can be asked. */
+export async function chooseTracker(detected: TrackerKind[], terminal: Terminal): Promise<TrackerKind | undefined> {
+  if (detected.length === 1) return detected[0];
+  if (!terminal.interactive) return undefined;
+  const kinds = [...new Set([...detected, ...TRACKER_KINDS])];
+  return pick<TrackerKind>(terminal, {
     option: "--tracker",
-    text: `Which tracker does this repo use? [${TRACKER_KINDS.map((_, index) => index + 1).join("/")}]`,
-    choices: TRACKER_KINDS.map((kind) => [kind, TRACKERS[kind].words.place]),
+    text: `Which tracker does this repo use? [${kinds.map((_, index) => index + 1).join("/")}]`,
+    choices: kinds.map((kind) => [kind, TRACKERS[kind].words.place + (detected.includes(kind) ? " (found)" : "")]),
   });
+}

@@ -16,7 +16,8 @@ export interface SetupSources {
   read: Read;
   /** What afk.yaml says. */
   settings: RepoSettings;
-  hasScratch: boolean;
+  /** The trackers that the repo's files show. */
+  detected: TrackerKind[];
   terminal: Terminal;
 }
 

@@ -17,7 +17,7 @@ import { SETTINGS_FILE } from "../../../settings/files.ts";
 import { settingsEdit } from "../../../settings/setup/changes.ts";
 import { explained, notesOn } from "../../../settings/setup/explained.ts";
 import { needsOwnCheck, propose, scriptFor } from "../../../settings/setup/proposals.ts";
-import { askTracker, NO_TRACKER, pick } from "../../../settings/setup/questions.ts";
+import { chooseTracker, pick, unknownTracker } from "../../../settings/setup/questions.ts";
 import type { Recipe, SetupSources } from "../../../settings/setup/recipe.ts";
 
 const NO_CHECK: Diagnostic = {
@@ -54,7 +54,7 @@ function agentFrom(typed: string): Value {
 export async function settingsRecipe(
   runner: RunnerName,
   options: SetupOptions,
-  { repo, read, settings, hasScratch, terminal }: SetupSources,
+  { repo, read, settings, detected, terminal }: SetupSources,
 ): Promise<Recipe> {
   if (settings.hidesTracker && !options.tracker) refuseIfAny(settings.problems);
   const proposal = propose(await projectOf(repo));
@@ -63,25 +63,22 @@ export async function settingsRecipe(
   const documented = readTrackerDoc(trackerDoc);
   const recorded = settings.tracker ?? documented.tracker;
   if (trackerDoc !== undefined && !options.tracker && !recorded)
-    refuseIfAny(documented.problems.map((problem) => ({ ...problem, fix: NO_TRACKER.fix })));
+    refuseIfAny(documented.problems.map((problem) => ({ ...problem, fix: unknownTracker([]).fix })));
 
   // A file that has a check has been set up, so what it leaves out is meant to be left out.
   const isNew = local.check === undefined;
   const installed = AGENTS.find(findProgram);
   const proposedAgent = isNew && !local.agent ? (installed ?? "claude") : undefined;
   const agent = options.agent === undefined ? proposedAgent : agentFrom(options.agent);
-  let tracker = options.tracker ?? recorded ?? (hasScratch ? "markdown" : undefined);
+  const tracker = options.tracker ?? recorded ?? (await chooseTracker(detected, terminal));
   const takesCheck = isNew && options.check === undefined && proposal.check.length > 0;
   const takesInstall =
     isNew && options.install === undefined && !local.install && (takesCheck || !needsOwnCheck(proposal));
   const exports = Object.entries(proposal.env).map(([name, value]) => `export ${name}=${shellWord(value)}`);
   let check = takesCheck ? [...exports, scriptFor(proposal.check)].join("\n") : options.check;
-  if (terminal.interactive) {
-    tracker ??= await askTracker(terminal);
-    if (isNew) check ??= await askCheck(terminal);
-  }
+  if (terminal.interactive && isNew) check ??= await askCheck(terminal);
   const noCheck = isNew && !check ? [NO_CHECK] : [];
-  if (!tracker) throw new AfkError(NO_TRACKER, ...noCheck);
+  if (!tracker) throw new AfkError(unknownTracker(detected), ...noCheck);
   refuseIfAny(noCheck);
 
   const wanted = {

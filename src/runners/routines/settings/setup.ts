@@ -10,9 +10,11 @@ import { isEnvironmentId, readRemoteEnv } from "../../../settings/docs/remote-en
 import { readTrackerDoc } from "../../../settings/docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "../../../settings/files.ts";
 import { settingsEdit } from "../../../settings/setup/changes.ts";
-import { askTracker, NO_TRACKER, pick } from "../../../settings/setup/questions.ts";
+import { chooseTracker, pick, unknownTracker } from "../../../settings/setup/questions.ts";
 import type { Recipe, SetupSources } from "../../../settings/setup/recipe.ts";
+import { DEFAULT_TRACKER, TRACKERS } from "../../../trackers/index.ts";
 import { routinesRunner } from "../runner.ts";
+import { WORKERS } from "../workers/index.ts";
 import { SKILLS_HOOK } from "../workers/skills-hook.ts";
 import { type RoutinesAnswers, routinesEdits } from "./files.ts";
 
@@ -70,7 +72,7 @@ async function findAnswers(
   options: SetupOptions,
   sources: SetupSources,
 ): Promise<RoutinesAnswers & { notes: string[] }> {
-  const { read, hasScratch, terminal } = sources;
+  const { read, detected, terminal } = sources;
   if (options.environment !== undefined && !isEnvironmentId(options.environment)) {
     const summary = `"${options.environment}" is not an environment id`;
     throw new AfkError({
@@ -81,15 +83,17 @@ async function findAnswers(
   }
   const recorded = recordedIn(sources);
   const notes = overruled(recorded, options, sources.settings.tracker ? SETTINGS_FILE : TRACKER_DOC);
-  let tracker = recorded.tracker ?? options.tracker ?? (hasScratch ? "markdown" : undefined);
-  const worker = recorded.worker ?? options.worker ?? (read(SKILLS_HOOK) === undefined ? "builtin" : "afk-worker");
-  let environment = recorded.environment ?? options.environment;
-
-  if (terminal.interactive) {
-    tracker ??= await askTracker(terminal);
-    environment ??= await askEnvironment(terminal);
+  const tracker = recorded.tracker ?? options.tracker ?? (await chooseTracker(detected, terminal));
+  const { ownWorkersOnly, words } = TRACKERS[tracker ?? DEFAULT_TRACKER];
+  const hasSkills = !ownWorkersOnly && read(SKILLS_HOOK) !== undefined;
+  const worker = recorded.worker ?? options.worker ?? (hasSkills ? "afk-worker" : "builtin");
+  if (ownWorkersOnly && !WORKERS[worker].own) {
+    const fix = recorded.worker ? `Write worker: builtin in ${REMOTE_ENV_DOC}.` : "Use --worker builtin.";
+    throw new AfkError({ summary: `/afk-worker cannot work from ${words.place}`, fix });
   }
-  if (!tracker) throw new AfkError(NO_TRACKER, ...(environment ? [] : [NO_ENVIRONMENT]));
+  let environment = recorded.environment ?? options.environment;
+  if (terminal.interactive) environment ??= await askEnvironment(terminal);
+  if (!tracker) throw new AfkError(unknownTracker(detected), ...(environment ? [] : [NO_ENVIRONMENT]));
   if (!environment) throw new AfkError(NO_ENVIRONMENT);
   return { tracker, worker, environment, notes };
 }
