@@ -1,22 +1,19 @@
 /** Control characters, line separators, and the marks that reorder what a terminal shows. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
-/** ASCII words and dashes with single spaces. Most of a large tracker's titles are, and are spared the slow patterns. */
-const isPlain = (text: string): boolean => !/[^ -~—]| {2}/.test(text);
-
 export const printable = (line: string): string => line.replace(UNPRINTABLE, " ");
 
 export const oneLine = (text: string): string =>
-  (isPlain(text) ? text : printable(text).replace(/\s{2,}|[^\S ]/g, " ")).trim();
+  printable(text)
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
 
 /** What is left of a name without case, accents, spacing and punctuation. */
 export const fold = (text: string): string =>
-  isPlain(text)
-    ? text.toLowerCase().replace(/[^a-z\d]/g, "")
-    : text
-        .normalize("NFKD")
-        .toLowerCase()
-        .replace(/[^\p{L}\p{N}]/gu, "");
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
 

@@ -22,8 +22,6 @@ interface Arriving {
   end: Buffer[];
 }
 
-const joined = (parts: Buffer[]): Buffer => (parts.length === 1 && parts[0]) || Buffer.concat(parts);
-
 /** Takes the object's share of the chunk, and returns where the rest of the chunk starts. */
 function takeShare(object: Arriving, chunk: Buffer, at: number, keep: number): number {
   const { size, got } = object;
@@ -54,7 +52,11 @@ export async function readEnds(git: Git, names: string[], keep: number): Promise
         at = takeShare(object, chunk, at, keep);
         if (object.got <= object.size) return;
         const { isBlob, size, start, end } = object;
-        blobs.push(isBlob ? { size, bytes: joined(start), end: end.length > 0 ? joined(end) : undefined } : undefined);
+        blobs.push(
+          isBlob
+            ? { size, bytes: Buffer.concat(start), end: end.length > 0 ? Buffer.concat(end) : undefined }
+            : undefined,
+        );
         object = undefined;
         continue;
       }

@@ -5,8 +5,8 @@ import {
   fstatSync,
   openSync,
   readdirSync,
+  readFileSync,
   readlinkSync,
-  readSync,
   realpathSync,
   statSync,
 } from "node:fs";
@@ -14,6 +14,7 @@ import { isAbsolute, join, relative, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError } from "../core/diagnostics.ts";
+import { isMissing } from "../core/folders.ts";
 import type { Files } from "./checkout-port.ts";
 
 export const MAX_BYTES = 5 * 1024 * 1024;
@@ -50,7 +51,7 @@ function ifPresent<T>(path: string, access: () => T): T | undefined {
     return access();
   } catch (error) {
     if (error instanceof AfkError) throw error;
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    if (isMissing(error)) return undefined;
     if (codeOf(error) === "EISDIR") throw notAFile(path);
     throw new AfkError({
       summary: `${path} cannot be read (${codeOf(error)})`,
@@ -70,20 +71,14 @@ export function decodeExactly(path: string, bytes: Uint8Array): string {
 /** For files that afk only reads: UTF-16 goes by its BOM, and a stray byte spoils only itself. */
 export const decodeLeniently = (bytes: Uint8Array): string => legacyHookDecode(bytes, "utf-8");
 
-/** Nearly every file fits in here, which spares a stat and an allocation for each. */
-const scratch = Buffer.allocUnsafe(64 * 1024);
-
-/** The bytes last until the next call. It opens without blocking, so that a named pipe is refused and not waited on. */
+/** It opens without blocking, so that a named pipe is refused and not waited on. */
 function readBytes(path: string, file: string, flags = 0): Buffer {
   const fd = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | flags);
   try {
-    const size = readSync(fd, scratch, 0, scratch.length, null);
-    if (size > 0 && size < scratch.length) return scratch.subarray(0, size);
     const stats = fstatSync(fd);
     if (!stats.isFile()) throw notAFile(path);
     if (stats.size > MAX_BYTES) throw tooLarge(path);
-    const bytes = Buffer.allocUnsafe(stats.size);
-    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0));
+    return readFileSync(fd);
   } finally {
     closeSync(fd);
   }
@@ -121,8 +116,7 @@ export function workingTree(root: string): WorkingTree {
   function list(folder: string): ReturnType<Files["list"]> {
     const real = locate(folder);
     const entries = readdirSync(real, { withFileTypes: true });
-    const links = new Set<string>();
-    for (const entry of entries) if (entry.isSymbolicLink()) links.add(entry.name);
+    const links = new Set(entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => name));
     listed.set(folder, { real, links });
     if (entries.length === 0) empty.add(folder);
     return entries.map((entry) => ({

@@ -1,5 +1,3 @@
-// The ledger at one commit, read with the same few git commands however many nights it holds.
-import { setImmediate } from "node:timers/promises";
 import { DAY } from "../core/time.ts";
 import type { Git } from "../git/git.ts";
 import { LEDGER_BRANCH, type Remote } from "../git/remote.ts";
@@ -63,11 +61,9 @@ export async function readSnapshot(
   const live = liveNights(files, now);
   const nights = scope === "all" ? new Set(files.map(({ place }) => place.night)) : live;
   const { entries, past, manifests } = parse(files.filter(({ place }) => nights.has(place.night)));
-  const [{ authors, windowOpens }, older] = await Promise.all([
-    readAuthorship(git, { tip, runs: [...entries, ...past].filter(({ night }) => live.has(night)), email, cutOff }),
-    // Parsed while git reads its log.
-    setImmediate().then(() => pastRuns(files.filter(({ place }) => !nights.has(place.night)))),
-  ]);
-  const signed = (runs: Entry[]) => runs.map((entry) => withAuthor(entry, () => authors.get(entry)));
+  const runs = [...entries, ...past].filter(({ night }) => live.has(night));
+  const { authors, windowOpens } = await readAuthorship(git, { tip, runs, email, cutOff });
+  const older = pastRuns(files.filter(({ place }) => !nights.has(place.night)));
+  const signed = (some: Entry[]) => some.map((entry) => withAuthor(entry, () => authors.get(entry)));
   return { entries: signed(entries), past: inOrder([...older, ...signed(past)]), manifests, windowOpens };
 }

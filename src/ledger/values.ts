@@ -47,9 +47,6 @@ function refsInItem(item: string): string[] {
 /** `#01, #02`, `01 02` or a list, as ids without the `#`. A JSON list holds the ids exactly. */
 export function refsIn(field: Field | undefined): string[] {
   if (!field) return [];
-  // The form that afk writes is read at once, because a year of nights holds thousands.
-  if (field.block.length === 0 && /^#\d+(, #\d+){0,999}$/.test(field.value))
-    return [...new Set(field.value.slice(1).split(", #"))];
   const exact = field.value.startsWith('["') ? jsonIn(field) : undefined;
   if (Array.isArray(exact)) return stringsIn(exact);
   const listed = field.block.filter((line) => /^\s*[-*#\d]/.test(line));

@@ -60,3 +60,8 @@ export interface Job {
   target: Target;
   work: Work;
 }
+
+const repoKey = (url = ""): string => url.toLowerCase().replace(/(\.git)?\/?$/, "");
+
+/** GitHub's names have no case, and a URL may end in `.git` or a slash. */
+export const sameRepo = (a: string | undefined, b: string | undefined): boolean => repoKey(a) === repoKey(b);

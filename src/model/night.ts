@@ -1,8 +1,7 @@
 import { DAY, iso } from "../core/time.ts";
 import { instantOf, localDate, localTime } from "../core/zone.ts";
 import type { Selection } from "../generated/schemas.ts";
-import { earliestSlot } from "./earliest-slot.ts";
-import { LEAD, type Window } from "./slots.ts";
+import { earliestSlot, LEAD, type Window } from "./slots.ts";
 
 /** Times are HH:MM, so they compare as text. */
 const NOON = "12:00";

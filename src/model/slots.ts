@@ -1,4 +1,5 @@
 import { HOUR, MINUTE } from "../core/time.ts";
+import { inZone } from "../core/zone.ts";
 
 /** Elapsed time, so a clock change neither narrows nor widens it. */
 export const SPACING = 2 * HOUR;
@@ -7,7 +8,7 @@ export const SPACING = 2 * HOUR;
 export const LEAD = 10 * MINUTE;
 
 /** Slots start on a minute that ends in this digit, and may overrun the window by as many minutes. */
-export const DIGIT = 7;
+const DIGIT = 7;
 
 export interface Window {
   opens: number;
@@ -21,3 +22,18 @@ export const clash = (a: number, b: number): boolean => Math.abs(a - b) < SPACIN
 export const closeFor = (slot: number): number => slot + SPACING - DIGIT * MINUTE;
 
 export const fits = (slot: number, { opens, closes }: Window): boolean => slot >= opens && closeFor(slot) <= closes;
+
+/** The local minute counts: in Kathmandu, 20:07 is 14:22 UTC. */
+function roundUp(ms: number, timezone: string): number {
+  const whole = Math.ceil(ms / MINUTE) * MINUTE;
+  return whole + ((DIGIT + 10 - (inZone(whole, timezone).minute % 10)) % 10) * MINUTE;
+}
+
+/** The first slot of the window at or after `from` that clashes with no obstacle. */
+export function earliestSlot(from: number, window: Window, obstacles: number[]): number | undefined {
+  let slot = roundUp(Math.max(from, window.opens), window.timezone);
+  for (const obstacle of obstacles.toSorted((a, b) => a - b)) {
+    if (clash(slot, obstacle)) slot = roundUp(obstacle + SPACING, window.timezone);
+  }
+  return fits(slot, window) ? slot : undefined;
+}

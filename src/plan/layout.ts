@@ -1,5 +1,4 @@
-import { earliestSlot } from "../model/earliest-slot.ts";
-import { clash, fits, LEAD, SPACING, type Window } from "../model/slots.ts";
+import { clash, earliestSlot, fits, LEAD, SPACING, type Window } from "../model/slots.ts";
 import type { Obstacle } from "./obstacles.ts";
 
 export interface Wanted {

@@ -1,9 +1,10 @@
 import { MINUTE } from "../core/time.ts";
 import type { Entry } from "../model/entry.ts";
+import { sameRepo } from "../model/job.ts";
 import { SPACING } from "../model/slots.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
-import { isOfRepo, startsWithoutEntry, straysIn } from "./strays.ts";
+import { startsWithoutEntry, straysIn } from "./strays.ts";
 
 /** How late a worker may start without unsettling a night that is booked. */
 const LATE_START = 20 * MINUTE;
@@ -56,7 +57,7 @@ export function obstaclesOf(
     const slot = fixed.find((entry) => entry.trigger === id)?.slot;
     if (slot !== undefined && Math.abs(slot - at) <= LATE_START) continue;
     const isAhead = enabled && (slot === undefined || firedAt === undefined);
-    const name = isOfRepo(trigger, repoUrl) ? { prd, title: "another worker of this repo" } : OTHER_REPO;
+    const name = sameRepo(trigger.repoUrl, repoUrl) ? { prd, title: "another worker of this repo" } : OTHER_REPO;
     obstacles.push({ ...name, at, clearance: isAhead ? SPACING - LATE_START : 0, elsewhere: true });
   }
   return obstacles;

@@ -1,22 +1,19 @@
 // Armed triggers of this repo that the ledger does not know.
 import { iso } from "../core/time.ts";
 import type { Hold } from "../generated/schemas.ts";
+import { sameRepo } from "../model/job.ts";
 import { nightOf } from "../model/night.ts";
 import { runnerFor } from "../runners/index.ts";
 import type { Trigger } from "../runners/runner.ts";
 import { armedAt } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
 
-const repoKey = (url = ""): string => url.toLowerCase().replace(/(\.git)?\/?$/, "");
-
-export const isOfRepo = (trigger: Trigger, repoUrl: string): boolean => repoKey(trigger.repoUrl) === repoKey(repoUrl);
-
 export const straysIn = ({ account, entries }: Existing, repoUrl: string): Trigger[] =>
   account.triggers.filter(
     (each) =>
       each.enabled &&
       each.prd !== undefined &&
-      isOfRepo(each, repoUrl) &&
+      sameRepo(each.repoUrl, repoUrl) &&
       !entries.some(({ trigger }) => trigger === each.id),
   );
 

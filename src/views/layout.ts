@@ -61,17 +61,12 @@ export function wrap(text: string, first = "", rest = " ".repeat(widthOf(first))
 /** One line for each row, in columns. The `flexible` column is unpainted, and is cut so that the rows fit. */
 export function table(rows: string[][], flexible: number, margin = ""): string[] {
   const screen = screenWidth();
-  /** The width of each cell, row after row. */
-  const sizes: number[] = [];
   const widths: number[] = [];
   for (const row of rows) {
-    for (let column = 0; column < row.length; column++) {
-      const cell = row[column] ?? "";
+    for (const [column, cell] of row.entries()) {
       const size = widthOf(column === flexible ? cell.slice(0, screen * 4) : cell);
       const padded = column === flexible || column === row.length - 1 ? size : Math.min(size, WIDEST_PADDING);
-      if (column === widths.length) widths.push(0);
       widths[column] = Math.max(widths[column] ?? 0, padded);
-      sizes.push(size);
     }
   }
   const others = widths.reduce(
@@ -81,29 +76,16 @@ export function table(rows: string[][], flexible: number, margin = ""): string[]
   const room = Math.max(NARROWEST_TITLE, screen - widthOf(margin) - others);
   widths[flexible] = Math.min(widths[flexible] ?? 0, room);
 
-  let next = 0;
-  return rows.map((row) => {
-    let line = margin;
-    for (let column = 0; column < row.length; column++) {
-      const cell = row[column] ?? "";
-      const width = widths[column] ?? 0;
-      const spare = width - (sizes[next++] ?? 0);
-      const isCut = column === flexible && (spare < 0 || cell.length > screen * 4);
-      if (width) line += (isCut ? pad(truncate(cell, width), width) : cell + " ".repeat(Math.max(0, spare))) + GAP;
-    }
-    return line.trimEnd();
-  });
+  function cellOf(text: string, column: number): string {
+    const width = widths[column] ?? 0;
+    return width ? pad(column === flexible ? truncate(text, width) : text, width) + GAP : "";
+  }
+  return rows.map((row) => (margin + row.map(cellOf).join("")).trimEnd());
 }
 
 /** The blocks that have lines, with an empty line between them. */
 export const sections = (...blocks: string[][]): string[] => separated(blocks);
 
 /** As `sections`, for a list that may be too long to spread into arguments. */
-export function separated(blocks: string[][]): string[] {
-  const lines: string[] = [];
-  for (const block of blocks) {
-    if (lines.length > 0 && block.length > 0) lines.push("");
-    for (const line of block) lines.push(line);
-  }
-  return lines;
-}
+export const separated = (blocks: string[][]): string[] =>
+  blocks.filter(({ length }) => length > 0).flatMap((block, index) => (index > 0 ? ["", ...block] : block));

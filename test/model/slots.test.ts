@@ -4,9 +4,8 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { machineZone } from "../../src/core/machine-zone.ts";
 import { DAY, HOUR, iso, MINUTE } from "../../src/core/time.ts";
 import { instantOf, localDate, localTime } from "../../src/core/zone.ts";
-import { earliestSlot } from "../../src/model/earliest-slot.ts";
 import { nextNight, nightOf, windowOf } from "../../src/model/night.ts";
-import { clash, fits, LEAD, SPACING } from "../../src/model/slots.ts";
+import { clash, earliestSlot, fits, LEAD, SPACING } from "../../src/model/slots.ts";
 
 const NEW_YORK = "America/New_York";
 const USUAL = { start: "20:00", end: "08:00" };

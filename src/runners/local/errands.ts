@@ -1,8 +1,9 @@
 // What `afk work` has to do next for its repo.
 import { DAY } from "../../core/time.ts";
 import { localTime } from "../../core/zone.ts";
+import { sameRepo } from "../../model/job.ts";
 import { type Booking, isOver, isPending, latestStart, slotOf } from "./booking.ts";
-import { isOnDemand, sameRepo } from "./rules.ts";
+import { isOnDemand } from "./rules.ts";
 import { bySlot, type Machine } from "./turn.ts";
 
 /** The booked runs that share its repo and night, in order. */

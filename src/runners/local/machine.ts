@@ -1,8 +1,8 @@
 import { isAlive, thisProcess } from "../../core/lock.ts";
 import { sentence } from "../../core/text.ts";
 import { inZone } from "../../core/zone.ts";
+import { sameRepo } from "../../model/job.ts";
 import type { Booking } from "./booking.ts";
-import { sameRepo } from "./rules.ts";
 import { readBookings } from "./store.ts";
 import type { Machine, Turn } from "./turn.ts";
 import { isWatched } from "./watcher.ts";

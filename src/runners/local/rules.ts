@@ -1,6 +1,7 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import { iso } from "../../core/time.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
+import { sameRepo } from "../../model/job.ts";
 import { unapprovedIn } from "../../model/outsiders.ts";
 import type { Difference, RunnerRules, Trigger } from "../runner.ts";
 
@@ -11,9 +12,6 @@ export interface LocalTrigger extends Trigger {
 export const ID_PREFIX = "local_";
 
 export const isOnDemand = (request: LocalRequest): boolean => request.closes === undefined;
-
-/** GitHub's names have no case. */
-export const sameRepo = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
 /** JSON in which the order of keys does not count. */
 export const canonical = (value: unknown): string | undefined =>

@@ -5,9 +5,9 @@ import { AfkError } from "../../core/diagnostics.ts";
 import { writeIn } from "../../core/folders.ts";
 import { gitIn } from "../../git/git.ts";
 import { openRepo, type Repo } from "../../git/repo.ts";
+import { sameRepo } from "../../model/job.ts";
 import type { Booking, Source } from "./booking.ts";
 import { runFolder } from "./folders.ts";
-import { sameRepo } from "./rules.ts";
 
 /** An ssh URL keeps its user, which is no secret. In an https URL the user may be a token. */
 const withoutCredentials = (url: string): string =>

@@ -1,8 +1,9 @@
 // Whose turn it is on this machine. One run goes at a time, and booked runs start in order, two hours apart.
 import { MINUTE } from "../../core/time.ts";
+import { sameRepo } from "../../model/job.ts";
 import { SPACING } from "../../model/slots.ts";
 import { type Booking, latestStart, slotOf } from "./booking.ts";
-import { isOnDemand, sameRepo } from "./rules.ts";
+import { isOnDemand } from "./rules.ts";
 
 export interface Machine {
   now: number;

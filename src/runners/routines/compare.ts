@@ -1,15 +1,11 @@
 import { iso, MINUTE } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
+import { sameRepo } from "../../model/job.ts";
 import type { Difference } from "../runner.ts";
 import type { Routine } from "./routines.ts";
 
 /** The service spreads its starts, so a sound `next_run_at` may be this long after the slot. */
 export const START_DELAY = 20 * MINUTE;
-
-const repoKey = (url = ""): string => url.toLowerCase().replace(/(\.git)?\/?$/, "");
-
-export const clones = (routine: Routine, repoUrl: string | undefined): boolean =>
-  repoKey(routine.repoUrl) === repoKey(repoUrl);
 
 function wrongTime({ enabled, runOnceAt, nextRunAt }: Routine, slot: number): string | undefined {
   if (runOnceAt === undefined) return "It has no time to run at.";
@@ -41,7 +37,7 @@ export function differences(routine: Routine, body: RoutineBody, options: { clea
       "prompt",
       routine.prompt?.trim() !== events[0]?.data.message.content.trim() && "Its prompt is not the planned one.",
     ],
-    ["repo", !clones(routine, repoUrl) && `It does not clone ${repoUrl}.`],
+    ["repo", !sameRepo(routine.repoUrl, repoUrl) && `It does not clone ${repoUrl}.`],
     ["environment", routine.environment !== environment && `It does not run in ${environment}.`],
     ["model", !isSameModel(model, routine.model) && `It does not use ${model ?? "the default model"}.`],
     [
