@@ -83,6 +83,8 @@ async function attempt(
   const stop = () => giveUp("It was stopped.");
   git.outputHandler((_binary, stdout, stderr) => {
     pipes = [stdout, stderr] as Readable[];
+    // simple-git waits 50 ms more for a command that has printed nothing, although its pipes have closed by then.
+    stdout.once("end", () => stdout.emit("data", Buffer.alloc(0)));
     if (!patienceMs) return;
     timer = setTimeout(() => giveUp(`No answer in ${patienceMs / 1000} seconds.`), patienceMs);
     stderr.on("data", () => timer?.refresh());

@@ -36,8 +36,7 @@ export const writeBlob = (git: Git, text: string): Promise<string> =>
 export async function stage(git: Git, files: TreeFile[], env?: IndexEnv): Promise<void> {
   if (files.length === 0) return;
   const input = files.map(({ mode, oid, path }) => `${mode} ${oid}\t${path}\0`).join("");
-  // simple-git waits 50 ms after a command that prints nothing, hence --verbose.
-  await git.run(["update-index", "--verbose", "-z", "--index-info"], { input, env });
+  await git.run(["update-index", "-z", "--index-info"], { input, env });
 }
 
 function makeTempFolder(): string {

@@ -23,8 +23,7 @@ async function makeCommit(
     signingFlags(git),
   ]);
   const tree = await withSpareIndex(async (env) => {
-    // simple-git waits 50 ms after a command that prints nothing, hence the trace.
-    if (parent) await git.run(["read-tree", parent], { env: { ...env, GIT_TRACE: "1" } });
+    if (parent) await git.run(["read-tree", parent], { env });
     await stage(git, blobs, env);
     return git.run(["write-tree"], { env });
   });
