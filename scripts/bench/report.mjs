@@ -15,7 +15,7 @@ export const report = () =>
     for (let round = 0; round < ROUNDS; round++) {
       w.github.requests = [];
       const start = performance.now();
-      await w.ok("report", "--since", "1y", "--html", "../report.html");
+      await w.ok("report", "--since", "1y", "--html", "../report.html", { v8Flags: [] });
       times.push(performance.now() - start);
     }
     const value = Math.round(times.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)]);

@@ -7,6 +7,7 @@ import { onTestFinished, vi } from "vitest";
 import { openRepo } from "../../src/git/repo.ts";
 
 const URL = "https://github.com/acme/shop.git";
+const NO_UPKEEP = "[maintenance]\nauto = false\n[receive]\nautogc = false\n[core]\nfsync = none\n";
 
 function folderAt(root) {
   const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8", stdio: "pipe" }).trimEnd();
@@ -49,7 +50,7 @@ export function makeClones(files = {}, branch = "main") {
     rmSync(home.root, { recursive: true, force: true, maxRetries: 5 });
   });
   home.write({
-    ".gitconfig": `[user]\nname = Owner\nemail = owner@example.com\n[gc]\nauto = 0\n[url "${origin.root}"]\ninsteadOf = ${URL}\n`,
+    ".gitconfig": `[user]\nname = Owner\nemail = owner@example.com\n[gc]\nauto = 0\n${NO_UPKEEP}[url "${origin.root}"]\ninsteadOf = ${URL}\n`,
   });
   home.git("init", "--bare", `--initial-branch=${branch}`, origin.root);
   home.git("init", `--initial-branch=${branch}`, "my shop");

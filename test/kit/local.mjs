@@ -196,9 +196,9 @@ export class LocalWorld extends World {
 
   /** Waits until the ledger tells how the run went: its outcome, or "missed". */
   async outcome(id, night = NIGHT) {
-    const read = () => (this.field(id, "missed", night) ? "missed" : (this.field(id, "outcome", night) ?? "pending"));
-    await this.until(`the run of ${id} is over`, () => read() !== "pending");
-    return read();
+    const isOver = () => /^(missed: .|outcome: (?!pending$))/m.test(this.entry(id, night) ?? "");
+    await this.until(`the run of ${id} is over`, isOver);
+    return this.field(id, "missed", night) ? "missed" : this.field(id, "outcome", night);
   }
 
   /** The run's branch, or undefined. */

@@ -65,6 +65,10 @@ email = developer@example.com
 variant = simple
 [gc]
 auto = 0
+[receive]
+autogc = false
+[core]
+fsync = none
 [maintenance]
 auto = false
 `;

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { entryText, SLOTS, workerBody } from "../../kit/fixtures.mjs";
-import { occurrences, scenario } from "../../kit/scenario.mjs";
+import { anyTracker, occurrences, scenario } from "../../kit/scenario.mjs";
 
 const FAILED = "Scheduling failed, claim released.";
 const records = (w) => readdirSync(join(w.repo, "plans")).map((name) => JSON.parse(w.read(`plans/${name}`)));
@@ -40,18 +40,18 @@ scenario("init, plan and apply book a night, and a second apply changes nothing"
   expect(w.snapshot()).toEqual(applied);
 });
 
-scenario("overflow is named and not claimed", { prds: 2 }, async (w) => {
+scenario("overflow is named and not claimed", { ...anyTracker, prds: 2 }, async (w) => {
   await w.book(w.ids, { window: { start: "20:00", end: "22:00" } });
   await w.assertBooked([w.ids[0]]);
   w.assertReleased(w.ids[1]);
   expect(records(w)[0].plan.overflow).toEqual([w.ids[1]]);
 });
 
-for (const [name, fault] of [
+for (const [name, fault, options] of [
   ["a refused create", { action: "create", status: 400 }],
-  ["an arming that the service drops in silence", { action: "update", ignore: ["enabled"] }],
+  ["an arming that the service drops in silence", { action: "update", ignore: ["enabled"] }, anyTracker],
 ]) {
-  scenario(`${name} rolls back that PRD alone`, { prds: 2 }, async (w) => {
+  scenario(`${name} rolls back that PRD alone`, { ...options, prds: 2 }, async (w) => {
     const [first, second] = w.ids;
     w.select(w.ids);
     w.service.fail(fault);
@@ -74,7 +74,7 @@ scenario("a refused ledger push leaves no claim and nothing armed", { prds: 2 },
   expect(w.service.created).toBeLessThanOrEqual(1);
 });
 
-scenario("a saved plan applies once, and only while it holds", { prds: 2 }, async (w) => {
+scenario("a saved plan applies once, and only while it holds", { ...anyTracker, prds: 2 }, async (w) => {
   w.select(w.ids);
   await w.ok("plan", "--out", "saved.afk.json");
   w.github.pull(900, "Work", { branch: `feature/${w.ids[1]}-work` });

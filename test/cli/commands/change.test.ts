@@ -1,10 +1,10 @@
 import { expect } from "vitest";
 import { NIGHT, SLOTS } from "../../kit/fixtures.mjs";
-import { scenario } from "../../kit/scenario.mjs";
+import { anyTracker, scenario } from "../../kit/scenario.mjs";
 
 const triggers = (w) => Object.fromEntries(w.armed().map(({ id, trigger }) => [id, trigger]));
 
-scenario("a reorder keeps the routines, and a removal keeps the other slots", { prds: 3 }, async (w) => {
+scenario("a reorder keeps the routines, and a removal keeps the other slots", { ...anyTracker, prds: 3 }, async (w) => {
   const [a, b, c] = w.ids;
   await w.book([a, b, c]);
   const before = triggers(w);
@@ -63,7 +63,7 @@ scenario("a stale claim is taken over, and its old routine is switched off", { p
   expect(w.entry(id, NIGHT)).toContain("claim: tracking");
 });
 
-scenario("a teammate's booking holds its slot and is never cancelled", { prds: 2 }, async (w) => {
+scenario("a teammate's booking holds its slot and is never cancelled", { ...anyTracker, prds: 2 }, async (w) => {
   const [theirs, mine] = w.ids;
   await w.book([theirs], { cwd: w.clone("teammate", { email: "teammate@example.com" }) });
   const entry = w.entry(theirs);

@@ -1,6 +1,6 @@
 import { expect, vi } from "vitest";
 import { SLOTS, workerBody } from "../../kit/fixtures.mjs";
-import { occurrences, scenario } from "../../kit/scenario.mjs";
+import { anyTracker, occurrences, scenario } from "../../kit/scenario.mjs";
 
 const markdown = { tracker: "markdown", prds: 1 };
 
@@ -16,19 +16,19 @@ async function recover(w, ids, settings) {
   await w.assertBooked(ids);
 }
 
-for (const [name, fault] of [
+for (const [name, fault, options] of [
   ["kill -9 after a create", { action: "create", applied: true }],
-  ["kill -9 before an arming", { action: "update", applied: false }],
-  ["Ctrl-C during a create", { action: "create", applied: true, signal: "SIGINT" }],
+  ["kill -9 before an arming", { action: "update", applied: false }, anyTracker],
+  ["Ctrl-C during a create", { action: "create", applied: true, signal: "SIGINT" }, anyTracker],
 ]) {
-  scenario(name, { prds: 2 }, async (w) => {
+  scenario(name, { ...options, prds: 2 }, async (w) => {
     w.killAt({ nth: 2, ...fault });
     await recover(w, w.ids);
     expect(w.service.created).toBe(2);
   });
 }
 
-scenario("kill -9 halfway through a swap in a full window", { prds: 2 }, async (w) => {
+scenario("kill -9 halfway through a swap in a full window", { ...anyTracker, prds: 2 }, async (w) => {
   const full = { window: { start: "20:00", end: "00:00" } };
   await w.book(w.ids, full);
   w.killAt({ action: "update", nth: 3, applied: true });
@@ -52,7 +52,7 @@ for (const write of ["labels", "comments"]) {
   });
 }
 
-scenario("a second apply in the same clone is refused", { prds: 1 }, async (w) => {
+scenario("a second apply in the same clone is refused", { ...anyTracker, prds: 1 }, async (w) => {
   const second = [];
   w.service.fail({ action: "create", during: async () => second.push(await w.run("apply", "--auto-approve")) });
   await w.book(w.ids);
@@ -85,16 +85,20 @@ scenario("two machines that apply at once book each PRD once", { prds: 2 }, asyn
   expect(w.armed().map(({ id }) => id)).toEqual(w.ids);
 });
 
-scenario("an import that was killed before its arming is finished by the next", { prds: 1 }, async (w) => {
-  const [id] = w.ids;
-  w.select([id]);
-  const trigger = w.service.add({ ...workerBody({ id, slot: SLOTS[0] }), enabled: false });
-  w.killAt({ action: "update", applied: false });
-  await w.run("import", id, trigger);
-  expect(w.armed()).toEqual([]);
-  await w.ok("import", id, trigger);
-  await w.assertBooked([id]);
-});
+scenario(
+  "an import that was killed before its arming is finished by the next",
+  { ...anyTracker, prds: 1 },
+  async (w) => {
+    const [id] = w.ids;
+    w.select([id]);
+    const trigger = w.service.add({ ...workerBody({ id, slot: SLOTS[0] }), enabled: false });
+    w.killAt({ action: "update", applied: false });
+    await w.run("import", id, trigger);
+    expect(w.armed()).toEqual([]);
+    await w.ok("import", id, trigger);
+    await w.assertBooked([id]);
+  },
+);
 
 for (const hook of ["pre-commit", "post-commit"]) {
   scenario(`a release that was killed in git's ${hook} is finished by the next`, markdown, async (w) => {

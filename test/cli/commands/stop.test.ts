@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { SLOTS, workerBody } from "../../kit/fixtures.mjs";
-import { scenario } from "../../kit/scenario.mjs";
+import { anyTracker, scenario } from "../../kit/scenario.mjs";
 
 scenario("destroy cancels one or all, despite a broken file and uncommitted work", { prds: 2 }, async (w) => {
   const [first, second] = w.ids;
@@ -58,18 +58,22 @@ scenario("import books a routine that was made by hand, at its own time", { prds
   expect(w.armed()).toEqual([{ id, slot: SLOTS[2], trigger }]);
 });
 
-scenario("import refuses a second routine for a PRD, and one too close to another worker", { prds: 1 }, async (w) => {
-  const [id] = w.ids;
-  const first = w.service.add(workerBody({ id, slot: SLOTS[0] }));
-  const second = w.service.add(workerBody({ id, slot: SLOTS[2] }));
-  expect((await w.fails("import", id, second)).stderr).toContain(first);
-  w.service.remove(first);
-  w.service.add(workerBody({ id: "9", slot: SLOTS[2], repoUrl: "https://github.com/acme/site" }));
-  expect((await w.fails("import", id, second)).stderr).toMatch(/two hours.*another\s+repo/s);
-  expect([w.claimed(id), w.entry(id)]).toEqual([false, undefined]);
-});
+scenario(
+  "import refuses a second routine for a PRD, and one too close to another worker",
+  { ...anyTracker, prds: 1 },
+  async (w) => {
+    const [id] = w.ids;
+    const first = w.service.add(workerBody({ id, slot: SLOTS[0] }));
+    const second = w.service.add(workerBody({ id, slot: SLOTS[2] }));
+    expect((await w.fails("import", id, second)).stderr).toContain(first);
+    w.service.remove(first);
+    w.service.add(workerBody({ id: "9", slot: SLOTS[2], repoUrl: "https://github.com/acme/site" }));
+    expect((await w.fails("import", id, second)).stderr).toMatch(/two hours.*another\s+repo/s);
+    expect([w.claimed(id), w.entry(id)]).toEqual([false, undefined]);
+  },
+);
 
-scenario("destroy switches off a routine that was refused and stays armed", { prds: 1 }, async (w) => {
+scenario("destroy switches off a routine that was refused and stays armed", { ...anyTracker, prds: 1 }, async (w) => {
   await w.book(w.ids);
   w.advance(3);
   w.worker.refuse(w.ids[0]);
@@ -77,7 +81,7 @@ scenario("destroy switches off a routine that was refused and stays armed", { pr
   expect(w.armed()).toEqual([]);
 });
 
-scenario("a run that is reconciled in its night leaves the file settled", { prds: 3 }, async (w) => {
+scenario("a run that is reconciled in its night leaves the file settled", { ...anyTracker, prds: 3 }, async (w) => {
   const [done, missed] = w.ids;
   await w.book(w.ids);
   w.advance(5);
@@ -117,21 +121,25 @@ scenario("release switches off a routine that only a comment names", onGitHub, a
   expect([w.armed(), w.state(id)]).toEqual([[], "tracking"]);
 });
 
-scenario("import works where claude may not change routines, or cannot be asked", { prds: 2 }, async (w) => {
-  const [first, second] = w.ids;
-  const triggers = w.ids.map((id, at) => w.service.add(workerBody({ id, slot: SLOTS[at] })));
-  w.select(w.ids);
-  w.claude.behave({ askWith: { requires_user_interaction: true }, askOn: "update" });
-  expect((await w.ok("import", first, triggers[0])).stdout).toContain("connectors");
-  w.claude.behave({ signedOut: true });
-  expect((await w.fails("import", second, triggers[1])).stderr).toContain("--slot");
-  await w.ok("import", second, triggers[1], "--slot", SLOTS[1]);
+scenario(
+  "import works where claude may not change routines, or cannot be asked",
+  { ...anyTracker, prds: 2 },
+  async (w) => {
+    const [first, second] = w.ids;
+    const triggers = w.ids.map((id, at) => w.service.add(workerBody({ id, slot: SLOTS[at] })));
+    w.select(w.ids);
+    w.claude.behave({ askWith: { requires_user_interaction: true }, askOn: "update" });
+    expect((await w.ok("import", first, triggers[0])).stdout).toContain("connectors");
+    w.claude.behave({ signedOut: true });
+    expect((await w.fails("import", second, triggers[1])).stderr).toContain("--slot");
+    await w.ok("import", second, triggers[1], "--slot", SLOTS[1]);
 
-  w.claude.behave();
-  await w.ok("apply", "--auto-approve");
-  await w.assertBooked(w.ids);
-  expect(w.armed().map(({ trigger }) => trigger)).toEqual(triggers);
-});
+    w.claude.behave();
+    await w.ok("apply", "--auto-approve");
+    await w.assertBooked(w.ids);
+    expect(w.armed().map(({ trigger }) => trigger)).toEqual(triggers);
+  },
+);
 
 scenario("a worker that starts although its cancel released the entry is running", onGitHub, async (w) => {
   const [id] = w.ids;
