@@ -1,12 +1,43 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
+import { placeOf, slowFiles } from "./test/kit/speed.mjs";
+
+export const limits = { testTimeout: 120_000, hookTimeout: 60_000 };
+
+class LongFirst extends BaseSequencer {
+  async sort(files) {
+    return (await super.sort(files)).sort((a, b) => placeOf(a.moduleId) - placeOf(b.moduleId));
+  }
+}
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    globalSetup: ["test/kit/build.mjs", "test/run/sandbox/available.mjs"],
-    // The command tests spend much of their time waiting for git.
-    maxWorkers: "100%",
-    testTimeout: 120_000,
-    hookTimeout: 60_000,
+    sequence: { sequencer: LongFirst },
+    projects: [
+      {
+        test: {
+          ...limits,
+          name: "fast",
+          include: ["test/**/*.test.ts"],
+          exclude: slowFiles,
+          globalSetup: "test/kit/generate.mjs",
+          // Loading src/ anew for each file would take longer than its tests do.
+          isolate: false,
+          maxWorkers: availableParallelism(),
+        },
+      },
+      {
+        test: {
+          ...limits,
+          name: "slow",
+          include: slowFiles,
+          globalSetup: ["test/kit/build.mjs", "test/run/sandbox/available.mjs"],
+          sequence: { groupOrder: 1 },
+          // These spend about half of their time waiting for a timer or for the disk.
+          maxWorkers: 2 * availableParallelism(),
+        },
+      },
+    ],
   },
 });
