@@ -16,7 +16,7 @@ const stillOpen = ({ entries }: LedgerState, planned: Entry): Entry | undefined 
   entries.find(({ path, trigger, reconciled }) => path === planned.path && trigger === planned.trigger && !reconciled);
 
 /** The edit of the run's entry. Its row stays: the manifest says what was meant to run. */
-function settleEntry(
+export function settleEntry(
   state: LedgerState,
   { entry: planned, state: run, haltsInLedger }: Replay,
   stamp?: string,

@@ -1,10 +1,10 @@
 import type { Outcome } from "../generated/schemas.ts";
 import type { FileChange } from "../git/checkout-port.ts";
+import { succeeded } from "../history/state.ts";
 import { releaseEntry } from "../ledger/edits.ts";
 import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Release } from "../plan/changeset.ts";
-import { succeeded } from "../plan/queue/halts.ts";
 import { triggerName } from "../runners/index.ts";
 import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
 import { keepLaterClaim, keepOff, stillArmedNote, today } from "./undo.ts";

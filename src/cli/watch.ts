@@ -2,12 +2,12 @@
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import { MINUTE } from "../core/time.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
-import type { Asked } from "../plan/morning/scope.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { notify } from "../runners/local/notify.ts";
+import { readStatus } from "../status/read.ts";
+import { askService, sparingly } from "../status/runners.ts";
+import type { StatusQuery } from "../status/scope.ts";
 import type { Session } from "../survey/session.ts";
-import { readStatus } from "../survey/status.ts";
-import { askService, sparingly } from "../survey/status-runners.ts";
 import { nightName } from "../views/changes.ts";
 import { timed } from "../views/run.ts";
 import { renderStatus } from "../views/status.ts";
@@ -55,7 +55,7 @@ async function tellChanges(session: Session, before: StatusReport, report: Statu
   }
 }
 
-export async function watchNight(first: Session, asked: Asked): Promise<number> {
+export async function watchNight(first: Session, asked: StatusQuery): Promise<number> {
   const ask = sparingly(askService(first), first.clock);
   let session = first;
   let report = await readStatus(session, { ...asked, ask });

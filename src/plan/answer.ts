@@ -2,28 +2,28 @@ import { claimsOf } from "../claims/index.ts";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
+import { isStanding, type RecordedHalt, unresolvedHalts } from "../history/halts.ts";
+import { startedRuns } from "../history/runs.ts";
 import { fingerprintOf, sameId } from "../model/prd.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import type { Changeset } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
-import { type Halt, isStanding, unresolvedHalts } from "./queue/halts.ts";
-import { startedRuns } from "./queue/trail.ts";
 import { reconcileOf } from "./replay.ts";
 
 /**
  * The questions that no later run has dealt with. Those that a person has released, edited or answered are among them,
  * since an answer may still be added or put right.
  */
-export function answerable(prd: string, existing: Existing): Halt[] {
+export function answerable(prd: string, existing: Existing): RecordedHalt[] {
   const parent = existing.prds.find(({ id }) => id === prd);
   return parent ? unresolvedHalts(parent, startedRuns(existing).get(prd) ?? []) : [];
 }
 
-export const haltOn = (slice: string, halts: Halt[]): Halt | undefined =>
+export const haltOn = (slice: string, halts: RecordedHalt[]): RecordedHalt | undefined =>
   halts.find((halt) => halt.slice && sameId(halt.slice.id, slice));
 
 /** The one question that an answer with no slice can mean. One that waits comes before one that does not. */
-export function onlyHalt(prd: string, halts: Halt[]): Halt {
+export function onlyHalt(prd: string, halts: RecordedHalt[]): RecordedHalt {
   const unanswered = halts.filter(({ answer }) => !answer);
   const meant = [unanswered.filter(isStanding), unanswered, halts].find((some) => some.length > 0) ?? [];
   const [first] = meant;
@@ -46,7 +46,7 @@ export function onlyHalt(prd: string, halts: Halt[]): Halt {
 
 /** Reconciles the run that asked, and stores the answer. */
 export function planAnswer(
-  { entry, slice, question }: Halt,
+  { entry, slice, question }: RecordedHalt,
   text: string,
   existing: Existing,
   now: number,

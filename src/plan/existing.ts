@@ -1,7 +1,8 @@
 import type { RunnerName } from "../generated/schemas.ts";
+import type { Delivered } from "../history/record.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
-import type { FailedCheck, Pull, Review } from "../model/pull.ts";
+import type { Pull } from "../model/pull.ts";
 import type { Trigger } from "../runners/runner.ts";
 
 /** A change that afk began on a PRD and has not seen to its end. */
@@ -31,28 +32,6 @@ export const UNASKED: Account = { asked: [], triggers: [], gone: [], cutShort: f
  * - `ledger`: nowhere else, so afk does not write to the tracker at all.
  */
 export type Claims = "shared" | "commits" | "ledger";
-
-/** What stands between an open PR of an earlier run and its merge. */
-export interface PullState {
-  /** It no longer merges. */
-  conflicts: boolean;
-  failedChecks: FailedCheck[];
-  reviews: Review[];
-  /** When a person last approved it. It is read only for a PR with doubts. */
-  approvedAt?: number;
-}
-
-/** What is on GitHub and origin of the work that runs and people have done. */
-export interface Delivered {
-  /** Every open PR, and the closed and merged ones of earlier runs. */
-  pulls: Pull[];
-  /** By the PR's number. */
-  states: Map<number, PullState>;
-  /** The branches of earlier runs that hold commits, each with the slices that its commits name. */
-  branches: Map<string, string[]>;
-  /** By branch, the slices that a run closed on it and a person has taken off again. */
-  dropped?: Map<string, string[]>;
-}
 
 /** The world as it was read. */
 export interface Existing extends LedgerState {

@@ -1,5 +1,6 @@
 import { claimsOf } from "../claims/index.ts";
 import { DAY } from "../core/time.ts";
+import { succeeded } from "../history/state.ts";
 import { runsIn } from "../ledger/ledger.ts";
 import type { Entry } from "../model/entry.ts";
 import { isClaim } from "../model/prd.ts";
@@ -7,7 +8,6 @@ import { runnerFor } from "../runners/index.ts";
 import { isReleased } from "./bookings.ts";
 import type { Changeset } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
-import { succeeded } from "./queue/halts.ts";
 
 function notesOn({ phase, trigger, reconciled }: Entry): string[] {
   if (reconciled) return [];

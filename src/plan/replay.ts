@@ -1,5 +1,8 @@
 import { claimsOf } from "../claims/index.ts";
 import { oneLine, sentence, shellWord } from "../core/text.ts";
+import { wasEdited } from "../history/halts.ts";
+import { slicesNamed } from "../history/runs.ts";
+import { isEmptySuccess, type RunState, runState } from "../history/state.ts";
 import type { Entry } from "../model/entry.ts";
 import { fingerprintOf, type Prd } from "../model/prd.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
@@ -7,9 +10,6 @@ import { seenIn } from "./bookings.ts";
 import type { AnyChange, Changeset, Reconcile } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
 import type { PlanContext } from "./job.ts";
-import { slicesNamed } from "./morning/names.ts";
-import { isEmptySuccess, type RunState, runState } from "./morning/state.ts";
-import { wasEdited } from "./queue/halts.ts";
 import { backlogOf } from "./queue/work.ts";
 
 /** What reconcile does for one run. */

@@ -4,6 +4,7 @@ import { gather } from "../core/diagnostics.ts";
 import type { Clock } from "../core/time.ts";
 import type { RunnerName } from "../generated/schemas.ts";
 import type { Branches } from "../git/branches.ts";
+import { readForQueue } from "../history/read.ts";
 import type { LedgerReader } from "../ledger/ledger.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
@@ -87,7 +88,9 @@ export async function observe(sources: Sources, { pulls = true, only }: Scope = 
     isCurrent: state.entries.every(({ id }) => prds.some((prd) => prd.id === id)) || (await sources.isCurrent()),
     claims: sources.claims,
     openPrs: integrationPrs(tracker, prds, open ?? []),
-    delivered: open && (await (await import("./delivered.ts")).readDelivered(sources, { ...state, prds }, open, only)),
+    delivered:
+      open &&
+      (await readForQueue({ existing: { ...state, prds, claims: sources.claims }, open, prompted: only }, sources)),
     intents: sources.journal.intents(),
     account: UNASKED,
   };

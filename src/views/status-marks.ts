@@ -1,24 +1,7 @@
 // A run as one mark, and a night as one phrase.
-import type { Run, Score, Standing } from "../generated/schemas.ts";
+import type { Run, Score } from "../generated/schemas.ts";
+import { STANDINGS, type Tone } from "../model/standing.ts";
 import { paint, type Style } from "./style.ts";
-
-type Tone = "asks" | "bad" | "warn" | "good" | "live" | "quiet";
-
-/** A tick is for a PR that is ready to merge, and for nothing else. */
-const MARKS: [mark: string, tone: Tone, ...Standing[]][] = [
-  ["?", "asks", "question"],
-  ["✗", "bad", "unattended", "halted", "stuck", "lost", "conflict", "red-ci"],
-  ["!", "warn", "review", "answered", "partial", "doubtful", "no-pr", "verify", "unverified", "blocked", "behind"],
-  ["·", "warn", "missed"],
-  ["✓", "good", "ready"],
-  [">", "live", "running", "paused", "ci-pending"],
-  ["…", "quiet", "booked", "late", "unknown"],
-];
-
-export function markOf({ standing }: Run): { mark: string; tone: Tone } {
-  const [mark, tone] = MARKS.find(([, , ...standings]) => standings.includes(standing)) ?? ["=", "quiet"];
-  return { mark, tone };
-}
 
 const STYLES: Record<Tone, Style> = {
   asks: "yellow",
@@ -29,10 +12,7 @@ const STYLES: Record<Tone, Style> = {
   quiet: "dim",
 };
 
-export function signOf(run: Run): string {
-  const { mark, tone } = markOf(run);
-  return paint(STYLES[tone], mark);
-}
+export const signOf = ({ standing }: Run): string => paint(STYLES[STANDINGS[standing].tone], STANDINGS[standing].mark);
 
 const SCORE: [keyof Score, (n: number) => string][] = [
   ["toMerge", () => "to merge"],

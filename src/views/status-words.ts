@@ -2,8 +2,8 @@
 import { count, sentence } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import type { Run, Standing, Todo } from "../generated/schemas.ts";
+import { causeIn } from "../history/gist.ts";
 import type { DoubtCode } from "../model/doubt.ts";
-import { causeIn } from "../plan/morning/gist.ts";
 import { type Moment, when } from "./status-figures.ts";
 
 /** `status PRD` shows all of a longer one. */
@@ -141,7 +141,7 @@ const HALTS: Standing[] = ["question", "halted", "stuck", "answered", "unattende
 export const summaryOf = (run: Run, moment: Moment): string =>
   [headline(run, moment), HALTS.includes(run.standing) && progressOf(run)].filter(Boolean).join("; ");
 
-/** What else is wrong with it or left of it, that its summary does not say. */
+/** The faults and the open slices that its summary does not mention. */
 function remarksOn(run: Run): string[] {
   const { standing, state, pr, left, partial, todo = [] } = run;
   const open = pr?.state === "open" ? pr : undefined;

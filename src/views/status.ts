@@ -1,7 +1,7 @@
 // The morning on one screen.
 import { count, cutToBytes, sentence, shellWord } from "../core/text.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
-import { SCORED } from "../plan/morning/standing.ts";
+import { needsNothing } from "../model/standing.ts";
 import { nightName } from "./changes.ts";
 import { pad, screenWidth, sections, separated, truncate, widthOf, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
@@ -22,8 +22,6 @@ const LONGEST_QUESTION = 3000;
 const MOST_FINISHED = 6;
 
 const NOTHING = "No run is booked or waits for you. To choose work for tonight: afk init";
-
-const isOver = ({ standing }: Run): boolean => SCORED[standing] === "over";
 
 function renderQuestions({ prd, questions, cause }: Run, margin: string): string[] {
   return questions.flatMap(({ slice, question }) => {
@@ -50,7 +48,7 @@ function renderDetails(run: Run, margin: string): string[] {
   const said = detailOf(run);
   const place = placeOf(run);
   // All that is left is to reconcile, which the foot of the screen says once.
-  const command = isOver(run) ? undefined : run.next;
+  const command = needsNothing(run) ? undefined : run.next;
   return [
     ...renderQuestions(run, margin),
     ...(said ? quote(said, margin) : []),
@@ -84,7 +82,7 @@ function rowRenderer(report: StatusReport): (run: Run) => string[] {
 function renderNights(report: StatusReport): string[] {
   const { repo, runs, nights } = report;
   const row = rowRenderer(report);
-  const finished = runs.filter(isOver);
+  const finished = runs.filter(needsNothing);
   const hidden = new Set(finished.length > MOST_FINISHED && nights.length > 1 ? finished : []);
   const ofNight = (night: string) => runs.filter((run) => run.night === night && !hidden.has(run));
   // The night with the most urgent run comes first.

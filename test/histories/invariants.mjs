@@ -1,6 +1,6 @@
 // What must hold after every single effect.
 import { HOUR } from "../../src/core/time.ts";
-import { LONGEST_RUN } from "../../src/plan/morning/state.ts";
+import { LONGEST_RUN } from "../../src/history/state.ts";
 import { parentPath } from "./names.mjs";
 import { checkPlan, checkPromise } from "./promises.mjs";
 

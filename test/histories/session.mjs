@@ -83,7 +83,7 @@ export async function sessionOf(process, runner = process.machine.selection.runn
     offline: false,
     own: worker.own,
     claims: world.github ? "shared" : machine.selection.claims === "ledger" ? "ledger" : "commits",
-    branches: async () => ({ commits: async () => [], conflict: async () => false }),
+    branches: async () => ({ tip() {}, commits: async () => [], conflict: async () => false }),
     isCurrent: async () => true,
     pulls: async () => (api ? gitHubPulls(api) : { open: async () => [], get() {}, onBranch: async () => [] }),
     terms: { settings: { ...machine.selection, runner }, target, newKey: world.newUuid },

@@ -4,7 +4,7 @@ import { renderStatus } from "../../src/views/status.ts";
 import { renderRun } from "../../src/views/status-run.ts";
 import { detailOf } from "../../src/views/status-words.ts";
 import { EVENING, NIGHT, SLOTS, ZONE } from "../kit/fixtures.mjs";
-import { after, entry, OWN, prd, run, slice } from "../plan/morning/facts.mjs";
+import { after, entry, OWN, prd, run, slice } from "../status/facts.mjs";
 
 const score = { toMerge: 0, needYou: 2, missed: 0, underWay: 0, booked: 0, over: 0, halted: 0, unknown: 0 };
 const reportOf = (runs) => ({
@@ -36,9 +36,9 @@ test("a slot after midnight has its own date", () => {
 });
 
 test("a dead afk work is explained once", () => {
-  const sighting = { state: "dead", unattended: true, reason: "afk work is not running." };
+  const observation = { state: "dead", unattended: true, reason: "afk work is not running." };
   const lines = renderStatus(
-    reportOf([SLOTS[0], SLOTS[1]].map((slot) => run({ ...OWN, slot }, { sighting, now: after(-120) }))),
+    reportOf([SLOTS[0], SLOTS[1]].map((slot) => run({ ...OWN, slot }, { observation, now: after(-120) }))),
   );
   expect(lines.slice(2).map((line) => line.trim())).toEqual([
     "✗ 001  One  booked for 20:07, but will not start",

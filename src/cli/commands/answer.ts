@@ -3,10 +3,10 @@ import { claimsOf } from "../../claims/index.ts";
 import { AfkError } from "../../core/diagnostics.ts";
 import { shellWord } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
+import { gistOf } from "../../history/gist.ts";
+import { isStanding, type RecordedHalt } from "../../history/halts.ts";
 import { answerable, haltOn, onlyHalt, planAnswer } from "../../plan/answer.ts";
 import type { Existing } from "../../plan/existing.ts";
-import { gistOf } from "../../plan/morning/gist.ts";
-import { type Halt, isStanding } from "../../plan/queue/halts.ts";
 import { RUNNERS, runnerFor } from "../../runners/index.ts";
 import { prdNamed } from "../../survey/names.ts";
 import { checkEditable } from "../../survey/preflight.ts";
@@ -29,7 +29,7 @@ const MAX_CHARACTERS = 8000;
 const ECHOED = 200;
 
 /** The first word is a slice where the PRD asks about one of that id. */
-function splitWords(prd: string, words: string[], halts: Halt[]): { halt: Halt; typed: string } {
+function splitWords(prd: string, words: string[], halts: RecordedHalt[]): { halt: RecordedHalt; typed: string } {
   const [first = "", ...rest] = words;
   const named = haltOn(first, halts);
   if (named) return { halt: named, typed: rest.join(" ") };
@@ -44,9 +44,10 @@ function splitWords(prd: string, words: string[], halts: Halt[]): { halt: Halt; 
 }
 
 /** The slice that asks, unless the PRD is its own slice. */
-const askingSlice = ({ entry, slice }: Halt): Halt["slice"] => (slice?.id === entry.id ? undefined : slice);
+const askingSlice = ({ entry, slice }: RecordedHalt): RecordedHalt["slice"] =>
+  slice?.id === entry.id ? undefined : slice;
 
-async function answerTo(session: Session, halt: Halt, typed: string): Promise<string> {
+async function answerTo(session: Session, halt: RecordedHalt, typed: string): Promise<string> {
   const { entry, question, answer } = halt;
   const slice = askingSlice(halt);
   terminal.progress();
@@ -69,7 +70,7 @@ async function answerTo(session: Session, halt: Halt, typed: string): Promise<st
 }
 
 /** What was answered, so that an answer that went to the wrong question is seen at once. */
-function echoOf(halt: Halt, text: string): string[] {
+function echoOf(halt: RecordedHalt, text: string): string[] {
   const slice = askingSlice(halt);
   const asker = slice ? `Slice ${slice.id}` : `PRD ${halt.entry.id}`;
   return [`${asker} asked: ${shortened(gistOf(halt.question), ECHOED)}`, `Your answer: ${shortened(text, ECHOED)}`];
@@ -84,7 +85,7 @@ function whenItRuns({ settings }: Session, prd: string, { entries }: Existing): 
     : "Its booked routine does not have the answer yet. To add it: afk apply";
 }
 
-function nextSteps(session: Session, halt: Halt, halts: Halt[], existing: Existing): string[] {
+function nextSteps(session: Session, halt: RecordedHalt, halts: RecordedHalt[], existing: Existing): string[] {
   const claims = claimsOf(session);
   const { id } = halt.entry;
   if (!claims.inTracker && !session.worker.own)

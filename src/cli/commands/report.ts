@@ -1,8 +1,8 @@
 import { saveOutput } from "../../core/folders.ts";
 import { machineZone } from "../../core/machine-zone.ts";
 import { localDate } from "../../core/zone.ts";
-import { readSince } from "../../plan/report.ts";
-import { readReport } from "../../survey/report.ts";
+import { readReport } from "../../status/report/read.ts";
+import { readSince } from "../../status/report/tally.ts";
 import { openSession } from "../../survey/session.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { GENERATOR, renderPage } from "../../views/page/page.ts";

@@ -1,12 +1,12 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import { localDate } from "../../core/zone.ts";
 import type { Run } from "../../generated/schemas.ts";
+import { realRuns } from "../../history/runs.ts";
 import { addDays } from "../../model/night.ts";
-import { realRuns } from "../../plan/morning/focus.ts";
 import { RUNNERS } from "../../runners/index.ts";
 import { readNightOption } from "../../settings/selection/values.ts";
+import { readStatus } from "../../status/read.ts";
 import { openSession, type Session } from "../../survey/session.ts";
-import { readStatus } from "../../survey/status.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderStatus } from "../../views/status.ts";
 import { renderRun } from "../../views/status-run.ts";

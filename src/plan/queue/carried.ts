@@ -1,19 +1,20 @@
 // The runs that the next night takes up before any new work, and those that it should not take up again.
 import { HOUR } from "../../core/time.ts";
+import { haltsOf, haltsOnAll, wasCutShort } from "../../history/halts.ts";
+import { historiesIn, type PrdHistory } from "../../history/prd.ts";
+import { succeeded } from "../../history/state.ts";
 import { runsIn } from "../../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../../model/entry.ts";
 import type { Existing } from "../existing.ts";
-import { haltsOf, haltsOnAll, succeeded, wasCutShort } from "./halts.ts";
 import { buildsSlices } from "./stacks.ts";
-import { type Trail, trailsIn } from "./trail.ts";
 
-/** A cancelled booking had no turn. It is known by its row, which a cancel drops from the manifest. */
+/** Whether it started or its slot passed. A cancelled booking, whose row is gone from the manifest, does not count. */
 const hadItsTurn = (entry: Entry, now: number): boolean =>
   workerStarted(entry) || ((entry.listed || entry.earlier === true) && (entry.slot ?? now) < now);
 
 /**
- * Whether the run left nothing that would make the next one end another way. A slice that halts is held back, and the
- * tries at a check or a conflict are counted, so neither is meant here.
+ * Whether the run changed nothing, so that the next would likely end the same way. A failed slice, check or conflict
+ * does not count here: the slice waits for a person, and the other two have their own limit of tries.
  */
 function wasFruitless(run: Entry): boolean {
   const { assignment, closed, answers, dismissed, outcome, pr } = run;
@@ -25,12 +26,13 @@ function wasFruitless(run: Entry): boolean {
 const twice = (runs: Entry[], ended: (run: Entry) => boolean): boolean =>
   runs.length > 1 && runs.slice(-2).every(ended);
 
-/** Any PRD would have ended like this, and once the cause is gone none will. */
+/** A lost login, a stop by hand or a red base is not this PRD's fault, so it does not count as a failed run. */
 const isNotItsFault = ({ cause, assignment }: Entry): boolean =>
   cause === "signed-out" || cause === "stopped" || (cause === "red-at-start" && assignment?.todo.length === 0);
 
 /** Whether the PRD's last two runs came to nothing, so that only a person should give it a third. */
-export const isStalled = ({ runs }: Trail): boolean => twice(runs, (run) => wasFruitless(run) && !isNotItsFault(run));
+export const isStalled = ({ runs }: PrdHistory): boolean =>
+  twice(runs, (run) => wasFruitless(run) && !isNotItsFault(run));
 
 /**
  * The PRDs whose run in the user's last night was missed or cut short, and those whose halt has been answered, in the
@@ -38,7 +40,7 @@ export const isStalled = ({ runs }: Trail): boolean => twice(runs, (run) => wasF
  */
 export function carriedOver(existing: Existing, now: number): string[] {
   const runs = runsIn(existing).filter((entry) => hadItsTurn(entry, now));
-  const trailOf = trailsIn(existing);
+  const historyOf = historiesIn(existing);
   const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
   const last = runs.findLast(({ mine, assignment }) => mine && !assignment?.onDemand);
   const isRecent = ({ night, bookedAt = 0 }: Entry) =>
@@ -46,14 +48,14 @@ export function carriedOver(existing: Existing, now: number): string[] {
 
   function isAnswered(id: string): boolean {
     const parent = parents.get(id);
-    return parent !== undefined && haltsOf(parent, trailOf(id).runs).some(({ answer }) => answer);
+    return parent !== undefined && haltsOf(parent, historyOf(id).runs).some(({ answer }) => answer);
   }
 
   function isUnfinished(run: Entry): boolean {
     const isRebuild = !workerStarted(run) && (run.assignment?.todo.length ?? 0) === 0;
-    // A dead worker's PRD is released to free it, and not to give it up.
+    // `afk release` on a dead worker only frees the claim. On any other run it means that the person gives it up.
     const isGivenUp = run.dismissed && run.phase !== "working";
-    if (isGivenUp || (trailOf(run.id).turnedDown && !isRebuild)) return false;
+    if (isGivenUp || (historyOf(run.id).turnedDown && !isRebuild)) return false;
     return run.mine && isRecent(run) && (!workerStarted(run) || wasCutShort(run));
   }
 
@@ -61,5 +63,5 @@ export function carriedOver(existing: Existing, now: number): string[] {
   return runs
     .filter((run) => latest.get(run.id) === run && (isAnswered(run.id) || isUnfinished(run)))
     .map(({ id }) => id)
-    .filter((id) => !twice(trailOf(id).runs, wasFruitless));
+    .filter((id) => !twice(historyOf(id).runs, wasFruitless));
 }

@@ -1,11 +1,12 @@
+import { groupBy } from "../../core/group.ts";
 import { shellWord } from "../../core/text.ts";
 import { DAY, iso } from "../../core/time.ts";
 import type { Reason } from "../../generated/schemas.ts";
+import { LONGEST_RUN, runState } from "../../history/state.ts";
 import type { Entry } from "../../model/entry.ts";
 import { isClaim, type Prd } from "../../model/prd.ts";
-import { rulesFor } from "../../runners/registry.ts";
+import { runnerFor } from "../../runners/index.ts";
 import type { Existing } from "../existing.ts";
-import { LONGEST_RUN, runState } from "../morning/state.ts";
 
 export type Claim =
   | { kind: "free" }
@@ -31,14 +32,14 @@ function scheduledClaim(
 }
 
 /**
- * Whether booking the PRD again may bring this run home on the way. That takes one of afk's own workers, which go on
- * from what a run has left. Only its runner knows whether a local run is dead, and it goes on by itself.
+ * Whether booking the PRD again may reconcile this run on the way. That takes one of afk's own workers, which go on
+ * from what a run has left. A run that may pause for hours is never taken for dead by the time alone.
  */
 export function canBeFollowed(entry: Entry, now: number): boolean {
   const state = runState(entry, now);
   if (entry.phase === "ended") return state !== "stuck";
-  const isCloud = entry.assignment !== undefined && rulesFor(entry.trigger ?? "").name === "routines";
-  return entry.missed !== undefined || (entry.phase === "working" && state === "stuck" && entry.mine && isCloud);
+  const isTimed = entry.assignment !== undefined && !runnerFor(entry.trigger).traits.startsLate;
+  return entry.missed !== undefined || (entry.phase === "working" && state === "stuck" && entry.mine && isTimed);
 }
 
 function entryClaim(entry: Entry, now: number): Claim {
@@ -91,11 +92,9 @@ export function claimsIn(
   now: number,
   follows = false,
 ): (prd: Prd) => Claim {
-  const byPrd = new Map<string, Entry[]>();
-  for (const entry of [...existing.past.filter(needsPerson), ...existing.entries])
-    byPrd.set(entry.id, [...(byPrd.get(entry.id) ?? []), entry]);
+  const byPrd = groupBy([...existing.past.filter(needsPerson), ...existing.entries], ({ id }) => id);
   return (prd) => {
-    const entries = byPrd.get(prd.id) ?? [];
+    const entries: Entry[] = byPrd.get(prd.id) ?? [];
     if (entries.length === 0 && !isClaim(prd.role)) return { kind: "free" };
     const begun = existing.intents.some((intent) => intent.prd === prd.id);
     const open = entries.filter((entry) => !entry.reconciled || needsPerson(entry));

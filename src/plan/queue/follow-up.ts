@@ -1,10 +1,11 @@
 // What is left to do on the open PR of an earlier run.
+
+import { answerToAll, asksOfAll, haltsOnAll, lastVerdict } from "../../history/halts.ts";
+import type { OpenBranch } from "../../history/prd.ts";
+import type { PullState } from "../../history/record.ts";
 import type { Entry, Todo } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import type { Review } from "../../model/pull.ts";
-import type { PullState } from "../existing.ts";
-import { answerToAll, asksOfAll, haltsOnAll, lastVerdict } from "./halts.ts";
-import type { Line } from "./trail.ts";
 
 /** A third try at the same failure would only spend another night. */
 const MOST_TRIES = 2;
@@ -27,7 +28,7 @@ function reviewsAfter(runs: Entry[], reviews: Review[]): Review[] {
  * Whether the last tries at a conflict have all failed. A conflict after one that was resolved is a new one, as the
  * base moves on. But a run after the PR beneath was merged should have retargeted this one, so it counts as failed.
  */
-function isHopeless(tries: Entry[], { beneath }: Line): boolean {
+function isHopeless(tries: Entry[], { beneath }: OpenBranch): boolean {
   const hasFailed = (run: Entry) =>
     wasGiven(run, "conflict") && (haltsOnAll(run) || (run.slot ?? 0) > (beneath?.mergedAt ?? Infinity));
   return tries.length >= MOST_TRIES && tries.slice(-MOST_TRIES).every(hasFailed);
@@ -42,23 +43,23 @@ export function stepsThatWait(runs: Entry[]): Todo[] {
 /** An answer to a run's halt gives what that run could not do a new start, and so does a reply on the PR. */
 export function mendsFor(
   { conflicts, failedChecks, reviews }: PullState,
-  line: Line,
+  open: OpenBranch,
   note: string | undefined,
 ): Pick<Work, "todo" | "failedChecks" | "reviews"> {
-  const tried = line.runs.filter(hasTried);
+  const tried = open.runs.filter(hasTried);
   const heard = tried.filter((run) => !answerToAll(run));
   const hasNews = Boolean(note) || reviewsAfter(heard, reviews).length > 0;
-  const waiting = hasNews ? [] : stepsThatWait(line.runs);
-  const tries = line.runs.slice(line.runs.findLastIndex(answerToAll) + 1).filter(hasTried);
+  const waiting = hasNews ? [] : stepsThatWait(open.runs);
+  const tries = open.runs.slice(open.runs.findLastIndex(answerToAll) + 1).filter(hasTried);
   const triesAt = (check: string) => tries.filter(({ assignment }) => assignment?.checks.includes(check)).length;
   const red = waiting.includes("red-ci") ? [] : failedChecks.filter(({ name }) => triesAt(name) < MOST_TRIES);
-  // A base that has been merged takes nothing further to the default branch.
-  const needsMerge = conflicts || line.beneath?.state === "merged";
-  // A reply makes sense only beside the comments that the halted run could not deal with.
+  // Once the PR beneath is merged, this one must move to the default branch, or its work would never get there.
+  const needsMerge = conflicts || open.beneath?.state === "merged";
+  // The comments on which a run halted are given again, since the reply refers to them.
   const dealtWith = tried.filter((run) => !haltsOnAll(run));
   return {
     todo: [
-      ...(needsMerge && !waiting.includes("conflict") && !isHopeless(tries, line) ? (["conflict"] as const) : []),
+      ...(needsMerge && !waiting.includes("conflict") && !isHopeless(tries, open) ? (["conflict"] as const) : []),
       ...(red.length > 0 ? (["red-ci"] as const) : []),
       ...(hasNews ? (["review"] as const) : []),
     ],

@@ -1,15 +1,16 @@
+import { memo } from "../../core/memo.ts";
 import { shellWord } from "../../core/text.ts";
 import type { QueuedPrd, QueuedSlice, Warning, Wishes } from "../../generated/schemas.ts";
 import type { Prd } from "../../model/prd.ts";
 import type { Worker } from "../../model/worker.ts";
 import type { Existing } from "../existing.ts";
 import { claimsIn } from "./claims.ts";
-import { type Facts, reasonsAgainst } from "./reasons.ts";
+import { type QueueFacts, reasonsAgainst } from "./reasons.ts";
 import { blockedReason, buildsSlices, comingRun, isBuilt, waitsForAnswer } from "./stacks.ts";
 import { backlogOf } from "./work.ts";
 
 /** The ready slices that somebody's open PR closes. */
-function inOtherPrs({ progress: { prd }, work }: Facts, { delivered }: Existing): Warning[] {
+function inOtherPrs({ progress: { prd }, work }: QueueFacts, { delivered }: Existing): Warning[] {
   return (delivered?.pulls ?? []).flatMap((pull): Warning | [] => {
     if (pull.closes.length === 0 || pull.state !== "open" || pull.number === work?.pull?.number) return [];
     const issues = prd.slices.flatMap(({ issue, ready }) =>
@@ -21,8 +22,8 @@ function inOtherPrs({ progress: { prd }, work }: Facts, { delivered }: Existing)
   });
 }
 
-/** The forecast takes a slice that asks for one that is not for the worker, and would give the wrong advice. */
-function forecastWarnings({ progress: { prd, halts }, forecast }: Facts): Warning[] {
+/** To the forecast, a slice that waits for an answer is just not ready. Its warning is reworded to say what helps. */
+function forecastWarnings({ progress: { prd, halts }, forecast }: QueueFacts): Warning[] {
   return forecast.warnings.map((warning) => {
     const { slice } = halts.find(({ slice, answer }) => !answer && slice?.where === warning.where) ?? {};
     if (!slice || (warning.code !== "partial" && warning.code !== "nothing-runnable")) return warning;
@@ -31,7 +32,7 @@ function forecastWarnings({ progress: { prd, halts }, forecast }: Facts): Warnin
   });
 }
 
-function takenSlices({ progress: { prd }, forecast: { order, waitsOn } }: Facts, worker: Worker): QueuedSlice[] {
+function takenSlices({ progress: { prd }, forecast: { order, waitsOn } }: QueueFacts, worker: Worker): QueuedSlice[] {
   const taken = prd.slices.filter((slice) => worker.takes(slice));
   const running = order.length < taken.length ? new Set(order) : undefined;
   return taken.map((slice) => ({
@@ -52,24 +53,22 @@ export function buildQueue(
 ): QueuedPrd[] {
   const backlog = backlogOf(existing, worker);
   const claimOn = claimsIn(existing, now, worker.own && existing.delivered !== undefined);
-  const stackable = new Map<string, boolean>();
+  const wouldBuild = memo((parent: Prd): boolean => {
+    const { queueable, todo } = describe(parent);
+    return queueable && buildsSlices(todo);
+  });
 
   /** Whether the PRD has a finished branch, or will have one after its next run. */
   function canStackOn(id: string): boolean {
     const parent = existing.prds.find((prd) => prd.id === id);
     if (!parent || waitsForAnswer(id, backlog)) return false;
-    if (isBuilt(id, backlog) || comingRun(id, existing.entries)) return true;
-    if (!stackable.has(id)) {
-      const { queueable, todo } = describe(parent);
-      stackable.set(id, queueable && buildsSlices(todo));
-    }
-    return stackable.get(id) === true;
+    return isBuilt(id, backlog) || comingRun(id, existing.entries) !== undefined || wouldBuild(parent);
   }
 
-  function factsOf(parent: Prd): Facts {
+  function factsOf(parent: Prd): QueueFacts {
     const progress = backlog.progressOf(parent);
-    const { prd, trail } = progress;
-    const work = trail.runs.length > 0 ? backlog.workOf(parent, wishes[prd.id]?.note) : undefined;
+    const { prd, history } = progress;
+    const work = history.runs.length > 0 ? backlog.workOf(parent, wishes[prd.id]?.note) : undefined;
     // A follow-up's branch exists, so what once blocked it no longer matters.
     const blocked =
       work?.kind === "follow-up" ? undefined : blockedReason(prd, backlog, worker.own ? canStackOn : undefined);

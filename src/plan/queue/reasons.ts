@@ -8,10 +8,10 @@ import type { Pull } from "../../model/pull.ts";
 import type { Worker } from "../../model/worker.ts";
 import type { Existing } from "../existing.ts";
 import type { Claim } from "./claims.ts";
-import type { Progress } from "./progress.ts";
+import type { PrdProgress } from "./progress.ts";
 
-export interface Facts {
-  progress: Progress;
+export interface QueueFacts {
+  progress: PrdProgress;
   /** Undefined for a PRD that has never run, which can only be built. */
   work?: Work;
   forecast: Forecast;
@@ -40,7 +40,7 @@ function layoutReason({ ownWorkersOnly }: Prd, worker: Worker): Reason | undefin
   return { code: "wrong-layout", message: `/afk-worker cannot take it: ${ownWorkersOnly}`, fix };
 }
 
-function stateReason({ prd, halts }: Progress, worker: Worker): Reason | undefined {
+function stateReason({ prd, halts }: PrdProgress, worker: Worker): Reason | undefined {
   // The state of a PRD that is its own slice is that slice's, and an answer puts it back.
   if (prd.role === "needs-info" && isOwnSlice(prd) && halts.some(({ answer }) => !answer)) return undefined;
   if (!prd.hold && (isClaim(prd.role) || canStart(prd, worker))) return undefined;
@@ -52,7 +52,10 @@ function stateReason({ prd, halts }: Progress, worker: Worker): Reason | undefin
 }
 
 /** Why no slice would run, where none would. `/afk-worker` is only warned about slices that wait. */
-function idleReason({ progress: { prd, halts, trail }, work, forecast }: Facts, worker: Worker): Reason | undefined {
+function idleReason(
+  { progress: { prd, halts, history }, work, forecast }: QueueFacts,
+  worker: Worker,
+): Reason | undefined {
   const isTaken = () => prd.slices.some((slice) => worker.takes(slice));
   if (work?.todo.length || (worker.own ? forecast.order.length > 0 : isTaken())) return undefined;
   const code = "no-ready-slices";
@@ -62,7 +65,7 @@ function idleReason({ progress: { prd, halts, trail }, work, forecast }: Facts, 
     const message = `It waits for an answer${ids.length > 0 ? ` on slice ${ids.join(", ")}` : ""}`;
     return { code, message, fix: `Answer it: afk answer ${shellWord(prd.id)}` };
   }
-  if (work?.pull || trail.carrier || (prd.hold && isOwnSlice(prd))) return undefined;
+  if (work?.pull || history.mergedInto || (prd.hold && isOwnSlice(prd))) return undefined;
   if (prd.slices.length === 0) {
     const fix = `Add a slice${worker.own ? ", or set the PRD itself to ready-for-agent to run it as one job" : ""}`;
     return { code, message: "It has no slice", fix };
@@ -80,16 +83,19 @@ const openPr = ({ number, url }: Pull, more = "", fix = "Merge or close"): Reaso
 });
 
 /** An open PR keeps its PRD out, unless a follow-up has something to do on it. */
-function pullReason({ progress: { prd, trail }, work, forecast }: Facts, existing: Existing): Reason | undefined {
-  const { carrier, line } = trail;
+function pullReason(
+  { progress: { prd, history }, work, forecast }: QueueFacts,
+  existing: Existing,
+): Reason | undefined {
+  const { mergedInto, open } = history;
   if (!work?.pull) {
     const other = existing.openPrs.get(prd.id);
-    if (other || !carrier || forecast.order.length > 0) return other && openPr(other);
-    const message = `Its PR was merged into #${carrier.number}, which is open`;
-    return { code: "open-pr", message, fix: `Merge or close ${carrier.url}` };
+    if (other || !mergedInto || forecast.order.length > 0) return other && openPr(other);
+    const message = `Its PR was merged into #${mergedInto.number}, which is open`;
+    return { code: "open-pr", message, fix: `Merge or close ${mergedInto.url}` };
   }
-  if (line?.beneath?.state === "closed")
-    return openPr(work.pull, `, but #${line.beneath.number} beneath it was closed`, "To start afresh, close");
+  if (open?.beneath?.state === "closed")
+    return openPr(work.pull, `, but #${open.beneath.number} beneath it was closed`, "To start afresh, close");
   if (work.todo.length > 0) return undefined;
   const { conflicts, failedChecks = [] } = existing.delivered?.states.get(work.pull.number) ?? {};
   const faults = [...(conflicts ? ["its conflict"] : []), ...failedChecks.map(({ name }) => `the check ${name}`)];
@@ -97,7 +103,7 @@ function pullReason({ progress: { prd, trail }, work, forecast }: Facts, existin
   return openPr(work.pull, `, and afk could not mend ${faults.join(" and ")}`, "Mend it by hand, or comment on");
 }
 
-export function reasonsAgainst(facts: Facts, existing: Existing, worker: Worker): Reason[] {
+export function reasonsAgainst(facts: QueueFacts, existing: Existing, worker: Worker): Reason[] {
   const { progress, claim, blocked } = facts;
   const { prd } = progress;
   if (isUnread(prd)) return prd.problems;

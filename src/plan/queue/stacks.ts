@@ -1,8 +1,8 @@
 // PRDs that build on each other.
 import type { Diagnostic, QueuedPrd, Reason } from "../../generated/schemas.ts";
+import { succeeded } from "../../history/state.ts";
 import type { Entry, Todo } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
-import { succeeded } from "./halts.ts";
 import type { Backlog } from "./work.ts";
 
 /** Whether a run with these steps builds slices, and does not only mend a PR. */
@@ -19,14 +19,14 @@ export const waitsForAnswer = (prd: string, backlog: Backlog): boolean =>
 
 /** Whether a run has built the PRD, and its work is in an open PR to build on. */
 export function isBuilt(prd: string, backlog: Backlog): boolean {
-  const { runs = [], line, carrier } = backlog.progress(prd)?.trail ?? {};
-  return (line ? line.pull : carrier) !== undefined && buildSucceeded(runs) && !waitsForAnswer(prd, backlog);
+  const { runs = [], open, mergedInto } = backlog.progress(prd)?.history ?? {};
+  return (open ? open.pull : mergedInto) !== undefined && buildSucceeded(runs) && !waitsForAnswer(prd, backlog);
 }
 
 /** Whether a run has built the PRD, and its work is in the default branch. */
 export function isMerged(prd: string, backlog: Backlog): boolean {
-  const trail = backlog.progress(prd)?.trail;
-  return !!trail && trail.merged.size > 0 && !trail.line && !trail.turnedDown && buildSucceeded(trail.runs);
+  const history = backlog.progress(prd)?.history;
+  return !!history && history.merged.size > 0 && !history.open && !history.turnedDown && buildSucceeded(history.runs);
 }
 
 /** The PRD's booking on one of afk's own workers, where that builds slices and has yet to end. */
@@ -66,7 +66,7 @@ export function blockedReason(prd: Prd, backlog: Backlog, canStackOn?: (base: st
   return blocked(`It is blocked by ${names}${limit}`, `Finish that first, or remove the blocker from ${prd.where}`);
 }
 
-interface Timing {
+interface StackTiming {
   queue: Map<string, QueuedPrd>;
   backlog: Backlog;
   /** When the PRD's run comes, once the plan is applied: a slot, or Infinity for overflow. */
@@ -74,7 +74,7 @@ interface Timing {
 }
 
 /** Why a listed PRD would come to its slot before there is a branch to build on. */
-export function orderProblem(prd: string, { queue, backlog, turnOf }: Timing): Diagnostic | undefined {
+export function orderProblem(prd: string, { queue, backlog, turnOf }: StackTiming): Diagnostic | undefined {
   const [base] = queue.get(prd)?.after ?? [];
   if (base === undefined || isBuilt(base, backlog) || (turnOf(base) ?? Infinity) < (turnOf(prd) ?? 0)) return undefined;
   return {

@@ -26,13 +26,13 @@ export function workAtSlot(prd: string, existing: Existing, worker: Worker, note
     if (work.todo.length === 0) throw refuse("Nothing is left to do on its branch");
     return work;
   }
-  const { trail, finished } = backlog.progressOf(parent);
+  const { history, finished } = backlog.progressOf(parent);
   if (finished) throw refuse("It was finished in the meantime");
   // Nobody approved building it all again.
-  if (trail.turnedDown && isBookedAsFollowUp(prd, existing)) throw refuse("Its PR was closed in the meantime");
+  if (history.turnedDown && isBookedAsFollowUp(prd, existing)) throw refuse("Its PR was closed in the meantime");
   const unbuilt = backlog.basesOf(parent).find((base) => !isBuilt(base, backlog) && !isMerged(base, backlog));
   if (unbuilt !== undefined) {
-    const why = backlog.progress(unbuilt)?.trail.turnedDown ? "PR was closed" : "run did not succeed";
+    const why = backlog.progress(unbuilt)?.history.turnedDown ? "PR was closed" : "run did not succeed";
     throw refuse(`It builds on ${unbuilt}, whose ${why}`);
   }
   const pull = existing.openPrs.get(prd);

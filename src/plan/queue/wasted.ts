@@ -1,10 +1,10 @@
 // Why a queueable PRD is not worth a slot.
 import { shellWord } from "../../core/text.ts";
 import type { QueuedPrd, Warning } from "../../generated/schemas.ts";
+import { historiesIn } from "../../history/prd.ts";
 import type { Prd } from "../../model/prd.ts";
 import type { Existing } from "../existing.ts";
 import { isStalled } from "./carried.ts";
-import { trailsIn } from "./trail.ts";
 
 /** Says why a PRD should be left out, where it should. */
 export type Objection = (prd: QueuedPrd) => string | undefined;
@@ -33,13 +33,13 @@ function looksFinished({ todo, slices }: QueuedPrd, parent: Prd | undefined): bo
 /** What keeps afk from choosing a PRD that the user did not name. */
 export function wastesSlot(existing: Existing): Objection {
   const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
-  const trailOf = trailsIn(existing);
+  const historyOf = historiesIn(existing);
   return (prd) => {
-    const trail = trailOf(prd.id);
-    // The run has had its rounds at them already, so another is worth a slot only with a person's answer.
-    if (prd.todo.join() === "doubts" && !trail.runs.at(-1)?.answers.length)
+    const history = historyOf(prd.id);
+    // The last run has tried to mend these doubts already, so another is worth a slot only with a person's answer.
+    if (prd.todo.join() === "doubts" && !history.runs.at(-1)?.answers.length)
       return `Only doubts are left, which are for you to read: afk status ${shellWord(prd.id)}`;
-    if (isStalled(trail))
+    if (isStalled(history))
       return `Its last two runs recorded no finished work. To try again, name it: afk init ${shellWord(prd.id)}`;
     const isWaste = ({ code }: Warning) =>
       WASTES_SLOT.includes(code) || (code === "looks-finished" && looksFinished(prd, parents.get(prd.id)));

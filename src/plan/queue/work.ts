@@ -1,6 +1,10 @@
 // What a run of a PRD would do, given all that earlier runs have left.
+
+import { memo } from "../../core/memo.ts";
 import { once } from "../../core/once.ts";
 import { standingDoubts } from "../../history/doubts.ts";
+import { answersFor } from "../../history/halts.ts";
+import { historiesIn, type PrdHistory } from "../../history/prd.ts";
 import { branchName } from "../../model/branch.ts";
 import type { Entry } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
@@ -8,23 +12,21 @@ import { idKey, type Prd } from "../../model/prd.ts";
 import type { Worker } from "../../model/worker.ts";
 import type { Existing } from "../existing.ts";
 import { mendsFor, stepsThatWait } from "./follow-up.ts";
-import { answersFor } from "./halts.ts";
-import { type Progress, progressOf } from "./progress.ts";
-import { type Trail, trailsIn } from "./trail.ts";
+import { type PrdProgress, progressOf } from "./progress.ts";
 
 /** The branch that the PRD's next run works on. A PR that was merged or closed is not revived. */
-function branchOf(prd: Prd, { line, spent }: Trail): string {
-  if (line) return line.branch;
+function branchOf(prd: Prd, { open, usedBranches }: PrdHistory): string {
+  if (open) return open.branch;
   const name = branchName(prd);
   let branch = name;
-  for (let attempt = 2; spent.has(branch); attempt++) branch = `${name}-${attempt}`;
+  for (let attempt = 2; usedBranches.has(branch); attempt++) branch = `${name}-${attempt}`;
   return branch;
 }
 
 export interface Backlog {
   /** Undefined where the tracker does not have it. */
-  progress(prd: string): Progress | undefined;
-  progressOf(prd: Prd): Progress;
+  progress(prd: string): PrdProgress | undefined;
+  progressOf(prd: Prd): PrdProgress;
   /** The PRDs that block it and are not finished, without those that another of them waits for anyway. */
   basesOf(prd: Prd): string[];
   /** What a run would do if it started now. A booking that has not started makes no difference. */
@@ -32,17 +34,12 @@ export interface Backlog {
 }
 
 export function backlogOf(existing: Existing, worker: Worker): Backlog {
-  const trailOf = trailsIn(existing);
-  const known = new Map<Prd, Progress>();
+  const historyOf = historiesIn(existing);
   const parents = once(() => new Map(existing.prds.map((prd) => [prd.id, prd])));
   const canRun = (prd: Prd) => worker.forecast(prd).order.length > 0;
 
-  function progressFor(parent: Prd): Progress {
-    const progress = known.get(parent) ?? progressOf(parent, trailOf(parent.id), worker);
-    if (progress.prd !== parent) known.set(parent, progress);
-    return progress;
-  }
-  function progress(id: string): Progress | undefined {
+  const progressFor = memo((parent: Prd) => progressOf(parent, historyOf(parent.id), worker));
+  function progress(id: string): PrdProgress | undefined {
     const parent = parents().get(id);
     return parent && progressFor(parent);
   }
@@ -61,9 +58,9 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
 
   /** The branch of the PRD's last run up to that time. */
   const branchAt = (prd: string, time: number) =>
-    trailOf(prd).runs.findLast(({ assignment, slot = 0 }) => assignment && slot <= time)?.assignment?.branch;
+    historyOf(prd).runs.findLast(({ assignment, slot = 0 }) => assignment && slot <= time)?.assignment?.branch;
 
-  /** A branch stays on what its first run started from, although that PRD may have another branch by now. */
+  /** The branch that this run started from. The PRD beneath may have another branch by now, which does not count. */
   function stackedOn({ assignment, startedAt, slot }: Entry): Work["after"] {
     const prd = assignment?.after;
     const branch = prd && branchAt(prd, startedAt ?? slot ?? Infinity);
@@ -73,31 +70,32 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
   function toStackOn(parent: Prd): Work["after"] {
     const base = progress(basesOf(parent)[0] ?? "");
     if (!base) return undefined;
-    const { prd, trail } = base;
-    if (trail.line || canRun(prd) || trail.merged.size === 0) return { prd: prd.id, branch: branchOf(prd, trail) };
+    const { prd, history } = base;
+    if (history.open || canRun(prd) || history.merged.size === 0)
+      return { prd: prd.id, branch: branchOf(prd, history) };
     // Its work is merged: into the default branch, which needs no stacking, or into the PR beneath it.
-    const branch = trail.carrier && branchAt(prd.id, Infinity);
+    const branch = history.mergedInto && branchAt(prd.id, Infinity);
     return branch ? { prd: prd.id, branch } : undefined;
   }
 
   function workOf(parent: Prd, note?: string): Work {
-    const { trail, halts, prd } = progressFor(parent);
-    const { line } = trail;
-    const answers = answersFor(prd, trail.runs);
+    const { history, halts, prd } = progressFor(parent);
+    const { open } = history;
+    const answers = answersFor(prd, history.runs);
     const build: Work = { kind: "build", todo: [], prd, branch: "", failedChecks: [], reviews: [], answers, note };
     if (!worker.own) return build;
-    if (!line) return { ...build, branch: branchOf(prd, trail), after: toStackOn(parent) };
+    if (!open) return { ...build, branch: branchOf(prd, history), after: toStackOn(parent) };
 
-    const { branch, pull, runs } = line;
+    const { branch, pull, runs } = open;
     const state = pull && existing.delivered?.states.get(pull.number);
-    const mends = state ? mendsFor(state, line, note) : build;
+    const mends = state ? mendsFor(state, open, note) : build;
     // A branch with no PR needs one more run even where every slice is on it, since that run opens the PR.
     const hasSlices = canRun(prd) || (!pull && halts.every(({ answer }) => answer));
-    const doubts = pull ? standingDoubts({ ...line, approvedAt: state?.approvedAt }) : [];
+    const doubts = pull ? standingDoubts({ ...open, approvedAt: state?.approvedAt }) : [];
     const todo = [...mends.todo];
     if (hasSlices) todo.push("slices");
     if (doubts.length > 0 && worker.isChecked && !stepsThatWait(runs).includes("doubts")) todo.push("doubts");
-    const onBranch = prd.slices.map(({ id }) => id).filter((id) => line.slices.has(idKey(id)));
+    const onBranch = prd.slices.map(({ id }) => id).filter((id) => open.slices.has(idKey(id)));
     const after = runs[0] && stackedOn(runs[0]);
     return { ...build, ...mends, kind: "follow-up", todo, branch, pull, onBranch, doubts, after };
   }

@@ -1,42 +1,13 @@
 // A card for each run.
 import { count } from "../../core/text.ts";
-import type { Run, Standing } from "../../generated/schemas.ts";
+import type { Run } from "../../generated/schemas.ts";
+import { STANDINGS } from "../../model/standing.ts";
 import { type Moment, tokenWords, usageOf } from "../status-figures.ts";
-import { markOf } from "../status-marks.ts";
 import { asSentence, CI, detailOf, fullReportOf, summaryOf } from "../status-words.ts";
 import { type Html, html, link } from "./html.ts";
 
-export const LABELS: Record<Standing, string> = {
-  unattended: "Not running",
-  question: "Question",
-  halted: "Halted",
-  stuck: "Stuck",
-  lost: "Lost",
-  conflict: "Conflict",
-  "red-ci": "CI failed",
-  review: "Review",
-  answered: "Answered",
-  partial: "Partial",
-  doubtful: "In doubt",
-  "no-pr": "No PR",
-  verify: "Check by hand",
-  unverified: "Unverified",
-  blocked: "Blocked by a rule",
-  behind: "Waits for another PR",
-  missed: "Missed",
-  ready: "Ready to merge",
-  "ci-pending": "CI is running",
-  paused: "Paused",
-  late: "Late",
-  running: "Running",
-  booked: "Booked",
-  merged: "Merged",
-  closed: "Closed",
-  settled: "Dealt with",
-  unknown: "Unknown",
-};
-
-export const badgeOf = (run: Run): Html => html`<b class="badge" aria-hidden="true">${markOf(run).mark}</b>`;
+export const badgeOf = (run: Run): Html =>
+  html`<b class="badge" aria-hidden="true">${STANDINGS[run.standing].mark}</b>`;
 
 export const anchorOf = (index: number): string => `run-${index + 1}`;
 
@@ -87,9 +58,9 @@ export function renderCard(run: Run, index: number, moment: Moment): Html {
   const next = pr?.number === undefined ? run.next : run.next?.replace(pr.url, `${pr.number}`);
   const used = [...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(" · ");
   const links = list("links", "Links", linksOf(run));
-  return html`<article class="card ${markOf(run).tone}" id="${id}" aria-labelledby="${id}-title" tabindex="-1">
+  return html`<article class="card ${STANDINGS[run.standing].tone}" id="${id}" aria-labelledby="${id}-title" tabindex="-1">
 <h3 id="${id}-title"><span class="id">${prd}</span> <bdi>${title}</bdi></h3>
-<p class="label">${badgeOf(run)} ${LABELS[standing]}</p>
+<p class="label">${badgeOf(run)} ${STANDINGS[standing].label}</p>
 ${said && html`<p>${said}</p>`}
 ${renderQuestions(run)}
 ${run.doubts.map(({ message }) => html`<blockquote dir="auto">${message}</blockquote>`)}

@@ -3,9 +3,9 @@ import { DAY, HOUR } from "../../core/time.ts";
 import { inZone, localTime } from "../../core/zone.ts";
 import type { Run } from "../../generated/schemas.ts";
 import { SPACING } from "../../model/slots.ts";
+import { STANDINGS } from "../../model/standing.ts";
 import type { Moment } from "../status-figures.ts";
-import { markOf } from "../status-marks.ts";
-import { anchorOf, badgeOf, LABELS } from "./cards.ts";
+import { anchorOf, badgeOf } from "./cards.ts";
 import { type Html, html, percent } from "./html.ts";
 
 /** As many times as fit side by side on a phone. */
@@ -40,11 +40,11 @@ function renderRow(span: Span, opens: number, length: number, timezone: string):
   const bar = `left:${percent(before, length)};right:${percent(after, length)}`;
   const beside =
     before > after ? `right:${percent(length - before, length)}` : `left:${percent(length - after, length)}`;
-  return html`<li class="${markOf(run).tone}"><a href="#${anchorOf(index)}" title="${times}">
+  return html`<li class="${STANDINGS[run.standing].tone}"><a href="#${anchorOf(index)}" title="${times}">
 <span class="who">${badgeOf(run)} ${run.prd}</span>
 <span class="track"><i class="${to === undefined ? "slot" : "ran"}" style="${bar}"></i>
 <span style="${beside};max-width:${percent(Math.max(before, after), length)}"><bdi>${run.title}</bdi></span></span>
-<span class="unseen">, ${times}, ${LABELS[run.standing]}</span>
+<span class="unseen">, ${times}, ${STANDINGS[run.standing].label}</span>
 </a></li>`;
 }
 

@@ -44,7 +44,7 @@ describe("fifty nights", () => {
       missed: 31,
       dollars: 552.45,
     });
-    expect(w.github.requests.filter((line) => /pulls(\/\d+)?$/.test(line)).length).toBeLessThan(12);
+    expect(w.github.requests.filter((line) => /pulls(\/\d+)?$/.test(line)).length).toBeLessThan(20);
     expect((await w.ok("report", "--since", "1d")).stdout).toMatch(
       /7 runs in 1 night.*0 merged, 5 open.*the machine slept/s,
     );

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sparingly } from "../../../src/survey/status-runners.ts";
+import { sparingly } from "../../../src/status/runners.ts";
 import { configFiles, SLOTS } from "../../kit/fixtures.mjs";
 import { withLocalWorld } from "../../kit/local.mjs";
 import { deliver, nightFiles, success } from "../../kit/morning.mjs";

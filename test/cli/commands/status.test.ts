@@ -31,9 +31,9 @@ test("a mixed night is one screen, before and after reconcile", () =>
 · 028  Saved carts             missed its slot of 06:07
        The machine slept from 05:10.
        afk run 028
-✓ 021  Export orders as CSV    #503, 2 slices, checked  12 min  $0.80
+✓ 021  Export orders as CSV    #503, checked, CI passed  12 min  $0.80
        gh pr merge https://github.com/acme/shop/pull/503
-✓ 012  Gift cards at checkout  #500, 5 slices, checked  41 min  $3.10
+✓ 012  Gift cards at checkout  #500, checked, CI passed  41 min  $3.10
        Once it is in, the PR of 024 will conflict.
        gh pr merge https://github.com/acme/shop/pull/500
 

@@ -1,8 +1,8 @@
-import type { Run } from "../../generated/schemas.ts";
-import type { Entry } from "../../model/entry.ts";
-import type { Prd } from "../../model/prd.ts";
-import type { Pull } from "../../model/pull.ts";
-import { slicesNamed } from "./names.ts";
+import type { Run } from "../generated/schemas.ts";
+import { slicesNamed } from "../history/runs.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Prd } from "../model/prd.ts";
+import type { Pull } from "../model/pull.ts";
 
 const reviewFailed = ({ body }: Pull): boolean =>
   body.split("\n").some((line) => line.startsWith("#") && /integration review failed/i.test(line));

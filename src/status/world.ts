@@ -1,16 +1,31 @@
 // The tracker, the ledger and GitHub, read for a few PRDs in the way that the queue reads them.
+
+import { claimsOf } from "../claims/index.ts";
+import { groupBy } from "../core/group.ts";
+import { guessByName, type PullGuess } from "../history/pulls.ts";
+import type { LatestRun } from "../history/runs.ts";
 import { type LedgerState, runsIn } from "../ledger/ledger.ts";
-import { type Entry, workerStarted } from "../model/entry.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Prd } from "../model/prd.ts";
 import type { Pulls } from "../model/pull.ts";
 import { type Existing, UNASKED } from "../plan/existing.ts";
-import { groupBy, runsOf, type Thread } from "../plan/morning/focus.ts";
-import { observe, type Sources } from "./observe.ts";
-import { withLocalRuns } from "./reconcile.ts";
+import { observe, type Sources } from "../survey/observe.ts";
+import { withLocalRuns } from "../survey/reconcile.ts";
 
 /** Offline, a tracker on GitHub cannot be read at all. */
-export const isTrackerUnread = ({ offline, claims }: Sources): boolean => offline && claims === "shared";
+export const isTrackerUnread = (sources: Sources): boolean => sources.offline && claimsOf(sources).shared;
 
-/** The queue and the morning look at much the same branches, and each fetch is a round trip to origin. */
+/** On GitHub, /afk-worker leaves its result on the tracker, and none in the ledger. */
+export const bypassesLedger = (sources: Sources): boolean => claimsOf(sources).shared && !sources.own;
+
+/** `prds` know the issues that they mirror, by which a PR may name them too. */
+export async function pullGuessOf(sources: Sources, runs: Entry[], prds: Prd[] = []): Promise<PullGuess> {
+  const tracker = await sources.tracker();
+  const namesPrd: PullGuess = (run, pull) => tracker.isIntegrationPr(prds.find(({ id }) => id === run.id) ?? run, pull);
+  return guessByName(runs, namesPrd, bypassesLedger(sources));
+}
+
+/** The queue and status look at much the same branches, and each fetch is a round trip to origin. */
 export function fetchingOnce<T extends Pick<Sources, "branches">>(sources: T): T {
   let last: { names: string[]; fetched: ReturnType<Sources["branches"]> } | undefined;
   function branches(names: string[]) {
@@ -21,23 +36,23 @@ export function fetchingOnce<T extends Pick<Sources, "branches">>(sources: T): T
 }
 
 /** A tracker looks only for the open PR of a reconciled run, but the runs that are shown are wanted in full. */
-async function withResults(existing: Existing, shown: Thread[], sources: Sources, pulls: Pulls): Promise<Existing> {
-  const isShown = (entry: Entry) => entry.reconciled && shown.some((thread) => thread.entry.path === entry.path);
+async function withResults(existing: Existing, shown: LatestRun[], sources: Sources, pulls: Pulls): Promise<Existing> {
+  const isShown = (entry: Entry) => entry.reconciled && shown.some((latest) => latest.entry.path === entry.path);
   const asked = existing.entries.map((entry) => (isShown(entry) ? { ...entry, reconciled: false } : entry));
   const found = await (await sources.tracker()).withResults(asked, existing.prds, pulls);
   const stamped = new Set(existing.entries.filter(({ reconciled }) => reconciled).map(({ path }) => path));
   return { ...existing, entries: found.map((entry) => ({ ...entry, reconciled: stamped.has(entry.path) })) };
 }
 
-/** Of the `doubtful`, only those are looked into whose PRD has a slice that is open and not ready. */
-export async function observeThreads(
-  certain: Thread[],
-  doubtful: Thread[],
+/** Of the `unfinished`, only those are looked into whose PRD has a slice that is open and not ready. */
+export async function observeRuns(
+  certain: LatestRun[],
+  unfinished: LatestRun[],
   ledger: LedgerState,
   sources: Sources,
   pulls: Pulls | undefined,
 ): Promise<Existing> {
-  const ids = new Set([...certain, ...doubtful].map(({ entry }) => entry.id));
+  const ids = new Set([...certain, ...unfinished].map(({ entry }) => entry.id));
   // The queue judges a stacked PRD by the runs of those beneath it. A set's loop also visits what is added during it.
   const stacked = groupBy(
     runsIn(ledger).filter(({ assignment }) => assignment?.after),
@@ -50,17 +65,11 @@ export async function observeThreads(
   if (isTrackerUnread(sources) || ids.size === 0)
     return { ...state, prds: [], isCurrent: false, claims, openPrs: new Map(), intents: [], account: UNASKED };
 
-  const narrowed: Sources = {
-    ...sources,
-    ledger: { read: async () => state },
-    ...(pulls && { pulls: async () => pulls }),
-  };
+  const narrowed: Sources = { ...sources, ledger: { read: async () => state } };
   const observed = await observe(narrowed, { pulls: pulls !== undefined, only: [] });
-  const mayAsk = ({ entry }: Thread) =>
+  const mayAsk = ({ entry }: LatestRun) =>
     observed.prds.some(({ id, slices }) => id === entry.id && slices.some(({ open, ready }) => open && !ready));
-  const shown = [...certain, ...doubtful.filter(mayAsk)];
-  const existing = claims === "shared" && pulls ? await withResults(observed, shown, sources, pulls) : observed;
+  const shown = [...certain, ...unfinished.filter(mayAsk)];
+  const existing = claimsOf(sources).shared && pulls ? await withResults(observed, shown, sources, pulls) : observed;
   return withLocalRuns(sources, existing);
 }
-
-export const startedIn = (threads: Thread[]): Entry[] => threads.flatMap(runsOf).filter(workerStarted);

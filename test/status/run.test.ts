@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { gistOf } from "../../../src/plan/morning/gist.ts";
-import { planMerges } from "../../../src/plan/morning/merges.ts";
-import { byUrgency } from "../../../src/plan/morning/standing.ts";
+import { gistOf } from "../../src/history/gist.ts";
+import { planMerges } from "../../src/status/merges.ts";
+import { byUrgency } from "../../src/status/standing.ts";
 import { after, checks, DONE, entry, OWN, PR, prd, pull, run, slice, verdicts } from "./facts.mjs";
 
 const BY_HAND = "gh pr checkout 90";
@@ -104,7 +104,7 @@ describe("doubts", () => {
   });
 
   test("a stacked PR has one once the PR beneath has moved, and approval does not clear it", () => {
-    const on = (sha) => ({ pull: pull(), beneath: { ...pull({ number: 89, sha }), prd: "002" }, ...approved(61) });
+    const on = (sha) => ({ pull: pull(), beneath: pull({ number: 89, sha }), ...approved(61) });
     const codes = (sha) => shown({ ...judged, "checked-on": "b1" }, on(sha)).doubts.map(({ code }) => code);
     expect([codes("b1"), codes("b2")]).toEqual([[], ["base-changed"]]);
   });
@@ -124,12 +124,12 @@ describe("a run with no outcome", () => {
     ["has a session that is over", working, { state: "ended" }, 10, "stuck", "stuck"],
     ["has a session that lives", working, { state: "running" }, 10, "running", "running"],
     ["was refused at its slot", {}, { state: "ended" }, 5, "missed", "missed"],
-  ])("that %s", (_, fields, sighting, minutes, state, standing) => {
-    expect(run(fields, { sighting, now: after(minutes) })).toMatchObject({ state, standing });
+  ])("that %s", (_, fields, observation, minutes, state, standing) => {
+    expect(run(fields, { observation, now: after(minutes) })).toMatchObject({ state, standing });
   });
 
   test("is not promised to go on once its window has closed", () => {
-    expect(run({ ...OWN, ...working }, { sighting: dead, now: after(800) }).reason).toContain("window has closed");
+    expect(run({ ...OWN, ...working }, { observation: dead, now: after(800) }).reason).toContain("window has closed");
   });
 
   test("is called a teammate's only while that keeps the user from reconciling it", () => {

@@ -1,13 +1,23 @@
 // The order in which the open PRs can be merged.
+
+import type { Run } from "../generated/schemas.ts";
+import { runsOf } from "../history/runs.ts";
 import type { RunFacts } from "./facts.ts";
 
-type Open = RunFacts & { pull: NonNullable<RunFacts["pull"]> };
-type After = NonNullable<RunFacts["after"]>;
+type RunWithPull = RunFacts & { pull: NonNullable<RunFacts["pull"]> };
+type MergeAfter = NonNullable<RunFacts["after"]>;
+
+/** The PR that the run's own is stacked on, with its PRD. */
+export function beneathOf(facts: RunFacts): NonNullable<Run["pr"]>["beneath"] {
+  const { beneath } = facts;
+  const prd = beneath && runsOf(facts).findLast(({ assignment }) => assignment?.after)?.assignment?.after;
+  return beneath && prd ? { prd, number: beneath.number, state: beneath.state } : undefined;
+}
 
 interface MergePlan {
   order: string[];
   /** By PRD, the PR that has to go in before its own. */
-  after: Map<string, After>;
+  after: Map<string, MergeAfter>;
 }
 
 /**
@@ -15,23 +25,28 @@ interface MergePlan {
  * `isReady` says whether a PR waits for nothing else. One that is not ready holds up only what is stacked on it.
  */
 export function planMerges(runs: RunFacts[], isReady: (run: RunFacts) => boolean): MergePlan {
-  const open = runs.filter((run): run is Open => run.pull?.state === "open");
-  const baseOf = ({ pull }: Open) => open.find((other) => other.pull !== pull && other.pull.branch === pull.base);
-  const behind = ({ entry, pull }: Open, why: After["why"]): After => ({ prd: entry.id, number: pull.number, why });
-  const after = new Map<string, After>();
+  const open = runs.filter((run): run is RunWithPull => run.pull?.state === "open");
+  const baseOf = ({ pull }: RunWithPull) =>
+    open.find((other) => other.pull !== pull && other.pull.branch === pull.base);
+  const behind = ({ entry, pull }: RunWithPull, why: MergeAfter["why"]): MergeAfter => ({
+    prd: entry.id,
+    number: pull.number,
+    why,
+  });
+  const after = new Map<string, MergeAfter>();
   for (const run of open) {
     const base = baseOf(run);
-    const { beneath, entry } = run;
+    const [beneath, { entry }] = [beneathOf(run), run];
     if (base) after.set(entry.id, behind(base, "stack"));
     else if (beneath?.state === "open") after.set(entry.id, { prd: beneath.prd, number: beneath.number, why: "stack" });
   }
 
-  const clashes = ({ conflicts = [] }: Open) => conflicts.length;
+  const clashes = ({ conflicts = [] }: RunWithPull) => conflicts.length;
   const waiting = open
     .filter((run) => isReady(run) && (baseOf(run) || !after.has(run.entry.id)))
     .sort((a, b) => clashes(a) - clashes(b) || a.pull.number - b.pull.number);
-  const placed: Open[] = [];
-  const rivalOf = ({ conflicts }: Open) => placed.find(({ entry }) => conflicts?.includes(entry.id));
+  const placed: RunWithPull[] = [];
+  const rivalOf = ({ conflicts }: RunWithPull) => placed.find(({ entry }) => conflicts?.includes(entry.id));
   for (;;) {
     const free = waiting.filter((run) => !placed.includes(run) && placed.concat(run).includes(baseOf(run) ?? run));
     const next = free.find((run) => !rivalOf(run)) ?? free[0];

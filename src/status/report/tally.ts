@@ -1,19 +1,17 @@
 // Whether the nights pay: the runs of a period, counted.
-import { AfkError } from "../core/diagnostics.ts";
-import { HOUR } from "../core/time.ts";
-import { quoted, shortened } from "../core/typed.ts";
-import type { Report, Results, State, Totals } from "../generated/schemas.ts";
-import type { Cause, Entry } from "../model/entry.ts";
-import { addDays } from "../model/night.ts";
-import { canBeResult, type Pull } from "../model/pull.ts";
-import { groupBy } from "./morning/focus.ts";
-import { pullNumber } from "./morning/names.ts";
-import { beneathAmong, deciderOf, pullOfRun } from "./queue/trail.ts";
+import { AfkError } from "../../core/diagnostics.ts";
+import { groupBy } from "../../core/group.ts";
+import { HOUR } from "../../core/time.ts";
+import { quoted, shortened } from "../../core/typed.ts";
+import type { Report, Results, State, Totals } from "../../generated/schemas.ts";
+import { pullNumber } from "../../history/pulls.ts";
+import type { RunRecord } from "../../history/record.ts";
+import type { Cause, Entry } from "../../model/entry.ts";
+import { addDays } from "../../model/night.ts";
+import type { Pull } from "../../model/pull.ts";
 
-export interface Counted {
-  entry: Entry;
+export interface CountedRun extends RunRecord {
   state: State;
-  pull?: Pull;
 }
 
 const DAYS: Record<string, number> = { d: 1, w: 7, m: 30, y: 365 };
@@ -31,25 +29,8 @@ export function readSince(text: string, today: string): string {
   });
 }
 
-/** A PR that was merged into the branch of one of these runs counts as closed where that branch will not be merged. */
-function withFates(pulls: Pull[], runs: Entry[]): Pull[] {
-  const beneath = beneathAmong(pulls, new Set(runs.flatMap(({ assignment }) => assignment?.branch ?? [])));
-  return pulls.map((pull) => {
-    const fate = deciderOf(pull, beneath)?.state ?? "closed";
-    return fate === "closed" ? { ...pull, state: fate } : pull;
-  });
-}
-
-/** Finds each run's PR without going through all of them every time. */
-export function pullFinder(pulls: Pull[], runs: Entry[]): (entry: Entry) => Pull | undefined {
-  const own = withFates(pulls.filter(canBeResult), runs);
-  const [byNumber, byBranch] = [groupBy(own, ({ number }) => `${number}`), groupBy(own, ({ branch }) => branch)];
-  return (entry) => {
-    const number = pullNumber(entry.pr);
-    const near = number === undefined ? byBranch.get(entry.assignment?.branch ?? "") : byNumber.get(`${number}`);
-    return pullOfRun(entry, near ?? []);
-  };
-}
+/** A PR that was merged into a branch that will not be merged counts as closed. */
+const fateOf = ({ pull, turnedDown }: RunRecord): Pull["state"] | undefined => (turnedDown ? "closed" : pull?.state);
 
 const CAUSE_WORDS: Record<Cause, string> = {
   question: "asked a question",
@@ -81,7 +62,7 @@ function kindOf(reason: string): string {
   return shortened(general, 60).replace(/^\p{Lu}(?!\p{Lu})/u, (first) => first.toLowerCase());
 }
 
-function causeOf({ entry: { cause, outcome, missed }, state }: Counted): string {
+function causeOf({ entry: { cause, outcome, missed }, state }: CountedRun): string {
   if (state === "missed") return (missed && kindOf(missed)) || "no worker recorded anything";
   if (cause) return CAUSE_WORDS[cause];
   if (!outcome) return "the worker never reported an end";
@@ -99,8 +80,8 @@ const hoursOf = ({ startedAt, endedAt }: Entry): number | undefined =>
   startedAt && endedAt && endedAt >= startedAt ? (endedAt - startedAt) / HOUR : undefined;
 
 /** `firsts` are the runs for which their PR counts. */
-function totalsOf(runs: Counted[], firsts: Set<Counted>): Totals {
-  const pulls = (state: Pull["state"]) => runs.filter((run) => firsts.has(run) && run.pull?.state === state).length;
+function totalsOf(runs: CountedRun[], firsts: Set<CountedRun>): Totals {
+  const pulls = (state: Pull["state"]) => runs.filter((run) => firsts.has(run) && fateOf(run) === state).length;
   const inState = (state: State) => runs.filter((run) => run.state === state).length;
   return {
     runs: runs.length,
@@ -119,27 +100,29 @@ function totalsOf(runs: Counted[], firsts: Set<Counted>): Totals {
   };
 }
 
-function resultsOf(runs: Counted[]): Results {
+function resultsOf(runs: CountedRun[]): Results {
   const results = { merged: 0, open: 0, closed: 0, halted: 0, missed: 0, other: 0 };
-  for (const { state, pull } of runs) {
+  for (const run of runs) {
+    const { state } = run;
     if (state === "halted" || state === "stuck") results.halted++;
     else if (state === "missed") results.missed++;
-    else results[(state === "done" && pull?.state) || "other"]++;
+    else results[(state === "done" && fateOf(run)) || "other"]++;
   }
   return results;
 }
 
 /** `runs` are in the order in which they ran. */
-export function tally(runs: Counted[]): Pick<Report, "totals" | "causes" | "nights"> {
+export function tally(runs: CountedRun[]): Pick<Report, "totals" | "causes" | "nights"> {
   const firsts = new Set(new Map(runs.toReversed().map((run) => [run.pull?.number, run])).values());
   const failures = runs.flatMap((run) =>
     run.state === "halted" || run.state === "stuck" || run.state === "missed"
       ? { state: run.state, cause: causeOf(run) }
       : [],
   );
-  const causes = [...groupBy(failures, ({ state, cause }) => `${state} ${cause}`).values()].flatMap((same) =>
-    same[0] ? { ...same[0], runs: same.length } : [],
-  );
+  const causes = [...groupBy(failures, ({ state, cause }) => `${state} ${cause}`).values()].map((same) => ({
+    ...same[0],
+    runs: same.length,
+  }));
   return {
     totals: totalsOf(runs, firsts),
     causes: causes.sort((a, b) => b.runs - a.runs),

@@ -1,5 +1,5 @@
-import type { Entry } from "../../model/entry.ts";
-import { idKey, isOwnSlice } from "../../model/prd.ts";
+import type { Entry } from "../model/entry.ts";
+import { idKey, isOwnSlice } from "../model/prd.ts";
 import type { RunFacts } from "./facts.ts";
 
 /** The run, after the earlier ones that worked on its branch or PR. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readSince, tally } from "../../src/plan/report.ts";
-import { DONE, entry, OWN, pull } from "./morning/facts.mjs";
+import { readSince, tally } from "../../src/status/report/tally.ts";
+import { DONE, entry, OWN, pull } from "./facts.mjs";
 
 test.each([
   ["1d", "2027-01-14"],

@@ -1,25 +1,25 @@
+import { claimsOf } from "../claims/index.ts";
 import { machineZone } from "../core/machine-zone.ts";
 import { count } from "../core/text.ts";
 import { iso } from "../core/time.ts";
 import type { StatusReport } from "../generated/schemas.ts";
+import { pullOfRun } from "../history/pulls.ts";
+import { byTime, type LatestRun, realRuns, runsOf } from "../history/runs.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import { nextNight } from "../model/night.ts";
 import type { Pull } from "../model/pull.ts";
 import { owning } from "../plan/bookings.ts";
-import { realRuns, type Thread, timeOfRun } from "../plan/morning/focus.ts";
-import { pullNumber } from "../plan/morning/names.ts";
-import { type Morning, overviewOf, scoreOf } from "../plan/morning/overview.ts";
-import { type Asked, isAsked, listing, type Scope, scopeOf } from "../plan/morning/scope.ts";
-import { pullOfRun } from "../plan/queue/trail.ts";
 import { readOldFile, refuseUnlessPast } from "../settings/init/write.ts";
-import type { Session } from "./session.ts";
-import { readDeliveries } from "./status-deliveries.ts";
-import { pullsFor, reachPulls } from "./status-pulls.ts";
-import { type AskService, askService, readSightings, wordless } from "./status-runners.ts";
-import { fetchingOnce, isTrackerUnread, observeThreads, startedIn } from "./status-world.ts";
+import type { Session } from "../survey/session.ts";
+import { type Gaps, pullsFor, reachPulls } from "./github.ts";
+import { type Morning, overviewOf, scoreOf } from "./overview.ts";
+import { readPushedWork } from "./pushed-work.ts";
+import { type AskService, askService, readObservations } from "./runners.ts";
+import { isAsked, listing, type StatusQuery, type StatusScope, scopeOf } from "./scope.ts";
+import { bypassesLedger, fetchingOnce, isTrackerUnread, observeRuns, pullGuessOf } from "./world.ts";
 
-interface StatusRequest extends Asked {
+interface StatusRequest extends StatusQuery {
   ask?: AskService;
   /** Leaves out all that a runner says in words, so that the result can be put in a file. */
   forFile?: boolean;
@@ -41,20 +41,18 @@ function hasSelection({ repo, clock, settings: { timezone, window } }: Session):
   }
 }
 
-async function readScope(session: Session, all: Entry[], asked: Asked, open: Pull[]): Promise<Scope> {
-  const tracker = open.length > 0 ? await session.tracker() : undefined;
-  const bypassesLedger = session.claims === "shared" && !session.worker.own;
-  function hasOpenPull(run: Entry): boolean {
-    if (run.assignment || pullNumber(run.pr) !== undefined) return workerStarted(run) && !!pullOfRun(run, open);
-    const isIts = (pull: Pull) => pull.createdAt >= timeOfRun(run) && tracker?.isIntegrationPr(run, pull);
-    return (workerStarted(run) || bypassesLedger) && open.some(isIts);
-  }
-  // A tracker on GitHub takes a request for each PRD that has been closed.
-  const mostOverdue = session.claims === "shared" ? MOST_OLDER : Infinity;
-  return scopeOf(all, asked, { now: session.clock.now(), hasOpenPull, bypassesLedger, mostOverdue });
+async function readScope(session: Session, all: Entry[], query: StatusQuery, open: Pull[]): Promise<StatusScope> {
+  const guess = open.length > 0 ? await pullGuessOf(session, all) : undefined;
+  return scopeOf(all, query, {
+    now: session.clock.now(),
+    hasOpenPull: (run) => pullOfRun(run, open, guess) !== undefined,
+    bypassesLedger: bypassesLedger(session),
+    // A tracker on GitHub takes a request for each PRD that has been closed.
+    mostOverdue: claimsOf(session).shared ? MOST_OLDER : Infinity,
+  });
 }
 
-async function readMorning(session: Session, ledger: LedgerState, request: StatusRequest, gaps: Set<string>) {
+async function readMorning(session: Session, ledger: LedgerState, request: StatusRequest, gaps: Gaps) {
   const all = realRuns(ledger);
   const api = await reachPulls(session, all, gaps);
   const scope = await readScope(session, all, request, (await api?.open()) ?? []);
@@ -62,33 +60,37 @@ async function readMorning(session: Session, ledger: LedgerState, request: Statu
   const unread = Math.max(0, scope.withPull.length - most);
   if (unread > 0 && !isAsked(request)) gaps.add(`${count(unread, "older run")} with an open PR`);
   const certain = [...scope.withPull.slice(unread), ...scope.current];
-  const doubtful = scope.unfinished.slice(-MOST_OLDER);
+  const unfinished = scope.unfinished.slice(-MOST_OLDER);
 
-  const pulls = api && (await pullsFor(startedIn(certain), api, gaps));
-  const existing = await observeThreads(certain, doubtful, ledger, session, pulls);
+  const pulls = api && (await pullsFor(certain.flatMap(runsOf).filter(workerStarted), api, gaps));
+  const cached = pulls ? { ...session, pulls: async () => pulls } : session;
+  const existing = await observeRuns(certain, unfinished, ledger, cached, pulls);
   const amended = new Map(realRuns(existing).map((entry) => [entry.path, entry]));
   const amend = (entry: Entry) => amended.get(entry.path) ?? entry;
   const trackerUnread = isTrackerUnread(session);
-  const mayBeOpen = ({ entry }: Thread) =>
+  const mayBeOpen = ({ entry }: LatestRun) =>
     trackerUnread || existing.prds.some(({ id, role }) => id === entry.id && role !== "closed");
-  const threads = [...doubtful.filter(mayBeOpen), ...certain]
-    .map((thread) => ({ ...thread, entry: amend(thread.entry), earlier: thread.earlier.map(amend) }))
-    .sort((a, b) => timeOfRun(a.entry) - timeOfRun(b.entry));
+  const shown = [...unfinished.filter(mayBeOpen), ...certain]
+    .map((latest) => ({ ...latest, entry: amend(latest.entry), earlier: latest.earlier.map(amend) }))
+    .sort(byTime);
 
   const current = scope.current.map(({ entry }) => amend(entry));
-  const [deliveries, sightings] = await Promise.all([
-    readDeliveries(threads, { sources: session, existing, pulls, gaps }),
-    request.forFile
-      ? readSightings(current, session, async () => undefined, gaps).then(wordless)
-      : readSightings(current, session, request.ask ?? askService(session), gaps),
+  const guess = pulls && (await pullGuessOf(session, all, existing.prds));
+  const ask = request.forFile ? async () => undefined : (request.ask ?? askService(session));
+  const [works, observations] = await Promise.all([
+    readPushedWork(shown, { existing, pulls, guess }, cached, gaps),
+    readObservations(current, session, ask, gaps),
   ]);
-  const habits = { runner: session.settings.runner, hasSelection: hasSelection(session) };
-  const terms = { worker: session.worker, offline: session.offline, habits, now: session.clock.now() };
-  const morning: Morning = { existing, threads, deliveries, sightings, trackerUnread, ...terms };
+  // A runner's words may hold paths and lines of a log.
+  if (request.forFile)
+    for (const seen of observations.values()) Object.assign(seen, { reason: undefined, url: undefined });
+  const nextTerms = { runner: session.settings.runner, hasSelection: hasSelection(session) };
+  const terms = { worker: session.worker, offline: session.offline, nextTerms, now: session.clock.now() };
+  const morning: Morning = { existing, shown, works, observations, trackerUnread, ...terms };
   return { morning, scope, all: all.map(amend) };
 }
 
-const brokenIn = ({ entries }: LedgerState, { night, prd }: Asked): StatusReport["broken"] =>
+const brokenIn = ({ entries }: LedgerState, { night, prd }: StatusQuery): StatusReport["broken"] =>
   entries
     .filter((entry) => entry.phase === "broken" && !entry.reconciled && entry.night === (night ?? entry.night) && !prd)
     .map(({ night, id, path, problem = "It cannot be read" }) => ({ night, prd: id, file: path, problem }));
@@ -97,7 +99,7 @@ export async function readStatus(session: Session, request: StatusRequest = {}):
   const [stored, origin] = await Promise.all([session.ledger.read("all"), session.repo.origin()]);
   const made = session.journal.made().map(({ trigger }) => trigger);
   const ledger = { ...stored, entries: owning(stored.entries, made), past: owning(stored.past, made) };
-  const gaps = new Set<string>();
+  const gaps: Gaps = new Set();
   const { morning, scope, all } = await readMorning(fetchingOnce(session), ledger, request, gaps);
   if (session.offline) {
     gaps.add("pull requests and their CI results").add("what the ledger has gained since the last fetch");

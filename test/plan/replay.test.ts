@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { settleEntry } from "../../../src/apply/reconcile.ts";
-import { parseLedger, withAuthor } from "../../../src/ledger/format.ts";
-import { UNASKED } from "../../../src/plan/existing.ts";
-import { runState } from "../../../src/plan/morning/state.ts";
-import { planReconcile } from "../../../src/plan/replay.ts";
-import { entryText, NIGHT, REPO_URL, SLOTS } from "../../kit/fixtures.mjs";
+import { settleEntry } from "../../src/apply/reconcile.ts";
+import { runState } from "../../src/history/state.ts";
+import { parseLedger, withAuthor } from "../../src/ledger/format.ts";
+import { UNASKED } from "../../src/plan/existing.ts";
+import { planReconcile } from "../../src/plan/replay.ts";
+import { entryText, NIGHT, REPO_URL, SLOTS } from "../kit/fixtures.mjs";
 
 function planReplays(entries, prds, now, claims = "commits", untouched = undefined) {
   const { changes, notes } = planReconcile({ existing: { entries, prds, claims, account: UNASKED }, now, untouched });

@@ -1,53 +1,23 @@
 // What a run needs now, and how urgently.
-import { MINUTE } from "../../core/time.ts";
-import type { Run, Score, Standing } from "../../generated/schemas.ts";
+import { MINUTE } from "../core/time.ts";
+import type { Run, Standing } from "../generated/schemas.ts";
+import { asksSomething } from "../history/gist.ts";
+import { STANDINGS } from "../model/standing.ts";
 import type { RunFacts } from "./facts.ts";
-import { asksSomething } from "./gist.ts";
 
-/** Most urgent first, each with its place in a night's score. */
-export const SCORED: Record<Standing, keyof Score> = {
-  unattended: "needYou",
-  question: "needYou",
-  halted: "needYou",
-  stuck: "needYou",
-  lost: "needYou",
-  conflict: "needYou",
-  "red-ci": "needYou",
-  review: "needYou",
-  answered: "needYou",
-  partial: "needYou",
-  doubtful: "needYou",
-  "no-pr": "needYou",
-  verify: "needYou",
-  unverified: "needYou",
-  blocked: "needYou",
-  behind: "needYou",
-  missed: "missed",
-  "ci-pending": "underWay",
-  ready: "toMerge",
-  paused: "underWay",
-  late: "booked",
-  running: "underWay",
-  booked: "booked",
-  merged: "over",
-  closed: "over",
-  settled: "over",
-  unknown: "unknown",
-};
-
-const ORDER = Object.keys(SCORED);
+const ORDER = Object.keys(STANDINGS);
 /** What a run takes to get from its slot to its claim. */
 const STARTING = 5 * MINUTE;
 
-type Described = Pick<Run, "pr" | "partial" | "attention" | "questions" | "checked" | "doubts"> & {
+type DescribedRun = Pick<Run, "pr" | "partial" | "attention" | "questions" | "checked" | "doubts"> & {
   isUnfinishedDraft: boolean;
 };
 
 function ofOpenPull(
   facts: RunFacts,
-  { pr, partial, attention, checked, doubts, isUnfinishedDraft }: Described,
+  { pr, partial, attention, checked, doubts, isUnfinishedDraft }: DescribedRun,
 ): Standing {
-  // Merged into a branch whose own PR is over, its work would never reach the default branch.
+  // If the PR beneath is merged or closed, merging this one would not bring its work to the default branch.
   if (pr?.conflictsWithBase || (pr?.beneath && pr.beneath.state !== "open")) return "conflict";
   if (pr?.ci === "failed") return "red-ci";
   if (pr?.comments) return "review";
@@ -63,19 +33,19 @@ function ofOpenPull(
   return facts.after ? "behind" : "ready";
 }
 
-function ofLiveRun({ entry, state, sighting }: RunFacts, now: number): Standing {
-  if (state === "running") return sighting?.state === "paused" ? "paused" : "running";
+function ofLiveRun({ entry, state, observation }: RunFacts, now: number): Standing {
+  if (state === "running") return observation?.state === "paused" ? "paused" : "running";
   return now > (entry.slot ?? now) + STARTING ? "late" : "booked";
 }
 
-const asks = ({ halts }: RunFacts, { questions }: Described): boolean =>
+const asks = ({ halts }: RunFacts, { questions }: DescribedRun): boolean =>
   halts.some(({ entry }) => entry.questions.length > 0) || questions.some(({ question }) => asksSomething(question));
 
-export function standingOf(facts: RunFacts, run: Described, now: number): Standing {
-  const { entry, state, sighting, halts, finished, superseded, prd } = facts;
+export function standingOf(facts: RunFacts, run: DescribedRun, now: number): Standing {
+  const { entry, state, observation, halts, finished, superseded, prd } = facts;
   const { pr, questions } = run;
   if (state === "unknown" || facts.isStale) return "unknown";
-  if (sighting?.unattended && state !== "missed") return "unattended";
+  if (observation?.unattended && state !== "missed") return "unattended";
   if (state === "waiting" || state === "running") return ofLiveRun(facts, now);
 
   const isOpen = pr?.state === "open";
@@ -84,9 +54,9 @@ export function standingOf(facts: RunFacts, run: Described, now: number): Standi
   if (questions.length > 0) return asks(facts, run) ? "question" : "halted";
   if (halts.length > 0 && !isPutAway) return "answered";
   if (state === "missed" && !(isOpen && entry.reconciled)) return finished ? "settled" : "missed";
-  if (pr?.state === "merged" && facts.trail?.turnedDown) return isPutAway ? "closed" : "lost";
+  if (pr?.state === "merged" && facts.turnedDown) return isPutAway ? "closed" : "lost";
   if (pr?.state === "merged" || pr?.state === "closed") return pr.state;
-  // Its slices have no halt left, so a person has dealt with them. A halt that names no slice cannot end that way.
+  // No halt is left by here, so a person has dealt with the slices that the run named, if it named any.
   const isDealtWith = isPutAway || prd?.hold !== undefined || (entry.needsInfo.length > 0 && prd !== undefined);
   if (state !== "done" && !isDealtWith) return state === "stuck" ? "stuck" : "halted";
   if (isOpen) return ofOpenPull(facts, run);

@@ -1,13 +1,13 @@
 // The one command for each run. The queue and reconcile have been asked, so none is offered that they would refuse.
-import { shellWord } from "../../core/text.ts";
-import type { Run, RunnerName, Todo } from "../../generated/schemas.ts";
-import { runAgainCommand } from "../../history/doubts.ts";
-import { succeeded } from "../queue/halts.ts";
+import { shellWord } from "../core/text.ts";
+import type { Run, RunnerName, Todo } from "../generated/schemas.ts";
+import { runAgainCommand } from "../history/doubts.ts";
+import { succeeded } from "../history/state.ts";
+import { RUNNERS, runnerFor } from "../runners/index.ts";
 import type { RunFacts } from "./facts.ts";
-import { isLocal } from "./sighting.ts";
 
 /** How this repo starts a PRD again. */
-export interface Habits {
+export interface NextTerms {
   runner: RunnerName;
   /** Tonight's selection file is written, so `init` needs --force to replace it. */
   hasSelection: boolean;
@@ -16,7 +16,7 @@ export interface Habits {
 function answering({ entry, halts }: RunFacts): string {
   const open = halts.filter(({ answer }) => !answer);
   const [first] = open;
-  // The ledger has no trace of such a halt, so its answer belongs under the worker's own comment.
+  // /afk-worker posted this halt on GitHub and not in the ledger, so it is answered under that comment.
   if (first?.entry.rcaPosted && first.entry.reconciled)
     return `gh issue view ${shellWord(first.slice?.id ?? entry.id)} --web`;
   const slice = open.length > 1 && open.every(({ slice }) => slice) ? first?.slice?.id : undefined;
@@ -26,12 +26,12 @@ function answering({ entry, halts }: RunFacts): string {
 export function nextOf(
   facts: RunFacts,
   { standing, pr, doubts }: Pick<Run, "standing" | "pr" | "doubts">,
-  habits: Habits,
+  { runner, hasSelection }: NextTerms,
 ): string | undefined {
   const { entry, pull, halts, bookable, reconcilable, superseded, branch } = facts;
   if (superseded) return undefined;
   const id = shellWord(entry.id);
-  const again = habits.runner === "local" ? `afk run ${id}` : `afk init ${id}${habits.hasSelection ? " --force" : ""}`;
+  const again = RUNNERS[runner].traits.ownRun ? `afk run ${id}` : `afk init ${id}${hasSelection ? " --force" : ""}`;
   const againIfBookable = bookable && again;
   const reconcile = reconcilable ? "afk reconcile" : undefined;
   const byHand = pull?.state === "open" ? `gh pr checkout ${pull.number}` : undefined;
@@ -48,7 +48,8 @@ export function nextOf(
       if (halts.some(({ slice, answer }) => slice && !answer)) return answering(facts);
       return againIfBookable ?? reconcile ?? byHand ?? (succeeded(entry) ? undefined : release);
     case "stuck":
-      if (isLocal(entry) && facts.sighting?.state === "dead") return `afk logs ${id} --follow`;
+      if (runnerFor(entry.trigger).traits.startsLate && facts.observation?.state === "dead")
+        return `afk logs ${id} --follow`;
       return againIfBookable ?? reconcile ?? release;
     case "conflict":
     case "red-ci":

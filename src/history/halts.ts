@@ -1,8 +1,9 @@
 // How earlier runs ended, and the questions that they have left.
-import type { Answer, Cause, Entry, Question } from "../../model/entry.ts";
-import { fingerprintOf, type Prd, type Slice, sameId } from "../../model/prd.ts";
+import type { Answer, Cause, Entry, Question } from "../model/entry.ts";
+import { fingerprintOf, type Prd, type Slice, sameId } from "../model/prd.ts";
+import { succeeded } from "./state.ts";
 
-export interface Halt {
+export interface RecordedHalt {
   /** The run that asks. */
   entry: Entry;
   /** Undefined where it is about the whole PRD. */
@@ -11,7 +12,7 @@ export interface Halt {
   answer?: Answer;
 }
 
-/** These say nothing about the work, so the same run may simply be tried again. */
+/** With these causes the work itself was not at fault, so the same run may simply be tried again. */
 const CUT_SHORT: (Cause | undefined)[] = [
   "budget",
   "window",
@@ -21,8 +22,6 @@ const CUT_SHORT: (Cause | undefined)[] = [
   "red-at-start",
   "error",
 ];
-
-export const succeeded = ({ outcome }: Entry): boolean => outcome?.startsWith("success") ?? false;
 
 /** A worker that started and recorded no end was cut short too. */
 export const wasCutShort = (run: Entry): boolean => run.phase === "working" || CUT_SHORT.includes(run.cause);
@@ -37,7 +36,7 @@ export const asksOfAll = ({ questions }: Entry): boolean => questions.some(isAbo
 export const haltsOnAll = (run: Entry): boolean =>
   asksOfAll(run) || (run.phase === "ended" && !succeeded(run) && !wasCutShort(run) && run.needsInfo.length === 0);
 
-/** The latest run that said something about the work, and was not merely cut short. */
+/** The latest run that succeeded, failed or asked, as against one that was cut short. */
 export const lastVerdict = (runs: Entry[]): Entry | undefined =>
   runs.findLast((run) => !wasCutShort(run) || asksOfAll(run));
 
@@ -49,14 +48,14 @@ export function wasEdited(slice: Slice, { fingerprints = {} }: Entry): boolean {
   return given !== undefined && given !== fingerprintOf(slice);
 }
 
-function haltOf(entry: Entry, slice?: Slice): Halt {
+function haltOf(entry: Entry, slice?: Slice): RecordedHalt {
   const question =
     entry.questions.find(isAbout(slice?.id))?.question ?? entry.rca ?? "The run halted, and gave no reason.";
   return { entry, slice, question, answer: entry.answers.findLast(isAbout(slice?.id)) };
 }
 
 /** The halts that no later run has dealt with, whatever a person has done about them. `runs` are oldest first. */
-export function unresolvedHalts(prd: Prd, runs: Entry[]): Halt[] {
+export function unresolvedHalts(prd: Prd, runs: Entry[]): RecordedHalt[] {
   if (prd.role === "closed") return [];
   const onSlices = prd.slices.flatMap((slice) => {
     const names = (ids: string[]) => ids.some((id) => sameId(id, slice.id));
@@ -67,14 +66,14 @@ export function unresolvedHalts(prd: Prd, runs: Entry[]): Halt[] {
   return last && haltsOnAll(last) ? [...onSlices, haltOf(last)] : onSlices;
 }
 
-/** A halt that went to the tracker is settled there too, when a person makes the slice ready again. */
-export function isStanding({ entry, slice }: Halt): boolean {
+/** Whether the halt still waits for a person. It ends with a release, an edit of its slice, or the slice made ready again. */
+export function isStanding({ entry, slice }: RecordedHalt): boolean {
   if (entry.dismissed) return false;
   return !slice || (!wasEdited(slice, entry) && (!entry.reconciled || entry.haltsInLedger === true || !slice.ready));
 }
 
 /** The halts that wait for a person, and those whose answer waits for a run. */
-export const haltsOf = (prd: Prd, runs: Entry[]): Halt[] =>
+export const haltsOf = (prd: Prd, runs: Entry[]): RecordedHalt[] =>
   unresolvedHalts(prd, runs).filter((halt) => halt.answer || isStanding(halt));
 
 /**

@@ -1,8 +1,9 @@
 // One run's facts, with as little said as a test needs.
-import { parseLedger, withAuthor } from "../../../src/ledger/format.ts";
-import { describeRun } from "../../../src/plan/morning/run.ts";
-import { stateOf } from "../../../src/plan/morning/sighting.ts";
-import { entryText, NIGHT, REPO_URL, SLOTS } from "../../kit/fixtures.mjs";
+
+import { observedState } from "../../src/history/state.ts";
+import { parseLedger, withAuthor } from "../../src/ledger/format.ts";
+import { describeRun } from "../../src/status/run.ts";
+import { entryText, NIGHT, REPO_URL, SLOTS } from "../kit/fixtures.mjs";
 
 export const PR = `${REPO_URL}/pull/90`;
 export const DONE = { claim: "done", outcome: "success", pr: PR, "slices-closed": "#01" };
@@ -34,6 +35,6 @@ export const pull = (more) => ({
 
 export function run(fields, { now = after(600), mine, habits, ...more } = {}) {
   const facts = { entry: entry(fields, { mine }), earlier: [], halts: [], prd: prd(), verdicts: verdicts(), ...more };
-  const state = stateOf(facts.entry, facts.sighting, facts, now);
+  const state = observedState(facts.entry, facts.observation, facts, now);
   return describeRun({ ...facts, state }, { runner: "local", hasSelection: false, ...habits }, now);
 }

@@ -1,23 +1,24 @@
 // One run as the JSON documents have it.
-import { oneLine } from "../../core/text.ts";
-import { iso } from "../../core/time.ts";
-import type { Run } from "../../generated/schemas.ts";
-import { areAccepted, standingDoubts } from "../../history/doubts.ts";
-import type { Entry } from "../../model/entry.ts";
-import { rulesFor } from "../../runners/registry.ts";
+import { oneLine } from "../core/text.ts";
+import { iso } from "../core/time.ts";
+import type { Run } from "../generated/schemas.ts";
+import { areAccepted, standingDoubts } from "../history/doubts.ts";
+import { causeIn, gistOf } from "../history/gist.ts";
+import { pullNumber } from "../history/pulls.ts";
+import { runsOf } from "../history/runs.ts";
+import { runState } from "../history/state.ts";
+import type { Entry } from "../model/entry.ts";
+import { rulesFor } from "../runners/index.ts";
 import { attentionOf } from "./attention.ts";
 import type { RunFacts } from "./facts.ts";
-import { runsOf } from "./focus.ts";
-import { causeIn, gistOf } from "./gist.ts";
-import { pullNumber } from "./names.ts";
-import { type Habits, nextOf } from "./next.ts";
-import { reasonOf } from "./sighting.ts";
+import { beneathOf } from "./merges.ts";
+import { type NextTerms, nextOf } from "./next.ts";
+import { reasonOf } from "./reason.ts";
 import { runsOnBranch, slicesOf } from "./slices.ts";
 import { standingOf } from "./standing.ts";
-import { runState } from "./state.ts";
 
 function prOf(facts: RunFacts): Run["pr"] {
-  const { entry, state, pull, branch, checks, conflicts = [], conflictsWithBase, beneath, comments, after } = facts;
+  const { entry, state, pull, branch, checks, conflicts = [], conflictsWithBase, comments, after } = facts;
   const failed = checks?.failed ?? [];
   if (pull) {
     // Seeing no check proves nothing where the token may not see them all.
@@ -32,10 +33,10 @@ function prOf(facts: RunFacts): Run["pr"] {
       failed,
       conflicts,
       conflictsWithBase,
-      beneath: beneath && { prd: beneath.prd, number: beneath.number, state: beneath.state },
+      beneath: beneathOf(facts),
       changesRequestedBy: facts.verdicts?.changesRequestedBy,
       blocked: facts.blocked,
-      mergedInto: pull.state === "merged" ? facts.trail?.carrier?.number : undefined,
+      mergedInto: facts.mergedInto?.number,
       comments,
       after,
     };
@@ -51,7 +52,7 @@ function prOf(facts: RunFacts): Run["pr"] {
 const briefReport = ({ cause }: Entry, report: string): string =>
   cause === "slice-failed" ? causeIn(report) : gistOf(report);
 
-/** Slices that failed together share one report, which is told once. */
+/** Slices that failed together have the same report, which is listed only once. */
 function questionsOf({ halts }: RunFacts): Run["questions"] {
   const asked = halts
     .filter(({ answer }) => !answer)
@@ -69,8 +70,8 @@ function briefly(entry: Entry, now: number): Run["earlier"][number] {
   return { night, state: runState(entry, now), pr, reason: missed ?? (rca && causeIn(rca)) };
 }
 
-export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
-  const { entry, state, prd, pull, branch, sighting } = facts;
+export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number): Run {
+  const { entry, state, prd, pull, branch, observation } = facts;
   const { trigger, assignment } = entry;
   const pr = prOf(facts);
   const { closed, left } = slicesOf(facts);
@@ -99,7 +100,7 @@ export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
     cause: entry.cause,
     runner: trigger ? rulesFor(trigger).name : undefined,
     routine,
-    session: sighting?.url === routine ? undefined : sighting?.url,
+    session: observation?.url === routine ? undefined : observation?.url,
     todo: assignment?.todo,
     branch,
     pr,
@@ -119,6 +120,6 @@ export function describeRun(facts: RunFacts, habits: Habits, now: number): Run {
     tokens: entry.tokens || undefined,
     dollars: entry.dollars,
     earlier: facts.earlier.map((run) => briefly(run, now)),
-    next: nextOf(facts, { standing, pr, doubts }, habits),
+    next: nextOf(facts, { standing, pr, doubts }, nextTerms),
   };
 }

@@ -1,0 +1,83 @@
+// GitHub as status reads it: each thing once, many PRs by the page, and a refusal as a gap and not a failure.
+import { claimsOf } from "../claims/index.ts";
+import { diagnosticsOf } from "../core/diagnostics.ts";
+import { memo } from "../core/memo.ts";
+import { pullNumber, pullOfRun } from "../history/pulls.ts";
+import { timeOfRun } from "../history/runs.ts";
+import { type Entry, workerStarted } from "../model/entry.ts";
+import type { Pull, Pulls } from "../model/pull.ts";
+import type { Sources } from "../survey/observe.ts";
+
+/** Up to here, a request for each PR is cheaper than the pages of a busy repo. */
+const FEW = 6;
+
+/** What could not be read, as it is listed under "Not checked". */
+export type Gaps = Set<string>;
+
+/** A handler for `catch`, which notes what could not be read and why. */
+export const noting =
+  (gaps: Gaps, what: string) =>
+  (error: unknown): undefined => {
+    gaps.add(`${what}: ${diagnosticsOf(error)[0].summary}`);
+  };
+
+/** When the first PR of these runs may have been opened. */
+export const earliestPull = (runs: Entry[]): number =>
+  runs.reduce((first, run) => Math.min(first, run.bookedAt ?? first, timeOfRun(run)), Infinity);
+
+/** Lists the PRs once, and again only for a time further back. A PR that was listed is not asked for. */
+export function listingOnce(api: Pulls): Pulls {
+  let listed: { since: number; pulls: Promise<Pull[]> } | undefined;
+  return {
+    ...api,
+    async createdSince(time) {
+      if (!listed || listed.since > time) listed = { since: time, pulls: api.createdSince(time) };
+      return (await listed.pulls).filter(({ createdAt }) => createdAt >= time);
+    },
+    async get(number) {
+      const pulls = await listed?.pulls.catch(() => undefined);
+      return pulls?.find((pull) => pull.number === number) ?? api.get(number);
+    },
+  };
+}
+
+/** Undefined where PRs cannot matter or cannot be had. Without them a tracker of files still has much to show. */
+export async function reachPulls(sources: Sources, runs: Entry[], gaps: Gaps): Promise<Pulls | undefined> {
+  const { shared } = claimsOf(sources);
+  if (sources.offline || !runs.some((run) => shared || workerStarted(run))) return undefined;
+  const reached = sources.pulls().then((api) => api.open().then(() => listingOnce(api)));
+  return shared ? reached : reached.catch(noting(gaps, "pull requests and their CI results"));
+}
+
+/** The same `Pulls` for these started runs. What GitHub does not give of a PR is added to `gaps`. */
+export async function pullsFor(runs: Entry[], api: Pulls, gaps: Gaps): Promise<Pulls> {
+  const open = await api.open();
+  const settled = runs.filter((run) => (run.pr || run.assignment) && !pullOfRun(run, open));
+  const listed = settled.length > FEW ? await api.createdSince(earliestPull(settled)) : undefined;
+  const known = [...open, ...(listed ?? [])];
+  // The listing has every PR of these runs, so one that it lacks does not exist.
+  const covered = new Set(listed && settled.flatMap(({ pr, assignment }) => [pullNumber(pr), assignment?.branch]));
+
+  const ofPull = <T>(what: string, read: (pull: Pull) => Promise<T>, otherwise: T) =>
+    memo(
+      async (pull: Pull) => (await read(pull).catch(noting(gaps, what))) ?? otherwise,
+      ({ number }) => number,
+    );
+  return {
+    ...api,
+    get: memo(
+      async (number) =>
+        known.find((pull) => pull.number === number) ?? (covered.has(number) ? undefined : api.get(number)),
+    ),
+    onBranch: memo(async (branch) =>
+      listed && covered.has(branch)
+        ? listed.filter((pull) => pull.branch === branch && !pull.fromFork)
+        : api.onBranch(branch),
+    ),
+    checks: ofPull("CI results", api.checks, { result: "none", failed: [], incomplete: true }),
+    failedChecks: async () => [],
+    reviews: ofPull("reviews", api.reviews, []),
+    verdicts: memo(api.verdicts, ({ number }) => number),
+    mergeable: ofPull("whether PRs merge", api.mergeable, undefined),
+  };
+}
