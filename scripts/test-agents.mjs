@@ -1,36 +1,38 @@
-// Runs test/agents/ against pinned copies of the real claude and codex, sealed: in a network namespace that has only
-// loopback, with an empty environment and an empty home. Arguments go to vitest, unless the first is a .mjs script,
+// Runs test/agents/ against pinned copies of the real claude, codex and openspec, sealed: in a network namespace that has
+// only loopback, with an empty environment and an empty home. Arguments go to vitest, unless the first is a .mjs script,
 // such as a benchmark, which is then run in its place.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import which from "which";
 import { root } from "./schemas.mjs";
 
 const CLAUDE = "2.1.358";
 const CODEX = "0.177.4";
+const OPENSPEC = "1.13.2";
 const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
 
 /** They take about 750 MB, so they are kept between runs, outside the checkout. */
-function install() {
+function install(name, packages, programsIn) {
   const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
-  const folder = join(cache, "afk-test-agents", `claude-${CLAUDE}-codex-${CODEX}`);
+  const folder = join(cache, "afk-test-agents", name);
   if (existsSync(folder)) return join(folder, "bin");
   mkdirSync(dirname(folder), { recursive: true });
   const draft = mkdtempSync(`${folder}-`);
-  const packages = [`@anthropic-ai/claude-code@${CLAUDE}`, `@openai/codex@${CODEX}`];
   execFileSync("npm", ["install", `--prefix=${draft}`, "--ignore-scripts", "--no-audit", "--no-fund", ...packages], {
     stdio: "inherit",
   });
-  // claude's install script only picks the binary for this system.
-  const native = readdirSync(join(draft, "node_modules/@anthropic-ai")).find((name) => name.includes("-linux-"));
   mkdirSync(join(draft, "bin"));
-  symlinkSync(`../node_modules/@anthropic-ai/${native}/claude`, join(draft, "bin/claude"));
-  symlinkSync("../node_modules/.bin/codex", join(draft, "bin/codex"));
+  for (const path of programsIn(join(draft, "node_modules")))
+    symlinkSync(`../node_modules/${path}`, join(draft, "bin", basename(path)));
   renameSync(draft, folder);
   return join(folder, "bin");
 }
+
+/** claude's install script only picks the binary for this system. */
+const nativeClaude = (modules) =>
+  `@anthropic-ai/${readdirSync(join(modules, "@anthropic-ai")).find((name) => name.includes("-linux-"))}/claude`;
 
 const missing = ["unshare", "ip", "bwrap", "socat", "rg"].filter(
   (tool) => !which.sync(tool, { nothrow: true, path: SYSTEM_PATH }),
@@ -40,7 +42,12 @@ if (missing.length > 0) {
   process.exit(1);
 }
 
-const agents = install();
+const agents = install(
+  `claude-${CLAUDE}-codex-${CODEX}`,
+  [`@anthropic-ai/claude-code@${CLAUDE}`, `@openai/codex@${CODEX}`],
+  (modules) => [nativeClaude(modules), ".bin/codex"],
+);
+const openspec = install(`openspec-${OPENSPEC}`, [`@fission-ai/openspec@${OPENSPEC}`], () => [".bin/openspec"]);
 const home = mkdtempSync(join(tmpdir(), "afk-sealed-"));
 const namespace = process.getuid() === 0 ? ["--net"] : ["--net", "--map-root-user"];
 const args = process.argv.slice(2);
@@ -56,7 +63,7 @@ const { status } = spawnSync(
       HOME: home,
       LANG: "C.UTF-8",
       NO_COLOR: process.env.NO_COLOR,
-      PATH: `${agents}:${dirname(process.execPath)}:${SYSTEM_PATH}`,
+      PATH: `${agents}:${openspec}:${dirname(process.execPath)}:${SYSTEM_PATH}`,
       AFK_AGENTS: agents,
       AFK_SKIP_BUILD: process.env.AFK_SKIP_BUILD,
     },
