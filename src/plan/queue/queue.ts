@@ -32,6 +32,12 @@ function forecastWarnings({ progress: { prd, halts }, forecast }: QueueFacts): W
   });
 }
 
+/** A plan's age says nothing while its work is on a branch, and its ticks say nothing once afk has made some of them. */
+function trackerWarnings({ progress: { prd }, work }: QueueFacts): Warning[] {
+  if (!work) return [...prd.warnings, ...(prd.warningsUntilRun ?? [])];
+  return prd.warnings.filter(({ code }) => code !== "looks-abandoned" || work.kind === "build");
+}
+
 function takenSlices({ progress: { prd }, forecast: { order, waitsOn } }: QueueFacts, worker: Worker): QueuedSlice[] {
   const taken = prd.slices.filter((slice) => worker.takes(slice));
   const running = order.length < taken.length ? new Set(order) : undefined;
@@ -92,7 +98,7 @@ export function buildQueue(
       pr: work?.pull?.url,
       stale: claim.kind === "stale" || claim.kind === "abandoned",
       reasons,
-      warnings: [...forecastWarnings(facts), ...parent.warnings, ...inOtherPrs(facts, existing)],
+      warnings: [...forecastWarnings(facts), ...trackerWarnings(facts), ...inOtherPrs(facts, existing)],
       slices: takenSlices(facts, worker),
     };
   }

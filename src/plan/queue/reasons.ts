@@ -34,9 +34,9 @@ function finishedReason({ role, state }: Prd): Reason {
   };
 }
 
-function layoutReason({ ownWorkersOnly }: Prd, worker: Worker): Reason | undefined {
+function layoutReason({ ownWorkersOnly, documents }: Prd, worker: Worker): Reason | undefined {
   if (!ownWorkersOnly || worker.own) return undefined;
-  const fix = "Use a numbered folder with a PRD.md, or the built-in worker: afk setup --worker builtin";
+  const fix = `Use ${documents ? "" : "a numbered folder with a PRD.md, or "}the built-in worker: afk setup --worker builtin`;
   return { code: "wrong-layout", message: `/afk-worker cannot take it: ${ownWorkersOnly}`, fix };
 }
 
@@ -108,13 +108,15 @@ export function reasonsAgainst(facts: QueueFacts, existing: Existing, worker: Wo
   const { prd } = progress;
   if (isUnread(prd)) return prd.problems;
   if (progress.finished) return [finishedReason(prd)];
-  return [
+  const reasons = [
     layoutReason(prd, worker),
     stateReason(progress, worker),
     idleReason(facts, worker),
     blocked,
     claim.kind === "held" ? claim.reason : undefined,
     pullReason(facts, existing),
-    ...prd.problems,
   ].filter((reason) => reason !== undefined);
+  // Where the tracker gives a reason of the same kind, that one has the fix that fits its files.
+  const isToldByTracker = ({ code }: Reason) => prd.problems.some((own) => own.code === code);
+  return [...reasons.filter((reason) => !isToldByTracker(reason)), ...prd.problems];
 }

@@ -9,7 +9,7 @@ import { isStalled } from "./carried.ts";
 /** Says why a PRD should be left out, where it should. */
 export type Objection = (prd: QueuedPrd) => string | undefined;
 
-/** With one of these the worker would refuse, or somebody else has the work in hand. */
+/** With one of these the worker would refuse, somebody else has the work in hand, or nobody may want it. */
 const WASTES_SLOT: Warning["code"][] = [
   "no-user-stories",
   "untagged-story",
@@ -18,6 +18,7 @@ const WASTES_SLOT: Warning["code"][] = [
   "in-other-pr",
   "assigned",
   "outside-author",
+  "looks-abandoned",
 ];
 
 export const wouldIdle: Objection = ({ todo, slices, warnings }) =>
