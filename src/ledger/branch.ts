@@ -8,6 +8,7 @@ import { stage, withSpareIndex, writeBlob } from "../git/objects.ts";
 import { LEDGER_BRANCH, pushToLedger } from "../git/remote.ts";
 import type { Repo } from "../git/repo.ts";
 import { WINDOW_TRAILER } from "./authors.ts";
+import { SKIP_CI, vercelFiles } from "./deployments.ts";
 import type { Ledger, LedgerCommit, LedgerState, Scope } from "./ledger.ts";
 import { readSnapshot, type Source } from "./snapshot.ts";
 
@@ -18,8 +19,10 @@ async function makeCommit(
   parent: string | undefined,
   { subject, files, window }: LedgerCommit,
 ): Promise<string> {
+  // Looking once for each booking is enough, since the files stay.
+  const all = [...files, ...(window || !parent ? await vercelFiles(git, parent) : [])];
   const [blobs, signing] = await Promise.all([
-    Promise.all(files.map(async ({ path, after }) => ({ path, mode: "100644", oid: await writeBlob(git, after) }))),
+    Promise.all(all.map(async ({ path, after }) => ({ path, mode: "100644", oid: await writeBlob(git, after) }))),
     signingFlags(git),
   ]);
   const tree = await withSpareIndex(async (env) => {
@@ -29,7 +32,7 @@ async function makeCommit(
   });
   const trailer = window ? `\n${WINDOW_TRAILER}: ${window.night} ${iso(window.opens)}\n` : "";
   const flags = [...(parent ? ["-p", parent] : []), ...signing];
-  const input = conventional(subject) + trailer;
+  const input = `${conventional(subject)}\n${SKIP_CI}\n${trailer}`;
   const made = await git.attempt(["commit-tree", ...flags, tree], { input, env: IN_ENGLISH });
   if (made.ok) return made.text;
   throw commitFailure(made, {

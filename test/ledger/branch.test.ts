@@ -30,6 +30,17 @@ test("the first booking makes an orphan branch, and leaves the checkout alone", 
   expect((await ledger.read()).entries).toMatchObject([{ id: "001", mine: true, listed: true }]);
 });
 
+test("a push starts no deployment, and a vercel.json that somebody put there stays", async () => {
+  const { mine, origin, clone } = makeClones({ "apps/web/next.config.mjs": "" });
+  await (await ledgerOf(mine)).update(booking("001"));
+  expect(origin.git("log", "--format=%b", "afk-runs")).toMatch(/^\[skip ci\]\n\nAfk-Window: /);
+  for (const path of ["vercel.json", "apps/web/vercel.json"])
+    expect(JSON.parse(origin.git("show", `afk-runs:${path}`))).toEqual({ git: { deploymentEnabled: false } });
+  clone("other", "--branch=afk-runs").publish({ "vercel.json": "{}" });
+  await (await ledgerOf(mine)).update(booking("002"));
+  expect(origin.git("show", "afk-runs:vercel.json")).toBe("{}");
+});
+
 test("a single-branch clone sees its own booking offline", async () => {
   const narrow = makeClones().clone("narrow", "--single-branch");
   await (await ledgerOf(narrow)).update(booking("001"));
