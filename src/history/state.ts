@@ -10,6 +10,9 @@ const GRACE = 30 * MINUTE;
 /** A worker that has been in progress for longer is taken to be dead. */
 export const LONGEST_RUN = 6 * HOUR;
 
+/** Stands in where an entry has no window, as that of `afk run`. */
+const USUAL_WINDOW = 12 * HOUR;
+
 export type RunState = Exclude<State, "unknown">;
 
 export const succeeded = ({ outcome }: Entry): boolean => outcome?.startsWith("success") ?? false;
@@ -26,16 +29,18 @@ function endedState(entry: Entry): RunState {
   return pr && !/^(halt|refusal|coverage)/.test(outcome) ? "done" : "halted";
 }
 
-/** By the entry alone, which must not be broken. */
-export function runState(entry: Entry, now: number): RunState {
+/** By the entry, which must not be broken. `isOff` is for the machine that can see that its trigger will not fire. */
+export function runState(entry: Entry, now: number, isOff = false): RunState {
   if (entry.phase === "ended") return endedState(entry);
   // A released entry counts as missed even before its slot, since no worker will take it.
   if (entry.phase === "released" || (entry.reconciled && entry.phase !== "working")) return "missed";
   // With no slot there is no telling how late it is, so only the person can free it.
   if (entry.slot === undefined || entry.reconciled) return "stuck";
-  const late = now - entry.slot;
-  if (entry.phase === "working") return late < LONGEST_RUN ? "running" : "stuck";
-  return late < GRACE ? "waiting" : "missed";
+  const { slot, closes, trigger, hasUnknownRunner } = entry;
+  if (entry.phase === "working") return now < Math.max(slot + LONGEST_RUN, (closes ?? 0) + GRACE) ? "running" : "stuck";
+  // Such a run waits for the one before it, or for a machine that sleeps.
+  const mayBeLate = !isOff && (hasUnknownRunner || runnerFor(trigger).traits.startsLate);
+  return now < (mayBeLate ? (closes ?? slot + USUAL_WINDOW) : slot + GRACE) ? "waiting" : "missed";
 }
 
 /** What a runner says of a run that has no outcome. */
@@ -53,7 +58,7 @@ export function observedState(
   origin: { branch?: string; isEmpty?: boolean },
   now: number,
 ): RunState {
-  const state = runState(entry, now);
+  const state = runState(entry, now, seen?.state === "off");
   if (isEmptySuccess(entry) && origin.branch) return "done";
   if (state === "done" && origin.isEmpty) return "halted";
   if (!seen || entry.reconciled) return state;

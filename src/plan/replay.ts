@@ -86,8 +86,11 @@ export function reconcileOf(
   const { id, night, phase, mine, trigger, slot = 0 } = entry;
   const release = `afk release ${shellWord(id)}`;
   if (phase === "broken") return `${entry.path} cannot be read. Mend it, or free its PRD: ${release}`;
-  const state = followed && phase === "working" ? "halted" : runState(entry, now);
+  if (entry.hasUnknownRunner)
+    return `${id} of ${night} stays as it is, since this afk does not have its runner, ${entry.runner}. Upgrade afk.`;
   const seen = seenIn(existing, trigger);
+  const isOff = typeof seen === "object" && (!seen.enabled || (seen.onDemand && seen.unattended));
+  const state = followed && phase === "working" ? "halted" : runState(entry, now, isOff);
   // A local run starts late after a sleep, and waits out a usage limit, so its runner has the last word.
   const isStillDue = phase === "scheduled" && typeof seen === "object" && seen.enabled && !seen.unattended;
   if (state === "waiting" || state === "running" || isStillDue) return undefined;

@@ -11,6 +11,7 @@ function whyMissed({ entry, observation }: RunFacts): string {
   if (entry.phase === "released" && !entry.listed) return "It was cancelled, but its routine may still be armed.";
   // Reconciling switched the trigger off, so "off" is not the reason why it did not start.
   if (entry.reconciled && observation?.state === "off") return "It never started.";
+  if (entry.hasUnknownRunner) return `It never started. This afk does not have its runner, ${entry.runner}.`;
   if (observation?.unattended) return "afk work was not running, so nothing started it.";
   // Once the claim is cleared, nothing shows whether a worker had taken it.
   if (entry.reconciled) return joined("It left no result.", observation?.reason);
@@ -27,7 +28,7 @@ function whyStuck({ entry, observation }: RunFacts, now: number): string {
     return "Its process has died, and its window has closed. `afk work` records what it had finished.";
   if (observation?.state === "dead" || observation?.state === "ended")
     return observation.reason ?? "Its worker has ended, and reported no result.";
-  const silent = "Its worker started and has not reported an end, 6 hours after the slot.";
+  const silent = `Its worker started and has not reported an end, ${entry.closes ? "although its window has closed" : "6 hours after the slot"}.`;
   return joined(silent, observation?.state === "running" ? observation.reason : undefined);
 }
 

@@ -44,10 +44,18 @@ export function canBeFollowed(entry: Entry, now: number): boolean {
 
 function entryClaim(entry: Entry, now: number): Claim {
   const release = `afk release ${shellWord(entry.id)}`;
+  if (entry.hasUnknownRunner && entry.phase !== "ended")
+    return held(`It is booked with ${entry.runner}, a runner that this afk does not have`, "Upgrade afk.");
   switch (entry.phase) {
     case "scheduled":
       // afk's own workers never start this late, so the next evening need not wait for a whole day to pass.
-      if (entry.assignment && entry.mine && now - (entry.slot ?? now) > LONGEST_RUN) return { kind: "stale" };
+      if (
+        entry.assignment &&
+        entry.mine &&
+        now - (entry.slot ?? now) > LONGEST_RUN &&
+        runState(entry, now) === "missed"
+      )
+        return { kind: "stale" };
       return scheduledClaim(entry, now);
     case "working":
       return held(`Its worker of ${entry.night} has started`, `If the worker died, free it: ${release}`);
