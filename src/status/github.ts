@@ -5,11 +5,12 @@ import { memo } from "../core/memo.ts";
 import { pullNumber, pullOfRun } from "../history/pulls.ts";
 import { timeOfRun } from "../history/runs.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
-import type { Pull, Pulls } from "../model/pull.ts";
+import type { Checks, Pull, Pulls } from "../model/pull.ts";
 import type { Sources } from "../survey/observe.ts";
 
 /** Up to here, a request for each PR is cheaper than the pages of a busy repo. */
 const FEW = 6;
+const UNSEEN: Checks = { result: "none", failed: [], incomplete: true };
 
 /** What could not be read, as it is listed under "Not checked". */
 export type Gaps = Set<string>;
@@ -25,8 +26,10 @@ export const noting =
 export const earliestPull = (runs: Entry[]): number =>
   runs.reduce((first, run) => Math.min(first, run.bookedAt ?? first, timeOfRun(run)), Infinity);
 
-/** Lists the PRs once, and again only for a time further back. A PR that was listed is not asked for. */
-export function listingOnce(api: Pulls): Pulls {
+const numberOf = ({ number }: Pull): number => number;
+
+/** Asks each thing once, and lists the PRs again only for a time further back. A PR that was listed is not asked for. */
+export function cachedPulls(api: Pulls): Pulls {
   let listed: { since: number; pulls: Promise<Pull[]> } | undefined;
   return {
     ...api,
@@ -34,10 +37,17 @@ export function listingOnce(api: Pulls): Pulls {
       if (!listed || listed.since > time) listed = { since: time, pulls: api.createdSince(time) };
       return (await listed.pulls).filter(({ createdAt }) => createdAt >= time);
     },
-    async get(number) {
+    get: memo(async (number) => {
       const pulls = await listed?.pulls.catch(() => undefined);
       return pulls?.find((pull) => pull.number === number) ?? api.get(number);
-    },
+    }),
+    onBranch: memo(api.onBranch),
+    checks: memo(api.checks, numberOf),
+    failedChecks: async () => [],
+    reviews: memo(api.reviews, numberOf),
+    verdicts: memo(api.verdicts, numberOf),
+    block: memo(api.block, numberOf),
+    mergeable: memo(api.mergeable, numberOf),
   };
 }
 
@@ -45,7 +55,7 @@ export function listingOnce(api: Pulls): Pulls {
 export async function reachPulls(sources: Sources, runs: Entry[], gaps: Gaps): Promise<Pulls | undefined> {
   const { shared } = claimsOf(sources);
   if (sources.offline || !runs.some((run) => shared || workerStarted(run))) return undefined;
-  const reached = sources.pulls().then((api) => api.open().then(() => listingOnce(api)));
+  const reached = sources.pulls().then((api) => api.open().then(() => cachedPulls(api)));
   return shared ? reached : reached.catch(noting(gaps, "pull requests and their CI results"));
 }
 
@@ -58,26 +68,14 @@ export async function pullsFor(runs: Entry[], api: Pulls, gaps: Gaps): Promise<P
   // The listing has every PR of these runs, so one that it lacks does not exist.
   const covered = new Set(listed && settled.flatMap(({ pr, assignment }) => [pullNumber(pr), assignment?.branch]));
 
-  const ofPull = <T>(what: string, read: (pull: Pull) => Promise<T>, otherwise: T) =>
-    memo(
-      async (pull: Pull) => (await read(pull).catch(noting(gaps, what))) ?? otherwise,
-      ({ number }) => number,
-    );
   return {
     ...api,
-    get: memo(
-      async (number) =>
-        known.find((pull) => pull.number === number) ?? (covered.has(number) ? undefined : api.get(number)),
-    ),
-    onBranch: memo(async (branch) =>
-      listed && covered.has(branch)
-        ? listed.filter((pull) => pull.branch === branch && !pull.fromFork)
-        : api.onBranch(branch),
-    ),
-    checks: ofPull("CI results", api.checks, { result: "none", failed: [], incomplete: true }),
-    failedChecks: async () => [],
-    reviews: ofPull("reviews", api.reviews, []),
-    verdicts: memo(api.verdicts, ({ number }) => number),
-    mergeable: ofPull("whether PRs merge", api.mergeable, undefined),
+    get: async (number) =>
+      known.find((pull) => pull.number === number) ?? (covered.has(number) ? undefined : api.get(number)),
+    onBranch: async (branch) =>
+      covered.has(branch) ? known.filter((pull) => pull.branch === branch && !pull.fromFork) : api.onBranch(branch),
+    checks: async (pull) => (await api.checks(pull).catch(noting(gaps, "CI results"))) ?? UNSEEN,
+    reviews: async (pull) => (await api.reviews(pull).catch(noting(gaps, "reviews"))) ?? [],
+    mergeable: (pull) => api.mergeable(pull).catch(noting(gaps, "whether PRs merge")),
   };
 }

@@ -56,7 +56,7 @@ async function readMorning(session: Session, ledger: LedgerState, request: Statu
   const all = realRuns(ledger);
   const api = await reachPulls(session, all, gaps);
   const scope = await readScope(session, all, request, (await api?.open()) ?? []);
-  const most = request.forFile ? 0 : isAsked(request) ? MOST_BESIDE : MOST_OLDER;
+  const most = isAsked(request) ? MOST_BESIDE : MOST_OLDER;
   const unread = Math.max(0, scope.withPull.length - most);
   if (unread > 0 && !isAsked(request)) gaps.add(`${count(unread, "older run")} with an open PR`);
   const certain = [...scope.withPull.slice(unread), ...scope.current];

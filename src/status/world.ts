@@ -11,6 +11,7 @@ import type { Pulls } from "../model/pull.ts";
 import { type Existing, UNASKED } from "../plan/existing.ts";
 import { observe, type Sources } from "../survey/observe.ts";
 import { withLocalRuns } from "../survey/reconcile.ts";
+import type { Session } from "../survey/session.ts";
 
 /** Offline, a tracker on GitHub cannot be read at all. */
 export const isTrackerUnread = (sources: Sources): boolean => sources.offline && claimsOf(sources).shared;
@@ -26,7 +27,7 @@ export async function pullGuessOf(sources: Sources, runs: Entry[], prds: Prd[] =
 }
 
 /** The queue and status look at much the same branches, and each fetch is a round trip to origin. */
-export function fetchingOnce<T extends Pick<Sources, "branches">>(sources: T): T {
+export function fetchingOnce(sources: Session): Session {
   let last: { names: string[]; fetched: ReturnType<Sources["branches"]> } | undefined;
   function branches(names: string[]) {
     if (!last || !names.every((name) => last?.names.includes(name))) last = { names, fetched: sources.branches(names) };

@@ -27,8 +27,12 @@ const spendingOf = ({ hours, tokens, dollars }: Totals): string[] => [
   ...(dollars === undefined ? [] : [money(dollars)]),
 ];
 
-export const perMerge = ({ dollars, merged }: Totals): string | undefined =>
-  dollars && merged > 0 ? `${money(dollars / merged)} a merged PR` : undefined;
+export const perMerge = ({ dollarsPerMerge }: Totals): string | undefined =>
+  dollarsPerMerge ? `${money(dollarsPerMerge)} a merged PR` : undefined;
+
+/** Says so where the cost leaves out runs that were not missed. */
+export const pricedWords = ({ priced, runs, missed }: Totals): string | undefined =>
+  priced > 0 && priced < runs - missed ? `over the ${count(priced, "run")} with a price` : undefined;
 
 function pullWords({ merged, open, closed, unknown }: Totals): string {
   const known = merged + open + closed > 0 || unknown === 0;
@@ -58,7 +62,9 @@ export function renderReport(report: Report): string[] {
   const { repo, totals, unchecked } = report;
   const { runs, halted, stuck, missed, doubtful, followUps } = totals;
   if (runs === 0) return wrap(noRunsWords(report));
-  const spent = [spendingOf(totals).join(", "), perMerge(totals)].filter(Boolean).join(": ");
+  const spent = [spendingOf(totals).join(", "), [perMerge(totals), pricedWords(totals)].filter(Boolean).join(", ")]
+    .filter(Boolean)
+    .join(": ");
   return sections(
     wrap(`${repo} · ${periodWords(report)}`).map((text) => paint("bold", text)),
     [

@@ -25,5 +25,5 @@ const SCORE: [keyof Score, (n: number) => string][] = [
   ["unknown", () => "unknown"],
 ];
 
-export const scoreWords = (score: Score): string =>
-  SCORE.flatMap(([key, words]) => (score[key] > 0 ? `${score[key]} ${words(score[key])}` : [])).join(", ");
+export const scoreWords = (score: Partial<Score>): string =>
+  SCORE.flatMap(([key, words]) => (score[key] ? `${score[key]} ${words(score[key])}` : [])).join(", ");

@@ -43,3 +43,13 @@ test("misses that differ only in their times are one cause", () => {
     { state: "halted", cause: "the budget was spent", runs: 1 },
   ]);
 });
+
+test("the cost of a merged PR is taken over the runs that have a price", () => {
+  const merged = (number, fields) => ({
+    ...{ entry: entry({ ...DONE, ...fields }), state: "done" },
+    pull: pull({ number, state: "merged" }),
+  });
+  const failed = { entry: entry({ outcome: "halt-3a", dollars: 1 }), state: "halted" };
+  const { totals } = tally([merged(1, { dollars: 3 }), merged(2), merged(3), failed]);
+  expect(totals).toMatchObject({ merged: 3, priced: 2, dollars: 4, dollarsPerMerge: 4 });
+});

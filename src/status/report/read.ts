@@ -8,14 +8,14 @@ import { realRuns, timeOfRun } from "../../history/runs.ts";
 import { runState } from "../../history/state.ts";
 import { workerStarted } from "../../model/entry.ts";
 import type { Session } from "../../survey/session.ts";
-import { earliestPull, type Gaps, listingOnce, noting, reachPulls } from "../github.ts";
+import { cachedPulls, earliestPull, type Gaps, noting, reachPulls } from "../github.ts";
 import { readStatus } from "../read.ts";
-import { pullGuessOf } from "../world.ts";
+import { fetchingOnce, pullGuessOf } from "../world.ts";
 import { type CountedRun, tally } from "./tally.ts";
 
 /** It quotes no runner's log or message, since it may be saved and sent on. */
 export async function readReport(opened: Session, since: string): Promise<Report> {
-  const session = { ...opened, pulls: once(async () => listingOnce(await opened.pulls())) };
+  const session = fetchingOnce({ ...opened, pulls: once(async () => cachedPulls(await opened.pulls())) });
   const [ledger, origin] = await Promise.all([session.ledger.read("all"), session.repo.origin()]);
   const now = session.clock.now();
   const all = realRuns(ledger);
@@ -28,6 +28,7 @@ export async function readReport(opened: Session, since: string): Promise<Report
   const first = earliestPull([...begun, ...all.filter(({ pr }) => pr && named.has(pr))]);
   const api = await reachPulls(session, begun, gaps);
   const listed = await api?.createdSince(first).catch(noting(gaps, "what became of the PRs"));
+  const overall = await readStatus(session, { forFile: true });
   const status = night === undefined ? undefined : await readStatus(session, { night, forFile: true });
 
   const recordOf = recorder(ledger, { pulls: listed ?? [] }, listed && (await pullGuessOf(session, all)));
@@ -42,6 +43,7 @@ export async function readReport(opened: Session, since: string): Promise<Report
   const figures = tally(counted.filter(({ state }) => state !== "waiting"));
   const { unknown } = figures.totals;
   if (listed && unknown > 0) gaps.add(`${count(unknown, "PR")} that GitHub does not list`);
+  for (const { file } of overall.broken) gaps.add(`the ledger entry ${file}, which cannot be read`);
 
   const [score] = status?.nights ?? [];
   return {
@@ -52,7 +54,8 @@ export async function readReport(opened: Session, since: string): Promise<Report
     timezone: machineZone(),
     since,
     ...figures,
+    toDo: { runs: overall.runs, mergeOrder: overall.mergeOrder },
     lastNight: status && score && { ...score, runs: status.runs },
-    unchecked: [...new Set([...gaps, ...(status?.unchecked ?? [])])],
+    unchecked: [...new Set([...gaps, ...overall.unchecked, ...(status?.unchecked ?? [])])],
   };
 }

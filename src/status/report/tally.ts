@@ -1,9 +1,10 @@
 // Whether the nights pay: the runs of a period, counted.
 import { AfkError } from "../../core/diagnostics.ts";
 import { groupBy } from "../../core/group.ts";
+import { oneLine } from "../../core/text.ts";
 import { HOUR } from "../../core/time.ts";
 import { quoted, shortened } from "../../core/typed.ts";
-import type { Report, Results, State, Totals } from "../../generated/schemas.ts";
+import type { PastRun, Report, Results, State, Totals } from "../../generated/schemas.ts";
 import { pullNumber } from "../../history/pulls.ts";
 import type { RunRecord } from "../../history/record.ts";
 import type { Cause, Entry } from "../../model/entry.ts";
@@ -79,6 +80,14 @@ function sumOf(values: (number | undefined)[]): number | undefined {
 const hoursOf = ({ startedAt, endedAt }: Entry): number | undefined =>
   startedAt && endedAt && endedAt >= startedAt ? (endedAt - startedAt) / HOUR : undefined;
 
+/** What the runs with a price cost for each of their PRs that was merged. Other runs' PRs would count as free. */
+function costsOf(runs: CountedRun[]): Pick<Totals, "priced" | "dollars" | "dollarsPerMerge"> {
+  const priced = runs.filter(({ entry }) => entry.dollars !== undefined);
+  const merged = new Set(priced.filter((run) => fateOf(run) === "merged").map(({ pull }) => pull?.number)).size;
+  const dollars = sumOf(priced.map(({ entry }) => entry.dollars));
+  return { priced: priced.length, dollars, dollarsPerMerge: dollars && merged ? sumOf([dollars / merged]) : undefined };
+}
+
 /** `firsts` are the runs for which their PR counts. */
 function totalsOf(runs: CountedRun[], firsts: Set<CountedRun>): Totals {
   const pulls = (state: Pull["state"]) => runs.filter((run) => firsts.has(run) && fateOf(run) === state).length;
@@ -96,19 +105,37 @@ function totalsOf(runs: CountedRun[], firsts: Set<CountedRun>): Totals {
     followUps: runs.filter(({ entry, state }) => state !== "missed" && entry.assignment?.todo.length).length,
     hours: sumOf(runs.map(({ entry }) => hoursOf(entry))),
     tokens: sumOf(runs.map(({ entry }) => entry.tokens || undefined)),
-    dollars: sumOf(runs.map(({ entry }) => entry.dollars)),
+    ...costsOf(runs),
   };
+}
+
+function resultOf(run: CountedRun): keyof Results {
+  if (run.state === "halted" || run.state === "stuck") return "halted";
+  return run.state === "missed" ? "missed" : (run.state === "done" && fateOf(run)) || "other";
 }
 
 function resultsOf(runs: CountedRun[]): Results {
   const results = { merged: 0, open: 0, closed: 0, halted: 0, missed: 0, other: 0 };
-  for (const run of runs) {
-    const { state } = run;
-    if (state === "halted" || state === "stuck") results.halted++;
-    else if (state === "missed") results.missed++;
-    else results[(state === "done" && fateOf(run)) || "other"]++;
-  }
+  for (const run of runs) results[resultOf(run)]++;
   return results;
+}
+
+function pastRunOf(run: CountedRun): PastRun {
+  const { entry, state, pull } = run;
+  const [result, number, url] = [resultOf(run), pull?.number ?? pullNumber(entry.pr), pull?.url ?? entry.pr];
+  return {
+    prd: entry.id,
+    title: oneLine(entry.title),
+    state,
+    result,
+    cause: result === "halted" || result === "missed" ? causeOf(run) : undefined,
+    pr: url && number !== undefined ? { number, url } : undefined,
+    checked: entry.checked,
+    inspected: entry.inspected === true,
+    doubts: entry.doubts?.map(({ code }) => code) ?? [],
+    hours: sumOf([hoursOf(entry)]),
+    dollars: entry.dollars,
+  };
 }
 
 /** `runs` are in the order in which they ran. */
@@ -130,6 +157,7 @@ export function tally(runs: CountedRun[]): Pick<Report, "totals" | "causes" | "n
       night,
       totals: totalsOf(own, firsts),
       results: resultsOf(own),
+      runs: own.map(pastRunOf),
     })),
   };
 }

@@ -2,6 +2,7 @@
 import { count } from "../../core/text.ts";
 import type { Run } from "../../generated/schemas.ts";
 import { STANDINGS } from "../../model/standing.ts";
+import { nightWords } from "../report.ts";
 import { type Moment, tokenWords, usageOf } from "../status-figures.ts";
 import { asSentence, CI, detailOf, fullReportOf, summaryOf } from "../status-words.ts";
 import { type Html, html, link } from "./html.ts";
@@ -9,11 +10,11 @@ import { type Html, html, link } from "./html.ts";
 export const badgeOf = (run: Run): Html =>
   html`<b class="badge" aria-hidden="true">${STANDINGS[run.standing].mark}</b>`;
 
-export const anchorOf = (index: number): string => `run-${index + 1}`;
+export const anchorOf = (prd: string): string => `run-${prd.replace(/[^\w-]/g, "-")}`;
 
 const CI_TONES: Record<string, string> = { passed: "good", failed: "bad", pending: "live" };
 
-function evidenceOf({ pr, checked, inspected, closed, partial, earlier }: Run): Html[] {
+export function evidenceOf({ pr, checked, inspected, closed, partial, earlier }: Run): Html[] {
   const fact = (text: string, tone = "quiet") => html`<span class="${tone}">${text}</span>`;
   return [
     checked && fact(`check passed on ${checked.slice(0, 7)}`, "good"),
@@ -35,7 +36,7 @@ function linksOf({ prd, pr, branch, routine }: Run): Html[] {
   ].flatMap((item) => item || []);
 }
 
-const list = (kind: string, label: string, items: Html[]) =>
+export const list = (kind: string, label: string, items: Html[]) =>
   items.length > 0 &&
   html`<ul class="${kind}" aria-label="${label}">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
@@ -46,27 +47,36 @@ function renderQuestions({ questions }: Run): Html[] {
   });
 }
 
-export function renderCard(run: Run, index: number, moment: Moment): Html {
-  const { prd, title, standing, pr, tokens } = run;
-  const id = anchorOf(index);
-  // The label and the evidence of a ready PR say all that its summary does.
-  const said = [standing !== "ready" && asSentence(summaryOf(run, moment)), detailOf({ ...run, doubts: [] })]
-    .filter(Boolean)
-    .join(" ");
+/** How many characters of a command fit on a line of the narrowest phone. */
+const COMMAND_WIDTH = 28;
+
+/** With no script, only a text field lets the keyboard select the command. */
+export function commandOf({ prd, pr, next }: Run): Html | undefined {
+  if (!next) return undefined;
+  // The page has a link to the PR, and a phone has no room for its URL.
+  const command = pr?.number === undefined ? next : next.replace(pr.url, `${pr.number}`);
+  const rows = Math.ceil(command.length / COMMAND_WIDTH);
+  return html`<textarea class="next" rows="${rows}" readonly aria-label="Next command for ${prd}">${command}</textarea>`;
+}
+
+export function renderCard(run: Run, moment: Moment): Html {
+  const { prd, title, standing, night, tokens } = run;
+  const id = anchorOf(prd);
+  const said = [asSentence(summaryOf(run, moment)), detailOf({ ...run, doubts: [] })].filter(Boolean).join(" ");
   const report = fullReportOf(run);
-  // The card has a link to the PR, and a phone has no room for its URL.
-  const next = pr?.number === undefined ? run.next : run.next?.replace(pr.url, `${pr.number}`);
-  const used = [...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(" · ");
+  const used = [nightWords(night, moment), ...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(
+    " · ",
+  );
   const links = list("links", "Links", linksOf(run));
-  return html`<article class="card ${STANDINGS[run.standing].tone}" id="${id}" aria-labelledby="${id}-title" tabindex="-1">
+  return html`<article class="card ${STANDINGS[run.standing].tone}" id="${id}" data-standing="${standing}" aria-labelledby="${id}-title" tabindex="-1">
 <h3 id="${id}-title"><span class="id">${prd}</span> <bdi>${title}</bdi></h3>
 <p class="label">${badgeOf(run)} ${STANDINGS[standing].label}</p>
-${said && html`<p>${said}</p>`}
+<p>${said}</p>
 ${renderQuestions(run)}
 ${run.doubts.map(({ message }) => html`<blockquote dir="auto">${message}</blockquote>`)}
 ${list("facts", "Evidence", evidenceOf(run))}
 ${report && html`<details><summary>Full report<span class="unseen"> of ${prd}</span></summary><pre dir="auto">${report}</pre></details>`}
-${next && html`<p class="next"><span class="unseen">Next command: </span><code>${next}</code></p>`}
-${(links || used) && html`<div class="foot">${links}${used && html`<p>${used}</p>`}</div>`}
+${commandOf(run)}
+<div class="foot">${links}<p>${used}</p></div>
 </article>`;
 }

@@ -1,30 +1,33 @@
-// What came of the runs, night by night, as a chart and as a table.
+// What came of the runs and what they cost, night by night, as two charts and a table.
 import { count } from "../../core/text.ts";
 import { DAY } from "../../core/time.ts";
-import type { Report, Results } from "../../generated/schemas.ts";
+import type { PastRun, Report, Results } from "../../generated/schemas.ts";
 import { addDays } from "../../model/night.ts";
 import { nightName } from "../changes.ts";
+import { figure, money } from "../status-figures.ts";
+import { capitalised } from "../status-words.ts";
 import { type Html, html, percent } from "./html.ts";
 
 /** From the foot of a bar upwards. */
-const KINDS: [keyof Results, string][] = [
-  ["merged", "Merged"],
-  ["open", "Open"],
-  ["closed", "Closed"],
-  ["halted", "Halted"],
-  ["missed", "Missed"],
-  ["other", "Other"],
-];
+const KINDS: (keyof Results)[] = ["merged", "open", "closed", "halted", "missed", "other"];
 /** As many as can be told apart on a phone. */
 const BARS = { fewest: 7, most: 54 };
+/** As many labels as fit under a chart on a phone. */
+const MOST_LABELS = 4;
 
 interface Bar {
+  /** Its first night. */
   night: string;
-  results: Results[];
+  runs: PastRun[];
 }
 
-const sumOf = ({ results }: Bar, kind?: keyof Results): number =>
-  results.flatMap((each) => (kind ? each[kind] : Object.values(each))).reduce((sum, runs) => sum + runs, 0);
+const runsWith = ({ runs }: Bar, kind: keyof Results): number => runs.filter(({ result }) => result === kind).length;
+
+/** The mean over the runs that have a price. */
+function costOf({ runs }: Bar): number | undefined {
+  const prices = runs.flatMap(({ dollars }) => dollars ?? []);
+  return prices.length > 0 ? prices.reduce((sum, price) => sum + price) / prices.length : undefined;
+}
 
 /** A bar for each night, or for each week or several where the nights are too many. Idle ones leave a gap. */
 function barsOf({ nights }: Report): { bars: Bar[]; days: number } {
@@ -33,43 +36,78 @@ function barsOf({ nights }: Report): { bars: Bar[]; days: number } {
   const span = ageOf(nights[0]?.night ?? last) + 1 || 1;
   const days = span <= BARS.most ? 1 : 7 * Math.ceil(span / 7 / BARS.most);
   const length = Math.max(BARS.fewest, Math.ceil(span / days));
-  const bars = Array.from({ length }, (_, back): Bar => ({ night: addDays(last, 1 - (back + 1) * days), results: [] }));
-  for (const { night, results } of nights) bars[Math.floor(ageOf(night) / days)]?.results.push(results);
+  const bars = Array.from({ length }, (_, back): Bar => ({ night: addDays(last, 1 - (back + 1) * days), runs: [] }));
+  for (const { night, runs } of nights) bars[Math.floor(ageOf(night) / days)]?.runs.push(...runs);
   return { bars: bars.reverse(), days };
 }
 
-export function renderChart(report: Report): Html {
+/** Such as "14 Jan". */
+const dayOf = (night: string): string => nightName(night).slice("Thu ".length);
+
+/** Bars of single nights are labelled with days, and longer ones with the months that begin among them. */
+function renderAxis(bars: Bar[], days: number): Html[] {
+  const startsMonth = ({ night }: Bar, index: number) => night.slice(0, 7) !== bars[index - 1]?.night.slice(0, 7);
+  // A label stands to the right of its bar, so the last bars have no room for one.
+  const candidates = bars.filter(
+    (bar, index) => index < bars.length * 0.86 && (days === 1 || (index > 0 && startsMonth(bar, index))),
+  );
+  const step = Math.ceil(candidates.length / MOST_LABELS);
+  return candidates
+    .filter((_, index) => index % step === 0)
+    .map((bar) => {
+      const label = days === 1 ? dayOf(bar.night) : `${dayOf(bar.night).split(" ")[1]} ’${bar.night.slice(2, 4)}`;
+      return html`<span style="left:${percent(bars.indexOf(bar), bars.length)}">${label}</span>`;
+    });
+}
+
+export function renderCharts(report: Report): Html {
   const { bars, days } = barsOf(report);
-  const top = 2 * Math.ceil(Math.max(1, ...bars.map((bar) => sumOf(bar))) / 2);
-  const kinds = KINDS.filter(([kind]) => bars.some((bar) => sumOf(bar, kind) > 0));
+  const kinds = KINDS.filter((kind) => bars.some((bar) => runsWith(bar, kind) > 0));
   const unit = days === 1 ? "night" : days === 7 ? "week" : count(days / 7, "week");
-  const dateOf = (night = "") => `${nightName(night).slice("Thu ".length)}${days > 1 ? ` ${night.slice(0, 4)}` : ""}`;
-  const wordsOf = (bar: Bar) => kinds.flatMap(([kind]) => (sumOf(bar, kind) > 0 ? `${sumOf(bar, kind)} ${kind}` : []));
-  const columns = bars.map((bar) => {
-    const parts = kinds.map(
-      ([kind]) =>
-        sumOf(bar, kind) > 0 && html`<i class="${kind}" style="height:${percent(sumOf(bar, kind), top)}"></i>`,
-    );
-    return html`<span title="${dateOf(bar.night)}: ${wordsOf(bar).join(", ") || "no runs"}">${parts}</span>`;
-  });
-  const dates = [bars[0], bars[Math.floor(bars.length / 2)], report.nights.at(-1)].map((each) => dateOf(each?.night));
-  const rows = bars
-    .filter((bar) => sumOf(bar) > 0)
-    .reverse()
-    .map(
-      (bar) =>
-        html`<tr><th scope="row">${dateOf(bar.night)}</th>${kinds.map(([kind]) => html`<td>${sumOf(bar, kind)}</td>`)}</tr>`,
-    );
-  return html`<figure class="panel">
-<figcaption>What came of each ${unit}</figcaption>
-<div class="chart" role="img" aria-label="A bar chart of the runs each ${unit}. The table below has its figures.">
-<div class="scale"><span>${top}</span><span>${top / 2}</span><span>0</span></div>
+  const dateOf = ({ night }: Bar) => `${dayOf(night)}${days > 1 ? ` ${night.slice(0, 4)}` : ""}`;
+  const hasCosts = bars.some((bar) => costOf(bar) !== undefined);
+
+  /** `partsOf` gives a bar's parts from its foot upwards: the class, the size and the words of each. */
+  function chart(caption: string, sign: string, partsOf: (bar: Bar) => [string, number, string][]): Html {
+    const heights = bars.map((bar) => partsOf(bar).reduce((sum, [, size]) => sum + size, 0));
+    const top = 2 * Math.ceil(Math.max(1, ...heights) / 2);
+    const columns = bars.map((bar) => {
+      const parts = partsOf(bar).filter(([, size]) => size > 0);
+      const blocks = parts.map(([kind, size]) => html`<i class="${kind}" style="height:${percent(size, top)}"></i>`);
+      return html`<span title="${dateOf(bar)}: ${parts.map(([, , words]) => words).join(", ") || "none"}">${blocks}</span>`;
+    });
+    return html`<h3>${caption}</h3>
+<div class="chart" role="img" aria-label="${caption}, as a bar chart. The table below has its figures.">
+<div class="scale">${[top, top / 2, 0].map((value) => html`<span>${sign}${figure(value)}</span>`)}</div>
 <div class="bars">${columns}</div>
-<div class="dates">${dates.map((date) => html`<span>${date}</span>`)}</div>
-</div>
-<ul class="legend" aria-hidden="true">${kinds.map(([kind, label]) => html`<li><i class="${kind}"></i>${label}</li>`)}</ul>
+<div class="dates">${renderAxis(bars, days)}</div>
+</div>`;
+  }
+
+  const results = chart(`What came of each ${unit}`, "", (bar) =>
+    kinds.map((kind) => [kind, runsWith(bar, kind), `${runsWith(bar, kind)} ${kind}`]),
+  );
+  const costs = chart(`What a run cost, by ${unit}`, "$", (bar) => [
+    ["cost", costOf(bar) ?? 0, money(costOf(bar) ?? 0)],
+  ]);
+  const rows = bars
+    .filter(({ runs }) => runs.length > 0)
+    .reverse()
+    .map((bar) => {
+      const cost = costOf(bar);
+      const cells = [
+        ...kinds.map((kind) => runsWith(bar, kind)),
+        ...(hasCosts ? [cost === undefined ? "–" : money(cost)] : []),
+      ];
+      return html`<tr><th scope="row">${dateOf(bar)}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+    });
+  const headings = [days === 1 ? "Night" : "From", ...kinds.map(capitalised), ...(hasCosts ? ["A run"] : [])];
+  return html`<div class="panel charts">
+${results}
+<ul class="legend" aria-hidden="true">${kinds.map((kind) => html`<li><i class="${kind}"></i>${capitalised(kind)}</li>`)}</ul>
+${hasCosts && costs}
 <details><summary>The figures as a table</summary>
-<table class="figures"><thead><tr><th scope="col">${days === 1 ? "Night" : "From"}</th>${kinds.map(([, label]) => html`<th scope="col">${label}</th>`)}</tr></thead><tbody>${rows}</tbody></table>
+<div class="scrolls" tabindex="0" role="group" aria-label="The figures"><table class="figures"><thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead><tbody>${rows}</tbody></table></div>
 </details>
-</figure>`;
+</div>`;
 }

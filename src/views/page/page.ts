@@ -3,25 +3,26 @@ import { inZone } from "../../core/zone.ts";
 import type { Report } from "../../generated/schemas.ts";
 import { nightWords, noRunsWords } from "../report.ts";
 import { scoreWords } from "../status-marks.ts";
-import { renderCard } from "./cards.ts";
 import { Html, html } from "./html.ts";
+import { renderNights } from "./nights.ts";
 import { renderPeriod } from "./period.ts";
 import { STYLE } from "./style.ts";
 import { renderNightLine } from "./timeline.ts";
+import { openRuns, renderToDo, scoreOf } from "./to-do.ts";
 
 /** Tells a page of afk's from any other file. */
 export const GENERATOR = '<meta name="generator" content="afk report">';
 
-function renderNight(report: Report, { runs }: NonNullable<Report["lastNight"]>): Html {
-  return html`<section aria-labelledby="runs"><h2 id="runs" class="unseen">The runs of the night</h2>
-${renderNightLine(runs, report)}
-<div class="cards">${runs.map((run, index) => renderCard(run, index, report))}</div>
+function renderLastNight(report: Report, { night, score, runs }: NonNullable<Report["lastNight"]>): Html {
+  return html`<section aria-labelledby="night"><h2 id="night">Night of ${nightWords(night, report)}</h2>
+<p class="lead">${scoreWords(score)}</p>
+${renderNightLine(runs, openRuns(report), report)}
 </section>`;
 }
 
 export function renderPage(report: Report): string {
   const { repo, at, timezone, lastNight, totals, unchecked } = report;
-  const heading = lastNight ? `Night of ${nightWords(lastNight.night, report)}` : "No runs";
+  const heading = scoreWords(scoreOf(openRuns(report))) || "Nothing waits for you";
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -36,15 +37,15 @@ ${new Html(GENERATOR)}
 <body>
 <header>
 <p class="repo">${repo}</p>
-<h1>${heading}</h1>
-<p class="lead">${lastNight ? scoreWords(lastNight.score) : noRunsWords(report)}</p>
+<h1>${heading.split(/(?<=, )/).map((phrase) => html`<span>${phrase}</span>`)}</h1>
+${unchecked.length > 0 && html`<p class="note">Not checked: ${unchecked.join("; ")}.</p>`}
 </header>
 <main>
-${lastNight && renderNight(report, lastNight)}
-${totals.runs > 0 && renderPeriod(report)}
+${renderToDo(report)}
+${lastNight && renderLastNight(report, lastNight)}
+${totals.runs > 0 ? [renderPeriod(report), renderNights(report)] : html`<p class="lead">${noRunsWords(report)}</p>`}
 </main>
 <footer>
-${unchecked.length > 0 && html`<p>Not checked: ${unchecked.join("; ")}.</p>`}
 <p>Made by afk report on ${inZone(Date.parse(at), timezone).toFormat("ccc d LLL yyyy 'at' HH:mm")}. Times are those of ${timezone}. Hours, tokens and cost count only the runs that recorded them.</p>
 </footer>
 </body>

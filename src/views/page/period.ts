@@ -1,9 +1,9 @@
 // Whether the nights pay: the period's totals, its chart, and why runs did not succeed.
 import type { Report, Totals } from "../../generated/schemas.ts";
-import { MOST_CAUSES, periodWords, perMerge } from "../report.ts";
+import { MOST_CAUSES, periodWords, perMerge, pricedWords } from "../report.ts";
 import { figure, hoursFigure, money, tokensFigure } from "../status-figures.ts";
 import { capitalised } from "../status-words.ts";
-import { renderChart } from "./chart.ts";
+import { renderCharts } from "./chart.ts";
 import { type Html, html, percent } from "./html.ts";
 
 const tile = (name: string, value: string, note?: string | false): Html =>
@@ -13,10 +13,13 @@ function renderTotals(totals: Totals): Html {
   const { runs, merged, open, closed, unknown, halted, stuck, missed, followUps, hours, tokens, dollars } = totals;
   const share = (part: number) => part > 0 && `${Math.max(1, Math.round((100 * part) / runs))}% of runs`;
   const rest = [unknown > 0 && `${figure(unknown)} not checked`, closed > 0 && `${figure(closed)} closed unmerged`];
+  // With no PR read at all, a 0 would claim that none is merged.
+  const pulls = (n: number) => (unknown > 0 && merged + open + closed === 0 ? "?" : figure(n));
   return html`<dl class="panel totals">${[
-    tile("PRs merged", figure(merged), rest.find(Boolean)),
-    dollars !== undefined && tile("Cost", money(dollars), perMerge(totals)),
-    tile("PRs open", figure(open)),
+    tile("PRs merged", pulls(merged), rest.find(Boolean)),
+    dollars !== undefined &&
+      tile("Cost", money(dollars), [perMerge(totals), pricedWords(totals)].filter(Boolean).join(", ")),
+    tile("PRs open", pulls(open)),
     tile("Follow-ups", figure(followUps), share(followUps)),
     tile(stuck > 0 ? "Halted or stuck" : "Halted", figure(halted + stuck), share(halted + stuck)),
     tile("Missed", figure(missed), share(missed)),
@@ -38,6 +41,6 @@ export const renderPeriod = (report: Report): Html => html`<section aria-labelle
 <h2 id="nights">Do the nights pay?</h2>
 <p class="lead">${periodWords(report)}</p>
 ${renderTotals(report.totals)}
-${renderChart(report)}
+${renderCharts(report)}
 ${renderCauses(report)}
 </section>`;

@@ -19,7 +19,7 @@ body {
   font-variant-numeric: tabular-nums; print-color-adjust: exact;
 }
 ul, ol { padding: 0; list-style: none; }
-code, pre { font: .85rem/1.45 ui-monospace, Menlo, Consolas, monospace; }
+code, pre, textarea { font: .85rem/1.45 ui-monospace, Menlo, Consolas, monospace; }
 a, summary { color: var(--link); }
 summary { padding: .6rem 0; cursor: pointer; font-size: .9rem; }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
@@ -27,15 +27,17 @@ summary { padding: .6rem 0; cursor: pointer; font-size: .9rem; }
 .asks { --tone: var(--asks); } .bad { --tone: var(--bad); } .warn { --tone: var(--warn); }
 .good { --tone: var(--good); } .live { --tone: var(--live); } .quiet { --tone: var(--quiet); }
 
-h1 { font-size: clamp(1.6rem, 6.5vw, 2.4rem); line-height: 1.2; letter-spacing: -.02em; }
-h2 { font-size: 1.35rem; line-height: 1.2; letter-spacing: -.01em; }
-h3, figcaption { font-size: 1rem; font-weight: 650; line-height: 1.3; }
+h1 { font-size: clamp(1.4rem, 6vw, 2.4rem); line-height: 1.2; letter-spacing: -.02em; }
+h1 span { display: inline-block; white-space: pre-wrap; }
+h2 { margin-bottom: .6rem; font-size: 1.2rem; line-height: 1.2; letter-spacing: -.01em; }
+h2 + .lead { margin-top: -.4rem; }
+h3 { font-size: 1rem; font-weight: 650; line-height: 1.3; }
 .repo { color: var(--soft); font-size: .9rem; font-weight: 600; }
 .lead { margin: .25rem 0 1.1rem; color: var(--soft); font-size: 1.05rem; text-wrap: balance; }
-section + section { margin-top: 2.75rem; }
+section { margin-top: 2.25rem; }
+main > :first-child { margin-top: 1.1rem; }
 footer { margin-top: 2rem; }
 footer, .note { color: var(--soft); font-size: .8rem; }
-footer p + p { margin-top: .5rem; }
 .panel, .card { padding: 1rem; border: 1px solid var(--line); border-radius: .85rem; background: var(--panel); }
 section > .panel { margin-bottom: .75rem; }
 
@@ -46,9 +48,9 @@ section > .panel { margin-bottom: .75rem; }
 
 .timeline { --who: 4.25rem; padding: .8rem 1.5rem .8rem 1rem; }
 .ticks { display: flex; justify-content: space-between; margin: 0 0 .15rem var(--who); color: var(--soft); font-size: .72rem; }
-.ticks span, .dates span { display: flex; justify-content: center; width: 0; white-space: nowrap; }
+.ticks span { display: flex; justify-content: center; width: 0; white-space: nowrap; }
 .timeline a { display: flex; align-items: center; height: 2rem; border-radius: .3rem; color: inherit; text-decoration: none; }
-.timeline a:hover .track span { text-decoration: underline; }
+.timeline [href]:hover .track span { text-decoration: underline; }
 .who, .track span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .who { flex: 0 0 var(--who); padding-right: .4rem; font-size: .85rem; }
 .track {
@@ -61,6 +63,15 @@ section > .panel { margin-bottom: .75rem; }
 .ran { background: var(--tone); }
 .slot { border: 1.5px dashed var(--tone); }
 .note { margin-top: .4rem; }
+
+.merges { padding-block: 0; }
+.merges > li { display: grid; gap: .4rem; padding: .8rem 0; font-size: .9rem; }
+.merges > li + li, .nights details + details { border-top: 1px solid var(--line); }
+.merges a, .nights a { margin: -.6rem 0; padding: .6rem 0; }
+.nights { padding-block: .2rem; }
+.nights li { display: flex; align-items: baseline; gap: .5rem; padding-bottom: .6rem; font-size: .9rem; }
+.nights li > span { flex: 1; }
+.nights i { flex: 0 0 .7rem; height: .7rem; border-radius: .15rem; }
 
 .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 22rem), 1fr)); gap: .75rem; }
 .card { display: flex; flex-direction: column; gap: .6rem; scroll-margin: 1rem; font-size: .95rem; }
@@ -79,7 +90,7 @@ blockquote {
   background: var(--tone); content: ""; vertical-align: .05rem;
 }
 .next, pre { padding: .55rem .7rem; border-radius: .5rem; background: var(--inset); white-space: pre-wrap; }
-.next code { -webkit-user-select: all; user-select: all; }
+.next { width: 100%; border: 0; color: inherit; resize: none; field-sizing: content; }
 .card summary { margin: -.5rem 0; }
 .card pre { margin-top: .5rem; }
 .next, .foot { margin-top: auto; }
@@ -95,8 +106,10 @@ dd { font-size: 1.5rem; font-weight: 650; line-height: 1.25; letter-spacing: -.0
 .totals > :first-child dd { color: var(--good); }
 small { display: block; letter-spacing: 0; }
 
-figure.panel { padding-bottom: .4rem; }
-.chart { display: grid; grid-template-columns: auto 1fr; gap: .3rem .5rem; margin-top: 1.1rem; color: var(--soft); font-size: .72rem; }
+.charts { padding-bottom: .4rem; }
+.legend + h3 { margin-top: 1.5rem; }
+.scrolls { overflow-x: auto; }
+.chart { display: grid; grid-template-columns: 1.6rem 1fr; gap: .3rem .4rem; margin-top: 1.1rem; color: var(--soft); font-size: .72rem; }
 .scale { display: flex; flex-direction: column; justify-content: space-between; line-height: 0; text-align: right; white-space: nowrap; }
 .bars {
   display: flex; height: 9.5rem; border-bottom: 1px solid var(--soft);
@@ -104,14 +117,14 @@ figure.panel { padding-bottom: .4rem; }
 }
 .bars span { display: flex; flex: 1; flex-direction: column-reverse; align-items: center; }
 .bars i { width: 76%; max-width: 2.5rem; border-top: 1px solid var(--panel); }
-.dates { display: flex; grid-column: 2; justify-content: space-between; }
-.dates span:first-child { justify-content: start; } .dates span:last-child { justify-content: end; direction: ltr; }
+.dates { position: relative; grid-column: 2; height: 1.2rem; }
+.dates span { position: absolute; top: -.3rem; padding: .3rem 0 0 .15rem; border-left: 1px solid var(--soft); white-space: nowrap; }
 .merged { background: var(--merged); } .open { background: var(--open); } .closed { background: var(--closed); }
-.halted { background: var(--halted); } .other { background: var(--other); }
+.halted { background: var(--halted); } .other { background: var(--other); } .cost { background: var(--link); }
 .missed { background: repeating-linear-gradient(135deg, var(--missed) 0 2px, transparent 0 4px); }
 .legend { display: flex; flex-wrap: wrap; gap: .2rem .9rem; margin-top: .8rem; font-size: .8rem; }
 .legend i { display: inline-block; width: .75rem; height: .75rem; margin-right: .3rem; border-radius: .15rem; vertical-align: -.05rem; }
-.figures { width: 100%; margin-bottom: .6rem; border-collapse: collapse; font-size: .72rem; text-align: right; }
+.figures { width: 100%; margin-bottom: .6rem; border-collapse: collapse; font-size: .72rem; text-align: right; white-space: nowrap; }
 .figures th, .figures td { padding: .3rem .1rem; border-bottom: 1px solid var(--line); font-weight: 500; }
 .figures th:first-child { text-align: left; }
 .causes ul { display: grid; column-gap: 2.5rem; }

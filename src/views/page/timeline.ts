@@ -13,7 +13,6 @@ const MOST_TICKS = 5;
 
 interface Span {
   run: Run;
-  index: number;
   from: number;
   /** Undefined where the run recorded no end, and then its slot is drawn in outline. */
   to?: number;
@@ -21,10 +20,10 @@ interface Span {
 
 function spansOf(runs: Run[], now: number): Span[] {
   return runs
-    .flatMap((run, index) => {
+    .flatMap((run) => {
       const from = Date.parse(run.startedAt ?? run.slot ?? "");
       const to = run.state === "running" ? now : Date.parse(run.endedAt ?? "");
-      return Number.isNaN(from) ? [] : { run, index, from, to: to >= from && to - from < DAY ? to : undefined };
+      return Number.isNaN(from) ? [] : { run, from, to: to >= from && to - from < DAY ? to : undefined };
     })
     .sort((a, b) => a.from - b.from);
 }
@@ -33,14 +32,14 @@ function spansOf(runs: Run[], now: number): Span[] {
 const endOf = ({ from, to }: Span): number => to ?? from + SPACING - HOUR / 4;
 
 /** The title stands beside the bar, on the side that has more room. */
-function renderRow(span: Span, opens: number, length: number, timezone: string): Html {
-  const { run, index, from, to } = span;
+function renderRow(span: Span, opens: number, length: number, timezone: string, hasCard: boolean): Html {
+  const { run, from, to } = span;
   const times = [from, ...(to === undefined ? [] : [to])].map((time) => localTime(time, timezone)).join(" to ");
   const [before, after] = [from - opens, opens + length - endOf(span)];
   const bar = `left:${percent(before, length)};right:${percent(after, length)}`;
   const beside =
     before > after ? `right:${percent(length - before, length)}` : `left:${percent(length - after, length)}`;
-  return html`<li class="${STANDINGS[run.standing].tone}"><a href="#${anchorOf(index)}" title="${times}">
+  return html`<li class="${STANDINGS[run.standing].tone}"><a${hasCard && html` href="#${anchorOf(run.prd)}"`} title="${times}">
 <span class="who">${badgeOf(run)} ${run.prd}</span>
 <span class="track"><i class="${to === undefined ? "slot" : "ran"}" style="${bar}"></i>
 <span style="${beside};max-width:${percent(Math.max(before, after), length)}"><bdi>${run.title}</bdi></span></span>
@@ -48,7 +47,8 @@ function renderRow(span: Span, opens: number, length: number, timezone: string):
 </a></li>`;
 }
 
-export function renderNightLine(runs: Run[], { at, timezone }: Moment): Html | undefined {
+/** The row of a PRD that is among the `listed` links to its card. */
+export function renderNightLine(runs: Run[], listed: Run[], { at, timezone }: Moment): Html | undefined {
   const spans = spansOf(runs, Date.parse(at));
   const opens = spans[0] && inZone(spans[0].from, timezone).startOf("hour").toMillis();
   if (opens === undefined) return undefined;
@@ -58,7 +58,15 @@ export function renderNightLine(runs: Run[], { at, timezone }: Moment): Html | u
   const length = steps * step * HOUR;
 
   const ticks = Array.from({ length: steps + 1 }, (_, tick) => localTime(opens + tick * step * HOUR, timezone));
-  const rows = spans.map((span) => renderRow(span, opens, length, timezone));
+  const rows = spans.map((span) =>
+    renderRow(
+      span,
+      opens,
+      length,
+      timezone,
+      listed.some(({ prd }) => prd === span.run.prd),
+    ),
+  );
   return html`<nav class="panel timeline" aria-label="Timeline of the night" style="--steps:${steps}">
 <div class="ticks" aria-hidden="true">${ticks.map((tick) => html`<span>${tick}</span>`)}</div>
 <ol>${rows}</ol>

@@ -4,7 +4,7 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import which from "which";
 import { MORNING } from "../../kit/fixtures.mjs";
-import { LOCAL, mixedNight, nightFiles, pastNights, QUESTION, SHOP } from "../../kit/morning.mjs";
+import { deliver, LOCAL, mixedNight, nightFiles, pastNights, QUESTION, SHOP, success } from "../../kit/morning.mjs";
 import { World, withWorld } from "../../kit/world.mjs";
 
 const schema = (name) => JSON.parse(readFileSync(`schemas/${name}.schema.json`, "utf8"));
@@ -60,7 +60,7 @@ describe("fifty nights", () => {
     await w.ok("report", "--html", "../page.html");
     const browser = await chromium.launch({ executablePath, env: { HOME: w.root } });
     try {
-      const page = await browser.newPage({ viewport: { width: 375, height: 667 }, colorScheme, offline: true });
+      const page = await browser.newPage({ viewport: { width: 320, height: 667 }, colorScheme, offline: true });
       const requests = [];
       page.on("request", (request) => requests.push(request.url()));
       await page.goto(`file://${w.root}/page.html`);
@@ -71,11 +71,18 @@ describe("fifty nights", () => {
       expect(targets.filter((href) => !/^(https:\/\/|#run-)/.test(href))).toEqual([]);
 
       await page.keyboard.press("Tab");
-      await page.keyboard.press("Enter");
-      expect(await page.locator("article:focus h3").innerText()).toMatch(/^(012|099)/);
-      for (const summary of await page.locator("summary").all()) await summary.press("Enter");
+      await page.keyboard.press("Tab");
+      await page.keyboard.press("ControlOrMeta+A");
+      const selected = (field) => field.value.slice(field.selectionStart, field.selectionEnd);
+      expect(await page.locator(":focus").evaluate(selected)).toBe("gh pr merge 503");
+      expect((await page.locator(".merges > li").nth(1).boundingBox()).y).toBeLessThan(400);
+      await page.locator(".timeline [href]").last().press("Enter");
+      expect(await page.locator("article:focus h3").innerText()).toMatch(/^028/);
+      for (const summary of await page.locator("details:not([open]) > summary").elementHandles())
+        await summary.press("Enter");
+      expect(await page.locator(".nights li:visible").count()).toBe(181);
       expect(await page.getByRole("row").count()).toBe(31);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
 
       const { background, weakest } = await page.evaluate(contrasts);
       expect([background < 0.1, weakest > 4.5]).toEqual([colorScheme === "dark", true]);
@@ -84,6 +91,31 @@ describe("fifty nights", () => {
     }
   });
 });
+
+test("the page has the list that status has, over several nights", () =>
+  withWorld({ prds: SHOP, files: LOCAL, now: MORNING }, async (w) => {
+    const routes = (text) => ({ files: { "routes.txt": text } });
+    const asks = { id: "017", outcome: "halt-3d", "slices-needs-info": "#01", rca: QUESTION };
+    const unmet = { doubts: JSON.stringify([{ code: "unmet", message: "It sends two mails" }]), drafted: "yes" };
+    w.writeLedger({
+      ...nightFiles([asks], 40),
+      ...nightFiles([{ id: "012", ...success(5), ...deliver(w, "012", 500, routes("a")) }], 5),
+      ...nightFiles([
+        { id: "021", ...success(2), ...deliver(w, "021", 501, routes("b")) },
+        { id: "024", ...success(2), ...deliver(w, "024", 502, { base: "feature/012-work" }), after: "012" },
+        { id: "015", ...success(3), ...deliver(w, "015", 503, { draft: true }), ...unmet },
+      ]),
+    });
+    const { runs, mergeOrder } = await w.json("status");
+    expect((await w.json("report", "--html", "../page.html")).toDo).toEqual({ runs, mergeOrder });
+    const page = w.read("../page.html");
+    const shown = [...page.matchAll(/id="run-(\d+)" data-standing="(\w+)"/g)].map(([, prd, is]) => `${prd} ${is}`);
+    expect(shown).toEqual(["012 ready", "024 behind", "021 behind", "017 question", "015 doubtful"]);
+    expect(page).toContain("It sends two mails");
+
+    await w.ok("report", "--offline", "--html", "../page.html");
+    expect(w.read("../page.html")).toContain("<dt>PRs merged</dt><dd>?");
+  }));
 
 /** Runs in the page: its background's luminance, and the lowest contrast of any text, as WCAG defines them. */
 function contrasts() {
