@@ -208,6 +208,7 @@ describe("with CI", () => {
     [`npm run size -- ${expression("github.event.pull_request.title")}`, "needs a value that only CI has"],
     [`npm run live -- ${expression("secrets.KEY")}`, "needs a secret"],
     ["case $X in\na) npm run a;;\n*) npm run b;;\nesac", "is a script of its own"],
+    ["cat >a <<END\nb\nEND\nnpm run c", "is a script of its own"],
   ])("%s is left out, as it %s", (command, why) => {
     const files = {
       "package.json": { scripts: { ship: "tsc && npm publish" } },
@@ -227,6 +228,11 @@ describe("with CI", () => {
   test("a job's secret takes out its tests, and the manifest does not bring them back", () => {
     const { check, leftOut } = ofSteps(["npm run lint", "npm test"], NODE, { env: { KEY: expression("secrets.KEY") } });
     expect({ check, leftOut }).toEqual({ check: ["npm run lint"], leftOut: { "npm test": "needs a secret" } });
+  });
+
+  test("a file that CI writes for a check is written too, unless it holds a secret", () => {
+    const steps = ["echo MODE=fake > .env", `echo KEY=${expression("secrets.KEY")} >> .env`, "npm test", "cp a b"];
+    expect(ofSteps(steps).check).toEqual(["echo MODE=fake > .env", "npm test"]);
   });
 
   test("where CI only lints, the manifest gives the tests", () => {

@@ -51,10 +51,12 @@ const INSTALLS = new RegExp(
 );
 
 const PREPARES = startsWith("cp mv mkdir touch chmod ln");
-export const isPreparation = (command: string): boolean => PREPARES.test(command);
+const WRITES_FILE = /^(?:echo|printf) .*> *\.?\w[\w./-]*$/;
+export const isPreparation = (command: string): boolean => PREPARES.test(command) || WRITES_FILE.test(command);
 
 /** Each is tried on the whole command. */
 const BY_COMMAND: [RegExp, Purpose][] = [
+  [WRITES_FILE, "prepare"],
   [/ (?:--version|-V)$|^\S+ (?:version|-v|env|info|list|ls|freeze|show)(?: [-\w]+)*$/, "noise"],
   [
     startsWith("echo printf ls pwd cat set which true exit sleep date tree du df nproc uname corepack rustup rm"),
@@ -158,6 +160,8 @@ export function purposeOf(command: string, folder: string, project: Project, ste
   const words = programAndArguments(command);
   const [program = "", ...rest] = words;
   if (!program) return "noise";
+  if (command.includes("\n") || /\[\[|<\(|^(?:for|while|case|\(|\{)/.test(command))
+    return { why: "is a script of its own" };
   // A path among the arguments, such as tests/upload.py, says nothing of the command.
   const names = words.filter((word, index) => !word.startsWith("-") && (index < 2 || !/[/.]/.test(word)));
   const purpose =
@@ -165,8 +169,6 @@ export function purposeOf(command: string, folder: string, project: Project, ste
     matching(BY_NAME, /^(py\.?test|tox)$/.test(program) ? "" : names.join(" ")) ??
     obstacleInScript(command, folder, project);
   if (purpose && purpose !== "install") return purpose;
-  if (command.includes("\n") || /\[\[|<\(|^(?:for|while|case|\(|\{)/.test(command))
-    return { why: "is a script of its own" };
 
   const packaged = rest.find((word) => !word.startsWith("-"))?.replace(/^tsc$/, "typescript") ?? "";
   if (/^(npx|bunx|pnpx)$/.test(program) && !listsPackage(packaged, folder, project)) return NETWORK;

@@ -24,7 +24,8 @@ export const isSimple = (command: string): boolean => !/[$`]/.test(command) && !
 
 /** The commands of a script, in order. A block such as `if` … `fi` is one, and so is a line with `||`. */
 export function commandsIn(script: string): string[] {
-  if (script.length > LONGEST_SCRIPT || /<<-?\s*['"]?\w/.test(script)) return [script.trim()];
+  if (script.length > LONGEST_SCRIPT) return [`${script.slice(0, 100)}\n…`];
+  if (/<<-?\s*['"]?\w/.test(script)) return [script.trim()];
   const text = script
     .replace(/\r\n?/g, "\n")
     .replace(/^[ \t]*#.*$/gm, "")

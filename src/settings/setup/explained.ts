@@ -1,31 +1,32 @@
 // What `afk setup` says of its proposal: where each line comes from, and what it left out.
 import { groupBy } from "../../core/group.ts";
+import { oneLine } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { isTest } from "../ci/commands.ts";
-import type { LeftOut, Service } from "../ci/workflows.ts";
+import { type LeftOut, type Service, WHOLE } from "../ci/workflows.ts";
 import type { Proposal, Proposed } from "./proposals.ts";
 
-const WIDTH = 74;
-const SHOWN_FOR_A_REASON = 5;
+/** What is left of 80 columns within the list of settings, and within a note. */
+const ROOM = { setting: 76, note: 70 };
+const SHOWN_OF_A_JOB = 6;
 
-/** Each text with its source beside it, in two columns. */
-function withSources(rows: { text: string; from: string }[], width: number): string[] {
-  const sources = rows.map(({ from }) => shortened(from, 34));
-  const room = width - 2 - Math.max(...sources.map((source) => source.length));
-  const texts = rows.map(({ text }) => shortened(text, room));
-  const widest = Math.max(...texts.map((text) => text.length));
-  return texts.map((text, index) => `  ${text.padEnd(widest)}  ${sources[index]}`);
-}
-
-export const explained = (key: string, lines: Proposed[]): string[] => [`${key}:`, ...withSources(lines, WIDTH)];
+/** Each run of lines stands below its source. */
+export const explained = (key: string, lines: Proposed[]): string[] => [
+  `${key}:`,
+  ...lines.flatMap(({ text, from }, index) => [
+    ...(from === lines[index - 1]?.from ? [] : [`  ${shortened(`# from ${from}`, ROOM.setting)}`]),
+    `  ${shortened(text, ROOM.setting)}`,
+  ]),
+];
 
 function leftOutNote(leftOut: LeftOut[]): string {
-  const groups = [...groupBy(leftOut, ({ why }) => why)].flatMap(([why, all]) => {
-    const shown = all.slice(0, SHOWN_FOR_A_REASON).map(({ what, from }) => ({ text: what, from }));
-    const more = all.length > shown.length ? [`  and ${all.length - shown.length} more`] : [];
-    return [`What ${why}:`, ...withSources(shown, WIDTH - 4), ...more];
+  const line = ({ what, why }: LeftOut) =>
+    `  ${what === WHOLE ? what : `\`${shortened(what, Math.max(20, ROOM.note - why.length - 3))}\``} ${oneLine(why)}`;
+  const jobs = [...groupBy(leftOut, ({ from }) => from)].flatMap(([from, all]) => {
+    const more = all.length > SHOWN_OF_A_JOB ? [`  and ${all.length - SHOWN_OF_A_JOB} more`] : [];
+    return [shortened(from, ROOM.note), ...all.slice(0, SHOWN_OF_A_JOB).map(line), ...more];
   });
-  return ["These parts of CI are left out.", ...groups].join("\n");
+  return ["These parts of CI are left out.", ...jobs].join("\n");
 }
 
 /** The port is not opened unasked: on this machine it may lead to a database whose data matters. */
