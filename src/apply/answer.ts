@@ -2,10 +2,10 @@ import { answerEntry } from "../ledger/edits.ts";
 import { runsIn } from "../ledger/ledger.ts";
 import type { Respond } from "../plan/changeset.ts";
 import { LostRace } from "./placement.ts";
-import type { Context } from "./steps.ts";
+import type { Execution } from "./steps.ts";
 
-/** The ledger comes first. A slice that is ready again has no question, so a crash in the other order loses the answer. */
-export async function answer(context: Context, { prd, entry: planned, answer, edits }: Respond): Promise<void> {
+/** The ledger comes first. Once the slice is ready it has no question, so a crash then would lose the answer. */
+export async function answer(context: Execution, { prd, entry: planned, answer, edits }: Respond): Promise<void> {
   context.terminal.progress(`${prd}: recording the answer`);
   await context.ledger.update((state) => {
     const entry = runsIn(state).find(({ id, trigger }) => id === prd && trigger === planned.trigger);

@@ -1,7 +1,7 @@
 import type { Cancel, Outcome } from "../generated/schemas.ts";
-import type { Stop } from "../plan/changeset.ts";
+import type { Cancellation } from "../plan/changeset.ts";
 import { LostRace } from "./placement.ts";
-import { type Context, disarmTrigger } from "./steps.ts";
+import { disarmTrigger, type Execution } from "./steps.ts";
 import { cancelHold, keepOff, releaseClaim } from "./undo.ts";
 
 export const CANCELLED_COMMENT = "Booking cancelled, claim released.";
@@ -11,7 +11,7 @@ function cancelComment({ slot, holds }: Cancel): string {
   return slot && trigger ? `Cancelled the run at ${slot} (routine ${trigger}), claim released.` : CANCELLED_COMMENT;
 }
 
-export async function cancel(context: Context, change: Stop, { notes }: Outcome): Promise<void> {
+export async function cancel(context: Execution, change: Cancellation, { notes }: Outcome): Promise<void> {
   const { prd, holds } = change;
   const triggers = holds.flatMap(({ trigger }) => trigger ?? []);
   if (change.keepsClaim) {

@@ -5,11 +5,11 @@ import { armImported } from "./import.ts";
 import { LostRace, runnerTermsOf } from "./placement.ts";
 import {
   armTrigger,
-  type Context,
   checkNotPast,
   confirmClaim,
   createTrigger,
   disarmTrigger,
+  type Execution,
   pushEntry,
 } from "./steps.ts";
 import { cancelHold, keepOff, releaseClaim, releaseHold, undoing } from "./undo.ts";
@@ -17,7 +17,7 @@ import { cancelHold, keepOff, releaseClaim, releaseHold, undoing } from "./undo.
 export const FAILED_COMMENT = "Scheduling failed, claim released.";
 
 /** Cancels the PRD's earlier bookings. The parent's claim stays, as the new booking takes it over. */
-export async function cancelReplaced(context: Context, { prd, night, replaces }: Book): Promise<void> {
+export async function cancelReplaced(context: Execution, { prd, night, replaces }: Book): Promise<void> {
   if (replaces.length === 0) return;
   context.journal.begin({ prd });
   for (const hold of replaces) {
@@ -28,16 +28,16 @@ export async function cancelReplaced(context: Context, { prd, night, replaces }:
 }
 
 /** How far a booking got, which decides what there is to undo. */
-interface Progress {
+interface StepsTaken {
   trigger?: string;
   pushed: boolean;
   claimed: boolean;
 }
 
 async function rollBack(
-  context: Context,
+  context: Execution,
   change: Book,
-  { trigger, pushed, claimed }: Progress,
+  { trigger, pushed, claimed }: StepsTaken,
   error: unknown,
   notes: string[],
 ): Promise<"undone" | "commit-refused"> {
@@ -47,7 +47,7 @@ async function rollBack(
   if (pushed) {
     if (!(await cancelHold(context, prd, hold, notes))) notes.push(`Its ${rulesOf(request).noun} is switched off.`);
   } else if (trigger && !lostRace) {
-    // A push that failed may have landed. With the trigger off, the claim may go even where that cannot be checked.
+    // A push that failed may have landed. The trigger is off, so the claim is released even if the entry cannot be.
     if (imported) await disarmTrigger(context, prd, trigger);
     await releaseHold(context, prd, hold, { disarmed: true, dropRow: true }).catch(() => {});
   }
@@ -59,7 +59,7 @@ async function rollBack(
   const tracker = await context.tracker();
   const wasCommitRefused = pushed && !claimed && !lostRace && context.claims.checkout;
   if (wasCommitRefused && !(await tracker.claimOf(parent))) return "commit-refused";
-  // A claim that was taken over is in HEAD, so its release needs a commit even where there is nothing to say.
+  // A claim taken over from an earlier booking is in HEAD, so releasing it takes a commit, even with no comment.
   const state = context.claims.checkout ? "unscheduled" : undefined;
   const comment = lostRace ? undefined : FAILED_COMMENT;
   if (comment) notes.push("Its claim is released.");
@@ -68,7 +68,7 @@ async function rollBack(
 }
 
 /** Books one PRD, or undoes what it began. The trigger is armed last, so it never runs without its claim and entry. */
-export async function create(context: Context, change: Book, outcome: Outcome): Promise<void> {
+export async function create(context: Execution, change: Book, outcome: Outcome): Promise<void> {
   const { prd, title, night, slot, request, reuses, assignment, fingerprints } = change;
   const { journal } = context;
   const tracker = await context.tracker();
@@ -77,7 +77,7 @@ export async function create(context: Context, change: Book, outcome: Outcome): 
   const claim = parent && (await tracker.claimOf(parent));
   if (claim === "in-progress" || (claim && parent?.role !== "scheduled")) throw new LostRace(prd, "taken");
 
-  const progress: Progress = { trigger: reuses, pushed: false, claimed: false };
+  const progress: StepsTaken = { trigger: reuses, pushed: false, claimed: false };
   if (!reuses || !journal.intents().some((intent) => intent.prd === prd)) {
     journal.begin({ prd, uuid: rulesOf(request).keyOf(request) });
   }
@@ -106,7 +106,7 @@ export async function create(context: Context, change: Book, outcome: Outcome): 
   } catch (error) {
     const intent = journal.intents().find((each) => each.prd === prd);
     const undo = () => rollBack(context, change, progress, error, outcome.notes);
-    // A hook will refuse again, so the journal keeps the trigger for the next try to use.
+    // A commit hook that refused will refuse again. The journal keeps the trigger for the next try to reuse.
     if ((await undoing(context, prd, outcome.notes, undo)) === "commit-refused" && intent) journal.begin(intent);
     throw error;
   }

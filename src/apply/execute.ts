@@ -8,22 +8,22 @@ import type { Existing } from "../plan/existing.ts";
 import { rulesOf } from "../runners/index.ts";
 import { create } from "./create.ts";
 import { makeRoom } from "./make-room.ts";
-import { conclude, startOutcome, type Task } from "./outcomes.ts";
-import { mustStandDown, NOT_ARMED_NOTE, revise } from "./revise.ts";
+import { conclude, type PendingChange, startOutcome } from "./outcomes.ts";
+import { mustDisarmFirst, NOT_ARMED_NOTE, revise } from "./revise.ts";
 import { shift } from "./shift.ts";
-import type { Context, Effects } from "./steps.ts";
+import type { Effects, Execution } from "./steps.ts";
 import { verify } from "./verify.ts";
 
-const isRevision = (task: Task): task is Task<Revise> =>
+const isRevision = (task: PendingChange): task is PendingChange<Revise> =>
   task.change.action === "move" || task.change.action === "repair";
-const isOpen = ({ outcome }: Task) => outcome.result === "unfinished";
+const isOpen = ({ outcome }: PendingChange) => outcome.result === "unfinished";
 
 /** The triggers that these changes switch off, with the times for which they are armed. */
 function armedTriggers(changes: AnyChange[]): Map<string, number> {
   const leaving = changes.flatMap((change): { trigger?: string; armedAt?: string }[] => {
     if (change.action === "cancel") return change.holds;
     if (change.action === "create") return change.replaces;
-    return isBooking(change) && mustStandDown(change) ? [change] : [];
+    return isBooking(change) && mustDisarmFirst(change) ? [change] : [];
   });
   return new Map(
     leaving.flatMap(({ trigger, armedAt }) => (trigger && armedAt ? [[trigger, Date.parse(armedAt)]] : [])),
@@ -31,7 +31,7 @@ function armedTriggers(changes: AnyChange[]): Map<string, number> {
 }
 
 /** Finds what would fail every booking before anything is changed. `afk run` finds a red check in the run itself. */
-async function prepare(context: Context, bookings: (Book | Revise)[]): Promise<void> {
+async function prepare(context: Execution, bookings: (Book | Revise)[]): Promise<void> {
   if (bookings.length === 0) return;
   const requests = bookings
     .filter((change) =>
@@ -44,7 +44,7 @@ async function prepare(context: Context, bookings: (Book | Revise)[]): Promise<v
   await (await context.tracker()).prepare();
 }
 
-function book(context: Context, change: Book | Revise, outcome: Outcome): Promise<void> {
+function book(context: Execution, change: Book | Revise, outcome: Outcome): Promise<void> {
   if (change.action === "create") return create(context, change, outcome);
   const oldSlotIsFree = !context.nights?.slots.some(
     ({ prd, slot }) => prd !== change.prd && clash(Date.parse(slot), Date.parse(change.from)),
@@ -52,7 +52,7 @@ function book(context: Context, change: Book | Revise, outcome: Outcome): Promis
   return revise(context, change, outcome, oldSlotIsFree);
 }
 
-function skip(context: Context, { change, outcome }: Task): void {
+function skip(context: Execution, { change, outcome }: PendingChange): void {
   outcome.result = "skipped";
   if (!isBooking(change)) return;
   const triggers = change.action === "create" ? change.replaces.map(({ trigger }) => trigger) : [change.trigger];
@@ -68,14 +68,14 @@ export async function execute(
 ): Promise<Outcome[]> {
   const claims = claimsOf(existing);
   const parentOf = (prd: string) => (claims.inTracker ? existing.prds.find(({ id }) => id === prd) : undefined);
-  const context: Context = { ...effects, ...terms, claims, parentOf, armed: armedTriggers(changes) };
-  // A plan of whole nights has accounted for whatever these left behind.
+  const context: Execution = { ...effects, ...terms, claims, parentOf, armed: armedTriggers(changes) };
+  // A plan of whole nights covers every interrupted change. One for which it has no change left nothing behind.
   for (const { prd } of terms.nights ? effects.journal.intents() : [])
     if (!changes.some((change) => change.prd === prd)) effects.journal.end(prd);
   if (changes.length === 0) return [];
   await prepare(context, changes.filter(isBooking));
 
-  const tasks = changes.map((change): Task => ({ change, outcome: startOutcome(change) }));
+  const tasks = changes.map((change): PendingChange => ({ change, outcome: startOutcome(change) }));
   const outcomes = tasks.map(({ outcome }) => outcome);
   report(outcomes);
   let outage = await makeRoom(context, tasks);

@@ -4,11 +4,11 @@ import type { Outcome } from "../generated/schemas.ts";
 import type { Book } from "../plan/changeset.ts";
 import { rulesFor, triggerName } from "../runners/index.ts";
 import type { Placement } from "./placement.ts";
-import { armTrigger, type Context } from "./steps.ts";
+import { armTrigger, type Execution } from "./steps.ts";
 
-/** Import is the way round a `claude` that may not change routines, so one that runs as it stands is enough. */
+/** People import where `claude` may not change routines. If the routine will run as it is, arming may fail. */
 export async function armImported(
-  context: Context,
+  context: Execution,
   placement: Placement,
   { request, imported }: Book,
   notes: string[],

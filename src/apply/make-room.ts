@@ -3,13 +3,13 @@ import { AfkError, type Outage } from "../core/diagnostics.ts";
 import { answer } from "./answer.ts";
 import { cancel } from "./cancel.ts";
 import { cancelReplaced } from "./create.ts";
-import { attempt, conclude, fail, type Task } from "./outcomes.ts";
+import { attempt, conclude, fail, type PendingChange } from "./outcomes.ts";
 import { reconcile } from "./reconcile.ts";
 import { release } from "./release.ts";
-import type { Context } from "./steps.ts";
+import type { Execution } from "./steps.ts";
 
-/** A booking that replaces another only begins here, so its outcome stays open. */
-async function free(context: Context, { change, outcome }: Task): Promise<Outage | undefined> {
+/** For a create, this only cancels the bookings that it replaces, so its outcome stays open. */
+async function free(context: Execution, { change, outcome }: PendingChange): Promise<Outage | undefined> {
   switch (change.action) {
     case "cancel":
       return conclude(outcome, () => cancel(context, change, outcome));
@@ -27,12 +27,12 @@ async function free(context: Context, { change, outcome }: Task): Promise<Outage
 }
 
 /** Whether the task follows on from a run of its PRD that could not be reconciled. */
-const isHeldUp = ({ change }: Task, tasks: Task[]): boolean =>
+const isHeldUp = ({ change }: PendingChange, tasks: PendingChange[]): boolean =>
   (change.action === "create" || change.action === "answer") &&
   tasks.some(({ outcome }) => outcome.prd === change.prd && outcome.action === "reconcile" && outcome.error);
 
-/** Returns the outage that ends the command, if it met one. Cancels go on through it, since they must stop workers. */
-export async function makeRoom(context: Context, tasks: Task[]): Promise<Outage | undefined> {
+/** Returns the outage that ends the command, if it met one. Cancels are still tried, since they stop workers. */
+export async function makeRoom(context: Execution, tasks: PendingChange[]): Promise<Outage | undefined> {
   let outage: Outage | undefined;
   for (const task of tasks) {
     const { change, outcome } = task;

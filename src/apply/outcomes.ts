@@ -4,7 +4,7 @@ import type { Outcome } from "../generated/schemas.ts";
 import type { AnyChange } from "../plan/changeset.ts";
 
 /** A change, and what has become of it so far. */
-export interface Task<C extends AnyChange = AnyChange> {
+export interface PendingChange<C extends AnyChange = AnyChange> {
   change: C;
   outcome: Outcome;
 }
@@ -37,7 +37,7 @@ export function fail(outcome: Outcome, error: unknown): void {
   outcome.error = diagnosticsOf(error)[0];
 }
 
-/** Runs a step of one PRD, so that its failure stays its own. Returns the failure where it would fail every PRD. */
+/** Runs a step, and records a failure in this PRD's outcome. Returns the failure where it would fail every PRD. */
 export async function attempt(outcome: Outcome, step: () => Promise<void>): Promise<Outage | undefined> {
   try {
     await step();

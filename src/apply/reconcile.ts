@@ -8,7 +8,7 @@ import type { Reconcile } from "../plan/changeset.ts";
 import type { Replay } from "../plan/replay.ts";
 import { triggerName } from "../runners/index.ts";
 import { LostRace } from "./placement.ts";
-import { type Context, disarmTrigger } from "./steps.ts";
+import { disarmTrigger, type Execution } from "./steps.ts";
 import { keepLaterClaim, today } from "./undo.ts";
 
 /** The entry as the ledger has it now, unless it has been reconciled or taken over from elsewhere. */
@@ -36,14 +36,14 @@ export function settleEntry(
 }
 
 /** The stamp comes last, so a run that was interrupted is planned again, and each step before it can be repeated. */
-async function bringHome(context: Context, replay: Replay, mayStamp: boolean): Promise<void> {
+async function recordResult(context: Execution, replay: Replay, mayStamp: boolean): Promise<void> {
   const { ledger, terminal } = context;
   const { entry, state, claimed, edits } = replay;
   const tracker = await context.tracker();
   const run = `${entry.id} from the night of ${entry.night}`;
   if (!stillOpen(await ledger.refresh(), entry)) return;
   if (state === "missed") {
-    // A worker that starts late takes the shared claim or the entry, so both are looked at again before they go.
+    // A worker that starts late takes the label or the entry, so both are read again before they are released.
     if (claimed && (await context.claims.isTaken?.(tracker, claimed.id))) throw new LostRace(entry.id, "started");
     terminal.progress(`${entry.id}: releasing its ledger entry`);
     await ledger.update((now) => ({ subject: `Release ${run}`, files: settleEntry(now, replay) }));
@@ -56,11 +56,11 @@ async function bringHome(context: Context, replay: Replay, mayStamp: boolean): P
   await ledger.update((now) => ({ subject: `Reconcile ${run}`, files: settleEntry(now, replay, today(context)) }));
 }
 
-/** A runner that is down fails this run alone: the others can do without it. */
-export async function reconcile(context: Context, { prd, replay }: Reconcile, { notes }: Outcome): Promise<void> {
+/** A runner that is down is no outage here, since most runs are reconciled without asking their runner. */
+export async function reconcile(context: Execution, { prd, replay }: Reconcile, { notes }: Outcome): Promise<void> {
   const { disarm } = replay;
   const failure = disarm && (await disarmTrigger(context, prd, disarm).then(() => undefined, diagnosticsOf));
-  await bringHome(context, replay, !failure);
+  await recordResult(context, replay, !failure);
   notes.push(...replay.notes);
   if (!failure) return;
   notes.push(

@@ -6,7 +6,7 @@ import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Release } from "../plan/changeset.ts";
 import { triggerName } from "../runners/index.ts";
-import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
+import { disarmTrigger, type Execution, runnerOf } from "./steps.ts";
 import { keepLaterClaim, keepOff, stillArmedNote, today } from "./undo.ts";
 
 /** A booking that no worker touched loses its row, as in a cancel, and so can be made again in the same night. */
@@ -19,7 +19,7 @@ function freeEntry(state: LedgerState, planned: Entry, stamp: string | undefined
 }
 
 /** Returns the failures, by trigger. */
-async function switchOff(context: Context, { prd, entries, triggers }: Release, notes: string[]) {
+async function switchOff(context: Execution, { prd, entries, triggers }: Release, notes: string[]) {
   const failures = new Map<string | undefined, unknown>();
   for (const trigger of triggers) {
     const entry = entries.find((each) => each.trigger === trigger);
@@ -39,7 +39,7 @@ async function switchOff(context: Context, { prd, entries, triggers }: Release, 
   return failures;
 }
 
-export async function release(context: Context, change: Release, { notes }: Outcome): Promise<void> {
+export async function release(context: Execution, change: Release, { notes }: Outcome): Promise<void> {
   const { prd, entries, triggers } = change;
   context.journal.begin({ prd });
   const failures = await switchOff(context, change, notes);

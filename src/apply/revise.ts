@@ -7,11 +7,11 @@ import { FAILED_COMMENT } from "./create.ts";
 import { LostRace, type Placement, runnerTermsOf } from "./placement.ts";
 import {
   armTrigger,
-  type Context,
   checkNotPast,
   confirmClaim,
   createTrigger,
   disarmTrigger,
+  type Execution,
   pushEntry,
   runnerOf,
 } from "./steps.ts";
@@ -22,7 +22,7 @@ const LEDGER_OR_TRACKER: Drift[] = ["entry-released", "row-missing", "claim-miss
 export const NOT_ARMED_NOTE = "It may be switched off, and then it will not run. Run afk apply again.";
 
 /** Whether its trigger is armed at a time that it must leave before anything else is armed. */
-export const mustStandDown = ({ action, drift, armedAt }: Revise): boolean =>
+export const mustDisarmFirst = ({ action, drift, armedAt }: Revise): boolean =>
   armedAt !== undefined && (action === "move" || drift.includes("routine-retimed"));
 
 /** Whether the booking is sound, and only the process that should run it is dead. */
@@ -43,7 +43,7 @@ export function placementOf(change: Revise, slot = change.slot, trigger = change
 }
 
 /** Brings trigger, entry and claim to one slot. `outcome.trigger` follows a trigger that had to be made again. */
-async function settleAt(context: Context, change: Revise, slot: string, outcome: Outcome): Promise<void> {
+async function settleAt(context: Execution, change: Revise, slot: string, outcome: Outcome): Promise<void> {
   const { prd, drift, request } = change;
   checkNotPast(context, prd, slot);
   if (drift.includes("routine-gone") && outcome.trigger === change.trigger) {
@@ -64,7 +64,7 @@ async function settleAt(context: Context, change: Revise, slot: string, outcome:
 }
 
 /** After a failed move: arms the booking at its old slot again, and says whether that worked. */
-export async function moveBack(context: Context, change: Revise, outcome: Outcome): Promise<boolean> {
+export async function moveBack(context: Execution, change: Revise, outcome: Outcome): Promise<boolean> {
   try {
     await settleAt(context, change, change.from, outcome);
   } catch {
@@ -75,7 +75,7 @@ export async function moveBack(context: Context, change: Revise, outcome: Outcom
   return true;
 }
 
-async function cancelBooking(context: Context, change: Revise, outcome: Outcome, comment?: string): Promise<void> {
+async function cancelBooking(context: Execution, change: Revise, outcome: Outcome, comment?: string): Promise<void> {
   const triggers = [...new Set([change.trigger, outcome.trigger])];
   context.journal.begin({ prd: change.prd });
   await undoing(context, change.prd, outcome.notes, async () => {
@@ -86,9 +86,9 @@ async function cancelBooking(context: Context, change: Revise, outcome: Outcome,
   });
 }
 
-/** Decides what becomes of a booking whose move or repair failed. `oldSlotIsFree` speaks of the rest of the plan. */
+/** Decides what becomes of a booking whose move or repair failed. `oldSlotIsFree`: no other PRD is planned near it. */
 export async function recover(
-  context: Context,
+  context: Execution,
   change: Revise,
   outcome: Outcome,
   error: unknown,
@@ -96,11 +96,11 @@ export async function recover(
 ): Promise<void> {
   const race = error instanceof LostRace ? error.kind : undefined;
   if (race === "started" || race === "changed" || (!race && !needsArming(change))) return;
-  // The booking stays whole, so that one more apply arms it.
+  // After an outage the entry and the claim stay, so that the next apply only has to arm the trigger.
   if (error instanceof Outage) return void outcome.notes.push(NOT_ARMED_NOTE);
 
   if (change.action === "move" && race !== "taken" && oldSlotIsFree) {
-    // An arm that failed may have taken effect, and the entry must not go back while it has.
+    // An arm that failed may still have taken effect. The entry goes back to its old slot only once the trigger is off.
     const isOff =
       race ||
       (await disarmTrigger(context, change.prd, outcome.trigger ?? change.trigger).then(
@@ -113,7 +113,7 @@ export async function recover(
 }
 
 export async function revise(
-  context: Context,
+  context: Execution,
   change: Revise,
   outcome: Outcome,
   oldSlotIsFree: boolean,

@@ -1,18 +1,22 @@
 import { Outage } from "../core/diagnostics.ts";
 import type { Revise } from "../plan/changeset.ts";
-import { fail, type Task } from "./outcomes.ts";
+import { fail, type PendingChange } from "./outcomes.ts";
 import { LostRace } from "./placement.ts";
-import { moveBack, mustStandDown, NOT_ARMED_NOTE, placementOf, recover } from "./revise.ts";
-import { type Context, disarmTrigger, pushEntries } from "./steps.ts";
+import { moveBack, mustDisarmFirst, NOT_ARMED_NOTE, placementOf, recover } from "./revise.ts";
+import { disarmTrigger, type Execution, pushEntries } from "./steps.ts";
 
 /** Disarms every trigger of a night that moves, and pushes the new slots in one commit, so that a swap needs no spare slot. */
-export async function shift(context: Context, night: string, tasks: Task<Revise>[]): Promise<Outage | undefined> {
-  const moving: Task<Revise>[] = [];
+export async function shift(
+  context: Execution,
+  night: string,
+  tasks: PendingChange<Revise>[],
+): Promise<Outage | undefined> {
+  const moving: PendingChange<Revise>[] = [];
   let stop: { error: unknown } | undefined;
   for (const task of tasks) {
     const { change, outcome } = task;
     try {
-      if (mustStandDown(change) && (await disarmTrigger(context, change.prd, change.trigger)).fired)
+      if (mustDisarmFirst(change) && (await disarmTrigger(context, change.prd, change.trigger)).fired)
         throw new LostRace(change.prd, "started");
       if (change.action === "move") moving.push(task);
     } catch (error) {

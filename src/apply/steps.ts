@@ -31,7 +31,7 @@ export interface Effects {
 }
 
 /** One run of the executor. */
-export interface Context extends Effects, Omit<Changeset, "changes" | "notes"> {
+export interface Execution extends Effects, Omit<Changeset, "changes" | "notes"> {
   claims: Claims;
   /** The parent as it was read. Undefined where the tracker no longer lists it, or takes no claims. */
   parentOf(prd: string): Prd | undefined;
@@ -42,12 +42,12 @@ export interface Context extends Effects, Omit<Changeset, "changes" | "notes"> {
 export const runnerOf = (context: Effects, trigger: string): Promise<Triggers> =>
   context.runner(rulesFor(trigger).name);
 
-export function checkNotPast(context: Context, prd: string, slot: string): void {
+export function checkNotPast(context: Execution, prd: string, slot: string): void {
   if (Date.parse(slot) - context.clock.now() >= MINUTE) return;
   throw new AfkError({ summary: `The slot of PRD ${prd} has passed`, fix: "Give it a new one:", command: "afk apply" });
 }
 
-export async function createTrigger(context: Context, prd: string, request: Request): Promise<string> {
+export async function createTrigger(context: Execution, prd: string, request: Request): Promise<string> {
   const { name, noun } = rulesOf(request);
   context.terminal.progress(`${prd}: creating its ${noun}`);
   return (await (await context.runner(name)).create(request)).id;
@@ -55,7 +55,7 @@ export async function createTrigger(context: Context, prd: string, request: Requ
 
 /** Pushes those of one night that the ledger still allows, in one commit, and returns why it refused the others. */
 export async function pushEntries(
-  context: Context,
+  context: Execution,
   night: string,
   placements: Placement[],
 ): Promise<Map<string, LostRace>> {
@@ -77,13 +77,13 @@ export async function pushEntries(
   return refused;
 }
 
-export async function pushEntry(context: Context, placement: Placement): Promise<void> {
+export async function pushEntry(context: Execution, placement: Placement): Promise<void> {
   const race = (await pushEntries(context, placement.night, [placement])).get(placement.id);
   if (race) throw race;
 }
 
-/** Sets the claim again with its comment, since the loser of a race may have taken a shared one off. */
-export async function confirmClaim(context: Context, { id, slot, trigger }: Placement): Promise<void> {
+/** Sets the claim again, with its comment. A machine that lost a race for the PRD may have taken the label off. */
+export async function confirmClaim(context: Execution, { id, slot, trigger }: Placement): Promise<void> {
   const prd = context.parentOf(id);
   if (!prd || prd.role === "closed") return;
   context.terminal.progress(`${id}: recording the claim`);
@@ -95,9 +95,9 @@ export async function confirmClaim(context: Context, { id, slot, trigger }: Plac
   );
 }
 
-/** Arms the trigger and believes only its echo. `afk run` carries out its own, and any other needs its runner awake. */
+/** Arms the trigger, and checks the runner's echo against the request. Only a booked run needs its runner woken. */
 export async function armTrigger(
-  context: Context,
+  context: Execution,
   { id, slot, trigger, assignment }: Placement,
   planned: Request,
   rewrite = false,
@@ -123,10 +123,10 @@ export async function armTrigger(
 }
 
 /** Whether its worker started before it could be switched off. */
-export async function disarmTrigger(context: Context, prd: string, trigger: string): Promise<{ fired: boolean }> {
+export async function disarmTrigger(context: Execution, prd: string, trigger: string): Promise<{ fired: boolean }> {
   context.terminal.progress(`${prd}: switching its ${rulesFor(trigger).noun} off`);
   const { firedAt, refused } = (await (await runnerOf(context, trigger)).disarm(trigger)) ?? {};
-  // A run that was refused started no worker, so it keeps no other one away.
+  // A run that the service refused started no worker, so no other booking has to keep two hours from it.
   if (firedAt === undefined || refused) context.armed.delete(trigger);
   return { fired: firedAt !== undefined };
 }

@@ -7,9 +7,9 @@ import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import { rulesFor } from "../runners/index.ts";
 import { LostRace } from "./placement.ts";
-import { type Context, disarmTrigger, runnerOf } from "./steps.ts";
+import { disarmTrigger, type Execution, runnerOf } from "./steps.ts";
 
-export const today = ({ clock, timezone }: Context): string => localDate(clock.now(), timezone);
+export const today = ({ clock, timezone }: Execution): string => localDate(clock.now(), timezone);
 
 export function stillArmedNote(trigger: string): string {
   const rules = rulesFor(trigger);
@@ -22,7 +22,7 @@ export function stillArmedNote(trigger: string): string {
  * known to be off: an entry with no stamp is how the next command finds a trigger that may still be armed.
  */
 export async function releaseHold(
-  context: Context,
+  context: Execution,
   prd: string,
   hold: Hold,
   options: { disarmed: boolean; dropRow: boolean },
@@ -34,7 +34,7 @@ export async function releaseHold(
       ({ id, night, trigger }) => id === prd && night === hold.night && trigger === hold.trigger,
     );
     if (workerStarted(entry)) throw new LostRace(prd, "started");
-    // Someone else has stamped it, so its row has to stay as the sign that the trigger may still be armed.
+    // Someone else has stamped the entry. Its row stays, as the only sign left that the trigger may still be armed.
     if (!entry || (entry.reconciled && !options.disarmed)) return { subject, files: [] };
     const stamp = options.disarmed ? today(context) : undefined;
     return { subject, files: releaseEntry(state, entry, { stamp, dropRow: options.dropRow }) };
@@ -46,7 +46,7 @@ export async function releaseHold(
  * and the runner's error is returned.
  */
 export async function cancelHold(
-  context: Context,
+  context: Execution,
   prd: string,
   hold: Hold,
   notes: string[],
@@ -68,12 +68,12 @@ export async function cancelHold(
 }
 
 /**
- * Another machine may have armed the trigger between its disarming and its entry's release. That machine looks at the
- * ledger after arming, and this one at the trigger after releasing, so one of them sees the other.
+ * Another machine may have armed the trigger between its disarming and its entry's release. That machine re-reads
+ * the ledger after arming, and this one re-reads the trigger after releasing, so one of the two notices.
  */
-export async function keepOff(context: Context, prd: string, trigger: string): Promise<void> {
+export async function keepOff(context: Execution, prd: string, trigger: string): Promise<void> {
   context.terminal.progress(`${prd}: checking that its ${rulesFor(trigger).noun} is off`);
-  // A second look that fails takes nothing from the first.
+  // If re-reading the trigger fails, go by the first disarm, which succeeded.
   const seen = await (await runnerOf(context, trigger)).get(trigger).catch(() => undefined);
   if (seen?.enabled) await disarmTrigger(context, prd, trigger);
 }
@@ -84,7 +84,7 @@ const isAnothers = ({ id, phase, reconciled, trigger }: Entry, prd: string, own:
 
 /** Gives the parent its state back, unless the claim is a shared one that now serves a booking other than `own`. */
 export async function releaseClaim(
-  context: Context,
+  context: Execution,
   id: string,
   own: (string | undefined)[],
   comment?: string,
@@ -104,8 +104,8 @@ export async function releaseClaim(
   if (await servesAnother()) await tracker.draft(prd, "scheduled");
 }
 
-/** A shared claim has no owner, so one that came off while the PRD was being booked again is put back. */
-export async function keepLaterClaim(context: Context, prd: Prd, own: (string | undefined)[]): Promise<void> {
+/** A label does not say whose claim it is. If the PRD was booked again while the label came off, this puts it back. */
+export async function keepLaterClaim(context: Execution, prd: Prd, own: (string | undefined)[]): Promise<void> {
   if (!context.claims.shared) return;
   const isBooked = (await context.ledger.refresh()).entries.some(
     (entry) => isAnothers(entry, prd.id, own) && (entry.slot ?? 0) > context.clock.now(),
@@ -115,7 +115,7 @@ export async function keepLaterClaim(context: Context, prd: Prd, own: (string | 
 
 /** Runs an undo. Where that fails too, it says so in the notes and the journal keeps the PRD for the next run. */
 export async function undoing<T>(
-  context: Context,
+  context: Execution,
   prd: string,
   notes: string[],
   undo: () => Promise<T>,

@@ -2,13 +2,13 @@ import type { Outcome } from "../generated/schemas.ts";
 import { isReleased } from "../plan/bookings.ts";
 import { isBooking } from "../plan/changeset.ts";
 import { CANCELLED_COMMENT } from "./cancel.ts";
-import { fail, type Task } from "./outcomes.ts";
+import { fail, type PendingChange } from "./outcomes.ts";
 import { LostRace } from "./placement.ts";
-import { type Context, disarmTrigger } from "./steps.ts";
+import { disarmTrigger, type Execution } from "./steps.ts";
 import { releaseClaim, stillArmedNote, undoing } from "./undo.ts";
 
 /** Takes back this machine's arming, and its claim too where the PRD has no booking any more. */
-async function standDown(context: Context, outcome: Outcome, isCancelled: boolean): Promise<void> {
+async function undoArming(context: Execution, outcome: Outcome, isCancelled: boolean): Promise<void> {
   const { prd, trigger = "" } = outcome;
   fail(outcome, new LostRace(prd, "changed"));
   outcome.nextRunAt = undefined;
@@ -22,7 +22,7 @@ async function standDown(context: Context, outcome: Outcome, isCancelled: boolea
 }
 
 /** No lock spans machines, so another one may have cancelled or moved a booking while this one was arming it. */
-export async function verify(context: Context, tasks: Task[]): Promise<void> {
+export async function verify(context: Execution, tasks: PendingChange[]): Promise<void> {
   const armed = tasks.flatMap(({ change, outcome }) => {
     // An imported routine is taken to be armed even where the service could not say when it is due.
     const isArmed = outcome.nextRunAt !== undefined || (outcome.action === "import" && outcome.result === "done");
@@ -37,7 +37,7 @@ export async function verify(context: Context, tasks: Task[]): Promise<void> {
     if (!state) outcome.notes.push("It is armed, but the ledger could not be read again to check it.");
     else if (!entry || isReleased(entry) || entry.trigger !== trigger || entry.slot !== Date.parse(slot)) {
       const isCancelled = !state.entries.some((each) => each.id === prd && !each.reconciled);
-      await standDown(context, outcome, isCancelled);
+      await undoArming(context, outcome, isCancelled);
     }
   }
 }

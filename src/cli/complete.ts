@@ -1,14 +1,14 @@
 import { isFlag, spelling, takesValue } from "./command.ts";
 import { COMMANDS } from "./table.ts";
 
-type Candidate = [word: string, description?: string];
+type Completion = [word: string, description?: string];
 
-function candidates([, name, ...rest]: string[]): Candidate[] {
+function candidates([, name, ...rest]: string[]): Completion[] {
   if (rest.length === 0) return COMMANDS.map((command) => [command.name, command.summary]);
   const parameters = Object.entries(COMMANDS.find((command) => command.name === name)?.parameters ?? {});
   const flags = parameters.filter(([, parameter]) => isFlag(parameter) && !("hidden" in parameter));
   if (rest.at(-1)?.startsWith("-")) {
-    return [...flags.map(([key, { describe }]): Candidate => [`--${spelling(key)}`, describe]), ["--help"]];
+    return [...flags.map(([key, { describe }]): Completion => [`--${spelling(key)}`, describe]), ["--help"]];
   }
   const [, expected] =
     flags.find(([key, parameter]) => takesValue(parameter) && rest.at(-2) === `--${spelling(key)}`) ??

@@ -13,7 +13,7 @@ declare module "yargs" {
 }
 
 /** A command to run, or the help or version to print. */
-export type Request = { run(): Promise<number> } | { text: string };
+export type Invocation = { run(): Promise<number> } | { text: string };
 
 /** yargs takes whatever starts with a dash for an option, so text such as "- use billing" passes it behind this. */
 const SHIELD = "\0";
@@ -55,8 +55,8 @@ function optionsOf({ parameters }: Command, argv: Record<string, unknown>): obje
 }
 
 /** yargs renders the help of every command that it runs, except the default one, so this is the default one. */
-function parseCommand(command: Command, args: string[]): Request {
-  let request: Request | undefined;
+function parseCommand(command: Command, args: string[]): Invocation {
+  let request: Invocation | undefined;
   let refusal: Error | undefined;
   const parser = yargs()
     .scriptName("afk")
@@ -108,7 +108,7 @@ function withoutEndMark(args: string[]): string[] {
     : [...args.slice(0, end), ...args.slice(end + 1).map((arg) => (arg.trim() ? SHIELD + arg : arg))];
 }
 
-export function parse(typed: string[]): Request {
+export function parse(typed: string[]): Invocation {
   const args = withoutEndMark(typed);
   const at = placeOfCommand(args);
   const name = args[at];

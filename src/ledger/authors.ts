@@ -17,18 +17,18 @@ const LOG = [
   ...["--no-color", "--no-follow", "--no-show-signature", "--no-use-mailmap", "--encoding=UTF-8"],
 ];
 
-interface Author {
+interface BookingAuthor {
   mine: boolean;
   at: number;
 }
 
 export interface Authorship {
   /** Undefined for a run whose booking was made before a shallow clone's history starts. */
-  authors: Map<Entry, Author | undefined>;
+  authors: Map<Entry, BookingAuthor | undefined>;
   windowOpens: Map<string, number>;
 }
 
-interface Question {
+interface AuthorshipQuery {
   tip: string;
   runs: Entry[];
   email: Promise<string | undefined>;
@@ -37,25 +37,25 @@ interface Question {
 }
 
 /** One commit's change to one file. An id is undefined where there was no file. */
-interface Change {
-  author: Author | undefined;
+interface FileVersion {
+  author: BookingAuthor | undefined;
   /** Higher for an older commit. */
   age: number;
   before?: string;
   after?: string;
 }
 
-interface Log {
+interface LedgerLog {
   /** By path, oldest first. */
-  changes: Map<string, Change[]>;
+  changes: Map<string, FileVersion[]>;
   windowOpens: Map<string, number>;
   length: number;
 }
 
-async function readLog(git: Git, { tip, email, cutOff }: Question, limit?: number): Promise<Log> {
+async function readLog(git: Git, { tip, email, cutOff }: AuthorshipQuery, limit?: number): Promise<LedgerLog> {
   const [output, user] = await Promise.all([git.run([...LOG, `--max-count=${limit ?? -1}`, tip, "--"]), email]);
   const commits = `\0${output}`.split("\0\0").slice(1);
-  const log: Log = { changes: new Map(), windowOpens: new Map(), length: commits.length };
+  const log: LedgerLog = { changes: new Map(), windowOpens: new Map(), length: commits.length };
   for (const [age, commit] of [...commits.entries()].reverse()) {
     const [message = "", ...raw] = commit.split("\0");
     const [, sha = "", seconds, address = ""] = message.match(/^(\w+) (\d*) (.*)/) ?? [];
@@ -82,7 +82,7 @@ async function readLog(git: Git, { tip, email, cutOff }: Question, limit?: numbe
 async function attribute(
   git: Git,
   runs: Entry[],
-  candidatesOf: (run: Entry) => Change[],
+  candidatesOf: (run: Entry) => FileVersion[],
   authors: Authorship["authors"],
 ) {
   const oids = [
@@ -102,7 +102,7 @@ async function attribute(
   });
 }
 
-async function attributeAll(git: Git, runs: Entry[], { changes }: Log, authors: Authorship["authors"]) {
+async function attributeAll(git: Git, runs: Entry[], { changes }: LedgerLog, authors: Authorship["authors"]) {
   const changesOf = (night: string, name: string) => changes.get(ledgerPath(night, name)) ?? [];
   // Nearly every trigger came with the first version of its entry, and then no other version needs reading.
   const left = await attribute(git, runs, ({ night, id }) => changesOf(night, id).slice(0, 1), authors);
@@ -112,7 +112,7 @@ async function attributeAll(git: Git, runs: Entry[], { changes }: Log, authors: 
 }
 
 /** A booking belongs to the oldest commit that adds its trigger id to its entry or its row. */
-export async function readAuthorship(git: Git, question: Question): Promise<Authorship> {
+export async function readAuthorship(git: Git, question: AuthorshipQuery): Promise<Authorship> {
   const authors: Authorship["authors"] = new Map();
   if (question.runs.length === 0) return { authors, windowOpens: new Map() };
   const booked = question.runs.filter(({ trigger }) => trigger);

@@ -116,7 +116,7 @@ function answerValues(entry: Entry, answers: Answer[]): Values {
 export const answerEntry = (entry: Entry, answer: Answer): FileChange[] =>
   setting(entry, answerValues(entry, [answer]));
 
-export interface Release {
+export interface EntryRelease {
   /** The local date. Without it the entry still holds its PRD. */
   stamp?: string;
   dropRow: boolean;
@@ -130,14 +130,14 @@ export interface Release {
   result?: Pick<Entry, "outcome" | "pr" | "needsInfo" | "rca">;
 }
 
-function resultValues(fields: Field[], result: Release["result"]): Values {
+function resultValues(fields: Field[], result: EntryRelease["result"]): Values {
   if (!result?.outcome || outcomeIn(fields)) return {};
   const { outcome, pr, needsInfo, rca } = result;
   return { outcome, pr: oneLine(pr ?? "") || "-", "slices-needs-info": refsIfAny(needsInfo), rca: asReport(rca) };
 }
 
 /** A claim that a worker has set stays as it is, and so does an earlier stamp. */
-export function releaseEntry(state: Pick<Texts, "manifests">, entry: Entry, options: Release): FileChange[] {
+export function releaseEntry(state: Pick<Texts, "manifests">, entry: Entry, options: EntryRelease): FileChange[] {
   const fields = readFields(entry.text);
   const unclaimed = claimIn(fieldOf(fields, "claim")) === "scheduled";
   const text = withValues(entry.text, {

@@ -5,7 +5,7 @@ import type { Git } from "../git/git.ts";
 import { listTree, SUBMODULE } from "../git/objects.ts";
 import { REPORT_BYTES } from "../model/entry.ts";
 import { fieldOf, readFields } from "./fields.ts";
-import { LEDGER_FOLDER, type Place, placeOf } from "./format.ts";
+import { LEDGER_FOLDER, type LedgerPlace, placeOf } from "./format.ts";
 import { withValues } from "./rewrite.ts";
 import { asReport, blockIn } from "./values.ts";
 
@@ -16,7 +16,7 @@ const SEAM = `\n${" ".repeat(16)}`;
 
 export interface LedgerFile {
   path: string;
-  place: Place;
+  place: LedgerPlace;
   text: string;
 }
 

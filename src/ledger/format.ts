@@ -22,7 +22,7 @@ export const ledgerPath = (night: string, name: string): string => `${LEDGER_FOL
 export const earlierPath = (night: string, id: string, number: number): string =>
   ledgerPath(night, `earlier/${id}.${number}`);
 
-export interface Place {
+export interface LedgerPlace {
   night: string;
   /** The PRD's id, or the manifest's name. */
   name: string;
@@ -31,13 +31,13 @@ export interface Place {
 }
 
 /** Undefined for a file that is neither an entry nor a manifest. */
-export function placeOf(path: string): Place | undefined {
+export function placeOf(path: string): LedgerPlace | undefined {
   const [, night, id, number, name = id] =
     path.match(/^\.afk-runs\/(\d{4}-\d\d-\d\d)\/(?:earlier\/([^/]+)\.(\d+)|([^/]+))\.md$/) ?? [];
   return night && name ? { night, name, earlier: number === undefined ? undefined : Number(number) } : undefined;
 }
 
-export const isManifest = ({ name, earlier }: Place): boolean => name === MANIFEST && earlier === undefined;
+export const isManifest = ({ name, earlier }: LedgerPlace): boolean => name === MANIFEST && earlier === undefined;
 
 /** The trigger and slot that the entry itself names. */
 export function bookingIn(fields: Field[]): { trigger?: string; slot?: number } {
@@ -95,7 +95,7 @@ function timesIn(fields: Field[], phase: Phase): Pick<Entry, "startedAt" | "ende
   return phase === "working" ? { startedAt: started ?? last } : {};
 }
 
-function readEntry(path: string, { night, name: id, earlier }: Place, text: string, row: Row | undefined): Entry {
+function readEntry(path: string, { night, name: id, earlier }: LedgerPlace, text: string, row: Row | undefined): Entry {
   const fields = readFields(text);
   const standing = standingOf(text, fields);
   const { trigger = row?.trigger, slot = row?.slot } = bookingIn(fields);

@@ -15,7 +15,7 @@ const RECENT = 5 * DAY;
 const EMPTY_HANDED =
   /\noutcome: (?:pending|success)\npr: -\nslices-closed: -\nrun-ts: .*\nreconciled: \d{4}-\d\d-\d\d\n$/;
 
-/** Spares old nights a parse. An unusual stamp only gets its night read. */
+/** Finds `reconciled:` without parsing the entry. Where it misses an unusual stamp, that night is parsed in full. */
 function isStamped(text: string): boolean {
   const at = text.lastIndexOf("\nreconciled:");
   return at >= 0 && isStamp(text.slice(at + "\nreconciled:".length, at + 40).split("\n", 1)[0] ?? "");

@@ -47,7 +47,7 @@ export const isReleased = ({ phase, reconciled }: Entry): boolean =>
 export function holdOn(id: string, { prds, isCurrent }: Existing): string | undefined {
   const parent = prds.find((prd) => prd.id === id);
   if (!parent) return isCurrent ? "closed" : undefined;
-  // A word that afk does not know is a decision too, and a claim never replaces it.
+  // A status that afk does not know was also set by a person, so it counts as a hold.
   return parent.hold ?? ((parent.role === "other" && parent.state) || undefined);
 }
 
@@ -61,7 +61,7 @@ function bookingOf(entry: Entry, existing: Existing, now: number): Booking | und
       : undefined;
 
   if (isReleased(entry)) {
-    // A run that was missed or reconciled during its night has had its turn, whatever came of it.
+    // A PRD whose run was missed or reconciled during its night gets no second slot in that night.
     const isOver = entry.reconciled && entry.listed && (slot ?? now) < now && armedAt(seen) === undefined;
     if (isOver || (entry.missed && entry.listed)) return { standing: "frozen", entry, slot };
     // afk's own cancels drop the row. With the row still there, someone released a booking that is about to run.
@@ -72,7 +72,7 @@ function bookingOf(entry: Entry, existing: Existing, now: number): Booking | und
   if (entry.phase === "scheduled" && !entry.mine) return { standing: "teammate", entry, slot };
   if (!own || entry.phase !== "scheduled" || hasFired(seen)) return { standing: "frozen", entry, slot };
 
-  // A booking whose trigger will never start is not frozen by its slot: that would cost the night in silence.
+  // A booking close to its slot is frozen only if its trigger will start. Otherwise the plan must still repair it.
   const willStart = seen === "unknown" || armedAt(seen) === own.slot;
   const isFrozen = own.slot - now < LEAD && willStart && holdOn(entry.id, existing) === undefined;
   return isFrozen ? { standing: "frozen", entry, slot } : own;

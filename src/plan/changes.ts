@@ -9,11 +9,11 @@ import { type Booking, isIdle, isReleased, type OwnBooking, seenIn } from "./boo
 import { holdOf, isLooseEnd } from "./cancels.ts";
 import type { Book, Revise } from "./changeset.ts";
 import { driftOf } from "./drift.ts";
-import { briefingOf, jobOf, type Place, type PlanContext } from "./job.ts";
+import { briefingOf, type JobTime, jobOf, type PlanContext } from "./job.ts";
 import { canBeFollowed } from "./queue/claims.ts";
-import { holdOfStray, straysOf } from "./strays.ts";
+import { holdOfUnrecorded, unrecordedOf } from "./unrecorded.ts";
 
-/** A run that is over, and has to be brought home before its PRD is booked again. */
+/** A run that is over, and has to be reconciled before its PRD is booked again. */
 const hasResult = (entry: Entry, now: number): boolean => !entry.reconciled && canBeFollowed(entry, now);
 
 /** What must be given up before a PRD is booked: it may have one entry and one armed trigger. */
@@ -23,7 +23,7 @@ export function earlierHolds(prd: string, { existing, target, settings, now }: P
   );
   return [
     ...entries.map((entry): Hold => ({ ...holdOf(entry, existing), early: (entry.slot ?? 0) > now || undefined })),
-    ...straysOf(prd, target.repoUrl, existing).map((stray) => holdOfStray(stray, settings.timezone)),
+    ...unrecordedOf(prd, target.repoUrl, existing).map((unrecorded) => holdOfUnrecorded(unrecorded, settings.timezone)),
   ];
 }
 
@@ -43,7 +43,7 @@ function leftOver(prd: string, night: string, request: Request, context: PlanCon
   return differences.every(({ field }) => field === "enabled" || field === "time") ? left.id : undefined;
 }
 
-export function createOf(parent: Prd, place: Place, context: PlanContext): Book {
+export function createOf(parent: Prd, place: JobTime, context: PlanContext): Book {
   const { id: prd, title, state } = parent;
   const job = jobOf(parent, place, context);
   const request = RUNNERS[context.settings.runner].rules.request(job);
@@ -64,13 +64,13 @@ export function createOf(parent: Prd, place: Place, context: PlanContext): Book 
 }
 
 /** Moves a booking within its night, or repairs it. Undefined where it is already as it should be. */
-export function revisionOf(booking: OwnBooking, place: Place, context: PlanContext): Revise | undefined {
+export function revisionOf(booking: OwnBooking, place: JobTime, context: PlanContext): Revise | undefined {
   const { settings, existing, target } = context;
   const { entry, seen, trigger } = booking;
   const rules = rulesFor(trigger);
   const parent = existing.prds.find(({ id }) => id === entry.id);
   const job = jobOf(parent ?? unlistedPrd(entry.id), { ...place, slot: booking.slot }, context);
-  // A prompt is written from the tracker, so it is kept while the worker's clone would show something else.
+  // A prompt is written from the tracker. While the PRD is missing, unreadable or without work, the old prompt stays.
   const { kind, todo, prd } = job.work;
   const hasWork = kind === "follow-up" ? todo.length > 0 : prd.slices.some((slice) => target.worker.takes(slice));
   const inDoubt = !parent || parent.problems.length > 0 || !hasWork;
@@ -120,13 +120,13 @@ export function restartOf({ standing, entry }: Booking, context: PlanContext): R
 }
 
 /** An entry belongs to one night and one runner, so a booking that leaves either is replaced and not moved. */
-export const staysIn = ({ entry, trigger }: OwnBooking, { night }: Place, { settings }: PlanContext): boolean =>
+export const staysIn = ({ entry, trigger }: OwnBooking, { night }: JobTime, { settings }: PlanContext): boolean =>
   entry.night === night && rulesFor(trigger).name === settings.runner;
 
 /** What gives the PRD this place. Undefined where it has it already. */
 export function changeFor(
   prd: string,
-  place: Place,
+  place: JobTime,
   booking: Booking | undefined,
   context: PlanContext,
 ): Book | Revise | undefined {

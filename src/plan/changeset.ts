@@ -18,7 +18,7 @@ export interface Book extends Create, Briefing {
 
 export type Revise = Revision & Briefing;
 
-export interface Stop extends Cancel {
+export interface Cancellation extends Cancel {
   /** Set where the PRD's entry and claim are not this cancel's to release, so that it only switches triggers off. */
   keepsClaim?: boolean;
 }
@@ -48,7 +48,7 @@ export interface Respond extends OfPrd {
   edits: TrackerEdit[];
 }
 
-export type AnyChange = Book | Revise | Stop | Release | Reconcile | Respond;
+export type AnyChange = Book | Revise | Cancellation | Release | Reconcile | Respond;
 
 export interface Changeset {
   /** In the order in which they are shown. The executor makes room first, and then books by priority. */

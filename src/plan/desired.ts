@@ -11,7 +11,7 @@ import { hasDeadClaim, wasNeverArmed } from "./cancels.ts";
 import type { Existing } from "./existing.ts";
 import type { PlanContext } from "./job.ts";
 import { buildQueue } from "./queue/queue.ts";
-import { startsWithoutEntry, straysOf } from "./strays.ts";
+import { startsWithoutEntry, unrecordedOf } from "./unrecorded.ts";
 
 /** The tracker's PRDs, and those that only the ledger still knows, such as one that was archived after its run. */
 export function knownPrds({ prds, entries }: Existing): { id: string; folder?: string }[] {
@@ -62,7 +62,7 @@ export function queueableParent(id: string, { existing, target, now, wishes }: P
   return parent;
 }
 
-interface Context {
+interface DesiredInput {
   existing: Existing;
   queue: Map<string, QueuedPrd>;
   /** The PRDs that may be listed although they are not queueable, such as those that are booked. */
@@ -72,17 +72,17 @@ interface Context {
 
 export function secondTrigger(
   id: string,
-  { existing, queue, repoUrl }: Omit<Context, "excused">,
+  { existing, queue, repoUrl }: Omit<DesiredInput, "excused">,
 ): Diagnostic | undefined {
   // A stale claim's own trigger is disarmed by the takeover.
   const stale = queue.get(id)?.stale ? existing.prds.find((prd) => prd.id === id)?.mark?.trigger : undefined;
-  const stray = straysOf(id, repoUrl, existing).find((each) => each.id !== stale && startsWithoutEntry(each));
+  const unrecorded = unrecordedOf(id, repoUrl, existing).find((each) => each.id !== stale && startsWithoutEntry(each));
   return (
-    stray && {
+    unrecorded && {
       summary: `PRD ${id} has an armed routine that is not in the ledger`,
-      detail: `Booking it would start a second worker beside ${triggerName(stray.id)}`,
+      detail: `Booking it would start a second worker beside ${triggerName(unrecorded.id)}`,
       fix: `Switch it off with afk destroy ${shellWord(id)}, or book the PRD on it:`,
-      command: `afk import ${shellWord(id)} ${shellWord(stray.id)}`,
+      command: `afk import ${shellWord(id)} ${shellWord(unrecorded.id)}`,
     }
   );
 }
@@ -90,7 +90,7 @@ export function secondTrigger(
 /** The ids that the listed names stand for, and what is wrong with each name, by its place in the list. */
 export function resolveDesired(
   names: string[],
-  context: Context,
+  context: DesiredInput,
 ): { ids: string[]; problems: Map<number, Diagnostic> } {
   const known = knownPrds(context.existing);
   const ids: string[] = [];

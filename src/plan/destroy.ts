@@ -5,10 +5,10 @@ import type { Entry } from "../model/entry.ts";
 import { rulesFor } from "../runners/index.ts";
 import { armedAt, hasFired, isReleased, seenIn } from "./bookings.ts";
 import { abandonedClaims, cancelOf, isLooseEnd } from "./cancels.ts";
-import type { Changeset, Stop } from "./changeset.ts";
+import type { Cancellation, Changeset } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
 import { claimsIn } from "./queue/claims.ts";
-import { holdOfStray, straysIn } from "./strays.ts";
+import { holdOfUnrecorded, unrecordedIn } from "./unrecorded.ts";
 
 export interface DestroyRequest {
   /** Without these two, it takes every PRD of every night. */
@@ -49,7 +49,7 @@ function unfinishedIn(existing: Existing, now: number): Set<string> {
   return new Set([...abandonedClaims(existing, now), ...begun.map(({ id }) => id)]);
 }
 
-/** Released from outside. With its runner down, it must be taken to be armed still. */
+/** Someone else released the entry. If its runner could not be asked, its trigger counts as still armed. */
 function mayBeArmedUnseen(entry: Entry, { account }: Existing, now: number): boolean {
   const isUnseen = !account.asked.includes(rulesFor(entry.trigger ?? "").name);
   return isUnseen && entry.mine && isReleased(entry) && entry.listed && (entry.slot ?? 0) > now;
@@ -62,7 +62,7 @@ function isStoppable(entry: Entry, existing: Existing, now: number): boolean {
   return entry.mine && entry.phase === "scheduled" && !hasStarted(entry, existing);
 }
 
-function stopOf(prd: string, entries: Entry[], loose: Hold[], existing: Existing): Stop {
+function stopOf(prd: string, entries: Entry[], loose: Hold[], existing: Existing): Cancellation {
   const cause = loose.length === 0 && entries.every(isReleased) ? "unfinished" : "asked";
   const cancel = cancelOf(prd, entries, cause, existing);
   return {
@@ -74,7 +74,7 @@ function stopOf(prd: string, entries: Entry[], loose: Hold[], existing: Existing
 }
 
 /** Names the bookings that stay although the PRD that they build on is cancelled. */
-function stackNotes(changes: Stop[], entries: Entry[]): string[] {
+function stackNotes(changes: Cancellation[], entries: Entry[]): string[] {
   const isCancelled = (prd: string | undefined) => changes.some((change) => change.prd === prd && !change.keepsClaim);
   return entries.flatMap(({ id, phase, reconciled, assignment }) =>
     phase === "scheduled" && !reconciled && isCancelled(assignment?.after) && !isCancelled(id)
@@ -90,13 +90,13 @@ export function planDestroy(existing: Existing, { prds, night, repoUrl, timezone
   const stoppable = entries.filter((entry) => isStoppable(entry, existing, now));
   const staying = entries.filter((entry) => !entry.reconciled && !stoppable.includes(entry));
   // The ledger does not know these, or says that their run has begun, as after a worker that a person started by hand.
-  const loose = straysIn({ ...existing, entries: stoppable }, repoUrl)
-    .map((stray) => ({ id: stray.prd ?? "", hold: holdOfStray(stray, timezone) }))
+  const loose = unrecordedIn({ ...existing, entries: stoppable }, repoUrl)
+    .map((unrecorded) => ({ id: unrecorded.prd ?? "", hold: holdOfUnrecorded(unrecorded, timezone) }))
     .filter(({ hold }) => isWanted(hold));
   const unfinished = night === undefined ? unfinishedIn(existing, now) : new Set<string>();
   const booked = entries.filter((entry) => isWanted(entry) && (stoppable.includes(entry) || staying.includes(entry)));
 
-  const changes: Stop[] = [];
+  const changes: Cancellation[] = [];
   const notes: string[] = [];
   for (const prd of prds ?? new Set([...[...booked, ...loose].map(({ id }) => id), ...unfinished])) {
     const own = booked.filter(({ id }) => id === prd);

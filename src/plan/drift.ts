@@ -1,10 +1,10 @@
 import type { Drift } from "../generated/schemas.ts";
 import { isClaim, type Prd } from "../model/prd.ts";
 import { rulesFor } from "../runners/index.ts";
-import type { Difference, Request } from "../runners/runner.ts";
+import type { Request, TriggerDifference } from "../runners/runner.ts";
 import { isReleased, isUnattended, type OwnBooking } from "./bookings.ts";
 
-const BY_FIELD: Record<Difference["field"], Drift> = {
+const BY_FIELD: Record<TriggerDifference["field"], Drift> = {
   enabled: "routine-off",
   time: "routine-retimed",
   prompt: "routine-edited",

@@ -12,8 +12,8 @@ export interface Intent {
   uuid?: string;
 }
 
-/** What the user's runners hold: the routines of their account, and the jobs of this machine. */
-export interface Account {
+/** The triggers that the user's runners hold, such as the routines of their account. */
+export interface KnownTriggers {
   /** The runners that answered. Nothing is known of the triggers of any other. */
   asked: RunnerName[];
   /** Their lists, and the triggers that were asked for by id. */
@@ -23,7 +23,7 @@ export interface Account {
   cutShort: boolean;
 }
 
-export const UNASKED: Account = { asked: [], triggers: [], gone: [], cutShort: false };
+export const UNASKED: KnownTriggers = { asked: [], triggers: [], gone: [], cutShort: false };
 
 /**
  * Where a booking's claim is kept, beside its ledger entry.
@@ -44,5 +44,5 @@ export interface Existing extends LedgerState {
   /** Undefined where GitHub was not asked. */
   delivered?: Delivered;
   intents: Intent[];
-  account: Account;
+  account: KnownTriggers;
 }

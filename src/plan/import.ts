@@ -9,7 +9,7 @@ import { bookingsOf, holdOn, isReleased, LAST_CALL, seenIn } from "./bookings.ts
 import { createOf, revisionOf } from "./changes.ts";
 import type { AnyChange, Book, Changeset } from "./changeset.ts";
 import { queueAfterCleanUp, queueableParent, secondTrigger } from "./desired.ts";
-import type { Place, PlanContext } from "./job.ts";
+import type { JobTime, PlanContext } from "./job.ts";
 import { holdsSlot, obstaclesOf } from "./obstacles.ts";
 import { reconcilesBefore } from "./replay.ts";
 
@@ -72,7 +72,7 @@ function objectionsTo(
   return problems;
 }
 
-function changesFor(prd: string, trigger: string, place: Place, context: PlanContext): AnyChange[] {
+function changesFor(prd: string, trigger: string, place: JobTime, context: PlanContext): AnyChange[] {
   const { existing, now } = context;
   // An import that was interrupted has left its entry, and the rest of it is an ordinary repair.
   const entry = existing.entries.find((each) => each.id === prd && each.trigger === trigger && !isReleased(each));
@@ -96,7 +96,7 @@ function changesFor(prd: string, trigger: string, place: Place, context: PlanCon
 }
 
 /** Books a PRD on a routine that was made elsewhere, or throws every reason why it cannot. */
-export function planImport(prd: string, trigger: string, place: Place, context: PlanContext): Changeset {
+export function planImport(prd: string, trigger: string, place: JobTime, context: PlanContext): Changeset {
   const { timezone, connectors } = context.settings;
   const changes = changesFor(prd, trigger, place, context);
   const notes = changes.length === 0 ? [`${prd} is booked on this routine already.`] : [];

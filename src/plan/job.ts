@@ -17,9 +17,9 @@ export interface PlanContext {
 }
 
 /** When a run takes place. One that `afk run` starts has no window to close. */
-export type Place = Pick<Job, "night" | "slot" | "closes">;
+export type JobTime = Pick<Job, "night" | "slot" | "closes">;
 
-export function jobOf(parent: Prd, place: Place, { settings, wishes, existing, target, newKey }: PlanContext): Job {
+export function jobOf(parent: Prd, place: JobTime, { settings, wishes, existing, target, newKey }: PlanContext): Job {
   const { model = settings.model, note, unlock, mend } = wishes?.[parent.id] ?? {};
   const work = backlogOf(existing, target.worker).workOf(parent, note);
   return { ...place, key: newKey(), timezone: settings.timezone, model, unlock, mend, target, work };

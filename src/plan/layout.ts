@@ -1,13 +1,13 @@
 import { clash, earliestSlot, fits, LEAD, SPACING, type Window } from "../model/slots.ts";
 import type { Obstacle } from "./obstacles.ts";
 
-export interface Wanted {
+export interface SlotRequest {
   prd: string;
   /** The slot that it has, where it is booked. */
   slot?: number;
 }
 
-export interface Terms {
+export interface LayoutInput {
   /** One for each night, in order. */
   windows: Window[];
   now: number;
@@ -20,7 +20,7 @@ export interface Terms {
 
 type Slots = Map<string, number>;
 
-function fill(wanted: Wanted[], taken: Slots, { windows, now, obstacles }: Terms): Slots {
+function fill(wanted: SlotRequest[], taken: Slots, { windows, now, obstacles }: LayoutInput): Slots {
   const slots = new Map(taken);
   const times = obstacles.map(({ at }) => at);
   let from = Math.max(now + LEAD, ...[...taken.values()].map((slot) => slot + SPACING));
@@ -35,9 +35,9 @@ function fill(wanted: Wanted[], taken: Slots, { windows, now, obstacles }: Terms
 
 /** The given slots, where they belong to the first PRDs, run in their order and are all still usable. */
 function asTheyStand(
-  wanted: Wanted[],
+  wanted: SlotRequest[],
   isFree: (slot: number, prd: string) => boolean,
-  { windows, now }: Terms,
+  { windows, now }: LayoutInput,
 ): Slots | undefined {
   const slots: Slots = new Map();
   let from = now + LEAD;
@@ -52,7 +52,7 @@ function asTheyStand(
 }
 
 /** A slot for each PRD that fits, in priority order. The rest are overflow. */
-export function layOut(wanted: Wanted[], terms: Terms): Slots {
+export function layOut(wanted: SlotRequest[], terms: LayoutInput): Slots {
   const { obstacles, saved } = terms;
   const isClear = (slot: number) => obstacles.every(({ at, clearance }) => Math.abs(slot - at) >= clearance);
 

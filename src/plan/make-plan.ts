@@ -28,10 +28,10 @@ export interface Planned {
   problems: Map<number, Diagnostic>;
 }
 
-/** The one place that decides this: overflow, warnings and notes are not changes. */
+/** Overflow, warnings and notes are not changes. */
 export const hasChanges = (plan: Plan): boolean => plan.changes.length > 0;
 
-/** Desired against existing. */
+/** The changes that bring what exists to what the selection file asks for. */
 export function makePlan(input: PlanInput): Planned {
   const { existing, target, now, teammate } = input;
   const windows = windowsOf(input.selection).map(({ night, window }) => ({ night, ...window }));

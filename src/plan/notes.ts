@@ -3,8 +3,8 @@ import { triggerName } from "../runners/index.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
 import type { PlanContext } from "./job.ts";
-import type { Scope } from "./scope.ts";
-import { startsWithoutEntry, straysOf } from "./strays.ts";
+import type { SelectionScope } from "./scope.ts";
+import { startsWithoutEntry, unrecordedOf } from "./unrecorded.ts";
 
 function frozenNote({ entry }: Booking, listed: boolean, now: number): string | undefined {
   const { id } = entry;
@@ -40,10 +40,10 @@ function laterNotes(later: Booking[]): string[] {
   });
 }
 
-/** `apply` changes no trigger that the ledger does not know, but a second worker for a booked PRD is worth a word. */
-const strayNotes = (booked: string[], { existing, target }: PlanContext): string[] =>
+/** `apply` changes no trigger that the ledger does not know, but it names one that would run a booked PRD again. */
+const secondTriggerNotes = (booked: string[], { existing, target }: PlanContext): string[] =>
   booked.flatMap((prd) =>
-    straysOf(prd, target.repoUrl, existing)
+    unrecordedOf(prd, target.repoUrl, existing)
       .filter(startsWithoutEntry)
       .map(
         ({ id }) => `${prd} has a second armed routine, which is not in the ledger. Switch it off: ${triggerName(id)}`,
@@ -54,7 +54,7 @@ const CUT_SHORT =
   "The service's list of routines was cut short, so a worker of another repo may be closer than two hours.";
 
 /** What a person should know about the nights that is not a change. `listed` are the file's PRDs. */
-export function notesOn({ bookings, held, later }: Scope, listed: string[], context: PlanContext): string[] {
+export function notesOn({ bookings, held, later }: SelectionScope, listed: string[], context: PlanContext): string[] {
   const { existing, now } = context;
   const wanted = listed.filter((prd) => !held.has(prd));
   return [
@@ -62,7 +62,7 @@ export function notesOn({ bookings, held, later }: Scope, listed: string[], cont
     ...[...bookings].flatMap(([prd, booking]) => bookingNote(booking, wanted.includes(prd), existing, now) ?? []),
     ...laterNotes(later),
     ...(existing.account.cutShort ? [CUT_SHORT] : []),
-    ...strayNotes([...bookings.keys()], context),
+    ...secondTriggerNotes([...bookings.keys()], context),
   ];
 }
 

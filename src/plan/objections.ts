@@ -1,4 +1,4 @@
-// What shows to be wrong with a listed PRD only once it has its place.
+// The problems of a listed PRD that show only once it has a slot.
 import type { Cancel, Diagnostic, QueuedPrd } from "../generated/schemas.ts";
 import { staysIn } from "./changes.ts";
 import { notQueueable } from "./desired.ts";
@@ -7,12 +7,12 @@ import type { Placing } from "./place.ts";
 import { comingRun, orderProblem } from "./queue/stacks.ts";
 import { backlogOf } from "./queue/work.ts";
 
-interface Parts extends Placing {
+interface PlacedPlan extends Placing {
   cancels: Cancel[];
   queue: Map<string, QueuedPrd>;
 }
 
-/** A booking that goes to another night or runner is made afresh, so nothing but its own claim may stand against it. */
+/** A booking that goes to another night or runner is made afresh, so its PRD must be queueable but for its claim. */
 function againstRebooking(prd: string, queued: QueuedPrd | undefined): Diagnostic | undefined {
   const reasons = queued?.reasons.filter(({ code }) => code !== "claimed") ?? [];
   return notQueueable(prd, queued && { ...queued, reasons, queueable: reasons.length === 0 });
@@ -20,7 +20,7 @@ function againstRebooking(prd: string, queued: QueuedPrd | undefined): Diagnosti
 
 /** Says why a PRD cannot have the place that it was given. */
 export function objectionsIn(
-  { places, overflow, bookings, cancels, queue }: Parts,
+  { places, overflow, bookings, cancels, queue }: PlacedPlan,
   context: PlanContext,
 ): (prd: string) => Diagnostic | undefined {
   const { existing, target } = context;

@@ -4,7 +4,7 @@ import { sameRepo } from "../model/job.ts";
 import { SPACING } from "../model/slots.ts";
 import { type Booking, isReleased } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
-import { startsWithoutEntry, straysIn } from "./strays.ts";
+import { startsWithoutEntry, unrecordedIn } from "./unrecorded.ts";
 
 /** How late a worker may start without unsettling a night that is booked. */
 const LATE_START = 20 * MINUTE;
@@ -48,7 +48,7 @@ export function obstaclesOf(
       : { prd: entry.id, title: entry.title, at: entry.slot, clearance: SPACING, elsewhere: !tonight.has(entry) },
   );
 
-  const harmless = straysIn(existing, repoUrl).filter((stray) => !startsWithoutEntry(stray));
+  const harmless = unrecordedIn(existing, repoUrl).filter((unrecorded) => !startsWithoutEntry(unrecorded));
   for (const trigger of existing.account.triggers.filter((each) => !harmless.includes(each))) {
     const { id, prd, enabled, firedAt } = trigger;
     const at = enabled ? trigger.nextRunAt : firedAt;

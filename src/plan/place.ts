@@ -4,10 +4,10 @@ import { fits, LEAD, SPACING, type Window } from "../model/slots.ts";
 import { type Booking, LAST_CALL } from "./bookings.ts";
 import { isLooseEnd } from "./cancels.ts";
 import { earlierHolds } from "./changes.ts";
-import type { Place, PlanContext } from "./job.ts";
+import type { JobTime, PlanContext } from "./job.ts";
 import { layOut } from "./layout.ts";
 import { type Obstacle, obstaclesOf } from "./obstacles.ts";
-import type { Scope } from "./scope.ts";
+import type { SelectionScope } from "./scope.ts";
 
 export interface NightWindow extends Window {
   night: string;
@@ -15,11 +15,11 @@ export interface NightWindow extends Window {
 
 export interface Placing {
   /** In priority order. */
-  places: Map<string, Place>;
+  places: Map<string, JobTime>;
   overflow: string[];
   /** The workers that it had to go around. */
   obstacles: Obstacle[];
-  /** The bookings as it took them. */
+  /** The bookings that it went by. For a teammate's file, more of them are frozen. */
   bookings: Map<string, Booking>;
 }
 
@@ -60,7 +60,7 @@ export function placeAll(
     saved: saved && slotsOf(saved),
   });
 
-  const places = new Map<string, Place>();
+  const places = new Map<string, JobTime>();
   for (const [prd, slot] of [...pinned, ...slots]) {
     const window = windows.find((each) =>
       pinned.has(prd) ? each.night === bookings.get(prd)?.entry.night : fits(slot, each),
@@ -73,7 +73,7 @@ export function placeAll(
 /** For a teammate's file, which cancels nothing: each booking that would lose its slot is frozen where it is. */
 export function placeAroundOwn(
   ids: string[],
-  { bookings, held }: Scope,
+  { bookings, held }: SelectionScope,
   windows: NightWindow[],
   context: PlanContext & { saved?: Plan },
 ): Placing {

@@ -3,7 +3,7 @@ import type { QueuedPrd } from "../generated/schemas.ts";
 import { type Booking, bookingsOf, holdOn } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
 
-export interface Scope {
+export interface SelectionScope {
   /** By PRD: the bookings of the file's nights, and the user's later ones that it lists or that are on hold. */
   bookings: Map<string, Booking>;
   /** The user's PRDs that a person has put on hold since they were booked, each with its state. */
@@ -12,7 +12,7 @@ export interface Scope {
   later: Booking[];
 }
 
-interface Terms {
+interface ScopeInput {
   existing: Existing;
   /** In order. */
   nights: string[];
@@ -22,12 +22,12 @@ interface Terms {
 }
 
 /** A run that `afk run` started leaves its PRD free to be booked, unless the PRD has had a slot in these nights. */
-function leavesPrdFree({ standing, entry }: Booking, { existing, nights, queue }: Terms): boolean {
+function leavesPrdFree({ standing, entry }: Booking, { existing, nights, queue }: ScopeInput): boolean {
   if (standing !== "on-demand" || !queue.get(entry.id)?.queueable) return false;
   return !existing.past.some((run) => run.id === entry.id && nights.includes(run.night) && !run.assignment?.onDemand);
 }
 
-export function scopeOf(terms: Terms): Scope {
+export function scopeOf(terms: ScopeInput): SelectionScope {
   const { existing, nights, listed, now } = terms;
   const laterNights = existing.entries
     .map(({ night }) => night)

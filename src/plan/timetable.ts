@@ -4,14 +4,14 @@ import { SPACING } from "../model/slots.ts";
 import type { Book, Revise } from "./changeset.ts";
 import type { NightWindow, Placing } from "./place.ts";
 
-interface Parts extends Placing {
+interface TimetableInput extends Placing {
   changes: (Book | Revise)[];
   windows: NightWindow[];
   queue: Map<string, QueuedPrd>;
 }
 
 /** The nights as they will be, in slot order. */
-export function timetableOf({ places, obstacles, bookings, changes, windows, queue }: Parts): TimetableRow[] {
+export function timetableOf({ places, obstacles, bookings, changes, windows, queue }: TimetableInput): TimetableRow[] {
   function rowOf(prd: string, night: string, slot: number, status: TimetableRow["status"]): TimetableRow {
     const [queued, entry] = [queue.get(prd), bookings.get(prd)?.entry];
     const { todo, after } = (changes.find((change) => change.prd === prd) ?? entry)?.assignment ?? {};

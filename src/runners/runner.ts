@@ -29,7 +29,7 @@ export interface Trigger {
   unattended?: boolean;
 }
 
-export interface Difference {
+export interface TriggerDifference {
   field: "enabled" | "time" | "prompt" | "repo" | "environment" | "model" | "connectors" | "settings" | "outsiders";
   message: string;
 }
@@ -52,7 +52,7 @@ export interface RunnerRules<R extends Request = Request, T extends Trigger = Tr
   /** What `--diff` shows of it, where that is worth reading. */
   promptOf(request: R): string | undefined;
   /** Every way in which the trigger would not run as the request says. */
-  differences(trigger: T, request: R, options: { clearConnectors: boolean }): Difference[];
+  differences(trigger: T, request: R, options: { clearConnectors: boolean }): TriggerDifference[];
 }
 
 /** What a runner knows of a run beyond the ledger. It is private: for the screen, and never for a file. */

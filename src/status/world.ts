@@ -10,7 +10,7 @@ import type { Prd } from "../model/prd.ts";
 import type { Pulls } from "../model/pull.ts";
 import { type Existing, UNASKED } from "../plan/existing.ts";
 import { observe, type Sources } from "../survey/observe.ts";
-import { withLocalRuns } from "../survey/reconcile.ts";
+import { withLateStarters } from "../survey/reconcile.ts";
 import type { Session } from "../survey/session.ts";
 
 /** Offline, a tracker on GitHub cannot be read at all. */
@@ -72,5 +72,5 @@ export async function observeRuns(
     observed.prds.some(({ id, slices }) => id === entry.id && slices.some(({ open, ready }) => open && !ready));
   const shown = [...certain, ...unfinished.filter(mayAsk)];
   const existing = claimsOf(sources).shared && pulls ? await withResults(observed, shown, sources, pulls) : observed;
-  return withLocalRuns(sources, existing);
+  return withLateStarters(sources, existing);
 }

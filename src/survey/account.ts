@@ -5,7 +5,7 @@ import { DAY } from "../core/time.ts";
 import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
 import { isReleased, owning } from "../plan/bookings.ts";
-import type { Account, Existing } from "../plan/existing.ts";
+import type { Existing, KnownTriggers } from "../plan/existing.ts";
 import { rulesFor } from "../runners/index.ts";
 import type { Sources } from "./observe.ts";
 
@@ -14,18 +14,22 @@ export interface Inquiry {
   runners: RunnerName[];
   /** Asked too, but the user may never have had them, so their failure does not count. */
   optional?: RunnerName[];
-  /** Absence from a list proves nothing, so the user's own are asked for by id. */
+  /** A list may leave a trigger out, so those of the user's entries are asked for by id. */
   entries: Entry[];
-  /** Asked for by id only where a list was cut short, like the entries that do not seem to be the user's. */
-  rumoured?: string[];
+  /** Triggers that the journal or the tracker names. Asked for if a list is cut short, like teammates' entries. */
+  mentioned?: string[];
 }
 
-async function askRunner(sources: Sources, name: RunnerName, { entries, rumoured = [] }: Inquiry): Promise<Account> {
+async function askRunner(
+  sources: Sources,
+  name: RunnerName,
+  { entries, mentioned = [] }: Inquiry,
+): Promise<KnownTriggers> {
   const runner = await sources.runner(name);
   const { triggers: listed, cutShort } = await runner.list();
-  const account: Account = { asked: [name], triggers: [...listed], gone: [], cutShort };
+  const account: KnownTriggers = { asked: [name], triggers: [...listed], gone: [], cutShort };
   const wanted = entries.flatMap(({ mine, trigger }) => ((mine || cutShort) && trigger) || []);
-  for (const id of new Set([...wanted, ...(cutShort ? rumoured : [])])) {
+  for (const id of new Set([...wanted, ...(cutShort ? mentioned : [])])) {
     if (rulesFor(id).name !== name || listed.some((trigger) => trigger.id === id)) continue;
     const trigger = await runner.get(id);
     if (trigger) account.triggers.push(trigger);
@@ -45,7 +49,7 @@ export async function withAccount(
   const names = [...new Set([...needed, ...(inquiry.optional ?? [])])];
   const settled = await Promise.allSettled(names.map((name) => askRunner(sources, name, inquiry)));
   const answers = settled.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
-  const account: Account = {
+  const account: KnownTriggers = {
     asked: answers.flatMap(({ asked }) => asked),
     triggers: answers.flatMap(({ triggers }) => triggers),
     gone: answers.flatMap(({ gone }) => gone),

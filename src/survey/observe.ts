@@ -32,7 +32,7 @@ export interface Sources {
   runner(name: RunnerName): Promise<RunnerReader>;
 }
 
-interface Scope {
+interface ObserveOptions {
   /** False leaves out the pull requests. */
   pulls?: boolean;
   /** The names of the PRDs that matter beside those in the ledger. A tracker on the network may then skip the rest. */
@@ -59,7 +59,7 @@ async function readPrds(sources: Sources, only: string[] | undefined, withPulls:
   return tracker.read({ own, only: [...new Set([...only, ...known])] });
 }
 
-/** A worker that bypasses the ledger may have left a halt with the claim that it gave back. A new booking would bury it. */
+/** A worker that bypasses the ledger reports a halt only in the tracker. A new booking would hide it. */
 async function withResultsHandedBack(sources: Sources, entries: Entry[], prds: Prd[]): Promise<Entry[]> {
   const isOpen = (entry: Entry) => prds.some(({ id, role }) => id === entry.id && role !== "closed");
   const handedBack = entries.filter((entry) => entry.phase === "handed-back" && isOpen(entry));
@@ -69,7 +69,7 @@ async function withResultsHandedBack(sources: Sources, entries: Entry[], prds: P
 }
 
 /** Reads tracker, ledger and open PRs together. It asks no runner, and so does not start `claude`. */
-export async function observe(sources: Sources, { pulls = true, only }: Scope = {}): Promise<Existing> {
+export async function observe(sources: Sources, { pulls = true, only }: ObserveOptions = {}): Promise<Existing> {
   const withPulls = pulls && !sources.offline;
   const [state, open, prds, tracker] = await gather([
     sources.ledger.read(),

@@ -44,7 +44,7 @@ export function nightIsOver(
 export async function planNight(sources: Sources, request: NightRequest): Promise<PlannedNight> {
   const { selection, sourceOf } = request;
   const { runner } = selection;
-  // The runner is slow, so it is asked first. Without it the file can still be checked, so its failure can wait.
+  // The runner is slow, so it is asked first. If it fails, that is reported together with the file's own problems.
   const listed = sources.offline
     ? []
     : sources
@@ -54,7 +54,7 @@ export async function planNight(sources: Sources, request: NightRequest): Promis
   const observed = await observe(sources, { only: selection.prds }).catch(async (error: unknown) => {
     throw new AfkError(...diagnosticsOf(error), ...(await listed));
   });
-  // Where its PRD has an entry, a later booking has replaced it. Where it has none, the ledger has lost it.
+  // A booking of this clone that the ledger lacks was replaced if its PRD has another entry, and otherwise was lost.
   const lost = unrecordedBookings(sources, observed.entries)
     .filter(({ prd }) => !observed.entries.some(({ id }) => id === prd))
     .map(({ trigger }) => trigger);
@@ -63,7 +63,7 @@ export async function planNight(sources: Sources, request: NightRequest): Promis
     runners: [runner, ...runnersOf(lost)],
     optional: runnersOf(cancelled),
     entries: entriesToCheck(observed, sources.clock.now(), selection.night),
-    rumoured: [...lost, ...cancelled, ...markedTriggers(observed)],
+    mentioned: [...lost, ...cancelled, ...markedTriggers(observed)],
   };
   const unlisted = await listed;
   const { existing, failures } =

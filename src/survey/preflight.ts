@@ -7,7 +7,7 @@ import { RUNNERS } from "../runners/index.ts";
 import { SELECTION_FILE } from "../settings/files.ts";
 import type { Session } from "./session.ts";
 
-interface Scope {
+interface PreflightOptions {
   selectionFile?: string;
   /** False leaves out the runner's own checks. */
   runner?: boolean;
@@ -16,7 +16,7 @@ interface Scope {
 /** Every check, started together. None throws, so that all failures are shown at once. */
 export async function preflight(
   session: Session,
-  { selectionFile = SELECTION_FILE, runner = true }: Scope = {},
+  { selectionFile = SELECTION_FILE, runner = true }: PreflightOptions = {},
 ): Promise<Check[]> {
   const { repo, offline, config, settings } = session;
   const online = (test: () => Promise<unknown>) => (offline ? undefined : test);
@@ -40,11 +40,11 @@ export async function preflight(
   return (await Promise.all([ofFiles, ofCheckout, checks, ofRunner])).flat();
 }
 
-export async function passPreflight(session: Session, scope: Scope): Promise<void> {
+export async function passPreflight(session: Session, scope: PreflightOptions): Promise<void> {
   refuseIfAny((await preflight(session, scope)).flatMap(({ problems }) => problems));
 }
 
-/** For the morning's commands. Where they commit, that belongs on top of what the merged PRs have changed. */
+/** For `reconcile` and `answer`. Where they commit, the checkout must already have what the merged PRs changed. */
 export async function checkEditable(session: Session): Promise<void> {
   const { config } = session;
   refuseIfAny([...config.problems, ...config.trackerProblems.filter((problem) => !config.problems.includes(problem))]);

@@ -7,7 +7,7 @@ import { observe, type Sources } from "./observe.ts";
 import type { Surveyed } from "./planning.ts";
 
 /** Adds the triggers of the open runs whose runner alone knows whether they are over. */
-export async function withLocalRuns(sources: Sources, existing: Existing): Promise<Existing> {
+export async function withLateStarters(sources: Sources, existing: Existing): Promise<Existing> {
   const runners = runnersWhere(({ traits }) => traits.startsLate && (traits.asking === "free" || !sources.offline));
   const entries = existing.entries.filter(
     ({ trigger = "", reconciled }) => !reconciled && runners.includes(rulesFor(trigger).name),
@@ -28,7 +28,7 @@ export async function observeResults(
   const entries = claimsOf(sources).shared
     ? await tracker.withResults(observed.entries, observed.prds, await sources.pulls())
     : observed.entries;
-  return { existing: await withLocalRuns(sources, { ...observed, entries }), untouched };
+  return { existing: await withLateStarters(sources, { ...observed, entries }), untouched };
 }
 
 export async function surveyReconcile(sources: Sources, timezone: string): Promise<Surveyed> {

@@ -14,11 +14,11 @@ export interface Stopping {
   existing: Existing;
   /** Why some of it could not be read. A trigger may then be armed that afk has not seen. */
   failures: Diagnostic[];
-  /** What is down, made to fail at once so that it holds up no trigger that is still to be switched off. */
+  /** Stand-ins for the tracker or ledger that is down. They fail at once, so that no disarm waits for a timeout. */
   down: Partial<Effects>;
 }
 
-interface Setting {
+interface StoppingInput {
   runner: RunnerName;
   /** Whether the repo is set up for routines. Another of the user's machines may then have booked some. */
   hasRemoteEnv: boolean;
@@ -57,7 +57,10 @@ const forClaims = (sources: Sources): Sources => ({
 });
 
 /** The world for `destroy`, which switches triggers off whatever else is down, and whatever the ledger has lost. */
-export async function readForStopping(sources: Readable, { runner, hasRemoteEnv, named }: Setting): Promise<Stopping> {
+export async function readForStopping(
+  sources: Readable,
+  { runner, hasRemoteEnv, named }: StoppingInput,
+): Promise<Stopping> {
   const now = sources.clock.now();
   const inUse = runnersWhere(({ isInUse }) => isInUse?.({ hasRemoteEnv }));
   // A runner is slow, so it is asked first. If it fails, `withAccount` reports that below.
@@ -85,7 +88,7 @@ export async function readForStopping(sources: Readable, { runner, hasRemoteEnv,
     // A booking that looks like a teammate's may be the user's, made on another machine under another email.
     optional: [...inUse, ...runnersOf([...cancelled, ...toCheck.flatMap(({ trigger }) => trigger ?? [])])],
     entries: toCheck,
-    rumoured: [...unrecorded, ...cancelled, ...markedTriggers(read.existing)],
+    mentioned: [...unrecorded, ...cancelled, ...markedTriggers(read.existing)],
   });
   return { existing, failures: [...read.failures, ...failures], down: read.down };
 }

@@ -2,7 +2,7 @@
 import { oneLine } from "../core/text.ts";
 import { localTime } from "../core/zone.ts";
 import type { Cancel, Change, Create, Drift, Revision, Wishes } from "../generated/schemas.ts";
-import type { Stop } from "../plan/changeset.ts";
+import type { Cancellation } from "../plan/changeset.ts";
 import { rulesFor, rulesOf } from "../runners/index.ts";
 import { paint, type Style } from "./style.ts";
 
@@ -61,7 +61,7 @@ function revisionSteps({ action, from, slot, trigger, drift }: Revision, zone: s
   return [...move, ...drift.map((cause) => driftWords(rulesFor(trigger).noun)[cause])];
 }
 
-function cancelSteps({ cause, holds, keepsClaim }: Stop): string[] {
+function cancelSteps({ cause, holds, keepsClaim }: Cancellation): string[] {
   if (keepsClaim) return holds.map(({ trigger }) => `switch off ${trigger}, and leave its claim`);
   const triggers = holds.flatMap(({ trigger }) => (trigger ? `switch off ${trigger}, ` : []));
   return [`${CAUSES[cause]}: ${triggers.join("")}release its claim`];
@@ -73,7 +73,7 @@ export const allowancesOf = ({ unlock = [], mend }: Wishes): string[] => [
   ...(mend ? ["start even if the check fails on the base"] : []),
 ];
 
-export function stepsOf(change: Change | Stop, zone: string): string[] {
+export function stepsOf(change: Change | Cancellation, zone: string): string[] {
   if (change.action === "create") return createSteps(change);
   return change.action === "cancel" ? cancelSteps(change) : revisionSteps(change, zone);
 }

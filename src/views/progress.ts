@@ -5,10 +5,10 @@ import { truncate } from "./layout.ts";
 const SPINNER_AFTER_MS = 150;
 const LINE_EVERY_MS = 2000;
 
-export type Progress = (message?: string) => void;
+export type ShowProgress = (message?: string) => void;
 
 /** Shows the latest message once `delay` has passed, so that fast work shows nothing. */
-function throttled(delay: number, show: (message: string) => void, clear?: () => void): Progress {
+function throttled(delay: number, show: (message: string) => void, clear?: () => void): ShowProgress {
   let timer: NodeJS.Timeout | undefined;
   let latest = "";
   let shown: string | undefined;
@@ -29,7 +29,7 @@ function throttled(delay: number, show: (message: string) => void, clear?: () =>
 }
 
 /** A spinner on a terminal, and otherwise a plain line now and then. */
-export function progressOn(stream: NodeJS.WriteStream): Progress {
+export function progressOn(stream: NodeJS.WriteStream): ShowProgress {
   // The spinner's own test for a terminal. Where that fails it prints every frame on a line of its own.
   if (!stream.isTTY || process.env.TERM === "dumb" || "CI" in process.env) {
     return throttled(LINE_EVERY_MS, (message) => stream.write(`${message}\n`));

@@ -81,7 +81,7 @@ export async function run({ savedPlan, file, diff, autoApprove, json }: ApplyOpt
       writeRecord(root, path, { ...record, outcomes });
       unwritten = [];
     } catch (error) {
-      // Once the work has begun, stopping for the record's sake would leave moved bookings switched off.
+      // After the first change, a record that cannot be written stops nothing: moved bookings would stay switched off.
       if (!hasBegun) throw error;
       unwritten = diagnosticsOf(error);
     }

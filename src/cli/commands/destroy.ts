@@ -33,7 +33,7 @@ export async function run({ prds, night, diff, autoApprove, json }: DestroyOptio
     timezone,
     now: session.clock.now(),
   });
-  // A clone that never booked, with no claims in the tracker, has nothing at all to go by.
+  // With no entry, no claim in the tracker and no booking from this clone, nothing names an unlisted routine.
   if (mayHideRoutines(existing) && !claims.inTracker && session.journal.made().length === 0)
     failures.push({ summary: "A routine may still be armed", fix: "Run afk destroy on each machine that has booked." });
 

@@ -35,7 +35,7 @@ export async function run({ live, json, autoApprove }: DoctorOptions): Promise<n
   show([config.isSetUp ? `${versions}, runner: ${runner}` : versions, ""]);
   terminal.progress("Checking the repo, GitHub and the runner");
   const git = checkThat("git is new enough", () => checkGitVersion(repo));
-  // Until a runner is chosen, what one of them lacks would only mislead.
+  // Before `afk setup` no runner is chosen, so the default runner's checks are left out.
   const ofRepo = config.isSetUp
     ? await preflight(session)
     : await Promise.all([

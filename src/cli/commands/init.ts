@@ -50,7 +50,7 @@ function aroundBookings(header: Header, bookings: Booking[], asked: boolean): { 
   return { header: { ...header, window }, notes: [note] };
 }
 
-/** With claims in the ledger, the queue heeds the result of one of afk's own workers as it stands. */
+/** With claims in the ledger, the results of afk's own workers count for the queue before they are reconciled. */
 function resultNotes(existing: Existing): string[] {
   const ids = new Set(
     existing.entries

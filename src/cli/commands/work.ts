@@ -1,8 +1,8 @@
 import { takeSignals } from "../../core/signals.ts";
 import { systemClock } from "../../core/time.ts";
 import { openRepo } from "../../git/repo.ts";
+import { serveRepo } from "../../runners/local/service.ts";
 import { readBookings } from "../../runners/local/store.ts";
-import { work } from "../../runners/local/work.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { wrap } from "../../views/layout.ts";
 import { timed } from "../../views/run.ts";
@@ -22,7 +22,7 @@ export async function run({ only, background }: WorkOptions): Promise<number> {
   const interrupt = new AbortController();
   takeSignals(() => interrupt.abort());
 
-  const end = await work(
+  const end = await serveRepo(
     { repoUrl, root: repo.root, clock: systemClock, signal: interrupt.signal, say },
     { background },
   );

@@ -1,7 +1,7 @@
 // Tells the screen and `notify` how a run ended, and how the night did.
 import { type Booking, isOver } from "./booking.ts";
-import { awaitsSummary, nightOf } from "./errands.ts";
 import { notify } from "./notify.ts";
+import { awaitsSummary, nightOf } from "./pending.ts";
 import { changeBooking, readBookings } from "./store.ts";
 
 type Say = (line: string) => void;

@@ -16,7 +16,7 @@ import type { Pause } from "../../run/ports.ts";
 export const STATES = ["off", "armed", "started", "overdue", "missed", "ended"] as const;
 
 /** The clone that it was booked from, and what it takes to make another. */
-export interface Source {
+export interface BookedFrom {
   root: string;
   /** origin's URL, with no credentials in it. */
   remote: string;
@@ -28,7 +28,7 @@ export interface Booking {
   id: string;
   state: (typeof STATES)[number];
   request: LocalRequest;
-  source: Source;
+  source: BookedFrom;
   /** The process that runs it, or the `afk run` that is about to. */
   holder?: ProcessName;
   startedAt?: number;

@@ -4,7 +4,7 @@ import { inZone } from "../../core/zone.ts";
 import { sameRepo } from "../../model/job.ts";
 import type { Booking } from "./booking.ts";
 import { readBookings } from "./store.ts";
-import type { Machine, Turn } from "./turn.ts";
+import type { BookingTurn, Machine } from "./turn.ts";
 import { isWatched } from "./watcher.ts";
 
 /** Whether no other living process has the booking. */
@@ -18,7 +18,7 @@ export const machineAt = (now: number, bookings = readBookings().bookings): Mach
 });
 
 /** Why it does not start now, as a sentence. It names no other repo. */
-export function whyWaiting({ request }: Booking, turn: Turn): string | undefined {
+export function whyWaiting({ request }: Booking, turn: BookingTurn): string | undefined {
   if ("until" in turn) {
     const time = inZone(turn.until, request.timezone).toFormat("ccc HH:mm");
     return sentence(`It starts ${time}${turn.kind === "spacing" ? ", two hours after the last run did" : ""}`);

@@ -3,7 +3,7 @@ import { iso } from "../../core/time.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import { sameRepo } from "../../model/job.ts";
 import { unapprovedIn } from "../../model/outsiders.ts";
-import type { Difference, RunnerRules, Trigger } from "../runner.ts";
+import type { RunnerRules, Trigger, TriggerDifference } from "../runner.ts";
 
 export interface LocalTrigger extends Trigger {
   request: LocalRequest;
@@ -24,10 +24,10 @@ function changedSettings(stored: LocalSettings, wanted: LocalSettings): string[]
   return keys.filter((key) => canonical(stored[key]) !== canonical(wanted[key]));
 }
 
-function differences({ enabled, request: stored }: LocalTrigger, wanted: LocalRequest): Difference[] {
+function differences({ enabled, request: stored }: LocalTrigger, wanted: LocalRequest): TriggerDifference[] {
   const settings = changedSettings(stored.settings, wanted.settings);
   const unapproved = unapprovedIn(wanted.outsiders, stored.outsiders);
-  const found: [Difference["field"], string | false][] = [
+  const found: [TriggerDifference["field"], string | false][] = [
     ["enabled", !enabled && "It is switched off."],
     ["time", stored.slot !== wanted.slot && `It is set for ${stored.slot}, not ${wanted.slot}.`],
     ["time", stored.closes !== wanted.closes && "Its window ends at another time."],

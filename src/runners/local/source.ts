@@ -6,14 +6,14 @@ import { writeIn } from "../../core/folders.ts";
 import { gitIn } from "../../git/git.ts";
 import { openRepo, type Repo } from "../../git/repo.ts";
 import { sameRepo } from "../../model/job.ts";
-import type { Booking, Source } from "./booking.ts";
+import type { BookedFrom, Booking } from "./booking.ts";
 import { runFolder } from "./folders.ts";
 
 /** An ssh URL keeps its user, which is no secret. In an https URL the user may be a token. */
 const withoutCredentials = (url: string): string =>
   url.replace(/^(https?:\/\/)[^/]*@/i, "$1").replace(/^([a-z+]+:\/\/[^/:@]*):[^/]*@/i, "$1@");
 
-export async function sourceOf({ root, git }: Repo): Promise<Source> {
+export async function sourceOf({ root, git }: Repo): Promise<BookedFrom> {
   const [urls, ident] = await Promise.all([
     git.attempt(["config", "--get-all", "remote.origin.url"]),
     git.attempt(["var", "GIT_AUTHOR_IDENT"]),

@@ -15,7 +15,7 @@ export interface Machine {
   isWatched(repoUrl: string): boolean;
 }
 
-export type Turn =
+export type BookingTurn =
   | { kind: "go" }
   | { kind: "too-late" }
   | { kind: "slot" | "spacing"; until: number }
@@ -36,7 +36,7 @@ function lastStart({ bookings, now }: Machine): number {
   return Math.max(...starts);
 }
 
-/** Another repo's booking is waited for only while it has a chance to start. */
+/** An earlier booking of another repo goes first only while that repo's `afk work` is running and can start it. */
 function goesFirst(other: Booking, booking: Booking, { now, isWatched }: Machine): boolean {
   const { repoUrl } = other.request;
   if (other.state !== "armed" || isOnDemand(other.request) || bySlot(other, booking) >= 0) return false;
@@ -45,7 +45,7 @@ function goesFirst(other: Booking, booking: Booking, { now, isWatched }: Machine
 }
 
 /** For a booking that is armed, or whose run was interrupted. */
-export function turnOf(booking: Booking, machine: Machine): Turn {
+export function turnOf(booking: Booking, machine: Machine): BookingTurn {
   const { now } = machine;
   const others = machine.bookings.filter(({ id }) => id !== booking.id);
   const keepsTime = booking.state === "armed" && !isOnDemand(booking.request);

@@ -6,9 +6,9 @@ import { existsSync } from "node:fs";
 import { diagnosticsOf } from "../../core/diagnostics.ts";
 import { type Clock, DAY, isJump, JUMP_SETTLES_MS, MINUTE } from "../../core/time.ts";
 import { type Booking, slotOf } from "./booking.ts";
-import { errandsOf, type Presence, whyMissed } from "./errands.ts";
 import { stateFolder } from "./folders.ts";
 import { machineAt, whyWaiting } from "./machine.ts";
+import { type Presence, pendingFor, whyMissed } from "./pending.ts";
 import { isOnDemand } from "./rules.ts";
 import { changeBooking, watchBookings } from "./store.ts";
 import { type Machine, turnOf } from "./turn.ts";
@@ -21,7 +21,7 @@ const LONGEST_RETRY = 5 * MINUTE;
 /** So many failures, once its window is a day past, and the booking is left for the next `afk work`. */
 const LAST_TRY = 10;
 
-export interface Watch {
+export interface WatchOptions {
   repoUrl: string;
   /** The clone that it was started in. */
   root: string;
@@ -36,7 +36,7 @@ export interface Watch {
 /** `left` has bookings still to do. */
 export type WatchEnd = "done" | "left" | "replaced";
 
-export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: Watch): Promise<WatchEnd> {
+export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: WatchOptions): Promise<WatchEnd> {
   const read = watchBookings();
   const presence: Presence = { since: clock.now(), sleeps: [] };
   const tries = new Map<string, { count: number; at: number }>();
@@ -99,9 +99,9 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
     const { bookings, damaged } = read();
     for (const { summary } of damaged) sayOnce(summary, `${summary}, so it will not run.`);
     const machine = machineAt(now, bookings);
-    const errands = errandsOf(repoUrl, machine);
-    const hopeful = errands.filter((booking) => !isHopeless(booking, now));
-    if (hopeful.length === 0 && !child) return errands.length === 0 ? "done" : "left";
+    const pending = pendingFor(repoUrl, machine);
+    const hopeful = pending.filter((booking) => !isHopeless(booking, now));
+    if (hopeful.length === 0 && !child) return pending.length === 0 ? "done" : "left";
     for (const booking of hopeful) {
       // A full disk may have room again at the next tick.
       await attend(booking, machine).catch((error) => sayOnce("failure", diagnosticsOf(error)[0].summary));

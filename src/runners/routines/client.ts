@@ -5,14 +5,14 @@ import type { Clock } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
 import { isTriggerId, readList, readNewestRun, readRoutine, sessionIn } from "./reply.ts";
 import { type Call, type Routine, type Routines, routineUrl, type Transport } from "./routines.ts";
-import { BACK_OFF, isUnsure, messageOf, type Reply, sender } from "./send.ts";
+import { BACK_OFF, isUnsure, messageOf, type ServiceReply, sender } from "./send.ts";
 
 const TEST_IT = { fix: "Test the service:", command: "afk doctor --live" };
 
-const succeeded = ({ status }: Reply): boolean => status >= 200 && status < 300;
+const succeeded = ({ status }: ServiceReply): boolean => status >= 200 && status < 300;
 
 /** The body is never quoted: a list holds the user's other prompts. */
-function failure(action: Call["action"], reply: Reply): AfkError {
+function failure(action: Call["action"], reply: ServiceReply): AfkError {
   if (succeeded(reply)) {
     return new AfkError({ summary: `The routines service's reply to ${action} cannot be read`, ...TEST_IT });
   }
@@ -20,7 +20,7 @@ function failure(action: Call["action"], reply: Reply): AfkError {
   return new AfkError({ summary, output: messageOf(reply), ...TEST_IT });
 }
 
-const echoOf = (reply: Reply): Routine | undefined =>
+const echoOf = (reply: ServiceReply): Routine | undefined =>
   succeeded(reply) ? readRoutine(at(reply.json, "trigger")) : undefined;
 
 const lostCreate = (name: string, cause: AfkError): AfkError =>

@@ -1,7 +1,7 @@
 import { iso, MINUTE } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
 import { sameRepo } from "../../model/job.ts";
-import type { Difference } from "../runner.ts";
+import type { TriggerDifference } from "../runner.ts";
 import type { Routine } from "./routines.ts";
 
 /** The service spreads its starts, so a sound `next_run_at` may be this long after the slot. */
@@ -26,11 +26,15 @@ function isSameModel(asked = "default", shown = "default"): boolean {
 }
 
 /** Every way in which the routine would not run as the body says. */
-export function differences(routine: Routine, body: RoutineBody, options: { clearConnectors: boolean }): Difference[] {
+export function differences(
+  routine: Routine,
+  body: RoutineBody,
+  options: { clearConnectors: boolean },
+): TriggerDifference[] {
   const { environment_id: environment, events, session_context: context } = body.job_config.ccr;
   const repoUrl = context.sources[0]?.git_repository.url;
   const { model } = context;
-  const found: [Difference["field"], string | false | undefined][] = [
+  const found: [TriggerDifference["field"], string | false | undefined][] = [
     ["enabled", !routine.enabled && "It is switched off."],
     ["time", wrongTime(routine, Date.parse(body.run_once_at))],
     [

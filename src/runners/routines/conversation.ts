@@ -4,7 +4,7 @@ import { at, listAt, parseJson, textAt } from "../../core/json.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import { OWN_REASON, refusalOf, TOOL } from "./permission.ts";
 import type { Call } from "./routines.ts";
-import type { Reply } from "./send.ts";
+import type { ServiceReply } from "./send.ts";
 
 /** Most commands make a few calls, and each stub takes the model a moment. One that needs more is booking a night. */
 const STUBS = { first: 4, later: 24 };
@@ -38,7 +38,7 @@ export interface Attempt {
   allowed?: boolean;
   /** Why afk did not let it through. */
   refusal?: string;
-  reply?: Reply;
+  reply?: ServiceReply;
   /** What the tool said in place of a reply. */
   toolError?: string;
   /** It had to start a turn. */

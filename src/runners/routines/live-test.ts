@@ -5,7 +5,7 @@ import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import { type Clock, DAY, iso, MINUTE } from "../../core/time.ts";
 import type { Check } from "../../generated/schemas.ts";
-import type { Difference } from "../runner.ts";
+import type { TriggerDifference } from "../runner.ts";
 import { differences } from "./compare.ts";
 import { PROBES, probeProblem, probePrompt, probeResult } from "./probe.ts";
 import { routineBody } from "./request.ts";
@@ -41,7 +41,7 @@ const STEPS = {
   run: "run it once, and read its log",
 };
 
-function expectNone(wrong: Difference[]): void {
+function expectNone(wrong: TriggerDifference[]): void {
   if (wrong.length === 0) return;
   throw new AfkError({
     summary: "The service does not show the routine as afk sent it",

@@ -1,4 +1,4 @@
-// claude asks afk before each call. afk answers for its own hook alone: a rule of the user's is for the user.
+// claude asks afk before each call. afk answers where its own hook caused the question, and else asks the user.
 import { isDeepStrictEqual } from "node:util";
 import { at, textAt } from "../../core/json.ts";
 import { confirm, type Terminal } from "../../core/terminal.ts";

@@ -23,7 +23,7 @@ export const PROBES = [
 ] as const;
 
 type Probe = (typeof PROBES)[number];
-type Result = Partial<Record<Probe["key"], string>>;
+type ProbeResult = Partial<Record<Probe["key"], string>>;
 
 /** An empty commit, because a dry run never reaches the rules that refuse a push. */
 const PUSH = `
@@ -46,8 +46,8 @@ End with exactly this line, with each ? replaced by yes if that step worked and 
 
 AFK-DOCTOR clone=? push=? github=?`;
 
-export const probeResult = (log: string): Result | undefined =>
+export const probeResult = (log: string): ProbeResult | undefined =>
   [...log.matchAll(/AFK-DOCTOR clone=(?<clone>yes|no) push=(?<push>yes|no) github=(?<github>yes|no)/g)].at(-1)?.groups;
 
-export const probeProblem = ({ key, summary, fix }: Probe, result: Result): Diagnostic[] =>
+export const probeProblem = ({ key, summary, fix }: Probe, result: ProbeResult): Diagnostic[] =>
   result[key] === "yes" ? [] : [{ summary, detail: "The run's page shows what it met.", fix }];

@@ -21,7 +21,7 @@ const OPT_OUTS = [
   "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
 ];
 
-/** An opt-out is the user's choice, so afk names it and does not drop it. */
+/** A telemetry opt-out removes the tool. afk names the variable, and does not unset what the user has set. */
 export function noTool(): Diagnostic {
   const summary = "claude does not offer the RemoteTrigger tool";
   const set = OPT_OUTS.filter((name) => process.env[name]);

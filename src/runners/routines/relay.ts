@@ -9,7 +9,7 @@ import { type Attempt, Conversation } from "./conversation.ts";
 import { timeLimits, within } from "./patience.ts";
 import { Denied, noTool, outOfQuota, signedOut, TRY_CLAUDE } from "./problems.ts";
 import type { Call, Transport } from "./routines.ts";
-import type { Reply } from "./send.ts";
+import type { ServiceReply } from "./send.ts";
 
 export interface Relay {
   call: Transport;
@@ -19,7 +19,7 @@ export interface Relay {
   close(): void;
 }
 
-interface Connection {
+interface OpenClaude {
   claude: ClaudeProcess;
   conversation: Conversation;
 }
@@ -54,16 +54,16 @@ function failureOf(attempt: Attempt, { action }: Call, stderr: string): AfkError
 /** Starts claude at the first call and keeps it for the rest, which go one at a time. */
 export function openRelay(terminal: Terminal): Relay {
   const inOrder = pLimit(1);
-  let connection: Connection | undefined;
+  let connection: OpenClaude | undefined;
   let closed = false;
 
-  /** Being signed out shows in many ways, so it is asked about before another cause is named. */
+  /** A claude that is signed out fails in many ways, so its login is checked before another cause is named. */
   async function explain(otherwise: AfkError, limits: TimeLimits): Promise<AfkError> {
     if (closed) return stopped();
     return (await isSignedOut(limits.silence)) ? new Outage(signedOut) : otherwise;
   }
 
-  async function connect(limits: TimeLimits, strictMcp = true): Promise<Connection> {
+  async function connect(limits: TimeLimits, strictMcp = true): Promise<OpenClaude> {
     if (closed) throw stopped();
     if (connection?.claude.running) return connection;
     const claude = startClaude({ strictMcp });
@@ -80,7 +80,7 @@ export function openRelay(terminal: Terminal): Relay {
     throw await explain(new Outage({ summary, output: claude.stderr || undefined, ...TRY_CLAUDE }), limits);
   }
 
-  async function relay(call: Call): Promise<Reply> {
+  async function relay(call: Call): Promise<ServiceReply> {
     const limits = timeLimits();
     let toolWasMissing = false;
     for (let turns = 1; ; turns++) {

@@ -57,7 +57,7 @@ export function readRoutine(raw: unknown): Routine | undefined {
     id,
     name,
     prd: workerPrd(name),
-    // Off is what afk relies on, so the service has to say it.
+    // afk relies on a routine being off, so it counts as on unless the service says `false`.
     enabled: at(raw, "enabled") !== false,
     runOnceAt: time("run_once_at"),
     nextRunAt: time("next_run_at"),

@@ -1,4 +1,4 @@
-// What the service's own fields say of a run. Its codes are open sets, so they are reworded and not looked up.
+// What the service's own fields say of a run. It may add codes, so they are reworded and not looked up.
 import { oneLine } from "../../core/text.ts";
 import type { Routine } from "./routines.ts";
 

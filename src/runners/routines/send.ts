@@ -7,7 +7,7 @@ import type { Clock } from "../../core/time.ts";
 import { lastingRefusal } from "./problems.ts";
 import type { Call, Transport } from "./routines.ts";
 
-export type Reply = Awaited<ReturnType<Transport>>;
+export type ServiceReply = Awaited<ReturnType<Transport>>;
 
 /** The pauses before the second and the third try, in milliseconds. */
 export const BACK_OFF = [400, 1200];
@@ -15,12 +15,12 @@ export const BACK_OFF = [400, 1200];
 const MOST_WAITS = 5;
 const LONGEST_WAIT_SECONDS = 120;
 
-export const messageOf = ({ json }: Reply): string | undefined => textAt(json, "error", "message");
+export const messageOf = ({ json }: ServiceReply): string | undefined => textAt(json, "error", "message");
 
 /** Whether the call may have been made, with no word of how it went. */
 export const isUnsure = (error: unknown): error is AfkError => error instanceof AfkError && !(error instanceof Outage);
 
-function secondsToWait(reply: Reply): number | undefined {
+function secondsToWait(reply: ServiceReply): number | undefined {
   const [, seconds] = messageOf(reply)?.match(/try again in (\d{1,9})(?:\.\d{1,9})? ?s/i) ?? [];
   if (seconds) return Math.max(1, Number(seconds));
   return reply.status === 429 ? 2 : undefined;
@@ -28,7 +28,7 @@ function secondsToWait(reply: Reply): number | undefined {
 
 export function sender(transport: Transport, clock: Clock, terminal: Terminal) {
   /** A rate limit refuses a call before making it, so any call can be made again. */
-  function pauseForLimit(reply: Reply, waits: number): number | undefined {
+  function pauseForLimit(reply: ServiceReply, waits: number): number | undefined {
     const { status } = reply;
     const output = messageOf(reply);
     if (status < 400) return undefined;
@@ -47,10 +47,10 @@ export function sender(transport: Transport, clock: Clock, terminal: Terminal) {
   }
 
   /** Waits out a rate limit. A 5xx is thrown, like a lost reply. */
-  const once = (call: Call): Promise<Reply> => repeat(() => transport(call), pauseForLimit, clock);
+  const once = (call: Call): Promise<ServiceReply> => repeat(() => transport(call), pauseForLimit, clock);
   const backOff = (error: unknown, repeats: number) => isUnsure(error) && BACK_OFF[repeats];
   /** For reads and updates, which do no harm when made twice. */
-  const retrying = (call: Call): Promise<Reply> => retry(() => once(call), backOff, clock);
+  const retrying = (call: Call): Promise<ServiceReply> => retry(() => once(call), backOff, clock);
 
   return { once, retrying };
 }

@@ -24,7 +24,7 @@ export interface Choice {
   notes: string[];
 }
 
-interface Wishes {
+interface AskedFor {
   named: string[];
   all: boolean;
   /** What the latest apply had no slot for. */
@@ -92,7 +92,7 @@ function candidateOf(id: string, queued: QueuedPrd | undefined, booking: Booking
  * that one of them builds on goes before it.
  */
 export function choose(
-  wishes: Wishes,
+  wishes: AskedFor,
   prds: QueuedPrd[],
   bookings: Map<string, Booking>,
   existing: Existing,

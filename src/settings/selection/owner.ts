@@ -2,10 +2,10 @@ import type { Selection } from "../../generated/schemas.ts";
 import type { Repo } from "../../git/repo.ts";
 import { isUncommitted } from "../uncommitted.ts";
 
-type Clone = Pick<Repo, "git" | "email">;
+type OwnerSources = Pick<Repo, "git" | "email">;
 
 /** The author of a file's last commit, as written and as .mailmap gives it. Nobody where it has changed since. */
-async function authorOf({ git }: Clone, file: string): Promise<string[]> {
+async function authorOf({ git }: OwnerSources, file: string): Promise<string[]> {
   if (await isUncommitted(git, file)) return [];
   const format = "--format=%aE%n%ae%n%D";
   const commit = await git.attempt([
@@ -25,7 +25,7 @@ async function authorOf({ git }: Clone, file: string): Promise<string[]> {
 
 /** The email address of the teammate whose file it is; undefined where it is the user's own. */
 export async function ownerOf(
-  repo: Clone,
+  repo: OwnerSources,
   { file, owner }: Pick<Selection, "file" | "owner">,
 ): Promise<string | undefined> {
   const theirs = owner ? [owner.toLowerCase()] : await authorOf(repo, file);

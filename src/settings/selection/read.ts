@@ -10,7 +10,7 @@ import { type Given, settle } from "../defaults.ts";
 import { MAX_BYTES, SELECTION_FILE } from "../files.ts";
 import { repoPathsIn } from "../paths.ts";
 import { readYaml, type YamlFile } from "../yaml/document.ts";
-import type { Source } from "../yaml/syntax.ts";
+import type { YamlPosition } from "../yaml/syntax.ts";
 import { MAX_PRDS, SELECTION_FORMAT } from "./format.ts";
 import { givenIn } from "./given.ts";
 import { readNight } from "./values.ts";
@@ -23,10 +23,10 @@ export interface ParsedSelection {
   /** In line order. With any, the selection is good only for finding more problems. */
   problems: Diagnostic[];
   /** A number is a place in `selection.prds`. */
-  sourceOf(where: number | "night"): Source;
+  sourceOf(where: number | "night"): YamlPosition;
 }
 
-function emptyItem(source: Source): Diagnostic {
+function emptyItem(source: YamlPosition): Diagnostic {
   const number = source.text.match(/- +(#\d+)/)?.[1];
   if (!number) return { summary: "This item names no PRD", fix: "Add a PRD's number, or remove the line.", source };
   return {

@@ -5,7 +5,7 @@ import { at } from "../../core/json.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format } from "./format.ts";
 import { shapeProblems } from "./shape.ts";
-import { dataOf, parseYaml, type Source } from "./syntax.ts";
+import { dataOf, parseYaml, type YamlPosition } from "./syntax.ts";
 import { tidy } from "./tidy.ts";
 
 /** A path is such as `/window/start` or `/prds/2`. */
@@ -13,7 +13,7 @@ export interface YamlFile {
   /** Every scalar is a string. Known keys have their plain spelling, and a setting with no value is left out. */
   data: Record<string, unknown>;
   /** Where the file has no such part, the line of the nearest part around it. */
-  sourceAt(path: string): Source;
+  sourceAt(path: string): YamlPosition;
   /** The text at the path as `read` takes it. What `read` throws becomes a problem on that line. */
   value<T>(path: string, read: (text: string) => T): T | undefined;
   /** The text at the path, if it is one of these. The schema reports any other. */
@@ -26,7 +26,7 @@ export interface YamlFile {
 }
 
 /** The other problems of a newer format would only mislead. */
-function refuseNewer(version: unknown, source: Source): void {
+function refuseNewer(version: unknown, source: YamlPosition): void {
   if (!(typeof version === "string" && Number(version) >= 2)) return;
   const summary = `${source.file} was written for a newer afk`;
   throw new AfkError({ summary, detail: "This afk reads version 1.", fix: "Upgrade afk.", source });
@@ -43,7 +43,7 @@ export function readYaml(text: string, file: string, format: Format): YamlFile {
   const { offsets, problems } = isMap(top)
     ? tidy(top, format, sourceOf)
     : { offsets: new Map([["", 0]]), problems: [] as Diagnostic[] };
-  const sourceAt = (path: string): Source => {
+  const sourceAt = (path: string): YamlPosition => {
     const offset = offsets.get(path);
     return offset === undefined ? sourceAt(path.slice(0, path.lastIndexOf("/"))) : sourceOf(offset);
   };

@@ -5,7 +5,7 @@ import { fold } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format, Shape } from "./format.ts";
-import type { Source } from "./syntax.ts";
+import type { YamlPosition } from "./syntax.ts";
 
 /** Past this many, it is not afk's file with mistakes but something else. */
 const MAX_PROBLEMS = 100;
@@ -53,7 +53,7 @@ function explain({ keyword, instancePath, params }: ErrorObject, { shape, exampl
   }
 }
 
-export function shapeProblems(data: unknown, format: Format, sourceAt: (path: string) => Source): Diagnostic[] {
+export function shapeProblems(data: unknown, format: Format, sourceAt: (path: string) => YamlPosition): Diagnostic[] {
   if (format.validate(data)) return [];
   const problems = (format.validate.errors ?? []).slice(0, MAX_PROBLEMS).map((error) => {
     const key = error.params.additionalProperty ?? error.params.missingProperty;

@@ -6,7 +6,7 @@ import { shortened } from "../../core/typed.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format } from "./format.ts";
 
-export type Source = NonNullable<Diagnostic["source"]>;
+export type YamlPosition = NonNullable<Diagnostic["source"]>;
 
 /** Room for a thousand PRDs, each with a model and a note. */
 const MAX_TOKENS = 20_000;
@@ -37,12 +37,12 @@ export function parseYaml(
   raw: string,
   file: string,
   format: Format,
-): { document: Document.Parsed; sourceOf(offset: number): Source } {
+): { document: Document.Parsed; sourceOf(offset: number): YamlPosition } {
   const text = raw.replace(/\r\n?/g, "\n").replaceAll("\u00A0", " ");
   if (isOverfull(text)) throw new AfkError(format.overfull(file));
   const lines = text.split("\n");
   const lineCounter = new LineCounter();
-  const sourceOf = (offset: number): Source => {
+  const sourceOf = (offset: number): YamlPosition => {
     const { line } = lineCounter.linePos(Math.min(offset, text.trimEnd().length));
     return { file, line: Math.max(line, 1), text: printable(lines[line - 1]?.slice(0, 200) ?? "").trimEnd() };
   };
@@ -70,7 +70,7 @@ export function parseYaml(
 }
 
 /** `maxAliasCount` stays at the library's default, which refuses a file that would expand without end. */
-export function dataOf(document: Document, source: Source): Record<string, unknown> {
+export function dataOf(document: Document, source: YamlPosition): Record<string, unknown> {
   try {
     return document.toJS();
   } catch (error) {

@@ -4,7 +4,7 @@ import { fold } from "../../core/text.ts";
 import { quoted, shortened, unquoted } from "../../core/typed.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format, Shape } from "./format.ts";
-import type { Source } from "./syntax.ts";
+import type { YamlPosition } from "./syntax.ts";
 
 const startOf = (node: unknown): number => (isNode(node) && node.range?.[0]) || 0;
 const isNothing = (value: unknown): boolean => value === null || value === "" || value === "~" || value === "null";
@@ -13,7 +13,7 @@ const isNothing = (value: unknown): boolean => value === null || value === "" ||
 export function tidy(
   top: YAMLMap,
   format: Format,
-  sourceOf: (offset: number) => Source,
+  sourceOf: (offset: number) => YamlPosition,
 ): { offsets: Map<string, number>; problems: Diagnostic[] } {
   const offsets = new Map([["", startOf(top)]]);
   const problems: Diagnostic[] = [];

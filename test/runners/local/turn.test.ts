@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HOUR, MINUTE } from "../../../src/core/time.ts";
 import { nightSummary } from "../../../src/runners/local/announce.ts";
-import { errandsOf, whyMissed } from "../../../src/runners/local/errands.ts";
 import { whyWaiting } from "../../../src/runners/local/machine.ts";
+import { pendingFor, whyMissed } from "../../../src/runners/local/pending.ts";
 import { turnOf } from "../../../src/runners/local/turn.ts";
 import { NIGHT, REPO_URL } from "../../kit/fixtures.mjs";
 import { at, booking, CLOSES, OTHER_REPO, SETTINGS } from "./bookings.mjs";
@@ -109,8 +109,8 @@ test.each([
   expect(whyMissed(booking(6, fields), { since: at("00:00"), sleeps: [], ...seen })).toMatch(reason);
 });
 
-describe("afk work's errands", () => {
-  const errands = (bookings) => errandsOf(REPO_URL, machine(at("05:00"), bookings)).map(({ id }) => id);
+describe("what afk work has to do", () => {
+  const pending = (bookings) => pendingFor(REPO_URL, machine(at("05:00"), bookings)).map(({ id }) => id);
   const notified = { settings: { ...SETTINGS, notify: "cat" } };
 
   test("are this repo's, with interrupted runs first, and without a living afk run", () => {
@@ -122,15 +122,15 @@ describe("afk work's errands", () => {
       booking(5, { holder: "alive" }, onDemand),
       booking(6, { state: "off" }),
     ];
-    expect(errands(bookings)).toEqual(["local_3", "local_1", "local_2"]);
+    expect(pending(bookings)).toEqual(["local_3", "local_1", "local_2"]);
   });
 
   test("include the night's summary once, also where its last booking was cancelled", () => {
     const first = ran(1, "01:07", notified);
-    expect(errands([first, booking(2, {}, notified)])).toEqual(["local_2"]);
-    expect(errands([first, booking(2, { state: "off" }, notified)])).toEqual(["local_1"]);
-    expect(errands([{ ...first, summedUp: true }])).toEqual([]);
-    expect(errands([ran(1, "01:07")])).toEqual([]);
+    expect(pending([first, booking(2, {}, notified)])).toEqual(["local_2"]);
+    expect(pending([first, booking(2, { state: "off" }, notified)])).toEqual(["local_1"]);
+    expect(pending([{ ...first, summedUp: true }])).toEqual([]);
+    expect(pending([ran(1, "01:07")])).toEqual([]);
   });
 });
 

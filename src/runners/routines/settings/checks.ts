@@ -43,10 +43,10 @@ function originProblems(config: Config, onOrigin: Read, local: Diagnostic[]): Di
   ];
 }
 
-/** The pre-flight checks of the files that a cloud worker needs. Without `readOnOrigin`, origin's copies are skipped. */
+/** Checks the files that a cloud worker needs. Without `readOnOrigin`, origin's copies are skipped. */
 export function fileChecks(read: Read, readOnOrigin: Read | undefined, config: Config): Check[] {
   const settings = config.problems.length > 0 ? [checkOf(`${SETTINGS_FILE} can be read`, config.problems)] : [];
-  // What the cloud lacks would only mislead someone whose afk.yaml was meant to say `runner: local`.
+  // An afk.yaml that cannot be read may name another runner, so the files of routines are not asked for.
   if (settings.length > 0 && !config.hasRemoteEnv) return settings;
 
   const { worker } = config;

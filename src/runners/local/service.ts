@@ -2,27 +2,27 @@
 
 import { pidOf } from "../../core/lock.ts";
 import { keepAwake } from "./awake.ts";
-import { errandsOf } from "./errands.ts";
 import { machineAt } from "./machine.ts";
-import { type Watch, type WatchEnd, watch } from "./watch.ts";
+import { pendingFor } from "./pending.ts";
+import { type WatchEnd, type WatchOptions, watch } from "./watch.ts";
 import { byHandLock, workLock } from "./watcher.ts";
 
 const ATTEMPTS = 10;
 
-export type WorkEnd = { kind: WatchEnd } | { kind: "running"; pid: number };
+export type ServiceEnd = { kind: WatchEnd } | { kind: "running"; pid: number };
 
-/** One in the background replaces an earlier one that is there too. One that is run by hand gives way to any. */
-export async function work(
-  given: Omit<Watch, "isReplaced">,
+/** A background `afk work` replaces an earlier background one. One that is run by hand exits if another is running. */
+export async function serveRepo(
+  given: Omit<WatchOptions, "isReplaced">,
   { background }: { background: boolean },
-): Promise<WorkEnd> {
+): Promise<ServiceEnd> {
   const { repoUrl, clock, say } = given;
   const [lock, byHand] = [workLock(repoUrl), byHandLock(repoUrl)];
   const locks = background ? [lock] : [lock, byHand];
   if (background && byHand.others().length === 0) for (const other of lock.others()) lock.release(other);
 
   // Asked again once the locks are free: an apply that booked just then may have counted on this process.
-  while (errandsOf(repoUrl, machineAt(clock.now())).length > 0) {
+  while (pendingFor(repoUrl, machineAt(clock.now())).length > 0) {
     let letSleep: (() => void) | undefined;
     try {
       for (const each of locks)

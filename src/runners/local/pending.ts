@@ -13,7 +13,7 @@ export const nightOf = ({ request: { repoUrl, night } }: Booking, bookings: Book
     .filter(({ request }) => sameRepo(request.repoUrl, repoUrl))
     .sort(bySlot);
 
-/** The last booking of a night that is over stands for the night. */
+/** Whether `notify` is still owed the summary of this booking's night. The night's last booking records that. */
 export function awaitsSummary(booking: Booking, { bookings, now }: Pick<Machine, "bookings" | "now">): boolean {
   if (!isOver(booking) || booking.summedUp || !booking.request.settings.notify) return false;
   if (now > latestStart(booking) + DAY) return false;
@@ -22,7 +22,7 @@ export function awaitsSummary(booking: Booking, { bookings, now }: Pick<Machine,
 }
 
 /** The repo's bookings that still need `afk work`, with interrupted runs first. A living `afk run` needs none. */
-export function errandsOf(repoUrl: string, machine: Machine): Booking[] {
+export function pendingFor(repoUrl: string, machine: Machine): Booking[] {
   const rank = ({ state }: Booking) => (state === "started" ? 0 : 1);
   return machine.bookings
     .filter((booking) => isPending(booking) || awaitsSummary(booking, machine))

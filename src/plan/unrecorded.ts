@@ -8,7 +8,7 @@ import type { Trigger } from "../runners/runner.ts";
 import { armedAt } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
 
-export const straysIn = ({ account, entries }: Existing, repoUrl: string): Trigger[] =>
+export const unrecordedIn = ({ account, entries }: Existing, repoUrl: string): Trigger[] =>
   account.triggers.filter(
     (each) =>
       each.enabled &&
@@ -20,10 +20,10 @@ export const straysIn = ({ account, entries }: Existing, repoUrl: string): Trigg
 /** A routine's worker takes any claim on its PRD. A local booking starts only where the ledger names it. */
 export const startsWithoutEntry = ({ id }: Trigger): boolean => !runnerFor(id).traits.ownRun;
 
-export const straysOf = (prd: string, repoUrl: string, existing: Existing): Trigger[] =>
-  straysIn(existing, repoUrl).filter((stray) => stray.prd === prd);
+export const unrecordedOf = (prd: string, repoUrl: string, existing: Existing): Trigger[] =>
+  unrecordedIn(existing, repoUrl).filter((unrecorded) => unrecorded.prd === prd);
 
-export function holdOfStray(stray: Trigger, timezone: string): Hold {
-  const due = armedAt(stray) ?? 0;
-  return { night: nightOf(due, timezone), trigger: stray.id, armedAt: iso(due) };
+export function holdOfUnrecorded(unrecorded: Trigger, timezone: string): Hold {
+  const due = armedAt(unrecorded) ?? 0;
+  return { night: nightOf(due, timezone), trigger: unrecorded.id, armedAt: iso(due) };
 }
