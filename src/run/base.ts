@@ -17,7 +17,7 @@ export async function baseOf({ ports, progress }: Context, { defaultBranch, tips
     branch = latest.base;
   }
   const tip = tips.get(branch);
-  if (tip) return { branch, tip, merged };
+  if (tip) return { branch, tip, merged, trusted: tips.get(defaultBranch) ?? tip };
   throw new Halt({ cause: "error", reason: `The branch that it builds on, ${branch}, is not on origin.` });
 }
 

@@ -10,7 +10,7 @@ import { fingerprintOf } from "../model/prd.ts";
 import type { Context } from "./context.ts";
 import { stopOf } from "./halt.ts";
 import type { RunPorts } from "./ports.ts";
-import type { Progress } from "./progress.ts";
+import type { RunProgress } from "./progress.ts";
 
 interface Booking {
   request: LocalRequest;
@@ -36,7 +36,7 @@ async function editEntry(booking: Booking, verb: string, edit: (entry: Entry) =>
 }
 
 /** What the run is given now, which may differ from what it was booked for. */
-function assignmentOf({ work, branch }: Progress, entry: Entry, isGiven: (step: Todo) => boolean): Assignment {
+function assignmentOf({ work, branch }: RunProgress, entry: Entry, isGiven: (step: Todo) => boolean): Assignment {
   const reviewed = isGiven("review") ? work.reviews.map(({ at }) => at) : [];
   return {
     branch: branch ?? work.branch,

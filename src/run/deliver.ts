@@ -1,20 +1,20 @@
 // Brings a run's work to origin and to its one PR, however the run ended.
 import type { Pull } from "../model/pull.ts";
-import { contains } from "./clone/branches.ts";
-import { type BuiltSlice, builtSlices } from "./clone/commits.ts";
+import { type Assessment, assess, isComplete } from "./assessment.ts";
+import { sortChange } from "./change/sorted.ts";
+import { contains, fetchBranches, mergeBase } from "./clone/branches.ts";
 import type { Run } from "./context.ts";
-import { isComplete, slicesLeft } from "./ending.ts";
 import { Halt, type Stop, stopOf } from "./halt.ts";
-import { type Account, bodyOf, commentOf, titleOf } from "./pull/body.ts";
+import { judgementOf } from "./judgement.ts";
+import { bodyOf, commentOf, titleOf } from "./pull/body.ts";
 import { evidenceOf } from "./pull/evidence.ts";
+import { slicesOn } from "./steps/head.ts";
 import { publish } from "./steps/publish.ts";
 
 export interface Delivery {
-  /** The slices that the PR has. */
-  built: BuiltSlice[];
+  /** Both are missing where no PR has the work. */
   pull?: Pull;
-  /** The commit that was delivered. */
-  head?: string;
+  assessment?: Assessment;
   /** Why the work is not all on origin and in a PR. */
   problem?: Stop;
 }
@@ -29,61 +29,70 @@ async function openPull({ ports, progress, branch }: Run): Promise<Pull | undefi
   throw new Halt({ cause: "not-delivered", reason: `Its PR, ${ended.url}, was ${ended.state} during the run.` });
 }
 
-async function writePull(run: Run, account: Account): Promise<Pull> {
-  const { ports, progress, branch, base, head, log } = run;
+async function describe(run: Run, assessment: Assessment, existing?: string): Promise<string> {
+  const { clone, head, base } = run;
+  const judged = judgementOf(run) && run.change;
+  const change = judged ?? (await sortChange(run, (await mergeBase(clone, head, base.tip)) ?? head, head));
+  return bodyOf(run, assessment, await evidenceOf(run, change), existing);
+}
+
+async function writePull(run: Run, assessment: Assessment): Promise<Pull> {
+  const { ports, progress, branch, base, log } = run;
   const { pullWriter } = ports;
   const { prd } = progress.work;
-  const isPartial = account.left.length > 0;
-  const draft = !isComplete(run, account);
+  const isPartial = assessment.left.length > 0;
+  const draft = !isComplete(run, assessment);
 
   let pull = await openPull(run);
   if (!pull) {
-    pull = await pullWriter.open({
-      branch,
-      base: base.branch,
-      title: titleOf(prd, isPartial),
-      body: bodyOf(run, account),
-      draft,
-    });
-  } else if (progress.head || progress.checked === head) {
-    // A follow-up that neither changed nor checked the branch leaves the earlier evidence standing.
-    const changes = {
-      base: base.branch,
-      title: titleOf(prd, isPartial, pull.title),
-      body: bodyOf(run, account, pull.body),
-    };
-    pull = await pullWriter.update(pull, changes);
-    // A person may have marked a partial PR as ready. That holds unless the check fails on what this run pushed.
-    const isUnchecked = run.request.settings.check !== null && progress.checked !== head;
-    if (pull.draft ? !draft : isUnchecked) pull = await pullWriter.setDraft(pull, draft);
+    const [title, body] = [titleOf(prd, isPartial), await describe(run, assessment)];
+    pull = await pullWriter.open({ branch, base: base.branch, title, body, draft });
+  } else if (progress.head || assessment.judgement) {
+    // A follow-up that neither changed nor judged the branch leaves the earlier evidence standing.
+    const [title, body] = [titleOf(prd, isPartial, pull.title), await describe(run, assessment, pull.body)];
+    pull = await pullWriter.update(pull, { base: base.branch, title, body });
+    // A person may have marked a partial PR as ready. That holds unless this run has doubts, or could not check it.
+    const isUnsure = Boolean(assessment.doubts?.length) || (run.request.settings.check !== null && !assessment.checked);
+    if (pull.draft ? !draft : isUnsure) pull = await pullWriter.setDraft(pull, draft);
   }
   progress.pull = pull.number;
   run.save();
   log.step(`its PR is ${pull.url}${pull.draft ? " (a draft)" : ""}`);
 
-  const hasNews = progress.tasks.length > 0 || account.stop?.cause === "red-at-start";
+  const hasNews = progress.tasks.length > 0 || assessment.stop?.cause === "red-at-start";
   if (pull.number === progress.work.pull?.number && hasNews)
-    await pullWriter.comment(pull, commentOf(run, account), ports.trigger);
+    await pullWriter.comment(pull, commentOf(run, assessment), ports.trigger);
   return pull;
+}
+
+function told({ log }: Run, error: unknown): Stop {
+  const problem = stopOf(error);
+  log.step(`not delivered: ${problem.reason}`);
+  log.detail(problem.output ?? "");
+  return problem;
+}
+
+/** Where the last commits cannot be pushed, the PR is of those that origin has. */
+async function fallBackToOrigin(run: Run): Promise<void> {
+  const { clone, progress, branch, base } = run;
+  const tip = progress.onOrigin && (await fetchBranches(clone)).tips.get(branch);
+  run.head = tip || base.tip;
+  run.built = await slicesOn(run, run.head);
 }
 
 /** It never throws. */
 export async function deliver(run: Run, stop: Stop | undefined): Promise<Delivery> {
-  const { clone, progress, retry, log } = run;
+  const { clone, retry } = run;
+  let problem: Stop | undefined;
+  await retry(() => publish(run, false)).catch((error) => {
+    problem = told(run, error);
+  });
   try {
-    await retry(() => publish(run, false));
-    const { head, base } = run;
-    if (await contains(clone, base.tip, head)) return { built: [] };
-    const [built, evidence] = await Promise.all([
-      builtSlices(clone, progress.work.prd.id, head, base.tip),
-      evidenceOf(run),
-    ]);
-    const account = { head, built, left: slicesLeft(run, built), stop, evidence };
-    return { built, head, pull: await retry(() => writePull(run, account)) };
+    if (problem) await fallBackToOrigin(run);
+    if (await contains(clone, run.base.tip, run.head)) return { problem };
+    const assessment = assess(run, stop ?? problem);
+    return { assessment, pull: await retry(() => writePull(run, assessment)), problem };
   } catch (error) {
-    const problem = stopOf(error);
-    log.step(`not delivered: ${problem.reason}`);
-    log.detail(problem.output ?? "");
-    return { built: [], problem };
+    return { problem: problem ?? told(run, error) };
   }
 }

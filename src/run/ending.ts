@@ -2,26 +2,16 @@
 import { count, cutToBytes, oneLine, shellWord } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import { REPORT_BYTES, type RunResult } from "../model/entry.ts";
-import type { Slice } from "../model/prd.ts";
-import { type BuiltSlice, hasSlice } from "./clone/commits.ts";
+import { isComplete, slicesLeft } from "./assessment.ts";
+import { hasSlice } from "./clone/commits.ts";
 import type { Context } from "./context.ts";
 import type { Delivery } from "./deliver.ts";
 import type { Stop } from "./halt.ts";
 import type { Ended } from "./ports.ts";
-import { isFinished, labelOf, type TaskResult, unpushedClone } from "./progress.ts";
+import { labelOf, type TaskResult, unfinishedTasks, unpushedClone } from "./progress.ts";
 
 /** The end of a check's output, in lines. */
 const OUTPUT_LINES = 60;
-
-export const slicesLeft = ({ progress }: Context, built: BuiltSlice[]): Slice[] =>
-  progress.work.prd.slices.filter((slice) => slice.open && !hasSlice(built, slice));
-
-/** Whether nothing is left to do, and the check passed on the newest commit. */
-export const isComplete = (
-  { progress }: Context,
-  { head, left, stop }: { head?: string; left: Slice[]; stop?: Stop },
-): boolean =>
-  !stop && left.length === 0 && progress.tasks.every(isFinished) && head !== undefined && progress.checked === head;
 
 function headlineOf(task: TaskResult): string {
   const name = task.slice === undefined ? `The ${labelOf(task)} step` : `Slice ${task.slice}`;
@@ -50,28 +40,31 @@ function reportOf(context: Context, stops: Stop[], unfinished: TaskResult[]): st
 function stopsOf({ progress }: Context, stop: Stop | undefined, { pull, problem }: Delivery): Stop[] {
   if (problem && progress.head) {
     const where = unpushedClone(progress)
-      ? "Its work is not on origin."
+      ? `${pull ? "Some of its" : "Its"} work is not on origin.`
       : `Its work is on ${progress.branch}, but not in a PR.`;
     const undelivered: Stop = { ...problem, cause: "not-delivered", reason: `${where} ${problem.reason}` };
     return stop && stop.reason !== problem.reason ? [undelivered, stop] : [undelivered];
   }
   const first = stop ?? problem;
   if (first) return [first];
-  return pull || !progress.tasks.every(isFinished) ? [] : [{ cause: "error", reason: "It found nothing to do." }];
+  return pull || unfinishedTasks(progress).length > 0 ? [] : [{ cause: "error", reason: "It found nothing to do." }];
 }
 
 function summaryOf({ progress }: Context, result: RunResult, delivery: Delivery, cause: string | undefined): string {
   const { work, branch } = progress;
-  const { pull, built } = delivery;
+  const { pull, assessment: { built = [] } = {} } = delivery;
+  const { doubts = [] } = result;
+  const doubted = doubts[0] && `is built, with ${count(doubts.length, "doubt")}. ${shortened(doubts[0].message, 400)}`;
   const kept = unpushedClone(progress);
   const state = [
     built.length > 0 && count(built.length, "slice"),
     result.left.length > 0 && `${result.left.length} left`,
-    result.checked === delivery.head ? "checked" : "unverified",
+    result.checked ? "checked" : "unverified",
+    result.inspected && "inspected",
   ];
   return oneLine(
     [
-      cause ? `${work.prd.id} halted. ${shortened(cause, 400)}` : `${work.prd.id} is done.`,
+      cause ? `${work.prd.id} halted. ${shortened(cause, 400)}` : `${work.prd.id} ${doubted ?? "is done."}`,
       pull && `${pull.draft ? "Draft PR" : "PR"} (${state.filter(Boolean).join(", ")}): ${pull.url}`,
       kept && `Its commits are on ${branch} in ${kept}`,
     ]
@@ -82,9 +75,10 @@ function summaryOf({ progress }: Context, result: RunResult, delivery: Delivery,
 
 export function endOf(context: Context, stop: Stop | undefined, delivery: Delivery): Ended {
   const { progress, ports } = context;
-  const { built, pull, head } = delivery;
+  const { pull, assessment } = delivery;
+  const { built = [], checked, checkedOn, inspected, doubts } = assessment ?? {};
   const stops = stopsOf(context, stop, delivery);
-  const unfinished = progress.tasks.filter((task) => !isFinished(task));
+  const unfinished = unfinishedTasks(progress);
   const blocked = unfinished.filter(({ verdict }) => verdict === "blocked");
   const [worst] = [...blocked, ...unfinished];
   const left = slicesLeft(context, built);
@@ -99,7 +93,7 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
     left: left.map(({ id }) => id),
     questions: blocked.map(({ slice, summary }) => ({ slice, question: summary })),
     rca: stops[0] || worst ? reportOf(context, stops, [...new Set([...blocked, ...unfinished])]) : undefined,
-    checked: pull && progress.checked,
+    ...{ checked, checkedOn, inspected, doubts, drafted: doubts && pull?.draft },
     ...progress.usage,
     startedAt: progress.startedAt,
     endedAt: ports.clock.now(),
@@ -109,7 +103,7 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
     kind: "ended",
     result,
     summary: summaryOf(context, result, delivery, cause && context.forOthers(cause)),
-    complete: isComplete(context, { head, left, stop: stops[0] }),
+    complete: assessment !== undefined && isComplete(context, { ...assessment, stop: stops[0] }),
     kept: unpushedClone(progress),
   };
 }

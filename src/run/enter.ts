@@ -1,15 +1,22 @@
 // Gives a run a fresh clone on the right branch. After a kill it does the same, and brings the finished work along.
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { memo } from "../core/memo.ts";
 import { once } from "../core/once.ts";
+import type { Agent } from "./agents/agent.ts";
 import { baseOf, chooseBranch } from "./base.ts";
-import { openBench } from "./bench.ts";
-import { contains, fetchCommit, hasCommit, readBranches } from "./clone/branches.ts";
+import { checkSetupOf, FRESH_CHECKOUTS, removeCheckout } from "./check/clean.ts";
+import { openWorkspace } from "./check/workspace.ts";
+import { type Branches, fetchCommit, hasCommit, readBranches } from "./clone/branches.ts";
 import { type Clone, checkOut, makeClone } from "./clone/clone.ts";
-import type { Context, Run } from "./context.ts";
+import { builtSlices, hasSlice } from "./clone/commits.ts";
+import type { Base, Context, Run } from "./context.ts";
 import { haltIfDiskIsFull } from "./halt.ts";
-import { removeAll } from "./remove.ts";
+import { isFinished, readProgress, unpushedClone } from "./progress.ts";
 import { clearSandbox } from "./sandbox/sandbox.ts";
+import { askBudget } from "./steps/conversation.ts";
+import { branchDeleted } from "./steps/follow.ts";
+import { slicesOn } from "./steps/head.ts";
 
 const workFolder = (folder: string): string => join(folder, "work");
 
@@ -20,8 +27,9 @@ const placesIn = (folder: string): string[] => (existsSync(workFolder(folder)) ?
 export async function clearClones(folder: string, keep: string | undefined): Promise<void> {
   for (const name of placesIn(folder)) {
     const place = join(workFolder(folder), name);
-    await clearSandbox(join(place, "clone"));
-    if (!keep || !dirname(keep).endsWith(join("/work", name))) removeAll(place);
+    const isKept = keep !== undefined && dirname(keep).endsWith(join("/work", name));
+    for (const fresh of FRESH_CHECKOUTS) await removeCheckout(join(place, fresh));
+    await (isKept ? clearSandbox(join(place, "clone")) : removeCheckout(place));
   }
 }
 
@@ -34,21 +42,46 @@ async function forgetLostCommits({ progress, log }: Context, clone: Clone): Prom
   progress.head = progress.pushed = undefined;
 }
 
-/** The commit to go on from: origin's, unless the earlier clone has commits that origin lacks. */
-async function resumeFrom(context: Context, clone: Clone, onOrigin: string): Promise<string> {
+/** Takes over the commits that the PRD's run before this one could not push, so that they are not built again. */
+function takeOverKept({ ports, progress, log }: Context, { tips }: Branches): void {
+  const earlier = ports.keptIn && !progress.branch ? readProgress(ports.keptIn) : undefined;
+  if (!earlier || !unpushedClone(earlier) || !existsSync(earlier.clone ?? "")) return;
+  const { branch = "", clone, head, onOrigin, found, read, flakes, tasks } = earlier;
+  const isSameWork = [branch, earlier.work.branch].includes(progress.work.branch);
+  if (!isSameWork || (onOrigin && !tips.has(branch))) return;
+  log.step("going on from the commits that the last run could not push");
+  Object.assign(progress, { branch, clone, head, onOrigin, found, read, flakes });
+  // A review or a red check may have changed since, so those steps are due as the new run was given them.
+  progress.tasks = tasks.filter((task) => isFinished(task) && task.slice !== undefined);
+}
+
+/** The commit to go on from: the run's newest, which a person may have built on or rewritten since. */
+async function resumeFrom(context: Context, clone: Clone, tip: string | undefined, base: Base): Promise<string> {
   const { progress } = context;
   const { head, clone: earlier = "" } = progress;
-  if (!head) return onOrigin;
-  if (await contains(clone, onOrigin, head)) progress.pushed = head;
-  // What was pushed and is no longer on the branch has been taken off it by a person.
-  if (progress.pushed === head) return onOrigin;
-  if (!(await fetchCommit(clone, head, join(earlier, ".git")))) {
-    await forgetLostCommits(context, clone);
-    return onOrigin;
+  if (progress.onOrigin && !tip) throw branchDeleted(context);
+  if (head && (await fetchCommit(clone, head, join(earlier, ".git")))) {
+    const [from, to] = [earlier, clone.root].map((root) => join(root, ".git/lfs/objects"));
+    if (from && to && existsSync(from)) cpSync(from, to, { recursive: true });
+    // A run of 0.2 noted only what it had pushed.
+    progress.onOrigin ??= progress.pushed;
+    return head;
   }
-  const [from, to] = [earlier, clone.root].map((root) => join(root, ".git/lfs/objects"));
-  if (from && to && existsSync(from)) cpSync(from, to, { recursive: true });
-  return head;
+  if (head) await forgetLostCommits(context, clone);
+  progress.onOrigin = tip;
+  progress.found = tip ? { tip, slices: await slicesFound(context, clone, tip, base) } : undefined;
+  return tip ?? base.tip;
+}
+
+/** The queue has looked for reverts and squashes, so its word on the slices beats their trailers. */
+async function slicesFound({ progress }: Context, clone: Clone, tip: string, base: Base) {
+  const { prd, onBranch } = progress.work;
+  const named = await builtSlices(clone, prd.id, tip, base.tip);
+  if (!onBranch) return named;
+  const own = progress.tasks.flatMap(({ slice, commit }) => (slice !== undefined && commit ? { id: slice } : []));
+  const held = onBranch.map((id) => ({ id, summary: "" }));
+  const kept = named.filter((slice) => hasSlice([...held, ...own], slice));
+  return [...held.filter((slice) => !hasSlice(kept, slice)), ...kept];
 }
 
 export async function enter(context: Context): Promise<Run> {
@@ -63,14 +96,23 @@ export async function enter(context: Context): Promise<Run> {
 
   const branches = await readBranches(clone);
   const base = await retry(() => baseOf(context, branches));
+  takeOverKept(context, branches);
   const branch = progress.branch ?? (await retry(() => chooseBranch(context, clone, branches, base)));
-  const head = await resumeFrom(context, clone, branches.tips.get(branch) ?? base.tip);
+  const head = await resumeFrom(context, clone, branches.tips.get(branch), base);
   await retry(() => checkOut(clone, branch, head, signal));
   Object.assign(progress, { branch, clone: clone.root });
   context.save();
   await clearClones(ports.folder, clone.root);
   log.step(`on ${branch} at ${head.slice(0, 7)}, for a PR to ${base.branch}`);
 
-  const bench = once(() => openBench(clone, { settings: request.settings, ports, log, signal: context.signal }));
-  return { ...context, clone, bench, branch, base, head };
+  const run: Run = {
+    ...{ ...context, clone, branch, base, head, doneAt: {} },
+    built: await slicesOn({ clone, progress, base }, head),
+    workspace: once(() => openWorkspace(clone, checkSetupOf(run), run.head === base.trusted)),
+    budgetFor: memo(
+      (agent: Agent) => askBudget(request.settings, agent),
+      ({ name }) => name,
+    ),
+  };
+  return run;
 }

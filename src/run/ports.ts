@@ -3,7 +3,7 @@ import type { Repo } from "../git/repo.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { RunResult } from "../model/entry.ts";
 import type { Work } from "../model/job.ts";
-import type { Labels } from "../model/prd.ts";
+import type { Labels, Prd } from "../model/prd.ts";
 import type { Pulls, PullWriter } from "../model/pull.ts";
 import type { Worker } from "../model/worker.ts";
 import type { Tracker } from "../trackers/tracker.ts";
@@ -41,6 +41,10 @@ export interface RunPorts extends RehearsalPorts {
   signal: AbortSignal;
   /** Throws NotStartable where the PRD can no longer run. */
   readWork(): Promise<Work>;
+  /** The PRD as the tracker has it by now. Undefined where it is gone. */
+  readPrd(): Promise<Prd | undefined>;
+  /** The folder of the PRD's run before this one, where that kept commits which it could not push. */
+  keptIn?: string;
   /** Undefined once it goes on. */
   paused(pause: Pause | undefined): void;
 }
@@ -49,7 +53,7 @@ export interface Ended {
   kind: "ended";
   result: RunResult;
   summary: string;
-  /** Its PR leaves nothing open, and the check passed on it. */
+  /** Its PR leaves nothing open, passed the clean check and has no doubt. */
   complete: boolean;
   /** The clone, where it holds commits that could not be pushed. */
   kept?: string;

@@ -3,9 +3,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { at, parseJson } from "../core/json.ts";
-import type { Todo, Usage } from "../model/entry.ts";
+import { slug } from "../core/text.ts";
+import type { Doubt } from "../model/doubt.ts";
+import type { RunResult, Todo, Usage } from "../model/entry.ts";
 import type { Work } from "../model/job.ts";
+import type { CheckResult } from "./check/runner.ts";
+import type { BuiltSlice } from "./clone/commits.ts";
+import type { Reading } from "./edited.ts";
+import type { Judgement } from "./judgement.ts";
 import type { Ended } from "./ports.ts";
+import type { Fault } from "./steps/fault.ts";
 
 /** What became of a slice, or of one of a follow-up's other steps. Its texts are fit for others to read. */
 export interface TaskResult {
@@ -25,22 +32,25 @@ export interface TaskResult {
   crashed?: boolean;
   /** The agent's edits that afk took back, since an agent may not change those files. */
   undone?: string[];
+  /** What its commit may lack. */
+  doubts?: Doubt[];
 }
 
 export const labelOf = ({ step, slice }: Pick<TaskResult, "step" | "slice">): string =>
-  slice === undefined ? step : `slice ${slice}`;
+  slice === undefined ? step.replace("doubts", "findings") : `slice ${slice}`;
 
 export const isFinished = ({ verdict }: TaskResult): boolean => verdict === "done" || verdict === "already-done";
 
-/** What the check did with this commit's tests on the code from before the change. */
-export interface Proof {
-  commit: string;
-  tests: "fail" | "pass" | "unfinished";
-}
+/** A round of findings that fails leaves a doubt, and is no halt. */
+export const unfinishedTasks = ({ tasks }: RunProgress): TaskResult[] =>
+  tasks.filter((task) => !isFinished(task) && task.step !== "doubts");
 
-export interface Progress {
+/** The name of the file beside the log that keeps a task's attempt. */
+export const patchOf = (task: Pick<TaskResult, "step" | "slice">): string => `${slug(labelOf(task))}.patch`;
+
+export interface RunProgress {
   version: 1;
-  /** As it was read when the run began. */
+  /** As it was read when the run began, but with the PRD as it was last read. */
   work: Work;
   startedAt: number;
   /** Set once it is chosen. It is the work's branch, unless older work holds that name. */
@@ -51,9 +61,20 @@ export interface Progress {
   head?: string;
   /** The newest of those that origin has. */
   pushed?: string;
-  /** The newest commit on which the check passed. */
-  checked?: string;
-  proof?: Proof;
+  /** The branch's tip on origin, as the run last took it in. Missing while origin has no such branch. */
+  onOrigin?: string;
+  /** The slices that the branch held at this tip, before the run added any. */
+  found?: { tip: string; slices: BuiltSlice[] };
+  read?: Reading;
+  /** By a task's label, origin's words on its commit, and how often it has refused one. */
+  refusals?: Record<string, Fault & { times: number }>;
+  /** `output` is that of the first check which failed and then passed. */
+  flakes?: { output?: string; onTrustedCode?: boolean };
+  /** By tree. */
+  cleanChecks?: Record<string, CheckResult>;
+  judgement?: Judgement;
+  /** Set where the run changed nothing, and leaves what an earlier one said of the branch. */
+  judgedEarlier?: Pick<RunResult, "checked" | "checkedOn" | "inspected">;
   tasks: TaskResult[];
   usage: Usage;
   /** The number of the PR, once it is open. */
@@ -64,16 +85,16 @@ export interface Progress {
 
 const progressFile = (folder: string): string => join(folder, "progress.json");
 
-export function readProgress(folder: string): Progress | undefined {
+export function readProgress(folder: string): RunProgress | undefined {
   try {
     const stored = parseJson(readFileSync(progressFile(folder), "utf8"));
-    return at(stored, "version") === 1 ? (stored as Progress) : undefined;
+    return at(stored, "version") === 1 ? (stored as RunProgress) : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function saveProgress(folder: string, progress: Progress): void {
+export function saveProgress(folder: string, progress: RunProgress): void {
   try {
     writeFileAtomic.sync(progressFile(folder), JSON.stringify(progress), { mode: 0o600 });
   } catch {
@@ -82,5 +103,5 @@ export function saveProgress(folder: string, progress: Progress): void {
 }
 
 /** The clone, where it holds commits that origin lacks. */
-export const unpushedClone = ({ clone, head, pushed }: Progress): string | undefined =>
+export const unpushedClone = ({ clone, head, pushed }: RunProgress): string | undefined =>
   head === pushed ? undefined : clone;

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import type { LocalSettings } from "../generated/schemas.ts";
-import { type Failure, openBench } from "./bench.ts";
+import type { Failure } from "./check/runner.ts";
+import { openWorkspace } from "./check/workspace.ts";
 import { readBranches } from "./clone/branches.ts";
 import { checkOut, makeClone } from "./clone/clone.ts";
 import { Halt } from "./halt.ts";
@@ -37,10 +38,10 @@ export async function rehearse(settings: LocalSettings, ports: RehearsalPorts, a
     const clone = await makeClone(repo, folder, signal);
     const { defaultBranch, tips } = await readBranches(clone);
     await checkOut(clone, defaultBranch, tips.get(defaultBranch) ?? "HEAD", signal);
-    const bench = await openBench(clone, { settings, ports, log: { detail() {} }, signal });
-    const failure = await bench.check(progress);
+    const workspace = await openWorkspace(clone, { settings, ports, log: { detail() {} }, signal }, true);
+    const { failure } = await workspace.check("HEAD", progress);
     if (failure) throw refusal(failure, defaultBranch, settings);
-    await afterwards?.(bench.sandbox, signal);
+    await afterwards?.(workspace.sandbox, signal);
   } catch (error) {
     if (signal?.aborted) throw new AfkError({ summary: "The rehearsal was stopped, and nothing was changed" });
     throw error instanceof Halt

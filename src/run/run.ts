@@ -11,7 +11,7 @@ import { clearClones, enter } from "./enter.ts";
 import { type Stop, stopOf } from "./halt.ts";
 import { type Log, openLog } from "./log.ts";
 import type { Ended, RunEnd, RunPorts } from "./ports.ts";
-import { type Progress, readProgress, saveProgress, unpushedClone } from "./progress.ts";
+import { type RunProgress, readProgress, saveProgress, unpushedClone } from "./progress.ts";
 import { forOthers } from "./secrets.ts";
 import { doSteps } from "./steps/steps.ts";
 import { type Retry, retrier, watchForHalt } from "./waiting.ts";
@@ -31,7 +31,7 @@ async function carryOut(context: Context): Promise<Ended> {
     log.step(`halted: ${stop.reason}`);
     if (stop.cause === "error") log.detail(stop.output ?? "");
   }
-  const delivery: Delivery = run ? await deliver(run, stop) : { built: [], problem: progress.head ? stop : undefined };
+  const delivery: Delivery = run ? await deliver(run, stop) : { problem: progress.head ? stop : undefined };
   return endOf(context, stop, delivery);
 }
 
@@ -51,7 +51,7 @@ async function finish(context: Context): Promise<Ended> {
 }
 
 /** Reads what the run is to do. It is not to start where the ledger or the tracker no longer allows it. */
-async function begin(request: LocalRequest, ports: RunPorts, retry: Retry): Promise<Progress | RunEnd> {
+async function begin(request: LocalRequest, ports: RunPorts, retry: Retry): Promise<RunProgress | RunEnd> {
   const booking = { request, ports };
   // Taking the claim looks at the ledger anew, so only a refusal needs a fetch here.
   const known = entryIn(await retry(() => ports.ledger.read()), booking);

@@ -76,20 +76,11 @@ function trackerOf(
   return hasScratch ? { tracker: "markdown", problems: [] } : { problems: [...file.problems, NO_TRACKER] };
 }
 
+/** A setting with no default is left out where afk.yaml lacks it, so that a booking of an earlier release still equals it. */
 function localOf({ local }: RepoSettings, tracker: TrackerKind): LocalSettings {
-  const { agent = "claude", install, check = null, budget, overage = "wait", notify, copy, unlock } = local;
-  return {
-    agent,
-    ...(install && { install }),
-    check,
-    sandbox: local.sandbox ?? { env: [], hosts: [], write: [] },
-    ...(budget && { budget }),
-    overage,
-    ...(notify && { notify }),
-    ...(copy && { copy }),
-    ...(unlock && { unlock }),
-    tracker,
-  };
+  const given = Object.fromEntries(Object.entries(local).filter(([, value]) => value !== undefined));
+  const sandbox = { env: [], hosts: [], write: [] };
+  return { agent: "claude", check: null, sandbox, overage: "wait", ...given, tracker };
 }
 
 /** `file` is undefined where the repo has no afk.yaml. */

@@ -1,6 +1,7 @@
 import type { LocalRequest } from "../generated/schemas.ts";
 import type { Work } from "../model/job.ts";
 import { approvedOnly } from "../model/outsiders.ts";
+import type { Prd } from "../model/prd.ts";
 import { workAtSlot } from "../plan/queue/start.ts";
 import { observe } from "./observe.ts";
 import type { Session } from "./session.ts";
@@ -14,4 +15,11 @@ export async function readWork(
   const existing = await observe(session, { only: [prd] });
   const prds = existing.prds.map((each) => (each.id === prd ? approvedOnly(each, outsiders) : each));
   return workAtSlot(prd, { ...existing, prds }, session.worker, note);
+}
+
+/** The PRD of a run that is under way, as the tracker has it now. */
+export async function readPrd(session: Session, { prd, outsiders }: LocalRequest): Promise<Prd | undefined> {
+  const prds = await (await session.tracker()).read({ own: true, only: [prd] });
+  const found = prds.find(({ id }) => id === prd);
+  return found && approvedOnly(found, outsiders);
 }

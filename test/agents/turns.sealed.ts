@@ -61,9 +61,9 @@ describe.each(["claude", "codex"])("%s", (name) => {
     expect([reply.result, reply.session]).toEqual(["failed", undefined]);
   });
 
-  test("is ended when it is silent", async () => {
+  test("is ended when it outlasts its limit", async () => {
     const w = await agentWorld(name);
-    expect(await w.turn([never], { silence: 3000 })).toMatchObject({ result: "silent" });
+    expect(await w.turn([never], { timeout: 3000 })).toMatchObject({ result: "timeout" });
   });
 
   test("leaves only its work when it is stopped within a command", async () => {

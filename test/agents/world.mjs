@@ -8,6 +8,8 @@ import { sandboxWorld, writeFiles } from "../run/sandbox/world.mjs";
 export const DIALECTS = {
   claude: {
     shell: (command) => ({ tool: "Bash", input: { command } }),
+    answer: (input) => ({ tool: "StructuredOutput", input }),
+    read: (path) => ({ tool: "Read", input: { file_path: path } }),
     verdict: (result, summary) => ({ tool: "StructuredOutput", input: { result, summary } }),
     limit: {
       status: 429,
@@ -18,6 +20,8 @@ export const DIALECTS = {
   },
   codex: {
     shell: (cmd) => ({ tool: "exec_command", input: { cmd, yield_time_ms: 30_000 } }),
+    answer: (form) => ({ text: JSON.stringify(form) }),
+    read: (path) => ({ tool: "exec_command", input: { cmd: `cat ${path}`, yield_time_ms: 30_000 } }),
     verdict: (result, summary) => ({ text: JSON.stringify({ result, summary }) }),
     limit: { status: 429, error: { type: "usage_limit_reached", message: "Slow down", plan_type: "plus" } },
     noCredit: { status: 429, error: { type: "insufficient_quota", code: "insufficient_quota", message: "No quota" } },
@@ -41,7 +45,7 @@ export async function agentWorld(name, settings, options) {
   const turn = (next, more) => {
     play(next);
     const fixed = { sandbox: world.sandbox, prompt: "Build the cart.", prd: "001", task: "01", overage: "wait" };
-    return agent.turn({ ...fixed, silence: 60_000, log: (line) => log.push(line), ...more });
+    return agent.turn({ ...fixed, timeout: 60_000, log: (line) => log.push(line), ...more });
   };
   return { ...world, agent, model, log, play, turn, lastRequest: () => JSON.stringify(model.requests.at(-1)) };
 }

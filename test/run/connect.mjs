@@ -26,10 +26,12 @@ export async function connect({ home, root, url, fetch, request, trigger, work }
   const repo = await openRepo(root);
   const env = { PATH: "/nonexistent", GITHUB_API_URL: url, GH_TOKEN: "a-token" };
   const api = await connectGitHub({ owner: "acme", name: "shop" }, { clock, terminal, fetch, env });
-  const tracker =
+  const openTracker = async (current) =>
     request.settings.tracker === "github"
-      ? gitHubTracker(api, repo.checkout, labels, terminal, { own: true, onDefaultBranch: async () => false })
-      : markdownTracker(await repo.onOrigin([".scratch"]), labels);
+      ? gitHubTracker(api, current.checkout, labels, terminal, { own: true, onDefaultBranch: async () => false })
+      : markdownTracker(await current.onOrigin([".scratch"]), labels);
+  const tracker = await openTracker(repo);
+  const prdIn = async (source) => (await source.read({ own: true })).find(({ id }) => id === request.prd);
   return {
     ...{ repo, clock, tracker, labels, trigger, worker: localWorker },
     folder: join(home, "state", trigger),
@@ -41,8 +43,9 @@ export async function connect({ home, root, url, fetch, request, trigger, work }
     signal: new AbortController().signal,
     progress() {},
     paused() {},
+    readPrd: async () => prdIn(await openTracker(await openRepo(root))),
     async readWork() {
-      const prd = (await tracker.read({ own: true })).find(({ id }) => id === request.prd);
+      const prd = await prdIn(tracker);
       const build = {
         kind: "build",
         todo: [],

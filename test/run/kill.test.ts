@@ -17,7 +17,7 @@ git='${which.sync("git")}'
 for last; do :; done
 case $1 in
   clone | checkout | merge) effect=$1 ;;
-  commit-tree | reset | push) effect=$1-$("$git" rev-parse "\${last%%:*}^{tree}") ;;
+  commit-tree | merge-tree | reset | push) effect=$1-$("$git" rev-parse "\${last%%:*}^{tree}") ;;
   *) exec "$git" "$@" ;;
 esac
 case $effect in *"$ONLY"*) ;; *) exec "$git" "$@" ;; esac
@@ -96,6 +96,28 @@ test("a run that is killed before and after each of its effects comes to the sam
   expect(await untilItEnds((connection) => start(connection), second.connection)).toMatchObject({ complete: true });
   expect([s.subjects().length, s.github.pulls.length, s.github.commentsOn(pull.number).length]).toEqual([3, 1, 1]);
   expect(readdirSync(join(second.ports.folder, "work"))).toEqual([]);
+});
+
+test("a run that is killed in and around each step of its judgement comes to the same end", async () => {
+  // Each check and each inspection dies once, on each set of files that it meets.
+  const files = '$(basename "$(dirname "$PWD")" | tr -d 0-9)-$(cat test/* src/* 2>/dev/null | cksum | tr -d " ")';
+  const dies = (name) => `. "$HOME/die.sh"; die "${name}-${files}"`;
+  const verdict = `{"criteria":[{"text":"It logs","met":'$([ -f src/001-findings.txt ] && echo true || echo false)'}]}`;
+  const steps = {
+    "01": "implement; echo 'test -d src' >>test/old.sh",
+    inspect: `${dies("inspect")}; echo '${verdict}' >"$AFK_RESULT"`,
+    findings: `${dies("findings")}; implement`,
+  };
+  const s = stage({ files: { "test/old.sh": "true\n" }, steps });
+  const start = await killable(s);
+  const booking = await s.book({ settings: { inspector: s.agent, check: `${dies("check")}; sh check.sh` } });
+  const end = await untilItEnds((connection) => start(connection, "merge-tree"), booking.connection);
+
+  const died = (name) => deaths(s).filter((each) => each.startsWith(name)).length;
+  expect([died("check-clean"), died("inspect"), died("findings"), died("before-merge-tree")]).toEqual([5, 2, 1, 2]);
+  expect(end).toMatchObject({ complete: true, result: { doubts: [], inspected: true } });
+  expect([s.subjects().length, s.github.pulls.length]).toEqual([2, 1]);
+  expect(booking.log().match(/inspection: \d of 1 criteria/g)).toHaveLength(2);
 });
 
 /** Kills the run while its first slice is committed and not yet pushed. */

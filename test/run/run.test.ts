@@ -19,7 +19,7 @@ describe("a build", () => {
     expect(s.show(slicePath("01"))).toContain("Status: done");
     expect(s.prompt("01.1")).toMatch(/Sell them[\s\S]*Added the table[\s\S]*Build part 1[\s\S]*Keep the old URL/);
     expect(pull).toMatchObject({ title: "PRD 001: Gift cards", base: "main", draft: false });
-    expect(pull.body).toContain(`afk ran \`sh check.sh\` on ${tip}, and it passed.`);
+    expect(pull.body).toContain(`afk ran \`sh check.sh\` on ${tip}, merged into ${before[1]} in a fresh clone`);
     expect(pull.body).toContain("**02 Part 2**: Added the table.");
     expect(await run.entry()).toMatchObject({ outcome: "success", closed: ["01", "02"], left: [], checked: tip });
     expect(run).toMatchObject({ complete: true, summary: `001 is done. PR (2 slices, checked): ${run.result.pr}` });

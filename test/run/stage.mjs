@@ -37,6 +37,8 @@ export function prdFiles(slices, folder = "001-gift-cards", title = "Gift cards"
   };
 }
 
+export const codesOf = ({ result }) => result.doubts?.map(({ code }) => code);
+
 export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
   const clones = makeClones({ ...prdFiles(slices), "check.sh": CHECK, ...files });
   const { home, origin, mine } = clones;
@@ -45,16 +47,24 @@ export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
     home.write(Object.fromEntries(Object.entries(more).map(([task, step]) => [`agent/${task}.sh`, `${step}\n`])));
   home.write({ "agent/main": AGENT, "agent/calls/.keep": "" });
   script(steps);
+  const agent = ["sh", join(home.root, "agent/main")];
   let runs = 0;
 
   /** Places an entry, and returns what `runJob` needs. */
-  async function book({ work, root = mine.root, ports: given, ...fields } = {}) {
+  async function book({ work, root = mine.root, ports: given, settings: more, ...fields } = {}) {
     const trigger = `local_${++runs}`;
-    const agent = ["sh", join(home.root, "agent/main")];
     const request = {
       ...{ runner: "local", key: trigger, prd: "001", night: iso(Date.now()).slice(0, 10), slot: iso(Date.now()) },
       ...{ timezone: "UTC", repoUrl: "https://github.com/acme/shop", ...fields },
-      settings: { agent, check: "sh check.sh", sandbox: "off", overage: "wait", tracker: "markdown", ...settings },
+      settings: {
+        agent,
+        check: "sh check.sh",
+        sandbox: "off",
+        overage: "wait",
+        tracker: "markdown",
+        ...settings,
+        ...more,
+      },
     };
     const connection = { home: home.root, root, url: github.url, request, trigger, work };
     const ports = { ...(await connect({ ...connection, fetch: github.fetch })), ...given };
@@ -68,6 +78,7 @@ export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
   return {
     ...clones,
     github,
+    agent,
     script,
     book,
     async run(options) {
@@ -75,8 +86,8 @@ export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
       return { ...booking, ...(await booking.go()) };
     },
     /** The run that goes back to the newest PR. */
-    async followUp(todo, work) {
-      const booking = await book();
+    async followUp(todo, work, more) {
+      const booking = await book({ settings: more });
       const pull = await booking.ports.pulls.get(github.pulls.at(-1).number);
       const readWork = async () => ({ ...(await booking.ports.readWork()), kind: "follow-up", todo, pull, ...work });
       return { ...booking, ...(await booking.go({ readWork })) };

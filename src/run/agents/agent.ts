@@ -16,16 +16,18 @@ export interface Turn {
   sandbox: Sandbox;
   prompt: string;
   prd: string;
-  /** A slice's id, or a follow-up's code. */
+  /** A slice's id, or a step's name. */
   task: string;
+  /** Set for a session that only reads, as the inspector's does. It is the JSON schema of the answer. */
+  form?: object;
   /** The session to go on with, from an earlier reply. */
   session?: Session;
   model?: string;
   /** The dollars that are left for this turn. */
   budget?: number;
   overage: "wait" | "allow";
-  /** The longest that the agent may print nothing, in milliseconds. */
-  silence: number;
+  /** The longest that the turn may take, in milliseconds. */
+  timeout: number;
   signal?: AbortSignal;
   /** Gets printable lines, in a bounded amount. */
   log: Log;
@@ -42,7 +44,7 @@ export type Result =
   | "budget"
   /** Also an account with no credit. */
   | "signed-out"
-  | "silent"
+  | "timeout"
   | "aborted"
   | "failed";
 
@@ -52,6 +54,8 @@ export interface Verdict {
   summary: string;
   /** When a limit ends, where the agent says so. */
   resetsAt?: number;
+  /** For a turn with a `form`: what the agent filled in, which nobody has validated. */
+  answer?: unknown;
 }
 
 export interface Reply extends Verdict {

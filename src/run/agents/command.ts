@@ -8,7 +8,7 @@ import { parseJson, textAt } from "../../core/json.ts";
 import { shellWord } from "../../core/text.ts";
 import { MINUTE, parseInstant } from "../../core/time.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import type { Agent, Verdict } from "./agent.ts";
+import type { Agent, Turn, Verdict } from "./agent.ts";
 import { noVerdict, stopped, verdict, verdictIn } from "./verdict.ts";
 
 const LARGEST_RESULT = 1_000_000;
@@ -16,7 +16,7 @@ const LARGEST_RESULT = 1_000_000;
 const unreadable = (why: string): Verdict => verdict("failed", `The file that AFK_RESULT names ${why}.`);
 
 /** The agent made this file, so it may be a link to a secret, a pipe that never ends, or huge. */
-function readResult(path: string): Verdict | undefined {
+function readResult(path: string, turn: Turn): Verdict | undefined {
   let file: number;
   try {
     file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
@@ -30,7 +30,8 @@ function readResult(path: string): Verdict | undefined {
     const answer = parseJson(new TextDecoder().decode(readFileSync(file)));
     if (textAt(answer, "result") === "limit")
       return { ...verdict("limit", textAt(answer, "summary")), resetsAt: parseInstant(textAt(answer, "resetsAt")) };
-    return verdictIn(answer) ?? unreadable('is not JSON with a "result" of done, already-done, blocked or limit');
+    const wanted = turn.form ? "a JSON object" : 'JSON with a "result" of done, already-done, blocked or limit';
+    return verdictIn(answer, turn) ?? unreadable(`is not ${wanted}`);
   } finally {
     closeSync(file);
   }
@@ -44,7 +45,7 @@ export async function requireCommandIn(sandbox: Sandbox, program: string): Promi
   )
     return;
   throw new AfkError({
-    summary: `The agent's command cannot be started in a fresh clone: ${program}`,
+    summary: `The command cannot be started in a fresh clone: ${program}`,
     fix: "A file of the repo must be pushed, and executable. For one in /tmp or another hidden folder, list that in `sandbox.write` of afk.yaml.",
   });
 }
@@ -55,8 +56,7 @@ export function commandAgent(argv: string[]): Agent {
   return {
     name,
     reportsCost: false,
-    howToAnswer:
-      'End by writing your verdict as JSON to the file that the variable AFK_RESULT names: {"result": "…", "summary": "…"}.',
+    howToAnswer: "End by writing your verdict as JSON to the file that the variable AFK_RESULT names.",
 
     async account() {
       // A relative path is a file of the clone, which does not exist yet.
@@ -64,16 +64,17 @@ export function commandAgent(argv: string[]): Agent {
       if (inClone || which.sync(program, { nothrow: true }))
         return { pays: "unknown", payer: "the command's own account" };
       throw new AfkError({
-        summary: `The agent's command is not installed: ${program}`,
-        fix: "Put it on PATH, or correct `agent` in afk.yaml.",
+        summary: `The command is not installed: ${program}`,
+        fix: "Put it on PATH, or correct `agent` or `inspector` in afk.yaml.",
       });
     },
 
-    async turn({ sandbox, prompt, prd, task, model, silence, signal, log }) {
+    async turn(turn) {
+      const { sandbox, prompt, prd, task, model, timeout, signal, log } = turn;
       const path = join(sandbox.temp, `result-${uuid()}.json`);
       const env = { AFK_PRD: prd, AFK_TASK: task, AFK_RESULT: path, ...(model && { AFK_MODEL: model }) };
-      const ended = await sandbox.run(name, { input: prompt, env, silence, signal, log });
-      const said = stopped(ended) ?? readResult(path);
+      const ended = await sandbox.run(name, { input: prompt, env, total: timeout, signal, log });
+      const said = stopped(ended, turn) ?? readResult(path, turn);
       if (ended.ok) return { ...(said ?? verdict("done")), usage: {} };
       // A command that crashed has not finished, whatever it wrote before.
       return { ...(said && !said.result.endsWith("done") ? said : noVerdict(ended)), usage: {} };

@@ -17,7 +17,11 @@ export const READ_THE_GUIDES =
 export function executable(program: string, fix: string): string {
   const found = which.sync(program, { nothrow: true });
   if (found) return resolve(found);
-  throw new AfkError({ summary: `${program} is not installed`, detail: "afk.yaml names it as the agent.", fix });
+  throw new AfkError({
+    summary: `${program} is not installed`,
+    detail: "afk.yaml names it as the agent or the inspector.",
+    fix,
+  });
 }
 
 /**
@@ -36,7 +40,7 @@ export const ask = (path: string, args: string[], env = process.env) =>
 
 /** `read` takes each event of the agent's JSON stream, and gives its words for the log. */
 export async function converse(
-  { sandbox, prompt, silence, signal, log }: Turn,
+  { sandbox, prompt, timeout, signal, log }: Turn,
   { read, ...program }: Pick<Program, "argv" | "env" | "windsDown"> & { read(event: unknown): string | undefined },
 ): Promise<Ended> {
   const { clone } = sandbox;
@@ -46,7 +50,7 @@ export async function converse(
     cwd: clone,
     tree: clone,
     input: prompt,
-    silence,
+    total: timeout,
     signal,
     log,
     translate,

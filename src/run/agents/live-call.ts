@@ -29,7 +29,7 @@ export async function liveCall(
     task: "test",
     overage,
     budget: 1,
-    silence: 2 * MINUTE,
+    timeout: 2 * MINUTE,
     signal,
     log() {},
   });

@@ -8,3 +8,9 @@ const AGENTS = { claude, codex };
 
 export const agentFor = (setting: LocalSettings["agent"]): Agent =>
   typeof setting === "string" ? AGENTS[setting] : commandAgent(setting);
+
+/** Undefined where nothing inspects. By default an agent that afk knows by name also inspects, in a fresh session. */
+export function inspectorOf({ agent, inspector }: LocalSettings): LocalSettings["agent"] | undefined {
+  if (inspector === undefined) return typeof agent === "string" ? agent : undefined;
+  return inspector === "none" ? undefined : inspector;
+}

@@ -1,12 +1,13 @@
 import { textAt } from "../../core/json.ts";
 import { printable } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
-import type { Result, Session, Usage, Verdict } from "./agent.ts";
+import { lengthOf } from "../timeouts.ts";
+import type { Result, Session, Turn, Usage, Verdict } from "./agent.ts";
 
 const RESULTS = ["done", "already-done", "blocked"] as const;
 const LONGEST_SUMMARY = 8000;
 
-export const VERDICT_SCHEMA = JSON.stringify({
+const VERDICT_FORM = {
   type: "object",
   additionalProperties: false,
   required: ["result", "summary"],
@@ -14,7 +15,9 @@ export const VERDICT_SCHEMA = JSON.stringify({
     result: { type: "string", enum: RESULTS },
     summary: { type: "string", description: "What you did. For blocked, the question that a person must answer." },
   },
-});
+};
+
+export const schemaOf = ({ form = VERDICT_FORM }: Pick<Turn, "form">): string => JSON.stringify(form);
 
 export const verdict = (result: Result, summary = ""): Verdict => ({
   result,
@@ -22,17 +25,18 @@ export const verdict = (result: Result, summary = ""): Verdict => ({
 });
 
 /** What an agent answered, if it is a verdict. */
-export function verdictIn(answer: unknown): Verdict | undefined {
+export function verdictIn(answer: unknown, { form }: Pick<Turn, "form"> = {}): Verdict | undefined {
+  if (form) return answer && typeof answer === "object" ? { ...verdict("done"), answer } : undefined;
   const result = RESULTS.find((each) => each === textAt(answer, "result"));
   return result && verdict(result, textAt(answer, "summary"));
 }
 
 /** For an agent that afk ended. */
-export function stopped({ how }: Ended): Verdict | undefined {
+export function stopped({ how }: Ended, { timeout }: Pick<Turn, "timeout">): Verdict | undefined {
   if (how === "exited") return undefined;
   return how === "aborted"
     ? verdict("aborted")
-    : verdict("silent", "The agent was silent for too long, and was ended.");
+    : verdict("timeout", `The agent did not finish within ${lengthOf(timeout)}, and was ended.`);
 }
 
 export function noVerdict({ code, tail }: Ended): Verdict {

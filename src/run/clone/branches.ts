@@ -44,11 +44,34 @@ export async function mergeBase({ git }: Clone, a: string, b: string): Promise<s
 export const contains = async (clone: Clone, commit: string, ancestor: string): Promise<boolean> =>
   (await mergeBase(clone, commit, ancestor)) === ancestor;
 
-/** Never forced. False where the branch has commits that this one lacks. */
-export async function push({ git }: Clone, commit: string, branch: string): Promise<boolean> {
+export type Pushed =
+  | { kind: "pushed" | "moved" }
+  /** `output` is origin's words. */
+  | { kind: "refused"; output: string };
+
+const REFUSED =
+  /^!\t.*\[remote rejected\] \(.*(?:declined|refusing to allow|denied)|Permission to \S+ denied|error: 403/m;
+const PASSING = /try (?:again )?later|temporar|internal server error|timed? ?out/i;
+
+/**
+ * Pushes only while origin has the branch at `expected`, or lacks it where that is undefined. A plain push would bring
+ * back what a person has reset or deleted. The commit must descend from `expected`, so nothing is ever overwritten.
+ */
+export async function push({ git }: Clone, commit: string, branch: string, expected?: string): Promise<Pushed> {
+  const ref = `refs/heads/${branch}`;
   const flags = ["--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no"];
-  const pushed = await git.attempt(["push", ...flags, "origin", `${commit}:refs/heads/${branch}`], NETWORK);
-  if (pushed.ok) return true;
-  if (/^!\t.*\[rejected\] \((?:fetch first|non-fast-forward)\)/m.test(pushed.text)) return false;
-  throw new AfkError({ summary: `${branch} could not be pushed`, output: pushed.said });
+  const lease = `--force-with-lease=${ref}:${expected ?? ""}`;
+  const { ok, text, said } = await git.attempt(["push", ...flags, lease, "origin", `${commit}:${ref}`], NETWORK);
+  if (ok) return { kind: "pushed" };
+  if (/^!\t.*\[rejected\]/m.test(text)) return { kind: "moved" };
+  if (!REFUSED.test(said) || PASSING.test(said))
+    throw new AfkError({ summary: `${branch} could not be pushed`, output: said });
+  const words = said.split("\n").filter((line) => /^(?:remote:|!|fatal:)/.test(line) && !/\d+% \(/.test(line));
+  return {
+    kind: "refused",
+    output: words
+      .map((line) => line.replace(/^remote: ?|^!\t\S+\t/, ""))
+      .join("\n")
+      .trim(),
+  };
 }

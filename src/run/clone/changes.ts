@@ -1,6 +1,7 @@
 // Takes in what an agent has left in the clone. None of it is trusted.
 import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, normalize } from "node:path";
+import { literal, records } from "../../git/git.ts";
 import { removeWithin } from "../remove.ts";
 import { newSecrets } from "../secrets/scan.ts";
 import { withoutSecrets } from "../secrets.ts";
@@ -10,6 +11,8 @@ import { type Difference, differences } from "./tree.ts";
 
 const MB = 1024 * 1024;
 const LIMITS = { file: 50 * MB, total: 200 * MB, files: 10_000 };
+
+const MOST_FOLDERS = 100;
 
 const USE_NO_SECRET = "Read a real secret from the environment, and have a test put a made-up one together from parts";
 
@@ -39,6 +42,8 @@ export interface Changes {
   locked?: LockedEdits;
   /** Files that git ignores. They were removed, so that the check sees no more than the commit will hold. */
   removed: string[];
+  /** The same, with the files of each removed folder in its place. */
+  ignored?: string[];
 }
 
 /** Undefined where it is gone, or lies behind a link. */
@@ -101,6 +106,15 @@ async function keepLocked(clone: Clone, edits: Difference[], from: string, allow
   return { paths: [...new Set([...paths, ...edits.map(({ path }) => path)])], tree };
 }
 
+async function filesIn({ git }: Clone, untracked: string[]): Promise<string[]> {
+  const folders = untracked.filter((path) => path.endsWith("/")).slice(0, MOST_FOLDERS);
+  const listing = ["ls-files", "-z", "--others", "--full-name", "--", ...folders.map(literal)];
+  return [
+    ...untracked.filter((path) => !path.endsWith("/")),
+    ...(folders.length > 0 ? records(await git.run(listing)) : []),
+  ];
+}
+
 type Fate = "wanted" | "ignored" | "locked" | "tracker" | "litter";
 
 /** What git ignores in a locked folder could never have been committed, so it counts as litter. */
@@ -126,6 +140,8 @@ export async function takeChanges(
   }));
   const those = (...fates: Fate[]) => found.filter(({ fate }) => fates.includes(fate));
   const locked = those("locked").length > 0 ? await keepLocked(clone, those("locked"), from, allowed) : allowed.locked;
+  const removed = those("ignored").map(({ path }) => path);
+  const ignored = await filesIn(clone, removed);
   for (const { path, kind, fate } of found) if (fate !== "wanted" && kind !== "changed") removeWithin(clone.root, path);
 
   const refused = await accept(clone, those("wanted"), from, allowed);
@@ -138,7 +154,8 @@ export async function takeChanges(
     refused,
     undone: undone.map(({ path }) => path),
     locked,
-    removed: those("ignored").map(({ path }) => path),
+    removed,
+    ignored,
   };
 }
 

@@ -1,5 +1,5 @@
 // A run's own clone. afk works on it with plumbing and names every commit, so it relies on nothing that an agent did.
-import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { constants, cpSync, existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError } from "../../core/diagnostics.ts";
@@ -9,7 +9,7 @@ import { listTree, SUBMODULE } from "../../git/objects.ts";
 import type { Repo } from "../../git/repo.ts";
 import { removeAll, removeWithin, unlockAll } from "../remove.ts";
 import { DEPENDENCIES } from "./packages.ts";
-import { cloneSettings } from "./settings.ts";
+import { type CloneSettings, cloneSettings } from "./settings.ts";
 
 /** A named pipe in the place of `.gitignore` would otherwise hold git for ever. */
 const PATIENCE = { patienceMs: 10 * MINUTE };
@@ -25,6 +25,8 @@ export interface Clone {
   reclaim(): void;
   /** Checks out the submodules of this commit afresh. */
   updateSubmodules(commit: string): Promise<void>;
+  /** A second clone, as `clone` in the folder. It has this one's commits, none of its files, and nothing checked out. */
+  copyTo(folder: string): Clone;
 }
 
 function gitWith(cwd: string, env: Record<string, string>): Git {
@@ -36,11 +38,19 @@ function gitWith(cwd: string, env: Record<string, string>): Git {
   };
 }
 
+/** What a `.git` folder knows of its working files, and of what was done to them. */
+const WORKING_STATE = ["index", "info/exclude", "logs", "ORIG_HEAD", "FETCH_HEAD", "MERGE_HEAD", "MERGE_MSG"];
+
+function rootIn(folder: string): string {
+  mkdirSync(folder, { recursive: true });
+  return join(realpathSync(folder), "clone");
+}
+
 /** Clones origin to `clone` in the folder, with nothing checked out. */
 export async function makeClone(repo: Repo, folder: string, signal?: AbortSignal): Promise<Clone> {
-  mkdirSync(folder, { recursive: true });
-  const root = join(realpathSync(folder), "clone");
-  const { url, isLean, signs, env } = await cloneSettings(repo, join(folder, "hooks"));
+  const root = rootIn(folder);
+  const settings = await cloneSettings(repo, join(folder, "hooks"));
+  const { url, isLean, env } = settings;
   removeAll(root);
   const flags = ["--no-checkout", "--progress", ...(isLean ? ["--filter=blob:none"] : [])];
   const cloned = await gitWith(repo.root, env).attempt(["clone", ...flags, "--", url, root], { signal });
@@ -52,7 +62,11 @@ export async function makeClone(repo: Repo, folder: string, signal?: AbortSignal
       command: "git ls-remote origin",
     });
   }
+  return cloneAt(root, repo, settings, signal);
+}
 
+function cloneAt(root: string, repo: Repo, settings: CloneSettings, signal: AbortSignal | undefined): Clone {
+  const { signs, env } = settings;
   const gitDir = join(root, ".git");
   // It starts in the user's checkout, where a relative path to a signing key or a credential helper means theirs.
   const git = gitWith(repo.root, {
@@ -83,6 +97,12 @@ export async function makeClone(repo: Repo, folder: string, signal?: AbortSignal
         signal,
       });
       config = readFileSync(configFile, "utf8");
+    },
+    copyTo(folder) {
+      const copy = rootIn(folder);
+      const filter = (path: string) => !WORKING_STATE.some((name) => path === join(gitDir, name));
+      cpSync(gitDir, join(copy, ".git"), { recursive: true, mode: constants.COPYFILE_FICLONE, filter });
+      return cloneAt(copy, repo, settings, signal);
     },
   };
 }

@@ -2,6 +2,7 @@ import { readEnds } from "../../git/blobs.ts";
 import { gitFailure, records } from "../../git/git.ts";
 import { takeOwnEdits } from "./changes.ts";
 import type { Clone } from "./clone.ts";
+import { commitOf } from "./commits.ts";
 
 export interface Merge {
   parents: [ours: string, theirs: string];
@@ -16,14 +17,19 @@ export interface Merge {
  */
 export async function startMerge(clone: Clone, ours: string, theirs: string, squashed: string[] = []): Promise<Merge> {
   const { git } = clone;
-  const parents = [theirs, ...squashed].flatMap((parent) => ["-p", parent]);
-  const other =
-    squashed.length > 0 ? await git.run(["commit-tree", ...parents, "-m", "-", `${theirs}^{tree}`]) : theirs;
+  const other = squashed.length > 0 ? await commitOf(clone, `${theirs}^{tree}`, [theirs, ...squashed]) : theirs;
   const merged = await git.attempt(["merge", "--no-commit", "--no-ff", other]);
   const unmerged = merged.ok ? [] : records(await git.run(["ls-files", "--unmerged", "-z", "--full-name"]));
   const conflicts = [...new Set(unmerged.map((row) => row.slice(row.indexOf("\t") + 1)))];
   if (!merged.ok && conflicts.length === 0) throw gitFailure("merge", merged);
   return { parents: [ours, theirs], tree: await takeOwnEdits(clone, conflicts), conflicts };
+}
+
+/** The tree that merging the two commits would give, or undefined where they conflict. No file is touched. */
+export async function mergedTree({ git }: Clone, ours: string, theirs: string): Promise<string | undefined> {
+  const merged = await git.attempt(["merge-tree", "--write-tree", "--no-messages", ours, theirs]);
+  if (!/^[0-9a-f]{40,}$/m.test(merged.text)) throw gitFailure("merge-tree", merged);
+  return merged.ok ? merged.text : undefined;
 }
 
 const SEARCHED_BYTES = 5 * 1024 * 1024;

@@ -3,14 +3,11 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { at, parseJson } from "../../core/json.ts";
 import { records } from "../../git/git.ts";
+import { isPackageList } from "../change/kinds.ts";
 import type { Clone } from "./clone.ts";
 
 /** Where package managers keep what they fetch or compile. An agent that may use the network can fill these too. */
 export const DEPENDENCIES = ["node_modules", "__pycache__", ".venv", "venv", "vendor", "target"];
-
-/** Lock files, and lists that hold nothing but packages. */
-const PACKAGE_LIST =
-  /^(?:(?:package-lock|npm-shrinkwrap)\.json|pnpm-(?:lock|workspace)\.yaml|(?:yarn|bun|Cargo|uv|poetry|pdm|Pipfile|composer|Gemfile|mix|pubspec)\.lock|bun\.lockb|go\.(?:mod|sum)|Gemfile|requirements[\w.-]*\.txt)$/;
 
 const NODE_FIELDS =
   "dependencies devDependencies optionalDependencies peerDependencies overrides resolutions workspaces".split(" ");
@@ -28,7 +25,7 @@ export const packageFolders = ({ root }: Clone): string[] =>
 export async function packagesDiffer(clone: Clone, from: string, to: string): Promise<boolean> {
   if (from === to) return false;
   for (const path of records(await clone.git.run(["diff-tree", "-r", "--name-only", "-z", from, to]))) {
-    if (PACKAGE_LIST.test(basename(path))) return true;
+    if (isPackageList(path)) return true;
     if (basename(path) !== "package.json") continue;
     if ((await nodePackages(clone, from, path)) !== (await nodePackages(clone, to, path))) return true;
   }

@@ -36,10 +36,20 @@ async function sweep(clone: Clone): Promise<void> {
   for (const { path, kind } of await differences(clone)) if (kind !== "changed") removeWithin(clone.root, path);
 }
 
+/** Removes what was installed too. */
+export const removeUntracked = ({ git }: Clone): Promise<string> =>
+  git.run(["clean", "--force", "--force", "-dx", ":/"]);
+
 /** Makes the files those of this tree or commit. */
 export async function restore(clone: Clone, tree: string): Promise<void> {
   await clone.git.run(["read-tree", "--reset", "-u", tree]);
   await sweep(clone);
+}
+
+/** One that does not fit changes nothing. It goes through the index, since `git apply` would write where it is started. */
+export async function applyPatch(clone: Clone, file: string): Promise<void> {
+  if ((await clone.git.attempt(["apply", "--cached", file])).ok)
+    await restore(clone, await clone.git.run(["write-tree"]));
 }
 
 /** Makes these paths what they were in the commit, and removes those that it lacks. */

@@ -1,30 +1,21 @@
 // The words of a run's PR. Every text that afk did not write goes through `inline`, `code` or `quoted`.
-import { count, cutToBytes } from "../../core/text.ts";
-import { MINUTE } from "../../core/time.ts";
+import { cutToBytes, shellWord } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { type Prd, type Slice, sameId } from "../../model/prd.ts";
-import type { BuiltSlice } from "../clone/commits.ts";
+import type { Assessment } from "../assessment.ts";
 import type { Context } from "../context.ts";
 import type { Stop } from "../halt.ts";
-import { isFinished, labelOf, type TaskResult } from "../progress.ts";
+import type { TaskResult } from "../progress.ts";
 import { code, defused, fenced, inline, listed } from "../words.ts";
 import type { Evidence } from "./evidence.ts";
+import { checkLine, evidenceLines, spentLine } from "./evidence-lines.ts";
 
 /** afk rewrites only what stands between these, so a person's own words in the body stay. */
 const [START, END] = ["<!-- afk:start -->", "<!-- afk:end -->"];
 const PARTIAL = "[partial]";
 /** In bytes. All sections together stay well within GitHub's 65,536 characters. */
-const ROOM = { section: 16_000, output: 3000 };
+const ROOM = { section: 10_000, output: 3000 };
 const MOST_ROWS = 100;
-
-/** What the PR says of the branch and the run. */
-export interface Account {
-  head: string;
-  built: BuiltSlice[];
-  left: Slice[];
-  stop?: Stop;
-  evidence: Evidence;
-}
 
 export function titleOf({ id, title }: Prd, isPartial: boolean, existing?: string): string {
   const whole = existing?.replace(PARTIAL, "").trim() ?? defused(shortened(`PRD ${id}: ${title}`, 200));
@@ -45,7 +36,6 @@ function rows(items: [heading: string, words: string][]): string {
 }
 
 const section = (heading: string, text: string): string[] => (text ? [`## ${heading}`, text] : []);
-const paths = (all: string[]): string => listed(all.map((path) => code(shortened(path, 100))));
 /** GitHub counts a fence's backticks only so far, so a longer run of them would end any fence. */
 const quoted = (output: string): string => fenced(defused(cutToBytes(output, ROOM.output)).replace(/(`{80})`+/g, "$1"));
 
@@ -61,8 +51,8 @@ const headingOf = ({ slices }: Prd, id: string): string =>
 
 function whyLeft({ ports, progress }: Context, slice: Slice, left: Slice[]): string {
   const tried = progress.tasks.find((task) => task.slice === slice.id);
-  if (tried) return toldOf(tried);
-  if (!ports.worker.takes(slice)) return slice.type === "hitl" ? "is for a person." : "is not ready for an agent.";
+  if (tried) return tried.commit ? "was built, and is not on the branch." : toldOf(tried);
+  if (!ports.worker.takes(slice)) return slice.type === "hitl" ? "is for a person." : "was not given to this run.";
   const waits = slice.blockers.flatMap((blocker) => {
     if (blocker.kind !== "slice") return blocker.text;
     return left.find((other) => other === progress.work.prd.slices[blocker.index])?.id ?? [];
@@ -70,74 +60,38 @@ function whyLeft({ ports, progress }: Context, slice: Slice, left: Slice[]): str
   return waits.length > 0 ? `waits on ${listed(waits)}.` : "was not reached.";
 }
 
-function checkLine({ request, progress }: Context, head: string): string {
-  const { check } = request.settings;
-  if (check === null) return "**Unverified.** afk.yaml says `check: none`, so nothing has tested this.";
-  if (progress.checked === head) return `afk ran ${code(check)} on ${head}, and it passed.`;
-  const earlier = progress.checked ? ` It last passed on ${progress.checked}.` : "";
-  return `**Unverified.** ${code(check)} has not passed on ${head}.${earlier}`;
+const doubtRows = ({ doubts = [] }: Assessment): string => rows(doubts.map(({ code, message }) => [code, message]));
+
+function criteriaRows({ judgement }: Assessment): string {
+  const criteria = typeof judgement?.inspection === "object" ? judgement.inspection.criteria : [];
+  return rows(criteria.map(({ text, met, evidence }) => [`${met ? "✓" : "✗"} ${text}`, evidence]));
 }
 
-const PROOFS = {
-  fail: "Without the rest of the change, the new tests make the check fail",
-  pass: "**The check also passes with the new tests and without the rest of the change**",
-  unfinished: "The new tests could not be tried without the rest of the change",
-};
-
-function spentLine({ ports, progress }: Context): string {
-  const { tokens, dollars } = progress.usage;
-  const spent = [
-    count(Math.max(1, Math.round((ports.clock.now() - progress.startedAt) / MINUTE)), "minute"),
-    tokens !== undefined && `${tokens.toLocaleString("en-US")} tokens`,
-    dollars !== undefined && `$${dollars.toFixed(2)}`,
-  ];
-  return `This run took ${spent.filter(Boolean).join(", ")}.`;
-}
-
-function evidenceLines(context: Context, { head, evidence }: Account): string {
-  const { proof, tasks } = context.progress;
-  const { tests, deleted, weakened, definitions } = evidence;
-  const undone = [...new Set(tasks.flatMap((task) => (isFinished(task) && task.undone) || []))];
-  const repaired = tasks.flatMap((task) => (task.repairs ? `${inline(labelOf(task))} on try ${task.repairs + 1}` : []));
-  const lines = [
-    checkLine(context, head),
-    tests.length > 0
-      ? `${PROOFS[proof?.commit === head ? proof.tests : "unfinished"]}: ${paths(tests)}.`
-      : "**No test file was added or changed.**",
-    deleted.length > 0 && `**Deleted tests:** ${paths(deleted)}.`,
-    weakened.length > 0 && `**Test cases removed, renamed or skipped in:** ${paths(weakened)}.`,
-    definitions.length > 0 && `**Edits to what defines the check, CI or agents' instructions:** ${paths(definitions)}.`,
-    repaired.length > 0 && `Passed only after a repair: ${listed(repaired)}.`,
-    undone.length > 0 && `afk took back the agent's edits to ${paths(undone)}.`,
-    spentLine(context),
-  ];
-  return lines.flatMap((line) => (line ? `- ${line}` : [])).join("\n");
-}
-
-/** Only issues that the tracker lists for this PRD, whatever a commit's trailer says. */
-function closingLines({ request, progress }: Context, { built, left }: Account): string {
-  const { slices, issue } = progress.work.prd;
-  const done =
-    request.settings.tracker === "github" ? slices.filter(({ id }) => built.some((each) => each.id === id)) : [];
-  const numbers = [...done.map(({ id }) => id), ...(issue !== undefined && left.length === 0 ? [`${issue}`] : [])];
-  return [...new Set(numbers)].flatMap((id) => (/^\d+$/.test(id) ? `Closes #${id}` : [])).join("\n");
-}
+const findingRows = ({ progress }: Context): string =>
+  rows(
+    progress.tasks.filter(({ step }) => step === "doubts").map((task, index) => [`Round ${index + 1}`, toldOf(task)]),
+  );
 
 const stopLines = (context: Context, stop: Stop | undefined): string[] =>
   stop ? [`**The run was cut short.** ${inline(shortened(context.forOthers(stop.reason), 1000))}`] : [];
 
-export function bodyOf(context: Context, account: Account, existing = ""): string {
+export function bodyOf(context: Context, assessment: Assessment, evidence: Evidence, existing = ""): string {
   const { prd, after } = context.progress.work;
-  const { built, left, stop } = account;
+  const { built, left, stop } = assessment;
   const source = prd.issue === undefined ? code(prd.where) : `#${prd.issue}`;
   const own = [
     START,
+    ...section("Doubts", doubtRows(assessment)),
+    assessment.doubts?.length &&
+      `To go back to them: ${code(`afk run ${shellWord(prd.id)}`)}. To accept them, mark this PR as ready or approve it.`,
     `Built by afk from ${source}${after ? `, on top of PRD ${inline(after.prd)}` : ""}. The summaries are the agent's words, and the evidence is afk's own.`,
     ...stopLines(context, stop),
     ...section("Slices", rows(built.map(({ id, summary }) => [headingOf(prd, id), summary]))),
     ...section("Left to do", rows(left.map((slice) => [headingOf(prd, slice.id), whyLeft(context, slice, left)]))),
-    ...section("Evidence", evidenceLines(context, account)),
-    closingLines(context, account),
+    ...section("Criteria, as the inspector found them", criteriaRows(assessment)),
+    ...section("What the agent did about the findings", findingRows(context)),
+    ...section("Evidence", evidenceLines(context, assessment, evidence)),
+    context.ports.tracker.deliver.closingLines(prd, built, left.length === 0).join("\n"),
     END,
   ]
     .filter(Boolean)
@@ -148,7 +102,8 @@ export function bodyOf(context: Context, account: Account, existing = ""): strin
 }
 
 /** What a follow-up did, for its one comment. */
-export function commentOf(context: Context, { head, left, stop }: Account): string {
+export function commentOf(context: Context, assessment: Assessment): string {
+  const { left, stop } = assessment;
   const { work, tasks } = context.progress;
   const heading = ({ step, slice }: TaskResult) =>
     `${STEPS[step]} ${slice === undefined ? "" : headingOf(work.prd, slice)}`;
@@ -158,8 +113,9 @@ export function commentOf(context: Context, { head, left, stop }: Account): stri
     rows(tasks.map((task) => [heading(task), toldOf(task)])),
     ...stopLines(context, stop),
     output && quoted(output),
+    ...section("Doubts", doubtRows(assessment)),
     left.length > 0 && `Still open: ${listed(left.map(({ id }) => inline(id)))}.`,
-    `${checkLine(context, head)} ${spentLine(context)}`,
+    `${checkLine(context, assessment)} ${spentLine(context)}`,
   ]
     .filter(Boolean)
     .join("\n\n");

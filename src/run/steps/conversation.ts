@@ -1,16 +1,19 @@
 // One task's session with the agent, through usage limits and within the budget.
+import { isDeepStrictEqual } from "node:util";
 import { AfkError } from "../../core/diagnostics.ts";
 import { sentence } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
 import { inZone } from "../../core/zone.ts";
+import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Agent, Reply, Session } from "../agents/agent.ts";
 import { agentFor } from "../agents/registry.ts";
-import { LONGEST_WAIT } from "../bench.ts";
 import { budgetOf } from "../budget.ts";
 import type { Run } from "../context.ts";
 import { Halt, haltIfDiskIsFull } from "../halt.ts";
 import type { Pause } from "../ports.ts";
 import { AFTER_PAUSE } from "../prompts/prompts.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { timeoutOf } from "../timeouts.ts";
 import { waitUntil } from "../waiting.ts";
 
 /** `length` holds where the agent names no time. */
@@ -20,17 +23,17 @@ const PAUSES = {
 };
 
 export interface Answered extends Reply {
-  result: "done" | "already-done" | "blocked" | "silent" | "failed";
+  result: "done" | "already-done" | "blocked" | "timeout" | "failed";
 }
 
 const outOfBudget = (budget = 0): Halt =>
   new Halt({ cause: "budget", reason: `The budget of $${budget} for one run is spent.` });
 
 /** The dollars that this run may spend. Asking what pays also finds an agent that is signed out or gone. */
-async function askBudget(run: Run, agent: Agent): Promise<number | undefined> {
+export async function askBudget(settings: LocalSettings, agent: Agent): Promise<number | undefined> {
   try {
     const { pays } = await agent.account();
-    return agent.reportsCost ? budgetOf(run.request.settings, pays) : undefined;
+    return agent.reportsCost ? budgetOf(settings, pays) : undefined;
   } catch (error) {
     if (!(error instanceof AfkError)) throw error;
     const [{ summary, fix, command }] = error.diagnostics;
@@ -58,18 +61,25 @@ async function pause({ request, ports, log, signal }: Run, label: string, kind: 
 }
 
 interface Topic {
-  /** A slice's id, or a follow-up's code. */
+  /** A slice's id, or a step's name. */
   task: string;
   label: string;
   prompt: string;
+  agent: LocalSettings["agent"];
+  sandbox(): Promise<Sandbox>;
+  /** Set for a session that only reads. */
+  form?: object;
   /** Called after each turn, however it ended. */
-  afterTurn(): Promise<void>;
+  afterTurn?(): Promise<void>;
 }
 
 /** Each call is a turn. `feedback` says what is wrong with the turn before it. */
-export function conversation(run: Run, { task, label, prompt, afterTurn }: Topic) {
+export function conversation(run: Run, topic: Topic) {
+  const { task, label, prompt, form } = topic;
   const { request, progress, log, signal } = run;
-  const agent = agentFor(request.settings.agent);
+  const agent = agentFor(topic.agent);
+  // The model is one of the builder's, which another program would not know.
+  const model = isDeepStrictEqual(topic.agent, request.settings.agent) ? request.model : undefined;
   let session: Session | undefined;
 
   async function turn(said: string, budget: number | undefined): Promise<Reply> {
@@ -77,15 +87,16 @@ export function conversation(run: Run, { task, label, prompt, afterTurn }: Topic
     const left = budget === undefined ? undefined : budget - (usage.dollars ?? 0);
     if (left !== undefined && left <= 0) throw outOfBudget(budget);
     const reply = await agent.turn({
-      sandbox: (await run.bench()).sandbox,
+      sandbox: await topic.sandbox(),
       prompt: `${said}\n\n${agent.howToAnswer}\n`,
       prd: progress.work.prd.id,
       task,
       session,
-      model: request.model,
+      form,
+      model,
       budget: left,
       overage: request.settings.overage,
-      silence: LONGEST_WAIT,
+      timeout: timeoutOf(request.settings, "turn"),
       signal,
       log: log.detail,
     });
@@ -95,15 +106,14 @@ export function conversation(run: Run, { task, label, prompt, afterTurn }: Topic
     run.save();
     run.clone.reclaim();
     haltIfDiskIsFull(run.clone.root);
-    await afterTurn();
+    await topic.afterTurn?.();
     return reply;
   }
 
   return async (feedback?: string): Promise<Answered> => {
     for (let news = [feedback]; ; news = [feedback, AFTER_PAUSE]) {
       signal.throwIfAborted();
-      run.budget ??= { dollars: await askBudget(run, agent) };
-      const budget = run.budget.dollars;
+      const budget = await run.budgetFor(agent);
       const reply = await turn([session ? "" : prompt, ...news].filter(Boolean).join("\n\n"), budget);
       const { result, summary } = reply;
       if (result === "aborted") throw signal.reason;

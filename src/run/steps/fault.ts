@@ -14,19 +14,19 @@ export interface Fault {
 /** What speaks against the work before any check. */
 export async function faultIn(
   run: Run,
-  { merge }: Task,
+  { merge, step }: Task,
   reply: Answered,
   changes: Changes,
   from: string,
 ): Promise<Fault | undefined> {
-  if (reply.result === "silent" || reply.result === "failed") {
+  if (reply.result === "timeout" || reply.result === "failed") {
     const [summary = "", ...output] = reply.summary.split("\n");
     return { summary, output: output.join("\n") };
   }
   const [refused, ...more] = changes.refused;
   if (refused) return { summary: `The work cannot be committed. ${refused}`, output: more.slice(0, 50).join("\n") };
   if (!merge)
-    return reply.result === "done" && changes.tree === from
+    return reply.result === "done" && step !== "doubts" && changes.tree === from
       ? { summary: "The agent said that it was done, but changed nothing." }
       : undefined;
   const marked = await unresolved(run.clone, merge, changes.tree);

@@ -1,34 +1,62 @@
-// The newest commit of the run's branch, and what the check says of it.
-import type { Failure } from "../bench.ts";
+// The newest commit of the run's branch, and what the check in the agent's clone says of it.
+import type { Failure } from "../check/runner.ts";
+import { builtSlices, hasSlice, treeOf } from "../clone/commits.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
+import { noteFlake } from "../doubts.ts";
+import { Halt } from "../halt.ts";
+import { unfinishedTasks } from "../progress.ts";
 
-function noteCheck(run: Run, failure: Failure | undefined): void {
-  run.lastCheck = { commit: run.head, failure };
-  if (!failure && run.request.settings.check !== null) run.progress.checked = run.head;
-}
-
-/** Runs the check unless it has seen this commit already. */
+/** Runs the check unless it has seen these files already. */
 export async function checkHead(run: Run): Promise<Failure | undefined> {
-  if (run.lastCheck?.commit === run.head) return run.lastCheck.failure;
   const label = run.progress.head ? "the branch" : "before any work";
-  const failure = await (await run.bench()).check((step) => run.log.step(`${label}: ${step}`));
-  // What the first check leaves is kept as installed.
-  if (run.lastCheck) await restore(run.clone, run.head);
-  noteCheck(run, failure);
+  const [workspace, tree] = await Promise.all([run.workspace(), treeOf(run.clone, run.head)]);
+  let hasRun = false;
+  const { failure, flake } = await workspace.check(tree, (step) => {
+    hasRun = true;
+    run.log.step(`${label}: ${step}`);
+  });
+  if (hasRun) await restore(run.clone, tree);
+  noteFlake(run, flake, run.head === run.base.trusted);
   return failure;
 }
 
-/** The packages of an attempt that was given up must not be there for the next one, so the head is installed anew. */
-export async function forgetPackages(run: Run): Promise<void> {
-  (await run.bench()).reinstall();
-  run.lastCheck = {};
+/** The branch is red, and an earlier step of this run has failed to mend it. Nothing more is built on it or judged. */
+export const staysRed = ({ doneAt, head }: Run): boolean => doneAt.red === head;
+
+/** False where the branch stays red. Where no step has tried to mend a red one, the run halts. */
+export async function isGreen(run: Run): Promise<boolean> {
+  const failure = await checkHead(run);
+  if (!failure) return true;
+  if (unfinishedTasks(run.progress).some(({ slice }) => slice === undefined)) {
+    run.doneAt.red = run.head;
+    return false;
+  }
+  const isUntouched = run.progress.head === undefined;
+  throw new Halt({
+    cause: isUntouched ? "red-at-start" : "error",
+    reason: `${failure.summary} ${isUntouched ? "That was before any work" : "It had passed on this run's own work"}, so no slice is to blame.`,
+    output: failure.output,
+  });
 }
 
-/** Moves the branch in the clone. `hasPassed` says that the check has passed on the commit's very files. */
-export async function advance(run: Run, commit: string, hasPassed: boolean): Promise<void> {
+/** The slices that the run found on origin, and those that the commits since then name. */
+export async function slicesOn({ clone, progress, base }: Pick<Run, "clone" | "progress" | "base">, commit: string) {
+  const { tip = base.tip, slices = [] } = progress.found ?? {};
+  const added = await builtSlices(clone, progress.work.prd.id, commit, base.tip, tip);
+  return [...slices.filter((slice) => !hasSlice(added, slice)), ...added];
+}
+
+/** Moves the branch in the clone. */
+export async function advance(run: Run, commit: string): Promise<void> {
   await resetTo(run.clone, commit);
-  if (commit !== run.head) run.progress.head = commit;
-  run.head = commit;
-  if (hasPassed) noteCheck(run, undefined);
+  if (commit === run.head) return;
+  run.progress.head = run.head = commit;
+  run.built = await slicesOn(run, commit);
+}
+
+/** After a merge or a jump to another commit, the files may need other submodules and packages. */
+export async function refit(run: Run, tree: string): Promise<void> {
+  await run.clone.updateSubmodules(tree);
+  (await run.workspace()).reinstall();
 }

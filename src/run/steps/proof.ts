@@ -1,37 +1,54 @@
-// A test that passes without the change proves nothing about it.
-import { resetTo, revert } from "../clone/tree.ts";
+// A test that passes without the change proves nothing about it, so the new tests are run on the old code.
+import { lineCounts, pathsOf, placeOf } from "../change/change.ts";
+import { isProse } from "../change/kinds.ts";
+import type { SortedChange } from "../change/sorted.ts";
+import { checkVariant } from "../check/clean.ts";
+import { symptomOf } from "../check/symptoms.ts";
+import type { Clone } from "../clone/clone.ts";
+import { revert } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
-import { stopOf } from "../halt.ts";
-import { changeOf, isLiveTest, isTest } from "../pull/evidence.ts";
-import { checkHead } from "./head.ts";
+import { hasPassed, judging } from "../judgement.ts";
 
-const FINDINGS = {
-  fail: "they fail without it, as they should",
-  pass: "they also pass without it, so they prove nothing about it",
-  unfinished: "they could not be tried",
+const MOST_PLACES = 10;
+
+const RESULTS = {
+  fail: "the new tests fail without the change, as they should",
+  static: "without the change, the new tests have a lint or type error",
+  pass: "the new tests also pass without the change, so they prove nothing about it",
+  unfinished: "the new tests could not be tried without the change",
 };
 
-/** Runs the check once more, with the PR's tests on the code from before the PR. Its failure spoils nothing. */
-export async function prove(run: Run): Promise<void> {
-  const { clone, progress, head, signal, log } = run;
-  if (progress.checked !== head || progress.proof?.commit === head || signal.aborted) return;
-  const { from, files } = await changeOf(run);
-  if (!from || !files.some(isLiveTest)) return;
-  const rest = files.flatMap(({ path, was }) => (isTest(path) ? [] : [...new Set([path, was])]));
-
-  try {
-    // A run that goes on after a kill has not installed anything yet.
-    await checkHead(run);
-    log.step("trying the new tests without the change");
-    await revert(clone, from, rest);
-    const failure = await (await run.bench()).check(log.note);
-    const ran = failure?.of === "check" && !failure.timedOut;
-    progress.proof = { commit: head, tests: failure ? (ran ? "fail" : "unfinished") : "pass" };
-    run.save();
-    log.step(FINDINGS[progress.proof.tests]);
-  } catch (error) {
-    log.step(`${FINDINGS.unfinished}. ${stopOf(error).reason}`);
-  } finally {
-    await resetTo(clone, head);
-  }
+async function tryOldCode(run: Run, { from, to, code, work }: SortedChange): Promise<keyof typeof RESULTS> {
+  const undone = pathsOf([...code, ...work.filter(({ path }) => isProse(path))]);
+  const variant = { edit: (clone: Clone) => revert(clone, from, undone), rechecks: false };
+  const say = (step: string) => run.log.note(`proof: ${step}`);
+  let { failure } = await checkVariant(run, to, variant, say);
+  // What `install` built from the new code may be what the tests pass on.
+  if (!failure && run.request.settings.install)
+    ({ failure } = await checkVariant(run, to, { ...variant, reinstalls: true }, say));
+  if (!failure) return "pass";
+  if (failure.of === "install" || failure.timedOut) return "unfinished";
+  return symptomOf(failure.output) === "static" ? "static" : "fail";
 }
+
+export const proof = judging(
+  "proof",
+  (_run, judgement) => hasPassed(judgement),
+  async (run, change) => {
+    const { clone, log } = run;
+    const lines = change.tests.length > 0 ? await lineCounts(clone, change) : undefined;
+    const isMoved = ({ path, was }: { path: string; was: string }) =>
+      lines?.get(path)?.added === lines?.get(was)?.removed;
+    const added = change.tests.filter(
+      (file) => lines?.get(file.path)?.added && !(file.status === "R" && isMoved(file)),
+    );
+    if (added.length === 0) return { tests: "none" };
+    if (change.code.length === 0) return { tests: "no-code" };
+
+    log.step("proof: trying the new tests without the change");
+    const tests = await tryOldCode(run, change);
+    log.step(`proof: ${RESULTS[tests]}`);
+    const named = tests === "pass" ? added.slice(0, MOST_PLACES) : [];
+    return { tests, places: await Promise.all(named.map((file) => placeOf(clone, change, file))) };
+  },
+);

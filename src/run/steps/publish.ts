@@ -1,36 +1,48 @@
+// Pushes the run's commits.
 import { AfkError } from "../../core/diagnostics.ts";
-import { contains, fetchBranches, push } from "../clone/branches.ts";
-import type { Run } from "../context.ts";
-import { Halt } from "../halt.ts";
+import { contains, fetchBranches, type Pushed, push } from "../clone/branches.ts";
+import type { Run, Step } from "../context.ts";
 import { unpushedClone } from "../progress.ts";
-import { mergePushed } from "./merges.ts";
+import { cannotFollow, followOrigin } from "./follow.ts";
+import { takeBackRefused } from "./refused.ts";
 
-const MOST_MERGES = 5;
+const MOST_TRIES = 5;
 
-/** Pushes the run's commits, after merging in any that a person has pushed meanwhile. */
-export async function publish(run: Run, mayAskAgent: boolean): Promise<void> {
+/** Pushes the branch as far as this commit. */
+export async function pushUpTo(run: Run, commit: string): Promise<Pushed> {
   const { clone, branch, progress } = run;
-  if (!unpushedClone(progress)) return;
-  for (let merges = 0; !(await push(clone, run.head, branch)); merges++) {
-    const theirs = (await fetchBranches(clone)).tips.get(branch);
-    // An earlier push went through, and they have built on it.
-    if (theirs && (await contains(clone, theirs, run.head))) break;
-    if (merges < MOST_MERGES && (!theirs || (await mergePushed(run, theirs, mayAskAgent)))) continue;
-    const reason = `Commits were pushed to ${branch} during the run, and could not be merged with its work.`;
-    throw new Halt({ cause: "not-delivered", reason });
-  }
-  progress.pushed = progress.head;
+  if (progress.onOrigin && !(await contains(clone, commit, progress.onOrigin))) return { kind: "moved" };
+  const pushed = await push(clone, commit, branch, progress.onOrigin);
+  if (pushed.kind !== "pushed") return pushed;
+  progress.pushed = progress.onOrigin = commit;
   run.save();
   run.log.step(`pushed ${branch}`);
+  return pushed;
+}
+
+/** Takes in what a person has done to the branch meanwhile, and takes back what origin refuses. */
+export async function publish(run: Run, mayAskAgent: boolean): Promise<void> {
+  for (let tries = 0; unpushedClone(run.progress); tries++) {
+    if (tries === MOST_TRIES) throw cannotFollow(run);
+    const pushed = await pushUpTo(run, run.head);
+    if (pushed.kind === "refused") await takeBackRefused(run, pushed.output, pushUpTo);
+    if (pushed.kind === "moved")
+      await followOrigin(run, (await fetchBranches(run.clone)).tips.get(run.branch), mayAskAgent);
+  }
 }
 
 /** The work goes on while origin is away. The next push takes these commits along. */
-export async function publishIfPossible(run: Run): Promise<void> {
-  try {
-    await publish(run, true);
-  } catch (error) {
-    if (!(error instanceof AfkError)) throw error;
-    run.log.step(`${error.message}; it is tried again later`);
-    run.log.detail(error.diagnostics[0].output ?? "");
-  }
-}
+export const pushStep: Step = {
+  name: "push",
+  isDue: ({ progress, doneAt, head }) => unpushedClone(progress) !== undefined && doneAt.push !== head,
+  async run(run) {
+    try {
+      await publish(run, true);
+    } catch (error) {
+      if (!(error instanceof AfkError)) throw error;
+      run.doneAt.push = run.head;
+      run.log.step(`${error.message}; it is tried again later`);
+      run.log.detail(error.diagnostics[0].output ?? "");
+    }
+  },
+};

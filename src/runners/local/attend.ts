@@ -5,6 +5,7 @@ import { oneLine } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";
 import { missEntry } from "../../ledger/edits.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { sameRepo } from "../../model/job.ts";
 import type { RunEnd, RunPorts } from "../../run/ports.ts";
 import { runJob } from "../../run/run.ts";
 import { announceEnd, announceNight } from "./announce.ts";
@@ -14,8 +15,8 @@ import { isFree, machineAt } from "./machine.ts";
 import { prune } from "./prune.ts";
 import { canonical } from "./rules.ts";
 import { cloneFor } from "./source.ts";
-import { changeBooking, readBooking } from "./store.ts";
-import { turnOf } from "./turn.ts";
+import { changeBooking, readBooking, readBookings } from "./store.ts";
+import { bySlot, turnOf } from "./turn.ts";
 import { localWorker } from "./worker.ts";
 
 const STOP_POLL_MS = 500;
@@ -73,6 +74,14 @@ function endOf(end: RunEnd): Partial<Booking> {
   return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
 }
 
+/** The folder of the PRD's run before this one, where that could not push all its commits. */
+function keptBefore({ request }: Booking): string | undefined {
+  const isEarlier = ({ state, request: other }: Booking) =>
+    state === "ended" && other.prd === request.prd && sameRepo(other.repoUrl, request.repoUrl);
+  const last = readBookings().bookings.filter(isEarlier).sort(bySlot).at(-1);
+  return last?.kept && runFolder(last.id);
+}
+
 async function run(booking: Booking, folder: string, attendant: Attendant): Promise<Partial<Booking> | undefined> {
   const { id, request } = booking;
   const { clock, signal, say } = attendant;
@@ -89,6 +98,7 @@ async function run(booking: Booking, folder: string, attendant: Attendant): Prom
       cache: cacheFolder(request.repoUrl),
       hidden: [stateFolder()],
       trigger: id,
+      keptIn: keptBefore(booking),
       worker: localWorker,
       clock,
       signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),

@@ -3,11 +3,14 @@ import { oneLine } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Account, Agent } from "../../run/agents/agent.ts";
 import { budgetOf } from "../../run/budget.ts";
+import { lengthOf, timeoutOf } from "../../run/timeouts.ts";
 import type { Outlook } from "../runner.ts";
 
 export interface Circumstances {
   agent: Pick<Agent, "name" | "reportsCost">;
   account: Account | undefined;
+  /** Missing where nothing inspects. */
+  inspector?: Pick<Circumstances, "agent" | "account">;
   /** False for `afk run`, which has a person in front of it. */
   isBooked: boolean;
   canKeepAwake: boolean;
@@ -27,7 +30,7 @@ const FORWARDED_AGENT = {
 
 const code = (command: string): string => `\`${oneLine(command)}\``;
 
-function agentTerm(settings: LocalSettings, { agent, account }: Circumstances): string {
+function agentTerm(settings: LocalSettings, { agent, account }: Pick<Circumstances, "agent" | "account">): string {
   const budget = agent.reportsCost ? budgetOf(settings, account?.pays) : undefined;
   const parts = [
     code(agent.name),
@@ -37,6 +40,15 @@ function agentTerm(settings: LocalSettings, { agent, account }: Circumstances): 
   ];
   return parts.filter(Boolean).join(", ");
 }
+
+function inspectorTerm(settings: LocalSettings, { agent, inspector }: Circumstances): string {
+  if (!inspector) return "none, so nothing holds the work against its PRD";
+  const isSame = inspector.agent.name === agent.name;
+  return isSame ? `${code(agent.name)}, in a fresh read-only session` : agentTerm(settings, inspector);
+}
+
+const timeoutTerm = (settings: LocalSettings): string =>
+  (["turn", "check"] as const).map((of) => `${lengthOf(timeoutOf(settings, of))} a ${of}`).join(", ");
 
 function sandboxTerm({ sandbox }: LocalSettings): string {
   if (sandbox === "off") return "off: the agent and the check can do all that you can";
@@ -55,8 +67,10 @@ export function outlookOf(settings: LocalSettings, given: Circumstances): Outloo
   const { install, check, notify, copy, unlock } = settings;
   const terms = {
     agent: agentTerm(settings, given),
+    inspector: inspectorTerm(settings, given),
     ...(install && { install: code(install) }),
     check: check ? code(check) : "none, so every PR is an unverified draft",
+    ...(settings.timeout && { timeout: timeoutTerm(settings) }),
     ...(notify && { notify: code(notify) }),
     sandbox: sandboxTerm(settings),
     ...(copy && { copy: `${oneLine(copy.join(", "))}, from your checkout` }),

@@ -3,9 +3,9 @@ import { accessSync, constants, existsSync, statfsSync } from "node:fs";
 import { dirname } from "node:path";
 import { checkThat } from "../../core/checks.ts";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
+import { memo } from "../../core/memo.ts";
 import type { Check, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
-import type { Account } from "../../run/agents/agent.ts";
-import { agentFor } from "../../run/agents/registry.ts";
+import { agentFor, inspectorOf } from "../../run/agents/registry.ts";
 import { requireSandbox } from "../../run/sandbox/probe.ts";
 import { canKeepAwake } from "./awake.ts";
 import { stateFolder } from "./folders.ts";
@@ -34,20 +34,22 @@ function requireRoom(): void {
 export function localPreflight(context: LocalContext) {
   const { repo, settings, pullWriter, terminal } = context;
   // Asking starts the agent's program, and both pre-flight and the plan want the answer.
-  const accounts = new Map<string, Promise<Account>>();
-  function accountOf({ agent: setting }: LocalSettings): Promise<Account> {
-    const agent = agentFor(setting);
-    const account = accounts.get(agent.name) ?? agent.account();
-    accounts.set(agent.name, account);
-    return account;
-  }
+  const accountOf = memo((setting: LocalSettings["agent"]) => agentFor(setting).account(), String);
+  // Where the account cannot be had, pre-flight has said why.
+  const described = async (setting: LocalSettings["agent"]) => ({
+    agent: agentFor(setting),
+    account: await accountOf(setting).catch(() => undefined),
+  });
+  const inspector = settings && inspectorOf(settings);
+  const isOwnInspector = inspector !== undefined && String(inspector) !== String(settings?.agent);
 
   return {
     checks: (): Promise<Check[]> =>
       Promise.all([
         checkThat("The agent is installed and signed in", () =>
-          settings ? accountOf(settings) : refuseIfAny([NO_SETTINGS]),
+          settings ? accountOf(settings.agent) : refuseIfAny([NO_SETTINGS]),
         ),
+        ...(isOwnInspector ? [checkThat("The inspector is installed and signed in", () => accountOf(inspector))] : []),
         checkThat(
           settings?.sandbox === "off" ? "This system is supported" : "The sandbox works",
           settings && (() => requireSandbox(settings.sandbox)),
@@ -61,9 +63,8 @@ export function localPreflight(context: LocalContext) {
       const [first] = requests;
       if (!first) return { notes: [], warnings: [] };
       const outlook = outlookOf(first.settings, {
-        agent: agentFor(first.settings.agent),
-        // Where this fails, pre-flight has said why.
-        account: await accountOf(first.settings).catch(() => undefined),
+        ...(await described(first.settings.agent)),
+        inspector: inspector && (await described(inspector)),
         isBooked: !isOnDemand(first),
         canKeepAwake: !isOnDemand(first) && (await canKeepAwake()),
         needsLogin: await leansOnSshLogin(repo),
@@ -73,7 +74,7 @@ export function localPreflight(context: LocalContext) {
 
     async liveChecks(approve: (question: string) => Promise<void>): Promise<Check[]> {
       const name = "The agent answers a test call";
-      const account = settings && (await accountOf(settings).catch(() => undefined));
+      const account = settings && (await accountOf(settings.agent).catch(() => undefined));
       if (!settings || !account) return [await checkThat(name, undefined)];
       await approve(`Make one tiny call to ${agentFor(settings.agent).name}, paid by ${account.payer}?`);
       terminal.progress("Waiting for the agent's answer");

@@ -1,5 +1,5 @@
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
-import { listAt } from "../../core/json.ts";
+import { at, listAt } from "../../core/json.ts";
 import type { Diagnostic, LocalSettings } from "../../generated/schemas.ts";
 import type { Read } from "../../git/agent-docs.ts";
 import type { Given } from "../defaults.ts";
@@ -8,7 +8,17 @@ import { MAX_BYTES, SETTINGS_FILE } from "../files.ts";
 import { givenIn } from "../selection/given.ts";
 import { readYaml, type YamlFile } from "../yaml/document.ts";
 import { SETTINGS_FORMAT } from "./format.ts";
-import { readAgentName, readBudget, readCommand, readHost, readPath, readSwitch, readVariable } from "./values.ts";
+import {
+  readAgentName,
+  readBudget,
+  readCommand,
+  readDuration,
+  readHost,
+  readInspectorName,
+  readPath,
+  readSwitch,
+  readVariable,
+} from "./values.ts";
 
 /** What afk.yaml says. A setting that it leaves out, or gives wrongly, is undefined. */
 export interface RepoSettings {
@@ -21,14 +31,20 @@ export interface RepoSettings {
   hidesTracker?: boolean;
 }
 
-function agentIn(file: YamlFile): LocalSettings["agent"] | undefined {
-  const { agent } = file.data;
-  if (!Array.isArray(agent)) return file.value("/agent", readAgentName);
-  if (agent[0] === "") {
-    const source = file.sourceAt("/agent");
-    file.report({ summary: "The agent's command names no program", fix: "Write it like [my-agent, --flag]", source });
+/** A name, or a command as a list of words. */
+function programIn<Name>(file: YamlFile, key: string, readName: (text: string) => Name): Name | string[] | undefined {
+  const given = at(file.data, key);
+  if (!Array.isArray(given)) return file.value(`/${key}`, readName);
+  if (given[0] === "") {
+    const source = file.sourceAt(`/${key}`);
+    file.report({ summary: `The ${key}'s command names no program`, fix: "Write it like [my-agent, --flag]", source });
   }
-  return agent;
+  return given;
+}
+
+function timeoutIn(file: YamlFile): LocalSettings["timeout"] {
+  const [turn, check] = ["turn", "check"].map((key) => file.value(`/timeout/${key}`, readDuration));
+  return (turn ?? check) === undefined ? undefined : { ...(turn && { turn }), ...(check && { check }) };
 }
 
 function commandIn(file: YamlFile, key: string): string | null | undefined {
@@ -65,7 +81,9 @@ export function parseSettingsFile(text: string): RepoSettings {
   const tracker = file.oneOf("/tracker", ["markdown", "github"]);
   const defaults = givenIn(file);
   const local = {
-    agent: agentIn(file),
+    agent: programIn(file, "agent", readAgentName),
+    inspector: programIn(file, "inspector", readInspectorName),
+    timeout: timeoutIn(file),
     install: commandIn(file, "install") ?? undefined,
     check: commandIn(file, "check"),
     sandbox: sandboxIn(file),

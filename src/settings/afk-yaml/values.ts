@@ -16,6 +16,35 @@ export function readAgentName(text: string): (typeof AGENTS)[number] {
   });
 }
 
+export function readInspectorName(text: string): (typeof AGENTS)[number] | "none" {
+  if (/^(none|off|false|no)$/i.test(text)) return "none";
+  try {
+    return readAgentName(text);
+  } catch {
+    const meant = nearest(text, [...AGENTS, "none"]);
+    throw new AfkError({
+      summary: `Unknown inspector ${quoted(text)}`,
+      fix: meant ? `Did you mean ${meant}?` : "Write claude, codex or none, or a command as a list: [sh, inspect.sh]",
+    });
+  }
+}
+
+const SECONDS = { s: 1, m: 60, h: 3600 };
+const LONGEST_TIMEOUT = 24 * SECONDS.h;
+
+/** In seconds. A bare number could mean seconds or minutes, so it is refused. */
+export function readDuration(text: string): number {
+  const part = /(\d{1,6}(?:\.\d{1,3})?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?)(?![a-z]) ?/g;
+  const words = text.toLowerCase();
+  const parts = [...words.matchAll(part)].map(([, amount, unit = ""]) => Number(amount) * SECONDS[unit[0] as "s"]);
+  const seconds = Math.round(parts.reduce((sum, each) => sum + each, 0));
+  if (words.replace(part, "") === "" && seconds > 0 && seconds <= LONGEST_TIMEOUT) return seconds;
+  throw new AfkError({
+    summary: `${quoted(text)} is not a length of time from 1s to 24h`,
+    fix: "Write it with its unit, like 90s, 45m or 2h.",
+  });
+}
+
 /** Null for `none`. A shell reports only the last line's failure, unless it is told to stop at the first. */
 export function readCommand(text: string): string | null {
   if (text.toLowerCase() === "none") return null;

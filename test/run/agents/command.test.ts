@@ -5,7 +5,7 @@ import { sandboxWorld } from "../sandbox/world.mjs";
 
 async function turn(script, more) {
   const { sandbox } = await sandboxWorld(hasSandbox ? {} : "off");
-  const request = { sandbox, prompt: "Build $(it).", prd: "001", task: "02", silence: 60_000, log() {} };
+  const request = { sandbox, prompt: "Build $(it).", prd: "001", task: "02", timeout: 60_000, log() {} };
   return agentFor(["sh", "-c", script]).turn({ ...request, ...more });
 }
 
@@ -42,8 +42,8 @@ test.each([
   expect(await turn(script)).toMatchObject(reply);
 });
 
-test("a silent command has no verdict, whatever it wrote", async () => {
-  expect(await turn(`${writes('{"result":"done"}')}; sleep 60`, { silence: 500 })).toMatchObject({ result: "silent" });
+test("a command that outlasts its limit has no verdict, whatever it wrote", async () => {
+  expect(await turn(`${writes('{"result":"done"}')}; sleep 60`, { timeout: 500 })).toMatchObject({ result: "timeout" });
 });
 
 test("a command must be installed, unless it is a file of the repo", async () => {

@@ -18,7 +18,7 @@ async function claudeSays(events, overage = "wait") {
     "claude",
     `cat <<'END'\n${events.map((event) => JSON.stringify(event)).join("\n")}\nEND`,
   );
-  return agentFor("claude").turn({ sandbox, prompt: "", overage, silence: 60_000, log() {} });
+  return agentFor("claude").turn({ sandbox, prompt: "", overage, timeout: 60_000, log() {} });
 }
 
 const limit = (info) => ({ type: "rate_limit_event", rate_limit_info: { resetsAt: 1800000000, ...info } });

@@ -84,7 +84,7 @@ describe("what an agent leaves", () => {
   });
 
   test.skipIf(!hasSandbox)("is all that the commit holds after a run in the sandbox", async () => {
-    const sandbox = { env: [], hosts: [], write: ["~/agent/calls"] };
+    const sandbox = { env: [], hosts: [], read: ["~/agent"], write: ["~/agent/calls"] };
     const s = stage({
       settings: { sandbox, install: "mkdir deps; touch deps/a" },
       steps: { "01": "implement; ! touch .git/x" },

@@ -3,6 +3,8 @@ import { issuesClosedBy } from "../../../src/model/pull.ts";
 import { bodyOf, commentOf, titleOf } from "../../../src/run/pull/body.ts";
 import { localWorker } from "../../../src/runners/local/worker.ts";
 
+const closingLines = (_prd, built) => built.map(({ id }) => `Closes #${id}`);
+
 function told(count, words) {
   const slices = Array.from({ length: count * 2 }, (_, index) => ({
     id: `${index + 100}`,
@@ -15,7 +17,7 @@ function told(count, words) {
     .map(({ id }) => ({ step: "slices", slice: id, verdict: "blocked", summary: words, output: words }));
   const context = {
     request: { settings: { check: "npm test", tracker: "github" } },
-    ports: { worker: localWorker, clock: { now: () => 600_000 } },
+    ports: { tracker: { deliver: { closingLines } }, worker: localWorker, clock: { now: () => 600_000 } },
     progress: {
       work: { prd: { id: "9", issue: 9, slices } },
       tasks,
@@ -25,14 +27,19 @@ function told(count, words) {
     forOthers: (text) => text,
   };
   const paths = Array(count).fill(words);
-  const account = {
+  const assessment = {
     head: "abc",
     built: slices.slice(0, count).map(({ id }) => ({ id, summary: words })),
     left: slices.slice(count),
     stop: { reason: words },
-    evidence: { tests: paths, deleted: paths, weakened: paths, definitions: paths },
+    doubts: paths.map((message) => ({ code: "unmet", message })),
+    judgement: { inspection: { criteria: paths.map((text) => ({ text, met: true, evidence: text })), cleared: [] } },
   };
-  return { body: (existing) => bodyOf(context, account, existing), comment: commentOf(context, account) };
+  const evidence = { tests: paths, deleted: paths, weakened: paths, definitions: paths };
+  return {
+    body: (existing) => bodyOf(context, assessment, evidence, existing),
+    comment: commentOf(context, assessment),
+  };
 }
 
 test.each([1, 10, 100, 500])("a body with %i slices and endless summaries fits, and closes each", (count) => {

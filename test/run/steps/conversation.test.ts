@@ -75,11 +75,11 @@ test("an outage of the service is waited out under its own name, and costs no tr
   expect(run.log()).not.toMatch(/usage limit/);
 });
 
-test("a login has no budget, and a silent agent has used up one try", async () => {
-  const replies = [{ result: "silent", summary: "It was silent.", usage: { dollars: 99 } }];
+test("a login has no budget, and a turn that timed out has used up one try", async () => {
+  const replies = [{ result: "timeout", summary: "It took too long.", usage: { dollars: 99 } }];
   const turns = scripted(replies, async () => ({ pays: "login" }));
   expect((await stage().run()).complete).toBe(true);
-  expect(turns[1]).toMatchObject({ budget: undefined, prompt: expect.stringContaining("It was silent.") });
+  expect(turns[1]).toMatchObject({ budget: undefined, prompt: expect.stringContaining("It took too long.") });
 });
 
 test("an agent that was signed out since the evening is not started", async () => {

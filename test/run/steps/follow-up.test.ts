@@ -36,7 +36,7 @@ describe("a follow-up", () => {
     ]);
     expect([isAncestor(s, theirs), isAncestor(s, "main"), s.show(FILE)]).toEqual([true, true, "both"]);
     expect(s.prompt("red-ci.1")).toMatch(/e2e\n\nthe basket is empty/);
-    expect(s.prompt("review.1")).toContain(`colleague, on ${FILE}:1\n\nCall it total.`);
+    expect(s.prompt("review.1")).toContain(`colleague, 2027-01-15, on ${FILE}:1\n\nCall it total.`);
     expect(s.prompt("02.2")).toMatch(/Which rate\?\n\nAnswer: The billing/);
     expect(s.calls()).not.toContain("01.2");
     expect(s.github.pulls).toMatchObject([{ title: "PRD 001: Gift cards", draft: false }]);

@@ -5,13 +5,14 @@ import { stage } from "../stage.mjs";
 
 /** A package manager whose packages are the lines of requirements.txt. It has none named "unknown". */
 const files = { "requirements.txt": "base\n", ".gitignore": "vendor/\n" };
-const install = "! grep unknown requirements.txt && mkdir -p vendor && cp requirements.txt vendor/ && cp vendor/* lock";
+const install =
+  "! grep unknown requirements.txt && mkdir -p vendor && cp requirements.txt vendor/ && cp vendor/* yarn.lock";
 const installs = (run) => run.log().match(/[^\d\n]*\d*: running install/g).length;
 
 test("a package that the agent adds is installed for the check, and the lock file is committed", async () => {
   const s = stage({
     slices: ["None", "None"],
-    files: { ...files, lock: "base\n", "package.json": "{}" },
+    files: { ...files, "yarn.lock": "base\n", "package.json": "{}" },
     settings: { install },
     steps: {
       "01": "echo dates >>requirements.txt; mkdir test; echo 'grep dates vendor/*' >test/dates.sh",
@@ -19,7 +20,7 @@ test("a package that the agent adds is installed for the check, and the lock fil
     },
   });
   const run = await s.run();
-  expect([run.complete, s.show("lock"), installs(run)]).toEqual([true, "base\ndates", 2]);
+  expect([run.complete, s.show("yarn.lock"), installs(run)]).toEqual([true, "base\ndates", 3]);
 });
 
 test("packages that the agent deletes are installed again", async () => {
@@ -36,6 +37,7 @@ test("a package that does not install fails its slice, and one of a failed slice
     steps: {
       "01": "echo unknown >>requirements.txt",
       "02": "echo dates >>requirements.txt; echo red >FAILING",
+      findings: "true",
       "03": "mkdir test; echo '! grep dates vendor/*' >test/clean.sh",
     },
   });
@@ -47,16 +49,19 @@ test("a package that does not install fails its slice, and one of a failed slice
 test.runIf(hasSandbox && process.platform === "linux")(
   "what the agent has just written installs with no network",
   async () => {
-    let calls = 0;
-    const registry = createServer((_, reply) => reply.end(`${++calls}`));
+    const calls = [];
+    const registry = createServer(({ url }, reply) => reply.end(`${calls.push(url)}`));
     await new Promise((up) => registry.listen(0, "127.0.0.1", up));
     onTestFinished(() => registry.close());
     const settings = {
       agent: ["sh", "-c", "echo dates >>requirements.txt"],
-      install: `'${process.execPath}' -e 'fetch("http://127.0.0.1:${registry.address().port}").then(() => process.exit())'`,
+      install: `'${process.execPath}' -e 'fetch("http://127.0.0.1:${registry.address().port}/" + fs.readFileSync("requirements.txt")).then(() => process.exit())'`,
       sandbox: { env: [], hosts: [], write: [] },
     };
     const { result } = await stage({ files, settings }).run();
-    expect([calls, result.rca]).toEqual([1, expect.stringContaining("`sandbox.hosts` in afk.yaml lists its registry")]);
+    expect([[...new Set(calls)], result.rca]).toEqual([
+      ["/base"],
+      expect.stringContaining("`sandbox.hosts` in afk.yaml lists its registry"),
+    ]);
   },
 );

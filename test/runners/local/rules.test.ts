@@ -52,6 +52,7 @@ test("the plan shows the agent, who pays, the budget and every command", () => {
   expect(outlook({ install: "npm ci", notify: "mail me" })).toEqual({
     terms: {
       agent: "`claude`, paid by your API key, at most $25 a run",
+      inspector: "none, so nothing holds the work against its PRD",
       install: "`npm ci`",
       check: "`npm test`",
       notify: "`mail me`",

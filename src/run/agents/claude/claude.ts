@@ -2,13 +2,13 @@ import { AfkError } from "../../../core/diagnostics.ts";
 import { at, parseJson, textAt } from "../../../core/json.ts";
 import type { Account, Agent, Reply, Turn } from "../agent.ts";
 import { ask, converse, executable, READ_THE_GUIDES } from "../installed.ts";
-import { noVerdict, stopped, usageSince, VERDICT_SCHEMA, verdict } from "../verdict.ts";
+import { noVerdict, schemaOf, stopped, usageSince, verdict } from "../verdict.ts";
 import { claudeEvents } from "./events.ts";
 import { claudeEnvironment, claudeSettings, turnEnvironment } from "./settings.ts";
 
 const ARGUMENTS = [
-  ...["-p", "--output-format=stream-json", "--verbose", `--json-schema=${VERDICT_SCHEMA}`],
-  ...["--permission-mode=acceptEdits", "--permission-prompts=none", "--tools=Bash,Read,Edit,Write,Glob,Grep"],
+  ...["-p", "--output-format=stream-json", "--verbose"],
+  ...["--permission-mode=acceptEdits", "--permission-prompts=none"],
   // No settings, hooks, skills or servers from the clone, where an earlier session could have put them.
   ...["--restricted", "--strict-mcp-config", "--disable-slash-commands", `--append-system-prompt=${READ_THE_GUIDES}`],
 ];
@@ -47,9 +47,10 @@ async function account(): Promise<Account> {
 async function turn(request: Turn): Promise<Reply> {
   const { sandbox, session, model, budget, signal } = request;
   const overage = new AbortController();
-  const events = claudeEvents(() => request.overage === "wait" && overage.abort());
+  const events = claudeEvents(() => request.overage === "wait" && overage.abort(), request);
   const env = turnEnvironment(sandbox);
   const argv = [path(), ...ARGUMENTS, `--settings=${claudeSettings(sandbox, env)}`];
+  argv.push(`--json-schema=${schemaOf(request)}`, `--tools=${request.form ? "" : "Bash,Edit,Write,"}Read,Glob,Grep`);
   if (session) argv.push(`--resume=${session.id}`);
   if (model) argv.push(`--model=${model}`);
   if (budget !== undefined) argv.push(`--max-budget-usd=${Math.max(budget, 0.0001).toFixed(4)}`);
@@ -61,7 +62,7 @@ async function turn(request: Turn): Promise<Reply> {
   const said =
     overage.signal.aborted && !signal?.aborted
       ? { ...verdict("limit", "Paid extra usage began."), resetsAt: events.resetsAt() }
-      : (events.ending(ended.how !== "exited") ?? stopped(ended) ?? noVerdict(ended));
+      : (events.ending(ended.how !== "exited") ?? stopped(ended, request) ?? noVerdict(ended));
   const [id, total] = [events.session(), events.total()];
   return { ...said, session: id ? { ...session, ...total, id } : undefined, usage: usageSince(session, total) };
 }

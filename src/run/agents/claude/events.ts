@@ -1,6 +1,6 @@
 // claude's stream of JSON events.
 import { at, contentOf, listAt, parseJson, textAt } from "../../../core/json.ts";
-import type { Result, Usage, Verdict } from "../agent.ts";
+import type { Result, Turn, Usage, Verdict } from "../agent.ts";
 import { excerpt } from "../installed.ts";
 import { verdict, verdictIn } from "../verdict.ts";
 
@@ -28,7 +28,7 @@ function describe(block: unknown): string {
 }
 
 /** `onOverage` is called when the account starts to bill paid extra usage. */
-export function claudeEvents(onOverage: () => void) {
+export function claudeEvents(onOverage: () => void, turn?: Pick<Turn, "form">) {
   let session: string | undefined;
   let failure: string | undefined;
   let limit: unknown;
@@ -63,7 +63,7 @@ export function claudeEvents(onOverage: () => void) {
     if (wasEnded && textAt(last, "subtype") === "error_during_execution") return undefined;
     // A model may write its verdict as its last message instead of calling the tool.
     if (at(last, "is_error") !== true)
-      return verdictIn(at(last, "structured_output") ?? parseJson(textAt(last, "result") ?? ""));
+      return verdictIn(at(last, "structured_output") ?? parseJson(textAt(last, "result") ?? ""), turn);
     const refused = at(limit, "status") === "rejected" && at(limit, "isUsingOverage") !== true;
     const result = refused ? "limit" : (FAILURES.get(failure) ?? "failed");
     const said = verdict(result, textAt(last, "result") ?? listAt(last, "errors").join("\n"));

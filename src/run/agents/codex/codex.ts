@@ -5,7 +5,7 @@ import { listAt, parseJson, textAt } from "../../../core/json.ts";
 import { textOf } from "../../sandbox/paths.ts";
 import type { Account, Agent, Reply, Turn } from "../agent.ts";
 import { ask, converse, executable } from "../installed.ts";
-import { noVerdict, stopped, usageSince, VERDICT_SCHEMA } from "../verdict.ts";
+import { noVerdict, schemaOf, stopped, usageSince } from "../verdict.ts";
 import { codexEvents } from "./events.ts";
 import { codexHome, codexSettings } from "./settings.ts";
 
@@ -54,7 +54,7 @@ async function mcpServers(): Promise<string[]> {
 async function turn(request: Turn): Promise<Reply> {
   const { sandbox, session, model } = request;
   const schema = join(sandbox.own, "verdict.json");
-  writeFileSync(schema, VERDICT_SCHEMA);
+  writeFileSync(schema, schemaOf(request));
   const argv = [
     ...[path(), "exec", ...(session ? ["resume", session.id] : [])],
     ...["--json", "--output-schema", schema, "--skip-git-repo-check", "--ignore-rules"],
@@ -62,11 +62,11 @@ async function turn(request: Turn): Promise<Reply> {
     ...(model ? [`--model=${model}`] : []),
     "-",
   ];
-  const events = codexEvents();
+  const events = codexEvents(request);
   const ended = await converse(request, { argv, env: { ...process.env, PATH: sandbox.env.PATH }, read: events.read });
   const [id, total] = [events.session(), events.total()];
   return {
-    ...(events.ending() ?? stopped(ended) ?? noVerdict(ended)),
+    ...(events.ending() ?? stopped(ended, request) ?? noVerdict(ended)),
     session: id ? { ...session, ...total, id } : undefined,
     usage: usageSince(session, total),
   };

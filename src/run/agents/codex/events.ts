@@ -2,7 +2,7 @@
 import { DateTime } from "luxon";
 import { at, listAt, parseJson, textAt } from "../../../core/json.ts";
 import { MINUTE } from "../../../core/time.ts";
-import type { Usage, Verdict } from "../agent.ts";
+import type { Turn, Usage, Verdict } from "../agent.ts";
 import { excerpt } from "../installed.ts";
 import { verdict, verdictIn } from "../verdict.ts";
 
@@ -34,13 +34,13 @@ function describe(item: unknown): string | undefined {
         .map((change) => `Edit: ${textAt(change, "path")}`)
         .join("\n");
     case "agent_message":
-      return verdictIn(parseJson(textAt(item, "text") ?? "")) ? undefined : textAt(item, "text");
+      return parseJson(textAt(item, "text") ?? "") ? undefined : textAt(item, "text");
     default:
       return textAt(item, "message");
   }
 }
 
-export function codexEvents() {
+export function codexEvents(turn?: Pick<Turn, "form">) {
   let session: string | undefined;
   let answer = "";
   let ending: Verdict | undefined;
@@ -58,7 +58,7 @@ export function codexEvents() {
         total = {
           tokens: Number(at(event, "usage", "input_tokens")) + Number(at(event, "usage", "output_tokens")) || 0,
         };
-        ending = verdictIn(parseJson(answer));
+        ending = verdictIn(parseJson(answer), turn);
         return undefined;
       case "turn.failed":
         ending = failed(textAt(event, "error", "message") ?? "");

@@ -1,0 +1,124 @@
+// The named reasons to read a run's PR before merging it.
+import { join } from "node:path";
+import { sentence } from "../core/text.ts";
+import { shortened } from "../core/typed.ts";
+import { byGravity, type Doubt, type DoubtCode } from "../model/doubt.ts";
+import { pathsOf } from "./change/change.ts";
+import type { Failure } from "./check/runner.ts";
+import { tellingLine } from "./check/symptoms.ts";
+import type { Run } from "./context.ts";
+import { editsSinceRead } from "./edited.ts";
+import type { Inspection } from "./inspector/verdict.ts";
+import { type Judgement, judgementOf } from "./judgement.ts";
+import { isFinished } from "./progress.ts";
+import { listed } from "./words.ts";
+
+const LONGEST_MESSAGE = 600;
+const MOST_DOUBTS = 30;
+
+export interface Finding extends Doubt {
+  /** Set where the agent could do something about it. It is what the agent gets beside the message, and may be empty. */
+  forAgent?: string;
+}
+
+const telling = ({ output }: Failure): string => shortened(tellingLine(output), 200);
+
+function ofCleanCheck({ base }: Run, { tree, clean }: Judgement): Finding[] {
+  if (!tree) return [{ code: "not-clean", message: `It conflicts with ${base.branch}, so it could not be checked` }];
+  const { failure, failsOnBase } = clean ?? {};
+  if (!failure) return [];
+  const what = `The ${failure.of} ${failure.timedOut ? "hangs" : "fails"} in a fresh clone`;
+  const message = [failsOnBase ? `${what}, and does so on ${base.branch} alone` : what, telling(failure)];
+  const forAgent = failsOnBase ? undefined : `${failure.summary}\n\n${failure.output}`;
+  return [{ code: "not-clean", message: message.filter(Boolean).join(": "), forAgent }];
+}
+
+function ofTests({ oldTests, proof }: Judgement): Finding[] {
+  const found: (Finding | false | undefined)[] = [
+    oldTests?.failure && {
+      code: "tests-changed",
+      message: `The check fails without the edits to ${listed(oldTests.places, 5)}`,
+      forAgent: `${oldTests.failure.summary}\n\n${oldTests.failure.output}`,
+    },
+    proof?.tests === "pass" && {
+      code: "unproven",
+      message: `The new tests also pass without the change: ${listed(proof.places ?? [], 5)}`,
+      forAgent: "",
+    },
+  ];
+  return found.flatMap((finding) => finding || []);
+}
+
+function ofInspection(inspection: Inspection | string | undefined): Finding[] {
+  if (typeof inspection === "string")
+    return [{ code: "not-inspected", message: `It was not inspected. ${inspection}` }];
+  const unmet = (inspection?.criteria ?? []).filter(({ met }) => !met);
+  const messages = [
+    ...unmet.map(({ text, evidence }) => [`"${text}" is not met`, evidence]),
+    ...(inspection?.problems ?? []).map(({ where, text }) => [where, text]),
+  ];
+  return messages.map((parts) => ({ code: "unmet", message: parts.filter(Boolean).join(": "), forAgent: "" }));
+}
+
+function ofJudgement(run: Run, judgement: Judgement): Finding[] {
+  const { inspection, isEmpty } = judgement;
+  const verdict = typeof inspection === "object" ? inspection : undefined;
+  const isCleared = ({ code }: Doubt) => verdict?.cleared.some(({ doubt }) => doubt === code);
+  const noChange: Finding = { code: "no-change", message: "No code changed, on the agent's word that none had to" };
+  return [
+    ...ofCleanCheck(run, judgement),
+    ...ofInspection(inspection),
+    ...ofTests(judgement).filter((doubt) => !isCleared(doubt)),
+    ...(isEmpty && !verdict?.criteria.every(({ met }) => met) ? [noChange] : []),
+  ];
+}
+
+/** These tell of what happened during a run, so a new look at the files cannot find them again. */
+const REMEMBERED: DoubtCode[] = ["flaky", "left-out", "edited"];
+
+/** An earlier run's doubt stands until the agent has gone back to it. One about a locked path stands until that is edited. */
+function ofEarlierRuns(run: Run): Finding[] {
+  const { work, tasks } = run.progress;
+  const wasRevisited = tasks.some((task) => task.step === "doubts" && isFinished(task));
+  const changed = pathsOf(run.change?.files ?? []);
+  const isEdited = (locked: string) => changed.some((path) => `${path}/`.startsWith(join(locked, "/")));
+  return (work.doubts ?? []).flatMap((doubt) => {
+    if (!REMEMBERED.includes(doubt.code)) return judgementOf(run) || doubt.code === "base-changed" ? [] : doubt;
+    if (doubt.unlock ? doubt.unlock.every(isEdited) : wasRevisited) return [];
+    return wasRevisited ? doubt : { ...doubt, forAgent: "" };
+  });
+}
+
+function ofThisRun(run: Run): Finding[] {
+  const { tasks, flakes } = run.progress;
+  const flake = flakes?.onTrustedCode ? undefined : flakes?.output;
+  const flaky = ["The check failed and then passed on the same files", shortened(tellingLine(flake ?? ""), 200)];
+  return [
+    ...(flake === undefined ? [] : [{ code: "flaky", message: flaky.filter(Boolean).join(": ") } as const]),
+    ...tasks.flatMap((task) => (isFinished(task) && task.doubts) || []),
+    ...editsSinceRead(run),
+  ];
+}
+
+/** All that speaks against the branch as it is now, the gravest first. */
+export function findingsOf(run: Run): Finding[] {
+  const judgement = judgementOf(run);
+  const all = [...(judgement ? ofJudgement(run, judgement) : []), ...ofThisRun(run), ...ofEarlierRuns(run)];
+  return all
+    .filter(({ message }, index) => all.findIndex((other) => other.message === message) === index)
+    .sort(byGravity);
+}
+
+/** As the PR and the ledger get them. `more` are those that only the run's end knows. */
+export const doubtsOf = (run: Run, more: Doubt[] = []): Doubt[] =>
+  [...more, ...findingsOf(run)].slice(0, MOST_DOUBTS).map(({ code, message, unlock }) => ({
+    code,
+    message: sentence(shortened(run.forOthers(message), LONGEST_MESSAGE)),
+    ...(unlock && { unlock }),
+  }));
+
+/** A check that also flakes on trusted code says nothing about the agent's work. */
+export function noteFlake({ progress }: Run, output: string | undefined, isTrusted = false): void {
+  if (output === undefined) return;
+  progress.flakes = isTrusted ? { onTrustedCode: true } : { output, ...progress.flakes };
+}

@@ -1,0 +1,46 @@
+// The inspector's prompt. It has what was asked and what was changed, and none of the builder's words.
+import { isOwnSlice } from "../../model/prd.ts";
+import type { SortedChange } from "../change/sorted.ts";
+import { hasSlice } from "../clone/commits.ts";
+import type { Run } from "../context.ts";
+import type { Finding } from "../doubts.ts";
+import { type DiffStart, WHOLE } from "../inspector/checkout.ts";
+import { code, fenced } from "../words.ts";
+import { blocks, data, filled, guidance, headed, prdText, SIZES, sliceText } from "./fill.ts";
+import inspect from "./inspect.md?raw";
+import { reviewText } from "./prompts.ts";
+
+export function wholeRequest({ progress }: Run): string {
+  const { prd } = progress.work;
+  return [prdText(prd, prd.text), ...prd.slices.map(sliceText)].join("\n\n---\n\n");
+}
+
+export function inspectPrompt(
+  { progress, built }: Run,
+  change: SortedChange,
+  diff: DiffStart,
+  doubts: Finding[],
+): string {
+  const { work } = progress;
+  const { prd } = work;
+  // A branch that holds no slice was made by hand or for a PRD that has changed, and is held against all of them.
+  const own = prd.slices.filter((slice) => built.length === 0 || hasSlice(built, slice));
+  const others = prd.slices.filter((slice) => !own.includes(slice));
+  const files = change.work.map(({ status, path, was }) => `${status} ${was === path ? "" : `${was} -> `}${path}`);
+  const doubted = doubts.map(({ code: kind, message, forAgent = "" }) => `${kind}: ${message}\n\n${forAgent}`);
+  return filled(inspect, {
+    prd: data(prdText(prd, isOwnSlice(prd) ? "" : prd.text), SIZES.tracker),
+    slices: blocks(own.map(sliceText), SIZES.slices),
+    others: headed(
+      "## Other slices\n\nThese were merged earlier or are still to come. Their criteria are not this change's.",
+      blocks(others.map(sliceText), SIZES.tracker),
+    ),
+    guidance: guidance(work),
+    reviews: headed("## What reviewers have asked for since", blocks(work.reviews.map(reviewText), SIZES.reviews)),
+    files: data(files.join("\n") || "None.", SIZES.list),
+    diff: diff.text && fenced(diff.text),
+    cut: diff.cutFrom ? `That is only the start of ${diff.cutFrom} bytes. Read the rest in ${code(WHOLE.diff)}.` : "",
+    request: code(WHOLE.request),
+    doubts: blocks(doubted, SIZES.output) || "None.",
+  });
+}

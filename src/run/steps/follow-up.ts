@@ -1,0 +1,29 @@
+// The steps with which a follow-up begins.
+import type { Todo } from "../../model/entry.ts";
+import type { Run, Step } from "../context.ts";
+import { redCiPrompt, reviewPrompt } from "../prompts/prompts.ts";
+import { checkHead, isGreen, staysRed } from "./head.ts";
+import { mergeBase } from "./merges.ts";
+import { perform } from "./task.ts";
+
+const asked = (name: Todo, run: Step["run"]): Step => ({
+  name,
+  isDue: (given: Run) => {
+    const { work, tasks } = given.progress;
+    return work.todo.includes(name) && !tasks.some(({ step }) => step === name) && !staysRed(given);
+  },
+  run,
+});
+
+// These two are there to mend a red branch, so a red check does not hold them up.
+export const conflict = asked("conflict", mergeBase);
+
+export const redCi = asked("red-ci", async (run) => {
+  const prompt = redCiPrompt(run, await checkHead(run));
+  await perform(run, { step: "red-ci", message: { type: "fix", title: "mend the failing checks" }, prompt });
+});
+
+export const review = asked("review", async (run) => {
+  const message = { type: "fix", title: "answer the review" } as const;
+  if (await isGreen(run)) await perform(run, { step: "review", message, prompt: reviewPrompt(run) });
+});

@@ -1,0 +1,31 @@
+// Builds the next slice.
+import type { Slice } from "../../model/prd.ts";
+import { hasSlice } from "../clone/commits.ts";
+import type { Run, Step } from "../context.ts";
+import { slicePrompt } from "../prompts/prompts.ts";
+import { isGreen, staysRed } from "./head.ts";
+import { rereadPrd } from "./reread.ts";
+import { perform } from "./task.ts";
+
+/** The first one in dependency order that has not been tried, and waits on no other. */
+function nextSlice({ ports, progress, built }: Run): Slice | undefined {
+  const { kind, todo, prd } = progress.work;
+  if (kind === "follow-up" && !todo.includes("slices")) return undefined;
+  const slices = prd.slices.map((slice) => (hasSlice(built, slice) ? { ...slice, open: false, ready: false } : slice));
+  const { order, waitsOn } = ports.worker.forecast({ ...prd, slices });
+  return order.find((slice) => waitsOn(slice).length === 0 && !progress.tasks.some((task) => task.slice === slice.id));
+}
+
+export const slices: Step = {
+  name: "slices",
+  isDue: (run) => !staysRed(run) && nextSlice(run) !== undefined,
+  async run(run) {
+    if (!(await isGreen(run))) return;
+    // The work goes on while origin or GitHub is away. The look before the PR makes up for it.
+    await rereadPrd(run).catch((error: Error) => run.log.step(`the tracker could not be read again: ${error.message}`));
+    const slice = nextSlice(run);
+    if (!slice) return;
+    const message = { type: "feat", title: slice.title } as const;
+    await perform(run, { step: "slices", slice, message, prompt: slicePrompt(run, slice) });
+  },
+};
