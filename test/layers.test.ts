@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { RUNNER_NAMES } from "../src/runners/index.ts";
 
 /** The folders of src/, lowest first, as the table in the architecture page lists them. */
 const layers = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm)].map(([, name]) => name);
@@ -40,4 +41,24 @@ test("the planner loads no I/O, directly or not", () => {
   const loads = (file) => importsOf(file, folderOf(file) === "plan" ? [EAGER, LAZY] : [EAGER]);
   for (const file of reached) if (file.endsWith(".ts")) for (const name of loads(file)) reached.add(name);
   expect([...reached].filter((name) => /^node:|simple-git|octokit|write-file/.test(name))).toEqual([]);
+});
+
+/** The lines of code outside `folder` that match, each with its file. */
+const linesOutside = (folder, pattern) =>
+  sources
+    .filter((file) => !file.startsWith(folder) && folderOf(file) !== "generated")
+    .flatMap((file) =>
+      readFileSync(file, "utf8")
+        .split("\n")
+        .map((line) => `${file}: ${line.trim()}`),
+    )
+    .filter((line) => !/^\S+ (\/\/|\/?\*)/.test(line) && pattern.test(line));
+
+test.each(RUNNER_NAMES)("outside its folder, only the registry names the runner %s", (name) => {
+  const found = linesOutside(`src/runners/${name}/`, new RegExp(`"${name}"|RUNNERS\\.${name}\\b`));
+  expect(found.filter((line) => !line.startsWith("src/runners/index.ts"))).toEqual([]);
+});
+
+test("outside claims/, nothing compares where claims are kept", () => {
+  expect(linesOutside("src/claims/", /\bclaims\)? [!=]== "|(?:[!=]==|case) "(?:ledger|commits|labels)"/)).toEqual([]);
 });

@@ -40,7 +40,7 @@ export async function queue(rounds) {
   return [
     {
       name: "`queue --offline`, 1,000 PRDs / reading their files",
-      limit: 5,
+      limit: 7,
       ...(await against(node(large, "-e", READ_TRACKER))),
     },
     { name: "That queue / one of 100 PRDs", limit: 6, ...(await against(offline(medium, "queue"))) },

@@ -5,7 +5,7 @@ import { releaseEntry } from "../ledger/edits.ts";
 import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Release } from "../plan/changeset.ts";
-import { triggerName } from "../runners/index.ts";
+import { runnerFor, triggerName } from "../runners/index.ts";
 import { disarmTrigger, type Execution, runnerOf } from "./steps.ts";
 import { keepLaterClaim, keepOff, stillArmedNote, today } from "./undo.ts";
 
@@ -27,7 +27,7 @@ async function switchOff(context: Execution, { prd, entries, triggers }: Release
     try {
       await disarmTrigger(context, prd, trigger);
       await runner.stop?.(trigger);
-      if (entry?.phase === "scheduled" && !entry.mine)
+      if (entry?.phase === "scheduled" && !entry.mine && runnerFor(trigger).traits.visibleFrom !== "repo")
         notes.push(`Only its owner can switch off ${triggerName(trigger)}. Its worker will exit.`);
     } catch (error) {
       // A routine whose worker has started has switched itself off.

@@ -4,7 +4,7 @@ import { commits } from "./commits.ts";
 import { labels } from "./labels.ts";
 import { ledger } from "./ledger.ts";
 
-const CLAIMS = { ledger, commits, shared: labels };
+const CLAIMS = { ledger, commits, labels };
 
 export type ClaimsMode = keyof typeof CLAIMS;
 

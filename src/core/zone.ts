@@ -1,4 +1,10 @@
-import { DateTime } from "luxon";
+import { DateTime, IANAZone } from "luxon";
+
+/** UTC where `TZ` names no zone, which is also what the machine's clock then shows. */
+export function machineZone(): string {
+  const { timeZone = "" } = new Intl.DateTimeFormat().resolvedOptions();
+  return IANAZone.isValidZone(timeZone) ? timeZone : "UTC";
+}
 
 /** The locale is fixed, so that names and digits are the same on every machine. */
 export const inZone = (ms: number, zone: string): DateTime => DateTime.fromMillis(ms, { zone, locale: "en-US" });

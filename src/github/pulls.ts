@@ -1,4 +1,5 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { repeat } from "../core/retry.ts";
 import { issuesClosedBy, type Pull, type Pulls } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
 import { readChecks, readFailedChecks } from "./checks.ts";
@@ -54,15 +55,12 @@ export function gitHubPulls(api: GitHubApi): Pulls {
       return Promise.all(listed.map((raw) => toPull(api, raw)));
     });
 
-  async function withMergeState({ number }: Pull) {
-    let raw = await getRaw(number);
-    for (const pause of MERGEABLE_PAUSES) {
-      if (raw?.state !== "open" || typeof raw.mergeable === "boolean") break;
-      await clock.sleep(pause);
-      raw = await getRaw(number);
-    }
-    return raw;
-  }
+  const withMergeState = ({ number }: Pull) =>
+    repeat(
+      () => getRaw(number),
+      (raw, repeats) => raw?.state === "open" && typeof raw.mergeable !== "boolean" && MERGEABLE_PAUSES[repeats],
+      clock,
+    );
 
   let threadOf = recentThreads(api);
 

@@ -9,8 +9,8 @@ import { LEDGER_BRANCH, pushToLedger } from "../git/remote.ts";
 import type { Repo } from "../git/repo.ts";
 import { WINDOW_TRAILER } from "./authors.ts";
 import { SKIP_CI, vercelFiles } from "./deployments.ts";
-import type { Ledger, LedgerCommit, LedgerState, Scope } from "./ledger.ts";
-import { readSnapshot, type Source } from "./snapshot.ts";
+import type { Ledger, LedgerCommit, LedgerScope, LedgerState } from "./ledger.ts";
+import { type LedgerSource, readSnapshot } from "./snapshot.ts";
 
 const ATTEMPTS = 10;
 
@@ -59,17 +59,17 @@ function pushFailure({ said }: GitResult): Outage {
 
 export function gitLedger(repo: Repo, clock: Clock): Ledger {
   const { git } = repo;
-  const source: Source = { git, remote: repo };
+  const source: LedgerSource = { git, remote: repo };
 
-  async function readAt(from: Source, tip: string | undefined, scope: Scope): Promise<LedgerState> {
+  async function readAt(from: LedgerSource, tip: string | undefined, scope: LedgerScope): Promise<LedgerState> {
     if (!tip) return { entries: [], past: [], manifests: new Map(), windowOpens: new Map() };
     return readSnapshot(from, tip, { scope, now: clock.now(), email: repo.email() });
   }
 
   /** Only the newest is kept for each scope, since a process may follow the ledger for a week. */
-  const snapshots = new Map<Scope, { tip: string | undefined; state: Promise<LedgerState> }>();
+  const snapshots = new Map<LedgerScope, { tip: string | undefined; state: Promise<LedgerState> }>();
 
-  function stateAt(tip: string | undefined, scope: Scope = "live"): Promise<LedgerState> {
+  function stateAt(tip: string | undefined, scope: LedgerScope = "live"): Promise<LedgerState> {
     const known = snapshots.get(scope);
     if (known && known.tip === tip) return known.state;
     const state = readAt(source, tip, scope);

@@ -38,11 +38,11 @@ export interface LedgerCommit {
  * `live` is every night that has an unreconciled entry or is at most three days past. In either scope, `mine` and
  * `bookedAt` are worked out for those nights alone.
  */
-export type Scope = "live" | "all";
+export type LedgerScope = "live" | "all";
 
 export interface LedgerReader {
   /** As of this process's last fetch. */
-  read(scope?: Scope): Promise<LedgerState>;
+  read(scope?: LedgerScope): Promise<LedgerState>;
 }
 
 export interface Ledger extends LedgerReader {

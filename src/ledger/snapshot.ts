@@ -6,7 +6,7 @@ import { readAuthorship } from "./authors.ts";
 import { isStamp } from "./fields.ts";
 import { type LedgerFile, readFiles } from "./files.ts";
 import { isManifest, parseLedger, withAuthor } from "./format.ts";
-import { inOrder, type LedgerState, runsIn, type Scope } from "./ledger.ts";
+import { inOrder, type LedgerScope, type LedgerState, runsIn } from "./ledger.ts";
 
 /** Three days from the morning that ends a night, in any zone. */
 const RECENT = 5 * DAY;
@@ -39,19 +39,19 @@ function pastRuns(files: LedgerFile[]): Entry[] {
   return runsIn(parse(wanted)).filter(leftSomething);
 }
 
-export interface Source {
+export interface LedgerSource {
   git: Git;
   remote: Remote;
 }
 
 export interface Viewpoint {
-  scope: Scope;
+  scope: LedgerScope;
   now: number;
   email: Promise<string | undefined>;
 }
 
 export async function readSnapshot(
-  { git, remote }: Source,
+  { git, remote }: LedgerSource,
   tip: string,
   { scope, now, email }: Viewpoint,
 ): Promise<LedgerState> {

@@ -1,3 +1,4 @@
+import type { ClaimsMode } from "../claims/index.ts";
 import type { RunnerName } from "../generated/schemas.ts";
 import type { Delivered } from "../history/record.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
@@ -25,20 +26,12 @@ export interface KnownTriggers {
 
 export const UNASKED: KnownTriggers = { asked: [], triggers: [], gone: [], cutShort: false };
 
-/**
- * Where a booking's claim is kept, beside its ledger entry.
- * - `shared`: on the tracker, where everyone sees it at once and it has no owner.
- * - `commits`: in a commit on the user's default branch.
- * - `ledger`: nowhere else, so afk does not write to the tracker at all.
- */
-export type Claims = "shared" | "commits" | "ledger";
-
 /** The world as it was read. */
 export interface Existing extends LedgerState {
   prds: Prd[];
   /** Whether the tracker was read as origin has it now, so that a PRD that it lacks is closed. */
   isCurrent: boolean;
-  claims: Claims;
+  claims: ClaimsMode;
   /** Each PRD's open integration PR. */
   openPrs: Map<string, Pull>;
   /** Undefined where GitHub was not asked. */

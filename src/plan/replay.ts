@@ -26,7 +26,7 @@ export interface Replay {
   notes: string[];
 }
 
-/** Each comment names its night: one that stands already is not posted again, and that must not hide a later run's. */
+/** Each comment names its night. A comment is never posted twice, so two runs' comments must differ. */
 function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boolean): TrackerEdit[] {
   // A PRD that has been closed only loses its claim, and gets no comment.
   if (prd.role === "closed") return [{ prd, state: "released" }];
@@ -67,7 +67,7 @@ function hasSuccessor(entry: Entry, { mark }: Prd, entries: Entry[], now: number
   return siblings.some((other) => other !== entry && !other.reconciled && isLive(other));
 }
 
-interface Terms {
+interface ReplayInput {
   existing: Existing;
   now: number;
   /** The paths of the entries that have a result although no worker has taken their claim. */
@@ -79,7 +79,7 @@ interface Terms {
 /** The change, or why there is none, or nothing for a booking that is simply not over. */
 export function reconcileOf(
   entry: Entry,
-  { existing, now, untouched, followed }: Terms,
+  { existing, now, untouched, followed }: ReplayInput,
 ): Reconcile | string | undefined {
   const { entries, prds } = existing;
   const claims = claimsOf(existing);
@@ -91,7 +91,7 @@ export function reconcileOf(
   const seen = seenIn(existing, trigger);
   const isOff = typeof seen === "object" && (!seen.enabled || (seen.onDemand && seen.unattended));
   const state = followed && phase === "working" ? "halted" : runState(entry, now, isOff);
-  // A local run starts late after a sleep, and waits out a usage limit, so its runner has the last word.
+  // A local run starts late after a sleep, and waits out a usage limit, so it is due while its trigger is armed.
   const isStillDue = phase === "scheduled" && typeof seen === "object" && seen.enabled && !seen.unattended;
   if (state === "waiting" || state === "running" || isStillDue) return undefined;
   if (state === "stuck" && phase !== "ended")
@@ -126,8 +126,8 @@ export function reconcileOf(
   return { action: "reconcile", prd: id, title: prd?.title ?? entry.title, replay };
 }
 
-/** Brings home every run that has ended. The notes name what needs the person instead. */
-export function planReconcile(terms: Terms, timezone: string): Changeset {
+/** Reconciles every run that has ended. The notes name what needs the person instead. */
+export function planReconcile(terms: ReplayInput, timezone: string): Changeset {
   const found = terms.existing.entries
     .filter(({ reconciled }) => !reconciled)
     .map((entry) => reconcileOf(entry, terms));
@@ -138,7 +138,7 @@ export function planReconcile(terms: Terms, timezone: string): Changeset {
   };
 }
 
-/** Brings home the earlier runs of the PRDs that these changes book again. */
+/** Reconciles the earlier runs of the PRDs that these changes book again. */
 export function reconcilesBefore(changes: AnyChange[], existing: Existing, now: number): Reconcile[] {
   const isEarlier = ({ id, night, reconciled }: Entry) =>
     !reconciled &&

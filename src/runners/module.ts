@@ -5,6 +5,7 @@ import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
 import type { Check, Diagnostic } from "../generated/schemas.ts";
 import type { Repo } from "../git/repo.ts";
+import type { GitHubApi } from "../github/api.ts";
 import type { Worker } from "../model/worker.ts";
 import type { Config } from "../settings/config.ts";
 import type { Recipe, SetupSources } from "../settings/setup/recipe.ts";
@@ -41,6 +42,7 @@ export interface RunnerWords {
 export interface RunnerEnvironment extends Pick<Session, "repo" | "config" | "ledger" | "pulls" | "pullWriter"> {
   clock: Clock;
   terminal: Terminal;
+  gitHub(): Promise<GitHubApi>;
 }
 
 /** Without `readOnOrigin`, origin's copies are not checked. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { machineZone } from "../core/machine-zone.ts";
+import { machineZone } from "../core/zone.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Config } from "./config.ts";
 import { type Given, type Settings, settle } from "./defaults.ts";

@@ -1,7 +1,7 @@
 import { claimsOf } from "../claims/index.ts";
-import { machineZone } from "../core/machine-zone.ts";
 import { count } from "../core/text.ts";
 import { iso } from "../core/time.ts";
+import { machineZone } from "../core/zone.ts";
 import type { StatusReport } from "../generated/schemas.ts";
 import { pullOfRun } from "../history/pulls.ts";
 import { byTime, type LatestRun, realRuns, runsOf } from "../history/runs.ts";

@@ -6,7 +6,7 @@ import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
 import { isReleased, owning } from "../plan/bookings.ts";
 import type { Existing, KnownTriggers } from "../plan/existing.ts";
-import { rulesFor } from "../runners/index.ts";
+import { rulesFor, runnerFor } from "../runners/index.ts";
 import type { Sources } from "./observe.ts";
 
 export interface Inquiry {
@@ -49,9 +49,13 @@ export async function withAccount(
   const names = [...new Set([...needed, ...(inquiry.optional ?? [])])];
   const settled = await Promise.allSettled(names.map((name) => askRunner(sources, name, inquiry)));
   const answers = settled.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+  // Where every clone sees the same triggers, seeing one does not make it the user's.
+  const isTeammates = (id: string) =>
+    runnerFor(id).traits.visibleFrom === "repo" &&
+    existing.entries.some(({ trigger, mine }) => trigger === id && !mine);
   const account: KnownTriggers = {
     asked: answers.flatMap(({ asked }) => asked),
-    triggers: answers.flatMap(({ triggers }) => triggers),
+    triggers: answers.flatMap(({ triggers }) => triggers).filter(({ id }) => !isTeammates(id)),
     gone: answers.flatMap(({ gone }) => gone),
     cutShort: answers.some(({ cutShort }) => cutShort),
   };

@@ -1,7 +1,7 @@
 import { v4 as newKey } from "uuid";
 import { claimsOf } from "../claims/index.ts";
 import { gather, refuseIfAny } from "../core/diagnostics.ts";
-import { machineZone } from "../core/machine-zone.ts";
+import { machineZone } from "../core/zone.ts";
 import type { Plan } from "../generated/schemas.ts";
 import type { Target } from "../model/job.ts";
 import { nextNight } from "../model/night.ts";

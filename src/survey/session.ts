@@ -96,7 +96,7 @@ function connect(basis: Basis): Session {
     return { ...opened, open: once(() => opened.open()) };
   });
   const pullWriter = once(async () => (await import("../github/pull-writer.ts")).gitHubPullWriter(await gitHub()));
-  const environment = { repo, config, ledger, clock, terminal, pulls, pullWriter };
+  const environment = { repo, config, ledger, clock, terminal, gitHub, pulls, pullWriter };
   const runner = memo((name: RunnerName) => RUNNERS[name].open(environment));
 
   return {

@@ -1,3 +1,4 @@
+import type { ClaimsMode } from "../claims/index.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
 import type { FileChange, Files } from "../git/checkout-port.ts";
@@ -103,7 +104,7 @@ export interface TrackerModule {
   /** The folders of the repo that hold it. A service has none. */
   folders: string[];
   /** Where its claims are kept, if the setting `claims` has no say in that. */
-  claims?: "shared" | "ledger";
+  claims?: ClaimsMode;
   /** Set where `/afk-worker` can take none of its PRDs. */
   ownWorkersOnly?: boolean;
   /** Whether the repo's files show that it is in use. */

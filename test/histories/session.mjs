@@ -82,7 +82,7 @@ export async function sessionOf(process, runner = process.machine.selection.runn
     ...ports,
     offline: false,
     own: worker.own,
-    claims: world.github ? "shared" : machine.selection.claims === "ledger" ? "ledger" : "commits",
+    claims: world.github ? "labels" : machine.selection.claims === "ledger" ? "ledger" : "commits",
     branches: async () => ({ tip() {}, commits: async () => [], conflict: async () => false }),
     isCurrent: async () => true,
     pulls: async () => (api ? gitHubPulls(api) : { open: async () => [], get() {}, onBranch: async () => [] }),

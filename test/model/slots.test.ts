@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { Settings } from "luxon";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { machineZone } from "../../src/core/machine-zone.ts";
 import { DAY, HOUR, iso, MINUTE } from "../../src/core/time.ts";
-import { instantOf, localDate, localTime } from "../../src/core/zone.ts";
+import { instantOf, localDate, localTime, machineZone } from "../../src/core/zone.ts";
 import { nextNight, nightOf, windowOf } from "../../src/model/night.ts";
 import { clash, earliestSlot, fits, LEAD, SPACING } from "../../src/model/slots.ts";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { AfkError } from "../../src/core/diagnostics.ts";
-import { machineZone } from "../../src/core/machine-zone.ts";
+import { machineZone } from "../../src/core/zone.ts";
 import { findByName, unknownPrd } from "../../src/model/names.ts";
 import { MAX_BYTES, SELECTION_FILE } from "../../src/settings/files.ts";
 import { generateSelection } from "../../src/settings/init/generate.ts";

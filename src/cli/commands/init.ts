@@ -1,8 +1,7 @@
 import { findRecord } from "../../apply/record.ts";
 import { claimsOf } from "../../claims/index.ts";
 import { refuseIfAny } from "../../core/diagnostics.ts";
-import { machineZone } from "../../core/machine-zone.ts";
-import { localDate } from "../../core/zone.ts";
+import { localDate, machineZone } from "../../core/zone.ts";
 import type { InitReport } from "../../generated/schemas.ts";
 import { nightsOf } from "../../model/night.ts";
 import { type Booking, bookingsOf } from "../../plan/bookings.ts";

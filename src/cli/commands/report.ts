@@ -1,6 +1,5 @@
 import { saveOutput } from "../../core/folders.ts";
-import { machineZone } from "../../core/machine-zone.ts";
-import { localDate } from "../../core/zone.ts";
+import { localDate, machineZone } from "../../core/zone.ts";
 import { readReport } from "../../status/report/read.ts";
 import { readSince } from "../../status/report/tally.ts";
 import { openSession } from "../../survey/session.ts";

@@ -1,9 +1,8 @@
 // What the account's usage means for a night. At a limit the service rejects a run, unless extra usage is on.
 import { at, textAt } from "../../core/json.ts";
-import { machineZone } from "../../core/machine-zone.ts";
 import { count } from "../../core/text.ts";
 import { parseInstant } from "../../core/time.ts";
-import { inZone } from "../../core/zone.ts";
+import { inZone, machineZone } from "../../core/zone.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 
 const WINDOWS = { five_hour: "five-hour", seven_day: "weekly" };

@@ -1,5 +1,5 @@
 // What a new selection file takes over from the user's last one.
-import { machineZone } from "../../core/machine-zone.ts";
+import { machineZone } from "../../core/zone.ts";
 import type { Selection, Wishes } from "../../generated/schemas.ts";
 import { findByName } from "../../model/names.ts";
 import { DEFAULT_RUNNER } from "../../runners/index.ts";

@@ -1,7 +1,6 @@
 // The nights and the settings of a new selection file.
 import { AfkError } from "../../core/diagnostics.ts";
-import { machineZone } from "../../core/machine-zone.ts";
-import { inZone, localTime } from "../../core/zone.ts";
+import { inZone, localTime, machineZone } from "../../core/zone.ts";
 import type { Selection } from "../../generated/schemas.ts";
 import { hasRoom, nextNight, nightsOf, windowOf, windowsOf } from "../../model/night.ts";
 import { closeFor, fits } from "../../model/slots.ts";

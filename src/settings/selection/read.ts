@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
-import { machineZone } from "../../core/machine-zone.ts";
 import { quoted } from "../../core/typed.ts";
+import { machineZone } from "../../core/zone.ts";
 import type { Diagnostic, Selection, Wishes } from "../../generated/schemas.ts";
 import { decodeLeniently, readConfigFile } from "../../git/files.ts";
 import { readSettingsFile } from "../afk-yaml/read.ts";

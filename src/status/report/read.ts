@@ -1,7 +1,7 @@
-import { machineZone } from "../../core/machine-zone.ts";
 import { once } from "../../core/once.ts";
 import { count } from "../../core/text.ts";
 import { iso } from "../../core/time.ts";
+import { machineZone } from "../../core/zone.ts";
 import type { Report } from "../../generated/schemas.ts";
 import { recorder } from "../../history/record.ts";
 import { realRuns, timeOfRun } from "../../history/runs.ts";

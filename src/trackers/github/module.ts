@@ -6,7 +6,7 @@ import type { TrackerModule } from "../tracker.ts";
 
 export const github: TrackerModule = {
   folders: [],
-  claims: "shared",
+  claims: "labels",
   detect: async () => false,
   words: {
     place: "GitHub issues",

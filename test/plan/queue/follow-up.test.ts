@@ -193,7 +193,7 @@ test("a question about the whole PRD holds its slices, and its answer outlasts a
 
 test("a merged slice stays finished when its parent issue is closed without it", () => {
   const evening = new OwnEvening("2");
-  evening.existing.claims = "shared";
+  evening.existing.claims = "labels";
   Object.assign(evening.prd("2").slices[0], { id: "2", where: evening.prd("2").where });
   evening.ran("1", { closed: ["2"] });
   evening.pull("1", { state: "merged" });

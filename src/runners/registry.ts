@@ -1,1 +1,0 @@
-export { rulesFor } from "./index.ts";
