@@ -131,3 +131,12 @@ test.each([
   const whole = { title: "Work", branch: "topic", url: "https://github.com/acme/shop/pull/1", closes: [], ...pull };
   expect(specs("kiro", {}).tracker.isIntegrationPr({ id: folder.split("-")[0], folder }, whole)).toBe(expected);
 });
+
+test.each([
+  ["\uFEFF#\u00a0Tasks:\u00a0Gift notes\r\n", "Gift notes"],
+  ["---\ndescription: A list\n---\n# Implementation Plan — Gift notes\n", "Gift notes"],
+  ["# Tasks: [FEATURE NAME]\n", "Notes"],
+  ["# Implementation Plan\n", "Notes"],
+])("a plan that begins with %j has the title %j", async (head, title) => {
+  expect((await plan("spec-kit", head + OPEN)).prd.title).toBe(title);
+});

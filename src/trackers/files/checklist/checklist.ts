@@ -26,7 +26,7 @@ export const ancestorsOf = ({ parent }: Box): Box[] => {
 };
 
 /** An empty box with no list marker, in a heading, a quote or a table, with escaped brackets, or with a word in it. */
-const NEARLY_A_BOX = /^[\s>#•|*+\d.-]{0,40}(?:\\?\[ ?\\?\]|\[(?:TODO|WIP)\](?![([]))/i;
+const NEARLY_A_BOX = /^[\s\p{Cf}>#•|*+\d.–—-]{0,40}(?:\\?[[［] ?\\?[\]］]|☐|\[(?:TODO|WIP)\](?![([]))/iu;
 
 function unclearForms(doc: Doc, boxes: Box[], more: { repeated: Box[]; overruled: Box[]; notTasks: Box[] }) {
   const boxLines = new Set(boxes.map(({ line }) => line));

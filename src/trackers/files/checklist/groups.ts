@@ -132,15 +132,20 @@ export function withIds(groups: BoxGroup[]): NamedGroup[] {
  */
 export function joined(groups: NamedGroup[]): NamedGroup[] {
   const slices: NamedGroup[][] = [];
-  const isRed = ({ title, lines }: NamedGroup) => mustFail(title, lines.join("\n"));
+  const isRed = ({ title, lines, boxes }: NamedGroup) => !boxes[0]?.optional && mustFail(title, lines.join("\n"));
   const builds = ({ title, boxes }: NamedGroup) => !isCheckpoint(title) && !isAboutTests(title) && !boxes[0]?.optional;
   let isWaiting = false;
+  /** The latest slice that is not optional. A checkpoint that joined an optional one would run alone after all. */
+  let last: NamedGroup[] | undefined;
   for (const group of groups) {
-    // A run skips an optional task, so a checkpoint that joined one would stand alone after all.
-    const last = slices.findLast(([first]) => first?.boxes.some(({ optional }) => !optional));
+    const isFirst = !last;
     if (last && (isWaiting || isCheckpoint(group.title))) last.push(group);
-    else slices.push([group]);
-    isWaiting = isWaiting ? !builds(group) : isRed(group) || (!last && isCheckpoint(group.title));
+    else {
+      slices.push([group]);
+      if (group.boxes.some(({ optional }) => !optional)) last = slices.at(-1);
+    }
+    isWaiting =
+      last !== undefined && (isWaiting ? !builds(group) : isRed(group) || (isFirst && isCheckpoint(group.title)));
   }
   return slices.map((parts) => ({
     id: parts[0]?.id ?? "",

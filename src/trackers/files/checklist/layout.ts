@@ -14,7 +14,7 @@ export interface ChecklistRules {
 
 export interface SpecLayout extends ChecklistRules {
   name: string;
-  /** How a person's issue-tracker.md names it, in lower case. */
+  /** Its name in issue-tracker.md. It must stand alone, since repos with other trackers mention their specs there too. */
   named: RegExp;
   /** The folders that hold a folder for each plan, the usual one first. */
   roots: [string, ...string[]];

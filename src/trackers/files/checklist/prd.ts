@@ -4,6 +4,8 @@ import { oneLine, printable } from "../../../core/text.ts";
 import type { Reason, Warning } from "../../../generated/schemas.ts";
 import type { Files } from "../../../git/checkout-port.ts";
 import type { Prd, Slice } from "../../../model/prd.ts";
+import { parseDocument } from "../../text/document.ts";
+import { titleOf } from "../../text/sections.ts";
 import { attempt } from "../attempt.ts";
 import { isUsableId } from "../ids.ts";
 import { type Checklist, readChecklist } from "./checklist.ts";
@@ -46,7 +48,7 @@ function slicesOf(list: Checklist, where: string, fallbackTitle: string, pointer
 
 /** `Tasks: Gift notes` names the feature. With no colon, a title only names its file, as `Implementation Plan` does. */
 const titleIn = (text: string): string | undefined =>
-  /^\uFEFF?# [^:：\r\n]{1,40}?(?:[:：]| [—–-] ) *([^[\s].{0,200})/m.exec(text.slice(0, 1000))?.[1];
+  /^[^:：]{1,40}?(?:[:：]| [—–-] ) *([^[\s].{0,200})/.exec(titleOf(parseDocument(text.slice(0, 2000))) ?? "")?.[1];
 
 /** A plan with nothing but its id and its folder. */
 export function barePlan(where: string, layout: SpecLayout): Prd {
@@ -58,7 +60,7 @@ export function barePlan(where: string, layout: SpecLayout): Prd {
     role: "tracking",
     state: "open",
     ledgerOnly: true,
-    ownWorkersOnly: `it is a ${layout.name} plan`,
+    ownWorkersOnly: `it is planned with ${layout.name}`,
   } as const;
   const prd: Prd = {
     id: printable(number ?? folder),
@@ -133,7 +135,7 @@ export function readPlan(files: Files, folder: string, layout: SpecLayout): Spec
   }));
   prd.documents = [...requirements, ...layout.documents(files, folder)];
   prd.text = [
-    `A ${layout.name} plan, whose tasks are in ${where}. Hold the work against its requirements, as far as the tasks of the slices that are built cover them.`,
+    `The tasks of this ${layout.name} plan are in ${where}. Hold the work against its requirements, as far as the tasks of the slices that are built cover them.`,
     ...listed("Read these before you start:", prd.documents),
     ...requirements.flatMap((each, index) => (texts[index] ? `${each}:\n\n${texts[index].trim()}` : [])),
   ].join("\n\n");

@@ -1,9 +1,11 @@
 // What git knows of the last 30 days: which plans have changed, and which exist only on a branch.
 import { DAY } from "../../../core/time.ts";
 import { readBlobs } from "../../../git/blobs.ts";
+import { workingTree } from "../../../git/files.ts";
 import { literal, records } from "../../../git/git.ts";
 import { LEDGER_BRANCH } from "../../../git/remote.ts";
 import type { Repo } from "../../../git/repo.ts";
+import { attempt } from "../attempt.ts";
 import type { SpecLayout } from "./layout.ts";
 import { isTasksFile, planOf } from "./plans.ts";
 
@@ -30,8 +32,18 @@ export async function recentPlans(repo: Repo, layout: SpecLayout, now: number): 
   }
 
   const branches = ["--branches", `--exclude=origin/${LEDGER_BRANCH}`, "--remotes=origin"];
+  // git knows the files of a root that is a symlink by their real paths.
+  const roots = layout.roots.map((root) => ({
+    root,
+    real: attempt([], () => workingTree(repo.root).resolve(root)) ?? root,
+  }));
+  const asListed = (path: string) =>
+    roots.flatMap(({ root, real }) => (path.startsWith(`${real}/`) ? root + path.slice(real.length) : []))[0] ?? path;
   const [onDefault, elsewhere = []] = await Promise.all([
-    touched([since, "--first-parent", "-m", tip], layout.roots),
+    touched(
+      [since, "--first-parent", "-m", tip],
+      roots.map(({ real }) => real),
+    ),
     touched([since, "--diff-filter=A", ...branches, "--not", tip], layout.roots),
   ]);
   const added = elsewhere.filter(({ path }) => isTasksFile(path, layout));
@@ -49,7 +61,7 @@ export async function recentPlans(repo: Repo, layout: SpecLayout, now: number): 
     unmerged.map(({ ref, path }) => `${ref}:${path}`),
   ).catch(() => []);
   return {
-    changed: onDefault && new Set(onDefault.flatMap(({ path }) => planOf(path, layout) ?? [])),
+    changed: onDefault && new Set(onDefault.flatMap(({ path }) => planOf(asListed(path), layout) ?? [])),
     onBranches: new Map(
       unmerged.flatMap(({ path, ref }, index) => (atTips[index] ? [[planOf(path, layout) ?? "", ref] as const] : [])),
     ),

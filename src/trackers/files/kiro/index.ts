@@ -24,7 +24,7 @@ function unapproved(files: Files, folder: string): Reason | undefined {
 
 export const KIRO: SpecLayout = {
   name: "Kiro",
-  named: /\bkiro\b/,
+  named: /^ ?kiro ?$/,
   roots: [".kiro/specs"],
   marker: ".kiro/specs",
   shared: [STEERING],

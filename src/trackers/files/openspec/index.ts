@@ -12,7 +12,7 @@ const specsIn = (files: Files, folder: string, depth = 4): string[] => [
 
 export const OPENSPEC: SpecLayout = {
   name: "OpenSpec",
-  named: /\bopenspec\b/,
+  named: /^ ?openspec ?$/,
   roots: ["openspec/changes"],
   marker: "openspec",
   shared: ["openspec/config.yaml", "openspec/config.yml", "openspec/project.md"],

@@ -28,7 +28,7 @@ function unsettled(files: Files, folder: string): Warning[] {
 
 export const SPEC_KIT: SpecLayout = {
   name: "spec-kit",
-  named: /\bspec[ -]?kit\b/,
+  named: /^ ?spec[ -]?kit ?$/,
   roots: ["specs", "specs/features", ".specify/specs"],
   marker: ".specify",
   shared: [".specify/memory", "memory/constitution.md"],
