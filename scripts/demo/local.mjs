@@ -81,10 +81,10 @@ export async function play(w) {
   await firstEvening(w);
   await heading("The night, as afk work logs it in the background");
   await night(w, [
-    "Each slice gets a fresh agent, then the check, then a commit.",
+    "Each slice gets a fresh agent, the check and a commit. Then all is checked in a fresh clone.",
     "This agent says that the tests pass. afk runs them and sends the failure back.",
     "This one meets a decision that is yours. It asks, and the rest is delivered.",
-    "Runs start two hours apart, so this is the last that fits.",
+    "This one's tests pass, but it skipped a criterion. The inspector sends it back.",
   ]);
   await firstMorning(w);
   await secondEvening(w);

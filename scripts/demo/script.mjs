@@ -4,7 +4,8 @@ export const ANSWER = "The shipping country's.";
 
 /**
  * The agent plays the last of a slice's `turns` whose `cue` is in its prompt. It copies the files of `turns/<writes>`
- * into the clone, and gives `result` and `summary` as its verdict.
+ * into the clone, and gives `result` and `summary` as its verdict. As the inspector, it finds the criterion met unless
+ * the file of `inspected` lacks what that `wants`.
  */
 export const SCRIPT = [
   {
@@ -68,7 +69,9 @@ export const SCRIPT = [
     title: "Export orders as CSV",
     story: "As a bookkeeper, I can export the orders.",
     criterion: "A name with a comma stays one field.",
-    slices: [{ title: "Write the rows", turns: [{ writes: "csv", summary: "Added csv(), which quotes each name." }] }],
+    slices: [{ title: "Write the rows", turns: [{ writes: "csv-unquoted", summary: "Added csv(), with a test." }] }],
+    findings: { turns: [{ writes: "csv", summary: "csv() now quotes each name." }] },
+    inspected: { file: "src/export.js", wants: "field(name)", lacks: "writes the name with no quotes" },
   },
   {
     number: 24,

@@ -1,0 +1,3 @@
+import { total } from "./cart.js";
+
+export const csv = (orders) => orders.map(({ name, lines }) => `${name},${total(lines)}\n`).join("");
