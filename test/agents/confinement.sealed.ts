@@ -1,3 +1,5 @@
+import { trialsOf } from "../../src/run/agents/trials.ts";
+import { requireSandbox } from "../../src/run/sandbox/probe.ts";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
@@ -164,6 +166,17 @@ describe.each(["claude", "codex"])("%s", (name) => {
     expect(await w.turn([shell(`${touch("command")}; touch ran`), done])).toMatchObject({ result: "done" });
     expect(w.untracked()).toContain("ran");
     expect(escaped(w.home)).toEqual([]);
+  });
+
+  test("pre-flight tries its sandbox with no model", async () => {
+    const w = await agentWorld(name);
+    const settings = { agent: name, sandbox: { env: [], hosts: [], write: [] } };
+    await requireSandbox(settings, trialsOf(settings));
+    expect(w.model.requests).toEqual([]);
+    // claude looks only for its programs, and codex runs the script.
+    if (name === "claude") vi.stubEnv("PATH", process.env.AFK_AGENTS);
+    const tried = await trialsOf(settings)[name](await w.open(), "touch .git/made");
+    expect(tried).toMatchObject({ ok: false, tail: expect.stringMatching(/bubblewrap|Read-only/) });
   });
 
   test("with the sandbox off, its commands are free", async () => {

@@ -16,6 +16,9 @@ import { withSpareGitFolder, wrapMktemp } from "./wrappers.ts";
 const LINK_LOCAL = "169.254.";
 const isLoopback = (host: string): boolean => /^(localhost|127\.[\d.]+):/.test(host);
 
+/** Apart from the clone's own tree, which is ended after each command: a program that afk starts meanwhile joins it too. */
+export const proxyTreeOf = (clone: string): string => `${clone} proxy`;
+
 export type Confined = Omit<Sandbox, keyof TempFolders | "clone">;
 
 /** `installTrusted` runs the command on trusted code, in a sandbox of its own. */
@@ -53,7 +56,7 @@ export async function confine(
     const env = { ...(!isOpen && network.length === 0 && NO_RETRIES), ...always, ...options.env };
     // The library sets a TMPDIR of its own.
     const line = `${isOpen ? "" : relays.script}${first}TMPDIR=${shellWord(temp)} exec /bin/sh -c ${shellWord(command)}`;
-    return confined(line, { policy, network, asked: (host) => asked.add(host), tree: clone, own }, (wrapped) =>
+    return confined(line, { policy, network, asked: (host) => asked.add(host), tree: proxyTreeOf(clone), own }, (wrapped) =>
       runProgram({ ...options, argv: ["/bin/sh", "-c", wrapped], cwd: clone, tree: clone, env }),
     );
   }

@@ -1,4 +1,4 @@
-// The only file that loads the sandbox library, which is large.
+// Confines one command with the sandbox library. That is large, so this file is loaded only when a command runs.
 import { lookup } from "node:dns/promises";
 import { existsSync } from "node:fs";
 import { SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
@@ -11,6 +11,7 @@ import { generateProxyEnvVars } from "@anthropic-ai/sandbox-runtime/dist/sandbox
 import { shellWord } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
 import { markOf } from "../process/tree.ts";
+import { realPaths } from "./paths.ts";
 import { MAC_SERVICES, type Policy } from "./policy.ts";
 import { localPorts } from "./ports.ts";
 import { amendProfile } from "./seatbelt.ts";
@@ -24,15 +25,22 @@ export interface Confinement {
   network: "open" | string[];
   /** Gets each other `host:port` that the proxy is asked for. */
   asked(host: string): void;
+  /** The process tree that the proxy's helpers join. */
   tree: string;
   /** Where the library keeps its files. */
   own: string;
+  /** Set where the library's helper that blocks unix sockets cannot run. */
+  lacksHelper?: boolean;
 }
 
 const hasProxy = (network: Confinement["network"]): boolean => network === "open" || network.length > 0;
 
-function configOf({ policy, network }: Confinement, sockets: string[]): SandboxRuntimeConfig {
-  const helper = process.platform === "linux" && network === "open" ? getApplySeccompBinaryPath() : null;
+function configOf({ policy, network, lacksHelper }: Confinement, sockets: string[]): SandboxRuntimeConfig {
+  const isOpen = process.platform === "linux" && network === "open";
+  // The machine's network has sockets with no path, such as its desktop's. Only the helper keeps a command from those.
+  const blocksSockets = isOpen && !lacksHelper;
+  // The helper runs within the sandbox, and afk may be installed in home. resolv.conf is often a link into /run.
+  const needed = realPaths([(blocksSockets && getApplySeccompBinaryPath()) || "", isOpen ? "/etc/resolv.conf" : ""]);
   return {
     network: {
       allowedDomains: network === "open" ? [] : [...network],
@@ -40,15 +48,13 @@ function configOf({ policy, network }: Confinement, sockets: string[]): SandboxR
       allowLocalBinding: true,
       // Only macOS allows sockets by their path.
       allowUnixSockets: policy.writable,
-      // The machine's network has sockets with no path, such as its desktop's, and those cannot be hidden.
-      allowAllUnixSockets: process.platform === "linux" && network !== "open",
+      allowAllUnixSockets: process.platform === "linux" && !blocksSockets,
       allowMachLookup: hasProxy(network) ? MAC_SERVICES : [],
     },
     filesystem: {
       allowWrite: policy.writable,
       denyWrite: [...policy.readOnly, ...SHARED],
-      // The helper that blocks sockets runs within the sandbox, and afk may be installed in home.
-      allowRead: [...policy.readable, ...(helper ? [helper] : [])],
+      allowRead: [...policy.readable, ...needed],
       denyRead: [...policy.hidden, ...sockets, "~/.npm/_logs", "~/.claude/debug"],
     },
     // Before each command it would search afk's own folder for files to protect, and that is not writable anyway.
@@ -124,7 +130,7 @@ export async function confined(
   confinement: Confinement,
   run: (wrapped: string) => Promise<Ended>,
 ): Promise<Ended> {
-  const sockets = confinement.network === "open" ? [] : confinement.policy.sockets();
+  const sockets = confinement.policy.sockets();
   let ended: Ended;
   try {
     ended = await run(await wrap(command, configOf(confinement, sockets), confinement));
@@ -134,5 +140,9 @@ export async function confined(
   // bubblewrap does not start the command where a socket that it is to hide has just been closed.
   const wasTooLate = (path: string) => ended.tail.includes(path) && !existsSync(path);
   const hasNotStarted = !ended.ok && ended.tail.startsWith("bwrap: ") && sockets.some(wasTooLate);
-  return hasNotStarted ? confined(command, confinement, run) : ended;
+  if (hasNotStarted) return confined(command, confinement, run);
+  // AppArmor stops the helper on Ubuntu 25.04 and later. An install could print the same words, so `true` is tried too.
+  const blamesHelper = !ended.ok && !confinement.lacksHelper && ended.tail.startsWith("apply-seccomp: ");
+  if (!blamesHelper || command === "true" || (await confined("true", confinement, run)).ok) return ended;
+  return confined(command, { ...confinement, lacksHelper: true }, run);
 }

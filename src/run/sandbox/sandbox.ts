@@ -5,7 +5,7 @@ import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Ended, runProgram, type Watch } from "../process/program.ts";
 import { endTree, idOf } from "../process/tree.ts";
 import { removeAll } from "../remove.ts";
-import { type Confined, confine } from "./confine.ts";
+import { type Confined, confine, proxyTreeOf } from "./confine.ts";
 import type { Places, Policy, TempFolders } from "./policy.ts";
 
 export interface Command extends Watch {
@@ -62,7 +62,7 @@ const openOn = (clone: string): Sandbox[] => [...open].filter((sandbox) => sandb
 export async function clearSandbox(path: string): Promise<void> {
   if (!lstatSync(path, { throwIfNoEntry: false })) return;
   const clone = realpathSync(path);
-  await endTree(clone);
+  for (const tree of [clone, proxyTreeOf(clone)]) await endTree(tree);
   for (const sandbox of openOn(clone)) sandbox.close();
   removePlaceholders(clone);
   const prefix = tempPrefix(clone);

@@ -1,3 +1,5 @@
+import { spawnSync } from "node:child_process";
+import which from "which";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
@@ -15,7 +17,7 @@ import {
   writeFiles,
 } from "./world.mjs";
 
-const NOTHING = { env: [], hosts: [], write: [] };
+const NOTHING = { sandbox: { env: [], hosts: [], write: [] }, install: "npm ci" };
 const onLinux = process.platform === "linux";
 
 describe.skipIf(!hasSandbox)("a confined command", () => {
@@ -139,7 +141,7 @@ describe("the pre-flight", () => {
     await sandboxWorld("off");
     vi.stubEnv("PATH", "/nowhere");
     await expect(requireSandbox(NOTHING)).rejects.toThrow("The sandbox needs bubblewrap, socat, ripgrep");
-    await expect(requireSandbox("off")).resolves.toBeUndefined();
+    await expect(requireSandbox({ sandbox: "off" })).resolves.toBeUndefined();
   });
 
   test.runIf(onLinux)("shows why bubblewrap does not start", async () => {
@@ -150,9 +152,32 @@ describe("the pre-flight", () => {
     expect(diagnostics[0]).toMatchObject({ output: expect.stringContaining("No permissions") });
   });
 
+  test.runIf(onLinux && hasSandbox)("gives the command that mends Ubuntu 24.04", async () => {
+    const fails = "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted' >&2; exit 1\n";
+    const { home } = await sandboxWorld("off", { files: { "bin/bwrap": fails }, path: ["bin"] });
+    const { diagnostics } = await requireSandbox(NOTHING).catch((error) => error);
+    expect(diagnostics[0].command).toContain(`"${home}/bin/bwrap" flags=(unconfined) { userns, }' | sudo tee`);
+  });
+
+  test.runIf(onLinux && hasSandbox)("passes on Ubuntu 25.04, where the helper that blocks sockets cannot run", async () => {
+    const bwrap = `#!/bin/sh\ncase "$*" in *apply-seccomp*) echo 'apply-seccomp: denied' >&2; exit 1;; esac\nexec ${which.sync("bwrap")} "$@"\n`;
+    await sandboxWorld("off", { files: { "bin/bwrap": bwrap }, path: ["bin"] });
+    await expect(requireSandbox(NOTHING)).resolves.toBeUndefined();
+  });
+
+  test.runIf(hasSandbox)("names an agent whose own sandbox holds nothing back", async () => {
+    const unconfined = async ({ clone }, script) => {
+      const { status, stdout } = spawnSync("sh", ["-c", script], { cwd: clone, encoding: "utf8" });
+      return { ok: status === 0, tail: stdout };
+    };
+    await sandboxWorld("off");
+    const { diagnostics } = await requireSandbox(NOTHING, { codex: unconfined }).catch((error) => error);
+    expect(diagnostics[0]).toMatchObject({ summary: expect.stringMatching(/^codex cannot/), output: "The clone's .git can be written.\n" });
+  });
+
   test("refuses Windows, also with the sandbox off", async () => {
     const platform = vi.spyOn(process, "platform", "get").mockReturnValue("win32");
-    const refusal = requireSandbox("off");
+    const refusal = requireSandbox({ sandbox: "off" });
     platform.mockRestore();
     await expect(refusal).rejects.toThrow("does not work on Windows");
   });

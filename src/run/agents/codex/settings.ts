@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { markOf } from "../../process/tree.ts";
 import { entriesOf, isWithin, isWithinAny, realPaths, targetOf } from "../../sandbox/paths.ts";
 import type { Policy } from "../../sandbox/policy.ts";
+import { localPorts } from "../../sandbox/ports.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { filesOfAgent } from "../../sandbox/toolchains.ts";
 import { changedIn, READ_THE_GUIDES } from "../installed.ts";
@@ -63,7 +64,8 @@ function confinement({ policy, shown }: Sandbox) {
       network: {
         enabled: true,
         domains: each(
-          policy.hosts.map((host) => host.replace(/:\d+$/, "")),
+          // codex knows no ports, so `localhost:5432` would open every port of this machine.
+          policy.hosts.filter((host) => localPorts([host]).length === 0).map((host) => host.replace(/:\d+$/, "")),
           "allow",
         ),
         allow_local_binding: process.platform === "darwin",
