@@ -56,8 +56,10 @@ export async function confine(
     const env = { ...(!isOpen && network.length === 0 && NO_RETRIES), ...always, ...options.env };
     // The library sets a TMPDIR of its own.
     const line = `${isOpen ? "" : relays.script}${first}TMPDIR=${shellWord(temp)} exec /bin/sh -c ${shellWord(command)}`;
-    return confined(line, { policy, network, asked: (host) => asked.add(host), tree: proxyTreeOf(clone), own }, (wrapped) =>
-      runProgram({ ...options, argv: ["/bin/sh", "-c", wrapped], cwd: clone, tree: clone, env }),
+    return confined(
+      line,
+      { policy, network, asked: (host) => asked.add(host), tree: proxyTreeOf(clone), own },
+      (wrapped) => runProgram({ ...options, argv: ["/bin/sh", "-c", wrapped], cwd: clone, tree: clone, env }),
     );
   }
 

@@ -27,7 +27,12 @@ function hiddenPathsIn(lines: string[], { hidden, readable }: Policy, { env, clo
   // Commands have a HOME of their own, and what they miss there is in the user's.
   const homes = [env.HOME ?? "~", homedir(), "~"].map((written) => [written, realHome()]);
   const named = [...homes, ...hidden.map((folder) => [folder, folder])].flatMap(([written, folder = ""]) =>
-    lines.flatMap((line) => line.split(`${written}/`).slice(1).flatMap((rest) => pathAtStart(`${folder}/`, rest))),
+    lines.flatMap((line) =>
+      line
+        .split(`${written}/`)
+        .slice(1)
+        .flatMap((rest) => pathAtStart(`${folder}/`, rest)),
+    ),
   );
   const programs = matches(lines, NO_PROGRAM).flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
   const isKeptFrom = (path: string) => {
@@ -43,7 +48,9 @@ function short(path: string): string {
 }
 
 function advice(key: string, values: string[], why: string): string[] {
-  const list = [...new Set(values)].slice(0, MOST).map((each) => (/^[\w~/.-]+$/.test(each) ? each : JSON.stringify(each)));
+  const list = [...new Set(values)]
+    .slice(0, MOST)
+    .map((each) => (/^[\w~/.-]+$/.test(each) ? each : JSON.stringify(each)));
   return list.length > 0 ? [`${why} add this to afk.yaml: \`sandbox: { ${key}: [${list.join(", ")}] }\`.`] : [];
 }
 
@@ -52,8 +59,15 @@ export function sandboxHint(sandbox: Sandbox, output: string): string | undefine
   const { policy } = sandbox;
   if (!policy) return undefined;
   const lines = output.split("\n");
-  const paths = hiddenPathsIn(lines.filter((line) => REFUSED.test(line)), policy, sandbox);
-  const ports = matches(lines.filter((line) => NO_CONNECTION.test(line)), CLOSED_PORT).map((port) => `localhost:${port}`);
+  const paths = hiddenPathsIn(
+    lines.filter((line) => REFUSED.test(line)),
+    policy,
+    sandbox,
+  );
+  const ports = matches(
+    lines.filter((line) => NO_CONNECTION.test(line)),
+    CLOSED_PORT,
+  ).map((port) => `localhost:${port}`);
   const asked = sandbox.refused().map((host) => host.replace(/:(80|443)$/, ""));
   const hosts = [...ports, ...asked].filter((host) => !policy.hosts.includes(host));
   const hints = [

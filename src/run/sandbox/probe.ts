@@ -110,7 +110,10 @@ export async function requireSandbox(
   requireSystem();
   if (sandbox === "off") return;
   if (process.platform === "linux") requireLinuxTools();
-  await requireWorks(sandbox, "No sandbox can be made on this machine", [...(install ? [inOwn("trusted")] : []), inOwn()]);
+  await requireWorks(sandbox, "No sandbox can be made on this machine", [
+    ...(install ? [inOwn("trusted")] : []),
+    inOwn(),
+  ]);
   for (const [name, attempt] of Object.entries(agents))
     await requireWorks(sandbox, `${name} cannot confine its commands on this machine`, [attempt]);
 }

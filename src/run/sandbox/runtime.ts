@@ -8,6 +8,7 @@ import {
   getJavaProxyAgentJarPathAsync,
 } from "@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js";
 import { generateProxyEnvVars } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js";
+import { retry } from "../../core/retry.ts";
 import { shellWord } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
 import { markOf } from "../process/tree.ts";
@@ -77,7 +78,11 @@ async function startProxy(config: SandboxRuntimeConfig, { network, asked }: Conf
   }
   const before = (["SIGINT", "SIGTERM"] as const).map((signal) => [signal, process.listeners(signal)] as const);
   try {
-    await SandboxManager.initialize(config, decide);
+    // The library gives socat less than a second to start, which a busy machine can miss.
+    await retry(
+      () => SandboxManager.reset().then(() => SandboxManager.initialize(config, decide)),
+      (_error, repeats) => repeats < 3 && 500,
+    );
   } finally {
     // The library's own handlers would swallow a Ctrl-C.
     for (const [signal, known] of before)

@@ -9,6 +9,9 @@ import { isWithin } from "../../../src/run/sandbox/paths.ts";
 import { confined } from "../../../src/run/sandbox/runtime.ts";
 import { sandboxWorld } from "./world.mjs";
 
+// It would look for processes with the options of a Mac's ps.
+vi.mock("../../../src/run/process/tree.ts", async (real) => ({ ...(await real()), endTree: async () => {} }));
+
 const NETSTAT = `#!/bin/sh
 echo 'tcp4       0      0  127.0.0.1.5432         *.*                    LISTEN'
 echo 'tcp46      0      0  *.6379                 *.*                    LISTEN'
@@ -84,7 +87,9 @@ test("codex hides nothing above the clone, but all beside the way to it, and has
   const permissions = codexSettings(sandbox, []).find((word) => word.startsWith("permissions.afk="));
   const hidden = [...permissions.matchAll(/"([^"]+)"="none"/g)].map(([, path]) => path);
   expect(hidden.filter((path) => isWithin(clone, path))).toEqual([]);
-  expect(hidden).toEqual(expect.arrayContaining(["notes.txt", "shop", "store/other-run"].map((name) => join(home, name))));
+  expect(hidden).toEqual(
+    expect.arrayContaining(["notes.txt", "shop", "store/other-run"].map((name) => join(home, name))),
+  );
   expect(permissions).toContain(`"unix_sockets"={"${clone}"="allow"`);
 });
 

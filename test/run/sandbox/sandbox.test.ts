@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import which from "which";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import which from "which";
 import { requireSandbox } from "../../../src/run/sandbox/probe.ts";
 import { hasSandbox } from "./available.mjs";
 import {
@@ -144,9 +144,9 @@ describe("the pre-flight", () => {
     await expect(requireSandbox({ sandbox: "off" })).resolves.toBeUndefined();
   });
 
-  test.runIf(onLinux)("shows why bubblewrap does not start", async () => {
+  test.runIf(onLinux && hasSandbox)("shows why bubblewrap does not start", async () => {
     const fails = "#!/bin/sh\necho 'No permissions to create new namespace' >&2; exit 1\n";
-    const { home } = await sandboxWorld("off", { files: { "bin/bwrap": fails, "bin/socat": fails, "bin/rg": fails } });
+    const { home } = await sandboxWorld("off", { files: { "bin/bwrap": fails } });
     vi.stubEnv("PATH", `${home}/bin:${process.env.PATH}`);
     const { diagnostics } = await requireSandbox(NOTHING).catch((error) => error);
     expect(diagnostics[0]).toMatchObject({ output: expect.stringContaining("No permissions") });
@@ -159,11 +159,14 @@ describe("the pre-flight", () => {
     expect(diagnostics[0].command).toContain(`"${home}/bin/bwrap" flags=(unconfined) { userns, }' | sudo tee`);
   });
 
-  test.runIf(onLinux && hasSandbox)("passes on Ubuntu 25.04, where the helper that blocks sockets cannot run", async () => {
-    const bwrap = `#!/bin/sh\ncase "$*" in *apply-seccomp*) echo 'apply-seccomp: denied' >&2; exit 1;; esac\nexec ${which.sync("bwrap")} "$@"\n`;
-    await sandboxWorld("off", { files: { "bin/bwrap": bwrap }, path: ["bin"] });
-    await expect(requireSandbox(NOTHING)).resolves.toBeUndefined();
-  });
+  test.runIf(onLinux && hasSandbox)(
+    "passes on Ubuntu 25.04, where the helper that blocks sockets cannot run",
+    async () => {
+      const bwrap = `#!/bin/sh\ncase "$*" in *apply-seccomp*) echo 'apply-seccomp: denied' >&2; exit 1;; esac\nexec ${which.sync("bwrap")} "$@"\n`;
+      await sandboxWorld("off", { files: { "bin/bwrap": bwrap }, path: ["bin"] });
+      await expect(requireSandbox(NOTHING)).resolves.toBeUndefined();
+    },
+  );
 
   test.runIf(hasSandbox)("names an agent whose own sandbox holds nothing back", async () => {
     const unconfined = async ({ clone }, script) => {
@@ -172,7 +175,10 @@ describe("the pre-flight", () => {
     };
     await sandboxWorld("off");
     const { diagnostics } = await requireSandbox(NOTHING, { codex: unconfined }).catch((error) => error);
-    expect(diagnostics[0]).toMatchObject({ summary: expect.stringMatching(/^codex cannot/), output: "The clone's .git can be written.\n" });
+    expect(diagnostics[0]).toMatchObject({
+      summary: expect.stringMatching(/^codex cannot/),
+      output: "The clone's .git can be written.\n",
+    });
   });
 
   test("refuses Windows, also with the sandbox off", async () => {
