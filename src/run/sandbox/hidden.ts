@@ -26,6 +26,8 @@ export function hiddenPaths(more: string[]): string[] {
   const { env } = process;
   const paths = [
     homedir(),
+    // On WSL, the user has a second home in Windows.
+    "/mnt/c/Users",
     ...MOVED_BY.flatMap((name) => env[name]?.split(delimiter) ?? []),
     ...["credentials", "credentials.toml"].map((name) => join(env.CARGO_HOME ?? "", name)),
     ...more,

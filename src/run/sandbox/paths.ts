@@ -1,6 +1,6 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { delimiter, isAbsolute, join, relative } from "node:path";
 
 export const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
@@ -39,14 +39,20 @@ export const searchPath = (): string[] =>
     // A link in a hidden folder is hidden too, such as fnm's to the Node.js that is in use, or `~/.nix-profile`.
     .flatMap((folder) => (isWithinAny(folder, ["/run/user", homedir()]) ? realPaths([folder]) : folder));
 
-/** The paths of a folder's entries. None for one that is missing or cannot be read. */
-export function entriesOf(folder: string): string[] {
+/** None for a folder that is missing or cannot be read. */
+function listed(folder: string): Dirent[] {
   try {
-    return readdirSync(folder).map((name) => join(folder, name));
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }
 }
+
+export const entriesOf = (folder: string): string[] => listed(folder).map(({ name }) => join(folder, name));
+
+/** The folder's symbolic links. */
+export const linksIn = (folder: string): string[] =>
+  listed(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : []));
 
 /** Empty for a file that is missing or cannot be read. */
 export function textOf(path: string): string {
@@ -54,14 +60,5 @@ export function textOf(path: string): string {
     return readFileSync(path, "utf8");
   } catch {
     return "";
-  }
-}
-
-/** Undefined for anything but a symbolic link. */
-export function targetOf(path: string): string | undefined {
-  try {
-    return lstatSync(path).isSymbolicLink() ? resolve(dirname(path), readlinkSync(path)) : undefined;
-  } catch {
-    return undefined;
   }
 }

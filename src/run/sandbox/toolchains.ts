@@ -1,9 +1,9 @@
 // The parts of hidden folders that the programs on PATH need in order to run.
-import { existsSync } from "node:fs";
+import { existsSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import which from "which";
-import { entriesOf, isWithin, isWithinAny, realHome, realPaths, searchPath, targetOf } from "./paths.ts";
+import { entriesOf, isWithin, isWithinAny, linksIn, realHome, realPaths, searchPath } from "./paths.ts";
 
 /** Each version manager's program, the variable that names its folder, and where that is by default. */
 const MANAGERS = [
@@ -70,7 +70,7 @@ export function toolchains(hidden: string[]): string[] {
   function followLinksIn(folder: string): void {
     if (seen.has(folder)) return;
     seen.add(folder);
-    for (const target of entriesOf(folder).flatMap((entry) => targetOf(entry) ?? [])) {
+    for (const target of linksIn(folder).map((link) => resolve(folder, readlinkSync(link)))) {
       if (!isWithinAny(target, hidden)) continue;
       for (const program of [target, ...realPaths([target])]) {
         add(kitOfProgram(program));

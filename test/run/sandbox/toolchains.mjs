@@ -11,6 +11,9 @@ export const TOOLCHAINS = {
     ".asdf/shims/by-asdf": sh('cat "$ASDF_DATA_DIR/installs/node/$(cut -d" " -f2 ~/.tool-versions)/data"'),
     ".asdf/installs/node/22/data": "asdf\n",
     ".tool-versions": "node 22\n",
+    ".local/bin/mise": sh('cat "$MISE_DATA_DIR/installs/$(sed -n "s/ = .*//p" ~/.config/mise/config.toml)/data"'),
+    ".local/share/mise/installs/node/data": "mise\n",
+    ".config/mise/config.toml": '[tools]\nnode = "22"\n[env]\nSHOP = "hush-mise"\n',
     ".volta/bin/volta-shim": sh('cat "$VOLTA_HOME/tools/image/data"'),
     ".volta/tools/image/data": "volta\n",
     ".sdkman/candidates/java/21/bin/by-sdkman": beside("../conf/data"),
@@ -29,6 +32,7 @@ export const TOOLCHAINS = {
   },
   links: {
     ".nvm/versions/node/v22/bin/by-nvm": "../lib/node_modules/a/cli",
+    ".local/share/mise/shims/by-mise": "~/.local/bin/mise",
     ".volta/bin/by-volta": "~/.volta/bin/volta-shim",
     ".sdkman/candidates/java/current": "21",
     ".local/bin/by-pipx": "~/.local/share/pipx/venvs/a/bin/by-pipx",
@@ -37,6 +41,7 @@ export const TOOLCHAINS = {
   path: [
     ".nvm/versions/node/v22/bin",
     ".asdf/shims",
+    ".local/share/mise/shims",
     ".volta/bin",
     ".sdkman/candidates/java/current/bin",
     ".cargo/bin",
@@ -45,5 +50,5 @@ export const TOOLCHAINS = {
   ],
 };
 
-export const USE_TOOLCHAINS = "by-nvm; by-asdf; by-volta; by-sdkman; rustup; by-pipx; by-hand";
-export const USED = "nvm\nasdf\nvolta\nsdkman\nrustup\npipx\nby hand";
+export const USE_TOOLCHAINS = "by-nvm; by-asdf; by-mise; by-volta; by-sdkman; rustup; by-pipx; by-hand";
+export const USED = "nvm\nasdf\nmise\nvolta\nsdkman\nrustup\npipx\nby hand";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { markOf } from "../../process/tree.ts";
-import { entriesOf, isWithin, isWithinAny, realPaths, targetOf } from "../../sandbox/paths.ts";
+import { entriesOf, isWithin, isWithinAny, linksIn, realPaths } from "../../sandbox/paths.ts";
 import type { Policy } from "../../sandbox/policy.ts";
 import { localPorts } from "../../sandbox/ports.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
@@ -38,7 +38,8 @@ function hiddenAround(path: string, spared: string[]): string[] {
   if (spared.includes(path)) return [];
   if (!spared.some((open) => isWithin(open, path))) return [path];
   // Hiding a link would hide what it leads to, which may be anywhere.
-  return entriesOf(path).flatMap((entry) => (targetOf(entry) ? [] : hiddenAround(entry, spared)));
+  const links = linksIn(path);
+  return entriesOf(path).flatMap((entry) => (links.includes(entry) ? [] : hiddenAround(entry, spared)));
 }
 
 function filesystem(policy: Policy, shown: string) {
