@@ -18,7 +18,7 @@ import { removeAll } from "../remove.ts";
 import { entriesOf, textOf } from "./paths.ts";
 
 /** With `-c`, macOS shares the files' blocks until one side changes them. GNU cp does so by itself where it can. */
-const COPY = process.platform === "darwin" ? "-ac" : "-a";
+const [CP, FLAGS] = process.platform === "darwin" ? ["/bin/cp", "-ac"] : ["cp", "-a"];
 const CLAIM = `claim-${process.pid}`;
 
 interface Slot {
@@ -56,7 +56,7 @@ function claim(cache: string, number = 1): Slot {
 
 /** A cache only saves time, so where it cannot be copied whole, as on a full disk, there is no copy. */
 function copy(from: string, to: string): boolean {
-  const isCopied = spawnSync("cp", [COPY, from, to], { stdio: "ignore" }).status === 0;
+  const isCopied = spawnSync(CP, [FLAGS, from, to], { stdio: "ignore" }).status === 0;
   if (!isCopied) removeAll(to);
   return isCopied;
 }

@@ -16,7 +16,10 @@ import { withSpareGitFolder, wrapMktemp } from "./wrappers.ts";
 const LINK_LOCAL = "169.254.";
 const isLoopback = (host: string): boolean => /^(localhost|127\.[\d.]+):/.test(host);
 
-/** Apart from the clone's own tree, which is ended after each command: a program that afk starts meanwhile joins it too. */
+/**
+ * The proxy's helpers have a process tree of their own. Any program that afk starts at the same moment joins it by
+ * accident, and the clone's tree is ended after each command.
+ */
 export const proxyTreeOf = (clone: string): string => `${clone} proxy`;
 
 export type Confined = Omit<Sandbox, keyof TempFolders | "clone">;
@@ -65,7 +68,8 @@ export async function confine(
 
   function install(command: string, network: "open" | string[], options: Command): Promise<Ended> {
     // The library keeps this machine and the local network away from the proxy, and a registry may be on either.
-    const direct = network === "open" || network.some(isLoopback) ? `${LINK_LOCAL}0.0/16` : "localhost,127.0.0.1,::1";
+    const isLocal = network === "open" || cache.sources().some(isLoopback);
+    const direct = isLocal ? `${LINK_LOCAL}0.0/16` : "localhost,127.0.0.1,::1";
     return withSpareGitFolder(clone, folders, (wrappers) => {
       const first = `export NO_PROXY=${direct} no_proxy=${direct} PATH=${shellWord(wrappers)}:"$PATH"; `;
       return execute(command, network, options, first);
@@ -89,15 +93,14 @@ export async function confine(
     };
     if (!cache.knows(command) && !hasAskedTrustedCode) await askTrustedCode();
     const ended = await attempt();
-    if (ended.ok || ended.how !== "exited" || hasAskedTrustedCode || !mayLackSource()) return ended;
+    // With no host to let through there is no proxy, which would have seen a refusal.
+    const mayLackSource = asked.size > 0 || policy.hosts.length + cache.sources().length === 0;
+    if (ended.ok || ended.how !== "exited" || hasAskedTrustedCode || !mayLackSource) return ended;
     // The base may have gained a package from another host since trusted code was last installed.
     const known = cache.sources().length;
     await askTrustedCode();
     return cache.sources().length > known ? attempt() : ended;
   }
-
-  /** With no host to let through there is no proxy, which would have seen the refusal. */
-  const mayLackSource = () => asked.size > 0 || policy.hosts.length + cache.sources().length === 0;
 
   return {
     env: policy.hosts.length === 0 ? { ...NO_RETRIES, ...always } : always,

@@ -59,7 +59,11 @@ function browsers(): Record<string, string> {
   return path ? { PLAYWRIGHT_BROWSERS_PATH: path } : {};
 }
 
-const locations = (): Record<string, string> => ({ ...browsers(), ...pick((name) => LOCATES.test(name)) });
+/** As real paths, since a link in home on the way to one is hidden. */
+function locations(): Record<string, string> {
+  const named = Object.entries(pick((name) => LOCATES.test(name)));
+  return { ...browsers(), ...Object.fromEntries(named.map(([name, path]) => [name, realPaths([path])[0] ?? path])) };
+}
 
 /** The files and folders that the variables of commands name. */
 export const locatedPaths = (): string[] => Object.values(locations()).flatMap((value) => value.split(delimiter));

@@ -1,7 +1,8 @@
 // What confined commands cannot read, unless the policy lets a part of it back in.
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
-import { realPaths, textOf } from "./paths.ts";
+import { isWithin, isWithinAny, linksIn, realHome, realPaths, textOf } from "./paths.ts";
+import { managers } from "./toolchains.ts";
 
 /** Variables that move a part of home, or a credential in it, to another place. */
 const MOVED_BY = `
@@ -21,11 +22,24 @@ export function checkoutsOf(checkout: string | undefined): string[] {
   return realPaths([checkout, ...(shared ? [basename(shared) === ".git" ? dirname(shared) : shared] : [])]);
 }
 
+/** Programs need these, so a link in home hides neither them nor a part of them. */
+const SYSTEM = ["/usr", "/etc", "/opt", "/nix", "/proc", "/sys", "/var/lib", "/Applications", "/Library"];
+
+/** What was moved out of home and left a link there, as `~/projects` to another disk. A toolchain is not private. */
+function linkedFromHome(): string[] {
+  const [system, toolchains] = [realPaths(SYSTEM), Object.values(managers())];
+  const isShared = (path: string) => system.some((folder) => isWithin(folder, path) || isWithin(path, folder));
+  return realPaths(linksIn(homedir())).filter(
+    (path) => !isWithin(path, realHome()) && !isShared(path) && !isWithinAny(path, toolchains),
+  );
+}
+
 /** The real paths of home, of what was moved out of it, and of `more`. */
 export function hiddenPaths(more: string[]): string[] {
   const { env } = process;
   const paths = [
     homedir(),
+    ...linkedFromHome(),
     // On WSL, the user has a second home in Windows.
     "/mnt/c/Users",
     ...MOVED_BY.flatMap((name) => env[name]?.split(delimiter) ?? []),

@@ -3,7 +3,7 @@ import { existsSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import which from "which";
-import { entriesOf, isWithin, isWithinAny, linksIn, realHome, realPaths, searchPath } from "./paths.ts";
+import { entriesOf, isWithin, isWithinAny, linksIn, realPaths, searchPath } from "./paths.ts";
 
 /** Each version manager's program, the variable that names its folder, and where that is by default. */
 const MANAGERS = [
@@ -40,9 +40,10 @@ export function managers(): Record<string, string> {
 /** What belongs to a folder of programs. */
 function kitOf(folder: string): string[] {
   const parent = dirname(folder);
-  if (parent === realHome()) return [folder];
+  const isAt = (place: string) => realPaths([parent])[0] === realPaths([join(homedir(), place)])[0];
+  if (isAt(".")) return [folder];
   // `pip install --user` keeps the packages of its programs there.
-  if (parent === join(realHome(), ".local"))
+  if (isAt(".local"))
     return [folder, ...entriesOf(join(parent, "lib")).filter((path) => /^python\d/.test(basename(path)))];
   if (basename(folder) === "shims") return [parent];
   if (!/^s?bin$/.test(basename(folder))) return [folder];
@@ -71,7 +72,7 @@ export function toolchains(hidden: string[]): string[] {
     if (seen.has(folder)) return;
     seen.add(folder);
     for (const target of linksIn(folder).map((link) => resolve(folder, readlinkSync(link)))) {
-      if (!isWithinAny(target, hidden)) continue;
+      if (!isWithinAny(target, [...hidden, homedir()])) continue;
       for (const program of [target, ...realPaths([target])]) {
         add(kitOfProgram(program));
         // A venv's `python` is a link in turn, to a Python that uv or pyenv has installed.

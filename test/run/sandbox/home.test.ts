@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { toolSettings } from "../../../src/run/sandbox/tool-settings.ts";
@@ -34,6 +34,27 @@ describe.skipIf(!hasSandbox)("with home hidden", () => {
     writeFiles(root, { "beside/file": "seen" });
     const sandbox = await open({}, { checkout: join(root, "tree") });
     expect((await sandbox.run(`cd '${root}'; cat main/.env tree/.env beside/file 2>/dev/null`)).tail).toBe("seen");
+  });
+
+  test("what a link in home leads to is hidden, and a `~/.local` that was moved opens only its programs", async () => {
+    const { open, root, home } = await sandboxWorld();
+    writeFiles(root, {
+      "disk/keys/id": "hush",
+      "disk/local/share/key": "hush",
+      "disk/local/bin/tool": "#!/bin/sh\necho runs",
+    });
+    rmSync(join(home, ".local"), { recursive: true });
+    for (const name of ["keys", "local"]) symlinkSync(join(root, "disk", name), join(home, `.${name}`));
+    vi.stubEnv("PATH", `${home}/.local/bin:${process.env.PATH}`);
+    expect((await (await open()).run(`tool; grep -rhs hush '${root}/disk'`)).tail).toBe("runs");
+  });
+
+  test("a home that is reached through a link is hidden all the same, and keeps its toolchains", async () => {
+    const { open, root, home } = await sandboxWorld({}, TOOLCHAINS);
+    symlinkSync(home, join(root, "linked"));
+    vi.stubEnv("HOME", join(root, "linked"));
+    vi.stubEnv("PATH", process.env.PATH.replaceAll(home, join(root, "linked")));
+    expect((await (await open()).run(`${USE_TOOLCHAINS}; grep -Rhs 'hus[h]-' '${root}/linked/' ~`)).tail).toBe(USED);
   });
 
   test("a link that an agent left in the place of a `write` folder lets nothing in", async () => {
