@@ -46,7 +46,7 @@ export async function requireCommandIn(sandbox: Sandbox, program: string): Promi
     return;
   throw new AfkError({
     summary: `The command cannot be started in a fresh clone: ${program}`,
-    fix: "A file of the repo must be pushed, and executable. For one in /tmp or another hidden folder, list that in `sandbox.write` of afk.yaml.",
+    fix: "A file of the repo must be pushed, and executable. For one in your home or in /tmp, list its folder in `sandbox.read` of afk.yaml.",
   });
 }
 

@@ -5,13 +5,14 @@ import { restore } from "../clone/tree.ts";
 import { haltIfDiskIsFull } from "../halt.ts";
 import type { Log } from "../log.ts";
 import type { RehearsalPorts } from "../ports.ts";
+import { sandboxHint } from "../sandbox/hints.ts";
 import type { Places } from "../sandbox/policy.ts";
 import { type Command, openSandbox, type Sandbox } from "../sandbox/sandbox.ts";
 import { lengthOf, timeoutOf } from "../timeouts.ts";
 
 export interface Failure {
   of: "install" | "check";
-  /** Such as "The check (npm test) exited with 1." */
+  /** Such as "The check (npm test) exited with 1.", and the line of afk.yaml to add where the sandbox was in its way. */
   summary: string;
   output: string;
   timedOut: boolean;
@@ -74,7 +75,8 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
     const exit = code === null ? "was killed" : `exited with ${code}`;
     const ending = timedOut ? `did not end within ${lengthOf(total)}` : exit;
     say(`the ${of} ${ending}`);
-    return { of, summary: `The ${of} (${command}) ${ending}.`, output: tail, timedOut };
+    const hint = sandboxHint(sandbox, tail);
+    return { of, summary: `The ${of} (${command}) ${ending}.${hint ? ` ${hint}` : ""}`, output: tail, timedOut };
   }
 
   return {

@@ -7,6 +7,7 @@ import type { Changes } from "../clone/changes.ts";
 import { hasSlice } from "../clone/commits.ts";
 import type { Context, Run } from "../context.ts";
 import type { Finding } from "../doubts.ts";
+import { localPorts } from "../sandbox/ports.ts";
 import type { Fault } from "../steps/fault.ts";
 import { code, fenced } from "../words.ts";
 import branch from "./branch.md?raw";
@@ -24,14 +25,24 @@ export const AFTER_PAUSE = pause.trim();
 
 const faultText = ({ summary, output = "" }: Fault): string => data(`${summary}\n\n${output}`, SIZES.output);
 
-function network({ sandbox }: LocalSettings): string {
+function network({ agent, sandbox }: LocalSettings): string {
   const add = "Add a package only where the task needs it, and with the package manager, so that the lock file agrees.";
   if (sandbox === "off") return `The dependencies are installed. ${add}`;
-  const hosts = sandbox.hosts.map(code).join(", ");
+  // On Linux, afk cannot carry a port of this machine into the sandbox that codex makes.
+  const isClosed = (host: string) => agent === "codex" && process.platform === "linux" && localPorts([host]).length > 0;
+  const listed = (closed: boolean) =>
+    sandbox.hosts
+      .filter((host) => isClosed(host) === closed)
+      .map(code)
+      .join(", ");
+  const [hosts, closed] = [listed(false), listed(true)];
+  const onlyCheck =
+    closed &&
+    ` Your own commands cannot reach ${closed}, but afk's check can, so leave the tests that need it to that.`;
   const reach = hosts ? `you can reach only ${hosts}. ${add}` : "you have no network.";
   const ask =
     "If you need a package that you cannot fetch, say `blocked`: name it, and say that `sandbox.hosts` in `afk.yaml` must list its registry.";
-  return `The dependencies are installed, and ${reach} ${ask}`;
+  return `The dependencies are installed, and ${reach}${onlyCheck} ${ask}`;
 }
 
 /** For a task that is no slice: what the branch is for, and what earlier sessions say they did. */

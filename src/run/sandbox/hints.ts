@@ -23,7 +23,8 @@ function pathAtStart(folder: string, text: string): string[] {
   return starts.filter((path) => path !== folder && existsSync(path)).slice(0, 1);
 }
 
-function hiddenPathsIn(lines: string[], { hidden, readable }: Policy, { env, clone }: Sandbox): string[] {
+function hiddenPathsIn(lines: string[], policy: Policy, { env, clone }: Sandbox): string[] {
+  const hidden = [...policy.hidden, ...policy.sockets()];
   // Commands have a HOME of their own, and what they miss there is in the user's.
   const homes = [env.HOME ?? "~", homedir(), "~"].map((written) => [written, realHome()]);
   const named = [...homes, ...hidden.map((folder) => [folder, folder])].flatMap(([written, folder = ""]) =>
@@ -37,7 +38,7 @@ function hiddenPathsIn(lines: string[], { hidden, readable }: Policy, { env, clo
   const programs = matches(lines, NO_PROGRAM).flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
   const isKeptFrom = (path: string) => {
     const [real = path] = realPaths([path]);
-    return isWithinAny(real, hidden) && !isWithinAny(real, readable) && !isWithin(clone, real);
+    return isWithinAny(real, hidden) && !isWithinAny(real, policy.readable) && !isWithin(clone, real);
   };
   return outermost([...named, ...programs.map((path) => join(path, ".."))].filter(isKeptFrom));
 }
@@ -71,8 +72,12 @@ export function sandboxHint(sandbox: Sandbox, output: string): string | undefine
   const asked = sandbox.refused().map((host) => host.replace(/:(80|443)$/, ""));
   const hosts = [...ports, ...asked].filter((host) => !policy.hosts.includes(host));
   const hints = [
-    ...advice("read", paths.map(short), "It names a path that the sandbox hides. If the agent may read that too,"),
-    ...advice("hosts", hosts, "It tried a host that the sandbox keeps it from. If the agent may reach that too,"),
+    ...advice(
+      "read",
+      paths.map(short),
+      "Its output names a path that the sandbox hides. If the agent may read that too,",
+    ),
+    ...advice("hosts", hosts, "The sandbox kept it from a host. If the agent may reach that too,"),
   ];
   return hints.join(" ") || undefined;
 }

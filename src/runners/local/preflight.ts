@@ -6,6 +6,7 @@ import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import { memo } from "../../core/memo.ts";
 import type { Check, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import { agentFor, inspectorOf } from "../../run/agents/registry.ts";
+import { trialsOf } from "../../run/agents/trials.ts";
 import { requireSandbox } from "../../run/sandbox/probe.ts";
 import { canKeepAwake } from "./awake.ts";
 import { stateFolder } from "./folders.ts";
@@ -52,7 +53,7 @@ export function localPreflight(context: LocalContext) {
         ...(isOwnInspector ? [checkThat("The inspector is installed and signed in", () => accountOf(inspector))] : []),
         checkThat(
           settings?.sandbox === "off" ? "This system is supported" : "The sandbox works",
-          settings && (() => requireSandbox(settings.sandbox)),
+          settings && (() => requireSandbox(settings, trialsOf(settings))),
         ),
         checkThat("The token can open a pull request", async () => (await pullWriter()).checkAccess()),
         checkThat("The disk has room for a run", requireRoom),

@@ -41,7 +41,8 @@ export async function rehearseOnce(requests: LocalRequest[], context: LocalConte
   for (const { settings, repoUrl } of booked) {
     const { agent, install, check, sandbox } = settings;
     const command = Array.isArray(agent) ? agent[0] : undefined;
-    const tried = digest(`${canonical({ command, install, check, sandbox })}`);
+    // What passed under afk 0.2 could read the user's home, so it is tried again.
+    const tried = digest(`${canonical({ command, install, check, sandbox, isHomeHidden: true })}`);
     const passed = stateFolder("rehearsed", `${repoKey(repoUrl)}-${tried}`);
     if (existsSync(passed)) continue;
     await inFreshClone(settings, context, command ? (made) => requireCommandIn(made, command) : undefined);

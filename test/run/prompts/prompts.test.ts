@@ -43,3 +43,14 @@ test("a follow-up's prompt has the base, the slices' text and the earlier summar
   const prompt = framed({ ...context, built: [{ id: "02", summary: "Added a lock." }] }, "The task.");
   expect(prompt).toMatch(/into `origin\/main`.*02 A part\n02.md\n\nCharge once.*Slice 02: Added a lock.*The task/s);
 });
+
+test.runIf(process.platform === "linux")("codex is told of a port that only the check can reach", () => {
+  const { context } = contextWith("");
+  const promptOf = (agent) =>
+    framed(
+      { ...context, request: { settings: { agent, check: "npm test", sandbox: { hosts: ["localhost:5432"] } } } },
+      "",
+    );
+  expect(promptOf("codex")).toMatch(/no network\. Your own commands cannot reach `localhost:5432`/);
+  expect(promptOf("claude")).toContain("you can reach only `localhost:5432`");
+});

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { sandboxHint } from "../../../src/run/sandbox/hints.ts";
 import { hasSandbox } from "./available.mjs";
-import { get, node, sandboxWorld, server } from "./world.mjs";
+import { get, node, sandboxWorld, server, writeFiles } from "./world.mjs";
 
 const files = { "my data/rates 2.txt": "7", "shop/.venv/bin/own-linter": "#!/bin/sh\n" };
 
@@ -22,6 +22,13 @@ describe.skipIf(!hasSandbox)("a failure", () => {
   ])("of `%s` gives the line %s", async (command, line) => {
     const { sandbox, home } = await sandboxWorld({}, { files, path: ["shop/.venv/bin"] });
     expect(await hintAfter(sandbox, command.replace("HOME", home))).toBe(line);
+  });
+
+  test.runIf(process.platform === "linux")("on a file in /tmp gives a line that works", async () => {
+    const { sandbox, open, tmp } = await sandboxWorld();
+    writeFiles(tmp, { rates: "7" });
+    expect(await hintAfter(sandbox, `cat ${tmp}/rates`)).toBe(`{ read: [${tmp}/rates] }`);
+    expect((await (await open({ read: [`${tmp}/rates`] })).run(`cat ${tmp}/rates`)).tail).toBe("7");
   });
 
   test("to connect to this machine gives a line that works", async () => {

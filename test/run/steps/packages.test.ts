@@ -1,4 +1,7 @@
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { hasSandbox } from "../sandbox/available.mjs";
 import { stage } from "../stage.mjs";
@@ -65,3 +68,9 @@ test.runIf(hasSandbox && process.platform === "linux")(
     ]);
   },
 );
+
+test.runIf(hasSandbox)("a check that fails on a hidden file halts with the line to add", async () => {
+  const s = stage({ settings: { check: "cat ~/rates.txt", sandbox: { env: [], hosts: [], write: [] } } });
+  writeFileSync(join(homedir(), "rates.txt"), "");
+  expect((await s.run()).result.rca).toContain("`sandbox: { read: [~/rates.txt] }`");
+});
