@@ -6,6 +6,7 @@ import { root, schemas } from "./schemas.mjs";
 
 /** Each registry's file and name, and the schemas that list its keys, with the path to the enum's holder. */
 const REGISTRIES = [
+  ["src/runners/index.ts", "OWN_RUN_RUNNERS", { local: "properties/runner" }],
   ["src/runners/index.ts", "RUNNERS", { common: "definitions/RunnerName", selection: "properties/runner" }],
   [
     "src/trackers/index.ts",
@@ -26,7 +27,8 @@ async function keysOf(file, name) {
     ...{ absWorkingDir: root, entryPoints: [file], bundle: true, format: "esm", platform: "node", write: false },
     ...{ mainFields: ["module", "main"], loader: { ".md": "text", ".sh": "text" }, plugins: [withoutLazyImports] },
   });
-  return Object.keys((await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`))[name]);
+  const { [name]: registry } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  return Array.isArray(registry) ? registry : Object.keys(registry);
 }
 
 function writeEnum(id, path, names) {

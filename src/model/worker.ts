@@ -1,4 +1,4 @@
-import type { Forecast } from "./forecast.ts";
+import { type Forecast, forecast } from "./forecast.ts";
 import type { Prd, Role, Slice } from "./prd.ts";
 
 /** Who does a run: a program that a routine starts, or afk itself. Every method is pure. */
@@ -13,3 +13,13 @@ export interface Worker {
   /** What it would get done, and where it would refuse or halt. */
   forecast(prd: Prd): Forecast;
 }
+
+const takes = (slice: Slice): boolean => slice.ready && slice.type !== "hitl";
+
+/** What afk's own run and its built-in cloud worker both take. */
+export const ownWorker: Worker = {
+  own: true,
+  startsFrom: ["tracking", "ready-for-agent"],
+  takes,
+  forecast: (prd) => forecast(prd, takes),
+};

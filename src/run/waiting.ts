@@ -1,5 +1,6 @@
 // Timers stand still while a machine sleeps, so every wait here looks at the wall clock.
 import { AfkError } from "../core/diagnostics.ts";
+import { retry } from "../core/retry.ts";
 import { type Clock, isJump, JUMP_SETTLES_MS } from "../core/time.ts";
 import { NotStartable } from "../model/job.ts";
 import { Halt } from "./halt.ts";
@@ -50,16 +51,11 @@ export function retrier(
   patience: keyof typeof PAUSES,
   tell: (line: string) => void,
 ): Retry {
-  return async (step) => {
-    for (const pause of PAUSES[patience]) {
-      try {
-        return await step();
-      } catch (error) {
-        if (!(error instanceof AfkError) || error instanceof NotStartable || signal.aborted) throw error;
-        tell(`${error.message}; trying again in ${pause} s`);
-        await waitUntil(clock.now() + pause * 1000, clock, signal);
-      }
-    }
-    return step();
-  };
+  function pauseAfter(error: unknown, repeats: number): number | undefined {
+    const pause = PAUSES[patience][repeats];
+    if (!pause || !(error instanceof AfkError) || error instanceof NotStartable || signal.aborted) return undefined;
+    tell(`${error.message}; trying again in ${pause} s`);
+    return pause * 1000;
+  }
+  return (step) => retry(step, pauseAfter, { sleep: (ms) => waitUntil(clock.now() + ms, clock, signal) });
 }

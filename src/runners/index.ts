@@ -15,6 +15,9 @@ export const RUNNER_NAMES = Object.keys(RUNNERS) as RunnerName[];
 export const runnersWhere = (test: (runner: RunnerModule) => unknown): RunnerName[] =>
   RUNNER_NAMES.filter((name) => test(RUNNERS[name]));
 
+/** Those whose request is a `LocalRequest`. */
+export const OWN_RUN_RUNNERS = runnersWhere(({ traits }) => traits.ownRun);
+
 /** Cloud workers write the ledger too, and may garble an id. One that no runner knows is the default runner's. */
 export const runnerFor = (trigger = ""): RunnerModule =>
   Object.values(RUNNERS).find(({ rules }) => trigger.startsWith(rules.idPrefix)) ?? RUNNERS[DEFAULT_RUNNER];

@@ -9,8 +9,8 @@ import type { LedgerState } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import { nextNight } from "../model/night.ts";
 import type { Pull } from "../model/pull.ts";
-import { owning } from "../plan/bookings.ts";
 import { readOldFile, refuseUnlessPast } from "../settings/init/write.ts";
+import { withOwnMarked } from "../survey/observe.ts";
 import type { Session } from "../survey/session.ts";
 import { type Gaps, pullsFor, reachPulls } from "./github.ts";
 import { type Morning, overviewOf, scoreOf } from "./overview.ts";
@@ -97,8 +97,7 @@ const brokenIn = ({ entries }: LedgerState, { night, prd }: StatusQuery): Status
 
 export async function readStatus(session: Session, request: StatusRequest = {}): Promise<StatusReport> {
   const [stored, origin] = await Promise.all([session.ledger.read("all"), session.repo.origin()]);
-  const made = session.journal.made().map(({ trigger }) => trigger);
-  const ledger = { ...stored, entries: owning(stored.entries, made), past: owning(stored.past, made) };
+  const ledger = withOwnMarked(stored, session);
   const gaps: Gaps = new Set();
   const { morning, scope, all } = await readMorning(fetchingOnce(session), ledger, request, gaps);
   if (session.offline) {

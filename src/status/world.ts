@@ -8,8 +8,8 @@ import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Pulls } from "../model/pull.ts";
-import { type Existing, UNASKED } from "../plan/existing.ts";
-import { observe, type Sources } from "../survey/observe.ts";
+import type { Existing } from "../plan/existing.ts";
+import { ledgerAlone, observe, type Sources } from "../survey/observe.ts";
 import { withLateStarters } from "../survey/reconcile.ts";
 import type { Session } from "../survey/session.ts";
 
@@ -62,9 +62,7 @@ export async function observeRuns(
   for (const id of ids) for (const { assignment } of stacked.get(id) ?? []) ids.add(assignment?.after ?? id);
   const theirs = (runs: Entry[]) => runs.filter(({ id }) => ids.has(id));
   const state = { ...ledger, entries: theirs(ledger.entries), past: theirs(ledger.past) };
-  const { claims } = sources;
-  if (isTrackerUnread(sources) || ids.size === 0)
-    return { ...state, prds: [], isCurrent: false, claims, openPrs: new Map(), intents: [], account: UNASKED };
+  if (isTrackerUnread(sources) || ids.size === 0) return ledgerAlone(state, sources);
 
   const narrowed: Sources = { ...sources, ledger: { read: async () => state } };
   const observed = await observe(narrowed, { pulls: pulls !== undefined, only: [] });

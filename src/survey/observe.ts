@@ -5,7 +5,7 @@ import type { Clock } from "../core/time.ts";
 import type { RunnerName } from "../generated/schemas.ts";
 import type { Branches } from "../git/branches.ts";
 import { readForQueue } from "../history/read.ts";
-import type { LedgerReader } from "../ledger/ledger.ts";
+import type { LedgerReader, LedgerState } from "../ledger/ledger.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
@@ -68,21 +68,31 @@ async function withResultsHandedBack(sources: Sources, entries: Entry[], prds: P
   return entries.map((entry) => found.find(({ path }) => path === entry.path) ?? entry);
 }
 
+/** A booking that this clone made is the user's, whatever email its commit has. */
+export function withOwnMarked(state: LedgerState, { journal }: Pick<Sources, "journal">): LedgerState {
+  const made = journal.made().map(({ trigger }) => trigger);
+  return { ...state, entries: owning(state.entries, made), past: owning(state.past, made) };
+}
+
+/** The world where only the ledger was read. */
+export function ledgerAlone(state: LedgerState, { claims, journal }: Sources): Existing {
+  const unread = { prds: [], isCurrent: false, openPrs: new Map(), account: UNASKED };
+  return { ...state, ...unread, claims, intents: journal.intents() };
+}
+
 /** Reads tracker, ledger and open PRs together. It asks no runner, and so does not start `claude`. */
 export async function observe(sources: Sources, { pulls = true, only }: ObserveOptions = {}): Promise<Existing> {
   const withPulls = pulls && !sources.offline;
   const [state, open, prds, tracker] = await gather([
-    sources.ledger.read(),
+    sources.ledger.read().then((stored) => withOwnMarked(stored, sources)),
     withPulls ? sources.pulls().then((each) => each.open()) : undefined,
     readPrds(sources, only, withPulls),
     sources.tracker(),
   ]);
-  const made = sources.journal.made().map(({ trigger }) => trigger);
-  const entries = tracker.withClaims(owning(state.entries, made), prds, sources.clock.now());
+  const entries = tracker.withClaims(state.entries, prds, sources.clock.now());
   return {
     ...state,
     entries: withPulls ? await withResultsHandedBack(sources, entries, prds) : entries,
-    past: owning(state.past, made),
     prds,
     // It costs a git command, and matters only where a PRD of the ledger is missing.
     isCurrent: state.entries.every(({ id }) => prds.some((prd) => prd.id === id)) || (await sources.isCurrent()),

@@ -4,11 +4,11 @@ import { diagnosticsOf } from "../core/diagnostics.ts";
 import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { workerStarted } from "../model/entry.ts";
-import { entriesToCheck, owning } from "../plan/bookings.ts";
-import { type Existing, UNASKED } from "../plan/existing.ts";
+import { entriesToCheck } from "../plan/bookings.ts";
+import type { Existing } from "../plan/existing.ts";
 import { runnersWhere } from "../runners/index.ts";
 import { cancelledTriggers, markedTriggers, runnersOf, unrecordedBookings, withAccount } from "./account.ts";
-import { observe, type Sources } from "./observe.ts";
+import { ledgerAlone, observe, type Sources, withOwnMarked } from "./observe.ts";
 
 export interface Stopping {
   existing: Existing;
@@ -30,7 +30,7 @@ type Readable = Sources & { ledger: Ledger };
 
 /** The world without its tracker, and with the ledger as last fetched where origin is down too. */
 async function readWhatIsLeft(sources: Readable, trackerError: unknown): Promise<Stopping> {
-  const { ledger, journal, claims } = sources;
+  const { ledger } = sources;
   const down: Partial<Effects> = { tracker: () => Promise.reject(trackerError) };
   const failures: Diagnostic[] = [];
   const state = await ledger.read().catch((error: unknown) => {
@@ -39,12 +39,7 @@ async function readWhatIsLeft(sources: Readable, trackerError: unknown): Promise
     failures.push(...diagnosticsOf(error));
     return ledger.lastFetched();
   });
-  const entries = owning(
-    state.entries,
-    journal.made().map(({ trigger }) => trigger),
-  );
-  const unread = { prds: [], isCurrent: false, openPrs: new Map(), account: UNASKED };
-  return { existing: { ...state, ...unread, entries, claims, intents: journal.intents() }, failures, down };
+  return { existing: ledgerAlone(withOwnMarked(state, sources), sources), failures, down };
 }
 
 /** A cancel needs only the parents' states, which costs far fewer requests than their slices. */

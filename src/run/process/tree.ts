@@ -1,9 +1,9 @@
 // A tree is every process that a program starts. They are known by a mark in their environment and not by a stored
 // process id, so one that left its parent is still found, and an id that the system has given out again is not.
 import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { digest } from "../../core/digest.ts";
 
 interface Process {
   pid: number;
@@ -13,7 +13,7 @@ interface Process {
 
 const ROUNDS = 100;
 
-export const idOf = (tree: string): string => createHash("sha256").update(tree).digest("hex").slice(0, 16);
+export const idOf = digest;
 
 /** The name of the variable that marks a tree. */
 export const markOf = (tree: string): string => `AFK_TREE_${idOf(tree)}`;
