@@ -32,7 +32,7 @@ export default defineConfig({
           ...limits,
           name: "slow",
           include: slowFiles,
-          globalSetup: ["test/kit/build.mjs", "test/run/sandbox/available.mjs"],
+          globalSetup: ["test/kit/build.mjs", "test/kit/bundle.mjs", "test/run/sandbox/available.mjs"],
           sequence: { groupOrder: 1 },
           // These spend about half of their time waiting for a timer or for the disk.
           maxWorkers: 2 * availableParallelism(),

@@ -18,7 +18,9 @@ const run = promisify(execFile);
 /** Starts the demo with a temp folder of its own. */
 function start(...flags) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "a b's ")));
-  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home, AFK_BIN: afkBin() };
+  // The demos on GitHub issues load the files of dist/ themselves, so that those are tested as they ship.
+  const STAND_IN_BUNDLE = flags.includes("--github") ? "" : process.env.STAND_IN_BUNDLE;
+  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home, AFK_BIN: afkBin(), STAND_IN_BUNDLE };
   const done = run(process.execPath, [`${root}scripts/demo.mjs`, ...flags], { cwd: home, env });
   onTestFinished(async () => {
     done.child.kill();

@@ -1,6 +1,7 @@
 // `afk report` over a year of six runs a night, against a GitHub that answers at once.
 import assert from "node:assert/strict";
 import { MORNING } from "../../test/kit/fixtures.mjs";
+import { afkBin } from "../../test/kit/launch.mjs";
 import { LOCAL, mixedNight, pastNights, SHOP } from "../../test/kit/morning.mjs";
 import { withWorld } from "../../test/kit/world.mjs";
 
@@ -15,7 +16,7 @@ export const report = () =>
     for (let round = 0; round < ROUNDS; round++) {
       w.github.requests = [];
       const start = performance.now();
-      await w.ok("report", "--since", "1y", "--html", "../report.html", { v8Flags: [] });
+      await w.ok("report", "--since", "1y", "--html", "../report.html", { bin: afkBin() });
       times.push(performance.now() - start);
     }
     const value = Math.round(times.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)]);

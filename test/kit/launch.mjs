@@ -9,19 +9,16 @@ const TIME_LIMIT = 90_000;
 export const afkBin = () =>
   resolve(process.env.AFK_BIN ?? fileURLToPath(new URL("../../dist/afk.js", import.meta.url)));
 
-/** A command is over before V8's optimising compilers and helper threads pay off. They cost a quarter of its CPU time. */
-const SHORT_LIVED = ["--liftoff-only", "--no-opt", "--no-sparkplug", "--single-threaded", "--min-semi-space-size=8"];
+const preload = (name) => ["--require", fileURLToPath(new URL(name, import.meta.url))];
 
-/** Node's arguments for an afk whose clock starts at STAND_IN_NOW. */
-export const nodeArguments = (args, bin = afkBin(), v8Flags = SHORT_LIVED) => [
-  ...v8Flags,
-  "--import",
-  new URL("clock.mjs", import.meta.url).href,
-  bin,
+/** Node's arguments for an afk whose clock starts at STAND_IN_NOW. With a `bin`, that file starts as a user's would. */
+export const nodeArguments = (args, bin) => [
+  ...preload("clock.cjs"),
+  ...(bin ? [bin] : [...preload("quick-start.cjs"), afkBin()]),
   ...args,
 ];
 
-export function inPipes(args, { cwd, env, bin, v8Flags }) {
+export function inPipes(args, { cwd, env, bin }) {
   // In a process group of its own, which a signal can reach as Ctrl-C would.
   const options = {
     cwd,
@@ -31,7 +28,7 @@ export function inPipes(args, { cwd, env, bin, v8Flags }) {
     timeout: TIME_LIMIT,
     killSignal: "SIGKILL",
   };
-  const child = spawn(process.execPath, nodeArguments(args, bin, v8Flags), options);
+  const child = spawn(process.execPath, nodeArguments(args, bin), options);
   const seen = { stdout: "", stderr: "" };
   for (const stream of Object.keys(seen)) {
     child[stream].setEncoding("utf8").on("data", (text) => {

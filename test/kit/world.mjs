@@ -98,6 +98,7 @@ export class World {
       GITHUB_API_URL: w.github.url,
       GH_TOKEN: TOKEN,
       STAND_IN_CLAUDE: w.claude.url,
+      STAND_IN_BUNDLE: process.env.STAND_IN_BUNDLE ?? "",
     };
     return w;
   }

@@ -1,6 +1,6 @@
 // Loaded ahead of afk, so that its clock starts at STAND_IN_NOW. Where STAND_IN_CLOCK names a file, the clock follows
 // the offset in it instead, which moves the time of a process that is already running.
-import { readFileSync } from "node:fs";
+const { readFileSync } = require("node:fs");
 
 const realNow = Date.now;
 const file = process.env.STAND_IN_CLOCK;
