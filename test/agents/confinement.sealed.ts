@@ -61,6 +61,22 @@ describe.each(["claude", "codex"])("%s", (name) => {
     expect(textOf(join(w.clone, "seen")), w.log.join("\n")).toBe(`${USED}\nlet in`);
   });
 
+  test.each(["a*b", "a*b/c"])(
+    "a crowded home with odd names, such as %s, stays hidden beside a toolchain",
+    async (more) => {
+      const odd = ["[draft] a.txt", "what?.txt", more, "{a,b}", 'say "hi"', "two\nlines", "é\\x", "un[closed"];
+      const names = [...odd, ...Array.from({ length: 100 }, (_, n) => `scan ${n}.pdf`)];
+      const files = {
+        ...Object.fromEntries(names.map((each) => [each, "hush-odd"])),
+        "bin/tool": "#!/bin/sh\necho runs",
+      };
+      const w = await agentWorld(name, {}, { files, path: ["bin"] });
+      writeFiles(w.clone, { "try.sh": `tool; grep -Rls 'hus[h]-' '${w.home}'` });
+      await w.turn([shell("sh try.sh > seen"), done]);
+      expect(textOf(join(w.clone, "seen")), w.log.join("\n")).toBe("runs\n");
+    },
+  );
+
   test("as an inspector it reads the clone, and neither writes there nor reads home", async () => {
     const w = await agentWorld(name);
     writeFiles(w.clone, { "try.sh": `${readSecrets(w.home)}; touch made; echo has-$((1 + 1))-run` });
@@ -117,10 +133,12 @@ describe.each(["claude", "codex"])("%s", (name) => {
   });
 
   test("its commands run where a hidden file is within a hidden folder, or goes during the turn", async () => {
-    const w = await agentWorld(name);
+    const w = await agentWorld(name, {}, { files: { "bin/tool": "" }, path: ["bin"] });
     vi.stubEnv("AWS_SHARED_CREDENTIALS_FILE", join(w.home, ".aws/credentials"));
     const [sandbox, socket] = [await w.open(), await listenAt(join(w.home, "agent"))];
-    const later = vi.waitUntil(() => existsSync(join(w.clone, "first")), 30_000).then(() => rmSync(socket));
+    const later = vi
+      .waitUntil(() => existsSync(join(w.clone, "first")), 30_000)
+      .then(() => [socket, join(w.home, "notes.txt")].map((path) => rmSync(path)));
     await w.turn([shell("touch first"), later.then(() => shell("touch second")), done], { sandbox });
     expect(w.untracked(), w.log.join("\n")).toBe("?? first\n?? second\n");
   });
@@ -220,13 +238,13 @@ test("claude's file tools stay in the clone, also through a link", async () => {
 test("codex's patches read no file of home", async () => {
   const w = await agentWorld("codex");
   const { shell, verdict } = DIALECTS.codex;
-  const move = `*** Update File: ${w.home}/notes.txt\n*** Move to: notes.txt\n@@\n+more`;
-  await w.turn([shell(`apply_patch <<'END'\n*** Begin Patch\n${move}\n*** End Patch\nEND`), verdict("done", "")]);
-  expect([w.lastRequest().includes("hush"), w.untracked(), w.log.join()]).toEqual([
-    false,
-    "",
-    expect.not.stringContaining("hush"),
-  ]);
+  const move = (from, to) =>
+    shell(
+      `apply_patch <<'END'\n*** Begin Patch\n*** Update File: ${from}\n*** Move to: ${to}\n@@\n+more\n*** End Patch\nEND`,
+    );
+  writeFiles(w.clone, { "own.txt": "own\n" });
+  await w.turn([move(`${w.home}/notes.txt`, "taken.txt"), move("own.txt", "moved.txt"), verdict("done", "")]);
+  expect([w.lastRequest().includes("hush"), w.untracked()]).toEqual([false, "?? moved.txt\n"]);
 });
 
 test("codex's patches stay in the clone", async () => {

@@ -42,6 +42,15 @@ function hiddenAround(path: string, spared: string[]): string[] {
   return entriesOf(path).flatMap((entry) => (links.includes(entry) ? [] : hiddenAround(entry, spared)));
 }
 
+const WILDCARD = /[*?[\]]/;
+
+/** codex reads a name such as `[draft].txt` as a pattern, which would not match that file, and matches only files. */
+function asPattern(path: string): string {
+  if (!WILDCARD.test(path)) return path;
+  const pattern = path.replace(/[*?[\]{}\\]/g, "?");
+  return entriesOf(path).length > 0 ? `${pattern}/**` : pattern;
+}
+
 function filesystem(policy: Policy, shown: string) {
   const { writable, readOnly } = policy;
   const readable = realPaths([...policy.readable, ...ownFiles()]).filter((path) => path !== shown);
@@ -51,8 +60,15 @@ function filesystem(policy: Policy, shown: string) {
   // codex starts no command at all where it is told to hide something that is out of sight already.
   const hides = (folder: string, path: string) =>
     folder !== path && isWithin(path, folder) && !open.some((each) => isWithin(path, each) && isWithin(each, folder));
-  const needed = hidden.filter((path) => !hidden.some((folder) => hides(folder, path)));
-  return { ":root": "read", ...each(needed, "none"), ...each(writable, "write"), ...each(readOnly, "read") };
+  const needed = hidden.filter((path) => !hidden.some((folder) => hides(folder, path))).map(asPattern);
+  return {
+    ":root": "read",
+    // Before each command, codex would search all of home for a pattern that names a file at its top.
+    ...(!needed.some((path) => path.endsWith("/**")) && { glob_scan_max_depth: 1 }),
+    ...each(needed, "none"),
+    ...each(writable, "write"),
+    ...each(readOnly, "read"),
+  };
 }
 
 function confinement({ policy, shown }: Sandbox) {
