@@ -1,15 +1,14 @@
 // The named reasons to read a run's PR before merging it.
-import { join } from "node:path";
 import { sentence } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import { byGravity, type Doubt, type DoubtCode } from "../model/doubt.ts";
-import { pathsOf } from "./change/change.ts";
 import type { Failure } from "./check/runner.ts";
 import { tellingLine } from "./check/symptoms.ts";
 import type { Run } from "./context.ts";
 import { editsSinceRead } from "./edited.ts";
 import type { Inspection } from "./inspector/verdict.ts";
 import { type Judgement, judgementOf } from "./judgement.ts";
+import { stillLockedOut } from "./left-out.ts";
 import { isFinished } from "./progress.ts";
 import { listed } from "./words.ts";
 
@@ -76,16 +75,14 @@ function ofJudgement(run: Run, judgement: Judgement): Finding[] {
 /** These tell of what happened during a run, so a new look at the files cannot find them again. */
 const REMEMBERED: DoubtCode[] = ["flaky", "left-out", "edited"];
 
-/** An earlier run's doubt stands until the agent has gone back to it. One about a locked path stands until that is edited. */
+/** An earlier run's doubt stands until the agent has gone back to it. */
 function ofEarlierRuns(run: Run): Finding[] {
   const { work, tasks } = run.progress;
   const wasRevisited = tasks.some((task) => task.step === "doubts" && isFinished(task));
-  const changed = pathsOf(run.change?.files ?? []);
-  const isEdited = (locked: string) => changed.some((path) => `${path}/`.startsWith(join(locked, "/")));
   return (work.doubts ?? []).flatMap((doubt) => {
     if (!REMEMBERED.includes(doubt.code)) return judgementOf(run) || doubt.code === "base-changed" ? [] : doubt;
-    if (doubt.unlock ? doubt.unlock.every(isEdited) : wasRevisited) return [];
-    return wasRevisited ? doubt : { ...doubt, forAgent: "" };
+    if (doubt.unlock) return stillLockedOut(run, doubt);
+    return wasRevisited ? [] : { ...doubt, forAgent: "" };
   });
 }
 

@@ -94,7 +94,8 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
     questions: blocked.map(({ slice, summary }) => ({ slice, question: summary })),
     rca: stops[0] || worst ? reportOf(context, stops, [...new Set([...blocked, ...unfinished])]) : undefined,
     ...{ checked, checkedOn, inspected, doubts, drafted: doubts && pull?.draft },
-    ...progress.usage,
+    tokens: progress.usage.tokens,
+    dollars: progress.usage.dollars,
     startedAt: progress.startedAt,
     endedAt: ports.clock.now(),
   };

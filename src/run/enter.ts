@@ -44,7 +44,8 @@ async function forgetLostCommits({ progress, log }: Context, clone: Clone): Prom
 
 /** Takes over the commits that the PRD's run before this one could not push, so that they are not built again. */
 function takeOverKept({ ports, progress, log }: Context, { tips }: Branches): void {
-  const earlier = ports.keptIn && !progress.branch ? readProgress(ports.keptIn) : undefined;
+  const last = ports.earlierRuns?.at(-1);
+  const earlier = last && !progress.branch ? readProgress(last) : undefined;
   if (!earlier || !unpushedClone(earlier) || !existsSync(earlier.clone ?? "")) return;
   const { branch = "", clone, head, onOrigin, found, read, flakes, tasks } = earlier;
   const isSameWork = [branch, earlier.work.branch].includes(progress.work.branch);

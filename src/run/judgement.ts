@@ -13,6 +13,8 @@ export interface Judgement {
   tree?: string;
   /** Nothing but the tracker changed. */
   isEmpty?: boolean;
+  /** Where an earlier run left locked paths out: the paths that have changed since. */
+  editedSinceDoubts?: string[];
   clean?: { failure?: Failure; failsOnBase?: boolean };
   /** `places` are the edits that were undone for it, as file and line. With none, the check did not have to run. */
   oldTests?: { places: string[]; failure?: Failure };

@@ -43,8 +43,8 @@ export interface RunPorts extends RehearsalPorts {
   readWork(): Promise<Work>;
   /** The PRD as the tracker has it by now. Undefined where it is gone. */
   readPrd(): Promise<Prd | undefined>;
-  /** The folder of the PRD's run before this one, where that kept commits which it could not push. */
-  keptIn?: string;
+  /** The folders of the PRD's earlier runs on this machine, oldest first. They hold patches, and commits that were not pushed. */
+  earlierRuns?: string[];
   /** Undefined once it goes on. */
   paused(pause: Pause | undefined): void;
 }

@@ -5,8 +5,9 @@ import writeFileAtomic from "write-file-atomic";
 import { at, parseJson } from "../core/json.ts";
 import { slug } from "../core/text.ts";
 import type { Doubt } from "../model/doubt.ts";
-import type { RunResult, Todo, Usage } from "../model/entry.ts";
+import type { RunResult, Todo } from "../model/entry.ts";
 import type { Work } from "../model/job.ts";
+import type { Usage } from "./agents/agent.ts";
 import type { CheckResult } from "./check/runner.ts";
 import type { BuiltSlice } from "./clone/commits.ts";
 import type { Reading } from "./edited.ts";
@@ -32,6 +33,8 @@ export interface TaskResult {
   crashed?: boolean;
   /** The agent's edits that afk took back, since an agent may not change those files. */
   undone?: string[];
+  /** The name of the file beside the log that holds its edits to locked paths. */
+  lockedPatch?: string;
   /** What its commit may lack. */
   doubts?: Doubt[];
 }
@@ -75,6 +78,8 @@ export interface RunProgress {
   judgement?: Judgement;
   /** Set where the run changed nothing, and leaves what an earlier one said of the branch. */
   judgedEarlier?: Pick<RunResult, "checked" | "checkedOn" | "inspected">;
+  /** The patches of newly unlocked paths that did not apply, and the branch's newest commit at that time. */
+  unapplied?: { at: string; patches: string };
   tasks: TaskResult[];
   usage: Usage;
   /** The number of the PR, once it is open. */

@@ -20,7 +20,7 @@ function refusal({ of, summary, output }: Failure, branch: string, { sandbox }: 
     summary: `The ${of} fails in a fresh clone of origin's ${branch}`,
     detail: `${summary} Every run would halt there.`,
     output: withoutSecrets(output).trim().split("\n").slice(-SHOWN_LINES).join("\n"),
-    fix: `Mend it and push, or correct \`install\` or \`check\` in afk.yaml.${confined}`,
+    fix: `Mend it and push, or correct \`install\` or \`check\` in afk.yaml.${confined} A PRD that is to mend it needs \`mend: true\`.`,
   });
 }
 

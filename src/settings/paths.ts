@@ -7,10 +7,9 @@ import type { YamlFile } from "./yaml/document.ts";
 
 /** With no slash at either end. `.github/workflows/**` is taken for its folder. */
 export function readRepoPath(typed: string): string {
-  const text = unquoted(typed).replaceAll("\\", "/");
-  const path = posix.normalize(text).replace(/(?:\/\*{0,2})+$/, "");
+  const path = posix.normalize(unquoted(typed).replaceAll("\\", "/")).replace(/(?:\/\*{0,2})+$/, "");
   const refuse = (what: string, fix: string) => new AfkError({ summary: `${quoted(typed)} ${what}`, fix });
-  if (/^(?:\/|~\/|[a-z]:\/|\.\.(?:\/|$)|\.git(?:\/|$))/i.test(text) || /^\.\.(?:\/|$)/.test(path))
+  if (/^(?:\/|(?:~|[a-z]:|\.\.|\.git)(?:\/|$))/i.test(`${path}/`))
     throw refuse("is not a path within the repo", "Write it as from the repo's root, like config/local.json");
   if (path === "." || path.includes("*")) throw refuse("names no one file or folder", "List each, with no wildcard.");
   return path;

@@ -25,7 +25,7 @@ describe.each(["claude", "codex"])("%s", (name) => {
     expect(second).toMatchObject({ result: "blocked", summary: "Which tax?", usage: { tokens: 1050 } });
     expect(second.session.id).toBe(first.session.id);
     expect(w.lastRequest()).toMatch(/Build the cart.*tee cart.txt.*Mend it/);
-    if (w.agent.reportsCost) expect(second.usage.dollars).toBeCloseTo(first.usage.dollars / 2, 6);
+    if (w.agent.cost === "reported") expect(second.usage.dollars).toBeCloseTo(first.usage.dollars / 2, 6);
   });
 
   test("resumes after the usage limit", async () => {
@@ -48,7 +48,10 @@ describe.each(["claude", "codex"])("%s", (name) => {
     ["signed-out", noCredit],
     ["outage", { status: 500, error: { type: "api_error", message: "Broken" } }],
     ["outage", { status: 529, error: { type: "overloaded_error", message: "Overloaded" } }],
-    ["failed", { status: 400, error: { type: "invalid_request_error", message: "No such thing" } }],
+    ["refused", { status: 404, error: { type: "not_found_error", message: "No such model" } }],
+    ["refused", { status: 407, error: { type: "proxy_error", message: "Who is there?" } }],
+    ["refused", { status: 400, error: { type: "invalid_request_error", message: "No such header" } }],
+    ["failed", { status: 400, error: { type: "invalid_request_error", message: "prompt is too long" } }],
     ["failed", { text: "I forgot the verdict." }],
   ])("is %s after %j", async (result, step) => {
     const w = await agentWorld(name);
@@ -74,7 +77,9 @@ describe.each(["claude", "codex"])("%s", (name) => {
     await vi.waitUntil(() => existsSync(join(w.clone, "begun")), 60_000);
     stop.abort();
     expect([(await reply).result, w.untracked()]).toEqual(["aborted", "?? begun\n"]);
-    if (w.agent.reportsCost) expect((await reply).usage).toEqual({ tokens: 2100, dollars: 0.01 });
+    const { tokens, dollars, estimate } = (await reply).usage;
+    // codex counts a request only once its command has ended.
+    expect([tokens, dollars ?? estimate]).toEqual(name === "claude" ? [2100, 0.01] : [1050, 0.00625]);
   });
 
   test("answers a live call", async () => {
@@ -112,6 +117,13 @@ test("claude stops at the budget", async () => {
   const w = await agentWorld("claude");
   const reply = await w.turn(Array(5).fill(DIALECTS.claude.shell("true")), { budget: 0.001 });
   expect([reply.result, reply.usage.dollars > 0.001, w.model.requests.length]).toEqual(["budget", true, 1]);
+});
+
+test("codex is ended at the budget, within its turn", async () => {
+  const [w, told] = [await agentWorld("codex"), []];
+  const onUsage = ({ estimate }) => told.push(estimate);
+  const reply = await w.turn([DIALECTS.codex.shell("true"), never], { budget: 0.005, onUsage });
+  expect([reply.result, reply.usage, told]).toEqual(["budget", { tokens: 1050, estimate: 0.00625 }, [0.00625]]);
 });
 
 test("claude keeps the account and the model of the user's settings", async () => {

@@ -1,9 +1,10 @@
 import { v4 as newKey } from "uuid";
 import { gather, refuseIfAny } from "../../core/diagnostics.ts";
-import type { RunnerName } from "../../generated/schemas.ts";
+import type { RunnerName, Wishes } from "../../generated/schemas.ts";
 import { isBooking } from "../../plan/changeset.ts";
 import { interruptedRun, planRunNow } from "../../plan/run-now.ts";
 import { RUNNERS, runnersWhere } from "../../runners/index.ts";
+import { readRepoPath } from "../../settings/paths.ts";
 import { withAccount } from "../../survey/account.ts";
 import { prdNamed } from "../../survey/names.ts";
 import { observe } from "../../survey/observe.ts";
@@ -11,6 +12,7 @@ import { outlookOn } from "../../survey/outlook.ts";
 import { passPreflight } from "../../survey/preflight.ts";
 import { targetOf } from "../../survey/review.ts";
 import { openSession, refuseInCloud, type Session } from "../../survey/session.ts";
+import { allowancesOf } from "../../views/changes.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { sections } from "../../views/layout.ts";
 import { renderNotes, renderTerms } from "../../views/notes.ts";
@@ -25,11 +27,22 @@ export interface RunOptions extends Asks {
   prd: string;
   note?: string;
   model?: string;
+  unlock: string[];
+  mend: boolean;
   diff: boolean;
 }
 
+function wishesOf({ note, model, unlock, mend }: RunOptions): Wishes {
+  const paths = [...new Set(unlock.map(readRepoPath))];
+  return { note, model, ...(paths.length > 0 && { unlock: paths }), ...(mend && { mend }) };
+}
+
 /** The trigger to run: that of a run which was cut off, or else a new one. Undefined where it could not be booked. */
-async function triggerFor(session: Session, { prd: name, note, model, diff }: RunOptions): Promise<string | undefined> {
+async function triggerFor(
+  session: Session,
+  { prd: name, diff }: RunOptions,
+  wishes: Wishes,
+): Promise<string | undefined> {
   const { runner } = session.settings;
   const [, observed, target] = await gather([
     passPreflight(session, {}),
@@ -47,7 +60,7 @@ async function triggerFor(session: Session, { prd: name, note, model, diff }: Ru
 
   const context = {
     settings: session.settings,
-    wishes: { [prd]: { note, model } },
+    wishes: { [prd]: wishes },
     existing,
     target,
     now: session.clock.now(),
@@ -60,7 +73,7 @@ async function triggerFor(session: Session, { prd: name, note, model, diff }: Ru
     sections(
       renderQueueable(queued),
       renderTerms(outlook.terms),
-      renderNotes([...notes, ...outlook.notes]),
+      renderNotes([...allowancesOf(wishes).map((what) => `This run will ${what}.`), ...notes, ...outlook.notes]),
       renderDiagnostics(outlook.warnings, "warning"),
     ),
   );
@@ -76,12 +89,13 @@ const runnerForNow = (chosen: RunnerName): RunnerName =>
 
 export async function run(options: RunOptions): Promise<number> {
   refuseInCloud();
+  const wishes = wishesOf(options);
   const opened = await openSession({ changes: options });
   const session = opened.under({ runner: runnerForNow(opened.settings.runner) });
   const { missingSettings, traits } = RUNNERS[session.settings.runner];
   refuseIfAny(missingSettings?.(session.config) ?? []);
   terminal.progress("Checking the repo, the agent and the sandbox");
-  const trigger = await triggerFor(session, options);
+  const trigger = await triggerFor(session, options, wishes);
   // A run takes long, and other commands must be able to book or stop things meanwhile.
   session.unlock();
   if (!trigger) return 1;

@@ -46,6 +46,8 @@ export const BOOKING: Command[] = [
       prd: { kind: "required", describe: "The PRD to build or follow up" },
       note: { kind: "value", describe: "Something more to tell the agent" },
       model: { kind: "value", describe: "The model that the agent uses" },
+      unlock: { kind: "values", describe: "A locked file or folder that the run may change" },
+      mend: { kind: "switch", describe: "Start even if the check fails on the base" },
       diff: edits,
       autoApprove,
     },

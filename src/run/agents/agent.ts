@@ -5,6 +5,8 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 export interface Usage {
   tokens?: number;
   dollars?: number;
+  /** For an agent that reports no cost: dollars by its tokens. They count against the budget, and are never shown. */
+  estimate?: number;
 }
 
 /** Plain JSON, so a run can store it. The usage is what the session has reported so far. */
@@ -25,6 +27,8 @@ export interface Turn {
   model?: string;
   /** The dollars that are left for this turn. */
   budget?: number;
+  /** Gets the turn's usage so far whenever it grows, since a turn that is killed gives no reply. */
+  onUsage?(usage: Usage): void;
   overage: "wait" | "allow";
   /** The longest that the turn may take, in milliseconds. */
   timeout: number;
@@ -44,6 +48,8 @@ export type Result =
   | "budget"
   /** Also an account with no credit. */
   | "signed-out"
+  /** The service or a gateway would refuse any task, as for a model that the account lacks. */
+  | "refused"
   | "timeout"
   | "aborted"
   | "failed";
@@ -70,13 +76,15 @@ export interface Account {
   pays: "login" | "api-key" | "unknown";
   /** For the plan, such as "your Claude login". */
   payer: string;
+  /** When the login ends, where the agent says so. */
+  expiresAt?: number;
 }
 
 export interface Agent {
   /** `claude`, `codex`, or the command line. */
   name: string;
-  /** Whether a budget can be kept. */
-  reportsCost: boolean;
+  /** How afk knows what a turn costs. With `unknown`, no budget can be kept. */
+  cost: "reported" | "estimated" | "unknown";
   /** The sentence of a prompt that says how to give the verdict. */
   howToAnswer: string;
   /** Refuses unless it is installed and signed in. It calls no model. */

@@ -55,7 +55,7 @@ export function commandAgent(argv: string[]): Agent {
   const name = argv.map(shellWord).join(" ");
   return {
     name,
-    reportsCost: false,
+    cost: "unknown",
     howToAnswer: "End by writing your verdict as JSON to the file that the variable AFK_RESULT names.",
 
     async account() {

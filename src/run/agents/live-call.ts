@@ -11,6 +11,7 @@ const PROMPT =
 const FIXES: Partial<Record<Result, string>> = {
   limit: "Try again once the usage limit has reset.",
   outage: "Its service fails or cannot be reached. Check the network, and try again later.",
+  refused: "Check the model's name, the account's access to it, and any gateway's settings.",
   "signed-out": "Sign in again, or check the account's credit.",
 };
 

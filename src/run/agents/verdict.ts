@@ -44,11 +44,21 @@ export function noVerdict({ code, tail }: Ended): Verdict {
   return verdict("failed", `The agent ${ending} and gave no verdict.\n${tail.slice(-2000)}`);
 }
 
+/** A request that is refused for its size or its words is the task's own trouble. */
+const ABOUT_THE_TASK = /too (?:long|large)|context.(?:length|window)|polic|flagged|content.filter/i;
+
+/**
+ * Whether an HTTP error would meet any task. A 400 does so only where the session has had no answer yet: later, it is
+ * about something that the agent has read.
+ */
+export const refusesAnyTask = (status: number, message: string, wasAnswered: boolean): boolean =>
+  status >= 400 && status < 500 && status !== 413 && !ABOUT_THE_TASK.test(message) && (status !== 400 || !wasAnswered);
+
 /** Agents report the usage of a whole session, and a reply has that of one turn. */
 export function usageSince(before: Session | undefined, total: Usage): Usage {
   const added = (key: keyof Usage) => {
     const [was, is] = [before?.[key] ?? 0, total[key]];
     return is === undefined || is < was ? is : is - was;
   };
-  return { tokens: added("tokens"), dollars: added("dollars") };
+  return { tokens: added("tokens"), dollars: added("dollars"), estimate: added("estimate") };
 }

@@ -2,6 +2,7 @@
 import { dirname, join } from "node:path";
 import { type Clone, checkOut } from "../clone/clone.ts";
 import { commitOf } from "../clone/commits.ts";
+import { copyIn } from "../clone/copies.ts";
 import { differences, keepAsInstalled, removeUntracked, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 import { removeAll } from "../remove.ts";
@@ -54,8 +55,9 @@ export const checkSetupOf = (run: Run): CheckSetup => ({
   log: run.log,
   signal: run.signal,
   async withTrustedCode(use) {
-    const { root } = await freshCheckout(run, "trusted", `${run.base.trusted}^{tree}`);
-    await use(root).finally(() => removeCheckout(dirname(root)));
+    const clone = await freshCheckout(run, "trusted", `${run.base.trusted}^{tree}`);
+    await copyIn(clone, run.ports.repo, run.request.settings.copy);
+    await use(clone.root).finally(() => removeCheckout(dirname(clone.root)));
   },
 });
 

@@ -1,6 +1,7 @@
 // Runs `install` and `check` in one clone, confined.
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Clone } from "../clone/clone.ts";
+import { copyIn } from "../clone/copies.ts";
 import { restore } from "../clone/tree.ts";
 import { haltIfDiskIsFull } from "../halt.ts";
 import type { Log } from "../log.ts";
@@ -8,6 +9,7 @@ import type { RehearsalPorts } from "../ports.ts";
 import { sandboxHint } from "../sandbox/hints.ts";
 import type { Places } from "../sandbox/policy.ts";
 import { type Command, openSandbox, type Sandbox } from "../sandbox/sandbox.ts";
+import { noteVariables } from "../secrets/values.ts";
 import { lengthOf, timeoutOf } from "../timeouts.ts";
 
 export interface Failure {
@@ -29,6 +31,8 @@ export type Say = (step: string) => void;
 
 export interface CheckRunner {
   sandbox: Sandbox;
+  /** Puts the files of `copy` back. Each command begins with that. */
+  copyAgain(): void;
   /** An install that fails is tried once more, since a registry may have been away. */
   install(code: NonNullable<Command["installs"]>, say: Say): Promise<Failure | undefined>;
   /** One try, on the files as they are. */
@@ -52,12 +56,14 @@ export function sandboxOn(
   isReadOnly = false,
 ): Promise<Sandbox> {
   const { cache, hidden, repo } = ports;
+  if (settings.sandbox !== "off") noteVariables(settings.sandbox.env);
   const places = { clone: clone.root, cache, hidden, checkout: repo.root, isReadOnly, withTrustedCode };
   return openSandbox(settings.sandbox, places);
 }
 
 export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<CheckRunner> {
   const { settings, log, signal } = setup;
+  const copyAgain = await copyIn(clone, setup.ports.repo, settings.copy);
   const sandbox = await sandboxOn(clone, setup);
   const total = timeoutOf(settings, "check");
 
@@ -65,6 +71,7 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
     const command = settings[of];
     if (!command) return undefined;
     signal?.throwIfAborted();
+    copyAgain();
     say(`running ${of === "check" ? "the check" : of}: ${command}`);
     const { how, ok, code, tail } = await sandbox.run(command, { installs, total, signal, log: log.detail });
     clone.reclaim();
@@ -81,6 +88,7 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
 
   return {
     sandbox,
+    copyAgain,
     async install(code, say) {
       const failure = await run("install", say, code);
       return failure && !failure.timedOut ? run("install", say, code) : failure;

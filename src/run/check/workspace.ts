@@ -85,6 +85,7 @@ export async function openWorkspace(clone: Clone, setup: CheckSetup, isTrusted: 
     },
     async wipe() {
       await removeUntracked(clone);
+      runner.copyAgain();
       results.clear();
       due.install = true;
     },

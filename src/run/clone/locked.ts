@@ -1,4 +1,5 @@
 // The paths in which an agent's edits are not committed, unless a person has unlocked them.
+import type { LocalRequest } from "../../generated/schemas.ts";
 import { SETTINGS } from "./tree.ts";
 
 /** A push starts these by itself, with the repo's secrets and before anybody has read them. */
@@ -20,3 +21,9 @@ export const isLocked = (path: string, unlock: string[]): boolean =>
   (SETTINGS.test(path) || RUN_BY_CI.test(path)) && !isUnlocked(path, unlock);
 
 export const lockedNames = (unlock: string[]): string[] => NAMES.filter((name) => !isUnlocked(name, unlock));
+
+/** Those of afk.yaml, and those of this one run. */
+export const unlockedFor = ({ settings, unlock = [] }: LocalRequest): string[] => [
+  ...(settings.unlock ?? []),
+  ...unlock,
+];

@@ -5,9 +5,11 @@ import { isOwnSlice, type Slice, sameId } from "../../model/prd.ts";
 import type { Review } from "../../model/pull.ts";
 import type { Changes } from "../clone/changes.ts";
 import { hasSlice } from "../clone/commits.ts";
+import { lockedNames, unlockedFor } from "../clone/locked.ts";
 import type { Context, Run } from "../context.ts";
 import type { Finding } from "../doubts.ts";
 import { localPorts } from "../sandbox/ports.ts";
+import { withoutSecrets } from "../secrets.ts";
 import type { Fault } from "../steps/fault.ts";
 import { code, fenced } from "../words.ts";
 import branch from "./branch.md?raw";
@@ -23,7 +25,8 @@ import slice from "./slice.md?raw";
 
 export const AFTER_PAUSE = pause.trim();
 
-const faultText = ({ summary, output = "" }: Fault): string => data(`${summary}\n\n${output}`, SIZES.output);
+const faultText = ({ summary, output = "" }: Fault): string =>
+  data(withoutSecrets(`${summary}\n\n${output}`), SIZES.output);
 
 function network({ agent, sandbox }: LocalSettings): string {
   const add = "Add a package only where the task needs it, and with the package manager, so that the lock file agrees.";
@@ -43,6 +46,13 @@ function network({ agent, sandbox }: LocalSettings): string {
   const ask =
     "If you need a package that you cannot fetch, say `blocked`: name it, and say that `sandbox.hosts` in `afk.yaml` must list its registry.";
   return `The dependencies are installed, and ${reach}${onlyCheck} ${ask}`;
+}
+
+function locked(unlock: string[]): string {
+  const names = lockedNames(unlock).map(code).join(", ");
+  const rule = `These paths are locked: ${names}. Edit one only where the task needs it. afk then keeps that edit out of the commit, as a patch for a person to read, so the check must pass without it.`;
+  const open = `A person has unlocked ${unlock.map(code).join(", ")}, where your edits are committed.`;
+  return [names && rule, unlock.length > 0 && open].filter(Boolean).join(" ");
 }
 
 /** For a task that is no slice: what the branch is for, and what earlier sessions say they did. */
@@ -70,6 +80,7 @@ export function framed(run: Run, task: string, about?: Slice): string {
       check === null
         ? "No check is set, so test your work as well as you can."
         : `Your work counts only if ${code(check)} passes afterwards, also in a fresh clone. Run it before you finish.`,
+    locked: locked(unlockedFor(run.request)),
     network: network(run.request.settings),
     // A PRD that is its own slice is quoted once, as the slice.
     prd: data(
@@ -95,6 +106,14 @@ export function slicePrompt({ progress, built, base }: Run, about: Slice): strin
   });
 }
 
+/** For a slice of a run that has started on a red base. */
+export function mendPrompt(failure: Fault, mayStayRed: boolean): string {
+  const duty = mayStayRed
+    ? "Mend the part that belongs to this slice. The check may go on failing for what later slices are to mend."
+    : "No other slice follows, so it must pass when you are done.";
+  return `## The check fails already\n\nThis PRD is there to make it pass. ${duty}\n\n${faultText(failure)}`;
+}
+
 export function conflictPrompt(title: string, conflicts: string[], fault?: Fault): string {
   const trouble = fault
     ? headed("No file conflicts, but the two sides do not work together:", faultText(fault))
@@ -103,7 +122,7 @@ export function conflictPrompt(title: string, conflicts: string[], fault?: Fault
 }
 
 export function redCiPrompt({ progress }: Context, here: Fault | undefined): string {
-  const checks = progress.work.failedChecks.map(({ name, output }) => `${name}\n\n${output}`);
+  const checks = progress.work.failedChecks.map(({ name, output }) => withoutSecrets(`${name}\n\n${output}`));
   return filled(redCi, {
     checks: blocks(checks, SIZES.checks),
     here: here ? headed("It fails here too:", faultText(here)) : "",
@@ -121,7 +140,9 @@ export const reviewPrompt = ({ progress }: Context): string =>
   });
 
 export function findingsPrompt(found: Finding[]): string {
-  const texts = found.map(({ code: kind, message, forAgent = "" }) => `${kind}: ${message}\n\n${forAgent}`);
+  const texts = found.map(({ code: kind, message, forAgent = "" }) =>
+    withoutSecrets(`${kind}: ${message}\n\n${forAgent}`),
+  );
   return filled(findings, { findings: blocks(texts, SIZES.checks) });
 }
 

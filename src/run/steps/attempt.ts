@@ -5,6 +5,7 @@ import { changeBetween, pathsOf } from "../change/change.ts";
 import { handWritten } from "../change/ignored.ts";
 import type { CheckResult } from "../check/runner.ts";
 import { type Changes, takeChanges, writePatch } from "../clone/changes.ts";
+import { isUnlocked, unlockedFor } from "../clone/locked.ts";
 import { packageFolders, packagesDiffer } from "../clone/packages.ts";
 import { resetTo, restore, revert } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
@@ -21,14 +22,23 @@ export function openAttempt(run: Run, from: string, conflicts: string[] | undefi
   /** The ignored files of the latest turn. The agent was told of those before, and has had its chance to move them. */
   let ignored: string[] = [];
   let hasTouchedPackages = false;
+  const unlock = unlockedFor(run.request);
+  const lockedPatch = `locked-${run.progress.tasks.length + 1}.patch`;
+
+  async function keepLocked(tree: string): Promise<void> {
+    await writePatch(clone, from, tree, join(run.ports.folder, lockedPatch));
+    say(`its edits to locked paths are kept in ${join(run.ports.folder, lockedPatch)}`);
+  }
 
   async function takeIn(): Promise<void> {
-    changes = await takeChanges(clone, from, isTrackers);
+    const { locked } = changes;
+    changes = await takeChanges(clone, from, isTrackers, { unlock, base: run.base.tip, locked });
     const isGone = (name: string) => !packageFolders(clone).includes(name);
     if (run.request.settings.install)
       hasTouchedPackages ||= installed.some(isGone) || (await packagesDiffer(clone, from, changes.tree));
     for (const path of changes.undone) undone.add(path);
     if (changes.undone.length > 0) say(`took back its edits to ${listed(changes.undone)}`);
+    if (changes.locked && changes.locked.tree !== (locked?.tree ?? from)) await keepLocked(changes.locked.tree);
     if (changes.removed.length > 0) say(`removed what git ignores: ${listed(changes.removed)}`);
   }
 
@@ -42,12 +52,14 @@ export function openAttempt(run: Run, from: string, conflicts: string[] | undefi
       tree,
       paths.filter((path) => !wanted.has(path)),
     );
-    return (await takeChanges(clone, tree, (path) => isTrackers(path) || !wanted.has(path))).tree;
+    const allowed = { unlock: [...wanted].filter((path) => isUnlocked(path, unlock)), base: run.base.tip };
+    return (await takeChanges(clone, tree, (path) => isTrackers(path) || !wanted.has(path), allowed)).tree;
   }
 
   return {
     changes: () => changes,
     undone: () => [...undone].slice(0, 50),
+    lockedPatch: () => (changes.locked && changes.locked.tree !== from ? lockedPatch : undefined),
 
     async afterTurn(): Promise<void> {
       await takeIn();

@@ -6,6 +6,7 @@ import { sortChange } from "../change/sorted.ts";
 import { contains, fetchBranches } from "../clone/branches.ts";
 import { mergedTree } from "../clone/merge.ts";
 import type { Run, Step } from "../context.ts";
+import { editedSinceDoubts } from "../left-out.ts";
 import { unfinishedTasks } from "../progress.ts";
 import { followOrigin } from "./follow.ts";
 import { staysRed } from "./head.ts";
@@ -33,6 +34,7 @@ async function setOutJudgement(run: Run): Promise<void> {
   run.change = tree ? await sortChange(run, base.tip, tree) : undefined;
   const known = progress.judgement?.tree === tree ? progress.judgement : undefined;
   progress.judgement = { ...known, head, base: base.tip, tree, isEmpty: run.change?.work.length === 0 };
+  progress.judgement.editedSinceDoubts = await editedSinceDoubts(run);
   run.doneAt.catchUp = head;
 }
 

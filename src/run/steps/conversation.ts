@@ -3,9 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { AfkError } from "../../core/diagnostics.ts";
 import { sentence } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
+import { shortened } from "../../core/typed.ts";
 import { inZone } from "../../core/zone.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
-import type { Agent, Reply, Session } from "../agents/agent.ts";
+import type { Agent, Reply, Session, Usage } from "../agents/agent.ts";
 import { agentFor } from "../agents/registry.ts";
 import { budgetOf } from "../budget.ts";
 import type { Run } from "../context.ts";
@@ -22,6 +23,8 @@ const PAUSES = {
   outage: { length: 5 * MINUTE, why: "the model's service is down or out of reach" },
 };
 
+const LONGEST_REASON = 200;
+
 export interface Answered extends Reply {
   result: "done" | "already-done" | "blocked" | "timeout" | "failed";
 }
@@ -29,11 +32,22 @@ export interface Answered extends Reply {
 const outOfBudget = (budget = 0): Halt =>
   new Halt({ cause: "budget", reason: `The budget of $${budget} for one run is spent.` });
 
+/** The service's own words are in the reason, which is what `status` shows. */
+function turnedAway(result: "signed-out" | "refused", summary: string): Halt {
+  const [cause, what] =
+    result === "refused"
+      ? (["error", "The agent cannot use its model."] as const)
+      : (["signed-out", "The agent is signed out, or has no credit."] as const);
+  const words = shortened(summary, LONGEST_REASON);
+  const output = words === summary ? undefined : summary;
+  return new Halt({ cause, reason: words ? `${what} ${sentence(words)}` : what, output });
+}
+
 /** The dollars that this run may spend. Asking what pays also finds an agent that is signed out or gone. */
 export async function askBudget(settings: LocalSettings, agent: Agent): Promise<number | undefined> {
   try {
     const { pays } = await agent.account();
-    return agent.reportsCost ? budgetOf(settings, pays) : undefined;
+    return agent.cost === "unknown" ? undefined : budgetOf(settings, pays);
   } catch (error) {
     if (!(error instanceof AfkError)) throw error;
     const [{ summary, fix, command }] = error.diagnostics;
@@ -84,8 +98,14 @@ export function conversation(run: Run, topic: Topic) {
 
   async function turn(said: string, budget: number | undefined): Promise<Reply> {
     const { usage } = progress;
-    const left = budget === undefined ? undefined : budget - (usage.dollars ?? 0);
+    const left = budget === undefined ? undefined : budget - (usage.dollars ?? 0) - (usage.estimate ?? 0);
     if (left !== undefined && left <= 0) throw outOfBudget(budget);
+    const before = { ...usage };
+    function onUsage(ofTurn: Usage): void {
+      for (const key of ["tokens", "dollars", "estimate"] as const)
+        if (ofTurn[key] !== undefined) usage[key] = (before[key] ?? 0) + ofTurn[key];
+      run.save();
+    }
     const reply = await agent.turn({
       sandbox: await topic.sandbox(),
       prompt: `${said}\n\n${agent.howToAnswer}\n`,
@@ -95,15 +115,14 @@ export function conversation(run: Run, topic: Topic) {
       form,
       model,
       budget: left,
+      onUsage,
       overage: request.settings.overage,
       timeout: timeoutOf(request.settings, "turn"),
       signal,
       log: log.detail,
     });
     session = reply.session;
-    for (const key of ["tokens", "dollars"] as const)
-      if (reply.usage[key] !== undefined) usage[key] = (usage[key] ?? 0) + reply.usage[key];
-    run.save();
+    onUsage(reply.usage);
     run.clone.reclaim();
     haltIfDiskIsFull(run.clone.root);
     await topic.afterTurn?.();
@@ -118,8 +137,7 @@ export function conversation(run: Run, topic: Topic) {
       const { result, summary } = reply;
       if (result === "aborted") throw signal.reason;
       if (result === "budget") throw outOfBudget(budget);
-      if (result === "signed-out")
-        throw new Halt({ cause: "signed-out", reason: "The agent is signed out, or has no credit.", output: summary });
+      if (result === "signed-out" || result === "refused") throw turnedAway(result, summary);
       if (result !== "limit" && result !== "outage") return { ...reply, result };
       await pause(run, label, result, reply);
     }

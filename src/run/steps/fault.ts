@@ -26,7 +26,7 @@ export async function faultIn(
   const [refused, ...more] = changes.refused;
   if (refused) return { summary: `The work cannot be committed. ${refused}`, output: more.slice(0, 50).join("\n") };
   if (!merge)
-    return reply.result === "done" && step !== "doubts" && changes.tree === from
+    return reply.result === "done" && step !== "doubts" && changes.tree === from && !changes.locked
       ? { summary: "The agent said that it was done, but changed nothing." }
       : undefined;
   const marked = await unresolved(run.clone, merge, changes.tree);

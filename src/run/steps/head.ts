@@ -1,5 +1,7 @@
 // The newest commit of the run's branch, and what the check in the agent's clone says of it.
+import { shortened } from "../../core/typed.ts";
 import type { Failure } from "../check/runner.ts";
+import { tellingLine } from "../check/symptoms.ts";
 import { builtSlices, hasSlice, treeOf } from "../clone/commits.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
@@ -24,7 +26,7 @@ export async function checkHead(run: Run): Promise<Failure | undefined> {
 /** The branch is red, and an earlier step of this run has failed to mend it. Nothing more is built on it or judged. */
 export const staysRed = ({ doneAt, head }: Run): boolean => doneAt.red === head;
 
-/** False where the branch stays red. Where no step has tried to mend a red one, the run halts. */
+/** False where the branch stays red. Where no step has tried to mend a red one, the run halts unless it has `mend`. */
 export async function isGreen(run: Run): Promise<boolean> {
   const failure = await checkHead(run);
   if (!failure) return true;
@@ -32,10 +34,14 @@ export async function isGreen(run: Run): Promise<boolean> {
     run.doneAt.red = run.head;
     return false;
   }
+  if (run.request.mend) return true;
   const isUntouched = run.progress.head === undefined;
+  const line = shortened(run.forOthers(tellingLine(failure.output)), 200);
+  const when = isUntouched ? "before any work" : "after it had passed on this run's work";
+  const fix = isUntouched ? " If this PRD is to make it pass, run it with --mend." : "";
   throw new Halt({
     cause: isUntouched ? "red-at-start" : "error",
-    reason: `${failure.summary} ${isUntouched ? "That was before any work" : "It had passed on this run's own work"}, so no slice is to blame.`,
+    reason: `The ${failure.of} fails ${when}${line && `: "${line}"`}. ${failure.summary} No slice is to blame.${fix}`,
     output: failure.output,
   });
 }

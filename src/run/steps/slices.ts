@@ -2,8 +2,8 @@
 import type { Slice } from "../../model/prd.ts";
 import { hasSlice } from "../clone/commits.ts";
 import type { Run, Step } from "../context.ts";
-import { slicePrompt } from "../prompts/prompts.ts";
-import { isGreen, staysRed } from "./head.ts";
+import { mendPrompt, slicePrompt } from "../prompts/prompts.ts";
+import { checkHead, isGreen, staysRed } from "./head.ts";
 import { rereadPrd } from "./reread.ts";
 import { perform } from "./task.ts";
 
@@ -26,6 +26,9 @@ export const slices: Step = {
     const slice = nextSlice(run);
     if (!slice) return;
     const message = { type: "feat", title: slice.title } as const;
-    await perform(run, { step: "slices", slice, message, prompt: slicePrompt(run, slice) });
+    const red = run.request.mend ? await checkHead(run) : undefined;
+    const mayStayRed = red && nextSlice({ ...run, built: [...run.built, { id: slice.id, summary: "" }] }) !== undefined;
+    const prompt = [slicePrompt(run, slice), ...(red ? [mendPrompt(red, mayStayRed === true)] : [])].join("\n\n");
+    await perform(run, { step: "slices", slice, message, prompt, mayStayRed });
   },
 };

@@ -10,6 +10,7 @@ import { proof } from "./proof.ts";
 import { pushStep } from "./publish.ts";
 import { lastLook } from "./reread.ts";
 import { slices } from "./slices.ts";
+import { unlocked } from "./unlocked.ts";
 
 const STEPS: Step[] = [
   pushStep,
@@ -17,6 +18,7 @@ const STEPS: Step[] = [
   redCi,
   review,
   slices,
+  unlocked,
   catchUp,
   cleanCheckStep,
   oldTests,

@@ -11,6 +11,7 @@ import type { Run } from "../context.ts";
 import { noteFlake } from "../doubts.ts";
 import { noteReading } from "../edited.ts";
 import { Halt } from "../halt.ts";
+import { lockedOut } from "../left-out.ts";
 import { labelOf, patchOf, type TaskResult } from "../progress.ts";
 import { framed, repairPrompt } from "../prompts/prompts.ts";
 import { openAttempt } from "./attempt.ts";
@@ -106,12 +107,16 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       const verdict = reply.result === "already-done" ? reply.result : "done";
       const isFound = verdict === "already-done" && step !== "doubts";
       const words = isFound ? `The agent found it done already. ${summary}`.trim() : summary;
-      const doubts = await attempt.doubts(tree);
+      const doubts = [...lockedOut(label, attempt.changes()), ...(await attempt.doubts(tree))];
       const commit = await commitWork(run, task, tree, words, tree === from);
       return { verdict, summary: words, repairs: round, doubts, commit };
     }
     const output = run.forOthers(fault?.output ?? "");
-    return { verdict: "failed", summary: share(fault?.summary ?? ""), output, crashed, patch: await giveUp() };
+    const why = [
+      fault?.summary,
+      ...lockedOut(label, attempt.changes()).map(({ message }) => `${message}. \`unlock\` allows such edits.`),
+    ];
+    return { verdict: "failed", summary: share(why.join(" ")), output, crashed, patch: await giveUp() };
   }
 
   noteReading(run, slice);
@@ -120,7 +125,7 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
     await giveUp().catch(() => {});
     throw error;
   });
-  const result = { ...name, ...outcome, undone: attempt.undone() };
+  const result = { ...name, ...outcome, undone: attempt.undone(), lockedPatch: attempt.lockedPatch() };
   haltIfAgentIsBroken(run, result);
   progress.tasks.push(result);
   run.save();

@@ -74,12 +74,13 @@ function endOf(end: RunEnd): Partial<Booking> {
   return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
 }
 
-/** The folder of the PRD's run before this one, where that could not push all its commits. */
-function keptBefore({ request }: Booking): string | undefined {
+function earlierRuns({ request }: Booking): string[] {
   const isEarlier = ({ state, request: other }: Booking) =>
     state === "ended" && other.prd === request.prd && sameRepo(other.repoUrl, request.repoUrl);
-  const last = readBookings().bookings.filter(isEarlier).sort(bySlot).at(-1);
-  return last?.kept && runFolder(last.id);
+  return readBookings()
+    .bookings.filter(isEarlier)
+    .sort(bySlot)
+    .map(({ id }) => runFolder(id));
 }
 
 async function run(booking: Booking, folder: string, attendant: Attendant): Promise<Partial<Booking> | undefined> {
@@ -98,7 +99,7 @@ async function run(booking: Booking, folder: string, attendant: Attendant): Prom
       cache: cacheFolder(request.repoUrl),
       hidden: [stateFolder()],
       trigger: id,
-      keptIn: keptBefore(booking),
+      earlierRuns: earlierRuns(booking),
       worker: localWorker,
       clock,
       signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),

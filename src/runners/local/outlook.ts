@@ -7,12 +7,14 @@ import { lengthOf, timeoutOf } from "../../run/timeouts.ts";
 import type { Outlook } from "../runner.ts";
 
 export interface Circumstances {
-  agent: Pick<Agent, "name" | "reportsCost">;
+  agent: Pick<Agent, "name" | "cost">;
   account: Account | undefined;
   /** Missing where nothing inspects. */
   inspector?: Pick<Circumstances, "agent" | "account">;
   /** False for `afk run`, which has a person in front of it. */
   isBooked: boolean;
+  /** The end of the last window. */
+  endsAt?: number;
   canKeepAwake: boolean;
   /** Whether the way to origin may end with the user's ssh login. */
   needsLogin: boolean;
@@ -28,15 +30,22 @@ const FORWARDED_AGENT = {
   fix: "Give this machine a key of its own, or use an https URL for origin.",
 };
 
+const expiry = ({ agent, account }: Pick<Circumstances, "agent" | "account">, endsAt = 0) =>
+  (account?.expiresAt ?? Infinity) < endsAt && {
+    summary: `The login of ${agent.name} expires before the last run may end`,
+    fix: "Sign in again now, or the runs after that will stop.",
+  };
+
 const code = (command: string): string => `\`${oneLine(command)}\``;
 
 function agentTerm(settings: LocalSettings, { agent, account }: Pick<Circumstances, "agent" | "account">): string {
-  const budget = agent.reportsCost ? budgetOf(settings, account?.pays) : undefined;
+  const budget = agent.cost === "unknown" ? undefined : budgetOf(settings, account?.pays);
   const parts = [
     code(agent.name),
     account && `paid by ${account.payer}`,
     settings.overage === "allow" && "with paid extra usage",
-    budget !== undefined && `at most $${budget} a run`,
+    budget !== undefined &&
+      `at most $${budget} a run${agent.cost === "estimated" ? ", estimated from its tokens" : ""}`,
   ];
   return parts.filter(Boolean).join(", ");
 }
@@ -77,7 +86,14 @@ export function outlookOf(settings: LocalSettings, given: Circumstances): Outloo
     ...(unlock && { unlock: `${oneLine(unlock.join(", "))}, with no scan for secrets there` }),
     ...(given.isBooked && { machine: machineTerm(given) }),
   };
-  const isUncapped = !given.agent.reportsCost && (settings.budget !== undefined || given.account?.pays === "api-key");
-  const warnings = [isUncapped && UNCAPPED, given.isBooked && given.needsLogin && FORWARDED_AGENT];
+  const isUncapped = given.agent.cost === "unknown" && settings.budget !== undefined;
+  const warnings = [
+    isUncapped && UNCAPPED,
+    ...[given, given.inspector]
+      .map((each) => each && expiry(each, given.endsAt))
+      .filter(Boolean)
+      .slice(0, 1),
+    given.isBooked && given.needsLogin && FORWARDED_AGENT,
+  ];
   return { terms, notes: [], warnings: warnings.flatMap((warning) => warning || []) };
 }

@@ -7,6 +7,7 @@ import { memo } from "../../core/memo.ts";
 import type { Check, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import { agentFor, inspectorOf } from "../../run/agents/registry.ts";
 import { trialsOf } from "../../run/agents/trials.ts";
+import { filesToCopy } from "../../run/clone/copies.ts";
 import { requireSandbox } from "../../run/sandbox/probe.ts";
 import { canKeepAwake } from "./awake.ts";
 import { stateFolder } from "./folders.ts";
@@ -51,6 +52,7 @@ export function localPreflight(context: LocalContext) {
           settings ? accountOf(settings.agent) : refuseIfAny([NO_SETTINGS]),
         ),
         ...(isOwnInspector ? [checkThat("The inspector is installed and signed in", () => accountOf(inspector))] : []),
+        ...(settings?.copy ? [checkThat("The files of copy are there", () => filesToCopy(repo, settings.copy))] : []),
         checkThat(
           settings?.sandbox === "off" ? "This system is supported" : "The sandbox works",
           settings && (() => requireSandbox(settings, trialsOf(settings))),
@@ -66,6 +68,7 @@ export function localPreflight(context: LocalContext) {
       const outlook = outlookOf(first.settings, {
         ...(await described(first.settings.agent)),
         inspector: inspector && (await described(inspector)),
+        endsAt: Math.max(...requests.map(({ closes, slot }) => Date.parse(closes ?? slot))),
         isBooked: !isOnDemand(first),
         canKeepAwake: !isOnDemand(first) && (await canKeepAwake()),
         needsLogin: await leansOnSshLogin(repo),

@@ -38,11 +38,12 @@ export async function rehearseOnce(requests: LocalRequest[], context: LocalConte
   // `afk run` begins with the same commands, in front of its user.
   const booked = requests.filter((request) => !isOnDemand(request));
   if (context.terminal.interactive && booked.length > 0) await requireOriginUnasked(context.repo);
-  for (const { settings, repoUrl } of booked) {
-    const { agent, install, check, sandbox } = settings;
+  // A run with `mend` is there to make a failing check pass.
+  for (const { settings, repoUrl } of booked.filter(({ mend }) => !mend)) {
+    const { agent, install, check, sandbox, copy } = settings;
     const command = Array.isArray(agent) ? agent[0] : undefined;
     // What passed under afk 0.2 could read the user's home, so it is tried again.
-    const tried = digest(`${canonical({ command, install, check, sandbox, isHomeHidden: true })}`);
+    const tried = digest(`${canonical({ command, install, check, sandbox, copy, isHomeHidden: true })}`);
     const passed = stateFolder("rehearsed", `${repoKey(repoUrl)}-${tried}`);
     if (existsSync(passed)) continue;
     await inFreshClone(settings, context, command ? (made) => requireCommandIn(made, command) : undefined);

@@ -24,6 +24,8 @@ export const SETTINGS_FORMAT: Format = {
     install: "install: npm ci",
     check: "check: npm run lint && npm test",
     sandbox: "sandbox: { env: [NAME], hosts: [api.example.com], read: [~/data] }",
+    copy: "copy: [.env.test]",
+    unlock: "unlock: [.github/workflows]",
     budget: "budget: 25",
     notify: "notify: mail -s afk you@example.com",
   },

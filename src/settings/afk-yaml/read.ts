@@ -5,6 +5,7 @@ import type { Read } from "../../git/agent-docs.ts";
 import type { Given } from "../defaults.ts";
 import type { TrackerKind } from "../docs/tracker-doc.ts";
 import { MAX_BYTES, SETTINGS_FILE } from "../files.ts";
+import { repoPathsIn } from "../paths.ts";
 import { givenIn } from "../selection/given.ts";
 import { readYaml, type YamlFile } from "../yaml/document.ts";
 import { SETTINGS_FORMAT } from "./format.ts";
@@ -87,6 +88,8 @@ export function parseSettingsFile(text: string): RepoSettings {
     install: commandIn(file, "install") ?? undefined,
     check: commandIn(file, "check"),
     sandbox: sandboxIn(file),
+    copy: repoPathsIn(file, "/copy"),
+    unlock: repoPathsIn(file, "/unlock"),
     budget: file.value("/budget", readBudget),
     overage: file.oneOf("/overage", ["wait", "allow"]),
     notify: commandIn(file, "notify") ?? undefined,

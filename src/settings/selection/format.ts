@@ -12,6 +12,7 @@ export const MAX_PRDS = schema.properties.prds.maxItems;
 /** Not a constant, since formatting a number loads locale data, which would slow every plan. */
 const most = () => MAX_PRDS.toLocaleString("en-US");
 const ITEM = '- { prd: "041", model: opus, note: "Keep the old URL." }';
+const WISHES = { unlock: '- { prd: "041", unlock: [.github/workflows] }', mend: '- { prd: "041", mend: true }' };
 
 const examples = {
   night: "night: 2027-01-14",
@@ -32,6 +33,8 @@ function explain({ keyword, instancePath, params }: ErrorObject): Diagnostic | u
   const [, key, item, part] = instancePath.split("/");
   const unknown = fold(params.additionalProperty ?? "");
   if (!key && unknown === "note") return { summary: "A note belongs to one PRD", fix: `Under prds:, write ${ITEM}` };
+  if (!key && (unknown === "unlock" || unknown === "mend"))
+    return { summary: `Here, ${unknown} belongs to one PRD`, fix: `Under prds:, write ${WISHES[unknown]}` };
   if (!key && Object.hasOwn(settingsSchema.properties, unknown))
     return { summary: `Unknown key ${quoted(params.additionalProperty)}`, fix: `Move it to ${SETTINGS_FILE}.` };
   if (key !== "prds") return undefined;
@@ -43,6 +46,8 @@ function explain({ keyword, instancePath, params }: ErrorObject): Diagnostic | u
     const fix = `Give each PRD a line that starts with a dash and a space, or write ${examples.prds}`;
     return { summary: "prds is not a list", fix };
   }
+  if (part === "unlock" || part === "mend")
+    return { summary: `This ${part} has the wrong form`, fix: `Write it like ${WISHES[part]}` };
   if (part && part !== "prd") return { summary: `This ${part} is not text`, fix: "Put it in quotes." };
   // A key with a digit is a PRD with its title, as in `- 41: Search`.
   if (keyword !== "additionalProperties" || /\d/.test(unknown)) return NOT_A_NAME;

@@ -41,6 +41,23 @@ test.each([
   ],
   ["extra usage", [spoke(), extra], { result: "limit", resetsAt: 1800000000000, session: { id: "s" } }],
   ["extra usage in its last step", [spoke(), extra, done], { result: "limit" }],
+  ["extra usage by its other sign", [spoke(), limit({ status: "allowed", overageInUse: true })], { result: "limit" }],
+  ...["cloud_credential_error", "oauth_org_not_allowed", "account_on_hold", "verification_required"].map((code) => [
+    code,
+    [spoke(code), error],
+    { result: "signed-out" },
+  ]),
+  [
+    "a refused start",
+    [{ type: "result", is_error: true, startup_failure_reason: "org_config_refused" }],
+    { result: "refused", summary: "org_config_refused" },
+  ],
+  ["a 400 after an answer", [spoke(), spoke("unknown"), { ...error, api_error_status: 400 }], { result: "failed" }],
+  [
+    "the cost of a turn that is killed, counting each message once",
+    ["a", "a", "b"].map((id) => ({ ...spoke(), message: { id, usage: { input_tokens: 1e5, output_tokens: 1e4 } } })),
+    { result: "failed", usage: { tokens: 220_000, dollars: 1.5 } },
+  ],
   ["an overloaded service", [spoke("server_error"), error], { result: "outage" }],
   ["junk", [null, 5, { type: "assistant", message: { content: [null] } }], { result: "failed" }],
 ])("claude reports %s", async (_, events, reply) => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { AfkError } from "../../../src/core/diagnostics.ts";
 import { agentFor } from "../../../src/run/agents/registry.ts";
+import { readProgress } from "../../../src/run/progress.ts";
 import { stage } from "../stage.mjs";
 
 const disk = vi.hoisted(() => ({ free: 1e9 }));
@@ -17,13 +18,19 @@ function scripted(replies, account = async () => ({ pays: "api-key" })) {
   const turns = [];
   disk.free = 1e9;
   async function turn(given) {
-    const { files = { [`${given.task}.txt`]: "work" }, free = disk.free, ...reply } = replies[turns.length] ?? {};
+    const {
+      files = { [`${given.task}.txt`]: "work" },
+      free = disk.free,
+      soFar,
+      ...reply
+    } = replies[turns.length] ?? {};
     turns.push(given);
     disk.free = free;
+    if (soFar) given.onUsage(soFar);
     for (const [name, text] of Object.entries(files)) writeFileSync(join(given.sandbox.clone, name), text);
     return { result: "done", summary: "", session: { id: `session ${given.task}` }, usage: {}, ...reply };
   }
-  vi.mocked(agentFor).mockReturnValue({ reportsCost: true, howToAnswer: "Answer.", account, turn });
+  vi.mocked(agentFor).mockReturnValue({ cost: "reported", howToAnswer: "Answer.", account, turn });
   return turns;
 }
 
@@ -57,6 +64,9 @@ test("a slice has one session through a limit and a repair, and the next slice a
 test.each([
   ["budget", [{ usage: { dollars: 25 } }]],
   ["budget", [{}, { result: "budget" }]],
+  ["budget", [{ soFar: { dollars: 25 } }]],
+  ["budget", [{ usage: { estimate: 25 } }]],
+  ["error", [{}, { result: "refused", summary: "No such model" }]],
   ["signed-out", [{}, { result: "signed-out" }]],
   ["error", [{}, { result: "failed", free: 0 }]],
   ["error", [{}, ...Array(6).fill({ result: "failed", summary: "It cannot connect.", files: {} })]],
@@ -64,6 +74,19 @@ test.each([
   scripted(replies);
   const { result } = await stage({ slices: ["None", "None", "None"] }).run();
   expect(result).toMatchObject({ outcome: "halt-3a", cause, closed: ["01"], needsInfo: [], left: ["02", "03"] });
+});
+
+test("a turn's cost is saved as it grows, so that a kill loses none, and is counted once", async () => {
+  const { go, ports } = await stage().book();
+  let saved: unknown;
+  scripted([]);
+  agentFor().turn = async ({ onUsage }) => {
+    for (const dollars of [1, 3]) onUsage({ dollars });
+    saved = readProgress(ports.folder).usage;
+    return { result: "blocked", summary: "Which?", usage: { dollars: 2.5, estimate: 1 } };
+  };
+  const { result } = await go();
+  expect([saved, result.dollars, result.estimate]).toEqual([{ dollars: 3 }, 2.5, undefined]);
 });
 
 test("an outage of the service is waited out under its own name, and costs no try", async () => {

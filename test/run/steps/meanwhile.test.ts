@@ -139,7 +139,7 @@ esac; done\n`,
     expect([s.calls(), s.github.pulls.map(({ draft }) => draft)]).toEqual([["01.1", "02.1"], [true]]);
 
     s.origin.write(refusing("false"));
-    const second = await s.run({ ports: { keptIn: first.ports.folder } });
+    const second = await s.run({ ports: { earlierRuns: [first.ports.folder] } });
     expect([second.complete, s.calls(), s.github.pulls.length]).toEqual([true, ["01.1", "02.1", "03.1"], 1]);
   });
 });

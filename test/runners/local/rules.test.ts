@@ -40,7 +40,7 @@ const outlook = (settings, given) =>
   outlookOf(
     { ...SETTINGS, sandbox: confined, ...settings },
     {
-      agent: { name: "claude", reportsCost: true },
+      agent: { name: "claude", cost: "reported" },
       account: { pays: "api-key", payer: "your API key" },
       isBooked: true,
       canKeepAwake: true,
@@ -71,7 +71,10 @@ test.each([
   [{ overage: "allow" }, {}, "paid extra usage"],
   [{}, { canKeepAwake: false }, "cannot keep it awake"],
   [{}, { needsLogin: true }, "forwarded ssh agent"],
-  [{ budget: 5 }, { agent: { name: "codex", reportsCost: false } }, "no budget can stop a run"],
+  [{ budget: 5 }, { agent: { name: "my-agent", cost: "unknown" } }, "no budget can stop a run"],
+  [{}, { agent: { name: "codex", cost: "estimated" } }, "at most $25 a run, estimated from its tokens"],
+  [{}, { account: { pays: "login", expiresAt: 1 }, endsAt: 2 }, "The login of claude expires"],
+  [{ unlock: ["keys"], copy: [".env"] }, {}, '".env, from your checkout","unlock":"keys, with no scan'],
 ])("the plan tells of %j %j", (settings, given, text) => {
   expect(JSON.stringify(outlook(settings, given))).toContain(text);
 });

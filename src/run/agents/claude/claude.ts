@@ -1,5 +1,6 @@
 import { AfkError } from "../../../core/diagnostics.ts";
 import { at, parseJson, textAt } from "../../../core/json.ts";
+import { parseInstant } from "../../../core/time.ts";
 import type { Account, Agent, Reply, Turn } from "../agent.ts";
 import { ask, converse, executable, READ_THE_GUIDES } from "../installed.ts";
 import { noVerdict, schemaOf, stopped, usageSince, verdict } from "../verdict.ts";
@@ -41,7 +42,9 @@ async function account(): Promise<Account> {
   const key = textAt(status, "apiKeySource") ?? (env.ANTHROPIC_AUTH_TOKEN && "ANTHROPIC_AUTH_TOKEN");
   if (key || textAt(status, "authMethod")?.startsWith("api_key"))
     return { pays: "api-key", payer: `an API key${key ? ` (${key})` : ""}, per token` };
-  return { pays: "login", payer: "your Claude login" };
+  const expires = at(status, "loginExpiresAt");
+  const expiresAt = typeof expires === "number" ? expires : parseInstant(textAt(expires));
+  return { pays: "login", payer: "your Claude login", expiresAt };
 }
 
 async function turn(request: Turn): Promise<Reply> {
@@ -64,12 +67,13 @@ async function turn(request: Turn): Promise<Reply> {
       ? { ...verdict("limit", "Paid extra usage began."), resetsAt: events.resetsAt() }
       : (events.ending(ended.how !== "exited") ?? stopped(ended, request) ?? noVerdict(ended));
   const [id, total] = [events.session(), events.total()];
-  return { ...said, session: id ? { ...session, ...total, id } : undefined, usage: usageSince(session, total) };
+  const usage = total ? usageSince(session, total) : events.soFar();
+  return { ...said, session: id ? { ...session, ...total, id } : undefined, usage };
 }
 
 export const claude: Agent = {
   name: "claude",
-  reportsCost: true,
+  cost: "reported",
   howToAnswer: "End by giving your verdict through the StructuredOutput tool.",
   account,
   turn,

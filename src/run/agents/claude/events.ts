@@ -2,7 +2,8 @@
 import { at, contentOf, listAt, parseJson, textAt } from "../../../core/json.ts";
 import type { Result, Turn, Usage, Verdict } from "../agent.ts";
 import { excerpt } from "../installed.ts";
-import { verdict, verdictIn } from "../verdict.ts";
+import { refusesAnyTask, verdict, verdictIn } from "../verdict.ts";
+import { usageCounter } from "./usage.ts";
 
 const FAILURES = new Map<string | undefined, Result>([
   ["rate_limit", "limit"],
@@ -10,6 +11,11 @@ const FAILURES = new Map<string | undefined, Result>([
   ["overloaded", "outage"],
   ["authentication_failed", "signed-out"],
   ["billing_error", "signed-out"],
+  ["cloud_credential_error", "signed-out"],
+  ["oauth_org_not_allowed", "signed-out"],
+  ["account_on_hold", "signed-out"],
+  ["verification_required", "signed-out"],
+  ["model_not_found", "refused"],
 ]);
 
 const TOKENS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
@@ -18,6 +24,9 @@ function numberAt(value: unknown, ...path: string[]): number | undefined {
   const found = at(value, ...path);
   return typeof found === "number" ? found : undefined;
 }
+
+const isOverage = (limit: unknown): boolean =>
+  ["isUsingOverage", "overageInUse"].some((sign) => at(limit, sign) === true);
 
 function describe(block: unknown): string {
   const type = textAt(block, "type");
@@ -28,33 +37,48 @@ function describe(block: unknown): string {
 }
 
 /** `onOverage` is called when the account starts to bill paid extra usage. */
-export function claudeEvents(onOverage: () => void, turn?: Pick<Turn, "form">) {
+export function claudeEvents(onOverage: () => void, turn?: Pick<Turn, "form" | "session" | "onUsage">) {
   let session: string | undefined;
   let failure: string | undefined;
   let limit: unknown;
   let last: unknown;
+  let soFar: Usage | undefined;
+  const countIn = usageCounter();
 
   function read(event: unknown): string | undefined {
     const type = textAt(event, "type");
     if (type === "result") last = event;
     if (type === "rate_limit_event") {
       limit = at(event, "rate_limit_info");
-      if (at(limit, "isUsingOverage") === true) onOverage();
+      if (isOverage(limit)) onOverage();
     }
     if (type === "system" && textAt(event, "subtype") === "api_retry") return `Retrying: ${textAt(event, "error")}`;
     if (type !== "assistant" && type !== "user") return undefined;
     if (type === "assistant") {
       session = textAt(event, "session_id");
       failure = textAt(event, "error");
+      // An error comes as a message that claude makes up, and costs nothing.
+      if (!failure) {
+        soFar = countIn(at(event, "message"));
+        turn?.onUsage?.(soFar);
+      }
     }
     return listAt(event, "message", "content").map(describe).filter(Boolean).join("\n");
   }
 
   /** The time is also sent with mere warnings, where it is that of another limit. */
   function resetsAt(): number | undefined {
-    const reached = at(limit, "status") === "rejected" || at(limit, "isUsingOverage") === true;
+    const reached = at(limit, "status") === "rejected" || isOverage(limit);
     const seconds = numberAt(limit, "resetsAt");
     return reached && seconds ? seconds * 1000 : undefined;
+  }
+
+  function failureOf(message: string): Result {
+    if (at(limit, "status") === "rejected" && !isOverage(limit)) return "limit";
+    const wasAnswered = soFar !== undefined || Boolean(turn?.session?.tokens);
+    const status = numberAt(last, "api_error_status") ?? 0;
+    const isRefused = textAt(last, "startup_failure_reason") || refusesAnyTask(status, message, wasAnswered);
+    return FAILURES.get(failure) ?? (isRefused ? "refused" : "failed");
   }
 
   function ending(wasEnded: boolean): Verdict | undefined {
@@ -64,18 +88,19 @@ export function claudeEvents(onOverage: () => void, turn?: Pick<Turn, "form">) {
     // A model may write its verdict as its last message instead of calling the tool.
     if (at(last, "is_error") !== true)
       return verdictIn(at(last, "structured_output") ?? parseJson(textAt(last, "result") ?? ""), turn);
-    const refused = at(limit, "status") === "rejected" && at(limit, "isUsingOverage") !== true;
-    const result = refused ? "limit" : (FAILURES.get(failure) ?? "failed");
-    const said = verdict(result, textAt(last, "result") ?? listAt(last, "errors").join("\n"));
-    return result === "limit" ? { ...said, resetsAt: resetsAt() } : said;
+    const message =
+      textAt(last, "result") ?? (listAt(last, "errors").join("\n") || textAt(last, "startup_failure_reason"));
+    const said = verdict(failureOf(message ?? ""), message);
+    return said.result === "limit" ? { ...said, resetsAt: resetsAt() } : said;
   }
 
-  function total(): Usage {
-    if (!last) return {};
+  /** Of the whole session. Undefined where claude was killed before it could say. */
+  function total(): Usage | undefined {
+    if (!last) return undefined;
     const models = Object.values(at(last, "modelUsage") ?? {});
     const counts = models.flatMap((model) => TOKENS.map((key) => numberAt(model, key) ?? 0));
     return { tokens: counts.reduce((sum, n) => sum + n, 0), dollars: numberAt(last, "total_cost_usd") };
   }
 
-  return { read, ending, resetsAt, total, session: () => session };
+  return { read, ending, resetsAt, total, soFar: () => soFar ?? {}, session: () => session };
 }

@@ -9,8 +9,20 @@ import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { filesOfAgent } from "../../sandbox/toolchains.ts";
 import { changedIn } from "../installed.ts";
 
-/** Of the user's settings, those that choose the account and the model. The rest could widen the sandbox. */
-const KEPT = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "model", "modelOverrides", "effortLevel"];
+/** Of the user's settings, those that choose the account, the way to it and the model. The rest could widen the sandbox. */
+const KEPT = [
+  "apiKeyHelper",
+  "awsAuthRefresh",
+  "awsCredentialExport",
+  "gcpAuthRefresh",
+  "customHeadersHelper",
+  "proxyAuthHelper",
+  "model",
+  "fallbackModel",
+  "modelOverrides",
+  "modelSettings",
+  "effortLevel",
+];
 
 /** Set by a Claude Code session that afk was started from. */
 const OUTER_SESSION = /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID))$/;

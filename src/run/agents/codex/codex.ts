@@ -5,17 +5,21 @@ import { listAt, parseJson, textAt } from "../../../core/json.ts";
 import { textOf } from "../../sandbox/paths.ts";
 import type { Account, Agent, Reply, Turn } from "../agent.ts";
 import { ask, converse, executable } from "../installed.ts";
-import { noVerdict, schemaOf, stopped, usageSince } from "../verdict.ts";
+import { noVerdict, schemaOf, stopped, usageSince, verdict } from "../verdict.ts";
 import { codexEvents } from "./events.ts";
 import { codexHome, codexSettings } from "./settings.ts";
 
+const METER_MS = 500;
+
 const path = (): string => executable("codex", "Install it with `npm install --global @openai/codex`.");
 
-/** A provider of the user's own needs no login. */
-function ownProvider(): string | undefined {
+/** A provider of the user's own needs no login. One that takes a key bills by the token. */
+function ownProvider(): Account | undefined {
   const config = textOf(join(codexHome(), "config.toml"));
   const provider = config.split(/^\s*\[/m)[0]?.match(/^\s*model_provider\s*=\s*["']([\w.-]+)/m)?.[1];
-  return provider === "openai" ? undefined : provider;
+  if (!provider || provider === "openai") return undefined;
+  const takesKey = /^[^#\n]*\b(?:env_key|experimental_bearer_token)\s*=/m.test(config);
+  return { pays: takesKey ? "api-key" : "unknown", payer: `the provider "${provider}" of your codex settings` };
 }
 
 async function account(): Promise<Account> {
@@ -32,7 +36,7 @@ async function account(): Promise<Account> {
       command: "npm install --global @openai/codex",
     });
   const provider = ownProvider();
-  if (provider) return { pays: "unknown", payer: `the provider "${provider}" of your codex settings` };
+  if (provider) return provider;
   if (process.env.CODEX_API_KEY) return { pays: "api-key", payer: "an API key (CODEX_API_KEY), per token" };
   if (!ok)
     throw new AfkError({
@@ -52,7 +56,7 @@ async function mcpServers(): Promise<string[]> {
 }
 
 async function turn(request: Turn): Promise<Reply> {
-  const { sandbox, session, model } = request;
+  const { sandbox, session, model, budget, signal } = request;
   const schema = join(sandbox.own, "verdict.json");
   writeFileSync(schema, schemaOf(request));
   const argv = [
@@ -63,10 +67,23 @@ async function turn(request: Turn): Promise<Reply> {
     "-",
   ];
   const events = codexEvents(request);
-  const ended = await converse(request, { argv, env: { ...process.env, PATH: sandbox.env.PATH }, read: events.read });
+  const spent = new AbortController();
+  let told = 0;
+  // codex has no budget of its own, so afk ends the turn.
+  const meter = setInterval(() => {
+    const usage = usageSince(session, events.total());
+    const { estimate = 0 } = usage;
+    if (estimate > told) request.onUsage?.(usage);
+    told = estimate;
+    if (budget !== undefined && estimate >= budget) spent.abort();
+  }, METER_MS);
+  const either = AbortSignal.any(signal ? [signal, spent.signal] : [spent.signal]);
+  const program = { argv, env: { ...process.env, PATH: sandbox.env.PATH }, read: events.read };
+  const ended = await converse({ ...request, signal: either }, program).finally(() => clearInterval(meter));
+  const overBudget = spent.signal.aborted && !signal?.aborted ? verdict("budget", "The budget is spent.") : undefined;
   const [id, total] = [events.session(), events.total()];
   return {
-    ...(events.ending() ?? stopped(ended, request) ?? noVerdict(ended)),
+    ...(events.ending() ?? overBudget ?? stopped(ended, request) ?? noVerdict(ended)),
     session: id ? { ...session, ...total, id } : undefined,
     usage: usageSince(session, total),
   };
@@ -74,7 +91,7 @@ async function turn(request: Turn): Promise<Reply> {
 
 export const codex: Agent = {
   name: "codex",
-  reportsCost: false,
+  cost: "estimated",
   howToAnswer: "End by giving your verdict as JSON in your last message.",
   account,
   turn,

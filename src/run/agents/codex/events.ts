@@ -4,7 +4,8 @@ import { at, listAt, parseJson, textAt } from "../../../core/json.ts";
 import { MINUTE } from "../../../core/time.ts";
 import type { Turn, Usage, Verdict } from "../agent.ts";
 import { excerpt } from "../installed.ts";
-import { verdict, verdictIn } from "../verdict.ts";
+import { refusesAnyTask, verdict, verdictIn } from "../verdict.ts";
+import { usageIn, usageReader } from "./usage.ts";
 
 const LIMIT = /usage limit|rate limit|\b429\b/i;
 const OUTAGE = /status:? 5\d\d|high demand|at capacity|stream disconnected|error sending request/i;
@@ -19,10 +20,16 @@ export function resetIn(message: string): number | undefined {
   return reset.isValid ? reset.toMillis() + MINUTE : undefined;
 }
 
-function failed(message: string): Verdict {
+/** codex passes the body of a 400 on as it is, and words any other status. */
+const statusIn = (message: string): number =>
+  parseJson(message) ? 400 : Number(message.match(/unexpected status (\d{3})/)?.[1]);
+
+function failed(message: string, wasAnswered: boolean): Verdict {
   if (SIGNED_OUT.test(message)) return verdict("signed-out", message);
   if (LIMIT.test(message)) return { ...verdict("limit", message), resetsAt: resetIn(message) };
-  return verdict(OUTAGE.test(message) ? "outage" : "failed", message);
+  if (OUTAGE.test(message)) return verdict("outage", message);
+  const words = textAt(parseJson(message), "error", "message") ?? message;
+  return verdict(refusesAnyTask(statusIn(message), message, wasAnswered) ? "refused" : "failed", words);
 }
 
 function describe(item: unknown): string | undefined {
@@ -44,7 +51,9 @@ export function codexEvents(turn?: Pick<Turn, "form">) {
   let session: string | undefined;
   let answer = "";
   let ending: Verdict | undefined;
+  let failure: string | undefined;
   let total: Usage = {};
+  const readUsage = usageReader();
 
   function read(event: unknown): string | undefined {
     switch (textAt(event, "type")) {
@@ -55,18 +64,24 @@ export function codexEvents(turn?: Pick<Turn, "form">) {
         if (textAt(event, "item", "type") === "agent_message") answer = textAt(event, "item", "text") ?? "";
         return describe(at(event, "item"));
       case "turn.completed":
-        total = {
-          tokens: Number(at(event, "usage", "input_tokens")) + Number(at(event, "usage", "output_tokens")) || 0,
-        };
+        total = usageIn(at(event, "usage"));
         ending = verdictIn(parseJson(answer), turn);
         return undefined;
       case "turn.failed":
-        ending = failed(textAt(event, "error", "message") ?? "");
+        failure = textAt(event, "error", "message") ?? "";
         return undefined;
       default:
         return textAt(event, "message");
     }
   }
 
-  return { read, ending: () => ending, total: () => total, session: () => session };
+  /** Of the whole session, also while the turn goes on. */
+  const totalSoFar = (): Usage => (total.tokens ? total : (session && readUsage(session)) || {});
+
+  return {
+    read,
+    ending: () => (failure === undefined ? ending : failed(failure, Boolean(totalSoFar().tokens))),
+    total: totalSoFar,
+    session: () => session,
+  };
 }
