@@ -5,7 +5,7 @@ import { shellWord } from "../core/text.ts";
 import { systemClock as clock } from "../core/time.ts";
 import { type Attendant, attend } from "../runners/local/attend.ts";
 import { keepAwake } from "../runners/local/awake.ts";
-import { type Booking, isPending } from "../runners/local/booking.ts";
+import { isPending, type LocalBooking } from "../runners/local/booking.ts";
 import { isFree, machineAt, whyWaiting } from "../runners/local/machine.ts";
 import { changeBooking, readBooking } from "../runners/local/store.ts";
 import { turnOf } from "../runners/local/turn.ts";
@@ -18,7 +18,7 @@ import { print, printAside, terminal } from "../views/terminal.ts";
 const POLL_MS = 500;
 
 /** It takes no lock in the clone, so the user's own commands go on working through the night. */
-function sessionIn(folder: string, { request }: Booking) {
+function sessionIn(folder: string, { request }: LocalBooking) {
   process.chdir(folder);
   return openSession({ request });
 }
@@ -44,7 +44,7 @@ const connections: Pick<Attendant, "ledgerIn" | "connect"> = {
   },
 };
 
-function existing(trigger: string): Booking {
+function existing(trigger: string): LocalBooking {
   const booking = readBooking(trigger);
   if (booking) return booking;
   throw new AfkError({

@@ -1,6 +1,6 @@
 // A local run as it goes, and its end.
 import { shellWord } from "../core/text.ts";
-import type { Booking } from "../runners/local/booking.ts";
+import type { LocalBooking } from "../runners/local/booking.ts";
 import { wrap } from "./layout.ts";
 import { paint } from "./style.ts";
 
@@ -8,14 +8,14 @@ import { paint } from "./style.ts";
 export const timed = (now: number, line: string): string[] =>
   wrap(line, `${paint("dim", new Date(now).toTimeString().slice(0, 5))} `);
 
-function verdictOf({ request, complete, asks, doubts = [] }: Booking): { mark: string; next?: string } {
+function verdictOf({ request, complete, asks, doubts = [] }: LocalBooking): { mark: string; next?: string } {
   const prd = shellWord(request.prd);
   if (asks) return { mark: paint("yellow", "?"), next: `To answer: afk answer ${prd} "…"` };
   if (doubts.length > 0) return { mark: paint("yellow", "!"), next: `Its doubts: afk status ${prd}` };
   return complete ? { mark: paint("green", "✓") } : { mark: paint("red", "✗"), next: `What it did: afk logs ${prd}` };
 }
 
-export function renderRunEnd(booking: Booking): string[] {
+export function renderRunEnd(booking: LocalBooking): string[] {
   const { request, summary, kept, state } = booking;
   const { mark, next } = verdictOf(booking);
   return [

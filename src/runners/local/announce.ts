@@ -1,24 +1,24 @@
 // Tells the screen and `notify` how a run ended, and how the night did.
-import { type Booking, isOver } from "./booking.ts";
+import { isOver, type LocalBooking } from "./booking.ts";
 import { notify } from "./notify.ts";
 import { awaitsSummary, nightOf } from "./pending.ts";
 import { changeBooking, readBookings } from "./store.ts";
 
 type Say = (line: string) => void;
 
-async function tell({ request, source }: Booking, line: string, say: Say): Promise<void> {
+async function tell({ request, source }: LocalBooking, line: string, say: Say): Promise<void> {
   const repo = request.repoUrl.split("/").slice(-2).join("/");
   const failure = request.settings.notify && (await notify(request.settings.notify, `${repo}: ${line}`, source.root));
   if (failure) say(failure);
 }
 
-export async function announceEnd(booking: Booking, say: Say): Promise<void> {
+export async function announceEnd(booking: LocalBooking, say: Say): Promise<void> {
   if (isOver(booking) && booking.summary) await tell(booking, booking.summary, say);
 }
 
 /** One line, such as "the night of 2027-01-14 is over. Ready for review: 012, 021. Missed: 028." */
-export function nightSummary(night: string, bookings: Booking[]): string {
-  function groupOf({ state, complete, asks, doubts }: Booking): string | undefined {
+export function nightSummary(night: string, bookings: LocalBooking[]): string {
+  function groupOf({ state, complete, asks, doubts }: LocalBooking): string | undefined {
     if (state !== "ended") return state === "missed" ? "Missed" : undefined;
     if (doubts?.length && !asks) return "In doubt";
     return complete ? "Ready for review" : "Needs you";
@@ -31,7 +31,7 @@ export function nightSummary(night: string, bookings: Booking[]): string {
 }
 
 /** Does nothing unless the booking's night is over, and has not been summed up. */
-export async function announceNight(booking: Booking, now: number, say: Say): Promise<void> {
+export async function announceNight(booking: LocalBooking, now: number, say: Say): Promise<void> {
   const night = nightOf(booking, readBookings().bookings);
   const last = night.at(-1);
   if (!last) return;

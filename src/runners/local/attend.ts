@@ -9,7 +9,7 @@ import { sameRepo } from "../../model/job.ts";
 import type { RunEnd, RunPorts } from "../../run/ports.ts";
 import { runJob } from "../../run/run.ts";
 import { announceEnd, announceNight } from "./announce.ts";
-import { type Booking, isPending } from "./booking.ts";
+import { isPending, type LocalBooking } from "./booking.ts";
 import { cacheFolder, runFolder, stateFolder } from "./folders.ts";
 import { isFree, machineAt } from "./machine.ts";
 import { prune } from "./prune.ts";
@@ -22,7 +22,7 @@ import { localWorker } from "./worker.ts";
 const STOP_POLL_MS = 500;
 
 /** The ports of a run that reach its repo. */
-export type Connection = Omit<
+export type RepoPorts = Omit<
   RunPorts,
   "folder" | "cache" | "hidden" | "trigger" | "clock" | "signal" | "progress" | "paused" | "worker"
 >;
@@ -32,13 +32,13 @@ export interface Attendant {
   /** Stops the run, which then records what it did. */
   signal?: AbortSignal;
   /** Both open the clone in this folder. The first asks nothing of GitHub. */
-  ledgerIn(folder: string, booking: Booking): Promise<Ledger>;
-  connect(folder: string, booking: Booking): Promise<Connection>;
+  ledgerIn(folder: string, booking: LocalBooking): Promise<Ledger>;
+  connect(folder: string, booking: LocalBooking): Promise<RepoPorts>;
   say(line: string): void;
 }
 
 /** Makes the run this process's, unless it was cancelled or changed meanwhile, or another run got in first. */
-async function begin({ id, state, request }: Booking, clock: Clock): Promise<boolean> {
+async function begin({ id, state, request }: LocalBooking, clock: Clock): Promise<boolean> {
   const booking = await changeBooking(id, (fresh) => {
     const now = clock.now();
     const isSame = fresh.state === state && canonical(fresh.request) === canonical(request);
@@ -64,7 +64,7 @@ function stopSignal(id: string): { signal: AbortSignal; close(): void } {
   return { signal: stop.signal, close: () => clearInterval(timer) };
 }
 
-function endOf(end: RunEnd): Partial<Booking> {
+function endOf(end: RunEnd): Partial<LocalBooking> {
   const { summary } = end;
   if (end.kind === "ended") {
     const { complete, kept, result } = end;
@@ -74,8 +74,8 @@ function endOf(end: RunEnd): Partial<Booking> {
   return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
 }
 
-function earlierRuns({ request }: Booking): string[] {
-  const isEarlier = ({ state, request: other }: Booking) =>
+function earlierRuns({ request }: LocalBooking): string[] {
+  const isEarlier = ({ state, request: other }: LocalBooking) =>
     state === "ended" && other.prd === request.prd && sameRepo(other.repoUrl, request.repoUrl);
   return readBookings()
     .bookings.filter(isEarlier)
@@ -83,7 +83,11 @@ function earlierRuns({ request }: Booking): string[] {
     .map(({ id }) => runFolder(id));
 }
 
-async function run(booking: Booking, folder: string, attendant: Attendant): Promise<Partial<Booking> | undefined> {
+async function run(
+  booking: LocalBooking,
+  folder: string,
+  attendant: Attendant,
+): Promise<Partial<LocalBooking> | undefined> {
   const { id, request } = booking;
   const { clock, signal, say } = attendant;
   const connection = await attendant.connect(folder, booking);
@@ -113,7 +117,7 @@ async function run(booking: Booking, folder: string, attendant: Attendant): Prom
   }
 }
 
-async function recordMiss({ id, request, summary = "" }: Booking, ledger: Ledger): Promise<Partial<Booking>> {
+async function recordMiss({ id, request, summary = "" }: LocalBooking, ledger: Ledger): Promise<Partial<LocalBooking>> {
   await ledger.update(({ entries }) => {
     const entry = entries.find(({ trigger, phase }) => trigger === id && phase === "scheduled");
     return {
@@ -124,7 +128,7 @@ async function recordMiss({ id, request, summary = "" }: Booking, ledger: Ledger
   return { state: "missed", summary: `${request.prd} was missed: ${summary}` };
 }
 
-async function settle(booking: Booking, attendant: Attendant): Promise<Partial<Booking> | undefined> {
+async function settle(booking: LocalBooking, attendant: Attendant): Promise<Partial<LocalBooking> | undefined> {
   try {
     const folder = await cloneFor(booking, process.cwd());
     if (booking.state !== "overdue") return await run(booking, folder, attendant);
@@ -137,7 +141,7 @@ async function settle(booking: Booking, attendant: Attendant): Promise<Partial<B
 }
 
 /** Returns the booking as it is afterwards. After a failure it can be called again. */
-export async function attend(id: string, attendant: Attendant): Promise<Booking | undefined> {
+export async function attend(id: string, attendant: Attendant): Promise<LocalBooking | undefined> {
   const before = readBooking(id);
   if (!before) return undefined;
   const ending = isPending(before) && isFree(before) && (await settle(before, attendant));

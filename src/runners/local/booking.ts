@@ -23,7 +23,7 @@ export interface BookedFrom {
   author?: { name: string; email: string };
 }
 
-export interface Booking {
+export interface LocalBooking {
   version: 1;
   id: string;
   state: (typeof STATES)[number];
@@ -53,13 +53,13 @@ export interface Booking {
 /** With less of the window left, a run would end before it had finished anything. */
 const SHORTEST_RUN = 10 * MINUTE;
 
-export const slotOf = ({ request }: Booking): number => Date.parse(request.slot);
+export const slotOf = ({ request }: LocalBooking): number => Date.parse(request.slot);
 
-export const latestStart = ({ request: { closes } }: Booking): number =>
+export const latestStart = ({ request: { closes } }: LocalBooking): number =>
   closes === undefined ? Number.POSITIVE_INFINITY : Date.parse(closes) - SHORTEST_RUN;
 
 /** Whether some process has still to do something for it. */
-export const isPending = ({ state }: Booking): boolean =>
+export const isPending = ({ state }: LocalBooking): boolean =>
   state === "armed" || state === "started" || state === "overdue";
 
-export const isOver = ({ state }: Booking): boolean => state === "missed" || state === "ended";
+export const isOver = ({ state }: LocalBooking): boolean => state === "missed" || state === "ended";

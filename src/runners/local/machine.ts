@@ -2,13 +2,13 @@ import { isAlive, thisProcess } from "../../core/lock.ts";
 import { sentence } from "../../core/text.ts";
 import { inZone } from "../../core/zone.ts";
 import { sameRepo } from "../../model/job.ts";
-import type { Booking } from "./booking.ts";
+import type { LocalBooking } from "./booking.ts";
 import { readBookings } from "./store.ts";
 import type { BookingTurn, Machine } from "./turn.ts";
 import { isWatched } from "./watcher.ts";
 
 /** Whether no other living process has the booking. */
-export const isFree = ({ holder }: Booking): boolean => holder === thisProcess() || !isAlive(holder);
+export const isFree = ({ holder }: LocalBooking): boolean => holder === thisProcess() || !isAlive(holder);
 
 export const machineAt = (now: number, bookings = readBookings().bookings): Machine => ({
   now,
@@ -18,7 +18,7 @@ export const machineAt = (now: number, bookings = readBookings().bookings): Mach
 });
 
 /** Why it does not start now, as a sentence. It names no other repo. */
-export function whyWaiting({ request }: Booking, turn: BookingTurn): string | undefined {
+export function whyWaiting({ request }: LocalBooking, turn: BookingTurn): string | undefined {
   if ("until" in turn) {
     const time = inZone(turn.until, request.timezone).toFormat("ccc HH:mm");
     return sentence(`It starts ${time}${turn.kind === "spacing" ? ", two hours after the last run did" : ""}`);

@@ -2,19 +2,19 @@
 import { DAY } from "../../core/time.ts";
 import { localTime } from "../../core/zone.ts";
 import { sameRepo } from "../../model/job.ts";
-import { type Booking, isOver, isPending, latestStart, slotOf } from "./booking.ts";
+import { isOver, isPending, type LocalBooking, latestStart, slotOf } from "./booking.ts";
 import { isOnDemand } from "./rules.ts";
 import { bySlot, type Machine } from "./turn.ts";
 
 /** The booked runs that share its repo and night, in order. */
-export const nightOf = ({ request: { repoUrl, night } }: Booking, bookings: Booking[]): Booking[] =>
+export const nightOf = ({ request: { repoUrl, night } }: LocalBooking, bookings: LocalBooking[]): LocalBooking[] =>
   bookings
     .filter(({ state, request }) => state !== "off" && !isOnDemand(request) && request.night === night)
     .filter(({ request }) => sameRepo(request.repoUrl, repoUrl))
     .sort(bySlot);
 
 /** Whether `notify` is still owed the summary of this booking's night. The night's last booking records that. */
-export function awaitsSummary(booking: Booking, { bookings, now }: Pick<Machine, "bookings" | "now">): boolean {
+export function awaitsSummary(booking: LocalBooking, { bookings, now }: Pick<Machine, "bookings" | "now">): boolean {
   if (!isOver(booking) || booking.summedUp || !booking.request.settings.notify) return false;
   if (now > latestStart(booking) + DAY) return false;
   const night = nightOf(booking, bookings);
@@ -22,8 +22,8 @@ export function awaitsSummary(booking: Booking, { bookings, now }: Pick<Machine,
 }
 
 /** The repo's bookings that still need `afk work`, with interrupted runs first. A living `afk run` needs none. */
-export function pendingFor(repoUrl: string, machine: Machine): Booking[] {
-  const rank = ({ state }: Booking) => (state === "started" ? 0 : 1);
+export function pendingFor(repoUrl: string, machine: Machine): LocalBooking[] {
+  const rank = ({ state }: LocalBooking) => (state === "started" ? 0 : 1);
   return machine.bookings
     .filter((booking) => isPending(booking) || awaitsSummary(booking, machine))
     .filter(({ request }) => sameRepo(request.repoUrl, repoUrl))
@@ -39,7 +39,7 @@ export interface Presence {
 }
 
 /** Goes into the ledger, so it names no other repo. */
-export function whyMissed(booking: Booking, { since, sleeps }: Presence): string {
+export function whyMissed(booking: LocalBooking, { since, sleeps }: Presence): string {
   const { trouble, request } = booking;
   if (isOnDemand(request)) return "afk run ended before the run could start";
   const latest = latestStart(booking);

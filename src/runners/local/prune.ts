@@ -4,7 +4,7 @@ import { namesIn } from "../../core/folders.ts";
 import { isAlive } from "../../core/lock.ts";
 import { DAY } from "../../core/time.ts";
 import { removeAll } from "../../run/remove.ts";
-import { type Booking, isPending, slotOf } from "./booking.ts";
+import { isPending, type LocalBooking, slotOf } from "./booking.ts";
 import { runFolder, stateFolder } from "./folders.ts";
 import { spareClone } from "./source.ts";
 import { bookingFile, readBookings } from "./store.ts";
@@ -12,7 +12,7 @@ import { bookingFile, readBookings } from "./store.ts";
 const KEEP = 30 * DAY;
 
 /** Work that could not be pushed stays until a person removes it. */
-const keepsClone = ({ kept }: Booking): boolean => kept !== undefined && existsSync(kept);
+const keepsClone = ({ kept }: LocalBooking): boolean => kept !== undefined && existsSync(kept);
 
 function leftovers(now: number): string[] {
   const finished = readBookings().bookings.filter((booking) => !isPending(booking) && !keepsClone(booking));

@@ -4,16 +4,16 @@ import { isAlive } from "../../core/lock.ts";
 import { sentence, shellWord } from "../../core/text.ts";
 import { localTime } from "../../core/zone.ts";
 import type { RunReport } from "../runner.ts";
-import { type Booking, isPending, slotOf } from "./booking.ts";
+import { isPending, type LocalBooking, slotOf } from "./booking.ts";
 import { isOnDemand, type LocalTrigger } from "./rules.ts";
 import { isWatched } from "./watcher.ts";
 
 const GO_ON = "`afk work` or `afk apply`";
 
-const isUnattended = (booking: Booking): boolean =>
+const isUnattended = (booking: LocalBooking): boolean =>
   isPending(booking) && !isAlive(booking.holder) && !isWatched(booking.request.repoUrl);
 
-export function triggerOf(booking: Booking): LocalTrigger {
+export function triggerOf(booking: LocalBooking): LocalTrigger {
   const { id, state, request } = booking;
   const slot = slotOf(booking);
   const wasMissed = state === "overdue" || state === "missed";
@@ -33,7 +33,7 @@ export function triggerOf(booking: Booking): LocalTrigger {
   };
 }
 
-function armed(booking: Booking, now: number): RunReport {
+function armed(booking: LocalBooking, now: number): RunReport {
   if (isUnattended(booking)) {
     return { state: "dead", reason: `afk work is not running, so nothing will start it. ${GO_ON} starts that again.` };
   }
@@ -44,7 +44,7 @@ function armed(booking: Booking, now: number): RunReport {
   return { state: "armed", reason };
 }
 
-function started(booking: Booking, now: number): RunReport {
+function started(booking: LocalBooking, now: number): RunReport {
   const { holder, pause, trouble, request } = booking;
   if (isAlive(holder)) {
     if (trouble) return { state: "paused", reason: `It cannot go on, and afk keeps trying. ${sentence(trouble)}` };
@@ -63,7 +63,7 @@ function started(booking: Booking, now: number): RunReport {
   return { state: "dead", reason: `${why} ${isUnattended(booking) ? command : "afk work"} ${next}.` };
 }
 
-export function reportOf(booking: Booking | undefined, now: number): RunReport {
+export function reportOf(booking: LocalBooking | undefined, now: number): RunReport {
   if (!booking) return { state: "gone", reason: "This machine has no such booking." };
   const { state, summary = "", kept } = booking;
   if (state === "off") return { state };

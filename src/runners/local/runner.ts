@@ -9,7 +9,7 @@ import type { Repo } from "../../git/repo.ts";
 import type { PullWriter } from "../../model/pull.ts";
 import { logFile } from "../../run/log.ts";
 import type { Runner } from "../runner.ts";
-import type { Booking } from "./booking.ts";
+import type { LocalBooking } from "./booking.ts";
 import { runFolder } from "./folders.ts";
 import { linesOf } from "./log.ts";
 import { reportOf, triggerOf } from "./report.ts";
@@ -30,7 +30,7 @@ export interface LocalContext {
   terminal: Terminal;
 }
 
-function checkNotStarted({ state, request }: Booking): void {
+function checkNotStarted({ state, request }: LocalBooking): void {
   if (state === "off" || state === "armed") return;
   throw new AfkError({
     summary: `The booking of ${request.prd} has had its turn, so it cannot be changed`,

@@ -6,7 +6,7 @@ import { writeIn } from "../../core/folders.ts";
 import { gitIn } from "../../git/git.ts";
 import { openRepo, type Repo } from "../../git/repo.ts";
 import { sameRepo } from "../../model/job.ts";
-import type { BookedFrom, Booking } from "./booking.ts";
+import type { BookedFrom, LocalBooking } from "./booking.ts";
 import { runFolder } from "./folders.ts";
 
 /** An ssh URL keeps its user, which is no secret. In an https URL the user may be a token. */
@@ -34,7 +34,7 @@ async function isCloneOf(repoUrl: string, folder: string): Promise<boolean> {
 export const spareClone = (id: string): string => join(runFolder(id), "checkout");
 
 /** The clone that it was booked from. Where that has moved or gone: `nearby`, or else a new one. */
-export async function cloneFor({ id, request, source }: Booking, nearby: string): Promise<string> {
+export async function cloneFor({ id, request, source }: LocalBooking, nearby: string): Promise<string> {
   const spare = spareClone(id);
   for (const folder of [source.root, nearby]) if (await isCloneOf(request.repoUrl, folder)) return folder;
 

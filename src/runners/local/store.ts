@@ -7,7 +7,7 @@ import { at, parseJson, textAt } from "../../core/json.ts";
 import { lockIn, pidOf } from "../../core/lock.ts";
 import { isLocalRequest } from "../../generated/local.js";
 import type { Diagnostic } from "../../generated/schemas.ts";
-import { type Booking, STATES } from "./booking.ts";
+import { type LocalBooking, STATES } from "./booking.ts";
 import { stateFolder } from "./folders.ts";
 
 /** Ids also come from the ledger, where anybody who can push may write a path. */
@@ -16,7 +16,7 @@ const LOCK_ATTEMPTS = 400;
 
 export const bookingFile = (id: string): string => stateFolder("bookings", `${id}.json`);
 
-const isBooking = (value: unknown, id: string): value is Booking =>
+const isBooking = (value: unknown, id: string): value is LocalBooking =>
   at(value, "version") === 1 &&
   at(value, "id") === id &&
   STATES.some((state) => state === at(value, "state")) &&
@@ -24,7 +24,7 @@ const isBooking = (value: unknown, id: string): value is Booking =>
   isLocalRequest(at(value, "request"));
 
 /** Undefined where this machine has no such booking. It throws where the file is damaged. */
-export function readBooking(id: string): Booking | undefined {
+export function readBooking(id: string): LocalBooking | undefined {
   if (!ID.test(id)) return undefined;
   const summary = `The booking in ${bookingFile(id)} cannot be read`;
   let stored: unknown;
@@ -45,7 +45,7 @@ export function readBooking(id: string): Booking | undefined {
   });
 }
 
-export function readBookings(): { bookings: Booking[]; damaged: Diagnostic[] } {
+export function readBookings(): { bookings: LocalBooking[]; damaged: Diagnostic[] } {
   const damaged: Diagnostic[] = [];
   const bookings = namesIn(stateFolder("bookings")).flatMap((name) => {
     try {
@@ -70,7 +70,7 @@ export function watchBookings(): typeof readBookings {
   };
 }
 
-export function saveBooking(booking: Booking): Booking {
+export function saveBooking(booking: LocalBooking): LocalBooking {
   const text = `${JSON.stringify(booking, null, 2)}\n`;
   writeIn(stateFolder("bookings"), () => writeFileAtomic.sync(bookingFile(booking.id), text, { mode: 0o600 }));
   return booking;
@@ -84,8 +84,8 @@ let lastInLine: Promise<unknown> = Promise.resolve();
  */
 export function changeBooking(
   id: string,
-  change: (booking: Booking) => Partial<Booking> | undefined,
-): Promise<Booking | undefined> {
+  change: (booking: LocalBooking) => Partial<LocalBooking> | undefined,
+): Promise<LocalBooking | undefined> {
   const changed = lastInLine.then(async () => {
     const lock = lockIn(stateFolder("locks", "bookings"));
     if (!(await lock.take(LOCK_ATTEMPTS))) {

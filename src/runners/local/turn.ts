@@ -2,15 +2,15 @@
 import { MINUTE } from "../../core/time.ts";
 import { sameRepo } from "../../model/job.ts";
 import { SPACING } from "../../model/slots.ts";
-import { type Booking, latestStart, slotOf } from "./booking.ts";
+import { type LocalBooking, latestStart, slotOf } from "./booking.ts";
 import { isOnDemand } from "./rules.ts";
 
 export interface Machine {
   now: number;
   /** Those of every repo. */
-  bookings: Booking[];
+  bookings: LocalBooking[];
   /** Whether a living process has the booking. */
-  isHeld(booking: Booking): boolean;
+  isHeld(booking: LocalBooking): boolean;
   /** Whether the repo has an `afk work`. */
   isWatched(repoUrl: string): boolean;
 }
@@ -19,12 +19,12 @@ export type BookingTurn =
   | { kind: "go" }
   | { kind: "too-late" }
   | { kind: "slot" | "spacing"; until: number }
-  | { kind: "busy" | "behind"; other: Booking };
+  | { kind: "busy" | "behind"; other: LocalBooking };
 
 /** A start this soon after its slot counts as at the slot, or each run would push the next a little later. */
 const ON_TIME = 2 * MINUTE;
 
-export const bySlot = (a: Booking, b: Booking): number => slotOf(a) - slotOf(b) || (a.id < b.id ? -1 : 1);
+export const bySlot = (a: LocalBooking, b: LocalBooking): number => slotOf(a) - slotOf(b) || (a.id < b.id ? -1 : 1);
 
 function lastStart({ bookings, now }: Machine): number {
   const starts = bookings.flatMap((booking) => {
@@ -37,7 +37,7 @@ function lastStart({ bookings, now }: Machine): number {
 }
 
 /** An earlier booking of another repo goes first only while that repo's `afk work` is running and can start it. */
-function goesFirst(other: Booking, booking: Booking, { now, isWatched }: Machine): boolean {
+function goesFirst(other: LocalBooking, booking: LocalBooking, { now, isWatched }: Machine): boolean {
   const { repoUrl } = other.request;
   if (other.state !== "armed" || isOnDemand(other.request) || bySlot(other, booking) >= 0) return false;
   if (now > latestStart(other)) return false;
@@ -45,7 +45,7 @@ function goesFirst(other: Booking, booking: Booking, { now, isWatched }: Machine
 }
 
 /** For a booking that is armed, or whose run was interrupted. */
-export function turnOf(booking: Booking, machine: Machine): BookingTurn {
+export function turnOf(booking: LocalBooking, machine: Machine): BookingTurn {
   const { now } = machine;
   const others = machine.bookings.filter(({ id }) => id !== booking.id);
   const keepsTime = booking.state === "armed" && !isOnDemand(booking.request);

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { diagnosticsOf } from "../../core/diagnostics.ts";
 import { type Clock, DAY, isJump, JUMP_SETTLES_MS, MINUTE } from "../../core/time.ts";
-import { type Booking, slotOf } from "./booking.ts";
+import { type LocalBooking, slotOf } from "./booking.ts";
 import { stateFolder } from "./folders.ts";
 import { machineAt, whyWaiting } from "./machine.ts";
 import { type Presence, pendingFor, whyMissed } from "./pending.ts";
@@ -40,7 +40,7 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
   const read = watchBookings();
   const presence: Presence = { since: clock.now(), sleeps: [] };
   const tries = new Map<string, { count: number; at: number }>();
-  const keyOf = ({ id, state }: Booking) => `${id} ${state}`;
+  const keyOf = ({ id, state }: LocalBooking) => `${id} ${state}`;
   const said = new Map<string, string>();
   let child: ChildProcess | undefined;
   /** How long the clock's last jump has still to last before a booking is missed for it. */
@@ -51,20 +51,20 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
     said.set(topic, line);
   }
 
-  function isHopeless(booking: Booking, now: number): boolean {
+  function isHopeless(booking: LocalBooking, now: number): boolean {
     const { closes, slot } = booking.request;
     return (tries.get(keyOf(booking))?.count ?? 0) >= LAST_TRY && now > Date.parse(closes ?? slot) + DAY;
   }
 
   /** False where the last try failed too short a while ago. */
-  function mayTry(booking: Booking, now: number): boolean {
+  function mayTry(booking: LocalBooking, now: number): boolean {
     const { count = 0, at = 0 } = tries.get(keyOf(booking)) ?? {};
     if (Math.abs(now - at) < Math.min(FIRST_RETRY_MS * 2 ** (count - 1), LONGEST_RETRY)) return false;
     tries.set(keyOf(booking), { count: count + 1, at: now });
     return true;
   }
 
-  function start({ id }: Booking): void {
+  function start({ id }: LocalBooking): void {
     const cwd = existsSync(root) ? root : stateFolder();
     child = spawnAfk(["work", "--only", id], { cwd, stdio: ["ignore", "inherit", "inherit"] });
     child.on("error", ({ message }) => say(`afk cannot be started for the run: ${message}`));
@@ -73,7 +73,7 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
     });
   }
 
-  async function attend(booking: Booking, machine: Machine): Promise<void> {
+  async function attend(booking: LocalBooking, machine: Machine): Promise<void> {
     const { id, state, request } = booking;
     if (machine.isHeld(booking)) return;
     const turn = state === "armed" || state === "started" ? turnOf(booking, machine) : { kind: "go" as const };
@@ -81,7 +81,7 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
     const waiting = whyWaiting(booking, turn);
     if (state === "armed" && (turn.kind === "too-late" || isOnDemand(request))) {
       const overdue = { state: "overdue", summary: whyMissed(booking, presence) } as const;
-      const isSame = (fresh: Booking) => fresh.state === "armed" && fresh.request.closes === request.closes;
+      const isSame = (fresh: LocalBooking) => fresh.state === "armed" && fresh.request.closes === request.closes;
       await changeBooking(id, (fresh) => (isSame(fresh) && slotOf(fresh) === slotOf(booking) ? overdue : undefined));
     } else if (waiting) sayOnce(id, `${request.prd}: ${waiting}`);
     else if (!child && mayTry(booking, machine.now)) start(booking);
