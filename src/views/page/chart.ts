@@ -15,28 +15,32 @@ const BARS = { fewest: 7, most: 54 };
 /** As many labels as fit under a chart on a phone. */
 const MOST_LABELS = 4;
 
-interface Bar {
+interface ChartBar {
   /** Its first night. */
   night: string;
   runs: PastRun[];
 }
 
-const runsWith = ({ runs }: Bar, kind: keyof Results): number => runs.filter(({ result }) => result === kind).length;
+const runsWith = ({ runs }: ChartBar, kind: keyof Results): number =>
+  runs.filter(({ result }) => result === kind).length;
 
 /** The mean over the runs that have a price. */
-function costOf({ runs }: Bar): number | undefined {
+function costOf({ runs }: ChartBar): number | undefined {
   const prices = runs.flatMap(({ dollars }) => dollars ?? []);
   return prices.length > 0 ? prices.reduce((sum, price) => sum + price) / prices.length : undefined;
 }
 
 /** A bar for each night, or for each week or several where the nights are too many. Idle ones leave a gap. */
-function barsOf({ nights }: Report): { bars: Bar[]; days: number } {
+function barsOf({ nights }: Report): { bars: ChartBar[]; days: number } {
   const last = nights.at(-1)?.night ?? "";
   const ageOf = (night: string) => Math.round((Date.parse(last) - Date.parse(night)) / DAY);
   const span = ageOf(nights[0]?.night ?? last) + 1 || 1;
   const days = span <= BARS.most ? 1 : 7 * Math.ceil(span / 7 / BARS.most);
   const length = Math.max(BARS.fewest, Math.ceil(span / days));
-  const bars = Array.from({ length }, (_, back): Bar => ({ night: addDays(last, 1 - (back + 1) * days), runs: [] }));
+  const bars = Array.from(
+    { length },
+    (_, back): ChartBar => ({ night: addDays(last, 1 - (back + 1) * days), runs: [] }),
+  );
   for (const { night, runs } of nights) bars[Math.floor(ageOf(night) / days)]?.runs.push(...runs);
   return { bars: bars.reverse(), days };
 }
@@ -45,8 +49,8 @@ function barsOf({ nights }: Report): { bars: Bar[]; days: number } {
 const dayOf = (night: string): string => nightName(night).slice("Thu ".length);
 
 /** Bars of single nights are labelled with days, and longer ones with the months that begin among them. */
-function renderAxis(bars: Bar[], days: number): Html[] {
-  const startsMonth = ({ night }: Bar, index: number) => night.slice(0, 7) !== bars[index - 1]?.night.slice(0, 7);
+function renderAxis(bars: ChartBar[], days: number): Html[] {
+  const startsMonth = ({ night }: ChartBar, index: number) => night.slice(0, 7) !== bars[index - 1]?.night.slice(0, 7);
   // A label stands to the right of its bar, so the last bars have no room for one.
   const candidates = bars.filter(
     (bar, index) => index < bars.length * 0.86 && (days === 1 || (index > 0 && startsMonth(bar, index))),
@@ -64,11 +68,11 @@ export function renderCharts(report: Report): Html {
   const { bars, days } = barsOf(report);
   const kinds = KINDS.filter((kind) => bars.some((bar) => runsWith(bar, kind) > 0));
   const unit = days === 1 ? "night" : days === 7 ? "week" : count(days / 7, "week");
-  const dateOf = ({ night }: Bar) => `${dayOf(night)}${days > 1 ? ` ${night.slice(0, 4)}` : ""}`;
+  const dateOf = ({ night }: ChartBar) => `${dayOf(night)}${days > 1 ? ` ${night.slice(0, 4)}` : ""}`;
   const hasCosts = bars.some((bar) => costOf(bar) !== undefined);
 
   /** `partsOf` gives a bar's parts from its foot upwards: the class, the size and the words of each. */
-  function chart(caption: string, sign: string, partsOf: (bar: Bar) => [string, number, string][]): Html {
+  function chart(caption: string, sign: string, partsOf: (bar: ChartBar) => [string, number, string][]): Html {
     const heights = bars.map((bar) => partsOf(bar).reduce((sum, [, size]) => sum + size, 0));
     const top = 2 * Math.ceil(Math.max(1, ...heights) / 2);
     const columns = bars.map((bar) => {

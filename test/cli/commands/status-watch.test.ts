@@ -27,7 +27,7 @@ test("--watch announces each routine's end and then the night's", () =>
     });
     expect((await watching).stdout).toMatch(/starts .*\d\d:\d\d ✓ 001 Feature 1: #500.*gh pr merge/s);
     expect(w.read("told.txt").split("\n")).toEqual([
-      "acme/shop: 001 Feature 1: #500, 1 slice, checked. https://github.com/acme/shop/pull/500",
+      "acme/shop: 001 Feature 1: #500, checked, CI passed. https://github.com/acme/shop/pull/500",
       "acme/shop: the night of 2027-01-14 is over: 1 to merge, 1 needs you.",
       "",
     ]);
