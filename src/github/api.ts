@@ -87,6 +87,7 @@ export async function connectGitHub(
         const { pathname } = new URL(client.request.endpoint.parse(options).url);
         return {
           method: options.method,
+          isRead: options.method === "GET" || String(options.query).startsWith("query"),
           // The link to a further page names the repo by its id.
           path: pathname.replace(/^.*?\/(?:repos\/[^/]+\/[^/]+|repositories\/\d+)/, ""),
           status: statusOf(error),

@@ -1,9 +1,8 @@
 // Many threads for few requests. GitHub lists a repo's comments from any moment on, and the slices of a PRD are
 // mostly written, and later triaged, in one sitting. So one page from that moment holds the comments of them all.
-import { once } from "../core/once.ts";
 import { iso, MINUTE } from "../core/time.ts";
 import type { GitHubApi } from "./api.ts";
-import { type Comment, readComments, toComment, withoutStrangers } from "./comments.ts";
+import { type Comment, toComment, withoutStrangers } from "./comments.ts";
 import { tolerate } from "./errors.ts";
 import { asNumber, asText, asTime, FULL_PAGES, understand } from "./replies.ts";
 
@@ -35,10 +34,10 @@ const WORTH_A_PAGE = 2;
 const MOST_WASTED = 2;
 
 /** Empty where the server has no such listing. */
-const readPage = (api: GitHubApi, from: { direction: "asc" | "desc"; since?: string }): Promise<Listed[]> =>
+const readPage = (api: GitHubApi, since: string): Promise<Listed[]> =>
   understand(api, "the repo's comments", async () => {
     const reply = await api.client.rest.issues
-      .listCommentsForRepo({ ...api.repo, ...FULL_PAGES, sort: "updated", ...from })
+      .listCommentsForRepo({ ...api.repo, ...FULL_PAGES, sort: "updated", direction: "asc", since })
       .catch(tolerate(404));
     return (reply?.data ?? []).map((raw) => ({
       id: asNumber(raw.id),
@@ -65,7 +64,7 @@ export async function findThreads(api: GitHubApi, wanted: ThreadOutline[]): Prom
       if (moments.length <= WORTH_A_PAGE) break;
       const from = Math.min(...moments);
       // GitHub counts in seconds, and may leave out the one that is named.
-      const page = await readPage(api, { direction: "asc", since: iso(from - 1000) });
+      const page = await readPage(api, iso(from - 1000));
       const end = page.at(FULL_PAGES.per_page - 1)?.updatedAt ?? Infinity;
       searched.push({ from, to: Math.max(from, end) });
       const news = page.filter(({ id, issue }) => found.get(issue)?.has(id) === false);
@@ -76,21 +75,4 @@ export async function findThreads(api: GitHubApi, wanted: ThreadOutline[]): Prom
   const threads = new Map<number, Comment[]>();
   for (const issue of wanted.filter(isWhole)) threads.set(issue.number, await withoutStrangers(api, threadOf(issue)));
   return threads;
-}
-
-/** Reads the thread of an issue or PR that has so many comments. */
-export type ThreadReader = (number: number, commentCount: number) => Promise<Comment[]>;
-
-/** For the PRs of last night, under each of which a bot has often written. The repo's newest page mostly serves them all. */
-export function recentThreads(api: GitHubApi): ThreadReader {
-  const newest = once(() => readPage(api, { direction: "desc" }));
-  return async (number, commentCount) => {
-    if (commentCount === 0) return [];
-    const found = (await newest()).filter(({ issue }) => issue === number).sort((a, b) => a.id - b.id);
-    if (found.length !== commentCount) return readComments(api, number);
-    return withoutStrangers(
-      api,
-      found.map(({ comment }) => comment),
-    );
-  };
 }

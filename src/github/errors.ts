@@ -6,6 +6,8 @@ import type { Diagnostic } from "../generated/schemas.ts";
 /** A request that did not succeed. */
 export interface Failure {
   method: string;
+  /** A GET, or a GraphQL query. */
+  isRead: boolean;
   /** Below the repo, such as `/issues/23/labels`. */
   path: string;
   /** `lost` is a broken connection, or a body that is not JSON. */
@@ -87,7 +89,7 @@ const repoNotFound = ({ slug, tokenSource }: Access): Outage =>
   });
 
 /** The failures that every later request would meet too. */
-function outageOf({ method, path, status, message }: Failure, access: Access): Outage | undefined {
+function outageOf({ isRead, path, status, message }: Failure, access: Access): Outage | undefined {
   const { slug, tokenSource } = access;
   if (status === 401 && !tokenSource) return noToken(slug);
   if (status === 401)
@@ -97,7 +99,7 @@ function outageOf({ method, path, status, message }: Failure, access: Access): O
       fix: "Set GH_TOKEN to a valid token, or unset it and sign in with the GitHub CLI.",
       command: "gh auth login",
     });
-  if (method !== "GET") {
+  if (!isRead) {
     // GitHub answers 404 to someone who may not create labels. A locked issue refuses only its own comments.
     const refused = (status === 403 && !/\blocked\b/i.test(message)) || (status === 404 && path === "/labels");
     const what = /^\/pulls|\/graphql$/.test(path) ? "Pull requests" : path.startsWith("/git/") ? "Contents" : "Issues";
@@ -111,7 +113,7 @@ function outageOf({ method, path, status, message }: Failure, access: Access): O
 export function errorOf(failure: Failure, access: Access): AfkError {
   const outage = outageOf(failure, access);
   if (outage) return outage;
-  const { method, path, status } = failure;
+  const { method, isRead, path, status } = failure;
   const request = `${method} ${access.slug}${path}`;
   const output = oneLine(failure.message).slice(0, 300);
   const fix = "Check the network and https://www.githubstatus.com, then run the command again.";
@@ -121,7 +123,7 @@ export function errorOf(failure: Failure, access: Access): AfkError {
   if (status === "lost") return failed({ summary: "Cannot reach GitHub", detail: `${request} failed.`, output, fix });
   const detail = `${request} answered ${status}.`;
   if (status >= 500) return failed({ summary: "GitHub is failing", detail, output, fix });
-  if (status === 403 && method === "GET")
+  if (status === 403 && isRead)
     return failed({
       summary: "GitHub refused a read",
       detail,

@@ -1,13 +1,14 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { textAt } from "../core/json.ts";
 import { cutToBytes, oneLine } from "../core/text.ts";
-import { type NewPull, OWN_MARKER, type Pull, type PullWriter } from "../model/pull.ts";
+import { markerFor, type NewPull, type Pull, type PullWriter } from "../model/pull.ts";
 import { checkWriteAccess } from "./access.ts";
 import type { GitHubApi } from "./api.ts";
 import { readComments } from "./comments.ts";
 import { RequestFailed, tolerate } from "./errors.ts";
 import { gitHubPulls, toPull } from "./pulls.ts";
-import { asText, understand } from "./replies.ts";
+import { draftMutation } from "./queries.ts";
+import { asText, FULL_PAGES, readPages, understand } from "./replies.ts";
 import { postOnce } from "./retry.ts";
 import { rulesAgainst } from "./rules.ts";
 
@@ -74,10 +75,8 @@ export function gitHubPullWriter(api: GitHubApi): PullWriter {
         const pull = await toPull(api, data);
         if (pull.draft === draft) return pull;
         // REST has no way to do this.
-        const mutation = draft ? "convertPullRequestToDraft" : "markPullRequestReadyForReview";
-        const query = `mutation($id: ID!) { ${mutation}(input: { pullRequestId: $id }) { pullRequest { isDraft } } }`;
         try {
-          await client.graphql(query, { id: asText(data.node_id) });
+          await client.graphql(draftMutation(draft), { id: asText(data.node_id) });
           return { ...pull, draft };
         } catch (error) {
           const refusal = textAt(error, "errors", 0, "message");
@@ -92,11 +91,25 @@ export function gitHubPullWriter(api: GitHubApi): PullWriter {
       }),
 
     comment({ number }, text, key) {
-      const marker = `${OWN_MARKER}<!-- ${encodeURIComponent(key)} -->`;
+      const marker = markerFor(key);
       return postOnce(
         clock,
         async () => !(await readComments(api, number)).some(({ body }) => body.includes(marker)),
         () => issues.createComment({ ...repo, issue_number: number, body: `${fitBody(text)}\n\n${marker}` }),
+      );
+    },
+
+    reply({ number }, thread, text, key) {
+      const [on, marker] = [{ ...repo, pull_number: number }, markerFor(`${key}-${thread}`)];
+      const said = () =>
+        readPages(client.paginate.iterator(pulls.listReviewComments, { ...on, ...FULL_PAGES }), ({ body }) => body);
+      return postOnce(
+        clock,
+        () => understand(api, `the threads of #${number}`, async () => !(await said()).join().includes(marker)),
+        () =>
+          pulls
+            .createReplyForReviewComment({ ...on, comment_id: Number(thread), body: `${fitBody(text)}\n\n${marker}` })
+            .catch(tolerate(404)),
       );
     },
   };

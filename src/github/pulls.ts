@@ -1,15 +1,15 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { repeat } from "../core/retry.ts";
-import { issuesClosedBy, type Pull, type Pulls } from "../model/pull.ts";
+import { issuesClosedBy, type Pull, type PullDetails, type Pulls } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
-import { readChecks, readFailedChecks } from "./checks.ts";
-import { recentThreads } from "./comment-pages.ts";
+import { blockFinder } from "./blocks.ts";
+import { botName, REVIEW_BOTS } from "./bots.ts";
+import { readOutputs } from "./checks.ts";
+import { readDetails } from "./details.ts";
 import { tolerate } from "./errors.ts";
 import { closedByMerges } from "./merged.ts";
 import { authorOf, peopleOf } from "./people.ts";
 import { asNumber, asText, asTime, FULL_PAGES, readPages, understand } from "./replies.ts";
-import { readReviews } from "./reviews.ts";
-import { readBlock, readVerdicts } from "./verdicts.ts";
 
 type Endpoints = RestEndpointMethodTypes["pulls"];
 type RawPull = Endpoints["list"]["response"]["data"][number] | Endpoints["get"]["response"]["data"];
@@ -42,40 +42,42 @@ export async function toPull(api: GitHubApi, raw: RawPull): Promise<Pull> {
   };
 }
 
-export function gitHubPulls(api: GitHubApi): Pulls {
+const isUnsettled = (details: PullDetails | undefined): boolean =>
+  details?.state === "open" && details.mergeable === undefined;
+
+/** `bots` are those whose findings count as a review. */
+export function gitHubPulls(api: GitHubApi, bots = REVIEW_BOTS): Pulls {
   const { client, repo, clock } = api;
-  const getRaw = async (number: number) =>
-    (await client.rest.pulls.get({ ...repo, pull_number: number }).catch(tolerate(404)))?.data;
 
   const list = (filter: { state: "open" | "all"; head?: string }, since = 0) =>
     understand(api, "the pull requests", async () => {
       const newestFirst = { ...repo, ...FULL_PAGES, ...filter, sort: "created", direction: "desc" } as const;
       const pages = client.paginate.iterator(client.rest.pulls.list, newestFirst);
-      const listed = await readPages(pages, (raw) => raw, { isPast: (raw) => asTime(raw.created_at) < since });
-      return Promise.all(listed.map((raw) => toPull(api, raw)));
+      const raws = await readPages(pages, (raw) => raw, { isPast: (raw) => asTime(raw.created_at) < since });
+      return Promise.all(raws.map((raw) => toPull(api, raw)));
     });
 
-  const withMergeState = ({ number }: Pull) =>
-    repeat(
-      () => getRaw(number),
-      (raw, repeats) => raw?.state === "open" && typeof raw.mergeable !== "boolean" && MERGEABLE_PAUSES[repeats],
-      clock,
-    );
+  const listed = bots.map(botName);
 
-  let threadOf = recentThreads(api);
+  async function details(pulls: Pull[]): Promise<Map<number, PullDetails>> {
+    const found = new Map<number, PullDetails>();
+    async function readUnsettled(): Promise<void> {
+      for (const [number, each] of await readDetails(api, unsettled, listed)) found.set(number, each);
+      unsettled = pulls.filter(({ number }) => isUnsettled(found.get(number)));
+    }
+    let unsettled = pulls;
+    await repeat(readUnsettled, (_, repeats) => unsettled.length > 0 && MERGEABLE_PAUSES[repeats], clock);
+    return found;
+  }
 
   return {
-    open() {
-      // Each look at the world starts here, so a comment that was edited since the last is read again.
-      threadOf = recentThreads(api);
-      return list({ state: "open" });
-    },
+    open: () => list({ state: "open" }),
     createdSince: (time) => list({ state: "all" }, time),
 
     get: (number) =>
       understand(api, `pull request #${number}`, async () => {
-        const raw = await getRaw(number);
-        return raw && toPull(api, raw);
+        const reply = await client.rest.pulls.get({ ...repo, pull_number: number }).catch(tolerate(404));
+        return reply && toPull(api, reply.data);
       }),
 
     async onBranch(branch) {
@@ -84,12 +86,9 @@ export function gitHubPulls(api: GitHubApi): Pulls {
     },
 
     closedByMerges: () => closedByMerges(api),
-    checks: ({ sha }) => readChecks(api, sha),
-    failedChecks: ({ sha }) => readFailedChecks(api, sha),
-    reviews: ({ number }) => readReviews(api, number, threadOf),
-
-    verdicts: ({ number }) => readVerdicts(api, number),
-    block: async (pull, verdicts) => readBlock(api, pull, (await withMergeState(pull))?.mergeable_state, verdicts),
-    mergeable: async (pull) => (await withMergeState(pull))?.mergeable ?? undefined,
+    details,
+    look: async (pull) => (await readDetails(api, [pull], listed)).get(pull.number),
+    outputs: (commit, checks) => readOutputs(api, commit, checks),
+    block: blockFinder(api),
   };
 }

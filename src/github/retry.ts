@@ -17,11 +17,11 @@ function rateLimitWait({ status, headers, message }: Failure, now: number): numb
   return status === 429 || /rate limit/i.test(message) ? MINUTE : undefined;
 }
 
-/** A comment is the one write that is not idempotent. A timeout has used up the user's patience already. */
+/** A comment or a reply is the one write that is not idempotent. A timeout has used up the user's patience already. */
 const mayRepeat = (failure: Failure): boolean =>
   isUncertain(failure) &&
   failure.status !== "timeout" &&
-  !(failure.method === "POST" && failure.path.endsWith("/comments"));
+  !(failure.method === "POST" && /\/(?:comments|replies)$/.test(failure.path));
 
 /** Stands in for octokit's retry plugin, which repeats every POST. */
 export function retrier(access: Access, clock: Clock, terminal: Terminal) {

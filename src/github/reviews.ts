@@ -1,10 +1,16 @@
-import { hasOwnMarker, type Review } from "../model/pull.ts";
+// What a PR's reviews, threads and conversation ask for, and what its reviewers have decided.
+import { hasOwnMarker, type Remark, type Review, type Verdicts } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
-import type { ThreadReader } from "./comment-pages.ts";
+import { botName, isForBots } from "./bots.ts";
 import { type Comment, toComment, withoutStrangers } from "./comments.ts";
-import { asText, FULL_PAGES, readPages, understand } from "./replies.ts";
+import type { RawReview, RawThread, RawWritten } from "./queries.ts";
+import { asText } from "./replies.ts";
 
-type Remark = Comment & Pick<Review, "path" | "line">;
+export interface Conversation {
+  reviews: RawReview[];
+  comments: RawWritten[];
+  threads: RawThread[];
+}
 
 const PRAISE =
   /\b(?:lgtm|looks? (?:good|great|fine)(?: to me)?|(?:nice|great|good)(?: work| job)?|thanks?(?: you)?|ship ?it|approved?|merging)\b|\+1|[👍🚀🎉✅🙏]/giu;
@@ -15,48 +21,82 @@ function isMerePraise(text: string): boolean {
   return rest !== text && !/[\p{L}\p{N}?]/u.test(rest);
 }
 
-/** The reviews' own texts, and the comments on lines. */
-async function readRemarks({ client, repo }: GitHubApi, number: number, hasLines: boolean): Promise<Remark[]> {
-  const on = { ...repo, ...FULL_PAGES, pull_number: number };
-  const [reviews, onLines] = await Promise.all([
-    readPages(client.paginate.iterator(client.rest.pulls.listReviews, on), (raw) => raw),
-    hasLines ? readPages(client.paginate.iterator(client.rest.pulls.listReviewComments, on), (raw) => raw) : [],
-  ]);
-  const stands = (review?: { state: string }) => review?.state !== "PENDING" && review?.state !== "DISMISSED";
-  const byId = new Map(reviews.map((review) => [review.id, review]));
-  const withLines = new Set(onLines.map((raw) => raw.pull_request_review_id));
+/** A comment is dated when it was drafted, but nobody could see it before its review was sent. */
+const commentOf = ({ author, authorAssociation, body, createdAt }: RawWritten, sentAt?: string | null): Comment =>
+  toComment({
+    user: author && { login: author.login, type: author.__typename },
+    author_association: authorAssociation,
+    body,
+    created_at: sentAt ?? createdAt,
+  });
 
+const remarkOf = ({ author, body, createdAt }: Comment): Remark => ({
+  author: hasOwnMarker(body) ? "afk" : author.login,
+  at: createdAt,
+  text: hasOwnMarker(body) ? body.replace(/<!--.*?-->/g, "").trim() : body,
+});
+
+const stands = (review: { state: string } | null) => review?.state !== "PENDING" && review?.state !== "DISMISSED";
+
+/** `listed` are the bots whose findings count. */
+export async function reviewsIn(api: GitHubApi, conversation: Conversation, listed: string[]): Promise<Review[]> {
+  const { reviews, comments, threads } = conversation;
+  const onLines = threads.flatMap((thread) => thread.comments.nodes.filter((raw) => raw !== null));
+  const apps = [...reviews, ...comments, ...onLines].flatMap(({ author }) =>
+    author?.__typename === "Bot" ? botName(author.login) : [],
+  );
+  const bots = [...new Set([...listed, ...apps])];
+  const isPersons = ({ author, body }: Comment) => !author.isBot && !hasOwnMarker(body) && !isForBots(body, bots);
+
+  async function ofThread({ path, line, originalLine, comments: { nodes } }: RawThread): Promise<Review[]> {
+    const [first] = nodes;
+    if (!first) return [];
+    const all = nodes.flatMap((raw) =>
+      raw && stands(raw.pullRequestReview) ? commentOf(raw, raw.pullRequestReview?.submittedAt) : [],
+    );
+    const said = await withoutStrangers(api, all);
+    // A "+1" under a bot's finding takes it up.
+    const byPerson = said.findLast(
+      (each, index) => isPersons(each) && (!isMerePraise(each.body) || said[index - 1]?.author.isBot),
+    );
+    // What a bot adds to its finding, such as thanks for the fix, is no new one.
+    const finding = stands(first.pullRequestReview) && all[0]?.author.isBot ? all[0] : undefined;
+    const asking = byPerson ?? (finding && listed.includes(botName(finding.author.login)) && finding);
+    if (!asking) return [];
+    const thread = {
+      id: String(BigInt(first.fullDatabaseId)),
+      hunk: asText(first.diffHunk),
+      remarks: said.map(remarkOf),
+    };
+    const place = { path: asText(path), line: line ?? originalLine ?? undefined };
+    return [{ ...remarkOf(asking), ...place, thread, ...(!byPerson && { byBot: true }) }];
+  }
+
+  const withLines = new Set(onLines.map((raw) => raw.pullRequestReview?.fullDatabaseId));
   const summaries = reviews.filter(stands).map((raw) => {
-    const isWordless = raw.state === "CHANGES_REQUESTED" && !raw.body && !withLines.has(raw.id);
-    const body = isWordless ? "Changes are requested." : raw.body;
-    return toComment({ ...raw, body, created_at: asText(raw.submitted_at) });
+    const isWordless = raw.state === "CHANGES_REQUESTED" && !raw.body && !withLines.has(raw.fullDatabaseId);
+    return commentOf(isWordless ? { ...raw, body: "Changes are requested." } : raw, raw.submittedAt);
   });
-  const comments = onLines.flatMap((raw) => {
-    const review = byId.get(raw.pull_request_review_id ?? 0);
-    if (!stands(review)) return [];
-    // A comment is dated when it was drafted, but nobody could see it before its review was sent.
-    const comment = toComment({ ...raw, created_at: review?.submitted_at ?? raw.created_at });
-    return [{ ...comment, path: asText(raw.path), line: raw.line ?? raw.original_line }];
-  });
-  return [...summaries, ...comments];
+  const asking = [...summaries, ...comments.map((raw) => commentOf(raw))].filter(
+    (each) => isPersons(each) && !isMerePraise(each.body),
+  );
+  const found: Review[] = (await withoutStrangers(api, asking)).map(remarkOf);
+  for (const thread of threads) if (!thread.isResolved) found.push(...(await ofThread(thread)));
+  return found.sort((a, b) => a.at - b.at);
 }
 
-export async function readReviews(api: GitHubApi, number: number, threadOf: ThreadReader): Promise<Review[]> {
-  // The PR says how many comments it has, so that an empty list need not be asked for.
-  const { data: pull } = await api.client.rest.pulls.get({ ...api.repo, pull_number: number });
-  const [remarks, thread] = await Promise.all([
-    understand(api, `the reviews of #${number}`, () => readRemarks(api, number, pull.review_comments !== 0)),
-    threadOf(number, pull.comments),
-  ]);
-  const all: Remark[] = [...(await withoutStrangers(api, remarks)), ...thread];
-  return all
-    .filter(({ author, body }) => !author.isBot && body.trim() && !hasOwnMarker(body) && !isMerePraise(body))
-    .sort((a, b) => a.createdAt - b.createdAt)
-    .map(({ author, body, createdAt, path, line }) => ({
-      author: author.login,
-      at: createdAt,
-      text: body,
-      ...(path && { path }),
-      ...(line && { line }),
-    }));
+/** A reviewer's newest review of these kinds replaces their earlier ones. A mere comment does not. */
+const DECISIVE = ["APPROVED", "CHANGES_REQUESTED", "DISMISSED"];
+
+export async function verdictsIn(api: GitHubApi, reviews: RawReview[]): Promise<Verdicts> {
+  const decisive = reviews
+    .filter(({ state }) => DECISIVE.includes(state))
+    .map((raw) => ({ ...commentOf(raw, raw.submittedAt), state: raw.state }));
+  const newest = await withoutStrangers(api, [...new Map(decisive.map((one) => [one.author.login, one])).values()]);
+  return {
+    approvals: newest.flatMap(({ state, author, createdAt }) =>
+      state === "APPROVED" && !author.isBot ? createdAt : [],
+    ),
+    changesRequestedBy: newest.flatMap(({ state, author }) => (state === "CHANGES_REQUESTED" ? author.login : [])),
+  };
 }

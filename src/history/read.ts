@@ -4,11 +4,10 @@ import { groupBy } from "../core/group.ts";
 import type { Branches } from "../git/branches.ts";
 import type { Entry } from "../model/entry.ts";
 import { findByName } from "../model/names.ts";
-import type { Pull, Pulls } from "../model/pull.ts";
+import { type Pull, type PullDetails, type Pulls, toMend } from "../model/pull.ts";
 import type { Existing } from "../plan/existing.ts";
 import type { Sources } from "../survey/observe.ts";
 import { droppedSlices, namedSlices } from "./branch-slices.ts";
-import { lastJudged } from "./doubts.ts";
 import { formerParents } from "./prd.ts";
 import { type PullGuess, pullNumber, pullOfRun } from "./pulls.ts";
 import { type Delivered, type PullState, recorder } from "./record.ts";
@@ -60,23 +59,17 @@ export async function readDelivered(runs: Entry[], query: DeliveredQuery, source
     return checked !== sha && own.some(({ closed }) => slicesNamed(prd, closed).some((slice) => slice.open));
   }
 
-  async function stateOf(pull: Pull, own: Entry[], origin: Branches): Promise<PullState> {
-    const [conflict, checks, reviews, verdicts] = await Promise.all([
-      origin.conflict(pull.branch, pull.base),
-      api.checks(pull),
-      sources.own ? api.reviews(pull) : [],
-      // Where the approvals cannot be read, the doubts stand.
-      lastJudged(own)?.doubts?.length ? api.verdicts(pull).catch(() => undefined) : undefined,
-    ]);
-    const wantsOutput =
-      checks.failed.length > 0 && prompted.some((name) => findByName(name, existing.prds)?.id === own[0]?.id);
+  async function stateOf(pull: Pull, details: PullDetails | undefined, prd: string, origin: Branches) {
+    const { checks = [], reviews = [], verdicts, sha = pull.sha } = details ?? {};
+    const red = toMend(checks);
+    const wantsOutput = red.length > 0 && prompted.some((name) => findByName(name, existing.prds)?.id === prd);
     return {
-      conflicts: conflict ?? (await api.mergeable(pull)) === false,
-      checks,
-      failedChecks: wantsOutput ? await api.failedChecks(pull) : checks.failed.map((name) => ({ name, output: "" })),
-      reviews,
+      conflicts: (await origin.conflict(pull.branch, pull.base)) ?? details?.mergeable === false,
+      details,
+      failedChecks: wantsOutput ? await api.outputs(sha, red) : red.map((name) => ({ name, output: "" })),
+      reviews: sources.own ? reviews : [],
       approvedAt: verdicts && Math.max(...verdicts.approvals),
-    };
+    } satisfies PullState;
   }
 
   const records = runs.map(recorder(existing, delivered, guess));
@@ -88,12 +81,16 @@ export async function readDelivered(runs: Entry[], query: DeliveredQuery, source
   });
   if (toRead.length === 0) return delivered;
 
-  const origin = await sources.branches(toRead.flatMap(({ branch, pull }) => (pull ? [branch, pull.base] : branch)));
+  const [origin, details] = await Promise.all([
+    sources.branches(toRead.flatMap(({ branch, pull }) => (pull ? [branch, pull.base] : branch))),
+    api.details(toRead.flatMap(({ pull }) => (pull?.state === "open" ? pull : []))),
+  ]);
   await pLimit(AT_ONCE).map(toRead, async ({ prd, branch, pull, own }) => {
     const isMerged = pull?.state === "merged";
     const tip = isMerged ? pull.sha : origin.tip(branch);
     const commits = await (isMerged ? origin.history(pull.sha) : origin.commits(branch));
-    if (pull && !isMerged) delivered.states.set(pull.number, await stateOf(pull, own, origin));
+    if (pull && !isMerged)
+      delivered.states.set(pull.number, await stateOf(pull, details.get(pull.number), prd, origin));
     if (commits?.length && !isMerged) delivered.branches.set(branch, namedSlices(commits, prd));
     const dropped =
       tip && commits && (pull || commits.length > 0) ? await droppedSlices(own, tip, commits, origin) : [];

@@ -1,6 +1,6 @@
 // The record of a run: its ledger entry, with what has become of its work. The queue, status and the report read it.
 import type { Entry } from "../model/entry.ts";
-import { type Checks, canBeResult, type FailedCheck, type Pull, type Review } from "../model/pull.ts";
+import { canBeResult, type FailedCheck, type Pull, type PullDetails, type Review } from "../model/pull.ts";
 import { oldestFirst, type PullGuess, pullOfRun } from "./pulls.ts";
 import { type LedgerRuns, runBranches } from "./runs.ts";
 
@@ -8,10 +8,12 @@ import { type LedgerRuns, runBranches } from "./runs.ts";
 export interface PullState {
   /** It no longer merges. */
   conflicts: boolean;
-  checks: Checks;
+  /** Missing where GitHub did not give them. */
+  details?: PullDetails;
+  /** Those that are the agent's to mend. */
   failedChecks: FailedCheck[];
   reviews: Review[];
-  /** When a person last approved it. It is read only for a PR with doubts. */
+  /** When a person last approved it. */
   approvedAt?: number;
 }
 

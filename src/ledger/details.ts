@@ -37,19 +37,21 @@ function assignmentIn(fields: Field[]): Assignment | undefined {
     after: textIn(fieldOf(fields, "after")),
     checks: stringsIn(jsonIn(fieldOf(fields, "checks"))),
     reviewsUpTo: parseInstant(reviewsUpTo?.value),
+    botRounds: numberIn(fieldOf(fields, "botrounds")),
     onDemand: isYes(fieldOf(fields, "ondemand")),
   };
 }
 
 /** With no assignment, it removes the fields. */
 export function assignmentValues(assignment: Assignment | undefined): Values {
-  const { branch, todo, after, checks = [], reviewsUpTo, onDemand }: Partial<Assignment> = assignment ?? {};
+  const { branch, todo, after, checks = [], reviewsUpTo, botRounds, onDemand }: Partial<Assignment> = assignment ?? {};
   return {
     branch: branch && asText(branch),
     todo: todo && (todo.join(", ") || "-"),
     after: after && asText(after),
     checks: checks.length > 0 ? asJson(checks) : undefined,
     "reviews-up-to": reviewsUpTo === undefined ? undefined : iso(reviewsUpTo),
+    "bot-rounds": botRounds ? String(botRounds) : undefined,
     "on-demand": onDemand ? "yes" : undefined,
   };
 }

@@ -21,10 +21,12 @@ export interface Assignment {
   todo: Todo[];
   /** The PRD that it is stacked on. */
   after?: string;
-  /** The names of the red checks that it was given. */
+  /** The names of the red checks that it was given, each as often as it was given. */
   checks: string[];
   /** When the newest review comment that it was given was written. */
   reviewsUpTo?: number;
+  /** How often it was given the findings of review bots. */
+  botRounds?: number;
   /** Started by `afk run`, so it is no booking of the night and holds no slot. */
   onDemand?: boolean;
 }

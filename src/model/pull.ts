@@ -23,7 +23,15 @@ export const canBeResult = ({ fromFork, byOutsider }: Pull): boolean => !fromFor
 
 export type CiResult = "passed" | "failed" | "pending" | "none";
 
-/** Of several runs of one check, the newest counts. */
+/** A check run or a commit status. Of several runs of one check, the newest. */
+export interface Check {
+  name: string;
+  result: CiResult;
+  /** Why it is not the agent's to mend: it fails on the base too, was cancelled, or waits for a person's approval. */
+  excuse?: "base" | "cancelled" | "approval";
+}
+
+/** A commit's checks, summed up. */
 export interface Checks {
   result: CiResult;
   /** The names of the failed ones. */
@@ -32,19 +40,41 @@ export interface Checks {
   incomplete: boolean;
 }
 
+const WORST_FIRST = ["failed", "pending", "passed"] as const;
+
+const namesOfFailed = (checks: Check[]): string[] => [
+  ...new Set(checks.flatMap(({ name, result }) => (result === "failed" ? name : []))),
+];
+
+export const summedUp = ({ checks, incomplete }: Pick<PullDetails, "checks" | "incomplete">): Checks => ({
+  result: WORST_FIRST.find((worst) => checks.some(({ result }) => result === worst)) ?? "none",
+  failed: namesOfFailed(checks),
+  incomplete,
+});
+
+/** The names of the failed checks that are the agent's to mend. */
+export const toMend = (checks: Check[]): string[] => namesOfFailed(checks.filter(({ excuse }) => !excuse));
+
 export interface FailedCheck {
   name: string;
   /** The end of its output. */
   output: string;
 }
 
-/** A comment on a PR by a person with rights. */
-export interface Review {
+export interface Remark {
   author: string;
   at: number;
   text: string;
+}
+
+/** What asks for something on a PR: a comment by a person with rights, or an open thread by its newest such comment. */
+export interface Review extends Remark {
   path?: string;
   line?: number;
+  /** `id` is that of its first comment. `remarks` are all of it, but for what strangers wrote. */
+  thread?: { id: string; hunk: string; remarks: Remark[] };
+  /** It is a listed bot's finding, and no person has taken it up. */
+  byBot?: boolean;
 }
 
 /** Of each reviewer with rights, the newest approval or request for changes that has not been dismissed. */
@@ -52,6 +82,26 @@ export interface Verdicts {
   /** When each person approved. An app's approval does not count. */
   approvals: number[];
   changesRequestedBy: string[];
+}
+
+/** What GitHub says of a PR beyond its listing. */
+export interface PullDetails extends Pick<Pull, "sha" | "state"> {
+  checks: Check[];
+  /** The token may not see all checks. */
+  incomplete: boolean;
+  /** How many checks the tip of its base has. Undefined where the token may not see them. */
+  checksOnBase?: number;
+  /** The listed bots whose review is requested, and has not come. */
+  awaitedBots: string[];
+  /** Oldest first. */
+  reviews: Review[];
+  verdicts: Verdicts;
+  /** Undefined where GitHub has not worked it out yet. */
+  mergeable?: boolean;
+  /** GitHub's word, such as `clean`, `behind` or `blocked`. */
+  mergeState: string;
+  /** A rule asks for an approval that it does not have. */
+  isReviewRequired: boolean;
 }
 
 export interface Pulls {
@@ -63,21 +113,18 @@ export interface Pulls {
   onBranch(branch: string): Promise<Pull[]>;
   /** Of the issues that were closed lately, those that a merged PR closed. */
   closedByMerges(): Promise<Set<number>>;
-  checks(pull: Pull): Promise<Checks>;
-  /** Dearer than `checks`, since it downloads logs. */
-  failedChecks(pull: Pull): Promise<FailedCheck[]>;
-  /** Oldest first, without bots, mere approval and afk's own comments. */
-  reviews(pull: Pull): Promise<Review[]>;
-  verdicts(pull: Pull): Promise<Verdicts>;
+  /** By number, for few requests. It waits a moment for GitHub to work out whether they merge. */
+  details(pulls: Pull[]): Promise<Map<number, PullDetails>>;
+  /** The details of one PR as they are now, with no waiting. Undefined where it is gone. */
+  look(pull: Pull): Promise<PullDetails | undefined>;
+  /** What these failed checks of a commit printed. It downloads logs. */
+  outputs(commit: string, checks: string[]): Promise<FailedCheck[]>;
   /** Why a branch rule keeps it from being merged, unless that is only an approval which is still to come. */
-  block(pull: Pull, verdicts: Verdicts): Promise<string | undefined>;
-  /** Undefined where GitHub has not worked it out yet. */
-  mergeable(pull: Pull): Promise<boolean | undefined>;
+  block(pull: Pull, details: PullDetails): Promise<string | undefined>;
 }
 
 export type NewPull = Pick<Pull, "branch" | "base" | "title" | "body" | "draft">;
 
-/** Every write can be repeated, and cuts its texts to GitHub's limits. */
 /** What is known in the evening of a push that a run will make. */
 export interface Push {
   branch: string;
@@ -93,6 +140,7 @@ export interface RuleAgainst {
   url: string;
 }
 
+/** Every write can be repeated, and cuts its texts to GitHub's limits. */
 export interface PullWriter {
   /** Throws where the token cannot open a PR, or mark it as ready. It changes nothing. */
   checkAccess(): Promise<{ expiresAt?: number }>;
@@ -105,10 +153,15 @@ export interface PullWriter {
   setDraft(pull: Pull, draft: boolean): Promise<Pull>;
   /** Posts once for each `key`, such as a run's trigger, and adds `OWN_MARKER`. */
   comment(pull: Pull, text: string, key: string): Promise<void>;
+  /** The same, in a thread. One that has been deleted gets nothing. */
+  reply(pull: Pull, thread: string, text: string, key: string): Promise<void>;
 }
 
 /** afk posts under its user's name. A line that starts with this tells its comments from that person's. */
 export const OWN_MARKER = "<!-- afk -->";
+
+/** The marker, and after it a key that tells this comment from afk's others. */
+export const markerFor = (key: string): string => `${OWN_MARKER}<!-- ${encodeURIComponent(key)} -->`;
 
 export const hasOwnMarker = (text: string): boolean => `\n${text}`.includes(`\n${OWN_MARKER}`);
 

@@ -1,7 +1,9 @@
 // From a PRD and a slot to what its runner and the ledger are given.
+
 import type { Selection, Wishes } from "../generated/schemas.ts";
 import type { Job, Target, Work } from "../model/job.ts";
 import { fingerprintOf, type Prd } from "../model/prd.ts";
+import { triesAt } from "../model/tries.ts";
 import type { Briefing } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
 import { backlogOf } from "./queue/work.ts";
@@ -29,10 +31,9 @@ export function jobOf(parent: Prd, place: JobTime, { settings, wishes, existing,
 export function briefingOf(work: Work, target: Target): Briefing {
   if (!target.worker.own) return {};
   const { branch, todo, after, failedChecks, reviews, prd } = work;
-  const reviewsUpTo = reviews.length > 0 ? Math.max(...reviews.map(({ at }) => at)) : undefined;
   const taken = prd.slices.filter((slice) => target.worker.takes(slice));
   return {
-    assignment: { branch, todo, after: after?.prd, checks: failedChecks.map(({ name }) => name), reviewsUpTo },
+    assignment: { branch, todo, after: after?.prd, ...triesAt(failedChecks, reviews) },
     fingerprints: Object.fromEntries(taken.map((slice) => [slice.id, fingerprintOf(slice)])),
   };
 }

@@ -5,12 +5,11 @@ import { memo } from "../core/memo.ts";
 import { pullNumber, pullOfRun } from "../history/pulls.ts";
 import { timeOfRun } from "../history/runs.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
-import type { Checks, Pull, Pulls } from "../model/pull.ts";
+import type { Pull, Pulls } from "../model/pull.ts";
 import type { Sources } from "../survey/observe.ts";
 
 /** Up to here, a request for each PR is cheaper than the pages of a busy repo. */
 const FEW = 6;
-const UNSEEN: Checks = { result: "none", failed: [], incomplete: true };
 
 /** What could not be read, as it is listed under "Not checked". */
 export type Gaps = Set<string>;
@@ -26,11 +25,10 @@ export const noting =
 export const earliestPull = (runs: Entry[]): number =>
   runs.reduce((first, run) => Math.min(first, run.bookedAt ?? first, timeOfRun(run)), Infinity);
 
-const numberOf = ({ number }: Pull): number => number;
-
 /** Asks each thing once, and lists the PRs again only for a time further back. A PR that was listed is not asked for. */
 export function cachedPulls(api: Pulls): Pulls {
   let listed: { since: number; pulls: Promise<Pull[]> } | undefined;
+  const asked = new Map<number, ReturnType<Pulls["details"]>>();
   return {
     ...api,
     async createdSince(time) {
@@ -42,12 +40,14 @@ export function cachedPulls(api: Pulls): Pulls {
       return pulls?.find((pull) => pull.number === number) ?? api.get(number);
     }),
     onBranch: memo(api.onBranch),
-    checks: memo(api.checks, numberOf),
-    failedChecks: async () => [],
-    reviews: memo(api.reviews, numberOf),
-    verdicts: memo(api.verdicts, numberOf),
-    block: memo(api.block, numberOf),
-    mergeable: memo(api.mergeable, numberOf),
+    async details(pulls) {
+      const unasked = pulls.filter(({ number }) => !asked.has(number));
+      const read = api.details(unasked);
+      for (const { number } of unasked) asked.set(number, read);
+      const pages = await Promise.all(new Set(asked.values()));
+      return new Map(pages.flatMap((page) => [...page]));
+    },
+    outputs: async () => [],
   };
 }
 
@@ -74,8 +74,6 @@ export async function pullsFor(runs: Entry[], api: Pulls, gaps: Gaps): Promise<P
       known.find((pull) => pull.number === number) ?? (covered.has(number) ? undefined : api.get(number)),
     onBranch: async (branch) =>
       covered.has(branch) ? known.filter((pull) => pull.branch === branch && !pull.fromFork) : api.onBranch(branch),
-    checks: async (pull) => (await api.checks(pull).catch(noting(gaps, "CI results"))) ?? UNSEEN,
-    reviews: async (pull) => (await api.reviews(pull).catch(noting(gaps, "reviews"))) ?? [],
-    mergeable: (pull) => api.mergeable(pull).catch(noting(gaps, "whether PRs merge")),
+    details: async (pulls) => (await api.details(pulls).catch(noting(gaps, "CI results and reviews"))) ?? new Map(),
   };
 }

@@ -6,7 +6,7 @@ import { AT_ONCE, readDelivered } from "../history/read.ts";
 import { recorder } from "../history/record.ts";
 import { type LatestRun, runsOf } from "../history/runs.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
-import type { Pull, Pulls } from "../model/pull.ts";
+import { type Pull, type PullDetails, type Pulls, summedUp } from "../model/pull.ts";
 import type { Existing } from "../plan/existing.ts";
 import type { Session } from "../survey/session.ts";
 import type { PushedWork } from "./facts.ts";
@@ -31,10 +31,10 @@ async function guessBranches(ids: string[], { repo }: Session, { prds }: Existin
   return new Map(ids.map((id) => [id, names.findLast(isOf(id))]));
 }
 
-async function verdictsOn(pull: Pull, pulls: Pulls): Promise<PushedWork> {
-  const verdicts = await pulls.verdicts(pull);
+async function verdictsOn(pull: Pull, details: PullDetails, pulls: Pulls): Promise<PushedWork> {
+  const { verdicts } = details;
   const isHeldAnyway = pull.draft || verdicts.changesRequestedBy.length > 0;
-  return { verdicts, blocked: isHeldAnyway ? undefined : await pulls.block(pull, verdicts) };
+  return { verdicts, blocked: isHeldAnyway ? undefined : await pulls.block(pull, details) };
 }
 
 /** A PR that conflicts with its base is left out, since it would seem to conflict with all that are newer. */
@@ -83,9 +83,10 @@ export async function readPushedWork(
     }
     const { pull, branch, beneath, mergedInto, turnedDown } = record;
     if (pull.state !== "open") return { pull, branch, mergedInto, turnedDown, ...slices };
-    const { checks, conflicts: conflictsWithBase } = delivered.states.get(pull.number) ?? {};
+    const { details, conflicts: conflictsWithBase } = delivered.states.get(pull.number) ?? {};
+    const checks = details && summedUp(details);
     if (checks?.incomplete) gaps.add("some of CI, which the token may not see");
-    const verdicts = await verdictsOn(pull, pulls).catch(noting(gaps, "reviews"));
+    const verdicts = details && (await verdictsOn(pull, details, pulls).catch(noting(gaps, "branch rules")));
     return { pull, branch, beneath, checks, conflictsWithBase, conflicts: [], ...slices, ...verdicts };
   }
   const works = new Map(await pLimit(AT_ONCE).map(located, async (run) => [run.entry.id, await workOf(run)] as const));

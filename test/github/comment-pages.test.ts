@@ -59,17 +59,3 @@ test("whenever comments were written or edited, named PRDs read as they do threa
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
-
-test("the conversations of recent PRs share a page, and one that it lacks a part of is asked for", async () => {
-  const { github, pulls } = await openTracker();
-  const remark = (hour) => ({ body: `Remark ${hour}`, at: at(hour) });
-  github.pull(7, "Old", { comments: [remark(1), remark(9)] });
-  github.issue(5, "A bug", { comments: crowd(5, 200) });
-  for (const number of [8, 9]) github.pull(number, "New", { comments: [remark(number)] });
-  const said = async (number) => (await pulls.reviews({ number })).map(({ text }) => text);
-  expect(await Promise.all([7, 8, 9].map(said))).toEqual([["Remark 1", "Remark 9"], ["Remark 8"], ["Remark 9"]]);
-  expect(ofComments(github)).toEqual(["GET /issues/comments", "GET /issues/7/comments"]);
-  github.get(8).comments[0].body = "Edited";
-  await pulls.open();
-  expect(await said(8)).toEqual(["Edited"]);
-});

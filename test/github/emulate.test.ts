@@ -1,4 +1,4 @@
-// The same calls against a GitHub that was written independently of afk. It has no sub-issues.
+// The same calls against a GitHub that was written independently of afk. It has no sub-issues and no GraphQL.
 import { Octokit } from "@octokit/rest";
 import { createEmulator } from "emulate";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -54,7 +54,7 @@ test("a claim is made, repeated and released", async () => {
   expect(data).toMatchObject({ labels: [{ name: "tracking" }], comments: 2 });
 });
 
-test("a pull request is matched, and its checks are read", async () => {
+test("a pull request is matched", async () => {
   const { data: main } = await rest.git.getRef({ ...repo, ref: "heads/main" });
   await rest.git.createRef({ ...repo, ref: "refs/heads/feature/7-work", sha: main.object.sha });
   await rest.pulls.create({ ...repo, title: "Work", head: "feature/7-work", base: "main" });
@@ -63,11 +63,9 @@ test("a pull request is matched, and its checks are read", async () => {
   expect(tracker.isIntegrationPr({ id: "7", issue: 7 }, pull)).toBe(true);
   expect(await pulls.createdSince(pull.createdAt)).toEqual([pull]);
   expect(await pulls.createdSince(pull.createdAt + 1000)).toEqual([]);
-  await rest.checks.create({ ...repo, name: "test", head_sha: pull.sha, status: "completed", conclusion: "failure" });
-  expect(await pulls.checks(pull)).toMatchObject({ result: "failed", failed: ["test"] });
 });
 
-test("a pull request is opened once, updated, commented on and reviewed", async () => {
+test("a pull request is opened once, updated and commented on", async () => {
   const { data: main } = await rest.git.getRef({ ...repo, ref: "heads/main" });
   await rest.git.createRef({ ...repo, ref: "refs/heads/feature/8-work", sha: main.object.sha });
   const { pulls, writer } = await open();
@@ -84,6 +82,4 @@ test("a pull request is opened once, updated, commented on and reviewed", async 
   expect(await pulls.onBranch("feature/8-work")).toMatchObject([{ number: pull.number, title: "More work" }]);
   for (const _ of [1, 2]) await writer.comment(pull, "Fixed the check.", "run-1");
   expect((await rest.issues.listComments({ ...repo, issue_number: pull.number })).data).toHaveLength(1);
-  await rest.pulls.createReview({ ...repo, pull_number: pull.number, event: "COMMENT", body: "Rename it." });
-  expect(await pulls.reviews(pull)).toMatchObject([{ author: "acme", text: "Rename it." }]);
 });

@@ -19,6 +19,8 @@ test("a log is fetched from where GitHub redirects to, without the token", async
   github.fail(/logs$/, { status: 302, headers: { location: `http://127.0.0.1:${storage.address().port}/log` } });
 
   const { pulls } = await openTracker({ fetch, env: { GITHUB_API_URL: github.url } });
-  expect(await pulls.failedChecks(await pulls.get(1))).toEqual([{ name: "e2e", output: "The basket is empty" }]);
+  expect(await pulls.outputs((await pulls.get(1)).sha, ["e2e"])).toEqual([
+    { name: "e2e", output: "The basket is empty" },
+  ]);
   expect(tokens).toEqual([undefined]);
 });

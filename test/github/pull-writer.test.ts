@@ -45,7 +45,16 @@ test("a comment is posted once for each key, and is no review", async () => {
   github.fail(/POST .*comments/, { status: 502, applied: true });
   for (const key of ["run-1", "run-1", "run-10"]) await writer.comment(pull, "Fixed.", key);
   expect(github.commentsOn(pull.number)).toHaveLength(2);
-  expect(await pulls.reviews(pull)).toEqual([]);
+  expect((await pulls.look(pull)).reviews).toEqual([]);
+});
+
+test("a thread gets one reply for each key, also where GitHub's answer is lost, and none once it is gone", async () => {
+  const { github, writer } = await openTracker();
+  const pull = await writer.open(wanted);
+  const [first, second] = ["Why?", "And this?"].map((body) => github.onLine(pull.number, body));
+  github.fail(/POST .*replies/, { status: 502, applied: true });
+  for (const thread of [first, first, second, 404]) await writer.reply(pull, String(thread), "Because.", "run-1");
+  expect(github.pulls[0].reviewComments.flatMap(({ to }) => to ?? [])).toEqual([first, second]);
 });
 
 test("the access check finds a token that cannot open a PR, and opens none", async () => {

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { OWN_MARKER } from "../../src/model/pull.ts";
+import * as queries from "../../src/github/queries.ts";
+import { OWN_MARKER, summedUp, toMend } from "../../src/model/pull.ts";
+import { gitHubSchema } from "../kit/github-graphql.mjs";
 import { openTracker } from "../kit/github-tracker.mjs";
 
 async function withPull(fields) {
@@ -48,9 +50,49 @@ test("a fork's branch of the same name is another branch", async () => {
 
 test("mergeable is waited for, briefly", async () => {
   const { github, pulls, pull, clock } = await withPull({ mergeable: null });
-  expect([await pulls.mergeable(pull), clock.slept]).toEqual([undefined, [1000, 2000]]);
+  const mergeable = async () => (await pulls.details([pull])).get(1).mergeable;
+  expect([await mergeable(), clock.slept]).toEqual([undefined, [1000, 2000]]);
   github.onRequest = (_, moment) => moment === "after" && Object.assign(github.get(1), { mergeable: false });
-  expect(await pulls.mergeable(pull)).toBe(false);
+  expect(await mergeable()).toBe(false);
+});
+
+test("every query is valid by GitHub's schema, and uses nothing deprecated", () => {
+  const { graphql, schema } = gitHubSchema();
+  const { detailsQuery, listQuery, draftMutation, CHECKS_QUERY, ...others } = queries;
+  expect(others).toEqual({});
+  const lists = ["reviews", "comments", "reviewThreads"].map(listQuery);
+  const rules = [...graphql.specifiedRules, graphql.NoDeprecatedCustomRule];
+  for (const text of [detailsQuery([1, 2], ["a", "b"]), ...lists, CHECKS_QUERY, ...[true, false].map(draftMutation)])
+    expect(graphql.validate(schema, graphql.parse(text), rules)).toEqual([]);
+});
+
+test("sixty PRs take three requests, and a long list of one of them takes one more", async () => {
+  const { github, pulls } = await openTracker();
+  const many = (item) => Array.from({ length: 101 }, (_, index) => item(index));
+  for (let number = 1; number <= 60; number++) github.pull(number, "Work", { checks: ["success"] });
+  const open = await pulls.open();
+  github.get(1).checks = many((index) => (index === 0 ? "failure" : "success"));
+  github.get(2).comments = many((index) => ({ body: `Remark ${index}` }));
+  github.issues.delete(60);
+  const details = await pulls.details(open);
+  expect([details.size, summedUp(details.get(1)).failed, details.get(2).reviews.length]).toEqual([
+    59,
+    ["check-1"],
+    101,
+  ]);
+  expect(github.requests.filter((line) => line === "QUERY /graphql")).toHaveLength(5);
+});
+
+test.each([
+  [{ status: 403, message: "No" }, "GitHub refused a read"],
+  [{ errors: [{ type: "RATE_LIMITED", message: "Slow down" }] }, "rate limit is used up"],
+  [{ errors: [{ type: "FORBIDDEN", path: ["repository", "pull1", "reviews"] }] }, "GitHub refused a read"],
+  [{ data: { repository: { pull1: {} } } }, "not what afk expects"],
+])("the reply %j is no PR without checks", async (reply, message) => {
+  const { github, pulls, pull } = await withPull();
+  const json = { status: 200, text: JSON.stringify(reply), headers: { "content-type": "application/json" } };
+  github.fail(/graphql/, reply.status ? reply : json);
+  await expect(pulls.look(pull)).rejects.toThrow(message);
 });
 
 describe("checks", () => {
@@ -69,16 +111,22 @@ describe("checks", () => {
     [{ status: "success" }, "passed", []],
   ])("of %j are %s", async (fields, result, failed) => {
     const { pulls, pull } = await withPull(fields);
-    expect(await pulls.checks(pull)).toEqual({ result, failed, incomplete: false });
+    expect(summedUp(await pulls.look(pull))).toEqual({ result, failed, incomplete: false });
   });
 
-  test("are read from statuses where check runs are hidden, and fail where both are", async () => {
-    const { github, pulls, pull } = await withPull({ status: "failure" });
-    github.showsCheckRuns = false;
-    expect(await pulls.checks(pull)).toEqual({ result: "failed", failed: ["deploy"], incomplete: true });
-    github.showsActions = false;
-    github.fail(/status$/, { status: 403 });
-    await expect(pulls.checks(pull)).rejects.toThrow("GitHub refused a read");
+  test("are read from statuses where check runs and Actions are hidden", async () => {
+    const { github, pulls, pull } = await withPull({ checks: ["success"], status: "failure" });
+    github.showsCheckRuns = github.showsActions = false;
+    expect(summedUp(await pulls.look(pull))).toEqual({ result: "failed", failed: ["deploy"], incomplete: true });
+  });
+
+  test("are not the agent's to mend where they fail on the base, were cancelled or wait for approval", async () => {
+    const failing = (name) => ({ name, conclusion: "failure" });
+    const checks = [failing("audit"), failing("lint"), "cancelled", "action_required", e2e("timed_out")];
+    const { github, pulls, pull } = await withPull({ checks });
+    github.baseChecks = [failing("audit"), { name: "lint", conclusion: "cancelled" }, e2e("success")];
+    const details = await pulls.look(pull);
+    expect([summedUp(details).failed.length, toMend(details.checks)]).toEqual([5, ["lint", "e2e"]]);
   });
 
   test("come from Actions where the token cannot see check runs", async () => {
@@ -86,8 +134,8 @@ describe("checks", () => {
     const checks = [lint("failure"), lint("success"), e2e("failure", { log: "FAIL basket\n" })];
     const { github, pulls, pull } = await withPull({ checks });
     github.showsCheckRuns = false;
-    expect(await pulls.checks(pull)).toEqual({ result: "failed", failed: ["e2e"], incomplete: true });
-    expect(await pulls.failedChecks(pull)).toEqual([{ name: "e2e", output: "FAIL basket" }]);
+    expect(summedUp(await pulls.look(pull))).toEqual({ result: "failed", failed: ["e2e"], incomplete: true });
+    expect(await pulls.outputs(pull.sha, ["e2e"])).toEqual([{ name: "e2e", output: "FAIL basket" }]);
   });
 
   test("give their summary, and the log up to its last error", async () => {
@@ -98,11 +146,11 @@ describe("checks", () => {
       lines("##[error]Exit 1", 1) +
       lines("Cleaning up", 900);
     const { github, pulls, pull } = await withPull({ checks: [e2e("failure", { summary: "1 failed", log })] });
-    const [{ output }] = await pulls.failedChecks(pull);
+    const [{ output }] = await pulls.outputs(pull.sha, ["e2e"]);
     expect(output).toMatch(/^1 failed\n.*\nok\nFAIL basket\n##\[error\]Exit 1$/s);
     expect(output.length).toBeLessThan(8100);
     github.fail(/logs$/, { status: 410 });
-    expect(await pulls.failedChecks(pull)).toEqual([{ name: "e2e", output: "1 failed" }]);
+    expect(await pulls.outputs(pull.sha, ["e2e"])).toEqual([{ name: "e2e", output: "1 failed" }]);
   });
 });
 
@@ -119,8 +167,8 @@ test("reviews are what people with rights ask for, dated when they were sent", a
       { id: 7, state: "CHANGES_REQUESTED", body: "Add my miner.", by: "passer-by" },
     ],
     reviewComments: [
-      { pull_request_review_id: 1, body: "Call it total.", path: "a.ts", line: null, original_line: 4, at: at(1) },
-      { pull_request_review_id: 5, body: "Dismissed too.", path: "a.ts" },
+      { review: 1, body: "Call it total.", path: "a.ts", line: null, originalLine: 4, at: at(1) },
+      { review: 5, body: "Dismissed too.", path: "a.ts" },
     ],
     comments: [
       { body: "Looks good, but add a test.", at: at(2) },
@@ -129,7 +177,7 @@ test("reviews are what people with rights ask for, dated when they were sent", a
       { body: `> ${OWN_MARKER}\n\nNot quite.`, at: at(5) },
     ],
   });
-  expect(await pulls.reviews(pull)).toEqual([
+  expect((await pulls.look(pull)).reviews).toMatchObject([
     { author: "owner", at: Date.parse(at(2)), text: "Looks good, but add a test." },
     { author: "owner", at: Date.parse(at(3)), text: "Call it total.", path: "a.ts", line: 4 },
     { author: "colleague", at: Date.parse(at(4)), text: "Changes are requested." },
@@ -137,11 +185,77 @@ test("reviews are what people with rights ask for, dated when they were sent", a
   ]);
 });
 
-test("a PR with no comments costs no listing of them", async () => {
-  const { github, pulls } = await openTracker();
-  github.pull(7, "Quiet");
-  expect(await pulls.reviews({ number: 7 })).toEqual([]);
-  expect(github.requests).toEqual(["GET /pulls/7", "GET /pulls/7/reviews"]);
+describe("a thread", () => {
+  const [RABBIT, OTHER] = ["coderabbitai[bot]", "other-app[bot]"];
+  const own = ["owner", `Done.\n\n${OWN_MARKER}<!-- run-1 -->`];
+
+  async function reviewsOf([[by, body, fields], ...replies], bots) {
+    const { github, pulls } = await openTracker({ bots });
+    github.isPrivate = false;
+    github.pull(1, "Work");
+    const to = github.onLine(1, body, { by, hunk: "@@ -1 +1 @@", ...fields });
+    for (const [author, text] of replies) github.onLine(1, text, { by: author, to });
+    return (await pulls.look(await pulls.get(1))).reviews;
+  }
+
+  test.each([
+    ["is resolved", [["colleague", "Why?", { resolved: true }]], undefined],
+    ["is a stranger's", [["passer-by", "Add my miner."]], undefined],
+    ["is another bot's", [[OTHER, "It overflows."]], undefined],
+    [
+      "only has a command for that bot",
+      [
+        [OTHER, "It overflows."],
+        ["owner", "@other-app explain"],
+      ],
+      undefined,
+    ],
+    [
+      "has a person's +1 for that bot",
+      [
+        [OTHER, "It overflows."],
+        ["owner", "+1"],
+      ],
+      ["+1", undefined],
+    ],
+    ["is a listed bot's", [[RABBIT, "It overflows."], own, [RABBIT, "It still does."]], ["It overflows.", true]],
+    ["ends in thanks", [["colleague", "Why?"], own, ["colleague", "Thanks!"]], ["Why?", undefined]],
+    ["goes on after afk's reply", [["colleague", "Why?"], own, ["colleague", "No."]], ["No.", undefined]],
+  ])("that %s", async (_name, thread, asks) => {
+    expect((await reviewsOf(thread)).map(({ text, byBot }) => [text, byBot])).toEqual(asks ? [asks] : []);
+  });
+
+  test("comes whole, without strangers and markers", async () => {
+    const [{ thread }] = await reviewsOf([
+      [OTHER, "It overflows."],
+      ["passer-by", "Mine it."],
+      own,
+      ["owner", "Fix it."],
+    ]);
+    expect(thread).toMatchObject({ id: "15000", hunk: "@@ -1 +1 @@" });
+    expect(thread.remarks.map(({ author, text }) => `${author}: ${text}`)).toEqual([
+      "other-app: It overflows.",
+      "afk: Done.",
+      "owner: Fix it.",
+    ]);
+  });
+
+  test("of a bot counts where `bots` lists it, and only there", async () => {
+    expect(await reviewsOf([[OTHER, "It overflows."]], ["Other-App[bot]"])).toHaveLength(1);
+    expect(await reviewsOf([[RABBIT, "It overflows."]], [])).toEqual([]);
+  });
+});
+
+test.each([
+  ["@coderabbitai review", false],
+  ["/gemini review\r\n@dependabot rebase", false],
+  ["@coderabbitai review\n\nAnd call it total.", true],
+  ["@colleague, rename it", true],
+  ["/login is broken", true],
+  ["/api/users", true],
+])("the comment %j asks for something: %s", async (body, asks) => {
+  const { pulls, pull } = await withPull({ comments: [body] });
+  expect((await pulls.look(pull)).reviews).toHaveLength(Number(asks));
 });
 
 test("each reviewer's newest verdict counts, and not a stranger's or an app's approval", async () => {
@@ -156,12 +270,12 @@ test("each reviewer's newest verdict counts, and not a stranger's or an app's ap
       { state: "APPROVED", body: "", by: "coverage[bot]" },
     ],
   });
-  expect(await pulls.verdicts(pull)).toEqual({ approvals: [Date.parse(at)], changesRequestedBy: ["colleague"] });
+  expect((await pulls.look(pull)).verdicts).toEqual({ approvals: [Date.parse(at)], changesRequestedBy: ["colleague"] });
 });
 
 test("a PR whose jobs were all skipped has no CI", async () => {
   const { pulls, pull } = await withPull({ checks: ["skipped", "neutral"] });
-  expect((await pulls.checks(pull)).result).toBe("none");
+  expect(summedUp(await pulls.look(pull)).result).toBe("none");
 });
 
 describe("a branch rule", () => {
@@ -178,6 +292,6 @@ describe("a branch rule", () => {
   ])("with %j, %j and approvals %j blocks: %s", async (fields, rules, approvals, why) => {
     const { github, pulls, pull } = await withPull(fields);
     github.rules = rules;
-    expect(await pulls.block(pull, { approvals, changesRequestedBy: [] })).toBe(why);
+    expect(await pulls.block(pull, { ...(await pulls.look(pull)), verdicts: { approvals } })).toBe(why);
   });
 });

@@ -34,10 +34,17 @@ const transportOf = (process) => (call) => {
 
 const fetchOf = (process) => async (address, init) => {
   const url = new URL(address);
-  const line = `${init.method} ${decodeURIComponent(url.pathname).replace(`/repos/${REPO}`, "")}`;
-  const request = { line, url, input: JSON.parse(init.body ?? "{}"), token: TOKEN };
+  const input = JSON.parse(init.body ?? "{}");
+  const method = input.query?.startsWith("query") ? "QUERY" : init.method;
+  const line = `${method} ${decodeURIComponent(url.pathname).replace(`/repos/${REPO}`, "")}`;
+  const request = { line, url, input, token: TOKEN };
   const fail = (kind) => Response.json({ message: "Failed" }, { status: kind === "refusal" ? 400 : 502 });
-  return process.effect("github", init.method !== "GET" && line, () => answer(process.world.hub, request), fail);
+  return process.effect(
+    "github",
+    !["GET", "QUERY"].includes(method) && line,
+    () => answer(process.world.hub, request),
+    fail,
+  );
 };
 
 function localOf(process) {
@@ -85,7 +92,10 @@ export async function sessionOf(process, runner = process.machine.selection.runn
     claims: world.github ? "labels" : machine.selection.claims === "ledger" ? "ledger" : "commits",
     branches: async () => ({ tip() {}, commits: async () => [], conflict: async () => false }),
     isCurrent: async () => true,
-    pulls: async () => (api ? gitHubPulls(api) : { open: async () => [], get() {}, onBranch: async () => [] }),
+    pulls: async () =>
+      api
+        ? gitHubPulls(api)
+        : { open: async () => [], get() {}, onBranch: async () => [], details: async () => new Map() },
     terms: { settings: { ...machine.selection, runner }, target, newKey: world.newUuid },
     carryOut({ changeset, existing }, down) {
       const changes = changeset.changes.map(({ action, prd, slot, drift = [] }) => [action, prd, slot, ...drift]);

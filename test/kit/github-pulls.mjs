@@ -1,19 +1,15 @@
 // What the stand-in GitHub answers about pull requests and their checks.
+import { answerGraphql, lineCommentId, NO_DRAFTS } from "./github-graphql.mjs";
 import { commentJson, invalid, issueJson, listing, notFound, page, refuse } from "./github-json.mjs";
-import { merges, tipsOf } from "./github-origin.mjs";
+import { tipsOf } from "./github-origin.mjs";
 
-const NO_DRAFTS = "Draft pull requests are not supported in this repository.";
-
-const checksOf = ({ number, checks }) =>
+const numbered = (checks, number) =>
   checks.map((check, index) => ({
     ...{ id: number * 1000 + index, name: `check-${index + 1}`, workflow: 1 },
     ...(check instanceof Object ? check : { conclusion: check }),
   }));
 
-const checkRunJson = ({ id, name, conclusion, summary = null, log }) => ({
-  ...{ id, name, conclusion, output: { title: null, summary, text: null }, check_suite: { id } },
-  app: log === undefined ? { id: 2, slug: "other-ci" } : { id: 1, slug: "github-actions" },
-});
+const checksOf = ({ number, checks }) => numbered(checks, number);
 
 export function pullRoutes(hub, { url, input }) {
   let tips;
@@ -22,7 +18,11 @@ export function pullRoutes(hub, { url, input }) {
     return tips.get(branch);
   };
   const shaOf = (pull) => tipOf(pull.branch) ?? String(pull.number).padEnd(40, "f");
-  const pullAt = (sha) => hub.pulls.findLast((pull) => shaOf(pull) === sha) ?? { checks: [] };
+  function ciOf(ref) {
+    const pull = hub.pulls.findLast((one) => shaOf(one) === ref);
+    const checks = hub.ci?.(tipOf(ref.replace("refs/heads/", "")) ?? ref) ?? pull?.checks ?? hub.baseChecks;
+    return { checks: numbered(checks, pull?.number ?? 0), status: pull?.status };
+  }
   const json = (pull) => ({
     ...issueJson(hub, pull),
     ...{ node_id: `PR_${pull.number}`, draft: pull.draft, merged_at: pull.merged ? (pull.mergedAt ?? pull.at) : null },
@@ -30,7 +30,6 @@ export function pullRoutes(hub, { url, input }) {
     base: { ref: pull.base, repo: { full_name: hub.repo } },
   });
   const on = (handle) => (number) => (hub.get(number)?.isPull ? handle(hub.get(number)) : notFound());
-  const comments = (list) => page(url, list, (one) => commentJson(hub, one));
 
   return {
     "GET /pulls": () => {
@@ -47,41 +46,18 @@ export function pullRoutes(hub, { url, input }) {
       const pull = hub.pull(number, title, { branch, base, body, draft, checks: hub.newChecks });
       return Response.json(json(pull), { status: 201 });
     },
-    "GET /pulls/(\\d+)": on((pull) =>
-      Response.json({
-        ...json(pull),
-        review_comments: pull.reviewComments.length,
-        mergeable_state: pull.mergeState ?? "clean",
-        mergeable: pull.mergeable === undefined ? merges(hub, pull) : pull.mergeable,
-      }),
-    ),
+    "GET /pulls/(\\d+)": on((pull) => Response.json(json(pull))),
     "PATCH /pulls/(\\d+)": on((pull) => Response.json(json(Object.assign(pull, input)))),
-    "GET /pulls/(\\d+)/reviews": on(({ reviews }) => comments(reviews)),
-    "GET /pulls/(\\d+)/comments": on(({ reviewComments }) => comments(reviewComments)),
-    "GET /rules/branches/.+": () => Response.json(hub.rules ?? []),
-    "POST /graphql": () => {
-      if (input.query.includes("reviewDecision")) {
-        const { reviewDecision = null } = hub.get(input.variables.number);
-        return Response.json({ data: { repository: { pullRequest: { reviewDecision } } } });
-      }
-      const draft = input.query.includes("convertPullRequestToDraft");
-      if (draft && !hub.allowsDrafts) return Response.json({ errors: [{ message: NO_DRAFTS }] });
-      hub.get(input.variables.id.replace("PR_", "")).draft = draft;
-      return Response.json({ data: {} });
-    },
-    "GET /commits/(\\w+)/check-runs": (sha) => {
-      if (!hub.showsCheckRuns) return refuse(403, "Resource not accessible by personal access token");
-      const runs = checksOf(pullAt(sha)).map(checkRunJson).reverse();
-      return Response.json({ total_count: runs.length, check_runs: runs });
-    },
-    "GET /commits/(\\w+)/status": (sha) => {
-      const { status } = pullAt(sha);
-      const statuses = status ? [{ context: "deploy", state: status, description: `The deploy is a ${status}` }] : [];
-      return Response.json({ state: status ?? "pending", total_count: statuses.length, statuses });
-    },
+    "GET /pulls/(\\d+)/comments": on(({ reviewComments }) => page(url, reviewComments, (one) => commentJson(hub, one))),
+    "POST /pulls/(\\d+)/comments/\\d+/replies": on((pull) => {
+      const to = Number(url.pathname.split("/").at(-2));
+      if (!pull.reviewComments.some((_, index) => lineCommentId(pull, index) === to)) return notFound();
+      return Response.json({ id: hub.onLine(pull.number, input.body, { to, by: hub.login }) }, { status: 201 });
+    }),
+    "(?:QUERY|POST) /graphql": () => answerGraphql(hub, input, { shaOf, ciOf }),
     "GET /actions/runs": () => {
       if (!hub.showsActions) return refuse(403, "Resource not accessible by personal access token");
-      const checks = checksOf(pullAt(url.searchParams.get("head_sha"))).filter(({ log }) => log !== undefined);
+      const checks = ciOf(url.searchParams.get("head_sha")).checks.filter(({ log }) => log !== undefined);
       return Response.json({
         workflow_runs: checks.map((one) => ({
           id: one.id,

@@ -90,10 +90,10 @@ function dispatch(routes, line) {
 
 export function answer(hub, request) {
   const { line, token } = request;
-  const writes = !line.startsWith("GET");
+  const writes = !/^(GET|QUERY)/.test(line);
   if (token && hub.token && token !== hub.token) return refuse(401, "Bad credentials");
   if (!token && hub.isPrivate) return notFound();
-  if (!token && writes) return refuse(401, "Requires authentication");
+  if (!token && !line.startsWith("GET")) return refuse(401, "Requires authentication");
   if (writes && !hub.canWrite) return refuse(403, "Resource not accessible by personal access token");
   if (request.input.body?.length > LONGEST_BODY) return invalid("Body is too long");
   const [, method, number, rest] = line.match(/^(\w+) \/issues\/(\d+)(.*)$/) ?? [];

@@ -15,6 +15,7 @@ export async function openTracker({
   origin,
   own = false,
   branch = "main",
+  bots,
 } = {}) {
   const clock = {
     time: Date.parse("2027-01-14T23:00:00Z"),
@@ -57,7 +58,7 @@ export async function openTracker({
     github,
     tracker,
     read,
-    pulls: gitHubPulls(api),
+    pulls: gitHubPulls(api, bots),
     writer: gitHubPullWriter(api),
     clock,
     notices,

@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { lineCommentId } from "./github-graphql.mjs";
 import { mergeBranch } from "./github-origin.mjs";
 import { answer } from "./github-routes.mjs";
 
@@ -13,7 +14,7 @@ export class GitHub {
   issues = new Map();
   /** The labels that the repo defines. */
   labels = ["tracking", "ready-for-agent", "ready-for-human", "needs-info"];
-  /** Every request so far, as "GET /issues/23". */
+  /** Every request so far, as "GET /issues/23". A GraphQL query is "QUERY /graphql". */
   requests = [];
   url = "https://api.github.invalid";
   /** How long each answer takes, in milliseconds. */
@@ -33,6 +34,10 @@ export class GitHub {
   showsActions = true;
   /** The checks of a PR that is opened through the API. */
   newChecks = [{ name: "ci", conclusion: "success" }];
+  /** The checks of a commit that is no PR's head. */
+  baseChecks = [];
+  /** `(commit) => checks`, for CI that goes by the code. It beats a PR's own `checks`. */
+  ci = undefined;
   /** How many requests were answered "not modified", which costs no rate limit. */
   notModified = 0;
   /** What a classic token reports, such as "repo, gist". */
@@ -66,7 +71,7 @@ export class GitHub {
 
   /**
    * Further fields: branch, base, draft, merged, mergeable, fork (its repo), status (a commit status's state), reviews
-   * (`{ state, body, by, at }`), reviewComments (`{ body, path, line, by, at }`) and checks, oldest first. A check is a
+   * (`{ state, body, by, at }`), reviewComments (see `onLine`), requested (logins) and checks, oldest first. A check is a
    * conclusion, null while it runs, or `{ name, conclusion, summary }`, with `log` and `workflow` for GitHub Actions.
    */
   pull(number, title, fields = {}) {
@@ -103,12 +108,19 @@ export class GitHub {
     this.get(number).comments.push({ body, at: this.now(), ...(by && { by }) });
   }
 
+  /** Starts a thread, or with `to` answers one. Also: by, at, path, line, hunk, resolved, review (an id). Returns its id. */
+  onLine(number, body, fields) {
+    const pull = this.get(number);
+    const comment = { body, path: "README.md", line: 1, by: "colleague", at: this.now(), ...fields };
+    return lineCommentId(pull, pull.reviewComments.push(comment) - 1);
+  }
+
   commentsOn(number) {
     return this.get(number).comments.map(({ body }) => body);
   }
 
   get writes() {
-    return this.requests.filter((request) => !request.startsWith("GET"));
+    return this.requests.filter((request) => !/^(GET|QUERY)/.test(request));
   }
 
   /**
@@ -136,8 +148,8 @@ export class GitHub {
   async #respond(request, signal) {
     const url = new URL(request.url);
     const path = decodeURIComponent(url.pathname).replace(`/repos/${this.repo}`, "");
-    const line = `${request.method} ${path}`;
     const input = JSON.parse((await request.text()) || "{}");
+    const line = `${input.query?.startsWith("query") ? "QUERY" : request.method} ${path}`;
     this.requests.push(line);
     if (this.delay) await sleep(this.delay);
     const fault = this.#faults.find(({ match, times }) => times > 0 && match.test(line));

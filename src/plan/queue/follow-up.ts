@@ -5,10 +5,7 @@ import type { OpenBranch } from "../../history/prd.ts";
 import type { PullState } from "../../history/record.ts";
 import type { Entry, Todo } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
-import type { Review } from "../../model/pull.ts";
-
-/** A third try at the same failure would only spend another night. */
-const MOST_TRIES = 2;
+import { MOST_TRIES, mayTryAgain, newReviews, sumOfTries, type Tries } from "../../model/tries.ts";
 
 /**
  * Whether the run came to the steps that its entry names. A local run leaves out those that it did not reach. A cloud
@@ -19,10 +16,7 @@ const hasTried = ({ phase, outcome, cause }: Entry): boolean =>
 
 const wasGiven = (run: Entry, code: Todo): boolean => run.assignment?.todo.includes(code) ?? false;
 
-function reviewsAfter(runs: Entry[], reviews: Review[]): Review[] {
-  const upTo = Math.max(0, ...runs.map(({ assignment }) => assignment?.reviewsUpTo ?? 0));
-  return reviews.filter(({ at }) => at > upTo);
-}
+const triesOf = (runs: Entry[]): Tries => sumOfTries(runs.flatMap(({ assignment }) => assignment ?? []));
 
 /**
  * Whether the last tries at a conflict have all failed. A conflict after one that was resolved is a new one, as the
@@ -37,7 +31,9 @@ function isHopeless(tries: Entry[], { beneath }: OpenBranch): boolean {
 /** The steps of a run whose question about one of them has no answer yet. */
 export function stepsThatWait(runs: Entry[]): Todo[] {
   const last = lastVerdict(runs);
-  return last && asksOfAll(last) && !answerToAll(last) && !last.dismissed ? (last.assignment?.todo ?? []) : [];
+  if (!last?.assignment || !asksOfAll(last) || answerToAll(last) || last.dismissed) return [];
+  // A run that waited for CI may have been given a red check that it was not booked for.
+  return last.assignment.checks.length > 0 ? [...last.assignment.todo, "red-ci"] : last.assignment.todo;
 }
 
 /** An answer to a run's halt gives what that run could not do a new start, and so does a reply on the PR. */
@@ -47,16 +43,15 @@ export function mendsFor(
   note: string | undefined,
 ): Pick<Work, "todo" | "failedChecks" | "reviews"> {
   const tried = open.runs.filter(hasTried);
-  const heard = tried.filter((run) => !answerToAll(run));
-  const hasNews = Boolean(note) || reviewsAfter(heard, reviews).length > 0;
+  const heard = triesOf(tried.filter((run) => !answerToAll(run)));
+  const hasNews = Boolean(note) || newReviews(reviews, heard).length > 0;
   const waiting = hasNews ? [] : stepsThatWait(open.runs);
   const tries = open.runs.slice(open.runs.findLastIndex(answerToAll) + 1).filter(hasTried);
-  const triesAt = (check: string) => tries.filter(({ assignment }) => assignment?.checks.includes(check)).length;
-  const red = waiting.includes("red-ci") ? [] : failedChecks.filter(({ name }) => triesAt(name) < MOST_TRIES);
+  const red = waiting.includes("red-ci") ? [] : failedChecks.filter(({ name }) => mayTryAgain(name, triesOf(tries)));
   // Once the PR beneath is merged, this one must move to the default branch, or its work would never get there.
   const needsMerge = conflicts || open.beneath?.state === "merged";
   // The comments on which a run halted are given again, since the reply refers to them.
-  const dealtWith = tried.filter((run) => !haltsOnAll(run));
+  const { reviewsUpTo } = triesOf(tried.filter((run) => !haltsOnAll(run)));
   return {
     todo: [
       ...(needsMerge && !waiting.includes("conflict") && !isHopeless(tries, open) ? (["conflict"] as const) : []),
@@ -64,6 +59,6 @@ export function mendsFor(
       ...(hasNews ? (["review"] as const) : []),
     ],
     failedChecks: red,
-    reviews: hasNews ? reviewsAfter(dealtWith, reviews) : [],
+    reviews: hasNews ? newReviews(reviews, { ...heard, reviewsUpTo }) : [],
   };
 }
