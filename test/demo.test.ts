@@ -45,7 +45,7 @@ test("the demo takes five PRDs to main in two nights, and leaves a shell that bu
     /\$ afk status/,
     /billing or shipping\?/,
     /\$ afk answer 017/,
-    /017 is done.*502/,
+    /017 is done.*\s.*502/,
     /You merge #502 and #504/,
   ];
   expect(stdout).toMatch(new RegExp(story.map(({ source }) => source).join("[^]*")));

@@ -14,7 +14,7 @@ const worlds = [];
 export async function world(options, Kind = World) {
   const w = await Kind.create({ now: new Date().toISOString(), ...options });
   worlds.push(w);
-  // It only sets the dates of commits, and would be timed with each call of git.
+  // A LocalWorld's bin/git only sets the dates of commits, and would be timed with each call of git.
   w.writeOutside({ "bin/git": null });
   w.env.PATH += `:${process.env.PATH}`;
   return w;

@@ -95,6 +95,11 @@ export class LocalWorld extends World {
     }
   }
 
+  /** Once bin/git is there, it reads the time for each commit, since the clock moves under a running afk. */
+  commitDates(now) {
+    return existsSync(join(this.root, "bin/git")) ? {} : super.commitDates(now);
+  }
+
   /** Publishes a new afk.yaml. */
   configure(settings) {
     this.publish({ "afk.yaml": settingsFile({ tracker: this.tracker, ...settings }) }, "Change the settings");

@@ -6,7 +6,16 @@
 //   });
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -43,11 +52,6 @@ const programs = (origin) => ({
   "bin/claude": CLAUDE_SCRIPT,
   "bin/gh": "#!/bin/sh\necho 'gh is not signed in' >&2\nexit 1\n",
   "bin/node": `#!/bin/sh\nexec ${quoted(process.execPath)} "$@"\n`,
-  "bin/git": `#!/bin/sh
-[ -n "$GIT_AUTHOR_DATE" ] || export GIT_AUTHOR_DATE="$STAND_IN_NOW"
-[ -n "$GIT_COMMITTER_DATE" ] || export GIT_COMMITTER_DATE="$STAND_IN_NOW"
-exec ${quoted(which.sync("git"))} "$@"
-`,
   // Whatever the host, it serves the bare repo next door.
   "bin/ssh": `#!/bin/sh
 case "$*" in
@@ -92,7 +96,7 @@ export class World {
     w.env = {
       HOME: root,
       TMPDIR: join(root, "tmp"),
-      PATH: `${join(root, "bin")}:/usr/bin:/bin`,
+      PATH: `${join(root, "bin")}:${join(root, "real")}:/usr/bin:/bin`,
       TZ: timezone,
       GIT_CONFIG_NOSYSTEM: "1",
       GITHUB_API_URL: w.github.url,
@@ -108,7 +112,9 @@ export class World {
     // biome-ignore lint/complexity/noThisInStatic: a subclass makes worlds of its own kind
     const w = await this.open({ root: realpathSync(mkdtempSync(join(tmpdir(), prefix))), ...options });
     writeFiles(w.root, { ".gitconfig": GIT_CONFIG, ...programs(w.origin) });
-    for (const folder of [w.repo, w.env.TMPDIR]) mkdirSync(folder);
+    for (const folder of [w.repo, w.env.TMPDIR, join(w.root, "real")]) mkdirSync(folder);
+    // Not in bin/, where a test that writes its own git would write through the link.
+    symlinkSync(which.sync("git"), join(w.root, "real/git"));
     w.git("init", "--bare", "--template=", "-b", w.branch, w.origin);
     w.git("init", "-b", w.branch);
     w.git("remote", "add", "origin", ORIGIN_URL);
@@ -131,8 +137,13 @@ export class World {
     this.now = iso(Date.parse(this.now) + hours * HOUR);
   }
 
+  /** The variables that give commits the world's time. */
+  commitDates(now) {
+    return { GIT_AUTHOR_DATE: now, GIT_COMMITTER_DATE: now };
+  }
+
   environment(more) {
-    return { ...this.env, STAND_IN_NOW: this.now, ...more };
+    return { ...this.env, ...this.commitDates(more?.STAND_IN_NOW ?? this.now), STAND_IN_NOW: this.now, ...more };
   }
 
   // Files and git.

@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { DAY, iso, MINUTE } from "../../../src/core/time.ts";
 import { EVENING } from "../../kit/fixtures.mjs";
 import { withLocalWorld } from "../../kit/local.mjs";
-import { TRACKER_KINDS } from "../../kit/world.mjs";
 
 const DAYS = 14;
 const GREEN = [{ name: "ci", conclusion: "success" }];
@@ -11,13 +10,21 @@ const GREEN = [{ name: "ci", conclusion: "success" }];
 const LATER = 3 * MINUTE;
 const ASKS = `if grep -q "billing" "calls/$task.$call"; then implement; else answer '{"result":"blocked","summary":"Whose rate?"}'; fi`;
 
-/** The work that arrives on each day, and what is special about it. */
+/**
+ * The work that arrives on each day, and what is special about it. Markdown gets the kinds in which the tracker plays
+ * a part: its files are on the branches that halt, conflict, are stacked or are turned down.
+ */
 const ARRIVALS = {
-  0: ["left", "right", "red", "asks"],
-  2: ["base", "stacked", "reviewed"],
-  6: ["overslept"],
-  8: ["turned-down"],
+  github: {
+    0: ["left", "right", "red", "asks"],
+    2: ["base", "stacked", "reviewed"],
+    6: ["overslept"],
+    8: ["turned-down"],
+  },
+  markdown: { 0: ["left", "right", "asks"], 2: ["base", "stacked", "turned-down"] },
 };
+/** These are merged after one run, and every other kind after two. */
+const RUN_ONCE = ["left", "base"];
 
 class Team {
   ids = {};
@@ -101,7 +108,7 @@ class Team {
   }
 }
 
-test.each(TRACKER_KINDS)(
+test.each(Object.keys(ARRIVALS))(
   "every PRD ends merged, on a %s tracker",
   (tracker) =>
     withLocalWorld(
@@ -112,9 +119,9 @@ test.each(TRACKER_KINDS)(
         let isQuiet = false;
         for (let day = 0; day < DAYS; day++) {
           // After a day on which nothing was booked and no PR is open, the next is the same until work arrives.
-          if (isQuiet && !ARRIVALS[day] && day < DAYS - 1) continue;
+          if (isQuiet && !ARRIVALS[tracker][day] && day < DAYS - 1) continue;
           w.now = iso(Date.parse(EVENING) + day * DAY);
-          for (const kind of ARRIVALS[day] ?? []) team.plan(kind);
+          for (const kind of ARRIVALS[tracker][day] ?? []) team.plan(kind);
           const tonight = await team.night();
           booked.push(...tonight);
           isQuiet = tonight.length === 0 && w.github.pulls.every(({ state }) => state !== "open");
@@ -124,17 +131,8 @@ test.each(TRACKER_KINDS)(
 
         const kinds = Object.entries(team.ids);
         const runs = Object.fromEntries(kinds.map(([kind, id]) => [kind, booked.filter((each) => each === id).length]));
-        expect(runs).toEqual({
-          red: 2,
-          asks: 2,
-          left: 1,
-          right: 2,
-          base: 1,
-          stacked: 2,
-          reviewed: 2,
-          overslept: 2,
-          "turned-down": 2,
-        });
+        const planned = Object.values(ARRIVALS[tracker]).flat();
+        expect(runs).toEqual(Object.fromEntries(planned.map((kind) => [kind, RUN_ONCE.includes(kind) ? 1 : 2])));
         const merged = w.github.pulls.filter((pull) => pull.merged).map(({ title }) => title.match(/^PRD (\d+)/)[1]);
         expect(merged.toSorted()).toEqual(w.ids.toSorted());
         expect(w.github.pulls).toHaveLength(w.ids.length + 1);
