@@ -59,7 +59,9 @@ async function settleAt(context: Execution, change: Revise, slot: string, outcom
       `Its claim stands, but the comment with its time was not written: ${diagnosticsOf(error)[0].summary}.`,
     );
   }
-  const rewrite = drift.includes("routine-edited") || drift.includes("settings-changed");
+  const rewrite = (["routine-edited", "settings-changed", "outsider-edited"] as const).some((each) =>
+    drift.includes(each),
+  );
   if (needsArming(change)) Object.assign(outcome, await armTrigger(context, placement, request, rewrite));
 }
 

@@ -7,7 +7,6 @@ import type { Clock } from "../../core/time.ts";
 import type { Diagnostic, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { PullWriter } from "../../model/pull.ts";
-import { logFile } from "../../run/log.ts";
 import type { Runner } from "../runner.ts";
 import type { LocalBooking } from "./booking.ts";
 import { runFolder } from "./folders.ts";
@@ -92,6 +91,8 @@ export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTr
     async *log(id, { follow }) {
       if (!readBooking(id)) return;
       const isLive = () => ["armed", "running", "paused"].includes(report(id).state);
+      // Loaded late, since it brings the rules for secrets, which would slow every plan.
+      const { logFile } = await import("../../run/log.ts");
       yield* linesOf(logFile(runFolder(id)), () => follow && isLive());
     },
     checks: async () => (await preflight()).checks(),

@@ -1,1 +1,3 @@
-export { ownWorker as localWorker } from "../../model/worker.ts";
+import { ownWorker, type Worker } from "../../model/worker.ts";
+
+export const localWorker: Worker = { ...ownWorker, isChecked: true };

@@ -15,6 +15,31 @@ localScenario("afk run shows its steps, and exits 0 only for a whole PR", { prds
   await w.idle();
 });
 
+const workflow = {
+  ...markdown,
+  steps: { "001-01": "implement; mkdir -p .github/workflows; echo x >.github/workflows/a.yml" },
+};
+
+localScenario("the command that status offers brings in a locked edit", { prds: 1, ...workflow }, async (w) => {
+  await w.fails("run", "001", "--auto-approve");
+  const [, offered] = (await w.ok("status")).stdout.match(/afk (run 001 --unlock .*)/);
+  expect(w.filesOf("001", "")).not.toContain(".github");
+  await w.ok(...offered.split(" "), "--auto-approve");
+  expect([w.filesOf("001", ".github/workflows"), w.pullOf("001").draft]).toEqual([["a.yml"], false]);
+  await w.idle();
+});
+
+localScenario("apply approves an outsider's new text, which then runs", { prds: 0, tracker: "github" }, async (w) => {
+  w.github.isPrivate = false;
+  const issue = w.github.issue(23, "Sort", { labels: ["ready-for-agent"], by: "passer-by", body: "By price." });
+  await w.book(["23"]);
+  issue.body = "By name.";
+  expect((await w.ok("apply", "--auto-approve")).stdout).toContain("an outsider has written or changed its text");
+  w.now = SLOTS[0];
+  await w.idle();
+  expect(w.field("23", "outcome")).toBe("success");
+});
+
 const pausing = { ...markdown, prds: [{ slices: [{}, {}] }, {}], steps: { "001-02": "pause; implement" } };
 
 localScenario("Ctrl-C stops afk run, which records what was done", pausing, async (w) => {
