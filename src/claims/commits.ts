@@ -31,9 +31,9 @@ const checkout: CheckoutRules = {
   },
 
   async notesAfterCancel(repo) {
-    const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch().catch(() => undefined)]);
-    if (defaultBranch === undefined || branch === defaultBranch) return [];
-    return [`Claims are commits on ${defaultBranch}. Run afk destroy there to release any that are left.`];
+    const [{ branch }, baseBranch] = await Promise.all([repo.head(), repo.baseBranch().catch(() => undefined)]);
+    if (baseBranch === undefined || branch === baseBranch) return [];
+    return [`Claims are commits on ${baseBranch}. Run afk destroy there to release any that are left.`];
   },
 };
 

@@ -1,12 +1,11 @@
 // What origin's branches hold, and whether they merge. The checkout takes no part.
 import { memo } from "../core/memo.ts";
+import { isBranchName } from "../model/branch.ts";
 import { fetchCommit } from "./fetch.ts";
 import { records } from "./git.ts";
 import type { Repo } from "./repo.ts";
 
 const MAX_COMMITS = 1000;
-/** What git allows in no branch's name. A name comes from the ledger or a PR, and one such would spoil the whole fetch. */
-const NO_BRANCH = /^$|^[-/]|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/\/|(^|\/)\.|\.lock(\/|$)|[./]$/u;
 
 export interface BranchCommit {
   id: string;
@@ -20,7 +19,7 @@ export interface Branches {
   tip(branch: string): string | undefined;
   /** Undefined where git cannot tell: a branch is missing, or a shallow clone lacks what the two have in common. */
   conflict(a: string, b: string): Promise<boolean | undefined>;
-  /** Those that the default branch lacks, newest first. */
+  /** Those that the base lacks, newest first. */
   commits(branch: string): Promise<BranchCommit[]>;
   /** The newest commits up to this one, which need be on no branch. Undefined where origin no longer has it. */
   history(commit: string): Promise<BranchCommit[] | undefined>;
@@ -45,11 +44,12 @@ function changesIn(patch: string): string[] {
   });
 }
 
-/** Fetches the branches in one go. Offline it goes by the last fetch. The default branch is always known. */
+/** Fetches the branches in one go. Offline it goes by the last fetch. The base is always known. */
 export async function fetchWork(repo: Repo, branches: string[]): Promise<Branches> {
   const { git } = repo;
-  const base = await repo.defaultTip();
-  const tips = await repo.fetchBranches([...new Set(branches)].filter((branch) => !NO_BRANCH.test(branch)));
+  const base = await repo.baseTip();
+  // A name comes from the ledger or a PR, and one that git does not allow would spoil the whole fetch.
+  const tips = await repo.fetchBranches([...new Set(branches)].filter(isBranchName));
 
   const merge = memo(
     async (pair: string[]) => {

@@ -77,7 +77,7 @@ export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
     async divergence(folder) {
       const [{ sha }, origin, status] = await Promise.all([
         head(),
-        remote.defaultTip(),
+        remote.baseTip(),
         usersStatus(),
         refuseEmptySubmodules(git, tree.emptyFolders().map(tree.resolve)),
       ]);
@@ -97,7 +97,7 @@ export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
     commit: (edits, subject) =>
       changing(
         edits.map(({ path }) => path),
-        async () => commitEdits(clone, edits, subject, await remote.defaultBranch()),
+        async () => commitEdits(clone, edits, subject, await remote.baseBranch()),
       ),
   };
 

@@ -49,8 +49,8 @@ export async function checkGitVersion({ git }: Pick<Repo, "git">): Promise<void>
 }
 
 export async function checkBranch(repo: Repo): Promise<void> {
-  const [{ branch }, defaultBranch] = await Promise.all([repo.head(), repo.defaultBranch()]);
-  refuseUnlessCommittable(repo.gitDir, branch, defaultBranch);
+  const [{ branch }, baseBranch] = await Promise.all([repo.head(), repo.baseBranch()]);
+  refuseUnlessCommittable(repo.gitDir, branch, baseBranch);
 }
 
 export async function checkClean(repo: Repo, selectionFile?: string): Promise<void> {
@@ -94,12 +94,12 @@ export async function checkGitLocks(repo: Repo): Promise<void> {
 
 /** Why a queue that is read from this checkout may not be the one that `plan` accepts. */
 export async function notesOnCheckout(repo: Repo): Promise<string[]> {
-  const [{ branch }, defaultBranch, paths] = await Promise.all([repo.head(), repo.defaultBranch(), usersChanges(repo)]);
+  const [{ branch }, baseBranch, paths] = await Promise.all([repo.head(), repo.baseBranch(), usersChanges(repo)]);
   const where = branch ? `on ${branch}` : "detached";
   return [
-    ...(branch === defaultBranch
+    ...(branch === baseBranch
       ? []
-      : [`HEAD is ${where}, and workers clone ${defaultBranch}: the queue may differ there.`]),
+      : [`HEAD is ${where}, and workers clone ${baseBranch}: the queue may differ there.`]),
     ...(paths.length === 0
       ? []
       : [

@@ -7,13 +7,17 @@ import type { Git, GitResult } from "./git.ts";
 /** Up to 72 characters, ending at a word where there is one. Hooks limit the subject and each line of the body. */
 const LINE = /\S.{0,71}(?= |$)|\S{72}/gu;
 
-/** A whole message in the form of Conventional Commits. A subject that is too long is repeated in full in the body. */
+/** A whole message. A subject that is too long is cut, and `whole` follows in the body. */
+export function fitted(subject: string, whole = subject): string {
+  const [first = "", ...more] = subject.match(LINE) ?? [];
+  return more.length === 0 ? `${first}\n` : `${first.replace(/[.,;:]+$/, "")}\n\n${whole.match(LINE)?.join("\n")}\n`;
+}
+
+/** A whole message in the form of Conventional Commits. */
 export function conventional(subject: string): string {
   const words = oneLine(subject).replace(/\.+$/, "");
   const hasType = /^[a-z]+(\([^()]+\))?!?: /.test(words);
-  const header = hasType ? words : `chore(afk): ${words.replace(/^\p{L}+/u, (first) => first.toLowerCase())}`;
-  const [first = "", ...more] = header.match(LINE) ?? [];
-  return more.length === 0 ? `${first}\n` : `${first.replace(/[.,;:]+$/, "")}\n\n${words.match(LINE)?.join("\n")}\n`;
+  return fitted(hasType ? words : `chore(afk): ${words.replace(/^\p{L}+/u, (first) => first.toLowerCase())}`, words);
 }
 
 /** So that `commitFailure` can read git's words. Unlike LC_ALL, it leaves a hook its character set. */

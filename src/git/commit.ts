@@ -25,7 +25,7 @@ const UNDER_WAY = {
 };
 
 /** A commit in the middle of one of these would become part of it. */
-export function refuseUnlessCommittable(gitDir: string, branch: string | undefined, defaultBranch: string): void {
+export function refuseUnlessCommittable(gitDir: string, branch: string | undefined, baseBranch: string): void {
   const operation = Object.entries(UNDER_WAY).find(([file]) => existsSync(join(gitDir, file)))?.[1];
   if (operation)
     throw new AfkError({
@@ -33,12 +33,12 @@ export function refuseUnlessCommittable(gitDir: string, branch: string | undefin
       fix: "Finish or abort it first:",
       command: "git status",
     });
-  if (branch === defaultBranch) return;
+  if (branch === baseBranch) return;
   throw new AfkError({
-    summary: branch ? `HEAD is on ${branch}, not on ${defaultBranch}` : `HEAD is detached, not on ${defaultBranch}`,
-    detail: "Workers clone origin's default branch, so PRDs are read and claimed there.",
+    summary: branch ? `HEAD is on ${branch}, not on ${baseBranch}` : `HEAD is detached, not on ${baseBranch}`,
+    detail: "Workers start from that branch, so PRDs are read and claimed there.",
     fix: "Switch to it:",
-    command: `git switch ${shellWord(defaultBranch)}`,
+    command: `git switch ${shellWord(baseBranch)}`,
   });
 }
 
@@ -109,18 +109,13 @@ async function stageWhenFree({ git, gitDir }: Clone, files: TreeFile[]): Promise
   await stage(git, files);
 }
 
-export async function commitEdits(
-  clone: Clone,
-  list: FileEdit[],
-  subject: string,
-  defaultBranch: string,
-): Promise<void> {
+export async function commitEdits(clone: Clone, list: FileEdit[], subject: string, baseBranch: string): Promise<void> {
   if (list.length === 0) return;
   const { git, gitDir } = clone;
   const edits = byFile(clone, list);
   await awaitUnlocked([join(gitDir, "index")]);
   const [status, inHead] = await Promise.all([readStatus(git), listTree(git, "HEAD", [...edits.keys()])]);
-  refuseUnlessCommittable(gitDir, status.branch, defaultBranch);
+  refuseUnlessCommittable(gitDir, status.branch, baseBranch);
 
   const staged = status.dirty.filter((file) => file.index?.oid !== file.head?.oid);
   const stagedAndEdited = staged.flatMap((file) => (edits.has(file.path) && file.index) || []);

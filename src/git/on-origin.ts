@@ -19,7 +19,7 @@ export async function originCheckout(
   folders: string[],
   readable = /\.(md|markdown)$/i,
 ): Promise<Checkout> {
-  const [{ readCommitted }, tip] = await Promise.all([import("./committed.ts"), remote.defaultTip()]);
+  const [{ readCommitted }, tip] = await Promise.all([import("./committed.ts"), remote.baseTip()]);
   const { list, read, resolve } = await readCommitted(git, remote, tip, folders, readable);
   return {
     list,
@@ -36,7 +36,7 @@ export async function noteOnDifference(
   remote: Remote,
   folder: string,
 ): Promise<string | undefined> {
-  const [{ files, ignored }, branch] = await Promise.all([checkout.divergence(folder), remote.defaultBranch()]);
+  const [{ files, ignored }, branch] = await Promise.all([checkout.divergence(folder), remote.baseBranch()]);
   const differs = ({ path, onOrigin }: (typeof files)[number]) => {
     try {
       return checkout.read(path)?.replaceAll("\r\n", "\n") !== onOrigin?.replaceAll("\r\n", "\n");

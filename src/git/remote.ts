@@ -16,10 +16,14 @@ import type { Git, GitResult } from "./git.ts";
 
 export const LEDGER_BRANCH = "afk-runs";
 
-/** The default branch and the ledger are fetched when either is first asked about, unless offline. */
+/** The base and the ledger are fetched when either is first asked about, unless offline. */
 export interface Remote {
   defaultBranch(): Promise<string>;
-  defaultTip(): Promise<string>;
+  /** The branch that holds the PRDs and takes their PRs: `base` of afk.yaml, or else origin's default branch. */
+  baseBranch(): Promise<string>;
+  baseTip(): Promise<string>;
+  /** Of the base or the default branch. */
+  tipOf(branch: string): Promise<string>;
   /** As of that fetch. Undefined where origin has no ledger yet. */
   ledgerTip(): Promise<string | undefined>;
   /** Fetches these branches anew, in one go. Returns the tips of all of origin's branches that the clone knows. */
@@ -78,19 +82,30 @@ async function readRefs(git: Git): Promise<KnownRefs> {
 }
 
 /** Fetches the likely default branch while origin is asked for the real one, which saves a round trip. */
-async function fetchWithDefault(git: Git, { presumed, current }: KnownRefs): Promise<string> {
+async function fetchWithDefault(git: Git, { presumed, current }: KnownRefs, base: string[]): Promise<string> {
   const guess = presumed ?? current ?? "main";
-  const [branch] = await Promise.all([askDefaultBranch(git), fetchBranches(git, [guess, LEDGER_BRANCH])]);
+  const [branch] = await Promise.all([
+    askDefaultBranch(git),
+    fetchBranches(git, [...new Set([guess, ...base, LEDGER_BRANCH])]),
+  ]);
   if (branch !== guess) await fetchBranches(git, [branch]);
   return branch;
 }
 
-/** `checkOrigin` throws for an origin that afk cannot use, so that such a one is never contacted. */
-export function remoteOf(git: Git, commonDir: string, checkOrigin: () => Promise<unknown>, offline: boolean): Remote {
+interface RemoteOptions {
+  commonDir: string;
+  /** Throws for an origin that afk cannot use, so that such a one is never contacted. */
+  checkOrigin(): Promise<unknown>;
+  /** As afk.yaml names it. */
+  base(): string | undefined;
+  offline: boolean;
+}
+
+export function remoteOf(git: Git, { commonDir, checkOrigin, base, offline }: RemoteOptions): Remote {
   const view = once(async (): Promise<KnownRefs> => {
     if (offline) return readRefs(git);
     const [before] = await Promise.all([readRefs(git), checkOrigin()]);
-    const presumed = await fetchWithDefault(git, before);
+    const presumed = await fetchWithDefault(git, before, [base() ?? []].flat());
     return { ...(await readRefs(git)), presumed };
   });
 
@@ -105,18 +120,24 @@ export function remoteOf(git: Git, commonDir: string, checkOrigin: () => Promise
     });
   }
 
+  async function tipOf(branch: string): Promise<string> {
+    const tip = (await view()).tips.get(branch);
+    if (tip) return tip;
+    if (branch === base() && !offline)
+      throw new AfkError({ summary: `origin has no branch ${branch}`, fix: "Push it, or correct `base` in afk.yaml." });
+    throw new AfkError({
+      summary: `origin/${branch} has not been fetched`,
+      fix: "Fetch it:",
+      command: `git fetch origin ${shellWord(branch)}`,
+    });
+  }
+  const baseBranch = async () => base() ?? defaultBranch();
+
   return {
     defaultBranch,
-    async defaultTip() {
-      const branch = await defaultBranch();
-      const tip = (await view()).tips.get(branch);
-      if (tip) return tip;
-      throw new AfkError({
-        summary: `origin/${branch} has not been fetched`,
-        fix: "Fetch it:",
-        command: `git fetch origin ${shellWord(branch)}`,
-      });
-    },
+    baseBranch,
+    tipOf,
+    baseTip: async () => tipOf(await baseBranch()),
     ledgerTip: async () => (await view()).tips.get(LEDGER_BRANCH),
     async fetchBranches(branches) {
       if (!offline && branches.length > 0) {

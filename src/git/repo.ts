@@ -20,6 +20,8 @@ export interface Repo extends Remote, OpenCheckout {
   /** Where the refs are, which is not `gitDir` in a linked worktree. */
   commonDir: string;
   git: Git;
+  /** `base` of afk.yaml. It is set once that has been read, and before anything is asked of origin. */
+  settings: { base?: string };
   /** The author email in lower case; undefined where git has no identity. */
   email(): Promise<string | undefined>;
   /** It also reads the settings that a sparse checkout leaves out. */
@@ -32,16 +34,16 @@ export interface Repo extends Remote, OpenCheckout {
   /** What the clone knows of origin without asking it. */
   asFetched: { git: Git; remote: Remote };
   /**
-   * These folders as origin's default branch has them, whatever is checked out. Only their markdown files can be read,
+   * These folders as the base on origin has them, whatever is checked out. Only their markdown files can be read,
    * or else those whose path is `readable`, and nothing can be written.
    */
   onOrigin(folders: string[], readable?: RegExp): Promise<Checkout>;
   /** For a folder that is read from origin: a note where the checkout has something else in it. */
   noteOnDifference(folder: string): Promise<string | undefined>;
-  /** How many commits of origin's default branch HEAD lacks. */
+  /** How many commits of the base on origin HEAD lacks. */
   behind(): Promise<number>;
-  /** Those of the files that origin's default branch has. */
-  readOnOrigin(paths: string[]): Promise<Map<string, string>>;
+  /** Those of the files that the base has on origin, or else its default branch, which a cloud worker clones. */
+  readOnOrigin(paths: string[], from?: "default"): Promise<Map<string, string>>;
 }
 
 async function locate(cwd: string): Promise<Pick<Repo, "root" | "gitDir" | "commonDir">> {
@@ -64,7 +66,9 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
   const offlineGit = gitIn(root, NO_NETWORK);
   const git = offline ? offlineGit : gitIn(root);
   const origin = once(() => readOrigin(git));
-  const remote = remoteOf(git, commonDir, origin, offline);
+  const settings: Repo["settings"] = {};
+  const link = { commonDir, checkOrigin: origin, base: () => settings.base };
+  const remote = remoteOf(git, { ...link, offline });
   const opened = openCheckout({ root, gitDir, git, tree: workingTree(root) }, remote);
   const leftOut = isSparse(gitDir) ? await leftOutSettings({ git, root }, remote) : undefined;
   return {
@@ -72,9 +76,10 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     ...remote,
     ...opened,
     git,
+    settings,
     origin,
     pushTarget: once(async () => pushTarget(git, await origin())),
-    asFetched: { git: offlineGit, remote: remoteOf(offlineGit, commonDir, origin, true) },
+    asFetched: { git: offlineGit, remote: remoteOf(offlineGit, { ...link, offline: true }) },
     onOrigin: memo(
       (folders: string[], readable?: RegExp) => originCheckout(git, remote, folders, readable),
       (folders, readable) => [readable, ...folders].join("\0"),
@@ -87,11 +92,9 @@ export async function openRepo(cwd: string, { offline } = { offline: false }): P
     has: async (path) =>
       existsSync(join(root, path)) ||
       (leftOut !== undefined && (await git.attempt(["ls-tree", "HEAD", "--", literal(path)])).text !== ""),
-    behind: once(async () =>
-      Number(await git.run(["rev-list", "--count", `HEAD..${await remote.defaultTip()}`, "--"])),
-    ),
-    async readOnOrigin(paths) {
-      const tip = await remote.defaultTip();
+    behind: once(async () => Number(await git.run(["rev-list", "--count", `HEAD..${await remote.baseTip()}`, "--"]))),
+    async readOnOrigin(paths, from) {
+      const tip = await (from ? remote.tipOf(await remote.defaultBranch()) : remote.baseTip());
       await remote.fetchMissing(`${tip}^{tree}`, { paths });
       const blobs = await readBlobs(
         git,

@@ -1,5 +1,4 @@
 // The doubts about an open PR: what its runs recorded, less what a person has accepted, plus what has happened since.
-import { shellWord } from "../core/text.ts";
 import { byGravity, type Doubt } from "../model/doubt.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Pull } from "../model/pull.ts";
@@ -33,10 +32,4 @@ function baseChanged({ runs, beneath }: Doubted): Doubt[] {
 export function standingDoubts(doubted: Doubted): Doubt[] {
   const recorded = areAccepted(doubted) ? [] : (lastJudged(doubted.runs)?.doubts ?? []);
   return [...recorded, ...baseChanged(doubted)].sort(byGravity);
-}
-
-/** The command that goes back to these doubts. It unlocks the paths whose edits were left out. */
-export function runAgainCommand(prd: string, doubts: Doubt[]): string {
-  const paths = [...new Set(doubts.flatMap(({ unlock = [] }) => unlock))];
-  return [`afk run ${shellWord(prd)}`, ...paths.map((path) => `--unlock ${shellWord(path)}`)].join(" ");
 }

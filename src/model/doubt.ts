@@ -1,3 +1,5 @@
+import { shellWord } from "../core/text.ts";
+
 /** The gravest first, which is the order in which they are shown. */
 export const DOUBT_CODES = [
   "not-clean",
@@ -35,3 +37,9 @@ export interface Assurance {
 }
 
 export const byGravity = (a: Doubt, b: Doubt): number => DOUBT_CODES.indexOf(a.code) - DOUBT_CODES.indexOf(b.code);
+
+/** The command that goes back to these doubts. It unlocks the paths whose edits were left out. */
+export function runAgainCommand(prd: string, doubts: Doubt[]): string {
+  const paths = [...new Set(doubts.flatMap(({ unlock = [] }) => unlock))];
+  return [`afk run ${shellWord(prd)}`, ...paths.map((path) => `--unlock ${shellWord(path)}`)].join(" ");
+}

@@ -15,6 +15,8 @@ export interface Work {
   prd: Prd;
   /** The branch of afk's own workers. A follow-up goes on from its tip, and a build makes it. */
   branch: string;
+  /** `base` of afk.yaml, where PRs do not target the default branch. */
+  base?: string;
   /** The PRD that it is stacked on, whose branch is its base until that is merged. */
   after?: { prd: string; branch: string };
   /** The open PR of an earlier run. */

@@ -37,6 +37,8 @@ export interface Slice {
   wording?: string;
   /** For a slice of a checklist: the words of its open boxes. */
   boxes?: { todo: string[]; forPerson: string[] };
+  /** The tracker marks it as a bug, apart from its text. */
+  isBug?: boolean;
   open: boolean;
   /** Open and `ready-for-agent`. */
   ready: boolean;
@@ -68,6 +70,8 @@ export interface Prd {
   text: string;
   /** Its GitHub issue, also for a markdown file that mirrors one. */
   issue?: number;
+  /** The tracker marks it as a bug, apart from its text. */
+  isBug?: boolean;
   role: Role | "closed" | "other";
   /** The state as written, for messages. Empty where it has none. */
   state: string;

@@ -32,6 +32,8 @@ export interface Existing extends LedgerState {
   /** Whether the tracker was read as origin has it now, so that a PRD that it lacks is closed. */
   isCurrent: boolean;
   claims: ClaimsMode;
+  /** `base` and `branch` of afk.yaml. */
+  naming?: { base?: string; branch?: string };
   /** Each PRD's open integration PR. */
   openPrs: Map<string, Pull>;
   /** Undefined where GitHub was not asked. */

@@ -6,18 +6,18 @@ import type { Base, Context } from "./context.ts";
 import { Halt } from "./halt.ts";
 
 /** A stacked PRD targets the branch of the PRD that it comes after, or wherever that has been merged to. */
-export async function baseOf({ ports, progress }: Context, { defaultBranch, tips }: Branches): Promise<Base> {
+export async function baseOf({ ports, progress }: Context, { baseBranch, tips }: Branches): Promise<Base> {
   const { after, pull } = progress.work;
-  let branch = after?.branch ?? pull?.base ?? defaultBranch;
+  let branch = after?.branch ?? pull?.base ?? baseBranch;
   const merged: string[] = [];
-  while (after && branch !== defaultBranch) {
+  while (after && branch !== baseBranch) {
     const [latest] = await ports.pulls.onBranch(branch);
     if (latest?.state !== "merged" || merged.includes(latest.sha)) break;
     merged.push(latest.sha);
     branch = latest.base;
   }
   const tip = tips.get(branch);
-  if (tip) return { branch, tip, merged, trusted: tips.get(defaultBranch) ?? tip };
+  if (tip) return { branch, tip, merged, trusted: tips.get(baseBranch) ?? tip };
   throw new Halt({ cause: "error", reason: `The branch that it builds on, ${branch}, is not on origin.` });
 }
 

@@ -5,6 +5,7 @@ import type { CleanCheckout } from "./check/clean.ts";
 import type { Workspace } from "./check/workspace.ts";
 import type { Clone } from "./clone/clone.ts";
 import type { BuiltSlice } from "./clone/commits.ts";
+import type { Conventions } from "./conventions/read.ts";
 import type { Log } from "./log.ts";
 import type { RunPorts } from "./ports.ts";
 import type { RunProgress } from "./progress.ts";
@@ -42,6 +43,7 @@ export interface Run extends Context {
   budgetFor(agent: Agent): Promise<number | undefined>;
   branch: string;
   base: Base;
+  conventions: Conventions;
   /** The branch's newest commit in the clone. */
   head: string;
   /** The PRD's slices that `head` holds. */

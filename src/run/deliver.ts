@@ -39,17 +39,16 @@ async function describe(run: Run, assessment: Assessment, existing?: string): Pr
 async function writePull(run: Run, assessment: Assessment): Promise<Pull> {
   const { ports, progress, branch, base, log } = run;
   const { pullWriter } = ports;
-  const { prd } = progress.work;
   const isPartial = assessment.left.length > 0;
   const draft = !isComplete(run, assessment);
 
   let pull = await openPull(run);
   if (!pull) {
-    const [title, body] = [titleOf(prd, isPartial), await describe(run, assessment)];
+    const [title, body] = [titleOf(run, isPartial), await describe(run, assessment)];
     pull = await pullWriter.open({ branch, base: base.branch, title, body, draft });
   } else if (progress.head || assessment.judgement) {
     // A follow-up that neither changed nor judged the branch leaves the earlier evidence standing.
-    const [title, body] = [titleOf(prd, isPartial, pull.title), await describe(run, assessment, pull.body)];
+    const [title, body] = [titleOf(run, isPartial, pull.title), await describe(run, assessment, pull.body)];
     pull = await pullWriter.update(pull, { base: base.branch, title, body });
     // A person may have marked a partial PR as ready. That holds unless this run has doubts, or could not check it.
     const isUnsure = Boolean(assessment.doubts?.length) || (run.request.settings.check !== null && !assessment.checked);

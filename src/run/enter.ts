@@ -11,6 +11,7 @@ import { type Branches, fetchCommit, hasCommit, readBranches } from "./clone/bra
 import { type Clone, checkOut, makeClone } from "./clone/clone.ts";
 import { builtSlices, hasSlice } from "./clone/commits.ts";
 import type { Base, Context, Run } from "./context.ts";
+import { readConventions } from "./conventions/read.ts";
 import { haltIfDiskIsFull } from "./halt.ts";
 import { isFinished, readProgress, unpushedClone } from "./progress.ts";
 import { clearSandbox } from "./sandbox/sandbox.ts";
@@ -108,6 +109,7 @@ export async function enter(context: Context): Promise<Run> {
 
   const run: Run = {
     ...{ ...context, clone, branch, base, head, doneAt: {} },
+    conventions: await readConventions(clone, base.trusted),
     built: await slicesOn({ clone, progress, base }, head),
     workspace: once(() => openWorkspace(clone, checkSetupOf(run), run.head === base.trusted)),
     budgetFor: memo(

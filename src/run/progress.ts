@@ -22,6 +22,9 @@ export interface TaskResult {
   verdict: "done" | "already-done" | "blocked" | "failed";
   /** The agent's summary or question, or else why the task failed. */
   summary: string;
+  /** The subject that the agent gave its commit, and the PR template as it filled that in. */
+  title?: string;
+  description?: string;
   /** The end of the failing check's output. */
   output?: string;
   commit?: string;

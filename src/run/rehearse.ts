@@ -27,7 +27,7 @@ function refusal({ of, summary, output }: Failure, branch: string, { sandbox }: 
 /** What else to try in the rehearsal's clone. */
 export type Afterwards = (sandbox: Sandbox, signal?: AbortSignal) => Promise<unknown>;
 
-/** Runs `install` and `check` in a fresh clone of the default branch, just as a run begins. It throws where one fails. */
+/** Runs `install` and `check` in a fresh clone of the base, just as a run begins. It throws where one fails. */
 export async function rehearse(settings: LocalSettings, ports: RehearsalPorts, afterwards?: Afterwards): Promise<void> {
   const { folder, repo, signal, progress } = ports;
   if (!settings.install && settings.check === null && !afterwards) return;
@@ -36,11 +36,11 @@ export async function rehearse(settings: LocalSettings, ports: RehearsalPorts, a
     await clear();
     progress("cloning origin");
     const clone = await makeClone(repo, folder, signal);
-    const { defaultBranch, tips } = await readBranches(clone);
-    await checkOut(clone, defaultBranch, tips.get(defaultBranch) ?? "HEAD", signal);
+    const { baseBranch, tips } = await readBranches(clone);
+    await checkOut(clone, baseBranch, tips.get(baseBranch) ?? "HEAD", signal);
     const workspace = await openWorkspace(clone, { settings, ports, log: { detail() {} }, signal }, true);
     const { failure } = await workspace.check("HEAD", progress);
-    if (failure) throw refusal(failure, defaultBranch, settings);
+    if (failure) throw refusal(failure, baseBranch, settings);
     await afterwards?.(workspace.sandbox, signal);
   } catch (error) {
     if (signal?.aborted) throw new AfkError({ summary: "The rehearsal was stopped, and nothing was changed" });

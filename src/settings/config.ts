@@ -19,6 +19,9 @@ export interface Config {
   /** For the settings of the selection file. */
   defaults: Given;
   notify?: string;
+  /** The branch that PRs target, and the pattern for the names of their own, where afk.yaml gives them. */
+  base?: string;
+  branch?: string;
   /** What is wrong in afk.yaml. */
   problems: Diagnostic[];
   /** For the local runner, whichever file chooses it. Undefined where there are `localProblems`. */
@@ -99,6 +102,8 @@ export function configOf(read: Read, file: RepoSettings | undefined, hasScratch:
     isSetUp: file !== undefined || docs.hasTrackerDoc || docs.hasRemoteEnv,
     defaults: file?.defaults ?? {},
     notify: file?.local.notify,
+    base: file?.local.base,
+    branch: file?.local.branch,
     problems,
     local: file && tracker && localProblems.length === 0 ? localOf(file, tracker) : undefined,
     localProblems,

@@ -1,8 +1,8 @@
 // The one command for each run. The queue and reconcile have been asked, so none is offered that they would refuse.
 import { shellWord } from "../core/text.ts";
 import type { Run, RunnerName, Todo } from "../generated/schemas.ts";
-import { runAgainCommand } from "../history/doubts.ts";
 import { succeeded } from "../history/state.ts";
+import { runAgainCommand } from "../model/doubt.ts";
 import { RUNNERS, runnerFor } from "../runners/index.ts";
 import type { RunFacts } from "./facts.ts";
 

@@ -20,6 +20,7 @@ export interface Sources {
   /** Whether the layouts that only afk's own workers take are read too. */
   own: boolean;
   claims: ClaimsMode;
+  naming?: Existing["naming"];
   clock: Pick<Clock, "now">;
   ledger: LedgerReader;
   journal: Pick<Journal, "intents" | "made">;
@@ -97,6 +98,7 @@ export async function observe(sources: Sources, { pulls = true, only }: ObserveO
     // It costs a git command, and matters only where a PRD of the ledger is missing.
     isCurrent: state.entries.every(({ id }) => prds.some((prd) => prd.id === id)) || (await sources.isCurrent()),
     claims: sources.claims,
+    naming: sources.naming,
     openPrs: integrationPrs(tracker, prds, open ?? []),
     delivered:
       open &&

@@ -102,6 +102,7 @@ function connect(basis: Basis): Session {
   return {
     ...{ repo, config, settings, worker, claims, clock, ledger, journal, offline },
     ...{ tracker, pulls, pullWriter, runner, unlock },
+    naming: { base: config.base, branch: config.branch },
     writes: changes !== undefined,
     // With no worker chosen yet, the queue can then say what the built-in one would take.
     own: worker.own || !config.hasRemoteEnv,
@@ -127,8 +128,13 @@ function connect(basis: Basis): Session {
 
 /** A local run has its approved settings and origin's names of the labels, whatever is checked out by then. */
 async function configFor(repo: Repo, request: LocalRequest | undefined): Promise<Config> {
-  if (!request) return loadConfig(repo);
+  if (!request) {
+    const config = await loadConfig(repo);
+    repo.settings.base = config.base;
+    return config;
+  }
   const { settings: local } = request;
+  repo.settings.base = local.base;
   const docs = await repo.readOnOrigin([LABELS_DOC]);
   const file = { defaults: {}, local, tracker: local.tracker, problems: [] };
   return { ...configOf((path) => docs.get(path), file, false), local };

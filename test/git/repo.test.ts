@@ -61,9 +61,9 @@ describe("origin", () => {
   test("one that is gone is an error online, and is not needed offline", async () => {
     const { mine, origin } = makeClones({}, "trunk");
     renameSync(origin.root, `${origin.root}.moved`);
-    expect(await refusal((await mine.open()).defaultBranch())).toContain("origin cannot be reached");
+    expect(await refusal((await mine.open()).baseBranch())).toContain("origin cannot be reached");
     expect(await refusal(checkPushable(await mine.open()))).toContain("cannot be pushed");
-    expect(await (await mine.open(true)).defaultBranch()).toBe("trunk");
+    expect(await (await mine.open(true)).baseBranch()).toBe("trunk");
   });
 
   test("the default branch is fetched from another branch too", async () => {
@@ -72,7 +72,7 @@ describe("origin", () => {
     mine.publish({});
     clone("other").publish({ "new file.md": Buffer.from("\uFEFFé", "utf16le") });
     const repo = await mine.open();
-    expect([await repo.defaultBranch(), await repo.behind()]).toEqual(["master", 1]);
+    expect([await repo.baseBranch(), await repo.behind()]).toEqual(["master", 1]);
     expect([...(await repo.readOnOrigin(["missing", "new file.md"]))]).toEqual([["new file.md", "é"]]);
     expect(await refusal(checkBranch(repo))).toContain("git switch master");
     expect(await notesOnCheckout(repo)).toEqual([expect.stringContaining("topic")]);

@@ -18,7 +18,7 @@ describe("a build", () => {
     expect(s.changed()).toEqual([slicePath("01"), slicePath("02"), "src/001-01.txt", "src/001-02.txt"]);
     expect(s.show(slicePath("01"))).toContain("Status: done");
     expect(s.prompt("01.1")).toMatch(/Sell them[\s\S]*Added the table[\s\S]*Build part 1[\s\S]*Keep the old URL/);
-    expect(pull).toMatchObject({ title: "PRD 001: Gift cards", base: "main", draft: false });
+    expect(pull).toMatchObject({ title: "feat: gift cards (PRD 001)", base: "main", draft: false });
     expect(pull.body).toContain(`afk ran \`sh check.sh\` on ${tip}, merged into ${before[1]} in a fresh clone`);
     expect(pull.body).toContain("**02 Part 2**: Added the table.");
     expect(await run.entry()).toMatchObject({ outcome: "success", closed: ["01", "02"], left: [], checked: tip });
@@ -45,7 +45,7 @@ describe("a build", () => {
     const run = await s.run();
     expect(s.calls()).toEqual(["01.1", "01.2", "01.3", "03.1"]);
     expect(s.changed()).toEqual([slicePath("03"), "src/001-03.txt"]);
-    expect(s.github.pulls).toMatchObject([{ title: "PRD 001: Gift cards [partial]", draft: true }]);
+    expect(s.github.pulls).toMatchObject([{ title: "feat: gift cards (PRD 001) [partial]", draft: true }]);
     expect(s.github.pulls[0].body).toMatch(/01 Part 1\*\*: failed.*\n.*02 Part 2\*\*: waits on 01/);
     const entry = await run.entry();
     expect(entry).toMatchObject({ outcome: "halt-3d", cause: "slice-failed", needsInfo: ["01"], left: ["01", "02"] });
@@ -109,7 +109,34 @@ describe("a build", () => {
     ]);
     const pull = await run.ports.pulls.get(s.github.pulls[0].number);
     expect(pull.closes).toEqual([24, 25, 23]);
-    expect(pull.body + s.origin.git("log", pull.branch)).not.toMatch(/#7|@octocat|\[skip ci/);
+    expect(pull.body + s.origin.git("log", pull.branch)).not.toMatch(/#7|[^`]@octocat|\[skip ci/);
+  });
+
+  test("follows the repo's ways, and the agent's title and description", async () => {
+    const verdict = {
+      result: "done",
+      title: "Round `@shop/cart`",
+      summary: "Two:\n\n- a\n- b",
+      description: "## Why\n\nCents.",
+    };
+    const files = { DCO: "", "CONTRIBUTING.md": "", "pull_request_template.md": "## Why" };
+    const s = stage({ files, steps: { "01": `implement; cp "$HOME/verdict" "$AFK_RESULT"` } });
+    s.mine.git("rm", ".commitlintrc");
+    s.mine.publish({});
+    s.home.write({ verdict: JSON.stringify(verdict) });
+    await s.run();
+    expect(s.prompt("01.1")).toMatch(/Read `CONTRIBUTING.md`.*This is the template:\s+```text\n## Why/s);
+    expect(s.origin.git("log", "-1", "--format=%B", BRANCH)).toMatch(
+      /^Round `@shop\/cart`\n\n> Two:\n>\n> - a\n> - b\n\nAfk-Prd: 001\nAfk-Slice: 01\nSigned-off-by: Owner </,
+    );
+    const [pull] = s.github.pulls;
+    expect(pull.title).toBe("Round `@shop/cart` (PRD 001)");
+    const body = /^## Why\n\nCents.\n\n<!-- afk:start.*\*\*01 Part 1\*\*\n {2}> Two:\n {2}> \n {2}> - a\n {2}> - b\n/s;
+    expect(pull.body).toMatch(body);
+
+    s.script({ review: "implement" });
+    await s.followUp(["review"], { note: "More." });
+    expect([pull.body, s.subjects()[1]]).toEqual([expect.stringMatching(body), "Answer the review"]);
   });
 
   test("keeps a secret out of the ledger and the log", async () => {

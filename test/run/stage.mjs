@@ -40,7 +40,7 @@ export function prdFiles(slices, folder = "001-gift-cards", title = "Gift cards"
 export const codesOf = ({ result }) => result.doubts?.map(({ code }) => code);
 
 export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
-  const clones = makeClones({ ...prdFiles(slices), "check.sh": CHECK, ...files });
+  const clones = makeClones({ ...prdFiles(slices), "check.sh": CHECK, ".commitlintrc": "{}", ...files });
   const { home, origin, mine } = clones;
   const github = new GitHub({ origin: origin.root });
   const script = (more) =>

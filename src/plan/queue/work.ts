@@ -15,9 +15,9 @@ import { mendsFor, stepsThatWait } from "./follow-up.ts";
 import { type PrdProgress, progressOf } from "./progress.ts";
 
 /** The branch that the PRD's next run works on. A PR that was merged or closed is not revived. */
-function branchOf(prd: Prd, { open, usedBranches }: PrdHistory): string {
+function branchOf(prd: Prd, { open, usedBranches }: PrdHistory, { naming }: Existing): string {
   if (open) return open.branch;
-  const name = branchName(prd);
+  const name = branchName(prd, naming?.branch);
   let branch = name;
   for (let attempt = 2; usedBranches.has(branch); attempt++) branch = `${name}-${attempt}`;
   return branch;
@@ -72,7 +72,7 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     if (!base) return undefined;
     const { prd, history } = base;
     if (history.open || canRun(prd) || history.merged.size === 0)
-      return { prd: prd.id, branch: branchOf(prd, history) };
+      return { prd: prd.id, branch: branchOf(prd, history, existing) };
     // Its work is merged: into the default branch, which needs no stacking, or into the PR beneath it.
     const branch = history.mergedInto && branchAt(prd.id, Infinity);
     return branch ? { prd: prd.id, branch } : undefined;
@@ -84,7 +84,8 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     const answers = answersFor(prd, history.runs);
     const build: Work = { kind: "build", todo: [], prd, branch: "", failedChecks: [], reviews: [], answers, note };
     if (!worker.own) return build;
-    if (!open) return { ...build, branch: branchOf(prd, history), after: toStackOn(parent) };
+    build.base = existing.naming?.base;
+    if (!open) return { ...build, branch: branchOf(prd, history, existing), after: toStackOn(parent) };
 
     const { branch, pull, runs } = open;
     const state = pull && existing.delivered?.states.get(pull.number);

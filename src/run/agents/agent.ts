@@ -58,6 +58,12 @@ export interface Verdict {
   result: Result;
   /** The agent's own words, cut to 8,000 characters, or why it gave none. It may be empty. */
   summary: string;
+  /** The subject of its commit. */
+  title?: string;
+  /** The repo's PR template, filled in. */
+  description?: string;
+  /** To review threads, each by the id of its first comment. */
+  replies?: { id: string; text: string }[];
   /** When a limit ends, where the agent says so. */
   resetsAt?: number;
   /** For a turn with a `form`: what the agent filled in, which nobody has validated. */

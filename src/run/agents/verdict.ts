@@ -1,4 +1,4 @@
-import { textAt } from "../../core/json.ts";
+import { at, listAt, textAt } from "../../core/json.ts";
 import { printable } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
 import { lengthOf } from "../timeouts.ts";
@@ -6,29 +6,50 @@ import type { Result, Session, Turn, Usage, Verdict } from "./agent.ts";
 
 const RESULTS = ["done", "already-done", "blocked"] as const;
 const LONGEST_SUMMARY = 8000;
+const LONGEST = { title: 200, description: 10_000 };
 
-const VERDICT_FORM = {
+const optional = (type: string, description: string) => ({ type: [type, "null"], description });
+const REPLY = {
   type: "object",
   additionalProperties: false,
-  required: ["result", "summary"],
-  properties: {
-    result: { type: "string", enum: RESULTS },
-    summary: { type: "string", description: "What you did. For blocked, the question that a person must answer." },
-  },
+  required: ["id", "text"],
+  properties: { id: { type: "string" }, text: { type: "string" } },
+};
+const FIELDS = {
+  result: { type: "string", enum: RESULTS },
+  summary: { type: "string", description: "What you did. For blocked, the question that a person must answer." },
+  title: optional("string", "The subject of your commit."),
+  description: optional("string", "Only where the prompt has a pull request template: that, filled in."),
+  replies: { ...optional("array", "Only where the prompt has review threads: a reply to each."), items: REPLY },
 };
 
-export const schemaOf = ({ form = VERDICT_FORM }: Pick<Turn, "form">): string => JSON.stringify(form);
+/** codex takes only a schema that `requiresAll`, and gives null for a field that it leaves out. */
+export function schemaOf({ form }: Pick<Turn, "form">, requiresAll = false): string {
+  const required = requiresAll ? Object.keys(FIELDS) : ["result", "summary"];
+  return JSON.stringify(form ?? { type: "object", additionalProperties: false, required, properties: FIELDS });
+}
 
-export const verdict = (result: Result, summary = ""): Verdict => ({
-  result,
-  summary: summary.slice(0, LONGEST_SUMMARY).split(/\r?\n/).map(printable).join("\n").trim(),
-});
+const plain = (text: string, longest = LONGEST_SUMMARY): string =>
+  text.slice(0, longest).replaceAll("\t", "    ").split(/\r?\n/).map(printable).join("\n").trim();
+
+export const verdict = (result: Result, summary = ""): Verdict => ({ result, summary: plain(summary) });
 
 /** What an agent answered, if it is a verdict. */
 export function verdictIn(answer: unknown, { form }: Pick<Turn, "form"> = {}): Verdict | undefined {
   if (form) return answer && typeof answer === "object" ? { ...verdict("done"), answer } : undefined;
   const result = RESULTS.find((each) => each === textAt(answer, "result"));
-  return result && verdict(result, textAt(answer, "summary"));
+  if (!result) return undefined;
+  const text = (key: keyof typeof LONGEST) => plain(textAt(answer, key) ?? "", LONGEST[key]) || undefined;
+  const replies = listAt(answer, "replies").flatMap((reply) => {
+    const words = plain(textAt(reply, "text") ?? "");
+    return words ? { id: String(at(reply, "id")), text: words } : [];
+  });
+  return {
+    ...verdict(result, textAt(answer, "summary")),
+    title: text("title"),
+    description: text("description"),
+    replies: replies.length > 0 ? replies : undefined,
+  };
 }
 
 /** For an agent that afk ended. */

@@ -7,17 +7,18 @@ import type { Clone } from "./clone.ts";
 const NETWORK = { patienceMs: 2 * MINUTE };
 
 export interface Branches {
-  defaultBranch: string;
+  /** `base` of afk.yaml, or else origin's default branch. */
+  baseBranch: string;
   tips: Map<string, string>;
 }
 
 /** As last fetched. */
-export async function readBranches({ git }: Clone): Promise<Branches> {
+export async function readBranches({ git, base }: Clone): Promise<Branches> {
   const format = "--format=%(refname:lstrip=3) %(objectname) %(symref:lstrip=3)";
   const rows = (await git.run(["for-each-ref", format, trackingRef("")])).split("\n").map((row) => row.split(" "));
-  const defaultBranch = rows.find(([name]) => name === "HEAD")?.[2];
-  if (!defaultBranch) throw new AfkError({ summary: "origin has no default branch", fix: "Push one." });
-  return { defaultBranch, tips: new Map(rows.map(([name = "", tip = ""]) => [name, tip])) };
+  const baseBranch = base ?? rows.find(([name]) => name === "HEAD")?.[2];
+  if (!baseBranch) throw new AfkError({ summary: "origin has no default branch", fix: "Push one." });
+  return { baseBranch, tips: new Map(rows.map(([name = "", tip = ""]) => [name, tip])) };
 }
 
 export async function fetchBranches(clone: Clone): Promise<Branches> {

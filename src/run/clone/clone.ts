@@ -17,6 +17,10 @@ const PATIENCE = { patienceMs: 10 * MINUTE };
 export interface Clone {
   root: string;
   git: Git;
+  /** `base` of afk.yaml. */
+  base?: string;
+  /** Whether the user has git sign off their commits. */
+  signsOff: boolean;
   /** Whether the user signs their commits. */
   signs: boolean;
   /** What `install` and the first check made. It stays in the folder and is never committed. A folder ends in a slash. */
@@ -66,7 +70,7 @@ export async function makeClone(repo: Repo, folder: string, signal?: AbortSignal
 }
 
 function cloneAt(root: string, repo: Repo, settings: CloneSettings, signal: AbortSignal | undefined): Clone {
-  const { signs, env } = settings;
+  const { signs, signsOff, env } = settings;
   const gitDir = join(root, ".git");
   // It starts in the user's checkout, where a relative path to a signing key or a credential helper means theirs.
   const git = gitWith(repo.root, {
@@ -82,6 +86,8 @@ function cloneAt(root: string, repo: Repo, settings: CloneSettings, signal: Abor
     root,
     git,
     signs,
+    signsOff,
+    base: repo.settings.base,
     installed: new Set(),
     reclaim() {
       unlockAll(root, [".git", ...DEPENDENCIES]);

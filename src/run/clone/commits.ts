@@ -1,15 +1,17 @@
 // afk's commits on a run's branch. Their trailers tell any later run which slices the branch has.
 import { oneLine } from "../../core/text.ts";
-import { commitFailure, conventional } from "../../git/commit-words.ts";
+import { commitFailure, fitted } from "../../git/commit-words.ts";
 import { records } from "../../git/git.ts";
 import { sameId } from "../../model/prd.ts";
+import type { Conventions } from "../conventions/read.ts";
+import { type ChangeType, subjectOf } from "../conventions/titles.ts";
 import { defused } from "../words.ts";
 import type { Clone } from "./clone.ts";
 
-const QUOTE = "> ";
+const WIDTH = 70;
 
 export interface Message {
-  type: "feat" | "fix" | "chore";
+  type: ChangeType;
   title: string;
   /** The agent's words. */
   summary?: string;
@@ -18,28 +20,49 @@ export interface Message {
   skipsCi?: boolean;
 }
 
-/** A Conventional Commits subject. The summary is quoted, so that none of its lines can pass for a trailer. */
-function commitMessage({ type, title, summary = "", prd, slice, skipsCi }: Message): string {
-  const words = oneLine(title).replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
-  const lines = defused(oneLine(summary)).match(/\S.{0,69}(?=\s|$)|\S+/gu) ?? [];
+/** Each line is quoted, so that none can pass for a trailer. */
+const quotedLines = (summary: string): string =>
+  defused(summary)
+    .split("\n")
+    .flatMap((line) => line.match(new RegExp(`(?:^ *)?\\S.{0,${WIDTH - 1}}(?=\\s|$)|\\S+`, "gu")) ?? [""])
+    .map((line) => `> ${line}`.trimEnd())
+    .join("\n");
+
+/** The summary again, with the lines joined that were wrapped. */
+function unquoted(quoted: string): string {
+  const lines = quoted.replace(/^ *> ?/gm, "").split("\n");
+  const goesOn = (line: string, before = "") =>
+    /^(?![-*+] |\d+[.)] |```)\S/.test(line) && `${before} ${line.split(" ")[0]}`.length > WIDTH;
+  return lines
+    .map((line, index) => (goesOn(line, lines[index - 1]) ? " " : "\n") + line)
+    .join("")
+    .trim();
+}
+
+function commitMessage({ type, title, summary, prd, slice, skipsCi }: Message, conventions: Conventions): string {
+  const trailers = [
+    `Afk-Prd: ${oneLine(prd)}`,
+    slice !== undefined && `Afk-Slice: ${oneLine(slice)}`,
+    conventions.signOff && `Signed-off-by: ${conventions.signOff}`,
+  ];
   const paragraphs = [
-    conventional(`${type}: ${defused(words) || `slice ${slice}`}`).trimEnd(),
-    lines.map((line) => QUOTE + line).join("\n"),
+    fitted(subjectOf(conventions, type, title.trim() || `slice ${slice}`)).trimEnd(),
+    summary && quotedLines(summary),
     skipsCi && "[skip ci]",
-    `Afk-Prd: ${oneLine(prd)}${slice === undefined ? "" : `\nAfk-Slice: ${oneLine(slice)}`}`,
+    trailers.filter(Boolean).join("\n"),
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
 }
 
 /** With the user's identity, and signed where they sign. It moves no branch. */
 export async function commitTree(
-  { git, signs }: Clone,
+  { clone: { git, signs }, conventions }: { clone: Clone; conventions: Conventions },
   tree: string,
   parents: string[],
   message: Message,
 ): Promise<string> {
   const flags = [...parents.flatMap((parent) => ["-p", parent]), ...(signs ? ["-S"] : [])];
-  const made = await git.attempt(["commit-tree", ...flags, tree], { input: commitMessage(message) });
+  const made = await git.attempt(["commit-tree", ...flags, tree], { input: commitMessage(message, conventions) });
   if (made.ok) return made.text;
   throw commitFailure(made, { summary: "git could not make the commit" });
 }
@@ -62,7 +85,7 @@ export interface BuiltSlice {
 }
 
 /** A squash strings several messages together, and may indent them. */
-const SLICE_MESSAGE = /((?:^ *> .*\n)*)\s*^ *Afk-Prd: *(.+)\n *Afk-Slice: *(.+)/gm;
+const SLICE_MESSAGE = /((?:^ *>.*\n)*)\s*^ *Afk-Prd: *(.+)\n *Afk-Slice: *(.+)/gm;
 
 /** The slices of this PRD that the commits of `head` name, without the commits of `known`. Oldest first. */
 export async function builtSlices(
@@ -76,7 +99,7 @@ export async function builtSlices(
   const log = await git.run(["log", "-z", "--reverse", "--topo-order", "--format=%H%n%b", ...range, "--"]);
   const named = records(log).flatMap((record) =>
     [...record.matchAll(SLICE_MESSAGE)].flatMap(([, quoted = "", of = "", id = ""]) => {
-      const summary = oneLine(quoted.replace(/^ *> /gm, ""));
+      const summary = unquoted(quoted);
       return sameId(of.trim(), prd) ? { id: id.trim(), commit: record.slice(0, record.indexOf("\n")), summary } : [];
     }),
   );

@@ -23,6 +23,7 @@ export interface CloneSettings {
   /** The user's own clone is shallow or partial, so the repo may be too big to fetch whole. */
   isLean: boolean;
   signs: boolean;
+  signsOff: boolean;
   /** The settings travel in the environment of afk's own git, because some of them are secret. */
   env: Record<string, string>;
 }
@@ -33,6 +34,7 @@ export async function cloneSettings(repo: Repo, hooks: string): Promise<CloneSet
     const [key = "", ...lines] = record.split("\n");
     return [key, lines.length > 0 ? lines.join("\n") : "true"];
   });
+  const isOn = (name: string) => /^(?:true|yes|on|1)$/i.test(all.findLast(([key]) => key === name)?.[1] ?? "");
   const written = all.find(([key]) => key === "remote.origin.url")?.[1] ?? "";
   const url = /^https?:/i.test(written) ? redact(written) : written;
   const real = url === written ? undefined : await repo.git.run(["ls-remote", "--get-url", "origin"]);
@@ -53,7 +55,8 @@ export async function cloneSettings(repo: Repo, hooks: string): Promise<CloneSet
   return {
     url,
     isLean: all.some(([key]) => key === "remote.origin.promisor") || existsSync(join(repo.commonDir, "shallow")),
-    signs: /^(?:true|yes|on|1)$/i.test(all.findLast(([key]) => key === "commit.gpgsign")?.[1] ?? ""),
+    signs: isOn("commit.gpgsign"),
+    signsOff: isOn("format.signoff"),
     env: {
       ...Object.fromEntries(
         settings.flatMap(([key, value], index) => [

@@ -22,6 +22,7 @@ import redCi from "./red-ci.md?raw";
 import repair from "./repair.md?raw";
 import review from "./review.md?raw";
 import slice from "./slice.md?raw";
+import { waysPart } from "./ways.ts";
 
 export const AFTER_PAUSE = pause.trim();
 
@@ -90,6 +91,7 @@ export function framed(run: Run, task: string, about?: Slice): string {
     branch: about ? "" : branchPart(run),
     task,
     guidance: guidance(work, about),
+    ways: waysPart(run),
   });
 }
 

@@ -1,25 +1,47 @@
-// The words of a run's PR. Every text that afk did not write goes through `inline`, `code` or `quoted`.
-import { cutToBytes, shellWord } from "../../core/text.ts";
+// The words of a run's PR. Every text that afk did not write goes through one of the functions of words.ts.
+import { cutToBytes } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
+import { runAgainCommand } from "../../model/doubt.ts";
 import { type Prd, type Slice, sameId } from "../../model/prd.ts";
 import type { Assessment } from "../assessment.ts";
-import type { Context } from "../context.ts";
+import type { BuiltSlice } from "../clone/commits.ts";
+import type { Context, Run } from "../context.ts";
+import { subjectOf, typeOf } from "../conventions/titles.ts";
 import type { Stop } from "../halt.ts";
 import type { TaskResult } from "../progress.ts";
-import { code, defused, fenced, inline, listed } from "../words.ts";
+import { code, codeBlock, defused, inline, listed, markdown } from "../words.ts";
+import { describedAs } from "./description.ts";
 import type { Evidence } from "./evidence.ts";
 import { checkLine, evidenceLines, spentLine } from "./evidence-lines.ts";
+import { withRegions } from "./regions.ts";
 
-/** afk rewrites only what stands between these, so a person's own words in the body stay. */
-const [START, END] = ["<!-- afk:start -->", "<!-- afk:end -->"];
 const PARTIAL = "[partial]";
-/** In bytes. All sections together stay well within GitHub's 65,536 characters. */
-const ROOM = { section: 10_000, output: 3000 };
+/** In bytes. All sections together stay within GitHub's 65,536 characters. */
+const ROOM = { section: 8000, output: 3000 };
 const MOST_ROWS = 100;
 
-export function titleOf({ id, title }: Prd, isPartial: boolean, existing?: string): string {
-  const whole = existing?.replace(PARTIAL, "").trim() ?? defused(shortened(`PRD ${id}: ${title}`, 200));
+type Titled = Pick<Run, "progress" | "conventions">;
+
+/** An issue is named by the PR's last lines, and any other PRD by the end of its title. */
+function newTitle({ progress, conventions }: Titled): string {
+  const { prd } = progress.work;
+  const only = prd.slices.length === 1 ? prd.slices : [];
+  const given = only.length > 0 ? progress.tasks.find(({ slice, commit }) => slice && commit)?.title : undefined;
+  const subject = subjectOf(conventions, typeOf(prd, ...only), shortened(given ?? prd.title, 200));
+  return prd.id === String(prd.issue) ? subject : `${subject} (PRD ${defused(prd.id)})`;
+}
+
+/** A title that is there already keeps its wording. */
+export function titleOf(run: Titled, isPartial: boolean, existing?: string): string {
+  const whole = existing?.replace(PARTIAL, "").trim() ?? newTitle(run);
   return isPartial ? `${whole} ${PARTIAL}` : whole;
+}
+
+/** Words of several lines keep their lists and code, as a quote within the row. */
+function row(heading: string, words: string, size: number): string {
+  const start = `- **${inline(shortened(heading, Math.min(size, 100)))}**`;
+  if (words.includes("\n") && words.length <= size) return `${start}\n${markdown(words).replace(/^/gm, "  > ")}`;
+  return words ? `${start}: ${inline(shortened(words, size))}` : start;
 }
 
 /** A list that fits in a section, however many rows it has and however long they are. */
@@ -27,17 +49,13 @@ function rows(items: [heading: string, words: string][]): string {
   const shown = items.slice(0, MOST_ROWS);
   const each = Math.floor(ROOM.section / shown.length);
   const lines = shown.map(([heading, words]) => {
-    const row = (size: number) =>
-      `- **${inline(shortened(heading, Math.min(size, 100)))}**${words ? `: ${inline(shortened(words, size))}` : ""}`;
-    const sizes = [2000, 1000, 400, 100, 30];
-    return row(sizes.find((size) => Buffer.byteLength(row(size)) <= each) ?? 10);
+    const sizes = [4100, 2000, 1000, 400, 100, 30];
+    return row(heading, words, sizes.find((size) => Buffer.byteLength(row(heading, words, size)) <= each) ?? 8);
   });
   return [...lines, ...(items.length > shown.length ? [`- and ${items.length - shown.length} more`] : [])].join("\n");
 }
 
 const section = (heading: string, text: string): string[] => (text ? [`## ${heading}`, text] : []);
-/** GitHub counts a fence's backticks only so far, so a longer run of them would end any fence. */
-const quoted = (output: string): string => fenced(defused(cutToBytes(output, ROOM.output)).replace(/(`{80})`+/g, "$1"));
 
 const STEPS = { conflict: "Conflict", "red-ci": "Red CI", review: "Review", slices: "Slice", doubts: "Findings" };
 
@@ -75,30 +93,39 @@ const findingRows = ({ progress }: Context): string =>
 const stopLines = (context: Context, stop: Stop | undefined): string[] =>
   stop ? [`**The run was cut short.** ${inline(shortened(context.forOthers(stop.reason), 1000))}`] : [];
 
-export function bodyOf(context: Context, assessment: Assessment, evidence: Evidence, existing = ""): string {
+const paragraphs = (parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+
+function doubtsPart({ progress }: Context, assessment: Assessment): string {
+  const again = code(runAgainCommand(progress.work.prd.id, assessment.doubts ?? []));
+  const next = `To go back to them: ${again}. To accept them, mark this PR as ready or approve it.`;
+  return assessment.doubts?.length ? paragraphs([...section("Doubts", doubtRows(assessment)), next]) : "";
+}
+
+/** A follow-up whose agent gave none leaves the description as it is. */
+function descriptionPart({ conventions: { template }, progress }: Run, existing: string): string | undefined {
+  const given = progress.tasks.findLast(({ description, commit }) => description && commit)?.description;
+  return template && (given || !existing) ? describedAs(template, given) : undefined;
+}
+
+export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence, existing = ""): string {
   const { prd, after } = context.progress.work;
   const { built, left, stop } = assessment;
   const source = prd.issue === undefined ? code(prd.where) : `#${prd.issue}`;
+  // A commit has the summary as plain text, and wrapped.
+  const summaryOf = ({ id, summary }: BuiltSlice) =>
+    context.progress.tasks.find(({ slice }) => slice === id)?.summary ?? summary;
   const own = [
-    START,
-    ...section("Doubts", doubtRows(assessment)),
-    assessment.doubts?.length &&
-      `To go back to them: ${code(`afk run ${shellWord(prd.id)}`)}. To accept them, mark this PR as ready or approve it.`,
     `Built by afk from ${source}${after ? `, on top of PRD ${inline(after.prd)}` : ""}. The summaries are the agent's words, and the evidence is afk's own.`,
     ...stopLines(context, stop),
-    ...section("Slices", rows(built.map(({ id, summary }) => [headingOf(prd, id), summary]))),
+    ...section("Slices", rows(built.map((slice) => [headingOf(prd, slice.id), summaryOf(slice)]))),
     ...section("Left to do", rows(left.map((slice) => [headingOf(prd, slice.id), whyLeft(context, slice, left)]))),
     ...section("Criteria, as the inspector found them", criteriaRows(assessment)),
     ...section("What the agent did about the findings", findingRows(context)),
     ...section("Evidence", evidenceLines(context, assessment, evidence)),
     context.ports.tracker.deliver.closingLines(prd, built, left.length === 0).join("\n"),
-    END,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
-  const [from, to] = [existing.indexOf(START), existing.lastIndexOf(END)];
-  if (from < 0 || to < from) return `${existing.trimEnd()}\n\n${own}`.trimStart();
-  return existing.slice(0, from) + own + existing.slice(to + END.length);
+  ];
+  const description = descriptionPart(context, existing);
+  return withRegions(existing, { doubts: doubtsPart(context, assessment), description, evidence: paragraphs(own) });
 }
 
 /** What a follow-up did, for its one comment. */
@@ -108,15 +135,13 @@ export function commentOf(context: Context, assessment: Assessment): string {
   const heading = ({ step, slice }: TaskResult) =>
     `${STEPS[step]} ${slice === undefined ? "" : headingOf(work.prd, slice)}`;
   const output = tasks.findLast((task) => task.output)?.output ?? context.forOthers(stop?.output ?? "");
-  return [
+  return paragraphs([
     "afk went back to this PR.",
     rows(tasks.map((task) => [heading(task), toldOf(task)])),
     ...stopLines(context, stop),
-    output && quoted(output),
+    output && codeBlock(cutToBytes(output, ROOM.output)),
     ...section("Doubts", doubtRows(assessment)),
     left.length > 0 && `Still open: ${listed(left.map(({ id }) => inline(id)))}.`,
     `${checkLine(context, assessment)} ${spentLine(context)}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }

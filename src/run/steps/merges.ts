@@ -12,7 +12,7 @@ import { advance, checkHead, refit } from "./head.ts";
 import { perform } from "./task.ts";
 
 async function commitMerge(run: Run, { tree, parents }: Merge, title: string): Promise<string> {
-  const commit = await commitTree(run.clone, tree, parents, { type: "chore", title, prd: run.progress.work.prd.id });
+  const commit = await commitTree(run, tree, parents, { type: "chore", title, prd: run.progress.work.prd.id });
   await advance(run, commit);
   return commit;
 }

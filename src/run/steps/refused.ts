@@ -25,7 +25,7 @@ async function refusesEverything(run: Run, parent: string, output: string): Prom
   if (ABOUT_THE_BRANCH.test(output)) return true;
   if (progress.refusals) return false;
   const message = { type: "chore", title: "try whether origin takes a push", prd: progress.work.prd.id } as const;
-  const empty = await commitTree(clone, `${parent}^{tree}`, [parent], { ...message, skipsCi: true });
+  const empty = await commitTree(run, `${parent}^{tree}`, [parent], { ...message, skipsCi: true });
   const trial = `${branch}-trial-${empty.slice(0, 7)}`;
   if ((await push(clone, empty, trial)).kind === "refused") return true;
   await push(clone, "", trial, empty).catch(() => {});

@@ -2,6 +2,7 @@
 import type { Slice } from "../../model/prd.ts";
 import { hasSlice } from "../clone/commits.ts";
 import type { Run, Step } from "../context.ts";
+import { typeOf } from "../conventions/titles.ts";
 import { mendPrompt, slicePrompt } from "../prompts/prompts.ts";
 import { checkHead, isGreen, staysRed } from "./head.ts";
 import { rereadPrd } from "./reread.ts";
@@ -25,7 +26,7 @@ export const slices: Step = {
     await rereadPrd(run).catch((error: Error) => run.log.step(`the tracker could not be read again: ${error.message}`));
     const slice = nextSlice(run);
     if (!slice) return;
-    const message = { type: "feat", title: slice.title } as const;
+    const message = { type: typeOf(slice, run.progress.work.prd), title: slice.title };
     const red = run.request.mend ? await checkHead(run) : undefined;
     const mayStayRed = red && nextSlice({ ...run, built: [...run.built, { id: slice.id, summary: "" }] }) !== undefined;
     const prompt = [slicePrompt(run, slice), ...(red ? [mendPrompt(red, mayStayRed === true)] : [])].join("\n\n");

@@ -41,7 +41,7 @@ export interface Task {
 async function commitWork(run: Run, { slice, merge, message }: Task, tree: string, summary: string, isEmpty: boolean) {
   const whole = { ...message, summary, prd: run.progress.work.prd.id, slice: slice?.id };
   const isNeeded = slice || merge || !isEmpty;
-  const commit = isNeeded ? await commitTree(run.clone, tree, merge?.parents ?? [run.head], whole) : undefined;
+  const commit = isNeeded ? await commitTree(run, tree, merge?.parents ?? [run.head], whole) : undefined;
   await advance(run, commit ?? run.head);
   return commit;
 }
@@ -108,8 +108,10 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       const isFound = verdict === "already-done" && step !== "doubts";
       const words = isFound ? `The agent found it done already. ${summary}`.trim() : summary;
       const doubts = [...lockedOut(label, attempt.changes()), ...(await attempt.doubts(tree))];
-      const commit = await commitWork(run, task, tree, words, tree === from);
-      return { verdict, summary: words, repairs: round, doubts, commit };
+      const [title, description] = [reply.title, reply.description].map((text) => text && run.forOthers(text));
+      const message = title && !merge ? { ...task.message, title } : task.message;
+      const commit = await commitWork(run, { ...task, message }, tree, words, tree === from);
+      return { verdict, summary: words, title, description, repairs: round, doubts, commit };
     }
     const output = run.forOthers(fault?.output ?? "");
     const why = [

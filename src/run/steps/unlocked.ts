@@ -31,7 +31,7 @@ export const unlocked: Step = {
     const tree = await clone.git.run(["write-tree"]);
     if (tree !== (await treeOf(clone, head))) {
       const message = { type: "chore", title: "add the edits that were locked", prd: progress.work.prd.id } as const;
-      await advance(run, await commitTree(clone, tree, [head], message));
+      await advance(run, await commitTree(run, tree, [head], message));
       log.step(`added the edits that were locked, in ${run.head.slice(0, 7)}`);
     }
     if (unapplied.length > 0)

@@ -77,6 +77,7 @@ export function outlookOf(settings: LocalSettings, given: Circumstances): Outloo
   const terms = {
     agent: agentTerm(settings, given),
     inspector: inspectorTerm(settings, given),
+    ...(settings.base && { base: `PRs target ${code(settings.base)}` }),
     ...(install && { install: code(install) }),
     check: check ? code(check) : "none, so every PR is an unverified draft",
     ...(settings.timeout && { timeout: timeoutTerm(settings) }),

@@ -21,6 +21,8 @@ export const SETTINGS_FORMAT: Format = {
     agent: "agent: claude, or agent: [my-agent, --flag]",
     inspector: "inspector: codex, inspector: none, or inspector: [sh, inspect.sh]",
     timeout: "timeout: { turn: 60m, check: 30m }",
+    base: "base: develop",
+    branch: 'branch: "feature/{id}-{title}"',
     install: "install: npm ci",
     check: "check: npm run lint && npm test",
     sandbox: "sandbox: { env: [NAME], hosts: [api.example.com], read: [~/data] }",

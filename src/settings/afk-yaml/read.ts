@@ -11,6 +11,8 @@ import { readYaml, type YamlFile } from "../yaml/document.ts";
 import { SETTINGS_FORMAT } from "./format.ts";
 import {
   readAgentName,
+  readBase,
+  readBranchPattern,
   readBudget,
   readCommand,
   readDuration,
@@ -85,6 +87,8 @@ export function parseSettingsFile(text: string): RepoSettings {
     agent: programIn(file, "agent", readAgentName),
     inspector: programIn(file, "inspector", readInspectorName),
     timeout: timeoutIn(file),
+    base: file.value("/base", readBase),
+    branch: file.value("/branch", readBranchPattern),
     install: commandIn(file, "install") ?? undefined,
     check: commandIn(file, "check"),
     sandbox: sandboxIn(file),

@@ -3,6 +3,8 @@ import { AfkError } from "../../core/diagnostics.ts";
 import { nearest } from "../../core/nearest.ts";
 import { fold } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
+import { LEDGER_BRANCH } from "../../git/remote.ts";
+import { branchName, isBranchName } from "../../model/branch.ts";
 
 export const AGENTS = ["claude", "codex"] as const;
 
@@ -27,6 +29,23 @@ export function readInspectorName(text: string): (typeof AGENTS)[number] | "none
       fix: meant ? `Did you mean ${meant}?` : "Write claude, codex or none, or a command as a list: [sh, inspect.sh]",
     });
   }
+}
+
+export function readBase(text: string): string {
+  const name = text.replace(/^(?:origin|refs\/heads)\//, "");
+  if (isBranchName(name) && name !== LEDGER_BRANCH && name !== "HEAD") return name;
+  throw new AfkError({ summary: `${quoted(text)} is no branch that PRs can target`, fix: "Write it like develop." });
+}
+
+/** Without the id, two PRDs could get the same branch. */
+export function readBranchPattern(text: string): string {
+  const pattern = text.replace(/\{\{? ?(id|title) ?\}\}?/gi, (_whole, name: string) => `{${name.toLowerCase()}}`);
+  const sample = branchName({ id: "1", title: "a" }, pattern);
+  if (pattern.includes("{id}") && /^[\w./-]+$/.test(sample) && isBranchName(sample)) return pattern;
+  throw new AfkError({
+    summary: `${quoted(text)} is no pattern for a branch's name`,
+    fix: 'Write it like "feature/{id}-{title}", with {id}, and only letters, digits and . / _ - around it.',
+  });
 }
 
 const SECONDS = { s: 1, m: 60, h: 3600 };

@@ -19,6 +19,8 @@ export interface Issue extends IssueAddress, ThreadOutline {
   open: boolean;
   isPull: boolean;
   labels: string[];
+  /** Set where its type or a label, such as `kind/bug`, says so. */
+  isBug?: true;
   assignees: string[];
   author: string;
   /** Its author has no rights in this repo, or it is in another. */
@@ -36,6 +38,7 @@ export const nameOf = ({ repo, number }: IssueAddress, home?: string): string =>
 
 export async function toIssue(api: GitHubApi, raw: RawIssue, isHome: boolean): Promise<Issue> {
   const author = authorOf(raw);
+  const labels = raw.labels.map((label) => (typeof label === "string" ? label : asText(label.name ?? "")));
   const summary = raw.sub_issues_summary;
   const parent = raw.parent_issue_url?.split(`${raw.repository_url}/issues/`)[1];
   return {
@@ -46,7 +49,10 @@ export async function toIssue(api: GitHubApi, raw: RawIssue, isHome: boolean): P
     body: asText(raw.body ?? ""),
     open: asText(raw.state) === "open",
     isPull: Boolean(raw.pull_request),
-    labels: raw.labels.map((label) => (typeof label === "string" ? label : asText(label.name ?? ""))),
+    labels,
+    isBug:
+      [...labels, raw.type?.name ?? ""].some((name) => /(?<!not.a.)\b(?:bug|regression|defect)\b/i.test(name)) ||
+      undefined,
     assignees: raw.assignees?.map(({ login }) => asText(login)) ?? [],
     author: author.login,
     byOutsider: !(isHome && (await peopleOf(api).hasRights(author))),

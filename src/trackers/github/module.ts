@@ -32,7 +32,7 @@ export const github: TrackerModule = {
     if (offline) throw new AfkError({ summary, fix: "Leave out --offline." });
     async function mayCommit(): Promise<boolean> {
       if (!mayClaim || !existsSync(join(repo.root, LABELS_DOC))) return false;
-      return (await repo.head()).branch === (await repo.defaultBranch());
+      return (await repo.head()).branch === (await repo.baseBranch());
     }
     const [{ gitHubTracker }, api] = await Promise.all([import("./index.ts"), gitHub(), repo.ready()]);
     return gitHubTracker(api, repo.checkout, labels, terminal, { own, mayCommit });

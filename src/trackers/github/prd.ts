@@ -97,6 +97,7 @@ export async function readPrd(source: IssueSource, tree: IssueTree, issue: Issue
   return {
     ...head,
     ...state,
+    isBug: parent.isBug,
     ...outsidersIn(source, family),
     text: promptText(parent.body, wordsOfPeople(thread)),
     mark: state.role === "scheduled" ? markIn(asOneText(thread)) : undefined,

@@ -54,6 +54,7 @@ export async function readSlice(
     where: issue.url,
     issue: isHome ? issue.number : undefined,
     text: promptText(issue.body, comments),
+    isBug: issue.isBug,
     open: issue.open,
     ready,
     looksFinished: ready && looksFinished(doc, comments),

@@ -7,6 +7,7 @@ function contextWith(text, work) {
   const context = {
     request: { settings: { check: "npm test", sandbox: { hosts: [] } } },
     progress: { work: { prd, answers: [], reviews: [], ...work }, tasks: [] },
+    conventions: {},
     base: { branch: "main" },
     built: [{ id: "01", summary: text }],
   };
@@ -34,7 +35,7 @@ test("long texts are cut, and do not crowd out short ones", () => {
   const reviews = [long, "Call it total.", long].map((text) => ({ author: "colleague", at: 0, text }));
   const context = { ...contextWith(long, { reviews }).context, built: [] };
   const prompt = framed(context, reviewPrompt(context));
-  expect(prompt.length).toBeLessThan(133 * 1024);
+  expect(prompt.length).toBeLessThan(134 * 1024);
   expect(prompt.match(/start x|x end|Call it total/g)).toHaveLength(7);
 });
 

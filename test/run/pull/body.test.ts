@@ -24,6 +24,7 @@ function told(count, words) {
       usage: { tokens: 12_345, dollars: 1.5 },
       startedAt: 0,
     },
+    conventions: { template: words.length > 1000 ? words : undefined },
     forOthers: (text) => text,
   };
   const paths = Array(count).fill(words);
@@ -57,15 +58,20 @@ test.each([
 ])("an agent's words stay words: %s", (words) => {
   const { body, comment } = told(1, words);
   expect(issuesClosedBy(body(), "acme/shop")).toEqual([100]);
-  expect(body() + comment).not.toMatch(/#7|GH-7|issues\/7|@[a-z]|&#64/);
-  expect(body().replace(/`[^`\n]*`/g, "")).not.toMatch(/(?<!\\)(\[x|<img)/);
-  expect(body(`Mine.\n\n${body()}\n\nMine too.`)).toBe(`Mine.\n\n${body()}\n\nMine too.`);
+  expect((body() + comment).replace(/```.*?```|`[^`\n]*`/gs, "")).not.toMatch(/#7|GH-7|issues\/7|@[a-z]|&#64/);
+  expect(body().replace(/`[^`\n]*`/g, "")).not.toMatch(/\]\(|(?<!\\)<img/);
+  const edited = `${body().replace("<!-- afk:start", "Mine.\n\n$&")}\n\nMine too.`;
+  expect(body(edited)).toBe(edited);
 });
 
 test("a title keeps a person's wording, and says whether the PR is partial", () => {
-  const prd = { id: "001", title: "Gift cards" };
-  expect([titleOf(prd, true), titleOf(prd, false, "Cards, v2 [partial]")]).toEqual([
-    "PRD 001: Gift cards [partial]",
-    "Cards, v2",
-  ]);
+  const runOf = (prd) => ({
+    conventions: { subjects: "conventional" },
+    progress: { work: { prd: { title: "[Bug] Gift cards", text: "", slices: [], ...prd } }, tasks: [] },
+  });
+  expect([
+    titleOf(runOf({ id: "001" }), true),
+    titleOf(runOf({ id: "23", issue: 23 }), false),
+    titleOf(runOf({ id: "001" }), false, "Cards, v2 [partial]"),
+  ]).toEqual(["fix: gift cards (PRD 001) [partial]", "fix: gift cards", "Cards, v2"]);
 });

@@ -35,7 +35,7 @@ test.each([
   const run = await s.run();
   expect([run.complete, run.result.outcome, codesOf(run)]).toEqual([false, "success", ["not-clean"]]);
   expect([run.result.checked, run.result.drafted]).toEqual([undefined, true]);
-  expect(s.github.pulls[0].body).toMatch(/^<!-- afk:start -->\n\n## Doubts\n\n- \*\*not-clean\*\*/);
+  expect(s.github.pulls[0].body).toMatch(/^<!-- afk:doubts -->\n\n## Doubts\n\n- \*\*not-clean\*\*/);
 });
 
 /** Runs the PRD while main gains these files. */

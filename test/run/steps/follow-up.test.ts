@@ -39,7 +39,7 @@ describe("a follow-up", () => {
     expect(s.prompt("review.1")).toContain(`colleague, 2027-01-15, on ${FILE}:1\n\nCall it total.`);
     expect(s.prompt("02.2")).toMatch(/Which rate\?\n\nAnswer: The billing/);
     expect(s.calls()).not.toContain("01.2");
-    expect(s.github.pulls).toMatchObject([{ title: "PRD 001: Gift cards", draft: false }]);
+    expect(s.github.pulls).toMatchObject([{ title: "feat: gift cards (PRD 001)", draft: false }]);
     expect(pull.body).toMatch(/^My own words[\s\S]*01 Part 1[\s\S]*02 Part 2/);
     expect(pull.body).not.toContain("Left to do");
     expect(s.github.commentsOn(pull.number)).toEqual([expect.stringContaining("**Review**: Renamed it.")]);

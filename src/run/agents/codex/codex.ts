@@ -58,7 +58,7 @@ async function mcpServers(): Promise<string[]> {
 async function turn(request: Turn): Promise<Reply> {
   const { sandbox, session, model, budget, signal } = request;
   const schema = join(sandbox.own, "verdict.json");
-  writeFileSync(schema, schemaOf(request));
+  writeFileSync(schema, schemaOf(request, true));
   const argv = [
     ...[path(), "exec", ...(session ? ["resume", session.id] : [])],
     ...["--json", "--output-schema", schema, "--skip-git-repo-check", "--ignore-rules"],

@@ -14,6 +14,12 @@ import { shipStyleProblems } from "./ship-style.ts";
 /** Every file that some worker needs in its clone. */
 const WORKER_FILES = [...new Set(Object.values(WORKERS).flatMap(({ docs, files }) => [...docs, ...files]))];
 
+const OWN_BRANCHES: Diagnostic = {
+  summary: `/afk-worker does not follow \`base\` or \`branch\` in ${SETTINGS_FILE}`,
+  fix: "Remove them, or use the built-in worker:",
+  command: "afk setup --worker builtin",
+};
+
 function docProblems(path: string, read: Read, { namesTracker }: Config): Diagnostic[] {
   const text = read(path);
   if (path === TRACKER_DOC && !namesTracker) return readTrackerDoc(text).problems;
@@ -56,6 +62,9 @@ export function fileChecks(read: Read, readOnOrigin: Read | undefined, config: C
   const onOrigin = readOnOrigin && originProblems(config, readOnOrigin, [...docs, ...files]);
   return [
     ...settings,
+    ...(!worker.own && (config.base ?? config.branch)
+      ? [checkOf("The worker can follow afk.yaml", [OWN_BRANCHES])]
+      : []),
     checkOf("docs/agents describes the tracker and how to work in it", docs),
     checkOf("remote-env.md names a cloud environment", remoteEnv),
     checkOf(worker.name === "builtin" ? "The ledger script is there" : "The skills hook runs on SessionStart", files),
@@ -65,6 +74,6 @@ export function fileChecks(read: Read, readOnOrigin: Read | undefined, config: C
 
 export async function routinesChecks(config: Config, files: SetupFiles): Promise<Check[]> {
   // Where origin cannot be read, other pre-flight checks say why.
-  const onOrigin = await files.readOnOrigin?.(WORKER_FILES).catch(() => undefined);
+  const onOrigin = await files.readOnOrigin?.(WORKER_FILES, "default").catch(() => undefined);
   return fileChecks(files.readConfigFile, onOrigin && ((path) => onOrigin.get(path)), config);
 }

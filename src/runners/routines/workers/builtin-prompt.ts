@@ -68,6 +68,7 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
     branch: word(branch),
     originBranch: word(`origin/${branch}`),
     fallback: word(branch.startsWith("claude/") ? `${branch}-2` : `claude/${branch}`),
+    head: word(work.base ?? "--auto"),
     base: base && word(base),
     stacked: work.after !== undefined,
     trailer: word(`Afk-Prd: ${prd.id}`),

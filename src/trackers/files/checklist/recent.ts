@@ -20,7 +20,7 @@ export interface RecentPlans {
 
 export async function recentPlans(repo: Repo, layout: SpecLayout, now: number): Promise<RecentPlans> {
   const { git } = repo.asFetched;
-  const tip = await repo.defaultTip();
+  const tip = await repo.baseTip();
   const since = `--since=${new Date(now - STALE_DAYS * DAY).toISOString()}`;
 
   /** Each path that these commits touch, with the ref that led to its commit. */
