@@ -1,3 +1,4 @@
+// The ledger at one commit, read with the same few git commands however many nights it holds.
 import { DAY } from "../core/time.ts";
 import type { Git } from "../git/git.ts";
 import { LEDGER_BRANCH, type Remote } from "../git/remote.ts";

@@ -1,11 +1,7 @@
 // What claude and codex share: each is the user's own program, which afk trusts, and confines its commands itself.
-import { execFile } from "node:child_process";
-import { tmpdir } from "node:os";
-import { resolve } from "node:path";
-import which from "which";
 import { AfkError } from "../../core/diagnostics.ts";
 import { parseJson } from "../../core/json.ts";
-import { MINUTE } from "../../core/time.ts";
+import { findProgram } from "../../core/programs.ts";
 import { type Ended, type Program, runProgram } from "../process/program.ts";
 import { removePlaceholders } from "../sandbox/sandbox.ts";
 import type { Turn } from "./agent.ts";
@@ -15,8 +11,8 @@ export const READ_THE_GUIDES =
   "Before you start, read AGENTS.md and CLAUDE.md in the repository's root where they exist, and those of each folder that you work in. Follow them.";
 
 export function executable(program: string, fix: string): string {
-  const found = which.sync(program, { nothrow: true });
-  if (found) return resolve(found);
+  const found = findProgram(program);
+  if (found) return found;
   throw new AfkError({
     summary: `${program} is not installed`,
     detail: "afk.yaml names it as the agent or the inspector.",
@@ -30,13 +26,6 @@ export function executable(program: string, fix: string): string {
  */
 export const changedIn = (env: NodeJS.ProcessEnv, own: NodeJS.ProcessEnv): [string, string][] =>
   Object.entries(env).flatMap(([name, value]) => (value === undefined || value === own[name] ? [] : [[name, value]]));
-
-/** Asks the program about itself, outside any repo. */
-export const ask = (path: string, args: string[], env = process.env) =>
-  new Promise<{ ok: boolean; stdout: string; stderr: string }>((done) => {
-    const options = { cwd: tmpdir(), env, timeout: MINUTE, killSignal: "SIGKILL" } as const;
-    execFile(path, args, options, (error, stdout, stderr) => done({ ok: !error, stdout, stderr })).stdin?.end();
-  });
 
 /** `read` takes each event of the agent's JSON stream, and gives its words for the log. */
 export async function converse(

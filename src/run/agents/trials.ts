@@ -1,13 +1,13 @@
 // How pre-flight tries the sandboxes of claude and codex. Neither way calls a model.
 import which from "which";
 import { at, parseJson, textAt } from "../../core/json.ts";
+import { ask } from "../../core/programs.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { runProgram } from "../process/program.ts";
 import type { Attempt } from "../sandbox/probe.ts";
 import { claudeSettings, turnEnvironment } from "./claude/settings.ts";
 import { codexSettings } from "./codex/settings.ts";
-import { ask } from "./installed.ts";
 
 const PASSED = { ok: true, tail: "" };
 
@@ -22,7 +22,7 @@ const claude: Attempt = async (sandbox) => {
   const path = await withSandboxCommand(process.env.AFK_CLAUDE_PATH || "claude", "Usage: claude sandbox");
   if (!path) return PASSED;
   const env = turnEnvironment(sandbox);
-  const { stdout } = await ask(path, ["--settings", claudeSettings(sandbox, env), "sandbox", "status"], env);
+  const { stdout } = await ask(path, ["--settings", claudeSettings(sandbox, env), "sandbox", "status"], { env });
   const status = parseJson(stdout);
   const isOff = at(status, "enabled") === false;
   const reason = textAt(status, "unavailableReason") ?? (isOff ? "Its managed settings switch it off." : undefined);

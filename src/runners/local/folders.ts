@@ -1,3 +1,4 @@
+// Where the local runner keeps its files. All of it is outside the repo, and only the user can read it.
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { digest } from "../../core/digest.ts";

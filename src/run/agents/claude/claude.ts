@@ -1,8 +1,9 @@
 import { AfkError } from "../../../core/diagnostics.ts";
 import { at, parseJson, textAt } from "../../../core/json.ts";
+import { ask } from "../../../core/programs.ts";
 import { parseInstant } from "../../../core/time.ts";
 import type { Account, Agent, Reply, Turn } from "../agent.ts";
-import { ask, converse, executable, READ_THE_GUIDES } from "../installed.ts";
+import { converse, executable, READ_THE_GUIDES } from "../installed.ts";
 import { noVerdict, schemaOf, stopped, usageSince, verdict } from "../verdict.ts";
 import { claudeEvents } from "./events.ts";
 import { claudeEnvironment, claudeSettings, turnEnvironment } from "./settings.ts";
@@ -22,7 +23,7 @@ const path = (): string =>
 
 async function account(): Promise<Account> {
   const env = claudeEnvironment();
-  const [help, auth] = await Promise.all([ask(path(), ["--help"], env), ask(path(), ["auth", "status"], env)]);
+  const [help, auth] = await Promise.all([ask(path(), ["--help"], { env }), ask(path(), ["auth", "status"], { env })]);
   const status = parseJson(auth.stdout);
   if (at(status, "loggedIn") === false)
     throw new AfkError({
