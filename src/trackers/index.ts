@@ -1,6 +1,7 @@
 // The registry of trackers. Outside a tracker's own folder, nothing compares its name.
+
+import { markdown } from "./files/markdown/module.ts";
 import { github } from "./github/module.ts";
-import { markdown } from "./markdown/module.ts";
 import type { TrackerModule } from "./tracker.ts";
 
 export const TRACKERS = { markdown, github } satisfies Record<string, TrackerModule>;

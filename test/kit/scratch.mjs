@@ -1,7 +1,7 @@
 // A markdown tracker over files in memory.
 
 import { ROLES } from "../../src/model/prd.ts";
-import { markdownTracker } from "../../src/trackers/markdown/index.ts";
+import { markdownTracker } from "../../src/trackers/files/markdown/index.ts";
 
 export const PARENT = ".scratch/001-shop/PRD.md";
 export const ISSUES = ".scratch/001-shop/issues";

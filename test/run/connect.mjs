@@ -8,8 +8,8 @@ import { gitLedger } from "../../src/ledger/branch.ts";
 import { branchName } from "../../src/model/branch.ts";
 import { ROLES } from "../../src/model/prd.ts";
 import { localWorker } from "../../src/runners/local/worker.ts";
+import { markdownTracker } from "../../src/trackers/files/markdown/index.ts";
 import { gitHubTracker } from "../../src/trackers/github/index.ts";
-import { markdownTracker } from "../../src/trackers/markdown/index.ts";
 
 const labels = Object.fromEntries(ROLES.map((role) => [role, role]));
 const terminal = { notice() {}, progress() {} };

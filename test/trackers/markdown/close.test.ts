@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { workingTree } from "../../../src/git/files.ts";
 import { ROLES } from "../../../src/model/prd.ts";
-import { closeSlice } from "../../../src/trackers/markdown/close.ts";
+import { closeSlice } from "../../../src/trackers/files/markdown/close.ts";
 import { ISSUES, PARENT } from "../../kit/scratch.mjs";
 
 const labels = Object.fromEntries(ROLES.map((role) => [role, role]));

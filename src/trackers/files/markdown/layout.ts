@@ -1,4 +1,4 @@
-import { printable } from "../../core/text.ts";
+import { printable } from "../../../core/text.ts";
 
 export const ROOT = ".scratch";
 

@@ -1,9 +1,9 @@
-import { once } from "../../core/once.ts";
-import type { Checkout, Files } from "../../git/checkout-port.ts";
-import type { Prd } from "../../model/prd.ts";
-import { foldersIn } from "../files/attempt.ts";
-import { byId, flagDuplicates, isArchive } from "../files/ids.ts";
-import type { ReadOptions } from "../tracker.ts";
+import { once } from "../../../core/once.ts";
+import type { Checkout, Files } from "../../../git/checkout-port.ts";
+import type { Prd } from "../../../model/prd.ts";
+import type { ReadOptions } from "../../tracker.ts";
+import { foldersIn } from "../attempt.ts";
+import { byId, flagDuplicates, isArchive } from "../ids.ts";
 import { divergenceReasons } from "./divergence.ts";
 import { type PrdFolder, parseFolder } from "./folder.ts";
 import { dropClosedIssues, type IssueLookup } from "./issue-urls.ts";

@@ -1,8 +1,8 @@
-import { groupBy } from "../../core/group.ts";
-import { oneLine, printable } from "../../core/text.ts";
-import type { Warning } from "../../generated/schemas.ts";
-import { idKey, type Slice } from "../../model/prd.ts";
-import { finishedWarnings, listedIds } from "../text/signs.ts";
+import { groupBy } from "../../../core/group.ts";
+import { oneLine, printable } from "../../../core/text.ts";
+import type { Warning } from "../../../generated/schemas.ts";
+import { idKey, type Slice } from "../../../model/prd.ts";
+import { finishedWarnings, listedIds } from "../../text/signs.ts";
 import type { SliceFile } from "./slice.ts";
 
 export const unknownStatus = (word: string, whose: string, where: string): Warning => ({

@@ -1,9 +1,9 @@
-import { groupBy } from "../../core/group.ts";
-import { once } from "../../core/once.ts";
-import { idKey, type Prd, sameId } from "../../model/prd.ts";
-import { isArchive } from "../files/ids.ts";
-import { indexBy } from "../index-by.ts";
-import { titleMatcher } from "../text/blockers.ts";
+import { groupBy } from "../../../core/group.ts";
+import { once } from "../../../core/once.ts";
+import { idKey, type Prd, sameId } from "../../../model/prd.ts";
+import { indexBy } from "../../index-by.ts";
+import { titleMatcher } from "../../text/blockers.ts";
+import { isArchive } from "../ids.ts";
 import type { PrdFolder } from "./folder.ts";
 import { folderNumber, parentAmong, ROOT, slicesFolderAmong, stemOf } from "./layout.ts";
 

@@ -1,9 +1,9 @@
-import { cutToBytes, printable } from "../../core/text.ts";
-import type { Checkout, FileEdit } from "../../git/checkout-port.ts";
-import { isOwnSlice, type Labels } from "../../model/prd.ts";
-import { alreadySaid, commentLines } from "../comments.ts";
-import { parseDocument } from "../text/document.ts";
-import type { TrackerEdit } from "../tracker.ts";
+import { cutToBytes, printable } from "../../../core/text.ts";
+import type { Checkout, FileEdit } from "../../../git/checkout-port.ts";
+import { isOwnSlice, type Labels } from "../../../model/prd.ts";
+import { alreadySaid, commentLines } from "../../comments.ts";
+import { parseDocument } from "../../text/document.ts";
+import type { TrackerEdit } from "../../tracker.ts";
 import { claimIn, type FileStatus, type StatusReader, withoutStatus, withStatus } from "./status.ts";
 import { threadOf, withComment } from "./thread.ts";
 

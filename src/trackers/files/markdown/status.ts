@@ -1,10 +1,10 @@
-import { memo } from "../../core/memo.ts";
-import { fold, oneLine } from "../../core/text.ts";
-import type { Warning } from "../../generated/schemas.ts";
-import { isClaim, type Labels, ROLES, type Role } from "../../model/prd.ts";
-import { type Doc, endOf, lineEnd } from "../text/document.ts";
-import { type Field, fields, key } from "../text/fields.ts";
-import { titleLine } from "../text/sections.ts";
+import { memo } from "../../../core/memo.ts";
+import { fold, oneLine } from "../../../core/text.ts";
+import type { Warning } from "../../../generated/schemas.ts";
+import { isClaim, type Labels, ROLES, type Role } from "../../../model/prd.ts";
+import { type Doc, endOf, lineEnd } from "../../text/document.ts";
+import { type Field, fields, key } from "../../text/fields.ts";
+import { titleLine } from "../../text/sections.ts";
 
 export interface FileStatus {
   /** The leading value as written, without markup or remark. */

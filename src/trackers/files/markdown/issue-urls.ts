@@ -1,8 +1,8 @@
 // A blocker that is written as an issue's URL means the file that is a copy of that issue, or else the issue itself.
-import { idKey, type Prd } from "../../model/prd.ts";
-import type { BlockerRef } from "../text/blockers.ts";
-import { parseDocument } from "../text/document.ts";
-import { fields, key } from "../text/fields.ts";
+import { idKey, type Prd } from "../../../model/prd.ts";
+import type { BlockerRef } from "../../text/blockers.ts";
+import { parseDocument } from "../../text/document.ts";
+import { fields, key } from "../../text/fields.ts";
 import type { SliceFile } from "./slice.ts";
 
 export interface IssueLookup {

@@ -1,10 +1,10 @@
-import { AfkError } from "../../core/diagnostics.ts";
-import { groupBy } from "../../core/group.ts";
-import { count, printable, shellWord } from "../../core/text.ts";
-import type { Reason } from "../../generated/schemas.ts";
-import type { Checkout, Divergence, Files } from "../../git/checkout-port.ts";
-import type { Prd } from "../../model/prd.ts";
-import { parseDocument } from "../text/document.ts";
+import { AfkError } from "../../../core/diagnostics.ts";
+import { groupBy } from "../../../core/group.ts";
+import { count, printable, shellWord } from "../../../core/text.ts";
+import type { Reason } from "../../../generated/schemas.ts";
+import type { Checkout, Divergence, Files } from "../../../git/checkout-port.ts";
+import type { Prd } from "../../../model/prd.ts";
+import { parseDocument } from "../../text/document.ts";
 import type { StatusReader } from "./status.ts";
 import { commentSections, withFenceClosed } from "./thread.ts";
 

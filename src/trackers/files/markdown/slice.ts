@@ -1,12 +1,12 @@
-import type { Warning } from "../../generated/schemas.ts";
-import type { Slice } from "../../model/prd.ts";
-import type { BlockerRef } from "../text/blockers.ts";
-import { sliceTextOf, sliceType } from "../text/content.ts";
-import type { Doc } from "../text/document.ts";
-import { fields, key } from "../text/fields.ts";
-import { titleOf } from "../text/sections.ts";
-import { looksFinished, personWarnings, saysBuilt } from "../text/signs.ts";
-import { marksHitl, sliceHeading } from "../text/titles.ts";
+import type { Warning } from "../../../generated/schemas.ts";
+import type { Slice } from "../../../model/prd.ts";
+import type { BlockerRef } from "../../text/blockers.ts";
+import { sliceTextOf, sliceType } from "../../text/content.ts";
+import type { Doc } from "../../text/document.ts";
+import { fields, key } from "../../text/fields.ts";
+import { titleOf } from "../../text/sections.ts";
+import { looksFinished, personWarnings, saysBuilt } from "../../text/signs.ts";
+import { marksHitl, sliceHeading } from "../../text/titles.ts";
 import { type FileStatus, rivalWarnings } from "./status.ts";
 import { commentsOf } from "./thread.ts";
 

@@ -1,7 +1,7 @@
-import type { Reason } from "../../generated/schemas.ts";
-import type { Files } from "../../git/checkout-port.ts";
-import { attempt } from "../files/attempt.ts";
-import { isArchive } from "../files/ids.ts";
+import type { Reason } from "../../../generated/schemas.ts";
+import type { Files } from "../../../git/checkout-port.ts";
+import { attempt } from "../attempt.ts";
+import { isArchive } from "../ids.ts";
 import { isSliceFile, parentAmong, ROOT, sliceNumber, slicesFolderAmong, stemOf } from "./layout.ts";
 
 export interface SliceSource {

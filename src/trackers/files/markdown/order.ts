@@ -1,7 +1,7 @@
 // What a PRD as a whole has to wait for.
-import type { PrdBlocker } from "../../model/prd.ts";
-import type { BlockerRef } from "../text/blockers.ts";
-import { mentionWarnings } from "../text/mentions.ts";
+import type { PrdBlocker } from "../../../model/prd.ts";
+import type { BlockerRef } from "../../text/blockers.ts";
+import { mentionWarnings } from "../../text/mentions.ts";
 import type { PrdFolder } from "./folder.ts";
 import { folderIn, MISSING, type Outside, partsOf, type Surroundings } from "./surroundings.ts";
 

@@ -1,8 +1,8 @@
-import type { Checkout } from "../../git/checkout-port.ts";
-import { isClaim, type Labels } from "../../model/prd.ts";
-import { closesIssues, isIntegrationPr } from "../integration-pr.ts";
-import { parseDocument } from "../text/document.ts";
-import type { Tracker, TrackerEdit } from "../tracker.ts";
+import type { Checkout } from "../../../git/checkout-port.ts";
+import { isClaim, type Labels } from "../../../model/prd.ts";
+import { closesIssues, isIntegrationPr } from "../../integration-pr.ts";
+import { parseDocument } from "../../text/document.ts";
+import type { Tracker, TrackerEdit } from "../../tracker.ts";
 import { closeSlice } from "./close.ts";
 import { fileEditor } from "./edit.ts";
 import type { IssueLookup } from "./issue-urls.ts";

@@ -1,7 +1,7 @@
 // A slice may mirror a GitHub issue. A person's PR then closes the issue, and often leaves the file as it was.
-import { groupBy } from "../../core/group.ts";
-import { isOwnSlice, type Prd } from "../../model/prd.ts";
-import type { ReadOptions } from "../tracker.ts";
+import { groupBy } from "../../../core/group.ts";
+import { isOwnSlice, type Prd } from "../../../model/prd.ts";
+import type { ReadOptions } from "../../tracker.ts";
 
 /** The files of the ready slices that a merged PR has closed. An issue that several files name stands for none of them. */
 export async function mergedMirrors(prds: Prd[], { own, closedByMerges }: ReadOptions): Promise<Set<string>> {

@@ -1,6 +1,6 @@
-import { withoutOwnComments } from "../../model/prd.ts";
-import { type Doc, endOf, isBlank, LIST_ITEM, lineEnd, parseDocument, prose } from "../text/document.ts";
-import { isCommentsHeading, type Section, sectionsWhere } from "../text/sections.ts";
+import { withoutOwnComments } from "../../../model/prd.ts";
+import { type Doc, endOf, isBlank, LIST_ITEM, lineEnd, parseDocument, prose } from "../../text/document.ts";
+import { isCommentsHeading, type Section, sectionsWhere } from "../../text/sections.ts";
 
 export const commentSections = (doc: Doc): Section[] => sectionsWhere(doc, isCommentsHeading);
 

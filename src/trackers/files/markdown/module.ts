@@ -1,4 +1,4 @@
-import type { TrackerModule } from "../tracker.ts";
+import type { TrackerModule } from "../../tracker.ts";
 import { ROOT } from "./layout.ts";
 
 export const markdown: TrackerModule = {
@@ -38,7 +38,7 @@ export const markdown: TrackerModule = {
       repo.origin().catch(() => undefined),
     ]);
     async function isClosed(issue: { repo: string; number: number }): Promise<boolean> {
-      const { issuesOf } = await import("../github/issues.ts");
+      const { issuesOf } = await import("../../github/issues.ts");
       return (await issuesOf(await gitHub()).getElsewhere(issue))?.open === false;
     }
     return markdownTracker(checkout, labels, origin && { home: origin.slug.toLowerCase(), isClosed });
