@@ -1,3 +1,4 @@
+import { claimsOf } from "../claims/index.ts";
 import { iso } from "../core/time.ts";
 import type { Diagnostic, Plan, Selection } from "../generated/schemas.ts";
 import { windowsOf } from "../model/night.ts";
@@ -40,7 +41,9 @@ export function makePlan(input: PlanInput): Planned {
   const scope = scopeOf({ existing, nights: windows.map(({ night }) => night), listed, queue, now });
   const excused = new Set([...scope.bookings.keys(), ...scope.held.keys()]);
   const { ids, problems } = resolveDesired(input.selection.prds, { existing, queue, excused, repoUrl: target.repoUrl });
-  const selection = { ...input.selection, prds: ids, wishes };
+  // Some trackers hold no claims, whatever the setting says.
+  const claims = claimsOf(existing).inTracker ? input.selection.claims : "ledger";
+  const selection = { ...input.selection, claims, prds: ids, wishes };
   const context = { ...input, settings: selection, wishes };
 
   const wanted = ids.filter((id) => !scope.held.has(id));

@@ -64,6 +64,8 @@ export interface Verdict {
   description?: string;
   /** To review threads, each by the id of its first comment. */
   replies?: { id: string; text: string }[];
+  /** The slice's boxes that the agent did not do, as it names them. */
+  left?: string[];
   /** When a limit ends, where the agent says so. */
   resetsAt?: number;
   /** For a turn with a `form`: what the agent filled in, which nobody has validated. */

@@ -21,6 +21,10 @@ const FIELDS = {
   title: optional("string", "The subject of your commit."),
   description: optional("string", "Only where the prompt has a pull request template: that, filled in."),
   replies: { ...optional("array", "Only where the prompt has review threads: a reply to each."), items: REPLY },
+  left: {
+    ...optional("array", "Only where the prompt asks for it: the boxes that you did not do."),
+    items: { type: "string" },
+  },
 };
 
 /** codex takes only a schema that `requiresAll`, and gives null for a field that it leaves out. */
@@ -44,11 +48,13 @@ export function verdictIn(answer: unknown, { form }: Pick<Turn, "form"> = {}): V
     const words = plain(textAt(reply, "text") ?? "");
     return words ? { id: String(at(reply, "id")), text: words } : [];
   });
+  const left = [at(answer, "left") ?? []].flat().map(String).filter(Boolean);
   return {
     ...verdict(result, textAt(answer, "summary")),
     title: text("title"),
     description: text("description"),
     replies: replies.length > 0 ? replies : undefined,
+    left: left.length > 0 ? left : undefined,
   };
 }
 

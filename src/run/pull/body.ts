@@ -78,6 +78,12 @@ function whyLeft({ ports, progress }: Context, slice: Slice, left: Slice[]): str
   return waits.length > 0 ? `waits on ${listed(waits)}.` : "was not reached.";
 }
 
+const boxRows = ({ openBoxes: { byAgent, forPerson } = { byAgent: [], forPerson: [] } }: Evidence): string =>
+  rows([
+    ...byAgent.map((text): [string, string] => ["Not done", text]),
+    ...forPerson.map((text): [string, string] => ["For a person", text]),
+  ]);
+
 const doubtRows = ({ doubts = [] }: Assessment): string => rows(doubts.map(({ code, message }) => [code, message]));
 
 function criteriaRows({ judgement }: Assessment): string {
@@ -119,6 +125,7 @@ export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence,
     ...stopLines(context, stop),
     ...section("Slices", rows(built.map((slice) => [headingOf(prd, slice.id), summaryOf(slice)]))),
     ...section("Left to do", rows(left.map((slice) => [headingOf(prd, slice.id), whyLeft(context, slice, left)]))),
+    ...section("Boxes left open", boxRows(evidence)),
     ...section("Criteria, as the inspector found them", criteriaRows(assessment)),
     ...section("What the agent did about the findings", findingRows(context)),
     ...section("Evidence", evidenceLines(context, assessment, evidence)),

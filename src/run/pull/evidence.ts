@@ -2,6 +2,7 @@
 import { isAgentGuide, isRepoSettings, isTest } from "../change/kinds.ts";
 import { type SortedChange, textsOf } from "../change/sorted.ts";
 import type { Run } from "../context.ts";
+import { openBoxes } from "../steps/tracker-files.ts";
 
 const TEST_CASE =
   /^\s*(?:(?:it|test|specify|scenario)\s?[( ]\s*["'`]|(?:async )?def test|func Test|fn test|@test ).*/gm;
@@ -9,6 +10,8 @@ const SKIP =
   /\b(?:it|test|describe)\.(?:skip|only|todo)\b|\bx(?:it|test|describe)\(|@(?:pytest\.mark|unittest)\.(?:skip|xfail)|\bt\.Skip|#\[ignore|@(?:Disabled|Ignore)\b/g;
 
 export interface Evidence {
+  /** For a tracker of checklists. */
+  openBoxes?: { byAgent: string[]; forPerson: string[] };
   /** Test files that were added or changed. */
   tests: string[];
   /** Test files that are gone, or no longer named as tests. */
@@ -32,6 +35,7 @@ export async function evidenceOf(run: Run, change: SortedChange): Promise<Eviden
   const steering = change.work.filter(({ path }) => isRepoSettings(path) || isAgentGuide(path));
   const definitions = [...change.definitions, ...change.manifests, ...steering].map(({ path }) => path);
   return {
+    openBoxes: openBoxes(run, run.built),
     tests: live.map(({ path }) => path),
     deleted: change.tests.filter((file) => !live.includes(file)).map(({ was }) => was),
     weakened: (await textsOf(run, change, edited)).flatMap(({ file, before, after }) =>

@@ -10,6 +10,7 @@ import { conflictPrompt } from "../prompts/prompts.ts";
 import type { Fault } from "./fault.ts";
 import { advance, checkHead, refit } from "./head.ts";
 import { perform } from "./task.ts";
+import { resolveInTracker } from "./tracker-files.ts";
 
 async function commitMerge(run: Run, { tree, parents }: Merge, title: string): Promise<string> {
   const commit = await commitTree(run, tree, parents, { type: "chore", title, prd: run.progress.work.prd.id });
@@ -51,7 +52,10 @@ const titleOf = ({ base }: Run): string => `merge ${base.branch}`;
 
 async function beginMerge(run: Run): Promise<Merge> {
   run.log.step(`conflict: merging ${run.base.branch}`);
-  const merge = await startMerge(run.clone, run.head, run.base.tip, await squashedCommits(run));
+  const merge = await resolveInTracker(
+    run,
+    await startMerge(run.clone, run.head, run.base.tip, await squashedCommits(run)),
+  );
   await refit(run, merge.tree);
   return merge;
 }
@@ -86,7 +90,7 @@ export async function mergePushed(run: Run, pushed: string, mayAskAgent: boolean
   const title = "merge what was pushed meanwhile";
   run.log.step("merging the commits that were pushed to the branch meanwhile");
   await resetTo(run.clone, run.head);
-  const merge = await startMerge(run.clone, run.head, pushed);
+  const merge = await resolveInTracker(run, await startMerge(run.clone, run.head, pushed));
   if (merge.conflicts.length === 0) return Boolean(await commitMerge(run, merge, title));
   if (!mayAskAgent) {
     await resetTo(run.clone, run.head);

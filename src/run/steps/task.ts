@@ -82,12 +82,15 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
 
   async function attempts(): Promise<Omit<TaskResult, "step">> {
     let fault = await resumeRefused();
+    // A repair's verdict may not repeat the boxes that an earlier turn left.
+    const left: string[] = [];
     let [crashed, timeouts] = [true, 0];
     for (let round = 0; round <= REPAIRS && timeouts < MOST_TIMEOUTS; round++) {
       const doing = fault ? `the agent repairs it (try ${round + 1} of ${REPAIRS + 1})` : "the agent is at work";
       say(`${doing}${slice && !fault ? ` on ${quoted(slice.title)}` : ""}`);
       const reply = await ask(fault && repairPrompt(fault, attempt.changes(), REPAIRS - round + 1));
       const summary = share(reply.summary);
+      left.push(...(reply.left ?? []));
       crashed &&= reply.result === "failed";
       if (reply.result === "timeout") timeouts++;
       if (reply.result === "blocked")
@@ -100,7 +103,9 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       }
       // The slice is closed first, so that the check sees the very files of the commit.
       const { tree: written } = attempt.changes();
-      const { tree, failure, flake } = await attempt.check(slice ? await closeInTracker(run, slice, written) : written);
+      const { tree, failure, flake } = await attempt.check(
+        slice ? await closeInTracker(run, slice, written, left) : written,
+      );
       noteFlake(run, flake);
       fault = failure;
       if (failure && !task.mayStayRed) continue;

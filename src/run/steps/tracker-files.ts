@@ -2,11 +2,14 @@
 import { mkdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { AfkError } from "../../core/diagnostics.ts";
-import { workingTree } from "../../git/files.ts";
+import { readBlobs } from "../../git/blobs.ts";
+import { decodeExactly, workingTree } from "../../git/files.ts";
 import type { Slice } from "../../model/prd.ts";
 import { attempt } from "../../trackers/files/attempt.ts";
 import type { Closing } from "../../trackers/tracker.ts";
+import { mergeBase } from "../clone/branches.ts";
 import { takeOwnEdits } from "../clone/changes.ts";
+import type { Merge } from "../clone/merge.ts";
 import { restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 
@@ -46,7 +49,7 @@ function writeClosing(root: string, { edits, moves }: Closing): string[] {
  * Closes the slice in the repo's own way, and returns the tree with that in it. A GitHub issue is closed by the PR.
  * Where the file cannot be edited the work still counts, since the commit and the ledger say that the slice is done.
  */
-export async function closeInTracker(run: Run, slice: Slice, tree: string, left: string[] = []): Promise<string> {
+export async function closeInTracker(run: Run, slice: Slice, tree: string, left: string[]): Promise<string> {
   const { files } = run.ports.tracker.deliver;
   if (!files) return tree;
   const { root } = run.clone;
@@ -59,3 +62,32 @@ export async function closeInTracker(run: Run, slice: Slice, tree: string, left:
     return tree;
   }
 }
+
+/** Whether the slice was edited on the base after the branch left it, so that the branch's file cannot close it. */
+export const isBehindOn = (run: Run, slice: Slice): boolean =>
+  (openBoxes(run, [slice])?.byAgent.length ?? 0) < (slice.boxes?.todo.length ?? 0);
+
+/** Resolves the conflicts that the tracker can, such as a tick beside a person's edit. The rest are the agent's. */
+export async function resolveInTracker(run: Run, merge: Merge): Promise<Merge> {
+  const { clone } = run;
+  const resolve = run.ports.tracker.deliver.files?.merge;
+  if (!resolve) return merge;
+  const commits = [await mergeBase(clone, ...merge.parents), ...merge.parents];
+  const resolved: string[] = [];
+  for (const path of merge.conflicts.filter(trackerPaths(run))) {
+    const blobs = await readBlobs(
+      clone.git,
+      commits.map((commit) => `${commit}:${path}`),
+    );
+    const [base, ours, theirs] = blobs.map((blob) => blob && attempt([], () => decodeExactly(path, blob)));
+    const text = base && ours && theirs && resolve({ base, ours, theirs });
+    if (text) resolved.push(...writeClosing(clone.root, { edits: [{ path, text }], moves: [] }));
+  }
+  if (resolved.length === 0) return merge;
+  const conflicts = merge.conflicts.filter((path) => !resolved.includes(path));
+  return { ...merge, tree: await takeOwnEdits(clone, resolved), conflicts };
+}
+
+/** The boxes that the branch leaves open in these slices, and those that are a person's. */
+export const openBoxes = ({ clone, ports, progress }: Run, built: { id: string }[]) =>
+  ports.tracker.deliver.files?.leftOpen?.(workingTree(clone.root), progress.work.prd, built);
