@@ -3,16 +3,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** These take longest, the worst first. They start ahead of the other slow files, so that no core is idle at the end. */
-const LONG = ["fortnight", "demo", "local-night", "week", "crash", "kill", "histories"].map(
-  (name) => `/${name}.test.ts`,
-);
-/** The fast tests share a process, in which a module that one of them mocked would stay mocked for the next. */
-const SLOW = /"node:child_process"|\bvi\.mock\(/;
+const LONG = ["fortnight", "demo", "local-night", "week", "crash", "kill", "histories", "sweeps"];
+/** The fast tests have no build, and share a process, in which a mocked module would stay mocked for the next file. */
+const SLOW = /"node:child_process"|["`]dist\/|\bvi\.mock\(/;
 const HELPER = /(?<=(?:from |import\()")\.[^"]*\.mjs/g;
 /** The stand-in GitHub starts git only where it is given a real origin, and making that starts git too. */
 const IN_MEMORY = "test/kit/github-origin.mjs";
 
-function needsOwnProcess(file) {
+function isSlow(file) {
   const files = new Set([file]);
   for (const each of files) {
     const text = readFileSync(each, "utf8");
@@ -28,9 +26,9 @@ const all = readdirSync("test", { recursive: true })
 
 /** The file's place in LONG. Every other file comes after those. */
 export function placeOf(file) {
-  const place = LONG.findIndex((end) => file.endsWith(end));
+  const place = LONG.findIndex((name) => file.endsWith(`/${name}.test.ts`));
   return place < 0 ? LONG.length : place;
 }
 
-/** The long test files, and those that start a program or mock a module, themselves or through a helper. */
-export const slowFiles = all.filter((file) => placeOf(file) < LONG.length || needsOwnProcess(file));
+/** The long test files, and those that start a program, read dist/ or mock a module, also through a helper. */
+export const slowFiles = all.filter((file) => placeOf(file) < LONG.length || isSlow(file));

@@ -19,10 +19,9 @@ export const SETTINGS = /(?:^|\/)(?:\.claude|\.codex|\.mcp\.json)(?:\/|$)|^(?:af
 
 /** How the files differ from the index. It never looks inside a submodule, where git would heed an agent's settings. */
 export async function differences(clone: Clone, untracked: "all" | "normal" = "all"): Promise<Difference[]> {
-  // simple-git waits 50 ms after a command that prints nothing, hence --branch.
-  const flags = ["--porcelain", "-z", "--branch", "--no-renames", "--ignored=matching", "--ignore-submodules=all"];
+  const flags = ["--porcelain", "-z", "--no-renames", "--ignored=matching", "--ignore-submodules=all"];
   const rows = records(await clone.git.run(["status", ...flags, `--untracked-files=${untracked}`]));
-  return rows.slice(1).flatMap((row): Difference | [] => {
+  return rows.flatMap((row): Difference | [] => {
     const [state, path] = [row[1], row.slice(3)];
     if (state === " " || clone.installed.has(path)) return [];
     if (state === "!")
