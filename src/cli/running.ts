@@ -3,9 +3,11 @@ import { AfkError } from "../core/diagnostics.ts";
 import { takeSignals } from "../core/signals.ts";
 import { shellWord } from "../core/text.ts";
 import { systemClock as clock } from "../core/time.ts";
+import { logFile } from "../run/log.ts";
 import { type Attendant, attend } from "../runners/local/attend.ts";
 import { keepAwake } from "../runners/local/awake.ts";
 import { isPending, type LocalBooking } from "../runners/local/booking.ts";
+import { runFolder } from "../runners/local/folders.ts";
 import { isFree, machineAt, whyWaiting } from "../runners/local/machine.ts";
 import { changeBooking, readBooking } from "../runners/local/store.ts";
 import { turnOf } from "../runners/local/turn.ts";
@@ -60,7 +62,8 @@ export async function runForWork(trigger: string): Promise<number> {
   takeSignals(() => process.exit(1));
   const say = (line: string) => print(timed(clock.now(), `${request.prd}: ${line}`));
   const booking = await attend(trigger, { ...connections, clock, say });
-  if (booking && booking.state !== state && !isPending(booking)) print(renderRunEnd(booking));
+  if (booking && booking.state !== state && !isPending(booking))
+    print(renderRunEnd(booking, logFile(runFolder(trigger))));
   return 0;
 }
 
@@ -110,7 +113,7 @@ export async function runInForeground(trigger: string): Promise<number> {
       if (stop.signal.aborted) await giveUp(trigger);
       booking = (await attend(trigger, { ...connections, clock, signal: stop.signal, say })) ?? existing(trigger);
     }
-    print(["", ...renderRunEnd(booking)]);
+    print(["", ...renderRunEnd(booking, logFile(runFolder(trigger)))]);
     return booking.complete ? 0 : 1;
   } catch (error) {
     printAside(wrap(`The run is not over. Once the error below is mended, go on with it: ${again}`));

@@ -79,10 +79,11 @@ export async function checkPushable(repo: Repo): Promise<void> {
 }
 
 /** Signs a commit that no branch gets. A routine cannot be deleted, so a locked key must show before one is made. */
-export async function checkSigning(repo: Repo): Promise<void> {
+export async function checkSigning(repo: Repo, patienceMs?: number): Promise<void> {
   const flags = await signingFlags(repo.git);
   if (flags.length === 0 || !(await repo.email())) return;
-  const made = await repo.git.attempt(["commit-tree", ...flags, "-m", "afk", "HEAD^{tree}"], { env: IN_ENGLISH });
+  const tree = await repo.git.run(["mktree"]);
+  const made = await repo.git.attempt(["commit-tree", ...flags, "-m", "afk", tree], { env: IN_ENGLISH, patienceMs });
   if (!made.ok) throw commitFailure(made, { summary: "git could not sign a commit", fix: "Mend what git reports." });
 }
 

@@ -40,7 +40,7 @@ export function commitFailure({ said }: GitResult, otherwise: Diagnostic): Outag
     summary: "git could not sign the commit",
     detail: "commit.gpgsign is on, so afk's commits are signed too.",
     output,
-    fix: "Unlock your signing key, or mend user.signingkey. Then run afk again.",
+    fix: "Unlock your signing key, or mend user.signingkey, or add `sign: false` to afk.yaml. Then run afk again.",
   });
 }
 

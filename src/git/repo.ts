@@ -60,11 +60,26 @@ async function locate(cwd: string): Promise<Pick<Repo, "root" | "gitDir" | "comm
   });
 }
 
-export async function openRepo(cwd: string, { offline } = { offline: false }): Promise<Repo> {
+/** Sets `commit.gpgsign` above all of git's files, after any settings that the environment gives in this way. */
+function signingEnv(sign: boolean | undefined): Record<string, string> {
+  if (sign === undefined) return {};
+  const index = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  return {
+    GIT_CONFIG_COUNT: String(index + 1),
+    [`GIT_CONFIG_KEY_${index}`]: "commit.gpgsign",
+    [`GIT_CONFIG_VALUE_${index}`]: String(sign),
+  };
+}
+
+/** `sign` says whether afk's commits are signed, whatever git is set to. */
+export async function openRepo(
+  cwd: string,
+  { offline = false, sign }: { offline?: boolean; sign?: boolean } = {},
+): Promise<Repo> {
   const place = await locate(cwd);
   const { root, gitDir, commonDir } = place;
   const offlineGit = gitIn(root, NO_NETWORK);
-  const git = offline ? offlineGit : gitIn(root);
+  const git = offline ? offlineGit : gitIn(root, signingEnv(sign));
   const origin = once(() => readOrigin(git));
   const settings: Repo["settings"] = {};
   const link = { commonDir, checkOrigin: origin, base: () => settings.base };

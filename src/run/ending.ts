@@ -29,7 +29,7 @@ function reportOf(context: Context, stops: Stop[], unfinished: TaskResult[]): st
     ? "Its commits are kept in a clone"
     : unfinished.some(({ patch }) => patch) && "The attempt is kept as a patch";
   const parts = [
-    ...stops.map(({ reason, output }) => withOutput(reason, output)),
+    ...stops.map(({ reason, output, fix }) => withOutput([reason, fix].filter(Boolean).join(" "), output)),
     ...unfinished.map((task) => withOutput(headlineOf(task), task.output)),
     kept && `${kept} on the machine that ran it. There, \`${logs}\` says where.`,
   ];
@@ -100,10 +100,12 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
     endedAt: ports.clock.now(),
   };
   const cause = stops[0]?.reason ?? (worst && headlineOf(worst));
+  const { output, fix }: Pick<Stop, "output" | "fix"> = stops[0] ?? worst ?? {};
   return {
     kind: "ended",
     result,
     summary: summaryOf(context, result, delivery, cause && context.forOthers(cause)),
+    explanation: output || fix ? { output: context.forOthers(withOutput("", output)), fix } : undefined,
     complete: assessment !== undefined && isComplete(context, { ...assessment, stop: stops[0] }),
     kept: unpushedClone(progress),
   };

@@ -9,6 +9,8 @@ export interface Stop {
   /** Whole sentences. */
   reason: string;
   output?: string;
+  /** The edit that would mend it, where one is known. */
+  fix?: string;
 }
 
 export class Halt extends Error {

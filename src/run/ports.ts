@@ -53,6 +53,8 @@ export interface Ended {
   kind: "ended";
   result: RunResult;
   summary: string;
+  /** What the command that stopped it printed, and the edit that would mend that. */
+  explanation?: { output: string; fix?: string };
   /** Its PR leaves nothing open, passed the clean check and has no doubt. */
   complete: boolean;
   /** The clone, where it holds commits that could not be pushed. */

@@ -19,6 +19,8 @@ export interface Config {
   /** For the settings of the selection file. */
   defaults: Given;
   notify?: string;
+  /** Undefined leaves it to git's settings. */
+  sign?: boolean;
   /** The branch that PRs target, and the pattern for the names of their own, where afk.yaml gives them. */
   base?: string;
   branch?: string;
@@ -102,6 +104,7 @@ export function configOf(read: Read, file: RepoSettings | undefined, hasScratch:
     isSetUp: file !== undefined || docs.hasTrackerDoc || docs.hasRemoteEnv,
     defaults: file?.defaults ?? {},
     notify: file?.local.notify,
+    sign: file?.local.sign,
     base: file?.local.base,
     branch: file?.local.branch,
     problems,

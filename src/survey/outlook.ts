@@ -34,7 +34,7 @@ async function refuseByRules({ repo, pullWriter }: Session, bookings: (Book | Re
       ([{ demand, url, branch }, ...more]): Diagnostic => ({
         summary: `A ruleset of the repo refuses the branch ${branch}${more.length > 0 ? `, and ${more.length} more` : ""}`,
         detail: `It says that ${demand}, so a run could not push its work.`,
-        fix: `Exempt the branch, or put yourself on the bypass list: ${url}`,
+        fix: `${branch !== LEDGER_BRANCH && demand.startsWith("its name") ? "Set `branch` in afk.yaml to a pattern that fits. Or exempt" : "Exempt"} the branch, or put yourself on the bypass list: ${url}`,
       }),
     ),
   );

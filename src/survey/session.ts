@@ -120,7 +120,7 @@ function connect(basis: Basis): Session {
     },
     under: (other) => connect({ ...basis, settings: { ...settings, ...other } }),
     async renew() {
-      const again = await openRepo(repo.root, { offline });
+      const again = await openRepo(repo.root, { offline, sign: config.sign });
       return connect({ ...basis, repo: again, config: await configFor(again, basis.request) });
     },
   };
@@ -155,10 +155,12 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
       fix: "Run the command in a terminal, or approve on the command line with --auto-approve.",
     });
   }
-  const repo = await openRepo(process.cwd(), { offline });
-  const unlock = changes ? once(await acquireLock(repo.gitDir)) : () => {};
+  const found = await openRepo(process.cwd(), { offline, sign: request?.settings.sign });
+  const unlock = changes ? once(await acquireLock(found.gitDir)) : () => {};
   process.once("exit", unlock);
-  const config = await configFor(repo, request);
+  const config = await configFor(found, request);
+  const repo =
+    request || config.sign === undefined ? found : await openRepo(found.root, { offline, sign: config.sign });
   const settings = request ? asApproved(request) : await settingsInForce(repo, config);
   return connect({ ...options, repo, unlock, config, settings });
 }

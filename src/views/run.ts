@@ -1,6 +1,7 @@
 // A local run as it goes, and its end.
 import { shellWord } from "../core/text.ts";
 import type { LocalBooking } from "../runners/local/booking.ts";
+import { renderExplanation } from "./diagnostics.ts";
 import { wrap } from "./layout.ts";
 import { paint } from "./style.ts";
 
@@ -15,11 +16,13 @@ function verdictOf({ request, complete, asks, doubts = [] }: LocalBooking): { ma
   return complete ? { mark: paint("green", "✓") } : { mark: paint("red", "✗"), next: `What it did: afk logs ${prd}` };
 }
 
-export function renderRunEnd(booking: LocalBooking): string[] {
-  const { request, summary, kept, state } = booking;
+export function renderRunEnd(booking: LocalBooking, log: string): string[] {
+  const { request, summary, kept, state, explanation } = booking;
   const { mark, next } = verdictOf(booking);
   return [
     ...wrap(summary ?? `The booking of ${request.prd} was cancelled.`, `${mark} `),
+    ...(explanation ? renderExplanation({ summary: "", ...explanation }) : []),
+    ...(explanation ? [`  The whole log: ${log}`] : []),
     ...(kept ? wrap(`Its work is kept in ${kept}`, "  ") : []),
     ...(state === "ended" && next ? [`  ${next}`] : []),
   ];

@@ -206,3 +206,17 @@ describe("an edit", () => {
     );
   });
 });
+
+test.each([
+  [
+    "env: { TZ: UTC, PORT: 080, Mixed_1: 'a \"b\"', EMPTY: }\nsign: No",
+    { env: { TZ: "UTC", PORT: "080", Mixed_1: 'a "b"', EMPTY: "" }, sign: false },
+    [],
+  ],
+  ["env: { LD_PRELOAD: ./a.so, A-B: c, KEY: $KEY }", {}, [/cannot set LD_PRELOAD/, /not the name/, /KEY is not plain/]],
+  ["env: [TZ]\nsign: maybe", {}, [/env has the wrong form/, /Unknown value for sign/]],
+])("env and sign: %j", (text, settings, summaries) => {
+  const { local, problems } = parseSettingsFile(text);
+  expect(local).toMatchObject(settings);
+  expect(problems.map(({ summary }) => summary)).toEqual(summaries.map((summary) => expect.stringMatching(summary)));
+});

@@ -1,5 +1,6 @@
 // Runs `install` and `check` in one clone, confined.
 import type { LocalSettings } from "../../generated/schemas.ts";
+import { readConfigFile } from "../../git/files.ts";
 import type { Clone } from "../clone/clone.ts";
 import { copyIn } from "../clone/copies.ts";
 import { restore } from "../clone/tree.ts";
@@ -11,13 +12,36 @@ import type { Places } from "../sandbox/policy.ts";
 import { type Command, openSandbox, type Sandbox } from "../sandbox/sandbox.ts";
 import { noteVariables } from "../secrets/values.ts";
 import { lengthOf, timeoutOf } from "../timeouts.ts";
+import { inOneLine, lineNoted, NOTE_FILE, traced } from "./lines.ts";
+import { namesFailedTest } from "./symptoms.ts";
 
 export interface Failure {
   of: "install" | "check";
   /** Such as "The check (npm test) exited with 1.", and the line of afk.yaml to add where the sandbox was in its way. */
   summary: string;
   output: string;
+  /** The first lines that name a failed test, which in a long output are no longer in `output`. */
+  failedTests?: string[];
   timedOut: boolean;
+}
+
+const SHOWN_LINES = 30;
+const SHOWN_TESTS = 10;
+
+/** For a person: the failed tests, and the end of the output. */
+export function excerptOf({ output, failedTests = [] }: Failure): string {
+  const end = output.trim().split("\n").slice(-SHOWN_LINES);
+  const earlier = failedTests.filter((line) => !end.includes(line));
+  return [...earlier, ...(earlier.length > 0 ? ["…"] : []), ...end].join("\n");
+}
+
+/** The code under test may have put anything in the note's place. */
+function noteIn({ temp }: Sandbox): string | undefined {
+  try {
+    return readConfigFile(temp, NOTE_FILE);
+  } catch {
+    return undefined;
+  }
 }
 
 export interface CheckResult {
@@ -50,7 +74,7 @@ export interface CheckSetup {
   withTrustedCode?: Places["withTrustedCode"];
 }
 
-export function sandboxOn(
+export async function sandboxOn(
   clone: Clone,
   { settings, ports, withTrustedCode }: CheckSetup,
   isReadOnly = false,
@@ -58,7 +82,12 @@ export function sandboxOn(
   const { cache, hidden, repo } = ports;
   if (settings.sandbox !== "off") noteVariables(settings.sandbox.env);
   const places = { clone: clone.root, cache, hidden, checkout: repo.root, isReadOnly, withTrustedCode };
-  return openSandbox(settings.sandbox, places);
+  const sandbox = await openSandbox(settings.sandbox, places);
+  return {
+    ...sandbox,
+    env: { ...sandbox.env, ...settings.env },
+    run: (command, options) => sandbox.run(command, { ...options, env: { ...settings.env, ...options?.env } }),
+  };
 }
 
 export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<CheckRunner> {
@@ -72,8 +101,13 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
     if (!command) return undefined;
     signal?.throwIfAborted();
     copyAgain();
-    say(`running ${of === "check" ? "the check" : of}: ${command}`);
-    const { how, ok, code, tail } = await sandbox.run(command, { installs, total, signal, log: log.detail });
+    say(`running ${of === "check" ? "the check" : of}: ${inOneLine(command)}`);
+    const failedTests = new Set<string>();
+    function take(line: string): void {
+      if (failedTests.size < SHOWN_TESTS && namesFailedTest(line)) failedTests.add(line);
+      log.detail(line);
+    }
+    const { how, ok, code, tail } = await sandbox.run(traced(command), { installs, total, signal, log: take });
     clone.reclaim();
     if (ok) return undefined;
     signal?.throwIfAborted();
@@ -82,8 +116,15 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
     const exit = code === null ? "was killed" : `exited with ${code}`;
     const ending = timedOut ? `did not end within ${lengthOf(total)}` : exit;
     say(`the ${of} ${ending}`);
+    const line = lineNoted(command, noteIn(sandbox)) ?? inOneLine(command);
     const hint = sandboxHint(sandbox, tail);
-    return { of, summary: `The ${of} (${command}) ${ending}.${hint ? ` ${hint}` : ""}`, output: tail, timedOut };
+    return {
+      of,
+      summary: `The ${of} (${line}) ${ending}.${hint ? ` ${hint}` : ""}`,
+      output: tail,
+      failedTests: [...failedTests],
+      timedOut,
+    };
   }
 
   return {

@@ -6,6 +6,8 @@ const STATIC_ERROR =
   /\berror TS\d+|\berror\[E\d+\]|: undefined: |\[build failed\]|cannot find symbol|✖ \d+ problems?|\blint\/\w+\/\w+|^Found \d+ errors?|: error: .*\[[a-z-]+\]$|:\d+:\d+: [A-Z]{1,4}\d{3,4}\b/m;
 const LOW_COVERAGE = /coverage.{0,80}(?:threshold|not (?:met|meet|reached)|less than|below)|threshold.{0,80}not met/i;
 
+export const namesFailedTest = (line: string): boolean => FAILED_TEST.test(line);
+
 /** `static` is a lint, type or compile error. Whatever is not clearly one of the other two counts as a failed test. */
 export function symptomOf(output: string): "test" | "static" | "coverage" {
   if (FAILED_TEST.test(output)) return "test";

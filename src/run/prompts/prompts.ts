@@ -80,7 +80,7 @@ export function framed(run: Run, task: string, about?: Slice): string {
     check:
       check === null
         ? "No check is set, so test your work as well as you can."
-        : `Your work counts only if ${code(check)} passes afterwards, also in a fresh clone. Run it before you finish.`,
+        : `Your work counts only if this check passes afterwards, also in a fresh clone. Run it before you finish:\n\n${fenced(check).replace(/^/gm, "  ")}\n`,
     locked: locked(unlockedFor(run.request)),
     network: network(run.request.settings),
     // A PRD that is its own slice is quoted once, as the slice.

@@ -3,6 +3,7 @@ import { count } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
 import { shortened } from "../../core/typed.ts";
 import type { Assessment } from "../assessment.ts";
+import { inOneLine } from "../check/lines.ts";
 import type { Context } from "../context.ts";
 import type { Judgement } from "../judgement.ts";
 import { isFinished, labelOf } from "../progress.ts";
@@ -14,8 +15,9 @@ const paths = (all: string[]): string => listed(all.map((path) => code(shortened
 export function checkLine({ request }: Context, { head, checked, checkedOn }: Assessment): string {
   const { check } = request.settings;
   if (check === null) return "**Unverified.** afk.yaml says `check: none`, so nothing has tested this.";
-  if (!checked) return `**Unverified.** ${code(check)} has not passed on ${head} in a fresh clone.`;
-  return `afk ran ${code(check)} on ${head}, merged into ${checkedOn} in a fresh clone, and it passed.`;
+  const command = code(inOneLine(check));
+  if (!checked) return `**Unverified.** ${command} has not passed on ${head} in a fresh clone.`;
+  return `afk ran ${command} on ${head}, merged into ${checkedOn} in a fresh clone, and it passed.`;
 }
 
 const PROOFS = {

@@ -1,6 +1,9 @@
 // The newest commit of the run's branch, and what the check in the agent's clone says of it.
+
+import { shellWord } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
-import type { Failure } from "../check/runner.ts";
+import { adviceOn } from "../check/advice.ts";
+import { excerptOf, type Failure } from "../check/runner.ts";
 import { tellingLine } from "../check/symptoms.ts";
 import { builtSlices, hasSlice, treeOf } from "../clone/commits.ts";
 import { resetTo, restore } from "../clone/tree.ts";
@@ -26,6 +29,14 @@ export async function checkHead(run: Run): Promise<Failure | undefined> {
 /** The branch is red, and an earlier step of this run has failed to mend it. Nothing more is built on it or judged. */
 export const staysRed = ({ doneAt, head }: Run): boolean => doneAt.red === head;
 
+async function fixAtStart({ request, ports, workspace }: Run, { output, of }: Failure): Promise<string> {
+  const { sandbox } = await workspace();
+  const advice = await adviceOn({ output, settings: request.settings, repo: ports.repo, sandbox });
+  const mend =
+    of === "check" ? ` If this PRD is there to make it pass: \`afk run ${shellWord(request.prd)} --mend\`.` : "";
+  return advice ?? `Mend it and push, or correct \`${of}\` in afk.yaml.${mend}`;
+}
+
 /** False where the branch stays red. Where no step has tried to mend a red one, the run halts unless it has `mend`. */
 export async function isGreen(run: Run): Promise<boolean> {
   const failure = await checkHead(run);
@@ -42,7 +53,8 @@ export async function isGreen(run: Run): Promise<boolean> {
   throw new Halt({
     cause: isUntouched ? "red-at-start" : "error",
     reason: `The ${failure.of} fails ${when}${line && `: "${line}"`}. ${failure.summary} No slice is to blame.${fix}`,
-    output: failure.output,
+    output: excerptOf(failure),
+    fix: isUntouched ? await fixAtStart(run, failure) : undefined,
   });
 }
 

@@ -3,6 +3,7 @@ import { diagnosticsOf } from "../../core/diagnostics.ts";
 import { thisProcess } from "../../core/lock.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";
+import { checkSigning } from "../../git/checks.ts";
 import { missEntry } from "../../ledger/edits.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { sameRepo } from "../../model/job.ts";
@@ -20,6 +21,8 @@ import { bySlot, turnOf } from "./turn.ts";
 import { localWorker } from "./worker.ts";
 
 const STOP_POLL_MS = 500;
+/** A key that asks a person gets no answer at night. */
+const SIGNING_PATIENCE_MS = 60_000;
 
 /** The ports of a run that reach its repo. */
 export type RepoPorts = Omit<
@@ -44,7 +47,9 @@ async function begin({ id, state, request }: LocalBooking, clock: Clock): Promis
     const isSame = fresh.state === state && canonical(fresh.request) === canonical(request);
     if (!isSame || !isFree(fresh) || turnOf(fresh, machineAt(now)).kind !== "go") return undefined;
     const startedAt = fresh.startedAt ?? now;
-    return { state: "started", holder: thisProcess(), startedAt, trouble: undefined, pause: undefined };
+    // What stopped an earlier try stands until the ledger has been written.
+    const trouble = state === "started" ? fresh.trouble : undefined;
+    return { state: "started", holder: thisProcess(), startedAt, trouble, pause: undefined };
   });
   return booking?.state === "started" && booking.holder === thisProcess();
 }
@@ -67,8 +72,16 @@ function stopSignal(id: string): { signal: AbortSignal; close(): void } {
 function endOf(end: RunEnd): Partial<LocalBooking> {
   const { summary } = end;
   if (end.kind === "ended") {
-    const { complete, kept, result } = end;
-    return { state: "ended", summary, complete, kept, asks: result.questions.length > 0, doubts: result.doubts };
+    const { complete, kept, result, explanation } = end;
+    return {
+      state: "ended",
+      summary,
+      explanation,
+      complete,
+      kept,
+      asks: result.questions.length > 0,
+      doubts: result.doubts,
+    };
   }
   // No agent was started, so the next run need not keep two hours away.
   return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
@@ -83,6 +96,24 @@ function earlierRuns({ request }: LocalBooking): string[] {
     .map(({ id }) => runFolder(id));
 }
 
+const troubleOf = (error: unknown): string => oneLine(diagnosticsOf(error)[0].summary);
+
+/** A run keeps trying a ledger that cannot be written, as with a key that has locked, and `status` should say so. */
+function reportingTrouble(ledger: Ledger, id: string): Ledger {
+  const note = (trouble?: string) =>
+    changeBooking(id, (fresh) => (fresh.trouble === trouble ? undefined : { trouble })).catch(() => {});
+  return {
+    ...ledger,
+    async update(build) {
+      await ledger.update(build).catch(async (error) => {
+        await note(troubleOf(error));
+        throw error;
+      });
+      await note();
+    },
+  };
+}
+
 async function run(
   booking: LocalBooking,
   folder: string,
@@ -91,14 +122,20 @@ async function run(
   const { id, request } = booking;
   const { clock, signal, say } = attendant;
   const connection = await attendant.connect(folder, booking);
-  // While origin or GitHub is down the booking stays armed, and so can still be moved, cancelled or missed.
-  if (booking.state === "armed") await Promise.all([connection.ledger.refresh(), connection.pulls.open()]);
+  // While origin or GitHub is down, or the key is locked, the booking stays armed, and so can still be moved, cancelled or missed.
+  if (booking.state === "armed")
+    await Promise.all([
+      connection.ledger.refresh(),
+      connection.pulls.open(),
+      request.closes && checkSigning(connection.repo, SIGNING_PATIENCE_MS),
+    ]);
   if (!(await begin(booking, clock))) return undefined;
 
   const stop = stopSignal(id);
   try {
     const end = await runJob(request, {
       ...connection,
+      ledger: reportingTrouble(connection.ledger, id),
       folder: runFolder(id),
       cache: cacheFolder(request.repoUrl),
       hidden: [stateFolder()],
@@ -134,7 +171,7 @@ async function settle(booking: LocalBooking, attendant: Attendant): Promise<Part
     if (booking.state !== "overdue") return await run(booking, folder, attendant);
     return await recordMiss(booking, await attendant.ledgerIn(folder, booking));
   } catch (error) {
-    const trouble = oneLine(diagnosticsOf(error)[0].summary);
+    const trouble = troubleOf(error);
     await changeBooking(booking.id, (fresh) => (isFree(fresh) ? { trouble } : undefined)).catch(() => {});
     throw error;
   }

@@ -3,6 +3,7 @@ import { oneLine } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Account, Agent } from "../../run/agents/agent.ts";
 import { budgetOf } from "../../run/budget.ts";
+import { linesOfCommand } from "../../run/check/lines.ts";
 import { lengthOf, timeoutOf } from "../../run/timeouts.ts";
 import type { Outlook } from "../runner.ts";
 
@@ -37,6 +38,12 @@ const expiry = ({ agent, account }: Pick<Circumstances, "agent" | "account">, en
   };
 
 const code = (command: string): string => `\`${oneLine(command)}\``;
+
+const lines = (command: string): string =>
+  linesOfCommand(command)
+    .filter((line) => line.trim())
+    .map(code)
+    .join("\n");
 
 function agentTerm(settings: LocalSettings, { agent, account }: Pick<Circumstances, "agent" | "account">): string {
   const budget = agent.cost === "unknown" ? undefined : budgetOf(settings, account?.pays);
@@ -78,10 +85,16 @@ export function outlookOf(settings: LocalSettings, given: Circumstances): Outloo
     agent: agentTerm(settings, given),
     inspector: inspectorTerm(settings, given),
     ...(settings.base && { base: `PRs target ${code(settings.base)}` }),
-    ...(install && { install: code(install) }),
-    check: check ? code(check) : "none, so every PR is an unverified draft",
+    ...(install && { install: lines(install) }),
+    check: check ? lines(check) : "none, so every PR is an unverified draft",
     ...(settings.timeout && { timeout: timeoutTerm(settings) }),
-    ...(notify && { notify: code(notify) }),
+    ...(notify && { notify: lines(notify) }),
+    ...(settings.env && {
+      env: Object.entries(settings.env)
+        .map(([name, value]) => code(`${name}=${value}`))
+        .join(" "),
+    }),
+    ...(settings.sign !== undefined && { commits: settings.sign ? "signed" : "not signed" }),
     sandbox: sandboxTerm(settings),
     ...(copy && { copy: `${oneLine(copy.join(", "))}, from your checkout` }),
     ...(unlock && { unlock: `${oneLine(unlock.join(", "))}, with no scan for secrets there` }),

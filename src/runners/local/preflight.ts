@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { checkThat } from "../../core/checks.ts";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import { memo } from "../../core/memo.ts";
+import { once } from "../../core/once.ts";
 import type { Check, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import { agentFor, inspectorOf } from "../../run/agents/registry.ts";
 import { trialsOf } from "../../run/agents/trials.ts";
@@ -11,6 +12,7 @@ import { filesToCopy } from "../../run/clone/copies.ts";
 import { requireSandbox } from "../../run/sandbox/probe.ts";
 import { canKeepAwake } from "./awake.ts";
 import { stateFolder } from "./folders.ts";
+import { keyWarnings, tokenWarnings } from "./lapses.ts";
 import { outlookOf } from "./outlook.ts";
 import { isOnDemand, NO_SETTINGS } from "./rules.ts";
 import type { LocalContext } from "./runner.ts";
@@ -42,6 +44,7 @@ export function localPreflight(context: LocalContext) {
     agent: agentFor(setting),
     account: await accountOf(setting).catch(() => undefined),
   });
+  const token = once(async () => (await pullWriter()).checkAccess());
   const inspector = settings && inspectorOf(settings);
   const isOwnInspector = inspector !== undefined && String(inspector) !== String(settings?.agent);
 
@@ -57,7 +60,7 @@ export function localPreflight(context: LocalContext) {
           settings?.sandbox === "off" ? "This system is supported" : "The sandbox works",
           settings && (() => requireSandbox(settings, trialsOf(settings))),
         ),
-        checkThat("The token can open a pull request", async () => (await pullWriter()).checkAccess()),
+        checkThat("The token can open a pull request", token),
         checkThat("The disk has room for a run", requireRoom),
         checkThat("This machine's bookings can be read", () => refuseIfAny(readBookings().damaged)),
       ]),
@@ -73,7 +76,16 @@ export function localPreflight(context: LocalContext) {
         canKeepAwake: !isOnDemand(first) && (await canKeepAwake()),
         needsLogin: await leansOnSshLogin(repo),
       });
-      return { ...outlook, warnings: [...outlook.warnings, ...(await context.differencesFromCi(first.settings))] };
+      const more = await Promise.all([
+        keyWarnings(repo, first),
+        // Where the token cannot be tried, pre-flight has said why.
+        token().then(
+          ({ expiresAt }) => tokenWarnings(expiresAt, requests),
+          () => [],
+        ),
+        context.differencesFromCi(first.settings),
+      ]);
+      return { ...outlook, warnings: [...outlook.warnings, ...more.flat()] };
     },
 
     async liveChecks(approve: (question: string) => Promise<void>): Promise<Check[]> {

@@ -17,14 +17,15 @@ import { requireOriginUnasked } from "./unattended.ts";
 
 async function inFreshClone(settings: LocalSettings, { repo, clock, terminal }: LocalContext, afterwards?: Afterwards) {
   prune(clock.now());
-  const cache = cacheFolder((await repo.origin()).url);
+  const { url } = await repo.origin();
   // Ctrl-C ends it in good order, so that no clone is left.
   const stop = new AbortController();
   const giveBack = takeSignals(() => stop.abort());
   const ports = {
     signal: stop.signal,
     folder: stateFolder("rehearsals", thisProcess()),
-    cache,
+    logFolder: stateFolder("rehearsed", repoKey(url)),
+    cache: cacheFolder(url),
     hidden: [stateFolder()],
     repo,
     clock,
@@ -40,10 +41,10 @@ export async function rehearseOnce(requests: LocalRequest[], context: LocalConte
   if (context.terminal.interactive && booked.length > 0) await requireOriginUnasked(context.repo);
   // A run with `mend` is there to make a failing check pass.
   for (const { settings, repoUrl } of booked.filter(({ mend }) => !mend)) {
-    const { agent, install, check, sandbox, copy } = settings;
+    const { agent, install, check, sandbox, env, copy } = settings;
     const command = Array.isArray(agent) ? agent[0] : undefined;
     // What passed under afk 0.2 could read the user's home, so it is tried again.
-    const tried = digest(`${canonical({ command, install, check, sandbox, copy, isHomeHidden: true })}`);
+    const tried = digest(`${canonical({ command, install, check, sandbox, env, copy, isHomeHidden: true })}`);
     const passed = stateFolder("rehearsed", `${repoKey(repoUrl)}-${tried}`);
     if (existsSync(passed)) continue;
     await inFreshClone(settings, context, command ? (made) => requireCommandIn(made, command) : undefined);

@@ -28,6 +28,8 @@ export const SETTINGS_FORMAT: Format = {
     sandbox: "sandbox: { env: [NAME], hosts: [api.example.com], read: [~/data] }",
     copy: "copy: [.env.test]",
     unlock: "unlock: [.github/workflows]",
+    env: "env: { TZ: UTC }",
+    sign: "sign: false",
     budget: "budget: 25",
     notify: "notify: mail -s afk you@example.com",
   },

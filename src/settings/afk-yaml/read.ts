@@ -19,6 +19,8 @@ import {
   readHost,
   readInspectorName,
   readPath,
+  readPlainValue,
+  readSigning,
   readSwitch,
   readVariable,
 } from "./values.ts";
@@ -76,6 +78,20 @@ function sandboxIn(file: YamlFile): LocalSettings["sandbox"] {
   };
 }
 
+function envIn(file: YamlFile): LocalSettings["env"] {
+  const { env = {} } = file.data;
+  const names = typeof env === "object" && !Array.isArray(env) ? Object.keys(env ?? {}) : [];
+  const pairs = names.map((name) => {
+    try {
+      return [name, readPlainValue(name, String(at(env, name) ?? ""))];
+    } catch (error) {
+      file.report({ ...diagnosticsOf(error)[0], source: file.sourceAt("/env") });
+      return [name, ""];
+    }
+  });
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
 /** Throws only where nothing usable is left. */
 export function parseSettingsFile(text: string): RepoSettings {
   if (Buffer.byteLength(text) > MAX_BYTES)
@@ -94,6 +110,8 @@ export function parseSettingsFile(text: string): RepoSettings {
     sandbox: sandboxIn(file),
     copy: repoPathsIn(file, "/copy"),
     unlock: repoPathsIn(file, "/unlock"),
+    env: envIn(file),
+    sign: file.value("/sign", readSigning),
     budget: file.value("/budget", readBudget),
     overage: file.oneOf("/overage", ["wait", "allow"]),
     notify: commandIn(file, "notify") ?? undefined,

@@ -97,6 +97,31 @@ export function readVariable(text: string): string {
   });
 }
 
+/** afk sets the first four itself. The others would make the sandbox's own programs load a file that an agent can write. */
+export const NOT_FOR_ENV = /^(PATH|HOME|TMPDIR|AFK_.*|(DY)?LD_.*|(BASH_)?ENV|GCONV_PATH|SHELLOPTS)$/;
+
+export function readPlainValue(name: string, text: string): string {
+  if (!/^[A-Za-z_]\w*$/.test(name)) {
+    const summary = `${quoted(name)} is not the name of an environment variable`;
+    throw new AfkError({ summary, fix: "Use letters, digits and _, as in env: { TZ: UTC }" });
+  }
+  if (NOT_FOR_ENV.test(name))
+    throw new AfkError({
+      summary: `env cannot set ${name}`,
+      fix: `Put ${name}=… in front of the command that needs it.`,
+    });
+  if (!/^\$(\{.*\}|[A-Z_]+)$|\0/.test(text)) return text;
+  throw new AfkError({
+    summary: `The value of ${name} is not plain text`,
+    fix: `Nothing is expanded here. To pass on a variable of your own environment: sandbox: { env: [${name}] }`,
+  });
+}
+
+export function readSigning(text: string): boolean {
+  if (/^(on|true|yes|off|false|no)$/i.test(text)) return readSwitch(text);
+  throw new AfkError({ summary: "Unknown value for sign", fix: "Write false, or leave it out to sign as git is set." });
+}
+
 export function readHost(text: string): string {
   if (/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/.test(text)) return text.toLowerCase();
   throw new AfkError({

@@ -1,5 +1,6 @@
 // The `install`, `check` and `env` that a repo's CI suggests, or else its manifests and hooks.
 import { shellWord } from "../../core/text.ts";
+import { NOT_FOR_ENV } from "../afk-yaml/values.ts";
 import { scriptOf } from "../ci/bodies.ts";
 import { isTest } from "../ci/commands.ts";
 import { fallbackCheck } from "../ci/fallback.ts";
@@ -44,7 +45,7 @@ function sharedVariables(check: Line[], install: Line[]): Variables {
   return Object.fromEntries(
     pairs.filter(([name, value]) => {
       // With NODE_ENV=production, an install leaves out the packages that the tests need.
-      if (name === "NODE_ENV" && value === "production") return false;
+      if (NOT_FOR_ENV.test(name) || (name === "NODE_ENV" && value === "production")) return false;
       if (all.every(({ env }) => env?.[name] === value)) return true;
       const values = pairs.filter(([other]) => other === name).map(([, each]) => each);
       return !STEERS_A_TOOL.test(name) && values.length > 1 && values.every((each) => each === value);

@@ -4,7 +4,6 @@ import { AfkError, refuseIfAny } from "../../../core/diagnostics.ts";
 import { nearest } from "../../../core/nearest.ts";
 import { findProgram } from "../../../core/programs.ts";
 import type { Terminal } from "../../../core/terminal.ts";
-import { shellWord } from "../../../core/text.ts";
 import { shortened } from "../../../core/typed.ts";
 import type { Diagnostic, RunnerName } from "../../../generated/schemas.ts";
 import { TRACKER_DOC } from "../../../git/agent-docs.ts";
@@ -74,8 +73,7 @@ export async function settingsRecipe(
   const takesCheck = isNew && options.check === undefined && proposal.check.length > 0;
   const takesInstall =
     isNew && options.install === undefined && !local.install && (takesCheck || !needsOwnCheck(proposal));
-  const exports = Object.entries(proposal.env).map(([name, value]) => `export ${name}=${shellWord(value)}`);
-  let check = takesCheck ? [...exports, scriptFor(proposal.check)].join("\n") : options.check;
+  let check = takesCheck ? scriptFor(proposal.check) : options.check;
   if (terminal.interactive && isNew) check ??= await askCheck(terminal);
   const noCheck = isNew && !check ? [NO_CHECK] : [];
   if (!tracker) throw new AfkError(unknownTracker(detected), ...noCheck);
@@ -87,6 +85,7 @@ export async function settingsRecipe(
     agent,
     install: takesInstall ? scriptFor(proposal.install) : options.install,
     check,
+    env: takesCheck && Object.keys(proposal.env).length > 0 ? { ...proposal.env, ...local.env } : undefined,
     tracker: tracker === recorded ? undefined : tracker,
     claims: isNew && !defaults.claims ? "ledger" : undefined,
   };

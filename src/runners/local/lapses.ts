@@ -1,0 +1,46 @@
+// What works in the evening and may not at night: a signing key that locks itself, and a token that expires.
+
+import { execFile } from "node:child_process";
+import { homedir } from "node:os";
+import { promisify } from "node:util";
+import { inZone } from "../../core/zone.ts";
+import type { Diagnostic, LocalRequest } from "../../generated/schemas.ts";
+import { signingFlags } from "../../git/commit-words.ts";
+import type { Repo } from "../../git/repo.ts";
+import { firstFew } from "../../model/names.ts";
+
+const KEY_MAY_LOCK: Diagnostic = {
+  summary: "git signs your commits, and the key may be locked at night",
+  detail: "gpg-agent forgets a passphrase, and a password manager asks a person. A run can then commit nothing.",
+  fix: "Add `sign: false` to afk.yaml for unsigned commits, or `sign: true` if your key never asks.",
+};
+
+/** Only an ssh key in a file with no passphrase is known never to ask. */
+async function neverAsks({ git, root }: Repo): Promise<boolean> {
+  const setting = async (name: string) => (await git.attempt(["config", "--get", name])).text;
+  const [format, program, key] = await Promise.all(["gpg.format", "gpg.ssh.program", "user.signingkey"].map(setting));
+  if (format !== "ssh" || program || !key) return false;
+  const file = key.replace(/^~(?=\/)/, homedir()).replace(/\.pub$/, "");
+  return promisify(execFile)("ssh-keygen", ["-y", "-P", "", "-f", file], { cwd: root }).then(
+    () => true,
+    () => false,
+  );
+}
+
+export async function keyWarnings(repo: Repo, { settings, closes }: LocalRequest): Promise<Diagnostic[]> {
+  const isSafe =
+    !closes || settings.sign !== undefined || (await signingFlags(repo.git)).length === 0 || (await neverAsks(repo));
+  return isSafe ? [] : [KEY_MAY_LOCK];
+}
+
+export function tokenWarnings(expiresAt: number | undefined, requests: LocalRequest[]): Diagnostic[] {
+  const late = requests.filter(({ closes }) => closes && expiresAt !== undefined && expiresAt < Date.parse(closes));
+  if (!late[0] || expiresAt === undefined) return [];
+  return [
+    {
+      summary: `The GitHub token expires ${inZone(expiresAt, late[0].timezone).toFormat("ccc d LLL HH:mm")}`,
+      detail: `That is before the window ends for ${firstFew(late.map(({ prd }) => prd))}, and no PR can be opened after it.`,
+      fix: "Set GH_TOKEN to a token that lasts longer, before you apply.",
+    },
+  ];
+}

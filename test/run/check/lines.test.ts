@@ -1,0 +1,37 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { inOneLine, lineNoted, NOTE_FILE, traced } from "../../../src/run/check/lines.ts";
+
+test.each([
+  ["echo a\n# it's off\n(cd / && exit 3)\necho b", "(cd / && exit 3)"],
+  ["echo a \\\n  b\ntrue &&\n  exit \\\n 3", "true && exit 3"],
+  ["for n in 1 2\ndo\n  if [ $n = 2 ]; then\n    exit 3\n  fi\ndone", "exit 3"],
+  ["f() {\n  echo in\n}\nf | \ncat\nexit 3", "exit 3"],
+  ["cat <<END\ntext\nEND\nexit 3", undefined],
+  ["echo 'a\nb'\nexit 3", undefined],
+  ["set +e\nsh -c 'exit 3'\nexit $?", undefined],
+])("%j does the same when it is traced, and fails at %j", (script, line) => {
+  const folder = mkdtempSync(join(tmpdir(), "afk-lines-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const [command, file] = [`set -e\n${script}`, join(folder, NOTE_FILE)];
+  const run = (text) => {
+    const { status, stdout, stderr } = spawnSync("/bin/sh", ["-c", text], {
+      encoding: "utf8",
+      env: { ...process.env, TMPDIR: folder },
+    });
+    return { status, stdout, stderr };
+  };
+  expect(run(traced(command))).toEqual({ ...run(command), status: 3 });
+  expect(lineNoted(command, existsSync(file) ? readFileSync(file, "utf8") : undefined)).toBe(line);
+});
+
+test("a note that names no line is ignored", () => {
+  for (const noted of ["9\n", "-1\n", "secret"]) expect(lineNoted("a\nb", noted)).toBeUndefined();
+});
+
+test("in one line, the commands stay apart", () => {
+  expect(inOneLine("set -e\nnpm run lint\n\n# slow\nnpm test \\\n  --bail")).toBe("npm run lint; npm test --bail");
+});
