@@ -3,12 +3,17 @@ import { type Author, authorOf, peopleOf } from "./people.ts";
 import { asText, asTime, FULL_PAGES, readPages, understand } from "./replies.ts";
 
 export interface Comment {
+  /** Set where it was read with REST. */
+  id?: number;
   author: Author;
   body: string;
   createdAt: number;
 }
 
-export const toComment = (raw: Parameters<typeof authorOf>[0] & { body?: string; created_at: string }): Comment => ({
+export const toComment = (
+  raw: Parameters<typeof authorOf>[0] & { id?: number; body?: string; created_at: string },
+): Comment => ({
+  id: raw.id,
   author: authorOf(raw),
   body: asText(raw.body ?? ""),
   createdAt: asTime(raw.created_at),

@@ -1,6 +1,6 @@
 // How earlier runs ended, and the questions that they have left.
 import type { Answer, Cause, Entry, Question } from "../model/entry.ts";
-import { fingerprintOf, type Prd, type Slice, sameId } from "../model/prd.ts";
+import { hasFingerprint, type Prd, type Slice, sameId } from "../model/prd.ts";
 import { succeeded } from "./state.ts";
 
 export interface RecordedHalt {
@@ -45,7 +45,7 @@ export const answerToAll = ({ answers }: Entry): Answer | undefined => answers.f
 /** Whether a person has changed the slice, or commented on it, since this run was given it. */
 export function wasEdited(slice: Slice, { fingerprints = {} }: Entry): boolean {
   const [, given] = Object.entries(fingerprints).find(([id]) => sameId(id, slice.id)) ?? [];
-  return given !== undefined && given !== fingerprintOf(slice);
+  return given !== undefined && !hasFingerprint(slice, given);
 }
 
 function haltOf(entry: Entry, slice?: Slice): RecordedHalt {

@@ -14,7 +14,13 @@ export function approvedOnly(prd: Prd, approved: Outsiders | undefined): Prd {
   if (ids.length === 0) return prd;
   const withheld = (slice: Slice): Slice =>
     ids.includes(slice.id)
-      ? { ...slice, title: `#${slice.id}, by an outsider and not approved as it is now`, text: "", ready: false }
+      ? {
+          ...slice,
+          title: `#${slice.id}, by an outsider and not approved as it is now`,
+          text: "",
+          wording: undefined,
+          ready: false,
+        }
       : slice;
   const slices = prd.slices.map(withheld);
   const isOver = ids.includes(prd.id) || (prd.slices.some(({ ready }) => ready) && !slices.some(({ ready }) => ready));

@@ -163,6 +163,9 @@ export const OWN_MARKER = "<!-- afk -->";
 /** The marker, and after it a key that tells this comment from afk's others. */
 export const markerFor = (key: string): string => `${OWN_MARKER}<!-- ${encodeURIComponent(key)} -->`;
 
+/** The key of one of afk's comments. */
+export const keyIn = (text: string): string | undefined => text.match(/^<!-- afk --><!-- ([\w.-]+) -->/m)?.[1];
+
 export const hasOwnMarker = (text: string): boolean => `\n${text}`.includes(`\n${OWN_MARKER}`);
 
 const CLOSES =

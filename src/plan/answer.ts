@@ -3,8 +3,13 @@ import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import { isStanding, type RecordedHalt, unresolvedHalts } from "../history/halts.ts";
+import { askerOf } from "../history/replies.ts";
 import { startedRuns } from "../history/runs.ts";
+import type { Answer, Entry } from "../model/entry.ts";
+import type { Notice } from "../model/notice.ts";
 import { fingerprintOf, sameId } from "../model/prd.ts";
+import { questionNotice, stateNotice } from "../run/notices.ts";
+import { markdown } from "../run/words.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import type { Changeset } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
@@ -44,6 +49,13 @@ export function onlyHalt(prd: string, halts: RecordedHalt[]): RecordedHalt {
   });
 }
 
+/** The answer goes into the comment of its question. A slice that failed has only the comment for its state. */
+function answerNotice(run: Entry, { slice, question, answer }: Answer): Notice {
+  const asked = run.questions.find((each) => each.question === question && sameId(each.slice ?? "", slice ?? ""));
+  if (asked) return questionNotice(askerOf(run), asked, answer);
+  return stateNotice(`afk could not finish this. Its next run gets this advice:\n\n${markdown(answer)}`);
+}
+
 /** Reconciles the run that asked, and stores the answer. */
 export function planAnswer(
   { entry, slice, question }: RecordedHalt,
@@ -58,11 +70,10 @@ export function planAnswer(
     throw new AfkError({ summary: `The run of PRD ${entry.id} cannot be reconciled`, detail: reconcile });
   // A comment that stands already is not posted again, so the answer's hash tells a corrected one from the first.
   const comment = `Answered with afk answer, for the run of ${entry.night} (${fingerprintOf({ title: "", text }).slice(0, 6)}):`;
-  const edits: TrackerEdit[] =
-    prd && claimsOf(existing).inTracker
-      ? [{ prd, slice, state: slice && "ready-for-agent", comment, quote: text }]
-      : [];
   const answer = { slice: slice?.id, question, answer: text };
+  const { inTracker, shared } = claimsOf(existing);
+  const said = shared && entry.assignment ? { notice: answerNotice(entry, answer) } : { comment, quote: text };
+  const edits: TrackerEdit[] = prd && inTracker ? [{ prd, slice, state: slice && "ready-for-agent", ...said }] : [];
   const change = { action: "answer", prd: entry.id, title: prd?.title ?? entry.title, entry, answer, edits } as const;
   return { changes: [...(reconcile ? [reconcile] : []), change], notes: [], timezone };
 }

@@ -1,10 +1,12 @@
 import { claimsOf } from "../claims/index.ts";
 import { oneLine, sentence, shellWord } from "../core/text.ts";
 import { wasEdited } from "../history/halts.ts";
+import { askerOf } from "../history/replies.ts";
 import { slicesNamed } from "../history/runs.ts";
 import { isEmptySuccess, type RunState, runState } from "../history/state.ts";
 import type { Entry } from "../model/entry.ts";
-import { fingerprintOf, type Prd } from "../model/prd.ts";
+import { fingerprintOf, type Prd, type Slice } from "../model/prd.ts";
+import { endNotice, questionNotice, stateNotice, unfinishedNotice } from "../run/notices.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import { seenIn } from "./bookings.ts";
 import type { AnyChange, Changeset, Reconcile } from "./changeset.ts";
@@ -53,6 +55,25 @@ function editsFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boo
     ...slices.map((slice): TrackerEdit => ({ prd, slice, state: "needs-info", comment, quote: rca })),
     parent("released", `${halted}. Slices that need information: ${slices.map(({ id }) => id).join(", ")}.`),
   ];
+}
+
+/** For a run of afk's own workers on a service. A run that asks changes no slice's label, since a reply is all it needs. */
+function noticesFor(entry: Entry, state: Replay["state"], prd: Prd, ownsClaim: boolean): TrackerEdit[] {
+  if (prd.role === "closed") return [{ prd, state: "released" }];
+  const isLive = (slice: Slice) => slice.open && !wasEdited(slice, entry);
+  const questions = entry.questions.flatMap((asked): TrackerEdit[] => {
+    const [slice] = slicesNamed(prd, asked.slice === undefined ? [] : [asked.slice]);
+    return slice && !isLive(slice) ? [] : [{ prd, slice, notice: questionNotice(askerOf(entry), asked) }];
+  });
+  const failed = state === "halted" && entry.questions.length === 0 ? slicesNamed(prd, entry.needsInfo) : [];
+  const halts = failed
+    .filter(isLive)
+    .map((slice): TrackerEdit => ({ prd, slice, state: "needs-info", notice: unfinishedNotice(prd, entry) }));
+  const parent: TrackerEdit =
+    state === "missed"
+      ? { prd, state: "unscheduled", notice: stateNotice("afk's run did not take place.") }
+      : { prd, state: state === "stuck" ? "in-progress" : "released", notice: endNotice(prd, entry) };
+  return [...questions, ...halts, ...(ownsClaim ? [parent] : [])];
 }
 
 /** Whether the parent's claim belongs to a booking other than this one. */
@@ -105,7 +126,9 @@ export function reconcileOf(
     return `${id} of ${night} stays as it is. ${sentence(problem.message)} ${problem.fix}`;
   const parent = prd?.role === "closed" ? undefined : prd;
   const ownsClaim = parent !== undefined && !hasSuccessor(entry, parent, entries, now);
-  const keepsHalt = !claims.inTracker && phase === "ended" && (state === "halted" || state === "stuck");
+  const hasNotices = claims.shared && entry.assignment !== undefined;
+  const isOffTracker = !claims.inTracker || (hasNotices && entry.questions.length > 0);
+  const keepsHalt = isOffTracker && phase === "ended" && (state === "halted" || state === "stuck");
   const claimant = claims.claimant(id, parent);
   const replay: Replay = {
     entry,
@@ -113,7 +136,7 @@ export function reconcileOf(
     // A result from before the slot, or with the claim untouched, is a person's work, which leaves the trigger armed.
     disarm: mine && (state === "missed" || slot > now || untouched?.has(entry.path)) ? trigger : undefined,
     claimed: ownsClaim && claims.inTracker ? parent : undefined,
-    edits: claimant ? editsFor(entry, state, claimant, ownsClaim) : [],
+    edits: claimant ? (hasNotices ? noticesFor : editsFor)(entry, state, claimant, ownsClaim) : [],
     haltsInLedger: keepsHalt
       ? (entry.fingerprints ??
         Object.fromEntries(slicesNamed(prd, entry.needsInfo).map((slice) => [slice.id, fingerprintOf(slice)])))

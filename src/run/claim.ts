@@ -7,6 +7,7 @@ import { type LedgerState, runsIn } from "../ledger/ledger.ts";
 import type { Assignment, Entry, RunResult, Todo } from "../model/entry.ts";
 import type { NotStartable } from "../model/job.ts";
 import { fingerprintOf } from "../model/prd.ts";
+import type { TrackerEdit } from "../trackers/tracker.ts";
 import type { Context } from "./context.ts";
 import { stopOf } from "./halt.ts";
 import type { RunPorts } from "./ports.ts";
@@ -83,9 +84,9 @@ export async function recordMiss(booking: Booking, { diagnostics }: NotStartable
   return isOurs ? reason : undefined;
 }
 
-/** The ledger is what holds the PRD, so the run goes on where this fails, and `afk reconcile` puts the label right. */
-export async function showClaim({ ports, progress, log }: Context, state: "in-progress" | "released"): Promise<void> {
+/** The ledger is what counts, so the run goes on where this fails, and `afk reconcile` puts the issue right. */
+export async function showOnIssue({ ports, progress, log }: Context, edit: Omit<TrackerEdit, "prd">): Promise<void> {
   await ports.tracker
-    .showRun?.(progress.work.prd, state)
-    .catch((error) => log.step(`its label could not be changed: ${stopOf(error).reason}`));
+    .showRun?.({ prd: progress.work.prd, ...edit })
+    .catch((error) => log.step(`its issue could not be changed: ${stopOf(error).reason}`));
 }

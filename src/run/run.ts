@@ -3,13 +3,14 @@ import { mkdirSync } from "node:fs";
 import { quoted } from "../core/typed.ts";
 import type { LocalRequest } from "../generated/schemas.ts";
 import { NotStartable } from "../model/job.ts";
-import { entryIn, isHeld, recordMiss, recordResult, showClaim, takeClaim } from "./claim.ts";
+import { entryIn, isHeld, recordMiss, recordResult, showOnIssue, takeClaim } from "./claim.ts";
 import type { Context, Run } from "./context.ts";
 import { type Delivery, deliver } from "./deliver.ts";
 import { endOf } from "./ending.ts";
 import { clearClones, enter } from "./enter.ts";
 import { type Stop, stopOf } from "./halt.ts";
 import { type Log, openLog } from "./log.ts";
+import { endNotice, stateNotice } from "./notices.ts";
 import type { Ended, RunEnd, RunPorts } from "./ports.ts";
 import { type RunProgress, readProgress, saveProgress, unpushedClone } from "./progress.ts";
 import { forOthers } from "./secrets.ts";
@@ -37,13 +38,14 @@ async function carryOut(context: Context): Promise<Ended> {
 
 async function finish(context: Context): Promise<Ended> {
   const { ports, progress, log } = context;
-  if (!progress.end) await showClaim(context, "in-progress");
+  if (!progress.end)
+    await showOnIssue(context, { state: "in-progress", notice: stateNotice("afk is working on this.") });
   const end = progress.end ?? (await carryOut(context));
   // Where origin is down, the record fails too, and the next call should try to deliver again.
   if (end.result.cause !== "not-delivered") progress.end = end;
   context.save();
   await clearClones(ports.folder, end.kept);
-  await showClaim(context, "released");
+  await showOnIssue(context, { state: "released", notice: endNotice(progress.work.prd, end.result) });
   await recordResult(context, end.result);
   progress.end = end;
   context.save();

@@ -5,6 +5,7 @@ import type { Clock } from "../core/time.ts";
 import type { RunnerName } from "../generated/schemas.ts";
 import type { Branches } from "../git/branches.ts";
 import { readForQueue } from "../history/read.ts";
+import { withReplies } from "../history/replies.ts";
 import type { LedgerReader, LedgerState } from "../ledger/ledger.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
@@ -90,10 +91,11 @@ export async function observe(sources: Sources, { pulls = true, only }: ObserveO
     readPrds(sources, only, withPulls),
     sources.tracker(),
   ]);
-  const entries = tracker.withClaims(state.entries, prds, sources.clock.now());
+  const entries = tracker.withClaims(withReplies(state.entries, prds), prds, sources.clock.now());
   return {
     ...state,
     entries: withPulls ? await withResultsHandedBack(sources, entries, prds) : entries,
+    past: withReplies(state.past, prds),
     prds,
     // It costs a git command, and matters only where a PRD of the ledger is missing.
     isCurrent: state.entries.every(({ id }) => prds.some((prd) => prd.id === id)) || (await sources.isCurrent()),

@@ -1,6 +1,7 @@
 import { cutToBytes } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
 import { type Prd, withoutOwnComments } from "../model/prd.ts";
+import { hasOwnMarker } from "../model/pull.ts";
 import type { TrackerEdit } from "./tracker.ts";
 
 export const scheduledComment = (slot: string, trigger: string): string =>
@@ -16,8 +17,8 @@ export function markIn(comments: string): Prd["mark"] {
   return slot && trigger ? { slot, trigger } : undefined;
 }
 
-/** Whether all of this comment is afk's. */
-export const isOwnComment = (body: string): boolean => withoutOwnComments(body).trim() === "";
+/** Whether this comment is afk's: by its marker, or as one of the fixed lines that have none. */
+export const isOwnComment = (body: string): boolean => hasOwnMarker(body) || withoutOwnComments(body).trim() === "";
 
 /** Whether the comment stands in the current booking's part of the thread, so that a retry does not repeat it. */
 export const alreadySaid = (comments: string, comment: string): boolean =>

@@ -5,6 +5,7 @@ import type { FileChange, Files } from "../git/checkout-port.ts";
 import type { Repo } from "../git/repo.ts";
 import type { GitHubApi } from "../github/api.ts";
 import type { Entry } from "../model/entry.ts";
+import type { Notice } from "../model/notice.ts";
 import type { Labels, Prd, Slice } from "../model/prd.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 
@@ -21,6 +22,8 @@ export interface TrackerEdit {
   comment?: string;
   /** Someone else's text, put under the comment in a code fence so that it stays text. */
   quote?: string;
+  /** For a tracker on a service, in place of the comment. */
+  notice?: Notice;
 }
 
 export interface ReadOptions {
@@ -80,8 +83,8 @@ export interface Tracker extends TrackerReader {
   claimOf(prd: Prd): Promise<"scheduled" | "in-progress" | undefined>;
   /** Sets or undoes a claim with no comment and no commit. */
   draft(prd: Prd, state: "scheduled" | "unscheduled"): Promise<void>;
-  /** Shows that a local run has started or ended. Only a tracker that can do so with no commit has this. */
-  showRun?(prd: Prd, state: "in-progress" | "released"): Promise<void>;
+  /** Shows a run's start, question or end. Only a tracker that can do so with no commit has this. */
+  showRun?(edit: TrackerEdit): Promise<void>;
   /** Idempotent. In markdown it is one commit, which takes in a draft. */
   commit(edits: TrackerEdit[], subject: string): Promise<void>;
 }

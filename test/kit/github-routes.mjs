@@ -40,6 +40,11 @@ function repoRoutes(hub, { url, input }) {
         (one) => issueJson(hub, one),
       ),
     "GET /issues/comments": () => commentsSince(hub, url),
+    "PATCH /issues/comments/(\\d+)": (id) => {
+      const comment = hub.get(Math.floor(id / 10_000))?.comments[id % 10_000];
+      if (!comment) return notFound();
+      return Response.json(commentJson(hub, Object.assign(comment, { body: input.body, editedAt: hub.now() })));
+    },
     "GET /labels/(.+)": (name) => (findLabel(hub.labels, name) ? Response.json({ name }) : notFound()),
     "POST /labels": () => {
       if (findLabel(hub.labels, input.name)) return refuse(422, "Validation Failed");
@@ -59,7 +64,11 @@ function issueRoutes(hub, { url, input }, issue) {
       return page(url, mentions, (one) => ({ event: "cross-referenced", source: { issue: issueJson(hub, one) } }));
     },
     "GET /dependencies/blocked_by": () => issues(blockersOf(hub, issue)),
-    "GET /comments": () => page(url, issue.comments, (one) => commentJson(hub, one)),
+    "GET /comments": () =>
+      page(url, [...issue.comments.entries()], ([index, one]) => ({
+        ...commentJson(hub, one),
+        id: issue.number * 10_000 + index,
+      })),
     "POST /comments": () => {
       hub.comment(issue.number, input.body);
       return Response.json(commentJson(hub, issue.comments.at(-1)), { status: 201 });

@@ -8,12 +8,14 @@ import { inspection } from "./inspection.ts";
 import { oldTests } from "./old-tests.ts";
 import { proof } from "./proof.ts";
 import { pushStep } from "./publish.ts";
+import { postQuestion } from "./questions.ts";
 import { lastLook } from "./reread.ts";
 import { slices } from "./slices.ts";
 import { unlocked } from "./unlocked.ts";
 
 const STEPS: Step[] = [
   pushStep,
+  postQuestion,
   conflict,
   redCi,
   review,

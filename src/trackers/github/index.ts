@@ -33,7 +33,7 @@ export function gitHubTracker(
   { own: isOwn, mayCommit }: GitHubTrackerOptions,
 ): Tracker {
   const issues = issuesOf(api);
-  const writer = issueWriter(issues, labels, api.clock);
+  const writer = issueWriter(issues, labels, api.clock, isOwn);
   const isOwnPr: Tracker["isIntegrationPr"] = ({ id }, pull) =>
     isIntegrationPr({ id, issue: Number(id) }, pull, "issue-number");
   const keepsLedger = ({ assignment }: Entry) => assignment !== undefined || isOwn;
@@ -103,7 +103,7 @@ export function gitHubTracker(
       return rolesIn(issue?.labels ?? [], labels).find(isClaim);
     },
 
-    showRun: (prd, state) => writer.write({ prd, state }),
+    showRun: async (edit) => (isAtHome(edit) ? writer.write(edit) : undefined),
 
     draft: (prd, state) => writer.write({ prd, state }),
 

@@ -92,6 +92,10 @@ export function issuesOf(api: GitHubApi) {
       await issues.createComment({ ...on(number), body });
     },
 
+    async editComment(id: number, body: string): Promise<void> {
+      await issues.updateComment({ ...repo, comment_id: id, body });
+    },
+
     async addLabel(number: number, name: string): Promise<void> {
       await issues.addLabels({ ...on(number), labels: [name] });
     },

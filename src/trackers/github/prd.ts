@@ -12,7 +12,8 @@ import { believed, type Family, readFamily } from "./families.ts";
 import type { Issue } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import { linker } from "./link.ts";
-import { promptText, type ReadSlice, readSlice, wordsOfPeople } from "./slice.ts";
+import { repliesIn } from "./notices.ts";
+import { promptText, type ReadSlice, readSlice } from "./slice.ts";
 import type { IssueSource } from "./source.ts";
 import { asOneText } from "./threads.ts";
 import { type IssueTree, isBelieved } from "./tree.ts";
@@ -99,7 +100,8 @@ export async function readPrd(source: IssueSource, tree: IssueTree, issue: Issue
     ...state,
     isBug: parent.isBug,
     ...outsidersIn(source, family),
-    text: promptText(parent.body, wordsOfPeople(thread)),
+    text: promptText(parent.body, thread),
+    replies: Object.assign(repliesIn(thread), ...slices.map(({ replies }) => replies)),
     mark: state.role === "scheduled" ? markIn(asOneText(thread)) : undefined,
     ownWorkersOnly: isOwnSlice ? "it is one issue with no slices" : undefined,
     stories: storiesOf(doc),

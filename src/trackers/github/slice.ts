@@ -1,7 +1,7 @@
+import { iso } from "../../core/time.ts";
 import type { Warning } from "../../generated/schemas.ts";
 import type { Comment } from "../../github/comments.ts";
-import type { Slice } from "../../model/prd.ts";
-import { isOwnComment } from "../comments.ts";
+import { type Slice, withoutLooseLines } from "../../model/prd.ts";
 import { readVerifyAfter, sliceTextOf, sliceType } from "../text/content.ts";
 import { parseDocument } from "../text/document.ts";
 import { looksFinished, personWarnings } from "../text/signs.ts";
@@ -9,19 +9,26 @@ import { marksHitl, sliceHeading } from "../text/titles.ts";
 import { type Issue, nameOf } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import type { Linker } from "./link.ts";
+import { isByPerson, repliesIn } from "./notices.ts";
 import type { IssueSource } from "./source.ts";
 
-/** What people wrote. Without afk's comments, a prompt is the same before and after its booking. */
-export const wordsOfPeople = (thread: Comment[]): string[] =>
-  thread.filter(({ author, body }) => !author.isBot && !isOwnComment(body)).map(({ body }) => body);
-
-export const promptText = (body: string, comments: string[]): string =>
+const withComments = (body: string, comments: string[]): string =>
   comments.length > 0 ? `${body}\n\n## Comments\n\n${comments.join("\n\n---\n\n")}`.trimStart() : body;
+
+/** Without afk's comments, a prompt is the same before and after its booking. */
+export const promptText = (body: string, thread: Comment[]): string =>
+  withComments(
+    body,
+    thread
+      .filter(isByPerson)
+      .map((each) => `${each.author.login}, ${iso(each.createdAt).slice(0, 10)}:\n\n${each.body}`),
+  );
 
 export interface ReadSlice {
   issue: Issue;
   slice: Slice;
   warnings: Warning[];
+  replies: Record<string, string>;
 }
 
 export interface SlicePlace {
@@ -44,7 +51,8 @@ export async function readSlice(
   const isWithheld = own && (isContainer || holdIn(issue.labels, labels) !== undefined);
   const ready = roles.includes("ready-for-agent") && !isWithheld;
   // A halted slice is read whole too, since a comment on it is an edit.
-  const comments = ready || roles.includes("needs-info") ? wordsOfPeople(await threads.of(issue)) : [];
+  const thread = ready || roles.includes("needs-info") ? await threads.of(issue) : [];
+  const comments = thread.filter(isByPerson).map(({ body }) => body);
   const doc = parseDocument(issue.body);
   const heading = sliceHeading(issue.title);
   const written = sliceTextOf(doc);
@@ -53,7 +61,12 @@ export async function readSlice(
     title: heading.title,
     where: issue.url,
     issue: isHome ? issue.number : undefined,
-    text: promptText(issue.body, comments),
+    text: promptText(issue.body, thread),
+    // The text as 0.2 put it together, so that a fingerprint which it stored still holds.
+    wording: withComments(
+      issue.body,
+      comments.filter((text) => withoutLooseLines(text).trim()),
+    ),
     isBug: issue.isBug,
     open: issue.open,
     ready,
@@ -63,5 +76,5 @@ export async function readSlice(
     ...(isLive && link ? await link.ofSlice(issue, written.blockers) : { blockers: [] }),
     stories: written.stories,
   };
-  return { issue, slice, warnings: personWarnings(doc, slice) };
+  return { issue, slice, warnings: personWarnings(doc, slice), replies: repliesIn(thread) };
 }

@@ -1,12 +1,14 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import type { Clock } from "../../core/time.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
+import type { Comment } from "../../github/comments.ts";
 import { postOnce } from "../../github/retry.ts";
 import { isOwnSlice, type Labels, type Role } from "../../model/prd.ts";
 import { alreadySaid, commentLines } from "../comments.ts";
 import type { TrackerEdit } from "../tracker.ts";
 import type { Issues } from "./issues.ts";
 import { type Relabelling, relabelling, rolesIn } from "./labels.ts";
+import { bodyOf, findNotice, noticeFor } from "./notices.ts";
 import { asOneText } from "./threads.ts";
 
 const targetOf = ({ prd, slice }: TrackerEdit): number => Number((slice ?? prd).id);
@@ -14,7 +16,8 @@ const targetOf = ({ prd, slice }: TrackerEdit): number => Number((slice ?? prd).
 /** A sub-issue in another repo has no number here, and afk writes only in its own. */
 export const isAtHome = (edit: TrackerEdit): boolean => Number.isInteger(targetOf(edit));
 
-export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
+/** `isOwn` is set where the repo's worker is one of afk's own. */
+export function issueWriter(issues: Issues, labels: Labels, clock: Clock, isOwn: boolean) {
   const defined = new Set<Role>();
 
   async function define(role: Role): Promise<void> {
@@ -33,16 +36,29 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
     return { names: [], add: [], remove: [] };
   }
 
-  async function isUnsaid(edit: TrackerEdit): Promise<boolean> {
-    return !!edit.comment && !alreadySaid(asOneText(await issues.comments(targetOf(edit))), edit.comment);
+  /** The comment that the edit has yet to write, with the one whose place it takes. */
+  async function unsaid(edit: TrackerEdit): Promise<{ body: string; earlier?: Comment } | undefined> {
+    const notice = edit.notice ?? (isOwn ? noticeFor(edit) : undefined);
+    if (!notice && !edit.comment) return undefined;
+    const thread = await issues.comments(targetOf(edit));
+    if (!notice)
+      return alreadySaid(asOneText(thread), edit.comment ?? "") ? undefined : { body: commentLines(edit).join("\n") };
+    const earlier = findNotice(thread, notice);
+    const body = bodyOf(notice, edit, earlier);
+    return earlier && (notice.onlyIfMissing || earlier.body === body) ? undefined : { body, earlier };
   }
 
-  const sayOnce = (edit: TrackerEdit): Promise<void> =>
-    postOnce(
-      clock,
-      () => isUnsaid(edit),
-      () => issues.comment(targetOf(edit), commentLines(edit).join("\n")),
-    );
+  function sayOnce(edit: TrackerEdit): Promise<void> {
+    let next: Awaited<ReturnType<typeof unsaid>>;
+    async function isMissing(): Promise<boolean> {
+      next = await unsaid(edit);
+      return next !== undefined;
+    }
+    return postOnce(clock, isMissing, () => {
+      const { body = "", earlier } = next ?? {};
+      return earlier?.id === undefined ? issues.comment(targetOf(edit), body) : issues.editComment(earlier.id, body);
+    });
+  }
 
   return {
     define,
@@ -64,12 +80,13 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock) {
     async preview(edit: TrackerEdit): Promise<FileChange> {
       const { names, add, remove } = await labelChange(edit);
       const kept = names.filter((name) => !rolesIn([name], labels).some((role) => remove.includes(role)));
-      const comment = (await isUnsaid(edit)) ? `comment: ${commentLines(edit).join("\n")}\n` : "";
+      const { body, earlier } = (await unsaid(edit)) ?? {};
+      const comment = (text = "") => text && `comment: ${text.replace(/\n+<!-- afk -->.*/s, "")}\n`;
       const lines = (all: string[]) => all.map((name) => `label: ${name}\n`).join("");
       return {
         path: `issue #${targetOf(edit)}`,
-        before: lines(names),
-        after: lines([...kept, ...add.map((role) => labels[role])]) + comment,
+        before: lines(names) + comment(earlier?.body),
+        after: lines([...kept, ...add.map((role) => labels[role])]) + comment(body),
       };
     },
   };

@@ -43,7 +43,7 @@ describe("a follow-up", () => {
     expect(pull.body).toMatch(/^My own words[\s\S]*01 Part 1[\s\S]*02 Part 2/);
     expect(pull.body).not.toContain("Left to do");
     expect(s.github.commentsOn(pull.number)).toEqual([expect.stringContaining("**Review**: Renamed it.")]);
-    expect(await run.ports.pulls.reviews(pull)).toEqual([]);
+    expect((await run.ports.pulls.look(pull)).reviews).toEqual([]);
     expect((await run.entry()).assignment).toMatchObject({ checks: ["e2e"], reviewsUpTo: reviews[0].at });
   });
 

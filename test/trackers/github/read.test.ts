@@ -180,7 +180,7 @@ test("a text has people's comments, and is the same after a booking", async () =
   github.comment(1, "Scheduled for 2027-01-15T01:07:00Z via /afk-fanout (routine trig_1).");
   github.comment(1, "Cancelled the run at 2027-01-15T01:07:00Z (routine trig_1), claim released.");
   expect(await read()).toMatchObject([
-    { text: "The plan.\n\n## Comments\n\nMind the cache.", slices: [{ text: "The step." }] },
+    { text: "The plan.\n\n## Comments\n\nowner, 2027-01-14:\n\nMind the cache.", slices: [{ text: "The step." }] },
   ]);
 });
 

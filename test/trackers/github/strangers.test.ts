@@ -92,7 +92,7 @@ test("a crowd costs few requests, and does not drown a private member", async ()
   github.comment(2, "From the first member.", "early");
   for (let count = 0; count < 90; count++) github.comment(2, "Me too", `stranger-${count}`);
   github.comment(2, "From the last member.", "late");
-  expect((await read())[0].slices[0].text).toMatch(/first member\.\n\n---\n\nFrom the last member/);
+  expect((await read())[0].slices[0].text).toMatch(/first member\.\n\n---\n\n.*\n\nFrom the last member/);
   expect(github.requests.filter((line) => line.includes("collaborators"))).toHaveLength(1);
 });
 
@@ -102,7 +102,7 @@ test("in a large organisation, the first few authors are asked about before all 
   github.comment(2, "From the first member.", "member-200");
   for (let count = 0; count < 90; count++) github.comment(2, "Me too", `stranger-${count}`);
   github.comment(2, "From the last member.", "member-249");
-  expect((await read())[0].slices[0].text).toMatch(/first member\.\n\n---\n\nFrom the last member/);
+  expect((await read())[0].slices[0].text).toMatch(/first member\.\n\n---\n\n.*\n\nFrom the last member/);
   expect(github.requests.filter((line) => line.endsWith("/permission"))).toHaveLength(8);
 });
 
@@ -130,6 +130,6 @@ test("a member who can only read is a stranger, unless GitHub will not say", asy
     if (fault) github.fail(/collaborators/, { ...fault, times: Infinity });
     return (await read())[0].slices[0].text;
   };
-  expect(await textWith()).toMatch(/Comments\n\nKeep the URL\.$/);
+  expect(await textWith()).toMatch(/Comments\n\ncolleague, 2027-01-14:\n\nKeep the URL\.$/);
   expect(await textWith({ status: 403 })).toMatch(/Drop the tests.*Keep the URL/s);
 });

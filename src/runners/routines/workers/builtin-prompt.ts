@@ -1,8 +1,9 @@
 import { cutToBytes, printable, shellWord } from "../../../core/text.ts";
 import { forecast } from "../../../model/forecast.ts";
 import type { Work } from "../../../model/job.ts";
+import { questionKey } from "../../../model/notice.ts";
 import { isOwnSlice, type Slice } from "../../../model/prd.ts";
-import { OWN_MARKER } from "../../../model/pull.ts";
+import { markerFor, OWN_MARKER, type Review } from "../../../model/pull.ts";
 import template from "./builtin-prompt.md?raw";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
 
@@ -43,6 +44,12 @@ function filled(values: Record<string, string | boolean | undefined>): string {
 }
 
 const word = (text: string): string => shellWord(printable(text));
+
+function reviewData({ author, path, line, text, thread }: Review): object {
+  if (!thread) return { author, path, line, text };
+  const comments = thread.remarks.map((remark) => ({ author: remark.author, text: remark.text }));
+  return { thread: thread.id, path, line, hunk: thread.hunk, comments };
+}
 
 /** It is made only of what a claim or a move leaves alone, so that a booked routine shows no drift. */
 export function builtinPrompt(night: string, repo: string, work: Work, takes: (slice: Slice) => boolean): string {
@@ -97,9 +104,8 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
       work.failedChecks.map(({ name, output }) => ({ name, output: output.slice(-TEXT_KB * 1024) })),
       MOST.checks,
     ),
-    reviews: listed(
-      work.reviews.map(({ author, path, line, text }) => ({ author, path, line, text })),
-      MOST.reviews,
-    ),
+    reviews: listed(work.reviews.map(reviewData), MOST.reviews),
+    threads: work.reviews.some(({ thread }) => thread),
+    questionMarker: prd.replies && markerFor(questionKey(night, "SLICE")),
   });
 }
