@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { RUNNER_NAMES } from "../src/runners/index.ts";
+import { TRACKER_KINDS } from "../src/trackers/index.ts";
 
 /** The folders of src/, lowest first, as the table in the architecture page lists them. */
 const layers = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm)].map(([, name]) => name);
@@ -57,6 +58,11 @@ const linesOutside = (folder, pattern) =>
 test.each(RUNNER_NAMES)("outside its folder, only the registry names the runner %s", (name) => {
   const found = linesOutside(`src/runners/${name}/`, new RegExp(`"${name}"|RUNNERS\\.${name}\\b`));
   expect(found.filter((line) => !line.startsWith("src/runners/index.ts"))).toEqual([]);
+});
+
+test.each(TRACKER_KINDS)("nothing compares a name with the tracker %s", (kind) => {
+  const compared = new RegExp(`(?:[!=]==|case) "${kind}"|TRACKERS(?:\\.${kind}\\b|\\["${kind}")`);
+  expect(linesOutside("src/trackers/index.ts", compared)).toEqual([]);
 });
 
 test("outside claims/, nothing compares where claims are kept", () => {

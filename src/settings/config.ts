@@ -6,11 +6,11 @@ import type { Repo } from "../git/repo.ts";
 import type { Labels } from "../model/prd.ts";
 import type { CloudWorker } from "../runners/routines/workers/cloud-worker.ts";
 import { WORKERS } from "../runners/routines/workers/index.ts";
+import { DEFAULT_TRACKER, detectTrackers, TRACKER_KINDS, TRACKERS, type TrackerKind } from "../trackers/index.ts";
 import { readLabels } from "../trackers/label-table.ts";
 import type { RepoSettings } from "./afk-yaml/read.ts";
 import type { Given } from "./defaults.ts";
 import { type AgentDocs, readAgentDocs } from "./docs/read.ts";
-import type { TrackerKind } from "./docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "./files.ts";
 
 export interface Config {
@@ -55,11 +55,10 @@ const NO_FILE: Diagnostic = {
   command: "afk setup --runner local",
 };
 
-const NO_TRACKER: Diagnostic = {
+const noTracker = (detected: TrackerKind[]): Diagnostic => ({
   summary: "afk cannot tell which tracker this repo uses",
-  detail: "It has no .scratch/ folder of markdown files.",
-  fix: `Add tracker: github or tracker: markdown to ${SETTINGS_FILE}.`,
-};
+  fix: `Add one of these to ${SETTINGS_FILE}: ${(detected.length > 0 ? detected : TRACKER_KINDS).map((kind) => `tracker: ${kind}`).join(", ")}.`,
+});
 
 const MISNAMED = "afk.yml";
 
@@ -73,12 +72,13 @@ const misnamed: RepoSettings = {
 function trackerOf(
   docs: AgentDocs,
   file: RepoSettings | undefined,
-  hasScratch: boolean,
+  detected: TrackerKind[],
 ): { tracker?: TrackerKind; problems: Diagnostic[] } {
   if (file?.hidesTracker) return { problems: file.problems };
   if (file?.tracker) return { tracker: file.tracker, problems: [] };
   if (!file || docs.hasTrackerDoc) return { tracker: docs.tracker, problems: docs.trackerProblems };
-  return hasScratch ? { tracker: "markdown", problems: [] } : { problems: [...file.problems, NO_TRACKER] };
+  const tracker = detected.find((kind) => kind === DEFAULT_TRACKER || detected.length === 1);
+  return tracker ? { tracker, problems: [] } : { problems: [...file.problems, noTracker(detected)] };
 }
 
 /** A setting with no default is left out where afk.yaml lacks it, so that a booking of an earlier release still equals it. */
@@ -89,9 +89,9 @@ function localOf({ local }: RepoSettings, tracker: TrackerKind): LocalSettings {
 }
 
 /** `file` is undefined where the repo has no afk.yaml. */
-export function configOf(read: Read, file: RepoSettings | undefined, hasScratch: boolean): Config {
+export function configOf(read: Read, file: RepoSettings | undefined, detected: TrackerKind[]): Config {
   const docs = readAgentDocs(read);
-  const { tracker, problems: unknown } = trackerOf(docs, file, hasScratch);
+  const { tracker, problems: unknown } = trackerOf(docs, file, detected);
   const trackerProblems = docs.unreadable.length > 0 ? docs.unreadable : unknown;
   const problems = file?.problems ?? [];
   const lacksCheck = problems.length === 0 && file?.local.check === undefined;
@@ -113,7 +113,7 @@ export function configOf(read: Read, file: RepoSettings | undefined, hasScratch:
     tracker,
     namesTracker: file?.tracker !== undefined,
     trackerProblems,
-    labels: readLabels(docs.labelsText, tracker),
+    labels: readLabels(docs.labelsText, tracker && TRACKERS[tracker].words),
     worker: WORKERS[docs.worker],
     hasRemoteEnv: docs.hasRemoteEnv,
     environment: docs.environment,
@@ -121,13 +121,9 @@ export function configOf(read: Read, file: RepoSettings | undefined, hasScratch:
 }
 
 /** It never throws, so that `doctor` can report on a repo in any state. Only an afk.yaml loads the YAML reader. */
-export async function loadConfig(repo: Pick<Repo, "readConfigFile" | "has">): Promise<Config> {
+export async function loadConfig(repo: Pick<Repo, "readConfigFile" | "has" | "checkout">): Promise<Config> {
   const read: Read = (path) => repo.readConfigFile(path);
-  const [hasFile, isMisnamed, hasScratch] = await Promise.all([
-    repo.has(SETTINGS_FILE),
-    repo.has(MISNAMED),
-    repo.has(".scratch"),
-  ]);
-  if (!hasFile) return configOf(read, isMisnamed ? misnamed : undefined, hasScratch);
-  return configOf(read, (await import("./afk-yaml/read.ts")).readSettingsFile(read), hasScratch);
+  if (!(await repo.has(SETTINGS_FILE))) return configOf(read, (await repo.has(MISNAMED)) ? misnamed : undefined, []);
+  const file = (await import("./afk-yaml/read.ts")).readSettingsFile(read);
+  return configOf(read, file, file.tracker ? [] : await detectTrackers(repo));
 }

@@ -137,7 +137,7 @@ async function configFor(repo: Repo, request: LocalRequest | undefined): Promise
   repo.settings.base = local.base;
   const docs = await repo.readOnOrigin([LABELS_DOC]);
   const file = { defaults: {}, local, tracker: local.tracker, problems: [] };
-  return { ...configOf((path) => docs.get(path), file, false), local };
+  return { ...configOf((path) => docs.get(path), file, []), local };
 }
 
 const asApproved = ({ runner, timezone }: LocalRequest): Settings => ({

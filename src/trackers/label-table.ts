@@ -1,9 +1,9 @@
 import { fold, oneLine } from "../core/text.ts";
 import { type Labels, ROLES, type Role } from "../model/prd.ts";
-import type { TrackerKind } from "../settings/docs/tracker-doc.ts";
 import { withBlock } from "./text/append.ts";
 import { endOf, lineEnd, parseDocument } from "./text/document.ts";
 import { type Table, tablesOf } from "./text/tables.ts";
+import type { TrackerModule } from "./tracker.ts";
 
 /** With the roles that afk has no use for, since they too show which column holds the roles. */
 const KNOWN_ROLES = new Set([...ROLES, "needs-triage", "wontfix"].map(fold));
@@ -11,7 +11,8 @@ const KNOWN_ROLES = new Set([...ROLES, "needs-triage", "wontfix"].map(fold));
 const ROLE_HEADER = /role|canonical|角色/i;
 const LABEL_HEADER = /label|tracker|status|string|value|\bours?\b|here|repo|github|local|标签|状态/i;
 const PROSE_HEADER = /mean|descri|when|purpose|note|usage|colou?r|\bwho\b|含义|意义|说明|描述|用途/i;
-const OWN_HEADER: Record<TrackerKind, RegExp> = { markdown: /local|markdown|status|本地/i, github: /github/i };
+
+type LabelWords = Pick<TrackerModule["words"], "labelColumn" | "labelPrefix">;
 
 /** A cell's first code span, else its text without markup and remark. */
 function nameIn(cell = ""): string {
@@ -27,7 +28,7 @@ interface RoleTable extends Table {
   labelColumn: number | undefined;
 }
 
-function asRoleTable(table: Table, tracker: TrackerKind | undefined): RoleTable[] {
+function asRoleTable(table: Table, words: LabelWords): RoleTable[] {
   const { header, rows } = table;
   const columns = (rows[0] ?? []).map((_, column) => column);
   const titled = (pattern: RegExp) => (column: number) => pattern.test(header[column] ?? "");
@@ -40,31 +41,29 @@ function asRoleTable(table: Table, tracker: TrackerKind | undefined): RoleTable[
     column > roleColumn && rows.every((row) => /^(?:`[^`]+`|\S*)$/.test(row[column] ?? ""));
   const listsLabels = /^\W*(?:labels?|标签)\W*$/i.test(header[roleColumn] ?? "");
   const labelColumn =
-    (tracker && others.find(titled(OWN_HEADER[tracker]))) ??
+    (words.labelColumn && others.find(titled(words.labelColumn))) ??
     others.find(titled(LABEL_HEADER)) ??
     (listsLabels ? undefined : others.find(holdsNames));
   return [{ ...table, roleColumn, labelColumn }];
 }
 
-const roleTables = (text: string, tracker?: TrackerKind): RoleTable[] =>
-  tablesOf(parseDocument(text)).flatMap((table) => asRoleTable(table, tracker));
+const roleTables = (text: string, words: LabelWords = {}): RoleTable[] =>
+  tablesOf(parseDocument(text)).flatMap((table) => asRoleTable(table, words));
 
 const rowFor = ({ rows, roleColumn }: RoleTable, role: Role): string[] | undefined =>
   rows.find((row) => roleIn(row[roleColumn]) === fold(role));
 
-function labelIn(cell: string | undefined, tracker: TrackerKind | undefined): string | undefined {
-  // On GitHub, `status: ready` is a label's whole name. In a file it is the line that holds the state.
-  const label =
-    tracker === "github" ? nameIn(cell) : nameIn(cell).replace(/^(?:status: |(?:status|状态)(?:：|: )|状态:) ?/i, "");
+function labelIn(cell: string | undefined, { labelPrefix }: LabelWords): string | undefined {
+  const label = nameIn(cell).replace(labelPrefix ?? "", "");
   return /^(?:[-–—]*|same|none|n\/a)$/i.test(label) ? undefined : label;
 }
 
 /** Each role's name in this repo. A role that the file leaves out keeps its own. */
-export function readLabels(text = "", tracker?: TrackerKind): Labels {
-  const tables = roleTables(text, tracker);
+export function readLabels(text = "", words: LabelWords = {}): Labels {
+  const tables = roleTables(text, words);
   const labelOf = (role: Role) =>
     tables
-      .map((table) => table.labelColumn !== undefined && labelIn(rowFor(table, role)?.[table.labelColumn], tracker))
+      .map((table) => table.labelColumn !== undefined && labelIn(rowFor(table, role)?.[table.labelColumn], words))
       .find(Boolean) || role;
   return Object.fromEntries(ROLES.map((role) => [role, labelOf(role)])) as Labels;
 }

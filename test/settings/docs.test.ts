@@ -8,6 +8,7 @@ import { SETTINGS, SKILLS_HOOK } from "../../src/runners/routines/workers/skills
 import { configOf } from "../../src/settings/config.ts";
 import { readRemoteEnv, withSetting } from "../../src/settings/docs/remote-env.ts";
 import { readTrackerDoc } from "../../src/settings/docs/tracker-doc.ts";
+import { TRACKERS } from "../../src/trackers/index.ts";
 import { readLabels, withLabelRow } from "../../src/trackers/label-table.ts";
 import { configFiles, ENVIRONMENT } from "../kit/fixtures.mjs";
 
@@ -100,18 +101,26 @@ describe("triage-labels.md", () => {
 
   test.each(FORMS)("reads %s from %j", (label, text) => {
     for (const form of saved(text)) {
-      expect(readLabels(form, "markdown")).toMatchObject({ "ready-for-agent": label, tracking: "tracking" });
+      expect(readLabels(form, TRACKERS.markdown.words)).toMatchObject({
+        "ready-for-agent": label,
+        tracking: "tracking",
+      });
     }
   });
 
   test("a GitHub label keeps its prefix", () => {
-    expect(readLabels(table("Role | Label", "tracking | `status: epic`"), "github").tracking).toBe("status: epic");
+    expect(readLabels(table("Role | Label", "tracking | `status: epic`"), TRACKERS.github.words).tracking).toBe(
+      "status: epic",
+    );
   });
 
   test.each(FORMS)("a row is added once, and nothing else changes (%#)", (_, text) => {
     for (const form of [...saved(text), text.trimEnd()]) {
       const after = withLabelRow(form, "scheduled", "booked");
-      expect(readLabels(after, "markdown")).toEqual({ ...readLabels(form, "markdown"), scheduled: "booked" });
+      expect(readLabels(after, TRACKERS.markdown.words)).toEqual({
+        ...readLabels(form, TRACKERS.markdown.words),
+        scheduled: "booked",
+      });
       expect(withLabelRow(after, "scheduled", "booked")).toBe(after);
       expect(after.startsWith(form.trimEnd())).toBe(true);
       if (form.includes("\r")) expect(after).not.toMatch(/[^\r]\n/);
@@ -175,7 +184,7 @@ describe("pre-flight", () => {
     const files = { ...configFiles(), ...changed };
     return (path) => files[path];
   };
-  const readConfig = (read) => configOf(read, undefined, false);
+  const readConfig = (read) => configOf(read, undefined, []);
   const checksOf = (read, onOrigin) => fileChecks(read, onOrigin, readConfig(read));
   const results = (...args) =>
     checksOf(...args)

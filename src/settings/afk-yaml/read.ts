@@ -2,8 +2,8 @@ import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import { at, listAt } from "../../core/json.ts";
 import type { Diagnostic, LocalSettings } from "../../generated/schemas.ts";
 import type { Read } from "../../git/agent-docs.ts";
+import { TRACKER_KINDS, type TrackerKind } from "../../trackers/index.ts";
 import type { Given } from "../defaults.ts";
-import type { TrackerKind } from "../docs/tracker-doc.ts";
 import { MAX_BYTES, SETTINGS_FILE } from "../files.ts";
 import { repoPathsIn } from "../paths.ts";
 import { givenIn } from "../selection/given.ts";
@@ -97,7 +97,7 @@ export function parseSettingsFile(text: string): RepoSettings {
   if (Buffer.byteLength(text) > MAX_BYTES)
     throw new AfkError({ summary: `${SETTINGS_FILE} is over 1 MB`, fix: "Keep only afk's keys in it." });
   const file = readYaml(text, SETTINGS_FILE, SETTINGS_FORMAT);
-  const tracker = file.oneOf("/tracker", ["markdown", "github"]);
+  const tracker = file.oneOf("/tracker", TRACKER_KINDS);
   const defaults = givenIn(file);
   const local = {
     agent: programIn(file, "agent", readAgentName),

@@ -3,8 +3,6 @@ import { TRACKER_DOC } from "../../git/agent-docs.ts";
 import { TRACKER_KINDS, TRACKERS, type TrackerKind } from "../../trackers/index.ts";
 import { readChoice } from "./choice.ts";
 
-export type { TrackerKind };
-
 const NAMED: Record<string, RegExp> = {
   ...Object.fromEntries(TRACKER_KINDS.map((kind) => [kind, TRACKERS[kind].words.named])),
   GitLab: /gitlab|\bglab\b/,
