@@ -1,10 +1,20 @@
 // The registry of trackers. Outside a tracker's own folder, nothing compares its name.
 
+import { specModule } from "./files/checklist/module.ts";
+import { KIRO } from "./files/kiro/index.ts";
 import { markdown } from "./files/markdown/module.ts";
+import { OPENSPEC } from "./files/openspec/index.ts";
+import { SPEC_KIT } from "./files/spec-kit/index.ts";
 import { github } from "./github/module.ts";
 import type { TrackerModule } from "./tracker.ts";
 
-export const TRACKERS = { markdown, github } satisfies Record<string, TrackerModule>;
+export const TRACKERS = {
+  markdown,
+  github,
+  "spec-kit": specModule(SPEC_KIT),
+  openspec: specModule(OPENSPEC),
+  kiro: specModule(KIRO),
+} satisfies Record<string, TrackerModule>;
 
 export type TrackerKind = keyof typeof TRACKERS;
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { readConfigFile } from "../../src/git/files.ts";
+import { readConfigFile, workingTree } from "../../src/git/files.ts";
 import { RUNNERS } from "../../src/runners/index.ts";
 import { withValues } from "../../src/settings/afk-yaml/edit.ts";
 import { parseSettingsFile, readSettingsFile } from "../../src/settings/afk-yaml/read.ts";
@@ -45,6 +45,7 @@ function repoWith(files) {
     root,
     readConfigFile: (path) => readConfigFile(root, path),
     has: async (path) => existsSync(join(root, path)),
+    checkout: workingTree(root),
     email: async () => "me@example.com",
   };
 }
@@ -130,6 +131,11 @@ describe("the repo's config", () => {
     ["tracker: github", DOC, "github"],
     ["", { "docs/agents/issue-tracker.md": "# Issue tracker: GitHub\n", ...SCRATCH }, "github"],
     ["runner: local", SCRATCH, "markdown"],
+    ["runner: local", { ...SCRATCH, "openspec/project.md": "" }, "markdown"],
+    ["runner: local", { "specs/001-a/tasks.md": "" }, "spec-kit"],
+    ["runner: local", { "specs/001-a/tasks.md": "", "openspec/project.md": "" }, undefined],
+    ["", { "docs/agents/issue-tracker.md": "# Issue tracker: Kiro\n" }, "kiro"],
+    ["", { "docs/agents/issue-tracker.md": "# Issues\n\nWe plan with OpenSpec. Issues are on GitHub.\n" }, "github"],
     ["runner: local", {}, undefined],
     ["tracker: githb", DOC, undefined],
     ["tracker: [", DOC, undefined],

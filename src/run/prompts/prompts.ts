@@ -12,6 +12,7 @@ import { localPorts } from "../sandbox/ports.ts";
 import { withoutSecrets } from "../secrets.ts";
 import type { Fault } from "../steps/fault.ts";
 import { code, fenced } from "../words.ts";
+import boxes from "./boxes.md?raw";
 import branch from "./branch.md?raw";
 import conflict from "./conflict.md?raw";
 import { blocks, data, filled, guidance, headed, prdText, SIZES, sliceText } from "./fill.ts";
@@ -105,6 +106,7 @@ export function slicePrompt({ progress, built, base }: Run, about: Slice): strin
     base: code(`origin/${base.branch}`),
     others: headed("## The other slices", blocks(others, SIZES.list)),
     slice: data(sliceText(about), SIZES.tracker),
+    boxes: about.boxes ? boxes.trim() : "",
   });
 }
 
