@@ -136,7 +136,8 @@ describe("what afk work has to do", () => {
 
 test("the night's summary sorts its runs by what they need", () => {
   const night = [booking(1, { state: "ended", complete: true }), ran(2, "03:07"), booking(3, { state: "missed" })];
+  night.push(booking(4, { state: "ended", doubts: [{ code: "unmet", message: "It sends two mails" }] }));
   expect(nightSummary(NIGHT, night)).toBe(
-    "the night of 2027-01-14 is over. Ready for review: 001. Needs you: 002. Missed: 003.",
+    "the night of 2027-01-14 is over. Ready for review: 001. In doubt: 004. Needs you: 002. Missed: 003.",
   );
 });
