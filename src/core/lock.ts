@@ -17,6 +17,11 @@ function statusOf(pid: number): { state?: string; started: string } {
     const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
     return { state: fields[0], started: `${bootId()} ${fields[19]}` };
   }
+  if (process.platform === "win32") {
+    // Routines can be booked from Windows, which has no `ps`. There the id alone names a process.
+    process.kill(pid, 0);
+    return { started: "" };
+  }
   const options = { encoding: "utf8", env: { TZ: "UTC", LC_ALL: "C" }, stdio: "pipe" } as const;
   const line = execFileSync("/bin/ps", ["-o", "stat=,lstart=", "-p", `${pid}`], options).trim();
   return { state: line[0], started: line.replace(/^\S+\s+/, "") };
