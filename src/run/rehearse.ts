@@ -13,14 +13,20 @@ import { logFile, openLog } from "./log.ts";
 import type { RehearsalPorts } from "./ports.ts";
 import { removeAll } from "./remove.ts";
 import { clearSandbox, type Sandbox } from "./sandbox/sandbox.ts";
-import { withoutSecrets } from "./secrets.ts";
+import { forOthers } from "./secrets.ts";
 
-function refusal(failure: Failure, branch: string, advice: string | undefined, log: string): AfkError {
+function refusal(
+  failure: Failure,
+  branch: string,
+  advice: string | undefined,
+  { folder, logFolder }: Rehearsal,
+): AfkError {
+  const places = { clone: join(folder, "clone"), folder };
   return new AfkError({
     summary: `The ${failure.of} fails in a fresh clone of origin's ${branch}`,
     detail: `Every run would halt there. ${failure.summary}`,
-    output: withoutSecrets(excerptOf(failure)),
-    fix: `${advice ?? `Mend it and push, or correct \`${failure.of}\` in afk.yaml.`}\nThe whole log: ${log}`,
+    output: forOthers(excerptOf(failure), places),
+    fix: `${advice ?? `Mend it and push, or correct \`${failure.of}\` in afk.yaml.`}\nThe whole log: ${logFile(logFolder)}`,
   });
 }
 
@@ -50,7 +56,7 @@ export async function rehearse(settings: LocalSettings, ports: Rehearsal, afterw
     const { failure } = await workspace.check("HEAD", log.step);
     if (failure) {
       const advice = await adviceOn({ output: failure.output, settings, repo, sandbox: workspace.sandbox });
-      throw refusal(failure, baseBranch, advice, logFile(logFolder));
+      throw refusal(failure, baseBranch, advice, ports);
     }
     await afterwards?.(workspace.sandbox, signal);
   } catch (error) {

@@ -11,6 +11,9 @@ const MOST = 3;
 const REFUSED = /no such file|not found|cannot find|can't open|not exist|ENOENT|EPERM|EACCES|denied|not permitted/i;
 const NO_PROGRAM = /([\w.+-]+): (?:command )?not found/g;
 const CLOSED_PORT = /(?:127\.0\.0\.1|localhost|::1)\W{1,3}(?:port )?(\d{2,5})\b/g;
+/** A program that ignores the proxy, or has none, fails at the lookup. These are the words of Node, curl, Python and Go. */
+const NO_LOOKUP =
+  /(?:EAI_AGAIN|ENOTFOUND|not resolve host:|Failed to resolve|dial tcp: lookup) '?([\w-]+(?:\.[\w-]+)+)/g;
 const NO_CONNECTION = /ECONNREFUSED|connection refused|(?:could ?n.t|could not|failed to) connect|connect EPERM/i;
 
 const matches = (lines: string[], pattern: RegExp): string[] =>
@@ -70,7 +73,7 @@ export function sandboxHint(sandbox: Sandbox, output: string): string | undefine
     CLOSED_PORT,
   ).map((port) => `localhost:${port}`);
   const asked = sandbox.refused().map((host) => host.replace(/:(80|443)$/, ""));
-  const hosts = [...ports, ...asked].filter((host) => !policy.hosts.includes(host));
+  const hosts = [...ports, ...asked, ...matches(lines, NO_LOOKUP)].filter((host) => !policy.hosts.includes(host));
   const hints = [
     ...advice(
       "read",

@@ -1,6 +1,5 @@
 // The newest commit of the run's branch, and what the check in the agent's clone says of it.
 
-import { shellWord } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { adviceOn } from "../check/advice.ts";
 import { excerptOf, type Failure } from "../check/runner.ts";
@@ -32,9 +31,7 @@ export const staysRed = ({ doneAt, head }: Run): boolean => doneAt.red === head;
 async function fixAtStart({ request, ports, workspace }: Run, { output, of }: Failure): Promise<string> {
   const { sandbox } = await workspace();
   const advice = await adviceOn({ output, settings: request.settings, repo: ports.repo, sandbox });
-  const mend =
-    of === "check" ? ` If this PRD is there to make it pass: \`afk run ${shellWord(request.prd)} --mend\`.` : "";
-  return advice ?? `Mend it and push, or correct \`${of}\` in afk.yaml.${mend}`;
+  return advice ?? `Mend it and push, or correct \`${of}\` in afk.yaml.`;
 }
 
 /** False where the branch stays red. Where no step has tried to mend a red one, the run halts unless it has `mend`. */

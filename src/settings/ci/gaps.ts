@@ -49,7 +49,7 @@ export function weakerThanCi(check: string, project: Project): Diagnostic[] {
     {
       summary: `CI has ${count(lacking.length, "step")} that the check lacks`,
       detail: `A PR can pass the check and still fail in ${[...files].join(", ")}.`,
-      fix: `Add ${lacking.length > SHOWN ? `these ${SHOWN} first` : "it"} to \`check: |\` in ${SETTINGS_FILE}, behind a # where it is not to run:`,
+      fix: `Add ${lacking.length > SHOWN ? `these ${SHOWN} first` : "each"} to \`check: |\` in ${SETTINGS_FILE}, behind a # where it is not to run:`,
       command: lacking
         .slice(0, SHOWN)
         .map((line) => written({ ...line, env: {} }, {}).text)

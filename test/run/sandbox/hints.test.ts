@@ -17,6 +17,7 @@ describe.skipIf(!hasSandbox)("a failure", () => {
     [node('fs.readFileSync(os.homedir() + "/my data/rates 2.txt")'), '{ read: ["~/my data/rates 2.txt"] }'],
     ["cat 'HOME/shop/apps/api/.env'", "{ read: [~/shop/apps/api/.env] }"],
     ["own-linter", "{ read: [~/shop/.venv/bin] }"],
+    ["echo getaddrinfo EAI_AGAIN rates.example.com; false", "{ hosts: [rates.example.com] }"],
     ["cat ~/never-there missing.txt", undefined],
     ["echo ~/notes.txt; false", undefined],
   ])("of `%s` gives the line %s", async (command, line) => {
