@@ -1,17 +1,13 @@
 // Builds the next slice.
 import type { Slice } from "../../model/prd.ts";
-import { baseOf } from "../base.ts";
-import { contains, fetchBranches } from "../clone/branches.ts";
 import { hasSlice } from "../clone/commits.ts";
 import type { Run, Step } from "../context.ts";
 import { typeOf } from "../conventions/titles.ts";
-import { unfinishedTasks } from "../progress.ts";
 import { mendPrompt, slicePrompt } from "../prompts/prompts.ts";
+import { takeInTasks } from "./fresh-tasks.ts";
 import { checkHead, isGreen, staysRed } from "./head.ts";
-import { mergeBase } from "./merges.ts";
 import { rereadPrd } from "./reread.ts";
 import { perform } from "./task.ts";
-import { isBehindOn } from "./tracker-files.ts";
 
 /** The first one in dependency order that has not been tried, and waits on no other. */
 function nextSlice({ ports, progress, built }: Run): Slice | undefined {
@@ -20,13 +16,6 @@ function nextSlice({ ports, progress, built }: Run): Slice | undefined {
   const slices = prd.slices.map((slice) => (hasSlice(built, slice) ? { ...slice, open: false, ready: false } : slice));
   const { order, waitsOn } = ports.worker.forecast({ ...prd, slices });
   return order.find((slice) => waitsOn(slice).length === 0 && !progress.tasks.some((task) => task.slice === slice.id));
-}
-
-/** Brings in the base's copy of the tracker's file, so that a task that was edited there can be ticked. */
-async function takeInBase(run: Run): Promise<void> {
-  run.base = await run.retry(async () => baseOf(run, await fetchBranches(run.clone)));
-  const hasFailed = unfinishedTasks(run.progress).some(({ step }) => step === "conflict");
-  if (!hasFailed && !(await contains(run.clone, run.head, run.base.tip))) await mergeBase(run);
 }
 
 export const slices: Step = {
@@ -38,7 +27,7 @@ export const slices: Step = {
     await rereadPrd(run).catch((error: Error) => run.log.step(`the tracker could not be read again: ${error.message}`));
     const slice = nextSlice(run);
     if (!slice) return;
-    if (isBehindOn(run, slice)) await takeInBase(run);
+    await takeInTasks(run, slice);
     const message = { type: typeOf(slice, run.progress.work.prd), title: slice.title };
     const red = run.request.mend ? await checkHead(run) : undefined;
     const mayStayRed = red && nextSlice({ ...run, built: [...run.built, { id: slice.id, summary: "" }] }) !== undefined;

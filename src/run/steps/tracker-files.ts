@@ -63,10 +63,6 @@ export async function closeInTracker(run: Run, slice: Slice, tree: string, left:
   }
 }
 
-/** Whether the slice was edited on the base after the branch left it, so that the branch's file cannot close it. */
-export const isBehindOn = (run: Run, slice: Slice): boolean =>
-  (openBoxes(run, [slice])?.byAgent.length ?? 0) < (slice.boxes?.todo.length ?? 0);
-
 /** Resolves the conflicts that the tracker can, such as a tick beside a person's edit. The rest are the agent's. */
 export async function resolveInTracker(run: Run, merge: Merge): Promise<Merge> {
   const { clone } = run;
@@ -80,7 +76,9 @@ export async function resolveInTracker(run: Run, merge: Merge): Promise<Merge> {
       commits.map((commit) => `${commit}:${path}`),
     );
     const [base, ours, theirs] = blobs.map((blob) => blob && attempt([], () => decodeExactly(path, blob)));
-    const text = base && ours && theirs && resolve({ base, ours, theirs });
+    if (!ours || !theirs) continue;
+    // A stacked branch may have got the file as a copy, so that the common ancestor has an older one or none.
+    const text = (base && resolve({ base, ours, theirs })) ?? resolve({ base: theirs, ours, theirs });
     if (text) resolved.push(...writeClosing(clone.root, { edits: [{ path, text }], moves: [] }));
   }
   if (resolved.length === 0) return merge;

@@ -108,15 +108,24 @@ test("edits on the base are kept, and only what was done is ticked", () => {
   });
 });
 
-test("a plan is stacked on the one that blocks it, and a box that was left brings no second run", () => {
-  const files = { [PATH]: TASKS, "openspec/changes/mail/tasks.md": "Blocked by: notes\n\n- [ ] Mail the note\n" };
-  const steps = { "notes-1": `implement; answer '{"result":"done","left":["Ask the lawyers"]}'` };
-  return inWorld("openspec", { files, steps }, async (w) => {
+test("a newer plan is stacked on the one that blocks it, and a box that was left brings no second run", () => {
+  const steps = {
+    "notes-1": `implement; answer '{"result":"done","left":["Ask the lawyers"]}'`,
+    "mail-conflict": "exit 1",
+  };
+  const [mail, tasks] = ["openspec/changes/mail/tasks.md", "Blocked by: notes\n\n- [ ] Mail the note\n"];
+  return inWorld("openspec", { files: { [PATH]: TASKS }, steps }, async (w) => {
     await w.ok("run", "notes", "-y");
+    w.publish({ [mail]: tasks, "unrelated.txt": "" });
     await w.ok("run", "openspec/changes/mail/", "-y");
-    expect(w.pullOf("mail").base).toBe(w.branchOf("notes"));
+    expect([w.pullOf("mail").base, w.filesOf("mail", "").includes("unrelated.txt")]).toEqual([
+      w.branchOf("notes"),
+      false,
+    ]);
     w.github.merge(w.pullOf("notes").number);
     expect(codes((await queueOf(w)).notes.reasons)).toEqual(["finished"]);
+    await w.ok("run", "mail", "-y");
+    expect([w.pullOf("mail").base, fileOn(w, "mail", mail)]).toEqual(["main", tasks.replace("[ ]", "[x]")]);
   });
 });
 

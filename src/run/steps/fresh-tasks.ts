@@ -1,0 +1,38 @@
+// A slice is read from origin, but ticked in the branch's copy of its file, which may be older.
+import { literal } from "../../git/git.ts";
+import type { Slice } from "../../model/prd.ts";
+import { baseOf } from "../base.ts";
+import { contains, fetchBranches } from "../clone/branches.ts";
+import { commitTree } from "../clone/commits.ts";
+import { revert } from "../clone/tree.ts";
+import type { Run } from "../context.ts";
+import { unfinishedTasks } from "../progress.ts";
+import { advance } from "./head.ts";
+import { mergeBase } from "./merges.ts";
+import { openBoxes } from "./tracker-files.ts";
+
+const lacksBoxesOf = (run: Run, slice: Slice): boolean =>
+  (openBoxes(run, [slice])?.byAgent.length ?? 0) < (slice.boxes?.todo.length ?? 0);
+
+/** The PR beneath may be older than the plan. Merging all of the trusted code would put other people's work in this PR. */
+async function copyPlan(run: Run): Promise<void> {
+  const { clone, head, base, progress } = run;
+  const { id, where } = progress.work.prd;
+  const differs = async (commit: string) =>
+    (await clone.git.run(["diff-tree", "-r", "--name-only", commit, head, "--", literal(where)])) !== "";
+  // Where the branch has changed the folder itself, a copy would undo that.
+  if ((await differs(base.tip)) || !(await differs(base.trusted))) return;
+  await revert(clone, base.trusted, [where]);
+  const message = { type: "chore", title: "take in the plan", prd: id } as const;
+  await advance(run, await commitTree(run, await clone.git.run(["write-tree"]), [head], message));
+  run.save();
+}
+
+/** Where the branch lacks a box of the slice, as after a person has reworded it, brings in the newer file. */
+export async function takeInTasks(run: Run, slice: Slice): Promise<void> {
+  if (!lacksBoxesOf(run, slice)) return;
+  run.base = await run.retry(async () => baseOf(run, await fetchBranches(run.clone)));
+  const hasFailed = unfinishedTasks(run.progress).some(({ step }) => step === "conflict");
+  if (!hasFailed && !(await contains(run.clone, run.head, run.base.tip))) await mergeBase(run);
+  if (lacksBoxesOf(run, slice)) await copyPlan(run);
+}
