@@ -40,6 +40,8 @@ test("the demo takes five PRDs to main in two nights, and leaves a shell that bu
     /stand-ins/,
     /\$ cat afk.yaml/,
     /Overflow.*024/,
+    /012: CI: e2e failed/,
+    /012: CI: passed/,
     /015: slice 01: the check (exited|failed)/,
     /015 is done/,
     /\$ afk status/,

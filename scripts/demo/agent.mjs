@@ -11,7 +11,7 @@ const prd = [...SCRIPT, ENCORE].find(({ number }) => number === Number(AFK_PRD))
 
 function build() {
   // On both of the demo's trackers, a slice's id ends in its position.
-  const task = AFK_TASK === "findings" ? prd?.findings : prd?.slices[Number(AFK_TASK.slice(-2)) - 1];
+  const task = prd?.[AFK_TASK] ?? prd?.slices[Number(AFK_TASK.slice(-2)) - 1];
   const {
     writes,
     result = "done",

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import colours from "picocolors";
 import { LocalWorld } from "../../test/kit/local.mjs";
 import { besideDemo, nodeScript } from "./saved-world.mjs";
-import { SCRIPT } from "./script.mjs";
+import { E2E, SCRIPT } from "./script.mjs";
 
 /** How far the clock jumps after each step of a run, which takes a real agent minutes. */
 const STEP_HOURS = 3 / 60;
@@ -39,10 +39,23 @@ export const written = ({ story, criterion, ...prd }) => ({
   body: `## User Stories\n\n1. ${story}\n   - AC1: ${criterion}\n`,
 });
 
+/** The checks of a commit. Those of a new checkout.js are still running when afk first asks. */
+function ciOf(w) {
+  const asked = new Set();
+  return (commit) => {
+    const hasFile = w.originGit("ls-tree", commit, E2E.file) !== "";
+    const code = hasFile ? w.originGit("show", `${commit}:${E2E.file}`) : E2E.wants;
+    const isRunning = hasFile && !asked.has(code) && asked.add(code);
+    const conclusion = code.includes(E2E.wants) ? "success" : "failure";
+    return [{ name: "e2e", conclusion: isRunning ? null : conclusion, summary: E2E.summary }];
+  };
+}
+
 export async function create(options) {
   const files = { ...shopFiles(), "afk.yaml": settings(options.tracker), "agent/main.sh": null, "test.sh": null };
   const w = await LocalWorld.create({ ...options, files, prds: SCRIPT.map(written) });
   w.writeOutside({ "bin/scripted-agent": nodeScript(besideDemo("agent.mjs")) });
+  w.github.ci = ciOf(w);
   return w;
 }
 

@@ -81,7 +81,8 @@ export async function play(w) {
   await firstEvening(w);
   await heading("The night, as afk work logs it in the background");
   await night(w, [
-    "Each slice gets a fresh agent, the check and a commit. Then all is checked in a fresh clone.",
+    `Each slice gets a fresh agent, the check and a commit. Then all is checked in a fresh clone. The run waits for CI,
+    which fails, and the agent mends that.`,
     "This agent says that the tests pass. afk runs them and sends the failure back.",
     "This one meets a decision that is yours. It asks, and the rest is delivered.",
     "This one's tests pass, but it skipped a criterion. The inspector sends it back.",

@@ -2,6 +2,13 @@
 
 export const ANSWER = "The shipping country's.";
 
+/** CI has a test that the shop's own check lacks. It fails until `file` has what it `wants`. */
+export const E2E = {
+  file: "src/checkout.js",
+  wants: "!card.balance",
+  summary: "Paying with a card that was never loaded: expected 2500 to be due, and got NaN",
+};
+
 /**
  * The agent plays the last of a slice's `turns` whose `cue` is in its prompt. It copies the files of `turns/<writes>`
  * into the clone, and gives `result` and `summary` as its verdict. As the inspector, it finds the criterion met unless
@@ -25,6 +32,7 @@ export const SCRIPT = [
         turns: [{ writes: "card-payment", summary: "Added payWithCard(). The rest of the total stays due." }],
       },
     ],
+    "red-ci": { turns: [{ writes: "card-inactive", summary: "A card that was never loaded now covers nothing." }] },
   },
   {
     number: 15,

@@ -12,6 +12,9 @@ export interface Conversation {
   threads: RawThread[];
 }
 
+/** A hunk ends at the line in question, and that of a new file has all the lines above it. */
+const HUNK_LINES = 30;
+
 const PRAISE =
   /\b(?:lgtm|looks? (?:good|great|fine)(?: to me)?|(?:nice|great|good)(?: work| job)?|thanks?(?: you)?|ship ?it|approved?|merging)\b|\+1|[👍🚀🎉✅🙏]/giu;
 
@@ -65,7 +68,7 @@ export async function reviewsIn(api: GitHubApi, conversation: Conversation, list
     if (!asking) return [];
     const thread = {
       id: String(BigInt(first.fullDatabaseId)),
-      hunk: asText(first.diffHunk),
+      hunk: asText(first.diffHunk).split("\n").slice(-HUNK_LINES).join("\n"),
       remarks: said.map(remarkOf),
     };
     const place = { path: asText(path), line: line ?? originalLine ?? undefined };

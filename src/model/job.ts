@@ -4,6 +4,7 @@ import type { Doubt } from "./doubt.ts";
 import type { Answer, Todo } from "./entry.ts";
 import type { Prd } from "./prd.ts";
 import type { FailedCheck, Pull, Review } from "./pull.ts";
+import type { Tries } from "./tries.ts";
 import type { Worker } from "./worker.ts";
 
 /** What one run is to do. Every text in it is data for a prompt, and comes from a person with rights. */
@@ -25,6 +26,8 @@ export interface Work {
   onBranch?: string[];
   failedChecks: FailedCheck[];
   reviews: Review[];
+  /** What earlier runs were given on its PR. */
+  tried?: Tries;
   answers: Answer[];
   /** The doubts of the open PR that no person has accepted. */
   doubts?: Doubt[];
@@ -59,6 +62,8 @@ export interface Job {
   unlock?: string[];
   /** It starts although the check fails on the base. */
   mend?: boolean;
+  /** It waits for CI and the review bots, as a booked run does anyway. */
+  wait?: boolean;
   target: Target;
   work: Work;
 }

@@ -11,7 +11,7 @@ import { backlogOf } from "./queue/work.ts";
 export interface PlanContext {
   settings: Pick<Selection, "runner" | "timezone" | "model" | "connectors">;
   /** What the selection asks for single PRDs, by id. */
-  wishes?: Record<string, Wishes>;
+  wishes?: Record<string, Wishes & Pick<Job, "wait">>;
   existing: Existing;
   target: Target;
   now: number;
@@ -22,9 +22,9 @@ export interface PlanContext {
 export type JobTime = Pick<Job, "night" | "slot" | "closes">;
 
 export function jobOf(parent: Prd, place: JobTime, { settings, wishes, existing, target, newKey }: PlanContext): Job {
-  const { model = settings.model, note, unlock, mend } = wishes?.[parent.id] ?? {};
+  const { model = settings.model, note, unlock, mend, wait } = wishes?.[parent.id] ?? {};
   const work = backlogOf(existing, target.worker).workOf(parent, note);
-  return { ...place, key: newKey(), timezone: settings.timezone, model, unlock, mend, target, work };
+  return { ...place, key: newKey(), timezone: settings.timezone, model, unlock, mend, wait, target, work };
 }
 
 /** An entry of `/afk-worker` has none, as the skills pack expects its eight lines. */

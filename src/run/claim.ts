@@ -4,14 +4,16 @@ import type { LocalRequest } from "../generated/schemas.ts";
 import type { FileChange } from "../git/checkout-port.ts";
 import { finishEntry, missEntry, startEntry } from "../ledger/edits.ts";
 import { type LedgerState, runsIn } from "../ledger/ledger.ts";
-import type { Assignment, Entry, RunResult, Todo } from "../model/entry.ts";
+import type { Assignment, Entry, RunResult } from "../model/entry.ts";
 import type { NotStartable } from "../model/job.ts";
 import { fingerprintOf } from "../model/prd.ts";
+import { type Tries, triesAt } from "../model/tries.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import type { Context } from "./context.ts";
 import { stopOf } from "./halt.ts";
 import type { RunPorts } from "./ports.ts";
 import type { RunProgress } from "./progress.ts";
+import { triesMade } from "./rounds.ts";
 
 interface Booking {
   request: LocalRequest;
@@ -37,38 +39,33 @@ async function editEntry(booking: Booking, verb: string, edit: (entry: Entry) =>
 }
 
 /** What the run is given now, which may differ from what it was booked for. */
-function assignmentOf({ work, branch }: RunProgress, entry: Entry, isGiven: (step: Todo) => boolean): Assignment {
-  const reviewed = isGiven("review") ? work.reviews.map(({ at }) => at) : [];
-  return {
-    branch: branch ?? work.branch,
-    todo: work.todo,
-    after: work.after?.prd,
-    checks: isGiven("red-ci") ? work.failedChecks.map(({ name }) => name) : [],
-    reviewsUpTo: reviewed.length > 0 ? Math.max(...reviewed) : undefined,
-    onDemand: entry.assignment?.onDemand,
-  };
-}
+const assignmentOf = ({ work, branch }: RunProgress, entry: Entry, tries: Tries): Assignment => ({
+  branch: branch ?? work.branch,
+  todo: work.todo,
+  after: work.after?.prd,
+  ...tries,
+  onDemand: entry.assignment?.onDemand,
+});
 
 /** False where the booking is no longer this trigger's. */
 export function takeClaim(context: Context): Promise<boolean> {
   const { progress } = context;
   const open = progress.work.prd.slices.filter((slice) => slice.open);
   const fingerprints = Object.fromEntries(open.map((slice) => [slice.id, fingerprintOf(slice)]));
+  const given = triesAt(progress.work.failedChecks, progress.work.reviews);
   const start = (entry: Entry) =>
-    startEntry(entry, { at: progress.startedAt, assignment: assignmentOf(progress, entry, () => true), fingerprints });
+    startEntry(entry, { at: progress.startedAt, assignment: assignmentOf(progress, entry, given), fingerprints });
   return context.retry(() => editEntry(context, "start", (entry) => (isHeld(entry) ? start(entry) : undefined)));
 }
 
 /** Also for an entry that was released meanwhile, since its branch and PR are there all the same. */
 export async function recordResult(context: Context, result: RunResult): Promise<void> {
   const { progress } = context;
-  // A review or a red check that the run never came to has not been dealt with, and must be offered again.
-  const wasTried = (step: Todo) => progress.tasks.some((task) => task.step === step);
   const finish = (entry: Entry): FileChange[] => {
     if (entry.phase === "ended") return [];
     const [started] = startEntry(entry, {
       at: progress.startedAt,
-      assignment: assignmentOf(progress, entry, wasTried),
+      assignment: assignmentOf(progress, entry, triesMade(progress)),
     });
     const finished = finishEntry({ ...entry, text: started?.after ?? entry.text }, result);
     return finished.map((change) => ({ ...change, before: entry.text }));

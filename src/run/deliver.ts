@@ -1,4 +1,5 @@
 // Brings a run's work to origin and to its one PR, however the run ended.
+import { digest } from "../core/digest.ts";
 import type { Pull } from "../model/pull.ts";
 import { type Assessment, assess, isComplete } from "./assessment.ts";
 import { sortChange } from "./change/sorted.ts";
@@ -8,6 +9,7 @@ import { Halt, type Stop, stopOf } from "./halt.ts";
 import { judgementOf } from "./judgement.ts";
 import { bodyOf, commentOf, titleOf } from "./pull/body.ts";
 import { evidenceOf } from "./pull/evidence.ts";
+import { replyInThreads } from "./pull/replies.ts";
 import { slicesOn } from "./steps/head.ts";
 import { publish } from "./steps/publish.ts";
 
@@ -57,11 +59,34 @@ async function writePull(run: Run, assessment: Assessment): Promise<Pull> {
   progress.pull = pull.number;
   run.save();
   log.step(`its PR is ${pull.url}${pull.draft ? " (a draft)" : ""}`);
-
-  const hasNews = progress.tasks.length > 0 || assessment.stop?.cause === "red-at-start";
-  if (pull.number === progress.work.pull?.number && hasNews)
-    await pullWriter.comment(pull, commentOf(run, assessment), ports.trigger);
   return pull;
+}
+
+/** Writes the PR and the replies for the commits on origin. A PR that says all this already is left as people have made it. */
+export async function showWork(run: Run, stop: Stop | undefined): Promise<Delivery> {
+  const { clone, progress, retry } = run;
+  if (await contains(clone, run.base.tip, run.head)) return {};
+  const assessment = assess(run, stop);
+  const said = digest(JSON.stringify([assessment, progress.tasks]));
+  if (progress.shown?.digest === said) return { assessment, pull: progress.shown.pull };
+  const pull = await retry(() => writePull(run, assessment));
+  await retry(() => replyInThreads(run, pull));
+  progress.shown = { pull, digest: said };
+  run.save();
+  return { assessment, pull };
+}
+
+/** One comment for all that the run did to a PR which people could already see. */
+async function comment(run: Run, pull: Pull, assessment: Assessment): Promise<void> {
+  const { progress, ports } = run;
+  const isFollowUp = pull.number === progress.work.pull?.number;
+  const tasks = progress.tasks.filter(({ round }) => isFollowUp || round);
+  if (tasks.length > 0 || (isFollowUp && assessment.stop?.cause === "red-at-start"))
+    await ports.pullWriter.comment(
+      pull,
+      commentOf({ ...run, progress: { ...progress, tasks } }, assessment),
+      ports.trigger,
+    );
 }
 
 function told({ log }: Run, error: unknown): Stop {
@@ -81,16 +106,16 @@ async function fallBackToOrigin(run: Run): Promise<void> {
 
 /** It never throws. */
 export async function deliver(run: Run, stop: Stop | undefined): Promise<Delivery> {
-  const { clone, retry } = run;
+  const { retry } = run;
   let problem: Stop | undefined;
   await retry(() => publish(run, false)).catch((error) => {
     problem = told(run, error);
   });
   try {
     if (problem) await fallBackToOrigin(run);
-    if (await contains(clone, run.base.tip, run.head)) return { problem };
-    const assessment = assess(run, stop ?? problem);
-    return { assessment, pull: await retry(() => writePull(run, assessment)), problem };
+    const { pull, assessment } = await showWork(run, stop ?? problem);
+    if (pull && assessment) await retry(() => comment(run, pull, assessment));
+    return { pull, assessment, problem };
   } catch (error) {
     return { problem: problem ?? told(run, error) };
   }

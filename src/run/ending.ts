@@ -2,13 +2,14 @@
 import { count, cutToBytes, oneLine, shellWord } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import { REPORT_BYTES, type RunResult } from "../model/entry.ts";
+import type { CiResult } from "../model/pull.ts";
 import { isComplete, slicesLeft } from "./assessment.ts";
 import { hasSlice } from "./clone/commits.ts";
 import type { Context } from "./context.ts";
 import type { Delivery } from "./deliver.ts";
 import type { Stop } from "./halt.ts";
 import type { Ended } from "./ports.ts";
-import { labelOf, type TaskResult, unfinishedTasks, unpushedClone } from "./progress.ts";
+import { labelOf, type RunProgress, type TaskResult, unfinishedTasks, unpushedClone } from "./progress.ts";
 
 /** The end of a check's output, in lines. */
 const OUTPUT_LINES = 60;
@@ -50,17 +51,21 @@ function stopsOf({ progress }: Context, stop: Stop | undefined, { pull, problem 
   return pull || unfinishedTasks(progress).length > 0 ? [] : [{ cause: "error", reason: "It found nothing to do." }];
 }
 
+/** What the run last saw of CI on its newest commit. */
+const ciOf = ({ ci, head }: RunProgress): CiResult => (ci && ci.head === head ? ci.result : "none");
+
 function summaryOf({ progress }: Context, result: RunResult, delivery: Delivery, cause: string | undefined): string {
   const { work, branch } = progress;
   const { pull, assessment: { built = [] } = {} } = delivery;
   const { doubts = [] } = result;
   const doubted = doubts[0] && `is built, with ${count(doubts.length, "doubt")}. ${shortened(doubts[0].message, 400)}`;
-  const kept = unpushedClone(progress);
+  const [kept, ci] = [unpushedClone(progress), ciOf(progress)];
   const state = [
     built.length > 0 && count(built.length, "slice"),
     result.left.length > 0 && `${result.left.length} left`,
     result.checked ? "checked" : "unverified",
     result.inspected && "inspected",
+    ci !== "none" && `CI ${ci}`,
   ];
   return oneLine(
     [
@@ -99,6 +104,8 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
     startedAt: progress.startedAt,
     endedAt: ports.clock.now(),
   };
+  // Whoever asked to wait wants an exit code that CI has confirmed.
+  const isRed = ciOf(progress) === "failed" || (ciOf(progress) === "pending" && context.request.wait);
   const cause = stops[0]?.reason ?? (worst && headlineOf(worst));
   const { output, fix }: Pick<Stop, "output" | "fix"> = stops[0] ?? worst ?? {};
   return {
@@ -106,7 +113,7 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
     result,
     summary: summaryOf(context, result, delivery, cause && context.forOthers(cause)),
     explanation: output || fix ? { output: context.forOthers(withOutput("", output)), fix } : undefined,
-    complete: assessment !== undefined && isComplete(context, { ...assessment, stop: stops[0] }),
+    complete: !isRed && assessment !== undefined && isComplete(context, { ...assessment, stop: stops[0] }),
     kept: unpushedClone(progress),
   };
 }

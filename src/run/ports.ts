@@ -8,9 +8,9 @@ import type { Pulls, PullWriter } from "../model/pull.ts";
 import type { Worker } from "../model/worker.ts";
 import type { Tracker } from "../trackers/tracker.ts";
 
-/** A run waits out the usage limit, or an outage of the model's service. */
+/** A run waits out the usage limit or an outage of the model's service, or waits for CI. */
 export interface Pause {
-  kind: "limit" | "outage";
+  kind: "limit" | "outage" | "ci";
   until: number;
 }
 
@@ -45,6 +45,8 @@ export interface RunPorts extends RehearsalPorts {
   readPrd(): Promise<Prd | undefined>;
   /** The folders of the PRD's earlier runs on this machine, oldest first. They hold patches, and commits that were not pushed. */
   earlierRuns?: string[];
+  /** When the next run is due that has to wait for this one. */
+  nextSlot?(): number | undefined;
   /** Undefined once it goes on. */
   paused(pause: Pause | undefined): void;
 }

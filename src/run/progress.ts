@@ -7,24 +7,30 @@ import { slug } from "../core/text.ts";
 import type { Doubt } from "../model/doubt.ts";
 import type { RunResult, Todo } from "../model/entry.ts";
 import type { Work } from "../model/job.ts";
+import type { CiResult, Pull } from "../model/pull.ts";
 import type { Usage } from "./agents/agent.ts";
 import type { CheckResult } from "./check/runner.ts";
 import type { BuiltSlice } from "./clone/commits.ts";
 import type { Reading } from "./edited.ts";
 import type { Judgement } from "./judgement.ts";
 import type { Ended } from "./ports.ts";
+import type { Round } from "./rounds.ts";
 import type { Fault } from "./steps/fault.ts";
 
 /** What became of a slice, or of one of a follow-up's other steps. Its texts are fit for others to read. */
 export interface TaskResult {
   step: Todo;
   slice?: string;
+  /** Its place in `roundsOf`. */
+  round?: number;
   verdict: "done" | "already-done" | "blocked" | "failed";
   /** The agent's summary or question, or else why the task failed. */
   summary: string;
   /** The subject that the agent gave its commit, and the PR template as it filled that in. */
   title?: string;
   description?: string;
+  /** The agent's replies to review threads. */
+  replies?: { id: string; text: string }[];
   /** The end of the failing check's output. */
   output?: string;
   commit?: string;
@@ -87,6 +93,12 @@ export interface RunProgress {
   usage: Usage;
   /** The number of the PR, once it is open. */
   pull?: number;
+  /** The PR as it was last written, and a digest of what it then had to say. */
+  shown?: { pull: Pull; digest: string };
+  /** Since when the run has waited for CI on this commit, and the last that it saw. */
+  ci?: { head: string; since: number; result: CiResult };
+  /** Those after the first. */
+  rounds?: Round[];
   /** Set when nothing is left but to record it. */
   end?: Ended;
 }

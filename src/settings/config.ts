@@ -24,6 +24,8 @@ export interface Config {
   /** The branch that PRs target, and the pattern for the names of their own, where afk.yaml gives them. */
   base?: string;
   branch?: string;
+  /** The review bots whose findings count, where afk.yaml lists them. */
+  bots?: string[];
   /** What is wrong in afk.yaml. */
   problems: Diagnostic[];
   /** For the local runner, whichever file chooses it. Undefined where there are `localProblems`. */
@@ -107,6 +109,7 @@ export function configOf(read: Read, file: RepoSettings | undefined, detected: T
     sign: file?.local.sign,
     base: file?.local.base,
     branch: file?.local.branch,
+    bots: file?.local.bots,
     problems,
     local: file && tracker && localProblems.length === 0 ? localOf(file, tracker) : undefined,
     localProblems,

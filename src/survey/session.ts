@@ -92,7 +92,7 @@ function connect(basis: Basis): Session {
     return open({ repo, labels: config.labels, mayClaim, own: worker.own, offline, clock, terminal, gitHub });
   });
   const pulls = once(async () => {
-    const opened = (await import("../github/pulls.ts")).gitHubPulls(await gitHub());
+    const opened = (await import("../github/pulls.ts")).gitHubPulls(await gitHub(), config.bots);
     return { ...opened, open: once(() => opened.open()) };
   });
   const pullWriter = once(async () => (await import("../github/pull-writer.ts")).gitHubPullWriter(await gitHub()));

@@ -49,7 +49,7 @@ async function killable(s) {
     });
     s.github.onRequest = (request, when) => {
       const name = `died/${when}-${request.replace(/\W+/g, "-")}`;
-      if (only || request.startsWith("GET") || s.has(name)) return;
+      if ((only && only !== "requests") || request.startsWith("GET") || s.has(name)) return;
       s.home.write({ [name]: "" });
       child.kill("SIGKILL");
       if (when === "before") s.github.fail(new RegExp(request), { status: 503 });
@@ -140,4 +140,23 @@ test("a dead run whose clone is damaged does the unpushed slice again", async ()
   const { s, go, ports } = await killedBeforePush();
   rmSync(join(ports.folder, "work/1/clone/.git/objects"), { recursive: true });
   expect([(await go()).complete, s.calls()]).toEqual([true, ["01.1", "01.2", "02.1"]]);
+});
+
+test("a run that is killed while it waits for CI, and between two replies, posts nothing twice", async () => {
+  const replies = [5005000, 5005001].map((id) => ({ id, text: "Done." }));
+  const s = stage({
+    steps: { review: `implement; echo '${JSON.stringify({ result: "done", replies })}' >"$AFK_RESULT"` },
+  });
+  s.github.ci = () => {
+    const [pull] = s.github.pulls;
+    while (pull?.reviewComments.length < 2) s.github.onLine(pull.number, "It overflows.", { by: "cursor[bot]" });
+    return ["success"];
+  };
+  const start = await killable(s);
+  const { connection } = await s.book({ wait: true });
+  expect(await untilItEnds((each) => start(each, "requests"), connection)).toMatchObject({ complete: true });
+  expect(deaths(s).filter((name) => /^after-(QUERY|POST.*replies)/.test(name))).toHaveLength(3);
+  const [{ reviewComments, comments }] = s.github.pulls;
+  expect([reviewComments.flatMap(({ to }) => to ?? []), comments.length]).toEqual([[5005000, 5005001], 1]);
+  expect(s.calls()).toEqual(["01.1", "review.1"]);
 });

@@ -29,12 +29,13 @@ export interface RunOptions extends Asks {
   model?: string;
   unlock: string[];
   mend: boolean;
+  wait: boolean;
   diff: boolean;
 }
 
-function wishesOf({ note, model, unlock, mend }: RunOptions): Wishes {
+function wishesOf({ note, model, unlock, mend, wait }: RunOptions): Wishes & { wait?: boolean } {
   const paths = [...new Set(unlock.map(readRepoPath))];
-  return { note, model, ...(paths.length > 0 && { unlock: paths }), ...(mend && { mend }) };
+  return { note, model, ...(paths.length > 0 && { unlock: paths }), ...(mend && { mend }), ...(wait && { wait }) };
 }
 
 /** The trigger to run: that of a run which was cut off, or else a new one. Undefined where it could not be booked. */

@@ -48,6 +48,7 @@ export const BOOKING: Command[] = [
       model: { kind: "value", describe: "The model that the agent uses" },
       unlock: { kind: "values", describe: "A locked file or folder that the run may change" },
       mend: { kind: "switch", describe: "Start even if the check fails on the base" },
+      wait: { kind: "switch", describe: "Wait for CI and review bots, and mend what they find" },
       diff: edits,
       autoApprove,
     },

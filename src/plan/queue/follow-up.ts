@@ -41,7 +41,7 @@ export function mendsFor(
   { conflicts, failedChecks, reviews }: PullState,
   open: OpenBranch,
   note: string | undefined,
-): Pick<Work, "todo" | "failedChecks" | "reviews"> {
+): Pick<Work, "todo" | "failedChecks" | "reviews" | "tried"> {
   const tried = open.runs.filter(hasTried);
   const heard = triesOf(tried.filter((run) => !answerToAll(run)));
   const hasNews = Boolean(note) || newReviews(reviews, heard).length > 0;
@@ -59,6 +59,7 @@ export function mendsFor(
       ...(hasNews ? (["review"] as const) : []),
     ],
     failedChecks: red,
+    tried: { ...heard, checks: triesOf(tries).checks },
     reviews: hasNews ? newReviews(reviews, { ...heard, reviewsUpTo }) : [],
   };
 }

@@ -5,6 +5,7 @@ import { hasSlice } from "../clone/commits.ts";
 import type { Run } from "../context.ts";
 import type { Finding } from "../doubts.ts";
 import { type DiffStart, WHOLE } from "../inspector/checkout.ts";
+import { roundsOf } from "../rounds.ts";
 import { code, fenced } from "../words.ts";
 import { blocks, data, filled, guidance, headed, prdText, SIZES, sliceText } from "./fill.ts";
 import inspect from "./inspect.md?raw";
@@ -23,6 +24,7 @@ export function inspectPrompt(
 ): string {
   const { work } = progress;
   const { prd } = work;
+  const reviews = roundsOf(progress).flatMap((round) => round.reviews);
   // A branch that holds no slice was made by hand or for a PRD that has changed, and is held against all of them.
   const own = prd.slices.filter((slice) => built.length === 0 || hasSlice(built, slice));
   const others = prd.slices.filter((slice) => !own.includes(slice));
@@ -36,7 +38,7 @@ export function inspectPrompt(
       blocks(others.map(sliceText), SIZES.tracker),
     ),
     guidance: guidance(work),
-    reviews: headed("## What reviewers have asked for since", blocks(work.reviews.map(reviewText), SIZES.reviews)),
+    reviews: headed("## What reviewers have asked for since", blocks(reviews.map(reviewText), SIZES.reviews)),
     files: data(files.join("\n") || "None.", SIZES.list),
     diff: diff.text && fenced(diff.text),
     cut: diff.cutFrom ? `That is only the start of ${diff.cutFrom} bytes. Read the rest in ${code(WHOLE.diff)}.` : "",

@@ -2,12 +2,13 @@
 import { iso } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { isOwnSlice, type Slice, sameId } from "../../model/prd.ts";
-import type { Review } from "../../model/pull.ts";
+import type { Remark, Review } from "../../model/pull.ts";
 import type { Changes } from "../clone/changes.ts";
 import { hasSlice } from "../clone/commits.ts";
 import { lockedNames, unlockedFor } from "../clone/locked.ts";
 import type { Context, Run } from "../context.ts";
 import type { Finding } from "../doubts.ts";
+import { currentRound } from "../rounds.ts";
 import { localPorts } from "../sandbox/ports.ts";
 import { withoutSecrets } from "../secrets.ts";
 import type { Fault } from "../steps/fault.ts";
@@ -126,21 +127,26 @@ export function conflictPrompt(title: string, conflicts: string[], fault?: Fault
 }
 
 export function redCiPrompt({ progress }: Context, here: Fault | undefined): string {
-  const checks = progress.work.failedChecks.map(({ name, output }) => withoutSecrets(`${name}\n\n${output}`));
+  const checks = currentRound(progress).failedChecks.map(({ name, output }) => withoutSecrets(`${name}\n\n${output}`));
   return filled(redCi, {
     checks: blocks(checks, SIZES.checks),
     here: here ? headed("It fails here too:", faultText(here)) : "",
   });
 }
 
-export function reviewText({ author, at, text, path, line }: Review): string {
+const remarkText = ({ author, at, text }: Remark, place = ""): string =>
+  `${author}, ${iso(at).slice(0, 10)}${place}\n\n${text}`;
+
+export function reviewText(review: Review): string {
+  const { path, line, thread } = review;
   const place = path === undefined ? "" : `, on ${path}${line === undefined ? "" : `:${line}`}`;
-  return `${author}, ${iso(at).slice(0, 10)}${place}\n\n${text}`;
+  if (!thread) return remarkText(review, place);
+  return [`Thread ${thread.id}${place}`, thread.hunk, ...thread.remarks.map((each) => remarkText(each))].join("\n\n");
 }
 
 export const reviewPrompt = ({ progress }: Context): string =>
   filled(review, {
-    reviews: blocks(progress.work.reviews.map(reviewText), SIZES.reviews) || "There is only the note.",
+    reviews: blocks(currentRound(progress).reviews.map(reviewText), SIZES.reviews) || "There is only the note.",
   });
 
 export function findingsPrompt(found: Finding[]): string {

@@ -11,7 +11,6 @@ import { agentFor } from "../agents/registry.ts";
 import { budgetOf } from "../budget.ts";
 import type { Run } from "../context.ts";
 import { Halt, haltIfDiskIsFull } from "../halt.ts";
-import type { Pause } from "../ports.ts";
 import { AFTER_PAUSE } from "../prompts/prompts.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { timeoutOf } from "../timeouts.ts";
@@ -56,7 +55,7 @@ export async function askBudget(settings: LocalSettings, agent: Agent): Promise<
 }
 
 /** Neither a usage limit nor an outage is a slice's fault, so both are waited out. */
-async function pause({ request, ports, log, signal }: Run, label: string, kind: Pause["kind"], reply: Reply) {
+async function pause({ request, ports, log, signal }: Run, label: string, kind: keyof typeof PAUSES, reply: Reply) {
   const { resetsAt = 0, summary } = reply;
   const now = ports.clock.now();
   const until = resetsAt > now ? resetsAt : now + PAUSES[kind].length;

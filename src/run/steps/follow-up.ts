@@ -1,17 +1,16 @@
-// The steps with which a follow-up begins.
+// The steps with which a follow-up begins, and so does each later round of a run.
 import type { Todo } from "../../model/entry.ts";
 import type { Run, Step } from "../context.ts";
 import { redCiPrompt, reviewPrompt } from "../prompts/prompts.ts";
+import { currentRound, resultIn } from "../rounds.ts";
 import { checkHead, isGreen, staysRed } from "./head.ts";
 import { mergeBase } from "./merges.ts";
 import { perform } from "./task.ts";
 
 const asked = (name: Todo, run: Step["run"]): Step => ({
   name,
-  isDue: (given: Run) => {
-    const { work, tasks } = given.progress;
-    return work.todo.includes(name) && !tasks.some(({ step }) => step === name) && !staysRed(given);
-  },
+  isDue: (given: Run) =>
+    currentRound(given.progress).todo.includes(name) && !resultIn(given.progress, name) && !staysRed(given),
   run,
 });
 

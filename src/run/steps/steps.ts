@@ -1,5 +1,6 @@
 // The work of a run, as a list of steps.
 import type { Run, Step } from "../context.ts";
+import { awaitCi } from "./await-ci.ts";
 import { catchUp } from "./catch-up.ts";
 import { cleanCheckStep } from "./clean-check.ts";
 import { findings } from "./findings.ts";
@@ -28,6 +29,7 @@ const STEPS: Step[] = [
   inspection,
   findings,
   lastLook,
+  awaitCi,
 ];
 
 /**

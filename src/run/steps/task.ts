@@ -116,7 +116,7 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       const [title, description] = [reply.title, reply.description].map((text) => text && run.forOthers(text));
       const message = title && !merge ? { ...task.message, title } : task.message;
       const commit = await commitWork(run, { ...task, message }, tree, words, tree === from);
-      return { verdict, summary: words, title, description, repairs: round, doubts, commit };
+      return { verdict, summary: words, title, description, replies: reply.replies, repairs: round, doubts, commit };
     }
     const output = run.forOthers(fault?.output ?? "");
     const why = [
@@ -132,7 +132,13 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
     await giveUp().catch(() => {});
     throw error;
   });
-  const result = { ...name, ...outcome, undone: attempt.undone(), lockedPatch: attempt.lockedPatch() };
+  const result = {
+    ...name,
+    ...outcome,
+    round: progress.rounds?.length,
+    undone: attempt.undone(),
+    lockedPatch: attempt.lockedPatch(),
+  };
   haltIfAgentIsBroken(run, result);
   progress.tasks.push(result);
   run.save();

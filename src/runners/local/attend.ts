@@ -17,7 +17,7 @@ import { prune } from "./prune.ts";
 import { canonical } from "./rules.ts";
 import { cloneFor } from "./source.ts";
 import { changeBooking, readBooking, readBookings } from "./store.ts";
-import { bySlot, turnOf } from "./turn.ts";
+import { bySlot, nextSlot, turnOf } from "./turn.ts";
 import { localWorker } from "./worker.ts";
 
 const STOP_POLL_MS = 500;
@@ -141,6 +141,7 @@ async function run(
       hidden: [stateFolder()],
       trigger: id,
       earlierRuns: earlierRuns(booking),
+      nextSlot: () => nextSlot(machineAt(clock.now())),
       worker: localWorker,
       clock,
       signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),

@@ -50,11 +50,12 @@ function started(booking: LocalBooking, now: number): RunReport {
     if (trouble) return { state: "paused", reason: `It cannot go on, and afk keeps trying. ${sentence(trouble)}` };
     if (!pause) return { state: "running" };
     const until = localTime(pause.until, request.timezone);
-    const reason =
-      pause.kind === "limit"
-        ? `It waits until ${until} for the usage limit to reset.`
-        : `The model's service is down or out of reach. It tries again at ${until}.`;
-    return { state: "paused", reason };
+    const reasons = {
+      limit: `It waits until ${until} for the usage limit to reset.`,
+      outage: `The model's service is down or out of reach. It tries again at ${until}.`,
+      ci: `Its PR is open. It waits for CI and the review bots, until ${until} at most.`,
+    };
+    return { state: "paused", reason: reasons[pause.kind] };
   }
   const command = isOnDemand(request) ? `\`afk run ${shellWord(request.prd)}\`` : GO_ON;
   const hasClosed = request.closes !== undefined && now >= Date.parse(request.closes);

@@ -53,7 +53,7 @@ export const localRules: RunnerRules<LocalRequest, LocalTrigger> = {
   noun: "local booking",
   idPrefix: ID_PREFIX,
   url: () => undefined,
-  request({ key, night, slot, closes, timezone, model, unlock, mend, target, work }, keep) {
+  request({ key, night, slot, closes, timezone, model, unlock, mend, wait, target, work }, keep) {
     if (!target.local) throw new AfkError(NO_SETTINGS);
     const { outsiders } = keep?.request ?? work.prd;
     return {
@@ -69,6 +69,7 @@ export const localRules: RunnerRules<LocalRequest, LocalTrigger> = {
       ...(work.note && { note: work.note }),
       ...(unlock && { unlock }),
       ...(mend && { mend }),
+      ...(wait && { wait }),
       ...(outsiders && { outsiders }),
       settings: target.local,
     };

@@ -44,6 +44,15 @@ function goesFirst(other: LocalBooking, booking: LocalBooking, { now, isWatched 
   return sameRepo(repoUrl, booking.request.repoUrl) || (!other.trouble && isWatched(repoUrl));
 }
 
+/** The earliest slot of a booking that a living process would start, once the machine is free. */
+export function nextSlot({ bookings, now, isHeld, isWatched }: Machine): number | undefined {
+  const isLive = (booking: LocalBooking) => isHeld(booking) || isWatched(booking.request.repoUrl);
+  const [next] = bookings
+    .filter((each) => each.state === "armed" && now <= latestStart(each) && isLive(each))
+    .sort(bySlot);
+  return next && slotOf(next);
+}
+
 /** For a booking that is armed, or whose run was interrupted. */
 export function turnOf(booking: LocalBooking, machine: Machine): BookingTurn {
   const { now } = machine;

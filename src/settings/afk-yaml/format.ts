@@ -23,6 +23,7 @@ export const SETTINGS_FORMAT: Format = {
     timeout: "timeout: { turn: 60m, check: 30m }",
     base: "base: develop",
     branch: 'branch: "feature/{id}-{title}"',
+    bots: "bots: [coderabbitai], or bots: []",
     install: "install: npm ci",
     check: "check: npm run lint && npm test",
     sandbox: "sandbox: { env: [NAME], hosts: [api.example.com], read: [~/data] }",

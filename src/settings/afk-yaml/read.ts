@@ -12,6 +12,7 @@ import { SETTINGS_FORMAT } from "./format.ts";
 import {
   readAgentName,
   readBase,
+  readBot,
   readBranchPattern,
   readBudget,
   readCommand,
@@ -50,6 +51,14 @@ function programIn<Name>(file: YamlFile, key: string, readName: (text: string) =
 function timeoutIn(file: YamlFile): LocalSettings["timeout"] {
   const [turn, check] = ["turn", "check"].map((key) => file.value(`/timeout/${key}`, readDuration));
   return (turn ?? check) === undefined ? undefined : { ...(turn && { turn }), ...(check && { check }) };
+}
+
+/** One name, or a list of them. `none` is the empty list. */
+function botsIn(file: YamlFile): string[] | undefined {
+  const given = at(file.data, "bots");
+  if (given === undefined || given === null) return undefined;
+  const places = Array.isArray(given) ? given.map((_, index) => `/bots/${index}`) : ["/bots"];
+  return places.flatMap((place) => file.value(place, readBot) ?? []).filter((name) => !/^(none|off|false)$/.test(name));
 }
 
 function commandIn(file: YamlFile, key: string): string | null | undefined {
@@ -105,6 +114,7 @@ export function parseSettingsFile(text: string): RepoSettings {
     timeout: timeoutIn(file),
     base: file.value("/base", readBase),
     branch: file.value("/branch", readBranchPattern),
+    bots: botsIn(file),
     install: commandIn(file, "install") ?? undefined,
     check: commandIn(file, "check"),
     sandbox: sandboxIn(file),

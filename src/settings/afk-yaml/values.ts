@@ -4,6 +4,7 @@ import { nearest } from "../../core/nearest.ts";
 import { fold } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
 import { LEDGER_BRANCH } from "../../git/remote.ts";
+import { botName } from "../../github/bots.ts";
 import { branchName, isBranchName } from "../../model/branch.ts";
 
 export const AGENTS = ["claude", "codex"] as const;
@@ -45,6 +46,16 @@ export function readBranchPattern(text: string): string {
   throw new AfkError({
     summary: `${quoted(text)} is no pattern for a branch's name`,
     fix: 'Write it like "feature/{id}-{title}", with {id}, and only letters, digits and . / _ - around it.',
+  });
+}
+
+/** An app's login, with or without `@` and `[bot]`. */
+export function readBot(text: string): string {
+  const name = botName(text);
+  if (/^[a-z\d][\w-]*$/.test(name)) return name;
+  throw new AfkError({
+    summary: `${quoted(text)} is no name of a bot`,
+    fix: "Write each as GitHub shows it above its comments: bots: [coderabbitai, cursor]",
   });
 }
 
