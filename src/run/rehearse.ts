@@ -30,7 +30,7 @@ function refusal(
   });
 }
 
-/** Its log takes the place of the repo's last one, and outlives the clone. */
+/** The log of one that fails is kept until the repo's next rehearsal. */
 export interface Rehearsal extends RehearsalPorts {
   logFolder: string;
 }
@@ -58,9 +58,13 @@ export async function rehearse(settings: LocalSettings, ports: Rehearsal, afterw
       const advice = await adviceOn({ output: failure.output, settings, repo, sandbox: workspace.sandbox });
       throw refusal(failure, baseBranch, advice, ports);
     }
+    removeAll(logFolder);
     await afterwards?.(workspace.sandbox, signal);
   } catch (error) {
-    if (signal?.aborted) throw new AfkError({ summary: "The rehearsal was stopped, and nothing was changed" });
+    if (signal?.aborted) {
+      removeAll(logFolder);
+      throw new AfkError({ summary: "The rehearsal was stopped, and nothing was changed" });
+    }
     throw error instanceof Halt
       ? new AfkError({ summary: "The rehearsal could not finish", fix: error.message })
       : error;
