@@ -123,6 +123,7 @@ function refsOfItem(item: string): BlockerRef[] {
 
 /** The blockers in the lines of a `Blocked by` field. */
 export function parseBlockers(lines: string[]): BlockerRef[] {
+  if (lines.length === 1 && lines[0] === "None") return [];
   const found: BlockerRef[][] = [];
   let saidNone = false;
   for (const line of lines) {

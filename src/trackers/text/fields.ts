@@ -92,6 +92,7 @@ function fieldsAt(doc: Doc, index: number, line: Line, from: number, keyEnd: num
     !(before.endsWith(" ") && KNOWN_KEY.test(line.text) && STARTS_WITH_KEY.test(before))
   )
     return undefined;
+  if (leads && keyEnd === line.text.length) return fieldBelow(doc, index, line, key);
 
   const remark = KEY_REMARK.exec(line.text.slice(keyEnd, keyEnd + REACH));
   const to = keyEnd + (remark?.[0].length ?? 0);

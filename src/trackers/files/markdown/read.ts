@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { once } from "../../../core/once.ts";
 import type { Checkout, Files } from "../../../git/checkout-port.ts";
 import type { Prd } from "../../../model/prd.ts";
@@ -21,6 +22,8 @@ async function readFolders(
   options: ReadOptions,
   issues?: IssueLookup,
 ): Promise<Prd[]> {
+  // The reads below hold the event loop, so the git commands that run beside them get their turn to start first.
+  await setImmediate();
   const names = files.list(ROOT).flatMap(({ name, isFolder }) => (isFolder ? name : []));
   const read = (name: string, merged?: Set<string>) =>
     parseFolder(loadFolder(files, name), { statusOf, own: options.own, merged });

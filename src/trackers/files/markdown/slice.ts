@@ -21,6 +21,8 @@ export interface SliceFile {
   warnings: Warning[];
 }
 
+/** A file with none of these words has no ticked box and no comment, so it is spared the search for them. */
+const ANY_SIGN = /\[x\]|comments|评论|評論/i;
 const GITHUB = key("github issue", "github");
 
 export function mirroredIssue(doc: Doc): number | undefined {
@@ -51,7 +53,7 @@ export function readSlice(
     stateSpan: status && { start: status.start, end: status.start + status.word.length },
     open,
     ready,
-    looksFinished: ready && (remarksBuilt(status) || looksFinished(doc, commentsOf(doc))),
+    looksFinished: ready && (remarksBuilt(status) || (ANY_SIGN.test(doc.text) && looksFinished(doc, commentsOf(doc)))),
     type: sliceType(heading.type, isHitlBeside(doc, status) ? "hitl" : type, ready, status?.roles ?? []),
     verifyAfter,
     blockers: [],
