@@ -1,10 +1,10 @@
-// Runs one local booking in this process: for `afk run` in front of its user, or for `afk work`.
+// Runs local bookings in this process: for `afk run` in front of its user, or for `afk work`.
 import { AfkError } from "../core/diagnostics.ts";
 import { takeSignals } from "../core/signals.ts";
 import { shellWord } from "../core/text.ts";
 import { systemClock as clock } from "../core/time.ts";
 import { logFile } from "../run/log.ts";
-import { type Attendant, attend } from "../runners/local/attend.ts";
+import { type Attendant, attend, type RepoPorts } from "../runners/local/attend.ts";
 import { keepAwake } from "../runners/local/awake.ts";
 import { isPending, type LocalBooking } from "../runners/local/booking.ts";
 import { runFolder } from "../runners/local/folders.ts";
@@ -20,14 +20,14 @@ import { print, printAside, terminal } from "../views/terminal.ts";
 const POLL_MS = 500;
 
 /** It takes no lock in the clone, so the user's own commands go on working through the night. */
-function sessionIn(folder: string, { request }: LocalBooking) {
+function sessionIn(folder: string, { request }: Pick<LocalBooking, "request">) {
   process.chdir(folder);
   return openSession({ request });
 }
 
-const connections: Pick<Attendant, "ledgerIn" | "connect"> = {
-  ledgerIn: async (folder, booking) => (await sessionIn(folder, booking)).ledger,
-  async connect(folder, booking) {
+export const connections = {
+  ledgerIn: async (folder: string, booking: LocalBooking) => (await sessionIn(folder, booking)).ledger,
+  async connect(folder: string, booking: Pick<LocalBooking, "request">): Promise<RepoPorts> {
     const session = await sessionIn(folder, booking);
     const { request } = booking;
     const [tracker, pulls, pullWriter] = await Promise.all([session.tracker(), session.pulls(), session.pullWriter()]);
@@ -85,38 +85,52 @@ const giveUp = (trigger: string) =>
     state === "armed" ? { state: "overdue", summary: "afk run was stopped before the run could start" } : undefined,
   );
 
-/** For a booking of `afk run`, or any run that was interrupted. Gives the exit code, which is 0 only for a complete and checked PR. */
-export async function runInForeground(trigger: string): Promise<number> {
+/** Whether it ended with a complete and checked PR. */
+async function runOne(trigger: string, signal: AbortSignal, say: Attendant["say"]): Promise<boolean> {
   let booking = existing(trigger);
-  const again = `afk run ${shellWord(booking.request.prd)}`;
+  // Another run may get in between the wait and the start.
+  while (isPending(booking)) {
+    await waitForTurn(trigger, signal);
+    // An interrupted run that has not gone on yet stays as it is.
+    if (signal.aborted && existing(trigger).state === "started") return false;
+    if (signal.aborted) await giveUp(trigger);
+    booking = (await attend(trigger, { ...connections, clock, signal, say })) ?? existing(trigger);
+  }
+  print(["", ...renderRunEnd(booking, logFile(runFolder(trigger)))]);
+  return booking.complete === true;
+}
+
+/**
+ * Runs bookings of `afk run`, or runs that were interrupted, one after the other. Ctrl-C stops the one under way and
+ * gives up the rest. The exit code is 0 only where each has a complete and checked PR.
+ */
+export async function runInForeground(triggers: string[]): Promise<number> {
+  const left = triggers.map(existing);
+  const again = () => `afk run ${left.map(({ request }) => shellWord(request.prd)).join(" ")}`;
   const stop = new AbortController();
   const giveBack = takeSignals((signal) => {
     if (stop.signal.aborted && signal === "SIGINT") {
-      printAside(["", `The run is not over. To go on with it: ${again}`]);
+      printAside(["", `The run is not over. To go on with it: ${again()}`]);
       process.exit(1);
     }
     if (!stop.signal.aborted) printAside(["", "Stopping, and recording what was done. Ctrl-C again leaves at once."]);
     stop.abort();
   });
   const letSleep = keepAwake(() => {});
-  function say(line: string): void {
-    printAside(timed(clock.now(), line));
-    if (terminal.interactive) terminal.progress("Working");
-  }
 
+  let code = 0;
   try {
-    // Another run may get in between the wait and the start.
-    while (isPending(booking)) {
-      await waitForTurn(trigger, stop.signal);
-      // An interrupted run that has not gone on yet stays as it is.
-      if (stop.signal.aborted && existing(trigger).state === "started") return 1;
-      if (stop.signal.aborted) await giveUp(trigger);
-      booking = (await attend(trigger, { ...connections, clock, signal: stop.signal, say })) ?? existing(trigger);
+    for (const { id, request } of [...left]) {
+      const say = (line: string) => {
+        printAside(timed(clock.now(), triggers.length > 1 ? `${request.prd}: ${line}` : line));
+        if (terminal.interactive) terminal.progress("Working");
+      };
+      if (!(await runOne(id, stop.signal, say))) code = 1;
+      left.shift();
     }
-    print(["", ...renderRunEnd(booking, logFile(runFolder(trigger)))]);
-    return booking.complete ? 0 : 1;
+    return code;
   } catch (error) {
-    printAside(wrap(`The run is not over. Once the error below is mended, go on with it: ${again}`));
+    printAside(wrap(`The run is not over. Once the error below is mended, go on with it: ${again()}`));
     throw error;
   } finally {
     letSleep();

@@ -57,7 +57,13 @@ export const noToken = (slug: string): Outage =>
   });
 
 /** As GitHub names the permissions of a fine-grained token. */
-export type Permission = "Issues" | "Pull requests" | "Contents";
+export type Permission = "Issues" | "Pull requests" | "Contents" | "Actions";
+
+const PERMISSIONS: [paths: RegExp, needed: Permission][] = [
+  [/^\/pulls|\/graphql$/, "Pull requests"],
+  [/^\/git\//, "Contents"],
+  [/^\/actions\//, "Actions"],
+];
 
 export const cannotWrite = ({ slug, tokenSource }: Access, what: Permission, why: string): Outage =>
   new Outage({
@@ -102,7 +108,7 @@ function outageOf({ isRead, path, status, message }: Failure, access: Access): O
   if (!isRead) {
     // GitHub answers 404 to someone who may not create labels. A locked issue refuses only its own comments.
     const refused = (status === 403 && !/\blocked\b/i.test(message)) || (status === 404 && path === "/labels");
-    const what = /^\/pulls|\/graphql$/.test(path) ? "Pull requests" : path.startsWith("/git/") ? "Contents" : "Issues";
+    const what = PERMISSIONS.find(([paths]) => paths.test(path))?.[1] ?? "Issues";
     return refused ? cannotWrite(access, what, `${status} ${oneLine(message)}`) : undefined;
   }
   if (status === 404 && ["", "/issues", "/pulls"].includes(path))

@@ -45,8 +45,6 @@ export function runState(entry: Entry, now: number, isOff = false): RunState {
 
 /** What a runner says of a run that has no outcome. */
 export interface Observation extends RunReport {
-  /** Nothing is alive to start it or to go on with it. */
-  unattended?: boolean;
   /** When its window closes. */
   closes?: number;
 }
@@ -66,7 +64,7 @@ export function observedState(
   if (runnerFor(entry.trigger).traits.startsLate) {
     if (seen.state === "running" || seen.state === "paused") return "running";
     if (entry.phase === "scheduled" && (seen.state === "armed" || seen.state === "dead"))
-      return now < (seen.closes ?? Infinity) ? "waiting" : "missed";
+      return now < (seen.closes ?? entry.closes ?? Infinity) ? "waiting" : "missed";
   }
   if (seen.state !== "ended" && seen.state !== "dead") return state;
   return state === "running" ? "stuck" : state === "waiting" ? "missed" : state;

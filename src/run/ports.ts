@@ -45,7 +45,9 @@ export interface RunPorts extends RehearsalPorts {
   readPrd(): Promise<Prd | undefined>;
   /** The folders of the PRD's earlier runs on this machine, oldest first. They hold patches, and commits that were not pushed. */
   earlierRuns?: string[];
-  /** When the next run is due that has to wait for this one. */
+  /** Set where its pushes start no workflow of GitHub Actions, so checks that have not shown up never will. */
+  startsNoWorkflows?: boolean;
+  /** When the next run is due that has to wait for this one, or its machine goes away. */
   nextSlot?(): number | undefined;
   /** Undefined once it goes on. */
   paused(pause: Pause | undefined): void;

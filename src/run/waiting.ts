@@ -3,22 +3,23 @@ import { AfkError } from "../core/diagnostics.ts";
 import { retry } from "../core/retry.ts";
 import { type Clock, isJump, JUMP_SETTLES_MS } from "../core/time.ts";
 import { NotStartable } from "../model/job.ts";
-import { Halt } from "./halt.ts";
+import { Halt, type Stop } from "./halt.ts";
 
 const GLANCE_MS = 250;
+const STOPPED: Stop = { cause: "stopped", reason: "The run was stopped." };
 
 /** Also returns when the signal is aborted. */
 export async function waitUntil(time: number, clock: Clock, signal: AbortSignal): Promise<void> {
   while (!signal.aborted && clock.now() < time) await clock.sleep(Math.min(GLANCE_MS, time - clock.now()));
 }
 
-/** A signal whose reason is a Halt: the run was stopped, or its window has closed. */
+/** A signal whose reason is a Halt: the run was stopped, or its window has closed. `stop` may bring its own. */
 export function watchForHalt(stop: AbortSignal, closes: number | undefined, clock: Clock) {
   const controller = new AbortController();
   let before = clock.now();
   let isSettling = false;
   async function look(): Promise<void> {
-    if (stop.aborted) return controller.abort(new Halt({ cause: "stopped", reason: "The run was stopped." }));
+    if (stop.aborted) return controller.abort(stop.reason instanceof Halt ? stop.reason : new Halt(STOPPED));
     if (closes === undefined || isSettling || controller.signal.aborted) return;
     if (clock.now() >= closes && isJump(before, clock.now())) {
       isSettling = true;

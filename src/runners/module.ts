@@ -3,13 +3,14 @@
 import type { SetupOptions } from "../cli/commands/setup.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
-import type { Check, Diagnostic } from "../generated/schemas.ts";
+import type { Check, Diagnostic, LocalRequest } from "../generated/schemas.ts";
 import type { Repo } from "../git/repo.ts";
 import type { GitHubApi } from "../github/api.ts";
 import type { Worker } from "../model/worker.ts";
 import type { Config } from "../settings/config.ts";
 import type { Recipe, SetupSources } from "../settings/setup/recipe.ts";
 import type { Session } from "../survey/session.ts";
+import type { RepoPorts } from "./local/attend.ts";
 import type { Runner, RunnerRules } from "./runner.ts";
 
 /** What code outside a runner's folder goes by, in place of its name. */
@@ -26,6 +27,8 @@ export interface RunnerTraits {
    * Any other run is a prompt for a cloud worker.
    */
   ownRun: boolean;
+  /** Its runs commit on a machine that lacks the user's signing key. */
+  cannotSign?: boolean;
 }
 
 export interface RunnerWords {
@@ -37,6 +40,8 @@ export interface RunnerWords {
   uncheckedOffline: string;
   /** What `afk release` does to a run that is under way. */
   onRelease: string;
+  /** Where its triggers can be `unattended`: why nothing starts them, and the command that mends it. */
+  unattended?: { why: string; command: string };
 }
 
 export interface RunnerEnvironment extends Pick<Session, "repo" | "config" | "ledger" | "pulls" | "pullWriter"> {
@@ -47,6 +52,17 @@ export interface RunnerEnvironment extends Pick<Session, "repo" | "config" | "le
 
 /** Without `readOnOrigin`, origin's copies are not checked. */
 export type SetupFiles = Pick<Repo, "readConfigFile"> & Partial<Pick<Repo, "readOnOrigin">>;
+
+/** What `afk job` lends a runner, on that runner's own machine. */
+export interface JobHost {
+  terminal: Terminal;
+  /** One line of output, as it is. */
+  print(line: string): void;
+  /** The clone that the job has, under its own afk.yaml. */
+  open(): Promise<Pick<Session, "repo" | "config">>;
+  /** The same clone, under the settings that were approved. */
+  connect(request: LocalRequest): Promise<RepoPorts>;
+}
 
 export interface RunnerModule {
   rules: RunnerRules;
@@ -66,4 +82,6 @@ export interface RunnerModule {
   /** For `afk doctor`: what may spoil a run, but is no reason to refuse a booking. */
   advice?(config: Config, files: SetupFiles): Diagnostic[];
   open(environment: RunnerEnvironment): Promise<Runner>;
+  /** For a runner whose own machines start afk: does one part of a job there. */
+  job?(part: string, host: JobHost): Promise<void>;
 }

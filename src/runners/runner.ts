@@ -1,5 +1,6 @@
 // What afk needs of a place where bookings run.
 import type { Check, Diagnostic, LocalRequest, RoutineBody, RunnerName } from "../generated/schemas.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Job } from "../model/job.ts";
 
 /** A job in a runner's own terms, as a plan shows it. Only that runner looks inside. */
@@ -43,6 +44,8 @@ export interface RunnerRules<R extends Request = Request, T extends Trigger = Tr
   readonly idPrefix: string;
   /** Where a person can see the trigger. */
   url(id: string): string | undefined;
+  /** The page of the run itself, where its entry names one. */
+  runUrl?(entry: Entry): string | undefined;
   /** `keep` is the job's trigger, given where the tracker is in doubt and the trigger's prompt should stay. */
   request(job: Job, keep?: T): R;
   movedTo(request: R, slot: string): R;
@@ -63,6 +66,8 @@ export interface RunReport {
   reason?: string;
   /** The run's own page. */
   url?: string;
+  /** Nothing is alive to start it or to go on with it. */
+  unattended?: boolean;
 }
 
 export interface Listing<T extends Trigger = Trigger> {

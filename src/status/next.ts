@@ -41,7 +41,7 @@ export function nextOf(
 
   switch (standing) {
     case "unattended":
-      return entry.assignment?.onDemand ? `afk run ${id}` : "afk work";
+      return entry.assignment?.onDemand ? `afk run ${id}` : runnerFor(entry.trigger).words.unattended?.command;
     case "question":
       return answering(facts);
     case "halted":

@@ -12,7 +12,7 @@ function whyMissed({ entry, observation }: RunFacts): string {
   // Reconciling switched the trigger off, so "off" is not the reason why it did not start.
   if (entry.reconciled && observation?.state === "off") return "It never started.";
   if (entry.hasUnknownRunner) return `It never started. This afk does not have its runner, ${entry.runner}.`;
-  if (observation?.unattended) return "afk work was not running, so nothing started it.";
+  if (observation?.unattended) return `Nothing started it: ${runnerFor(entry.trigger).words.unattended?.why}.`;
   // Once the claim is cleared, nothing shows whether a worker had taken it.
   if (entry.reconciled) return joined("It left no result.", observation?.reason);
   return joined(

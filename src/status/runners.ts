@@ -18,10 +18,11 @@ export const askService =
 /** Each question about a routine costs a little of the account's usage. */
 const BETWEEN_QUESTIONS = 20 * MINUTE;
 
-/** For following a night: it repeats its last answer for 20 minutes, and for good once the run has ended. */
+/** For following a night: where asking costs quota, it repeats its last answer for 20 minutes, and for good once the run has ended. */
 export function sparingly(ask: AskService, clock: Sources["clock"]): AskService {
   const asked = new Map<string, { at: number; report?: RunReport }>();
   return async (trigger) => {
+    if (runnerFor(trigger).traits.asking !== "quota") return ask(trigger);
     const [last, now] = [asked.get(trigger), clock.now()];
     if (last && (last.report?.state === "ended" || now - last.at < BETWEEN_QUESTIONS)) return last.report;
     // Noted before asking, so that a question that fails is not repeated at once either.

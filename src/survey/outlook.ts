@@ -9,11 +9,11 @@ import { RUNNERS } from "../runners/index.ts";
 import type { Outlook } from "../runners/runner.ts";
 import type { Session } from "./session.ts";
 
-async function refuseByRules({ repo, pullWriter }: Session, bookings: (Book | Revise)[]): Promise<void> {
+async function refuseByRules({ repo, pullWriter, settings }: Session, bookings: (Book | Revise)[]): Promise<void> {
   const [writer, email, flags, ledger] = await Promise.all([
     pullWriter(),
     repo.email(),
-    signingFlags(repo.git),
+    RUNNERS[settings.runner].traits.cannotSign ? [] : signingFlags(repo.git),
     repo.ledgerTip(),
   ]);
   const branches = [

@@ -3,7 +3,8 @@ import { oneLine } from "../core/text.ts";
 import { localTime } from "../core/zone.ts";
 import type { Cancel, Change, Create, Drift, Revision, Wishes } from "../generated/schemas.ts";
 import type { Cancellation } from "../plan/changeset.ts";
-import { rulesFor, rulesOf } from "../runners/index.ts";
+import { rulesOf, runnerFor } from "../runners/index.ts";
+import type { RunnerModule } from "../runners/module.ts";
 import { paint, type Style } from "./style.ts";
 
 const SIGNS: Record<Change["action"], [Style, string]> = {
@@ -13,8 +14,7 @@ const SIGNS: Record<Change["action"], [Style, string]> = {
   cancel: ["red", "-"],
 };
 
-/** `noun` is what the runner calls a trigger. */
-const driftWords = (noun: string): Record<Drift, string> => ({
+const driftWords = ({ rules: { noun }, words }: RunnerModule): Record<Drift, string> => ({
   "routine-gone": `its ${noun} is gone: create a new one`,
   "routine-off": `its ${noun} is switched off: arm it`,
   "routine-retimed": `its ${noun} has another time: set it again`,
@@ -22,7 +22,7 @@ const driftWords = (noun: string): Record<Drift, string> => ({
   "connectors-attached": `its ${noun} has connectors: clear them`,
   "settings-changed": "afk.yaml has changed: store the new settings",
   "outsider-edited": "an outsider has written or changed its text: approve that as it is now",
-  "runner-stopped": "afk work is not running: start it again",
+  "runner-stopped": `${words.unattended?.why}: start it again`,
   "entry-released": "its ledger entry was released: restore it",
   "row-missing": "its row in the night's manifest is missing: add it",
   "claim-missing": "its claim is missing from the tracker: claim it again",
@@ -58,7 +58,7 @@ function createSteps({ request, replaces, reuses, reconciles = [] }: Create): st
 
 function revisionSteps({ action, from, slot, trigger, drift }: Revision, zone: string): string[] {
   const move = action === "move" ? [`move to ${timeOf(slot, zone)}, was ${timeOf(from, zone)}`] : [];
-  return [...move, ...drift.map((cause) => driftWords(rulesFor(trigger).noun)[cause])];
+  return [...move, ...drift.map((cause) => driftWords(runnerFor(trigger))[cause])];
 }
 
 function cancelSteps({ cause, holds, keepsClaim }: Cancellation): string[] {

@@ -62,14 +62,14 @@ export const COMMANDS = {
   },
 
   /** The booking that `afk run` makes before it runs it. */
-  async run(process, { prd }) {
-    const session = await sessionOf(process, "local");
+  async run(process, { prd, runner = "local" }) {
+    const session = await sessionOf(process, runner);
     const observed = await observe(session, { only: [prd] });
-    const { existing, failures } = await withAccount(session, observed, { runners: ["local"], entries: [] });
+    const { existing, failures } = await withAccount(session, observed, { runners: [runner], entries: [] });
     refuseIfAny(failures);
     const trigger = interruptedRun(prd, existing);
     if (trigger) return [{ result: "done", trigger }];
-    const { changeset } = planRunNow(prd, { ...session.terms, existing, now: process.world.now });
+    const { changeset } = planRunNow([prd], { ...session.terms, existing, now: process.world.now });
     return session.carryOut({ changeset, existing });
   },
 };

@@ -1,12 +1,14 @@
 import { v4 as newKey } from "uuid";
 import { gather, refuseIfAny } from "../../core/diagnostics.ts";
-import type { RunnerName, Wishes } from "../../generated/schemas.ts";
+import type { Outcome, RunnerName, Wishes } from "../../generated/schemas.ts";
+import type { Target } from "../../model/job.ts";
 import { isBooking } from "../../plan/changeset.ts";
+import type { Existing } from "../../plan/existing.ts";
 import { interruptedRun, planRunNow } from "../../plan/run-now.ts";
-import { RUNNERS, runnersWhere } from "../../runners/index.ts";
+import { RUNNERS, rulesFor, runnerFor, runnersWhere } from "../../runners/index.ts";
 import { readRepoPath } from "../../settings/paths.ts";
 import { withAccount } from "../../survey/account.ts";
-import { prdNamed } from "../../survey/names.ts";
+import { prdsNamed } from "../../survey/names.ts";
 import { observe } from "../../survey/observe.ts";
 import { outlookOn } from "../../survey/outlook.ts";
 import { passPreflight } from "../../survey/preflight.ts";
@@ -25,6 +27,8 @@ import { runInForeground } from "../running.ts";
 
 export interface RunOptions extends Asks {
   prd: string;
+  more: string[];
+  runner?: RunnerName;
   note?: string;
   model?: string;
   unlock: string[];
@@ -38,50 +42,88 @@ function wishesOf({ note, model, unlock, mend, wait }: RunOptions): Wishes & { w
   return { note, model, ...(paths.length > 0 && { unlock: paths }), ...(mend && { mend }), ...(wait && { wait }) };
 }
 
-/** The trigger to run: that of a run which was cut off, or else a new one. Undefined where it could not be booked. */
-async function triggerFor(
+/** Shows what the new runs would do and under which terms, and books them once `approve` has returned. */
+async function bookNew(
   session: Session,
-  { prd: name, diff }: RunOptions,
-  wishes: Wishes,
-): Promise<string | undefined> {
-  const { runner } = session.settings;
-  const [, observed, target] = await gather([
-    passPreflight(session, {}),
-    observe(session, { only: [name] }),
-    targetOf(session),
-  ]);
-  const { existing, failures } = await withAccount(session, observed, { runners: [runner], entries: [] });
-  refuseIfAny(failures);
-  const prd = prdNamed(name, existing);
-  const interrupted = interruptedRun(prd, existing);
-  if (interrupted) {
-    await session.approve(`The run of PRD ${prd} was cut off. Go on from its last finished slice?`);
-    return interrupted;
-  }
-
-  const context = {
-    settings: session.settings,
-    wishes: { [prd]: wishes },
+  prds: string[],
+  { existing, target, options }: { existing: Existing; target: Target; options: RunOptions },
+  approve: () => Promise<void>,
+): Promise<Outcome[]> {
+  const wishes = wishesOf(options);
+  const { settings, clock } = session;
+  const each = Object.fromEntries(prds.map((prd) => [prd, wishes]));
+  const { changeset, queued } = planRunNow(prds, {
+    settings,
+    wishes: each,
     existing,
     target,
-    now: session.clock.now(),
+    now: clock.now(),
     newKey,
-  };
-  const { changeset, queued } = planRunNow(prd, context);
+  });
   const bookings = changeset.changes.filter(isBooking);
   const [outlook, notes] = await gather([outlookOn(session, bookings), session.noteOnCheckout()]);
+  const allowed = allowancesOf(wishes).map((what) => `${prds.length > 1 ? "Each" : "This"} run will ${what}.`);
   print(
     sections(
       renderQueueable(queued),
       renderTerms(outlook.terms),
-      renderNotes([...allowancesOf(wishes).map((what) => `This run will ${what}.`), ...notes, ...outlook.notes]),
+      renderNotes([...allowed, ...notes, ...outlook.notes]),
       renderDiagnostics(outlook.warnings, "warning"),
     ),
   );
-  if (diff) print(await diffsOf(session, { changeset, existing }));
-  await session.approve(`Run PRD ${prd} now?`);
-  const outcomes = await carryOut(session, { changeset, existing }, {});
-  return reportFailures(outcomes) === 0 ? outcomes.at(-1)?.trigger : undefined;
+  if (options.diff) print(await diffsOf(session, { changeset, existing }));
+  await approve();
+  return carryOut(session, { changeset, existing }, {});
+}
+
+function questionOn(fresh: string[], cutOff: string[]): string {
+  const named = (prds: string[]) => `${prds.length > 1 ? "PRDs" : "PRD"} ${prds.join(", ")}`;
+  if (cutOff.length === 0) return `Run ${named(fresh)} now?`;
+  const also = fresh.length > 0 ? `, and run ${named(fresh)}` : "";
+  return cutOff.length > 1
+    ? `The runs of ${named(cutOff)} were cut off. Go on from their last finished slices${also}?`
+    : `The run of ${named(cutOff)} was cut off. Go on from its last finished slice${also}?`;
+}
+
+interface Started {
+  prd: string;
+  trigger: string;
+  wasCutOff: boolean;
+}
+
+/** A trigger for each PRD, in the order given: that of a run which was cut off, or else a new one. */
+async function triggersFor(session: Session, options: RunOptions): Promise<{ runs: Started[]; code: number }> {
+  const names = [options.prd, ...options.more];
+  const [, observed, target] = await gather([
+    passPreflight(session, {}),
+    observe(session, { only: names }),
+    targetOf(session),
+  ]);
+  const optional = runnersWhere(({ traits }) => traits.asking === "free");
+  const inquiry = { runners: [session.settings.runner], optional, entries: [] };
+  const { existing, failures } = await withAccount(session, observed, inquiry);
+  refuseIfAny(failures);
+  const prds = prdsNamed(names, existing);
+  const cutOff = prds.filter((prd) => interruptedRun(prd, existing));
+  const fresh = prds.filter((prd) => !cutOff.includes(prd));
+
+  const approve = () => session.approve(questionOn(fresh, cutOff));
+  if (fresh.length === 0) await approve();
+  const outcomes = fresh.length > 0 ? await bookNew(session, fresh, { existing, target, options }, approve) : [];
+  const runs = prds.flatMap((prd) => {
+    const booked = outcomes.find((each) => each.prd === prd && each.action === "create" && each.result === "done");
+    const trigger = interruptedRun(prd, existing) ?? booked?.trigger;
+    return trigger ? { prd, trigger, wasCutOff: cutOff.includes(prd) } : [];
+  });
+  return { runs, code: reportFailures(outcomes) };
+}
+
+/** For a run on another machine: the line that says where to see it. */
+async function handOver(session: Session, { prd, trigger, wasCutOff }: Started): Promise<string> {
+  const runner = await session.runner(rulesFor(trigger).name);
+  if (wasCutOff) await runner.wake?.();
+  const { url = trigger } = await runner.report(trigger);
+  return `${prd} ${wasCutOff ? "will go on after" : "has started"}: ${url}`;
 }
 
 /** The runner of the settings. Where that only does nights, the first that can start a run now. */
@@ -90,18 +132,20 @@ const runnerForNow = (chosen: RunnerName): RunnerName =>
 
 export async function run(options: RunOptions): Promise<number> {
   refuseInCloud();
-  const wishes = wishesOf(options);
+  // A path that --unlock cannot take is refused before anything slow is started.
+  wishesOf(options);
   const opened = await openSession({ changes: options });
-  const session = opened.under({ runner: runnerForNow(opened.settings.runner) });
-  const { missingSettings, traits } = RUNNERS[session.settings.runner];
-  refuseIfAny(missingSettings?.(session.config) ?? []);
+  const session = opened.under({ runner: options.runner ?? runnerForNow(opened.settings.runner) });
+  refuseIfAny(RUNNERS[session.settings.runner].missingSettings?.(session.config) ?? []);
   terminal.progress("Checking the repo, the agent and the sandbox");
-  const trigger = await triggerFor(session, options, wishes);
+  const { runs, code } = await triggersFor(session, options);
   // A run takes long, and other commands must be able to book or stop things meanwhile.
   session.unlock();
-  if (!trigger) return 1;
-  if (traits.visibleFrom === "machine") return runInForeground(trigger);
-  const { url = trigger } = await (await session.runner(session.settings.runner)).report(trigger);
-  print(["", `It has started: ${url}`]);
-  return 0;
+
+  const here = runs.filter(({ trigger }) => runnerFor(trigger).traits.visibleFrom === "machine");
+  const elsewhere = await Promise.all(
+    runs.filter((each) => !here.includes(each)).map((each) => handOver(session, each)),
+  );
+  if (elsewhere.length > 0) print(["", ...elsewhere, "", "To follow: afk status --watch"]);
+  return Math.max(code, here.length > 0 ? await runInForeground(here.map(({ trigger }) => trigger)) : 0);
 }

@@ -11,10 +11,10 @@ import { ignoredAmong, ignoredWarning, publishCommand, uncommittedAmong } from "
 import { chooseRunner } from "../../settings/setup/recipe.ts";
 import { writeChanges } from "../../settings/setup/write.ts";
 import { detectTrackers, TRACKERS, type TrackerKind } from "../../trackers/index.ts";
-import { renderDiagnostics } from "../../views/diagnostics.ts";
+import { renderCommand, renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderDiffs } from "../../views/diff.ts";
 import { renderSetup } from "../../views/init.ts";
-import { sections } from "../../views/layout.ts";
+import { sections, wrap } from "../../views/layout.ts";
 import { renderNotes } from "../../views/notes.ts";
 import { print, printAside, terminal } from "../../views/terminal.ts";
 
@@ -36,7 +36,7 @@ export async function run(options: SetupOptions): Promise<number> {
   const detected = await detectTrackers(repo);
   const sources = { repo, read, settings: readSettingsFile(read), detected, terminal };
   const runner = await chooseRunner(options, sources);
-  const { tracker, edits, chosen, notes } = await RUNNERS[runner].setup(options, sources);
+  const { tracker, edits, chosen, notes, byHand = [] } = await RUNNERS[runner].setup(options, sources);
   const isFirst = !(await loadConfig(repo)).isSetUp;
   const changes = setupChanges(edits, read, tree.read);
   writeChanges(root, changes);
@@ -56,7 +56,8 @@ export async function run(options: SetupOptions): Promise<number> {
     publish: uncommitted.length > 0 ? publishCommand(uncommitted, { force, atRoot }) : undefined,
     needsPrd: (folders.length > 0 ? !detected.includes(tracker) : isFirst) ? tracker : undefined,
   });
-  print(sections(options.diff ? renderDiffs(changes) : [], renderNotes(notes), ending));
+  const commands = byHand.map((each) => [...wrap(each.why), ...each.commands.flatMap((one) => renderCommand(one))]);
+  print(sections(options.diff ? renderDiffs(changes) : [], renderNotes(notes), ...commands, ending));
 
   // What is left is in files that were kept, so it is the person's to change.
   const checks = await RUNNERS[runner].checks(await loadConfig(repo), { readConfigFile: read });

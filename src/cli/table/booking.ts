@@ -1,3 +1,4 @@
+import { OWN_RUN_RUNNERS } from "../../runners/index.ts";
 import { approvedAnyway, autoApprove, type Command, command, json, offline, type Parameter } from "../command.ts";
 
 const diff: Parameter = { kind: "switch", describe: "Show each edit, and the prompt of each routine" };
@@ -39,11 +40,13 @@ export const BOOKING: Command[] = [
   }),
   command({
     name: "run",
-    summary: "Run one PRD now, on this machine",
-    about: "Asks, then works in the foreground. Exits 0 only for a complete, checked PR.",
+    summary: "Run PRDs now",
+    about: "Asks, then works on each in turn. Exits 0 only for complete, checked PRs.",
     synonyms: ["start", "now"],
     parameters: {
       prd: { kind: "required", describe: "The PRD to build or follow up" },
+      more: { kind: "many", describe: "Further PRDs" },
+      runner: { kind: "value", choices: OWN_RUN_RUNNERS, describe: `Where they run: ${OWN_RUN_RUNNERS.join(" or ")}` },
       note: { kind: "value", describe: "Something more to tell the agent" },
       model: { kind: "value", describe: "The model that the agent uses" },
       unlock: { kind: "values", describe: "A locked file or folder that the run may change" },
@@ -52,7 +55,7 @@ export const BOOKING: Command[] = [
       diff: edits,
       autoApprove,
     },
-    examples: ["afk run 023", 'afk run 023 --note "Keep the old URL."'],
+    examples: ["afk run 023", "afk run 023 024 025", 'afk run 023 --note "Keep the old URL."'],
     load: () => import("../commands/run.ts"),
   }),
   command({

@@ -1,4 +1,5 @@
 // The last look at a booked PRD, when its slot has come.
+import type { Entry } from "../../model/entry.ts";
 import { NotStartable, type Work } from "../../model/job.ts";
 import type { Worker } from "../../model/worker.ts";
 import { holdOn } from "../bookings.ts";
@@ -11,6 +12,12 @@ const isBookedAsFollowUp = (prd: string, { entries }: Existing): boolean =>
     return id === prd && phase === "scheduled" && !reconciled && (assignment?.todo.length ?? 0) > 0;
   });
 
+/** A run that lost its machine goes on with nothing but its branch. The red checks and reviews that it had are offered again. */
+const withoutTries = (entry: Entry): Entry => ({
+  ...entry,
+  assignment: entry.assignment && { ...entry.assignment, checks: [], reviewsUpTo: undefined, botRounds: undefined },
+});
+
 /** What the run is to do. Throws NotStartable where it should not start after all. */
 export function workAtSlot(prd: string, existing: Existing, worker: Worker, note: string | undefined): Work {
   const refuse = (summary: string) => new NotStartable({ summary });
@@ -20,11 +27,15 @@ export function workAtSlot(prd: string, existing: Existing, worker: Worker, note
   const [problem] = parent.problems;
   if (problem) throw refuse(problem.message);
 
-  const backlog = backlogOf(existing, worker);
+  const cutOff = existing.entries.find(({ id, phase, reconciled }) => id === prd && phase === "working" && !reconciled);
+  const entries = existing.entries.map((entry) => (entry === cutOff ? withoutTries(entry) : entry));
+  const backlog = backlogOf({ ...existing, entries }, worker);
   const work = backlog.workOf(parent, note);
   if (work.kind === "follow-up") {
-    if (work.todo.length === 0) throw refuse("Nothing is left to do on its branch");
-    return work;
+    if (work.todo.length > 0) return work;
+    // It had pushed every slice, and has still to check them and to finish its PR.
+    if (cutOff) return { ...work, todo: ["slices"] };
+    throw refuse("Nothing is left to do on its branch");
   }
   const { history, finished } = backlog.progressOf(parent);
   if (finished) throw refuse("It was finished in the meantime");

@@ -25,13 +25,13 @@ const PAUSES = { usual: 30_000, hidden: MINUTE, failed: 2 * MINUTE };
 const isRunning = ({ result, excuse }: Check): boolean => result === "pending" && !excuse;
 
 /** Whether more is to come for the run's commit. */
-function isUnderWay({ head }: Run, details: PullDetails, isEarly: boolean): boolean {
+function isUnderWay({ head, ports }: Run, details: PullDetails, isEarly: boolean): boolean {
   const { state, sha, checks, checksOnBase, awaitedBots, mergeable } = details;
   if (state !== "open") return false;
   if (sha !== head) return isEarly;
   if (checks.some(isRunning) || awaitedBots.length > 0) return true;
   // GitHub starts no workflow for a PR that conflicts.
-  if (checks.length === 0 && checksOnBase) return mergeable !== false;
+  if (checks.length === 0 && checksOnBase) return mergeable !== false && (isEarly || !ports.startsNoWorkflows);
   return isEarly && checks.length < (checksOnBase ?? checks.length + 1);
 }
 

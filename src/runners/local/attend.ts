@@ -141,7 +141,14 @@ async function run(
       hidden: [stateFolder()],
       trigger: id,
       earlierRuns: earlierRuns(booking),
-      nextSlot: () => nextSlot(machineAt(clock.now())),
+      // The further PRDs of this `afk run` wait for as long as it takes.
+      nextSlot: () =>
+        nextSlot(
+          machineAt(
+            clock.now(),
+            readBookings().bookings.filter(({ holder }) => holder !== thisProcess()),
+          ),
+        ),
       worker: localWorker,
       clock,
       signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),

@@ -54,9 +54,9 @@ export interface LocalBooking {
 /** With less of the window left, a run would end before it had finished anything. */
 const SHORTEST_RUN = 10 * MINUTE;
 
-export const slotOf = ({ request }: LocalBooking): number => Date.parse(request.slot);
+export const slotOf = ({ request }: Pick<LocalBooking, "request">): number => Date.parse(request.slot);
 
-export const latestStart = ({ request: { closes } }: LocalBooking): number =>
+export const latestStart = ({ request: { closes } }: Pick<LocalBooking, "request">): number =>
   closes === undefined ? Number.POSITIVE_INFINITY : Date.parse(closes) - SHORTEST_RUN;
 
 /** Whether some process has still to do something for it. */

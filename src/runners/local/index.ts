@@ -11,6 +11,7 @@ export const local: RunnerModule = {
     whyPush: "Commit and push it, so that every clone runs the same way:",
     uncheckedOffline: "the agent, the sandbox and this machine's jobs",
     onRelease: "A run that is under way on this machine is stopped. Its finished slices stay on its branch.",
+    unattended: { why: "afk work is not running", command: "afk work" },
   },
   worker: () => localWorker,
   missingSettings: ({ localProblems }) => localProblems,

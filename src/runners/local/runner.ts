@@ -8,7 +8,6 @@ import type { Diagnostic, LocalRequest, LocalSettings } from "../../generated/sc
 import type { Repo } from "../../git/repo.ts";
 import type { PullWriter } from "../../model/pull.ts";
 import type { Runner } from "../runner.ts";
-import type { LocalBooking } from "./booking.ts";
 import { runFolder } from "./folders.ts";
 import { linesOf } from "./log.ts";
 import { reportOf, triggerOf } from "./report.ts";
@@ -29,14 +28,12 @@ export interface LocalContext {
   terminal: Terminal;
 }
 
-function checkNotStarted({ state, request }: LocalBooking): void {
-  if (state === "off" || state === "armed") return;
-  throw new AfkError({
-    summary: `The booking of ${request.prd} has had its turn, so it cannot be changed`,
+export const hadItsTurn = (prd: string): AfkError =>
+  new AfkError({
+    summary: `The booking of ${prd} has had its turn, so it cannot be changed`,
     fix: "See how it went:",
     command: "afk status",
   });
-}
 
 export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTrigger> {
   const { repo, clock } = context;
@@ -61,7 +58,7 @@ export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTr
     async arm(id, request, { rewrite }) {
       const bookedFrom = await source();
       const booking = await changeBooking(id, (stored) => {
-        checkNotStarted(stored);
+        if (stored.state !== "off" && stored.state !== "armed") throw hadItsTurn(request.prd);
         return {
           state: "armed",
           request: rewrite ? request : { ...stored.request, slot: request.slot, closes: request.closes },

@@ -24,6 +24,10 @@ export type BookingTurn =
 /** A start this soon after its slot counts as at the slot, or each run would push the next a little later. */
 const ON_TIME = 2 * MINUTE;
 
+/** The time from which the next run keeps two hours away. */
+export const countedStart = (startedAt: number, slot: number): number =>
+  startedAt - slot <= ON_TIME ? slot : startedAt;
+
 export const bySlot = (a: LocalBooking, b: LocalBooking): number => slotOf(a) - slotOf(b) || (a.id < b.id ? -1 : 1);
 
 function lastStart({ bookings, now }: Machine): number {
@@ -31,7 +35,7 @@ function lastStart({ bookings, now }: Machine): number {
     const { startedAt, request } = booking;
     // A start in the future comes from a clock that has since been set back.
     if (startedAt === undefined || startedAt > now + SPACING || isOnDemand(request)) return [];
-    return startedAt - slotOf(booking) <= ON_TIME ? slotOf(booking) : startedAt;
+    return countedStart(startedAt, slotOf(booking));
   });
   return Math.max(...starts);
 }

@@ -28,6 +28,8 @@ export interface Recipe {
   /** The settings that were chosen, a line for each. */
   chosen: string[];
   notes: string[];
+  /** What only the person can do, such as setting a secret. */
+  byHand?: { why: string; commands: string[] }[];
 }
 
 const askRunner = (terminal: Terminal): Promise<RunnerName> =>

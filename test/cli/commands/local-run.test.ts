@@ -15,6 +15,16 @@ localScenario("afk run shows its steps, and exits 0 only for a whole PR", { prds
   await w.idle();
 });
 
+const several = { ...markdown, prds: 3, steps: { "002-01": 'implement; fail_check "2 is not 3"' } };
+
+localScenario("afk run takes several PRDs in turn, also after one has halted", several, async (w) => {
+  const { stderr } = await w.fails("run", "003", "002", "3", "001", "--auto-approve");
+  const order = stderr.match(/(?<=^\d\d:\d\d )\d+(?=: )/gm).filter((id, at, all) => id !== all[at - 1]);
+  expect(order).toEqual(["003", "002", "001"]);
+  expect(w.ids.map((id) => w.field(id, "outcome"))).toEqual(["success", "halt-3d", "success"]);
+  await w.idle();
+});
+
 const workflow = {
   ...markdown,
   steps: { "001-01": "implement; mkdir -p .github/workflows; echo x >.github/workflows/a.yml" },
@@ -43,10 +53,11 @@ localScenario("apply approves an outsider's new text, which then runs", { prds: 
 const pausing = { ...markdown, prds: [{ slices: [{}, {}] }, {}], steps: { "001-02": "pause; implement" } };
 
 localScenario("Ctrl-C stops afk run, which records what was done", pausing, async (w) => {
-  const run = w.run("run", "001", "--auto-approve");
+  const run = w.run("run", "001", "002", "--auto-approve");
   await w.agentPaused();
   await w.kill("SIGINT");
   expect((await run).code).toBe(1);
+  expect([w.field("002", "missed"), w.branchOf("002")]).toEqual([expect.stringContaining("was stopped"), undefined]);
   expect([w.field("001", "outcome"), w.field("001", "cause")]).toEqual(["halt-3a", "stopped"]);
   expect([w.filesOf("001", "src"), w.pullOf("001").draft]).toEqual([["001-01.txt"], true]);
   await w.idle();
@@ -121,5 +132,5 @@ localScenario("Ctrl-C in a rehearsal that hangs leaves nothing behind", hanging,
   await w.kill("SIGINT");
   expect((await apply).stderr).toContain("The rehearsal was stopped");
   await w.idle();
-  expect([w.entry("001"), w.stateFiles(/^rehears.*\//)]).toEqual([undefined, []]);
+  expect([w.entry("001"), w.stateFiles(/^rehearsals\/|^rehearsed\/\w+-/)]).toEqual([undefined, []]);
 });

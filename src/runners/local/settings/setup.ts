@@ -25,7 +25,7 @@ const NO_CHECK: Diagnostic = {
   fix: 'Add --check with the command, such as --check "make test", or --check none to have every PR marked as unverified.',
 };
 
-const NO_AGENT = "Neither claude nor codex is on your PATH. Install claude, or name another with --agent.";
+export const NO_AGENT = "Neither claude nor codex is on your PATH. Install claude, or name another with --agent.";
 
 const askCheck = (terminal: Terminal): Promise<string> =>
   pick<string>(terminal, {
