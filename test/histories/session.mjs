@@ -4,7 +4,7 @@ import { AfkError } from "../../src/core/diagnostics.ts";
 import { connectGitHub } from "../../src/github/api.ts";
 import { gitHubPulls } from "../../src/github/pulls.ts";
 import { ROLES } from "../../src/model/prd.ts";
-import { ownWorker } from "../../src/model/worker.ts";
+import { localWorker } from "../../src/runners/local/worker.ts";
 import { routinesRunner } from "../../src/runners/routines/runner.ts";
 import { WORKERS } from "../../src/runners/routines/workers/index.ts";
 import { markdownTracker } from "../../src/trackers/files/markdown/index.ts";
@@ -64,7 +64,7 @@ export async function sessionOf(process, runner = process.machine.selection.runn
   const { world, machine } = process;
   const clock = { now: () => world.now, sleep: async () => {} };
   const checkout = checkoutOf(process);
-  const worker = runner === "local" ? ownWorker : WORKERS[world.cloudWorker];
+  const worker = runner === "local" ? localWorker : WORKERS[world.cloudWorker];
   const env = { GITHUB_API_URL: world.hub.url, GH_TOKEN: TOKEN };
   const connect = () =>
     connectGitHub({ owner: "acme", name: "shop" }, { clock, terminal, env, fetch: fetchOf(process) });

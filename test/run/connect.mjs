@@ -7,7 +7,7 @@ import { gitHubPulls } from "../../src/github/pulls.ts";
 import { gitLedger } from "../../src/ledger/branch.ts";
 import { branchName } from "../../src/model/branch.ts";
 import { ROLES } from "../../src/model/prd.ts";
-import { ownWorker } from "../../src/model/worker.ts";
+import { localWorker } from "../../src/runners/local/worker.ts";
 import { markdownTracker } from "../../src/trackers/files/markdown/index.ts";
 import { gitHubTracker } from "../../src/trackers/github/index.ts";
 
@@ -33,7 +33,7 @@ export async function connect({ home, root, url, fetch, request, trigger, work }
   const tracker = await openTracker(repo);
   const prdIn = async (source) => (await source.read({ own: true })).find(({ id }) => id === request.prd);
   return {
-    ...{ repo, clock, tracker, labels, trigger, worker: ownWorker },
+    ...{ repo, clock, tracker, labels, trigger, worker: localWorker },
     folder: join(home, "state", trigger),
     cache: join(home, "cache"),
     hidden: [join(home, "state")],

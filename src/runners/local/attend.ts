@@ -7,7 +7,6 @@ import { checkSigning } from "../../git/checks.ts";
 import { missEntry } from "../../ledger/edits.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { sameRepo } from "../../model/job.ts";
-import { ownWorker } from "../../model/worker.ts";
 import type { RunEnd, RunPorts } from "../../run/ports.ts";
 import { runJob } from "../../run/run.ts";
 import { announceEnd, announceNight } from "./announce.ts";
@@ -19,6 +18,7 @@ import { canonical } from "./rules.ts";
 import { cloneFor } from "./source.ts";
 import { changeBooking, readBooking, readBookings } from "./store.ts";
 import { bySlot, nextSlot, turnOf } from "./turn.ts";
+import { localWorker } from "./worker.ts";
 
 const STOP_POLL_MS = 500;
 /** A key that asks a person gets no answer at night. */
@@ -149,7 +149,7 @@ async function run(
             readBookings().bookings.filter(({ holder }) => holder !== thisProcess()),
           ),
         ),
-      worker: ownWorker,
+      worker: localWorker,
       clock,
       signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
       progress: say,

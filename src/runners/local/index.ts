@@ -1,7 +1,7 @@
 import { checkOf } from "../../core/checks.ts";
-import { ownWorker } from "../../model/worker.ts";
 import type { RunnerModule } from "../module.ts";
 import { localRules } from "./rules.ts";
+import { localWorker } from "./worker.ts";
 
 export const local: RunnerModule = {
   rules: localRules,
@@ -13,7 +13,7 @@ export const local: RunnerModule = {
     onRelease: "A run that is under way on this machine is stopped. Its finished slices stay on its branch.",
     unattended: { why: "afk work is not running", command: "afk work" },
   },
-  worker: () => ownWorker,
+  worker: () => localWorker,
   missingSettings: ({ localProblems }) => localProblems,
   setupOptions: ["agent", "install", "check"],
   setup: async (options, sources) => (await import("./settings/setup.ts")).settingsRecipe("local", options, sources),

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { ownWorker } from "../../../src/model/worker.ts";
 import { wastesSlot } from "../../../src/plan/queue/wasted.ts";
+import { localWorker } from "../../../src/runners/local/worker.ts";
 import { OwnEvening } from "./own.mjs";
 
 const doubts = [{ code: "unmet", message: "src/a.ts:4 sends two mails" }];
 
-function withDoubts(worker = ownWorker) {
+function withDoubts(worker = localWorker) {
   const evening = new OwnEvening("1");
   if (worker) evening.worker = worker;
   evening.ran("1", { closed: ["01"], doubts, drafted: true, endedAt: 100 });

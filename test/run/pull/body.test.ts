@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { issuesClosedBy } from "../../../src/model/pull.ts";
-import { ownWorker } from "../../../src/model/worker.ts";
 import { bodyOf, commentOf, titleOf } from "../../../src/run/pull/body.ts";
+import { localWorker } from "../../../src/runners/local/worker.ts";
 
 const closingLines = (_prd, built) => built.map(({ id }) => `Closes #${id}`);
 
@@ -17,7 +17,7 @@ function told(count, words) {
     .map(({ id }) => ({ step: "slices", slice: id, verdict: "blocked", summary: words, output: words }));
   const context = {
     request: { settings: { check: "npm test", tracker: "github" } },
-    ports: { tracker: { deliver: { closingLines } }, worker: ownWorker, clock: { now: () => 600_000 } },
+    ports: { tracker: { deliver: { closingLines } }, worker: localWorker, clock: { now: () => 600_000 } },
     progress: {
       work: { prd: { id: "9", issue: 9, slices } },
       tasks,

@@ -1,0 +1,3 @@
+import { ownWorker, type Worker } from "../../model/worker.ts";
+
+export const localWorker: Worker = { ...ownWorker, isChecked: true };
