@@ -3,14 +3,30 @@ import { execFileSync } from "node:child_process";
 import { cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { online, past, queue, start } from "./bench/evening.mjs";
-import { flood, run, wait } from "./bench/night.mjs";
-import { report } from "./bench/report.mjs";
+import { report, status } from "./bench/morning.mjs";
+import { diff, flood, run, slice, wait } from "./bench/night.mjs";
 import { halt, ranges, requests } from "./bench/scale.mjs";
 import { relay } from "./bench/sealed.mjs";
 import { closeWorlds, figure } from "./bench/timing.mjs";
 import { root } from "./schemas.mjs";
 
-const MEASURES = { start, queue, past, online, run, wait, flood, requests, halt, ranges, report, relay };
+const MEASURES = {
+  start,
+  queue,
+  past,
+  online,
+  run,
+  slice,
+  diff,
+  wait,
+  flood,
+  requests,
+  halt,
+  ranges,
+  status,
+  report,
+  relay,
+};
 
 const USAGE = `Usage: npm run bench -- [NAME…] [--rounds N]
 

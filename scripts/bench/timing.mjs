@@ -29,7 +29,7 @@ export const dayFromNow = (days) => new Date(Date.now() + days * 86_400_000).toI
 export const figure = (value, digits = 0) =>
   value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Runs a program in the world's repo. The stand-ins live in this process, so it must not block. */
 export async function timed(w, program, args) {
@@ -47,6 +47,13 @@ export const node =
   async () =>
     (await timed(w, process.execPath, args)).ms;
 export const afk = (w, ...args) => node(w, afkBin(), ...args);
+
+/** The milliseconds of CPU time that a command takes, with every process that it waits for. */
+export async function cpuTime(w, command) {
+  const { stderr } = await timed(w, "bash", ["-c", 'TIMEFORMAT="%3U %3S"; time "$@"', "bash", ...command]);
+  const [user, system] = stderr.trimEnd().split("\n").at(-1).split(" ").map(Number);
+  return (user + system) * 1000;
+}
 
 /** The median times of both, run in turn, and the median of their ratios. A first round only warms the caches. */
 export async function compare(rounds, subject, baseline) {
