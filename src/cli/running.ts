@@ -27,6 +27,8 @@ function sessionIn(folder: string, { request }: Pick<LocalBooking, "request">) {
 
 export const connections = {
   ledgerIn: async (folder: string, booking: LocalBooking) => (await sessionIn(folder, booking)).ledger,
+  checkNight: async (folder: string, booking: Pick<LocalBooking, "request">, say: (line: string) => void) =>
+    (await import("./checking.ts")).checkNight(await sessionIn(folder, booking), say),
   async connect(folder: string, booking: Pick<LocalBooking, "request">): Promise<RepoPorts> {
     const session = await sessionIn(folder, booking);
     const { request } = booking;

@@ -2,6 +2,7 @@
 import { byGravity, type Doubt } from "../model/doubt.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Pull } from "../model/pull.ts";
+import { judgedAlone } from "./joint-checks.ts";
 
 export interface Doubted {
   /** The runs that worked on the PR, oldest first. */
@@ -22,14 +23,18 @@ export function areAccepted({ runs, pull, approvedAt = -Infinity }: Doubted): bo
   return doubts.length > 0 && ((drafted && pull?.draft === false) || approvedAt >= (endedAt ?? slot));
 }
 
-function baseChanged({ runs, beneath }: Doubted): Doubt[] {
-  const checkedOn = runs.findLast((run) => run.checkedOn)?.checkedOn;
+function baseChanged({ runs, pull, beneath }: Doubted): Doubt[] {
+  const checkedOn = judgedAlone(runs, pull)?.on ?? runs.findLast((run) => run.checkedOn)?.checkedOn;
   if (!checkedOn || beneath?.state !== "open" || beneath.sha.startsWith(checkedOn)) return [];
   return [{ code: "base-changed", message: `#${beneath.number} beneath it has gained commits since its check` }];
 }
 
 /** The gravest first. */
 export function standingDoubts(doubted: Doubted): Doubt[] {
-  const recorded = areAccepted(doubted) ? [] : (lastJudged(doubted.runs)?.doubts ?? []);
-  return [...recorded, ...baseChanged(doubted)].sort(byGravity);
+  const { runs, pull, approvedAt = -Infinity } = doubted;
+  const alone = judgedAlone(runs, pull);
+  // A later clean check by `afk check` takes the place of the run's.
+  const recorded = (lastJudged(runs)?.doubts ?? []).filter(({ code }) => !alone || code !== "not-clean");
+  const found = alone && approvedAt < alone.at ? alone.doubts : [];
+  return [...(areAccepted(doubted) ? [] : recorded), ...found, ...baseChanged(doubted)].sort(byGravity);
 }

@@ -8,6 +8,7 @@ import { type Pull, type PullDetails, type Pulls, toMend } from "../model/pull.t
 import type { Existing } from "../plan/existing.ts";
 import type { Sources } from "../survey/observe.ts";
 import { droppedSlices, namedSlices } from "./branch-slices.ts";
+import { heldCheck, togetherOf } from "./joint-checks.ts";
 import { formerParents } from "./prd.ts";
 import { type PullGuess, pullNumber, pullOfRun } from "./pulls.ts";
 import { type Delivered, type PullState, recorder } from "./record.ts";
@@ -59,12 +60,18 @@ export async function readDelivered(runs: Entry[], query: DeliveredQuery, source
     return checked !== sha && own.some(({ closed }) => slicesNamed(prd, closed).some((slice) => slice.open));
   }
 
-  async function stateOf(pull: Pull, details: PullDetails | undefined, prd: string, origin: Branches) {
+  const pullNumbered = async (number: number) =>
+    delivered.pulls.find((pull) => pull.number === number) ?? api.get(number);
+
+  async function stateOf(pull: Pull, details: PullDetails | undefined, own: Entry[], origin: Branches) {
+    const together = await togetherOf(heldCheck(own, pull), origin.tip(pull.base), pullNumbered);
     const { checks = [], reviews = [], verdicts, sha = pull.sha } = details ?? {};
     const red = toMend(checks);
-    const wantsOutput = red.length > 0 && prompted.some((name) => findByName(name, existing.prds)?.id === prd);
+    const wantsOutput = red.length > 0 && prompted.some((name) => findByName(name, existing.prds)?.id === own[0]?.id);
     return {
-      conflicts: (await origin.conflict(pull.branch, pull.base)) ?? details?.mergeable === false,
+      conflicts:
+        together.isOvertaken || ((await origin.conflict(pull.branch, pull.base)) ?? details?.mergeable === false),
+      together,
       details,
       failedChecks: wantsOutput ? await api.outputs(sha, red) : red.map((name) => ({ name, output: "" })),
       reviews: sources.own ? reviews : [],
@@ -90,7 +97,7 @@ export async function readDelivered(runs: Entry[], query: DeliveredQuery, source
     const tip = isMerged ? pull.sha : origin.tip(branch);
     const commits = await (isMerged ? origin.history(pull.sha) : origin.commits(branch));
     if (pull && !isMerged)
-      delivered.states.set(pull.number, await stateOf(pull, details.get(pull.number), prd, origin));
+      delivered.states.set(pull.number, await stateOf(pull, details.get(pull.number), own, origin));
     if (commits?.length && !isMerged) delivered.branches.set(branch, namedSlices(commits, prd));
     const dropped =
       tip && commits && (pull || commits.length > 0) ? await droppedSlices(own, tip, commits, origin) : [];

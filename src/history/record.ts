@@ -1,13 +1,16 @@
 // The record of a run: its ledger entry, with what has become of its work. The queue, status and the report read it.
+
 import type { Entry } from "../model/entry.ts";
 import { canBeResult, type FailedCheck, type Pull, type PullDetails, type Review } from "../model/pull.ts";
+import type { Together } from "./joint-checks.ts";
 import { oldestFirst, type PullGuess, pullOfRun } from "./pulls.ts";
 import { type LedgerRuns, runBranches } from "./runs.ts";
 
 /** What stands between an open PR and its merge. */
 export interface PullState {
-  /** It no longer merges. */
+  /** It no longer merges, or clashes with a PR that has been merged. */
   conflicts: boolean;
+  together?: Together;
   /** Missing where GitHub did not give them. */
   details?: PullDetails;
   /** Those that are the agent's to mend. */

@@ -1,4 +1,5 @@
 // The fields that afk's own workers and the morning's commands add to an entry. One that cannot be read is left out.
+import { at, listAt, textAt } from "../core/json.ts";
 import { cutToBytes } from "../core/text.ts";
 import { iso, parseInstant } from "../core/time.ts";
 import { type Assurance, DOUBT_CODES, type Doubt } from "../model/doubt.ts";
@@ -12,6 +13,7 @@ import {
   REPORT_BYTES,
   TODOS,
 } from "../model/entry.ts";
+import type { JointCheck, PullAt } from "../model/joint-check.ts";
 import { type Field, fieldOf } from "./fields.ts";
 import type { Values } from "./rewrite.ts";
 import { asJson, asText, jsonIn, refsIn, stringsIn, textIn } from "./values.ts";
@@ -85,8 +87,7 @@ export function asExchanges(list: (Question & Partial<Answer>)[]): string | unde
 }
 
 /** A doubt whose code this release does not know still keeps the PR from a tick, as `unmet`. */
-function doubtsIn(field: Field | undefined): Doubt[] | undefined {
-  const list = jsonIn(field);
+function doubtsIn(list: unknown): Doubt[] | undefined {
   if (!Array.isArray(list)) return undefined;
   return list
     .filter((item) => typeof item?.message === "string")
@@ -95,6 +96,26 @@ function doubtsIn(field: Field | undefined): Doubt[] | undefined {
       message: cut(message),
       ...(unlock && { unlock: stringsIn(unlock) }),
     }));
+}
+
+const pullsIn = (list: unknown[]): PullAt[] =>
+  list.flatMap((item) => {
+    const [prd, number, head] = [textAt(item, "prd"), at(item, "number"), textAt(item, "head")];
+    return prd && head && Number.isSafeInteger(number) ? { prd, number: Number(number), head } : [];
+  });
+
+function jointCheckIn(value: unknown): JointCheck | undefined {
+  const [head, base, alone] = [textAt(value, "head"), textAt(value, "base"), at(value, "alone")];
+  const [on, doubts] = [textAt(alone, "on"), doubtsIn(at(alone, "doubts"))];
+  if (!head || !base) return undefined;
+  const [passes, inspected] = [at(alone, "passes") === true, at(alone, "inspected") === true];
+  return {
+    head,
+    base,
+    passesWith: at(value, "passesWith") ? pullsIn(listAt(value, "passesWith")) : undefined,
+    clashes: pullsIn(listAt(value, "clashes")),
+    alone: on && doubts ? { on, passes, inspected, doubts, at: Number(at(alone, "at")) || 0 } : undefined,
+  };
 }
 
 export const assuranceValues = ({ doubts, inspected, drafted, checkedOn }: Assurance): Values => ({
@@ -118,10 +139,11 @@ export function detailsIn(fields: Field[]): Details {
     answers: exchangesIn(field("answers")).filter((item): item is Answer => item.answer !== undefined),
     left: refsIn(field("slicesleft")),
     checked: textIn(field("checked")),
-    doubts: doubtsIn(field("doubts")),
+    doubts: doubtsIn(jsonIn(field("doubts"))),
     inspected: isYes(field("inspected")),
     drafted: isYes(field("drafted")),
     checkedOn: textIn(field("checkedon")),
+    jointCheck: jointCheckIn(jsonIn(field("jointcheck"))),
     tokens: numberIn(field("tokens")),
     dollars: numberIn(field("dollars")),
     missed: textIn(field("missed")),

@@ -11,6 +11,7 @@ import {
   type RunResult,
   workerStarted,
 } from "../model/entry.ts";
+import type { JointCheck } from "../model/joint-check.ts";
 import { bookedText } from "./booking.ts";
 import { asExchanges, asFingerprints, assignmentValues, assuranceValues } from "./details.ts";
 import { type Field, fieldOf, readFields } from "./fields.ts";
@@ -18,7 +19,7 @@ import { claimIn, earlierPath, ledgerPath, MANIFEST, outcomeIn, placeOf } from "
 import type { LedgerState } from "./ledger.ts";
 import { type Booked, withoutRow, withRows } from "./manifest.ts";
 import { type Values, withValues } from "./rewrite.ts";
-import { asRefs, asReport, asText } from "./values.ts";
+import { asJson, asRefs, asReport, asText } from "./values.ts";
 
 type Texts = Omit<LedgerState, "windowOpens">;
 
@@ -106,6 +107,9 @@ export const missEntry = (entry: Entry, reason: string): FileChange[] =>
     started: undefined,
     "run-ts": "-",
   });
+
+export const noteJointCheck = (entry: Entry, check: JointCheck): FileChange[] =>
+  setting(entry, { "joint-check": asJson(check) });
 
 /** A second answer for the same slice replaces the first. */
 function answerValues(entry: Entry, answers: Answer[]): Values {

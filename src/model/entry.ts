@@ -1,4 +1,5 @@
 import type { Assurance } from "./doubt.ts";
+import type { JointCheck } from "./joint-check.ts";
 
 /**
  * - `scheduled`: no worker has touched it.
@@ -102,6 +103,7 @@ export interface Details extends Usage, Assurance, RunnerTerms {
   left: string[];
   /** The commit on which the check passed. */
   checked?: string;
+  jointCheck?: JointCheck;
   /** Why it did not start. */
   missed?: string;
   /** Reconciling left its halt out of the tracker, so the queue must heed it here. */

@@ -1,11 +1,34 @@
 import type { LocalSettings } from "../generated/schemas.ts";
-import type { Account } from "./agents/agent.ts";
+import type { Account, Agent } from "./agents/agent.ts";
 
 const ON_AN_API_KEY = 25;
 
 /** The dollars that one run may spend. A login has its usage limit instead. */
-export const budgetOf = (settings: LocalSettings, pays: Account["pays"] | undefined): number | undefined =>
-  settings.budget ?? (pays === "api-key" ? ON_AN_API_KEY : undefined);
+export function budgetOf(
+  settings: LocalSettings,
+  agent: Pick<Agent, "cost">,
+  account: Account | undefined,
+): number | undefined {
+  if (agent.cost === "unknown") return undefined;
+  return settings.budget ?? (account?.pays === "api-key" ? ON_AN_API_KEY : undefined);
+}
+
+/** Such as "paid by your Max plan" and "at most $25 a run". `each` is what the budget holds for. */
+export function spendingOf(
+  settings: LocalSettings,
+  agent: Pick<Agent, "cost">,
+  account: Account | undefined,
+  each: string,
+): string[] {
+  const budget = budgetOf(settings, agent, account);
+  const parts = [
+    account && `paid by ${account.payer}`,
+    settings.overage === "allow" && "with paid extra usage",
+    budget !== undefined &&
+      `at most $${budget} ${each}${agent.cost === "estimated" ? ", estimated from its tokens" : ""}`,
+  ];
+  return parts.flatMap((part) => part || []);
+}
 
 /** Dollars for a million tokens, whatever the model. They are those of a large one, so that a cap errs on the safe side. */
 const RATES = { input: 5, cached: 0.5, output: 25 };

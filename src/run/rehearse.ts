@@ -8,7 +8,6 @@ import { excerptOf, type Failure } from "./check/runner.ts";
 import { openWorkspace } from "./check/workspace.ts";
 import { readBranches } from "./clone/branches.ts";
 import { checkOut, makeClone } from "./clone/clone.ts";
-import { Halt } from "./halt.ts";
 import { logFile, openLog } from "./log.ts";
 import type { RehearsalPorts } from "./ports.ts";
 import { removeAll } from "./remove.ts";
@@ -60,15 +59,8 @@ export async function rehearse(settings: LocalSettings, ports: Rehearsal, afterw
     }
     removeAll(logFolder);
     await afterwards?.(workspace.sandbox, signal);
-  } catch (error) {
-    if (signal?.aborted) {
-      removeAll(logFolder);
-      throw new AfkError({ summary: "The rehearsal was stopped, and nothing was changed" });
-    }
-    throw error instanceof Halt
-      ? new AfkError({ summary: "The rehearsal could not finish", fix: error.message })
-      : error;
   } finally {
+    if (signal?.aborted) removeAll(logFolder);
     await clear();
     removeAll(folder);
   }

@@ -31,6 +31,8 @@ export interface Config {
   /** For the local runner, whichever file chooses it. Undefined where there are `localProblems`. */
   local?: LocalSettings;
   localProblems: Diagnostic[];
+  /** For a session that only reads the code, which needs no check and no afk.yaml. */
+  forReading: LocalSettings;
   tracker: TrackerKind | undefined;
   /** Whether it is afk.yaml that names the tracker. */
   namesTracker: boolean;
@@ -84,7 +86,7 @@ function trackerOf(
 }
 
 /** A setting with no default is left out where afk.yaml lacks it, so that a booking of an earlier release still equals it. */
-function localOf({ local }: RepoSettings, tracker: TrackerKind): LocalSettings {
+function localOf({ local }: Pick<RepoSettings, "local">, tracker: TrackerKind): LocalSettings {
   const given = Object.fromEntries(Object.entries(local).filter(([, value]) => value !== undefined));
   const sandbox = { env: [], hosts: [], write: [] };
   return { agent: "claude", check: null, sandbox, overage: "wait", ...given, tracker };
@@ -113,6 +115,7 @@ export function configOf(read: Read, file: RepoSettings | undefined, detected: T
     problems,
     local: file && tracker && localProblems.length === 0 ? localOf(file, tracker) : undefined,
     localProblems,
+    forReading: localOf(file ?? { local: {} }, tracker ?? DEFAULT_TRACKER),
     tracker,
     namesTracker: file?.tracker !== undefined,
     trackerProblems,

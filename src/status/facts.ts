@@ -1,5 +1,6 @@
 import type { Run, State, Todo } from "../generated/schemas.ts";
 import type { RecordedHalt } from "../history/halts.ts";
+import type { Together } from "../history/joint-checks.ts";
 import type { RunRecord } from "../history/record.ts";
 import type { LatestRun } from "../history/runs.ts";
 import type { Observation } from "../history/state.ts";
@@ -22,6 +23,7 @@ export interface PushedWork extends Omit<RunRecord, "entry" | "slices"> {
   conflictsWithBase?: boolean;
   /** The PRDs whose open PR conflicts with it. */
   conflicts?: string[];
+  together?: Together;
 }
 
 /** All that is known about one PRD's latest run. */

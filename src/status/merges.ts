@@ -21,7 +21,7 @@ interface MergePlan {
 }
 
 /**
- * A stacked PR follows its base. Of two that conflict, the one with fewer conflicts goes first, and then the older.
+ * A stacked PR follows its base. Of two that conflict or clash, the one with fewer rivals goes first, then the older.
  * `isReady` says whether a PR waits for nothing else. One that is not ready holds up only what is stacked on it.
  */
 export function planMerges(runs: RunFacts[], isReady: (run: RunFacts) => boolean): MergePlan {
@@ -41,18 +41,19 @@ export function planMerges(runs: RunFacts[], isReady: (run: RunFacts) => boolean
     else if (beneath?.state === "open") after.set(entry.id, { prd: beneath.prd, number: beneath.number, why: "stack" });
   }
 
-  const clashes = ({ conflicts = [] }: RunWithPull) => conflicts.length;
+  const rivals = ({ conflicts = [], together }: RunWithPull) => new Set([...conflicts, ...(together?.clashes ?? [])]);
   const waiting = open
     .filter((run) => isReady(run) && (baseOf(run) || !after.has(run.entry.id)))
-    .sort((a, b) => clashes(a) - clashes(b) || a.pull.number - b.pull.number);
+    .sort((a, b) => rivals(a).size - rivals(b).size || a.pull.number - b.pull.number);
   const placed: RunWithPull[] = [];
-  const rivalOf = ({ conflicts }: RunWithPull) => placed.find(({ entry }) => conflicts?.includes(entry.id));
+  const rivalOf = (run: RunWithPull) => placed.find(({ entry }) => rivals(run).has(entry.id));
   for (;;) {
     const free = waiting.filter((run) => !placed.includes(run) && placed.concat(run).includes(baseOf(run) ?? run));
     const next = free.find((run) => !rivalOf(run)) ?? free[0];
     if (!next) return { order: placed.map(({ entry }) => entry.id), after };
     const rival = rivalOf(next);
-    if (rival && !after.has(next.entry.id)) after.set(next.entry.id, behind(rival, "conflict"));
+    const why = next.conflicts?.includes(rival?.entry.id ?? "") ? "conflict" : "clash";
+    if (rival && !after.has(next.entry.id)) after.set(next.entry.id, behind(rival, why));
     placed.push(next);
   }
 }

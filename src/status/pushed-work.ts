@@ -83,11 +83,11 @@ export async function readPushedWork(
     }
     const { pull, branch, beneath, mergedInto, turnedDown } = record;
     if (pull.state !== "open") return { pull, branch, mergedInto, turnedDown, ...slices };
-    const { details, conflicts: conflictsWithBase } = delivered.states.get(pull.number) ?? {};
+    const { details, conflicts: conflictsWithBase, together } = delivered.states.get(pull.number) ?? {};
     const checks = details && summedUp(details);
     if (checks?.incomplete) gaps.add("some of CI, which the token may not see");
     const verdicts = details && (await verdictsOn(pull, details, pulls).catch(noting(gaps, "branch rules")));
-    return { pull, branch, beneath, checks, conflictsWithBase, conflicts: [], ...slices, ...verdicts };
+    return { pull, branch, beneath, checks, conflictsWithBase, conflicts: [], together, ...slices, ...verdicts };
   }
   const works = new Map(await pLimit(AT_ONCE).map(located, async (run) => [run.entry.id, await workOf(run)] as const));
   if (origin) await compare(works, origin, gaps);

@@ -52,7 +52,7 @@ async function readScope(session: Session, all: Entry[], query: StatusQuery, ope
   });
 }
 
-async function readMorning(session: Session, ledger: LedgerState, request: StatusRequest, gaps: Gaps) {
+export async function readMorning(session: Session, ledger: LedgerState, request: StatusRequest, gaps: Gaps) {
   const all = realRuns(ledger);
   const api = await reachPulls(session, all, gaps);
   const scope = await readScope(session, all, request, (await api?.open()) ?? []);

@@ -4,6 +4,7 @@ import { iso } from "../core/time.ts";
 import type { Run } from "../generated/schemas.ts";
 import { areAccepted, standingDoubts } from "../history/doubts.ts";
 import { causeIn, gistOf } from "../history/gist.ts";
+import { judgedAlone } from "../history/joint-checks.ts";
 import { pullNumber } from "../history/pulls.ts";
 import { runsOf } from "../history/runs.ts";
 import { runState } from "../history/state.ts";
@@ -18,7 +19,8 @@ import { runsOnBranch, slicesOf } from "./slices.ts";
 import { standingOf } from "./standing.ts";
 
 function prOf(facts: RunFacts): Run["pr"] {
-  const { entry, state, pull, branch, checks, conflicts = [], conflictsWithBase, comments, after } = facts;
+  const { entry, state, pull, branch, checks, conflicts = [], conflictsWithBase, comments, after, together } = facts;
+  const { clashes = [], passesWith } = together ?? {};
   const failed = checks?.failed ?? [];
   if (pull) {
     // Seeing no check proves nothing where the token may not see them all.
@@ -33,6 +35,8 @@ function prOf(facts: RunFacts): Run["pr"] {
       failed,
       conflicts,
       conflictsWithBase,
+      clashes,
+      passesWith,
       beneath: beneathOf(facts),
       changesRequestedBy: facts.verdicts?.changesRequestedBy,
       blocked: facts.blocked,
@@ -43,9 +47,9 @@ function prOf(facts: RunFacts): Run["pr"] {
   }
   const number = pullNumber(entry.pr);
   if (entry.pr && number !== undefined)
-    return { url: entry.pr, state: "unknown", ci: "unknown", number, failed, conflicts };
+    return { url: entry.pr, state: "unknown", ci: "unknown", number, failed, conflicts, clashes };
   const url = entry.pr ?? branch;
-  return state === "done" && url ? { url, state: "branch", ci: "none", failed, conflicts } : undefined;
+  return state === "done" && url ? { url, state: "branch", ci: "none", failed, conflicts, clashes } : undefined;
 }
 
 /** The report of a failed slice asks nothing: after its cause comes the check's output. */
@@ -79,7 +83,8 @@ export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number):
   const partial = (pr !== undefined || branch !== undefined) && left.length > 0;
   const attention = attentionOf({ state, pr }, facts);
   const checks = runsOf(facts).filter((run) => run.checked && pull?.sha.startsWith(run.checked));
-  const checked = checks.at(-1)?.checked;
+  const alone = judgedAlone(runsOf(facts), pull);
+  const checked = alone?.passes ? pull?.sha : checks.at(-1)?.checked;
   const approvedAt = Math.max(...(facts.verdicts?.approvals ?? []));
   const doubted = { runs: runsOnBranch(facts), pull, approvedAt, beneath: facts.beneath };
   const doubts = pr?.state === "open" || pr?.state === "unknown" ? standingDoubts(doubted) : [];
@@ -112,7 +117,7 @@ export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number):
     rca: entry.rca ?? facts.halts[0]?.entry.rca,
     reason: reasonOf(facts, now),
     checked,
-    inspected: checks.some(({ inspected }) => inspected),
+    inspected: alone?.inspected || checks.some(({ inspected }) => inspected),
     doubts,
     startedAt: instant(entry.startedAt),
     endedAt: instant(entry.endedAt),

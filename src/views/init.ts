@@ -5,23 +5,26 @@ import { RUNNERS } from "../runners/index.ts";
 import { TRACKERS, type TrackerKind } from "../trackers/index.ts";
 import { renderCommand } from "./diagnostics.ts";
 import { indent, sections, wrap } from "./layout.ts";
+import { renderWarning } from "./notes.ts";
+import { paint } from "./style.ts";
 
 const SHOWN = 8;
 
 function nextStep({ file, selected, offered }: InitReport): string {
-  if (selected.length > 1) return "Next: put them in order of priority, then afk plan";
-  if (selected.length > 0) return "Next: afk plan";
-  if (offered.length > 0) return `Next: delete the # before each PRD you want in ${file}, then afk plan`;
+  if (selected.length > 1) return "Next: put them in order of priority, then afk ask, then afk plan";
+  if (selected.length > 0) return "Next: afk ask to find its questions now, then afk plan";
+  if (offered.length > 0) return `Next: delete the # before each PRD you want in ${file}, then afk ask`;
   return "Nothing is queueable. To see why: afk queue --all";
 }
 
 export function renderInit(report: InitReport): string[] {
-  const { file, night, nights, selected, offered } = report;
+  const { file, night, nights, selected, offered, warnings } = report;
   const more = selected.length > SHOWN ? ` and ${selected.length - SHOWN} more` : "";
   return [
     `Wrote ${file} for ${nights > 1 ? `${nights} nights from` : "the night of"} ${night}.`,
     `Selected: ${oneLine(selected.slice(0, SHOWN).join(", ")) || "none"}${more}`,
     ...(offered.length > 0 ? [`Commented out: ${count(offered.length, "queueable PRD")}`] : []),
+    ...warnings.flatMap(({ prd, warning }) => renderWarning(warning, `${paint("yellow", "!")} ${oneLine(prd)} `, "  ")),
     nextStep(report),
   ];
 }

@@ -32,6 +32,10 @@ export function tokensFigure(tokens: number): string {
 
 export const tokenWords = (tokens: number): string => `${tokensFigure(tokens)} tokens`;
 
+/** The cost, or else the tokens. Empty where neither is known. */
+export const spentWords = ({ dollars, tokens }: { dollars?: number; tokens?: number }): string =>
+  dollars ? money(dollars) : tokens ? tokenWords(tokens) : "";
+
 /** Its time and cost, where it recorded them. */
 export const usageOf = ({ startedAt, endedAt, dollars }: Run): string[] => [
   ...(startedAt && endedAt ? [duration(Date.parse(endedAt) - Date.parse(startedAt))] : []),

@@ -57,6 +57,8 @@ const DOUBT_WORDS: Record<DoubtCode, string> = {
   "base-changed": "its base has changed",
 };
 
+const AFTER = { stack: "builds on", conflict: "conflicts with", clash: "clashes with" };
+
 const prName = ({ pr }: Run): string => `${pr?.draft ? "draft " : ""}#${pr?.number}`;
 
 /** Such as "2 of 4 done in draft #502". */
@@ -72,7 +74,8 @@ function progressOf(run: Run): string | undefined {
 function baseTrouble({ pr }: Run): string | undefined {
   if (pr?.beneath?.state === "merged") return `has to move, as #${pr.beneath.number} beneath it is merged`;
   if (pr?.beneath?.state === "closed") return `builds on #${pr.beneath.number}, which was closed`;
-  return pr?.conflictsWithBase ? "no longer merges into its base" : undefined;
+  if (!pr?.conflictsWithBase) return undefined;
+  return pr.clashes.length > 0 ? "no longer fits its base" : "no longer merges into its base";
 }
 
 function haltWords({ outcome }: Run, about: string[]): string {
@@ -119,7 +122,7 @@ function headline(run: Run, moment: Moment): string {
     verify: `${name} ${VERIFY[run.attention]}`,
     unverified: unverifiedWords(run),
     blocked: `${name} is blocked: ${pr?.blocked}`,
-    behind: `${name} ${pr?.after?.why === "stack" ? "builds on" : "conflicts with"} #${pr?.after?.number}; merge that first`,
+    behind: `${name} ${AFTER[pr?.after?.why ?? "conflict"]} #${pr?.after?.number}; merge that first`,
     missed: `missed its slot of ${due}`,
     ready: readyWords(run),
     "ci-pending": `${name}: ${CI.pending}`,
@@ -146,11 +149,11 @@ function remarksOn(run: Run): string[] {
   const { standing, state, pr, left, partial, todo = [] } = run;
   const open = pr?.state === "open" ? pr : undefined;
   const isLive = state === "waiting" || state === "running";
-  const rivals =
-    open?.conflicts.filter(
-      (prd) => standing !== "behind" || open.after?.why !== "conflict" || prd !== open.after.prd,
-    ) ?? [];
-  const theirs = `the ${rivals.length > 1 ? "PRs" : "PR"} of ${listed(rivals)}`;
+  const isUnsaid = (prd: string) => standing !== "behind" || open?.after?.why === "stack" || prd !== open?.after?.prd;
+  const rivals = open?.conflicts.filter(isUnsaid) ?? [];
+  const clashing = open?.clashes.filter((prd) => isUnsaid(prd) && !rivals.includes(prd)) ?? [];
+  const pullsOf = (prds: string[]) => `the ${prds.length > 1 ? "PRs" : "PR"} of ${listed(prds)}`;
+  const theirs = pullsOf(rivals);
   const isAskedAbout = (id: string) => run.questions.some(({ slice }) => slice === id);
   const [doubt, ...others] = isLive ? [] : run.doubts;
   const remarks = [
@@ -164,8 +167,20 @@ function remarksOn(run: Run): string[] {
     open?.after?.why === "stack" && standing !== "behind" && `It builds on #${open.after.number}.`,
     rivals.length > 0 &&
       (standing === "ready" ? `Once it is in, ${theirs} will conflict.` : `It conflicts with ${theirs}.`),
+    clashing.length > 0 && `The check fails on it together with ${pullsOf(clashing)}.`,
   ];
   return remarks.flatMap((remark) => remark || []);
+}
+
+export const numbersOf = (numbers: (number | undefined)[]): string =>
+  new Intl.ListFormat("en-GB").format(numbers.map((number) => `#${number}`));
+
+/** Which PRs `afk check` has seen pass together, where that still holds. */
+export function togetherWords(runs: Run[]): string | undefined {
+  const { prd, pr } = runs.find((run) => run.pr?.passesWith?.length) ?? {};
+  const together = runs.filter((run) => run.prd === prd || pr?.passesWith?.includes(run.prd));
+  const numbers = together.flatMap((run) => run.pr?.number ?? []).sort((a, b) => a - b);
+  return numbers.length > 1 ? `${numbersOf(numbers)} also pass together.` : undefined;
 }
 
 /** Why it did not succeed, where no question says so. */

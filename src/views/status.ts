@@ -8,7 +8,7 @@ import { renderUnchecked } from "./notes.ts";
 import { usageOf } from "./status-figures.ts";
 import { scoreWords, signOf } from "./status-marks.ts";
 import { quote } from "./status-quote.ts";
-import { detailOf, summaryOf } from "./status-words.ts";
+import { detailOf, summaryOf, togetherWords } from "./status-words.ts";
 import { paint } from "./style.ts";
 
 const WIDEST_ID = 16;
@@ -102,7 +102,9 @@ function renderNights(report: StatusReport): string[] {
 function renderFoot({ runs, mergeOrder, toReconcile }: StatusReport): string[] {
   const inOrder = mergeOrder.flatMap((id) => runs.find(({ prd }) => prd === id) ?? []);
   const matters = inOrder.length > 1 && inOrder.some(({ standing }) => standing === "behind");
+  const together = togetherWords(runs);
   return [
+    ...(together ? wrap(together) : []),
     ...(matters ? wrap(`Merge in this order: ${inOrder.map(({ pr }) => `#${pr?.number}`).join(", ")}`) : []),
     ...(toReconcile > 0
       ? [`To record ${count(toReconcile, "result")} and clear the claims: ${paint("bold", "afk reconcile")}`]

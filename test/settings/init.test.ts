@@ -48,7 +48,9 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
 });
 
 scenario("from a subfolder it writes at the root, and points editors at the schema", { prds: 1 }, async (w) => {
-  expect((await w.ok("init", "1", { cwd: join(w.repo, "docs") })).stdout).toMatch(/Selected: 001\nNext: afk plan/);
+  expect((await w.ok("init", "1", { cwd: join(w.repo, "docs") })).stdout).toMatch(
+    /Selected: 001\nNext: afk ask .* afk plan/,
+  );
   const [, schema] = w.read(FILE).match(/^# yaml-language-server: \$schema=(\S+)/);
   expect(JSON.parse(w.read(schema)).required).toEqual(["night", "prds"]);
 });

@@ -55,7 +55,8 @@ async function answerTo(session: Session, halt: RecordedHalt, typed: string): Pr
   const text = (
     typed || (terminal.interactive ? await writeInEditor(session.repo.git, asked, answer?.answer ?? "") : "")
   ).trim();
-  if (text === "")
+  // `status` prints the command with dots where the answer goes.
+  if (/^["“”']?[.…\s]*["“”']?$/.test(text))
     throw new AfkError({
       summary: "There is no answer, so nothing was changed",
       fix: "Give it in quotes:",

@@ -106,6 +106,7 @@ export async function run(options: InitOptions): Promise<number> {
     nights: header.nights ?? 1,
     selected: choice.selected.map(({ id }) => id),
     offered: choice.offered.map(({ id }) => id),
+    warnings: choice.selected.flatMap(({ id, warnings }) => warnings.map((warning) => ({ prd: id, warning }))),
     notes: [...dropped, ...unreadable, ...notes, ...choice.notes, ...resultNotes(existing), ...queue.notes],
   };
   if (options.json) printJson(report);

@@ -33,4 +33,12 @@ export const CHOOSING: Command[] = [
     examples: ["afk init", "afk init 041 023 --window 22:00-07:00", "afk init --all --night friday --nights 3"],
     load: () => import("../commands/init.ts"),
   }),
+  command({
+    name: "ask",
+    summary: "Find tonight's questions while you are awake",
+    about: "An agent reads each selected PRD beside the code. Your answers go into the PRD's note in tonight.afk.yaml.",
+    parameters: { prds: { kind: "many", describe: "PRDs to read (default: the selected ones)" } },
+    examples: ["afk ask", "afk ask 023"],
+    load: () => import("../commands/ask.ts"),
+  }),
 ];

@@ -1,7 +1,15 @@
-import { type Command, command } from "../command.ts";
+import { type Command, command, json } from "../command.ts";
 
 /** Runs on this machine. */
 export const RUNNING: Command[] = [
+  command({
+    name: "check",
+    summary: "Find out whether the open PRs pass together",
+    about: "Merges them into the base in a throwaway clone, and runs the check. It changes no PR.",
+    parameters: { prds: { kind: "many", describe: "Whose PRs to merge (default: all that are open)" }, json },
+    examples: ["afk check", "afk check 023 041"],
+    load: () => import("../commands/check.ts"),
+  }),
   command({
     name: "logs",
     summary: "Show what a PRD's latest run did",

@@ -3,18 +3,14 @@ import { printable } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
 import { lengthOf } from "../timeouts.ts";
 import type { Result, Session, Turn, Usage, Verdict } from "./agent.ts";
+import { record, TEXT } from "./forms.ts";
 
 const RESULTS = ["done", "already-done", "blocked"] as const;
 const LONGEST_SUMMARY = 8000;
 const LONGEST = { title: 200, description: 10_000 };
 
 const optional = (type: string, description: string) => ({ type: [type, "null"], description });
-const REPLY = {
-  type: "object",
-  additionalProperties: false,
-  required: ["id", "text"],
-  properties: { id: { type: "string" }, text: { type: "string" } },
-};
+const REPLY = record({ id: TEXT, text: TEXT });
 const FIELDS = {
   result: { type: "string", enum: RESULTS },
   summary: { type: "string", description: "What you did. For blocked, the question that a person must answer." },

@@ -1,6 +1,7 @@
 // The inspector's verdict. A model or a command wrote it, so any part may be missing or of another type.
 import { at, listAt, textAt } from "../../core/json.ts";
 import { shortened } from "../../core/typed.ts";
+import { list, record, TEXT } from "../agents/forms.ts";
 
 const LONGEST = 1000;
 const MOST_ITEMS = 200;
@@ -13,16 +14,6 @@ export interface Inspection {
   problems: { where: string; text: string }[];
   cleared: { doubt: (typeof CLEARABLE)[number]; why: string }[];
 }
-
-/** codex takes only a schema in which every property is required. */
-const record = (properties: Record<string, object>) => ({
-  type: "object",
-  additionalProperties: false,
-  required: Object.keys(properties),
-  properties,
-});
-const list = (properties: Record<string, object>) => ({ type: "array", items: record(properties) });
-const TEXT = { type: "string" };
 
 export const INSPECTION_FORM = record({
   criteria: list({ text: TEXT, met: { type: "boolean" }, evidence: TEXT }),

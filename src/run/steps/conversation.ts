@@ -45,8 +45,7 @@ function turnedAway(result: "signed-out" | "refused", summary: string): Halt {
 /** The dollars that this run may spend. Asking what pays also finds an agent that is signed out or gone. */
 export async function askBudget(settings: LocalSettings, agent: Agent): Promise<number | undefined> {
   try {
-    const { pays } = await agent.account();
-    return agent.cost === "unknown" ? undefined : budgetOf(settings, pays);
+    return budgetOf(settings, agent, await agent.account());
   } catch (error) {
     if (!(error instanceof AfkError)) throw error;
     const [{ summary, fix, command }] = error.diagnostics;

@@ -30,15 +30,26 @@ export function nightSummary(night: string, bookings: LocalBooking[]): string {
   return [`the night of ${night} is over.`, ...parts].join(" ");
 }
 
-/** Does nothing unless the booking's night is over, and has not been summed up. */
-export async function announceNight(booking: LocalBooking, now: number, say: Say): Promise<void> {
+/**
+ * Does nothing unless the booking's night is over, and has not been summed up. `checkTogether` gives a line on the open
+ * PRs. The night counts as summed up only after it, so a check that a restart cuts off is made again.
+ */
+export async function announceNight(
+  booking: LocalBooking,
+  now: number,
+  say: Say,
+  checkTogether: (last: LocalBooking) => Promise<string | undefined>,
+): Promise<void> {
+  const awaits = (last: LocalBooking) => awaitsSummary(last, { bookings: readBookings().bookings, now });
   const night = nightOf(booking, readBookings().bookings);
   const last = night.at(-1);
-  if (!last) return;
+  if (!last || !awaits(last)) return;
+  const together = night.some(({ state }) => state === "ended") ? await checkTogether(last) : undefined;
+  if (together) say(together);
   let isDue = false;
   await changeBooking(last.id, (fresh) => {
-    isDue = awaitsSummary(fresh, { bookings: readBookings().bookings, now });
+    isDue = awaits(fresh);
     return isDue ? { summedUp: true } : undefined;
   });
-  if (isDue) await tell(last, nightSummary(last.request.night, night), say);
+  if (isDue) await tell(last, [nightSummary(last.request.night, night), together].filter(Boolean).join(" "), say);
 }

@@ -2,7 +2,7 @@
 import { oneLine } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Account, Agent } from "../../run/agents/agent.ts";
-import { budgetOf } from "../../run/budget.ts";
+import { spendingOf } from "../../run/budget.ts";
 import { linesOfCommand } from "../../run/check/lines.ts";
 import { lengthOf, timeoutOf } from "../../run/timeouts.ts";
 import type { Outlook } from "../runner.ts";
@@ -46,15 +46,7 @@ const lines = (command: string): string =>
     .join("\n");
 
 function agentTerm(settings: LocalSettings, { agent, account }: Pick<Circumstances, "agent" | "account">): string {
-  const budget = agent.cost === "unknown" ? undefined : budgetOf(settings, account?.pays);
-  const parts = [
-    code(agent.name),
-    account && `paid by ${account.payer}`,
-    settings.overage === "allow" && "with paid extra usage",
-    budget !== undefined &&
-      `at most $${budget} a run${agent.cost === "estimated" ? ", estimated from its tokens" : ""}`,
-  ];
-  return parts.filter(Boolean).join(", ");
+  return [code(agent.name), ...spendingOf(settings, agent, account, "a run")].join(", ");
 }
 
 function inspectorTerm(settings: LocalSettings, { agent, inspector }: Circumstances): string {

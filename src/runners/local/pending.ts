@@ -13,9 +13,9 @@ export const nightOf = ({ request: { repoUrl, night } }: LocalBooking, bookings:
     .filter(({ request }) => sameRepo(request.repoUrl, repoUrl))
     .sort(bySlot);
 
-/** Whether `notify` is still owed the summary of this booking's night. The night's last booking records that. */
+/** Whether this booking's night still has to be checked together and summed up. Its last booking records that. */
 export function awaitsSummary(booking: LocalBooking, { bookings, now }: Pick<Machine, "bookings" | "now">): boolean {
-  if (!isOver(booking) || booking.summedUp || !booking.request.settings.notify) return false;
+  if (!isOver(booking) || booking.summedUp) return false;
   if (now > latestStart(booking) + DAY) return false;
   const night = nightOf(booking, bookings);
   return night.every(isOver) && night.at(-1)?.id === booking.id;

@@ -2,36 +2,23 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { digest } from "../../core/digest.ts";
 import { writeIn } from "../../core/folders.ts";
-import { thisProcess } from "../../core/lock.ts";
-import { takeSignals } from "../../core/signals.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import { requireCommandIn } from "../../run/agents/command.ts";
 import { liveCall } from "../../run/agents/live-call.ts";
 import { type Afterwards, rehearse } from "../../run/rehearse.ts";
 import { withEmptySandbox } from "../../run/sandbox/probe.ts";
-import { cacheFolder, repoKey, stateFolder } from "./folders.ts";
-import { prune } from "./prune.ts";
+import { repoKey, stateFolder } from "./folders.ts";
 import { canonical, isOnDemand } from "./rules.ts";
 import type { LocalContext } from "./runner.ts";
+import { inScratch } from "./scratch.ts";
 import { requireOriginUnasked } from "./unattended.ts";
 
 async function inFreshClone(settings: LocalSettings, { repo, clock, terminal }: LocalContext, afterwards?: Afterwards) {
-  prune(clock.now());
-  const { url } = await repo.origin();
-  // Ctrl-C ends it in good order, so that no clone is left.
-  const stop = new AbortController();
-  const giveBack = takeSignals(() => stop.abort());
-  const ports = {
-    signal: stop.signal,
-    folder: stateFolder("rehearsals", thisProcess()),
-    logFolder: stateFolder("rehearsed", repoKey(url)),
-    cache: cacheFolder(url),
-    hidden: [stateFolder()],
-    repo,
-    clock,
-    progress: (line: string) => terminal.progress(`Rehearsal: ${line}`),
-  };
-  await rehearse(settings, ports, afterwards).finally(giveBack);
+  const logFolder = stateFolder("rehearsed", repoKey((await repo.origin()).url));
+  const progress = (line: string) => terminal.progress(`Rehearsal: ${line}`);
+  await inScratch("The rehearsal", { repo, clock, progress }, (ports) =>
+    rehearse(settings, { ...ports, logFolder }, afterwards),
+  );
 }
 
 /** Tries `install` and `check`, and looks for the agent's command, unless these settings have passed before. */

@@ -1,7 +1,7 @@
 // The list that `afk status` has: first what to merge, then the rest, most urgent first.
 import type { Report, Run, Score } from "../../generated/schemas.ts";
 import { needsNothing, STANDINGS } from "../../model/standing.ts";
-import { detailOf, summaryOf } from "../status-words.ts";
+import { detailOf, summaryOf, togetherWords } from "../status-words.ts";
 import { anchorOf, badgeOf, commandOf, evidenceOf, list, renderCard } from "./cards.ts";
 import { type Html, html, link } from "./html.ts";
 
@@ -49,8 +49,9 @@ export function renderToDo(report: Report): Html {
   const runs = openRuns(report);
   const merges = report.toDo.mergeOrder.flatMap((id) => runs.find(({ prd }) => prd === id) ?? []);
   const others = runs.filter((run) => !merges.includes(run));
+  const together = togetherWords(runs);
   const toMerge = html`<section aria-labelledby="merge"><h2 id="merge">Merge${merges.length > 1 && " in this order"}</h2>
-<ol class="panel merges">${merges.map((run) => renderMerge(run, report))}</ol></section>`;
+<ol class="panel merges">${merges.map((run) => renderMerge(run, report))}</ol>${together && html`<p>${together}</p>`}</section>`;
   const rest = html`<section aria-labelledby="rest"><h2 id="rest">${merges.length > 0 ? "The rest" : "Runs"}, most urgent first</h2>
 <div class="cards">${others.map((run) => renderCard(run, report))}</div></section>`;
   const marked = [...runs, ...(report.lastNight?.runs ?? [])];

@@ -20,6 +20,7 @@ localScenario(
     expect((await w.fails("answer", id, "Use the billing country.")).stderr).toMatch(
       /2 questions.*Whose VAT.*rounded/s,
     );
+    expect((await w.fails("answer", id, second, "…")).stderr).toMatch(/There is no answer/);
     expect((await w.fails("answer", id, "99", "Use the billing country.")).stderr).toMatch(/no question on slice 99/);
     expect((await w.ok("answer", id, second, "Use the shipping country.")).stdout).toMatch(
       new RegExp(`Slice ${second} asked: Whose VAT.*shipping country.*Slice ${third} still asks`, "s"),

@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
+import { confirm } from "../../core/terminal.ts";
+import { count } from "../../core/text.ts";
+import type { LocalSettings } from "../../generated/schemas.ts";
+import { readConfigFile } from "../../git/files.ts";
+import type { Usage } from "../../model/entry.ts";
+import { agentFor } from "../../run/agents/registry.ts";
+import { type Foreseen, readerOf, readPrds } from "../../run/ask/read.ts";
+import { budgetOf, spendingOf } from "../../run/budget.ts";
+import { requireSandbox } from "../../run/sandbox/probe.ts";
+import { inScratch } from "../../runners/local/scratch.ts";
+import { SELECTION_FILE } from "../../settings/files.ts";
+import { withNote, withoutItem } from "../../settings/selection/edit.ts";
+import { readSelection } from "../../settings/selection/read.ts";
+import { answerLine, isAnswered, type PrdToAsk, readToAsk, recall, remember } from "../../survey/foresight.ts";
+import { openSession, type Session } from "../../survey/session.ts";
+import { isAllBuilt, renderForeseen, renderQuestion } from "../../views/ask.ts";
+import { wrap } from "../../views/layout.ts";
+import { spentWords } from "../../views/status-figures.ts";
+import { print, printAside, terminal } from "../../views/terminal.ts";
+
+export interface AskOptions {
+  prds: string[];
+}
+
+/** Reading a PRD is a small part of building it. */
+const MOST_DOLLARS = 2;
+
+/** A string says why a PRD could not be read. */
+type Verdicts = Map<PrdToAsk, Foreseen | string>;
+
+async function readAnew(session: Session, unread: PrdToAsk[], given: LocalSettings, commit: string): Promise<Verdicts> {
+  const { repo, clock } = session;
+  const reader = readerOf(given);
+  const agent = agentFor(reader);
+  const [account] = await Promise.all([agent.account(), requireSandbox(given)]);
+  const forRun = budgetOf(given, agent, account);
+  const budget = forRun && Math.min(forRun, MOST_DOLLARS);
+  const spends = [agent.name, ...spendingOf({ ...given, budget }, agent, account, "each")].join(", ");
+  printAside(wrap(`Reading ${count(unread.length, "PRD")} with ${spends}.`));
+
+  const [verdicts, usage, started]: [Verdicts, Usage, number] = [new Map(), {}, clock.now()];
+  const showProgress = () => terminal.progress(`Reading beside the code: ${verdicts.size} of ${unread.length} done`);
+  showProgress();
+  await inScratch("afk ask", { repo, clock, progress() {} }, (ports) =>
+    readPrds(unread, { settings: given, ports, commit, budget }, (item, verdict, spent) => {
+      const prd = item as PrdToAsk;
+      verdicts.set(prd, verdict);
+      if (typeof verdict !== "string") remember(prd, verdict);
+      for (const key of ["tokens", "dollars"] as const) if (spent[key]) usage[key] = (usage[key] ?? 0) + spent[key];
+      showProgress();
+    }),
+  );
+  const took = [count(Math.max(1, Math.round((clock.now() - started) / 1000)), "second"), spentWords(usage)];
+  printAside([`That took ${took.filter(Boolean).join(", ")}.`, ""]);
+  return verdicts;
+}
+
+/** It reads the file afresh, since a person may have it open in an editor meanwhile. */
+function editSelection({ repo: { root } }: Session, edit: (text: string) => string): void {
+  writeFileAtomic.sync(join(root, SELECTION_FILE), edit(readConfigFile(root, SELECTION_FILE) ?? ""));
+}
+
+/** Each answer is saved at once, so that Ctrl-C loses none. Returns how many questions are left. */
+async function discuss(session: Session, prd: PrdToAsk, name: string, foreseen: Foreseen): Promise<number> {
+  print(renderForeseen(prd, { ...foreseen, questions: [] }, foreseen.questions.length));
+  if (isAllBuilt(prd, foreseen) && (await confirm(terminal, `Drop ${prd.prd} from ${SELECTION_FILE}?`))) {
+    editSelection(session, (text) => withoutItem(text, name));
+    return 0;
+  }
+  let left = 0;
+  for (const question of foreseen.questions) {
+    print(renderQuestion(question));
+    const answer = (await terminal.ask("Your answer (Enter skips it):")).trim();
+    const note = readSelection(session.repo.root, SELECTION_FILE).selection.wishes?.[name]?.note?.trimEnd();
+    const lines = [note, answerLine(question, answer)].filter(Boolean);
+    if (answer) editSelection(session, (text) => withNote(text, name, lines.join("\n")));
+    else left++;
+  }
+  return left;
+}
+
+function selectionOf({ repo: { root } }: Session, isNeeded: boolean) {
+  if (!isNeeded && !existsSync(join(root, SELECTION_FILE))) return undefined;
+  const { selection, problems } = readSelection(root, SELECTION_FILE);
+  refuseIfAny(problems);
+  if (!isNeeded || selection.prds.length > 0) return selection;
+  throw new AfkError({
+    summary: `${SELECTION_FILE} selects no PRD`,
+    fix: "Choose some there, or name them: afk ask 023",
+  });
+}
+
+export async function run({ prds: names }: AskOptions): Promise<number> {
+  const session = await openSession({});
+  const { problems, forReading: settings } = session.config;
+  refuseIfAny(problems);
+  const selection = selectionOf(session, names.length === 0);
+  terminal.progress("Reading the tracker");
+  const { prds, base } = await readToAsk(
+    session,
+    names.length > 0 ? names : (selection?.prds ?? []),
+    selection,
+    settings,
+  );
+  const unread = prds.filter((prd) => prd.slices.length > 0 && !recall(prd));
+  const fresh: Verdicts = unread.length > 0 ? await readAnew(session, unread, settings, base) : new Map();
+
+  let [open, unreadable] = [0, 0];
+  for (const prd of prds) {
+    const verdict = fresh.get(prd) ?? recall(prd) ?? { questions: [], built: [] };
+    if (typeof verdict === "string") {
+      unreadable++;
+      print(renderForeseen(prd, verdict));
+      continue;
+    }
+    const foreseen = { ...verdict, questions: verdict.questions.filter((question) => !isAnswered(question, prd.note)) };
+    if (terminal.interactive && prd.listedAs !== undefined) open += await discuss(session, prd, prd.listedAs, foreseen);
+    else {
+      print(renderForeseen(prd, foreseen));
+      open += foreseen.questions.length + Number(isAllBuilt(prd, foreseen));
+    }
+  }
+  const settle = `Answer in the PRD itself, or run afk ask at a terminal with the PRD in ${SELECTION_FILE}.`;
+  print([
+    "",
+    ...wrap(
+      unreadable > 0
+        ? "To try the others again: afk ask"
+        : open > 0 && !terminal.interactive
+          ? settle
+          : "Next: afk plan",
+    ),
+  ]);
+  return unreadable > 0 ? 1 : open > 0 ? 2 : 0;
+}

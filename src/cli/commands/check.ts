@@ -1,0 +1,45 @@
+import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
+import { count } from "../../core/text.ts";
+import type { LocalSettings } from "../../generated/schemas.ts";
+import { agentFor, inspectorOf } from "../../run/agents/registry.ts";
+import { spendingOf } from "../../run/budget.ts";
+import { type PullToCheck, readToCheck } from "../../status/to-check.ts";
+import { openSession } from "../../survey/session.ts";
+import { renderJointCheck } from "../../views/joint-check.ts";
+import { wrap } from "../../views/layout.ts";
+import { timed } from "../../views/run.ts";
+import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
+import { checkPulls } from "../checking.ts";
+import type { Reports } from "../command.ts";
+
+export interface CheckOptions extends Reports {
+  prds: string[];
+}
+
+async function announce(pulls: PullToCheck[], settings: LocalSettings): Promise<void> {
+  const inspector = inspectorOf(settings);
+  const unjudged = pulls.filter(({ judge }) => judge === "whole").length;
+  const agent = inspector && unjudged > 0 && agentFor(inspector);
+  const spends = agent && [agent.name, ...spendingOf(settings, agent, await agent.account(), "each")].join(", ");
+  const inspecting = spends ? ` ${count(unjudged, "PR")} will also be inspected by ${spends}.` : "";
+  printAside(
+    wrap(`Checking ${pulls.map(({ pull }) => `#${pull.number}`).join(", ")} in a throwaway clone.${inspecting}`),
+  );
+}
+
+export async function run({ prds: names, json }: CheckOptions): Promise<number> {
+  const session = await openSession({});
+  const { local, localProblems } = session.config;
+  refuseIfAny(localProblems);
+  if (!local?.check)
+    throw new AfkError({ summary: "afk.yaml says `check: none`, so there is nothing to run", fix: "Give it a check." });
+  terminal.progress("Reading the runs and their PRs");
+  function say(line: string): void {
+    printAside(timed(session.clock.now(), line));
+    if (terminal.interactive) terminal.progress("Working");
+  }
+  const report = await checkPulls(session, await readToCheck(session, names), local, { announce, say });
+  if (json) printJson(report);
+  else print(renderJointCheck(report));
+  return report.passed ? 0 : 1;
+}

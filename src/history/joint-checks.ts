@@ -1,0 +1,48 @@
+// The results of `afk check` that still hold.
+import type { Entry } from "../model/entry.ts";
+import type { JointCheck, PullAt } from "../model/joint-check.ts";
+import type { Pull } from "../model/pull.ts";
+
+/** `runs` are those that worked on the PR, oldest first. */
+export const heldCheck = (runs: Entry[], pull: Pull | undefined): JointCheck | undefined =>
+  runs.findLast(({ jointCheck }) => jointCheck && jointCheck.head === pull?.sha)?.jointCheck;
+
+/** A run that has judged the PR since has the last word. */
+export function judgedAlone(runs: Entry[], pull: Pull | undefined): JointCheck["alone"] {
+  const alone = heldCheck(runs, pull)?.alone;
+  return alone && !runs.some(({ doubts, endedAt = 0 }) => doubts && endedAt > alone.at) ? alone : undefined;
+}
+
+/** What still holds of a PR's last joint check. The lists name PRDs. */
+export interface Together {
+  clashes: string[];
+  passesWith?: string[];
+  /** A PR that it clashes with has been merged. */
+  isOvertaken: boolean;
+}
+
+/** A clash stands while both PRs are as they were. That they pass together also needs the same `baseTip`. */
+export async function togetherOf(
+  check: JointCheck | undefined,
+  baseTip: string | undefined,
+  pullNumbered: (number: number) => Promise<Pull | undefined>,
+): Promise<Together> {
+  const stateOf = async ({ number, head }: PullAt) => {
+    const pull = await pullNumbered(number);
+    return pull?.sha === head ? pull.state : "closed";
+  };
+  const [rivals, fellows] = [check?.clashes ?? [], check && check.base === baseTip ? check.passesWith : undefined];
+  const [ofRivals = [], ofFellows = []] = await Promise.all(
+    [rivals, fellows ?? []].map((pulls) => Promise.all(pulls.map(stateOf))),
+  );
+  return {
+    clashes: rivals.filter((_, index) => ofRivals[index] !== "closed").map(({ prd }) => prd),
+    passesWith: ofFellows.every((state) => state === "open") ? fellows?.map(({ prd }) => prd) : undefined,
+    isOvertaken: ofRivals.includes("merged"),
+  };
+}
+
+/** Whether the runs or `afk check` have seen the PR's newest commit pass by itself. */
+export function isCheckedAlone(runs: Entry[], pull: Pull): boolean {
+  return judgedAlone(runs, pull)?.passes ?? runs.some(({ checked }) => checked && pull.sha.startsWith(checked));
+}

@@ -1,0 +1,126 @@
+// `afk check`: merges open PRs into the base in a throwaway clone, and runs the clean check on them together.
+import { memo } from "../../core/memo.ts";
+import { shortened } from "../../core/typed.ts";
+import type { LocalRequest } from "../../generated/schemas.ts";
+import type { Usage } from "../../model/entry.ts";
+import type { Work } from "../../model/job.ts";
+import type { JointCheck } from "../../model/joint-check.ts";
+import type { Pull } from "../../model/pull.ts";
+import { sortChange } from "../change/sorted.ts";
+import { cleanCheck } from "../check/clean.ts";
+import { tellingLine } from "../check/symptoms.ts";
+import { fetchCommit, readBranches } from "../clone/branches.ts";
+import { commitOf, treeOf } from "../clone/commits.ts";
+import { mergedTree } from "../clone/merge.ts";
+import type { Context, Run } from "../context.ts";
+import { doubtsOf, noteFlake } from "../doubts.ts";
+import { clearClones, enter } from "../enter.ts";
+import { Halt } from "../halt.ts";
+import { openLog } from "../log.ts";
+import type { RunPorts } from "../ports.ts";
+import { forOthers } from "../secrets.ts";
+import { inspection } from "../steps/inspection.ts";
+import { oldTests } from "../steps/old-tests.ts";
+import { proof } from "../steps/proof.ts";
+import { retrier, watchForHalt } from "../waiting.ts";
+import { type Sifted, sift, type Trial } from "./sift.ts";
+
+export interface Candidate {
+  pull: Pull;
+  /** Its PRD, with the slices that the branch holds. */
+  work: Work;
+  /** `whole` where no run has judged it, as with a cloud worker's. `check` where it has changed since one did. */
+  judge?: "whole" | "check";
+}
+
+export interface JointResult extends Sifted<Candidate> {
+  base: string;
+  alone: Map<Candidate, NonNullable<JointCheck["alone"]>>;
+  usage: Usage;
+}
+
+const namesOf = (candidates: Candidate[]): string => candidates.map(({ pull }) => `#${pull.number}`).join(" + ");
+
+/** The judgement of a run, which changes nothing and sends nothing back to an agent. */
+async function judgeAlone(run: Run, { pull, work, judge }: Candidate): Promise<JointCheck["alone"]> {
+  const { clone, progress, ports } = run;
+  const on = (await readBranches(clone)).tips.get(pull.base);
+  const tree = on && (await mergedTree(clone, on, pull.sha));
+  if (!tree) return undefined;
+  Object.assign(run, { head: pull.sha, branch: pull.branch, base: { ...run.base, branch: pull.base, tip: on } });
+  Object.assign(progress, { work, flakes: undefined, usage: {} });
+  run.built = (work.onBranch ?? []).map((id) => ({ id, summary: "" }));
+  run.change = await sortChange(run, on, tree);
+  const { failure, flake } = await cleanCheck(run, tree, (step) => run.log.step(`#${pull.number} alone: ${step}`));
+  noteFlake(run, flake);
+  const isEmpty = judge === "whole" && run.change.work.length === 0;
+  progress.judgement = { head: pull.sha, base: on, tree, isEmpty, clean: { failure } };
+  for (const step of judge === "whole" ? [oldTests, proof, inspection] : []) if (step.isDue(run)) await step.run(run);
+  const inspected = typeof progress.judgement.inspection === "object";
+  return { on, passes: !failure, inspected, doubts: doubtsOf(run), at: ports.clock.now() };
+}
+
+async function siftTogether(run: Run, candidates: Candidate[]): Promise<Sifted<Candidate>> {
+  const { clone, base, log } = run;
+  /** Undefined where one of them conflicts. */
+  const merged = memo(async (some: Candidate[]): Promise<string | undefined> => {
+    const last = some.at(-1)?.pull.sha;
+    const before = last ? await merged(some.slice(0, -1)) : base.tip;
+    if (!last || !before) return before;
+    const tree = await mergedTree(clone, before, last);
+    return tree && commitOf(clone, tree, [before, last]);
+  }, namesOf);
+  const merges: Trial<Candidate> = async (some) => ((await merged(some)) ? undefined : "The changes conflict");
+  const passes: Trial<Candidate> = async (some) => {
+    const commit = await merged(some);
+    if (!commit) return merges(some);
+    const say = (step: string) => log.step(`${namesOf(some) || base.branch}: ${step}`);
+    const { failure } = await cleanCheck(run, await treeOf(clone, commit), say);
+    const line = failure && shortened(run.forOthers(tellingLine(failure.output)), 300);
+    return failure && [`The ${failure.of} ${failure.timedOut ? "hangs" : "fails"}`, line].filter(Boolean).join(": ");
+  };
+  const buildsOn = (one: Candidate, other: Candidate) => one.pull.base === other.pull.branch;
+  // Conflicts are found first, since that costs no check.
+  const merging = await sift(candidates, merges, buildsOn);
+  const checked = await sift(merging.passing, passes, buildsOn);
+  return { ...checked, culprits: [...merging.culprits, ...checked.culprits] };
+}
+
+/** `candidates` are in merge order, and there is at least one. Nothing is pushed. */
+export async function checkTogether(
+  candidates: Candidate[],
+  request: LocalRequest,
+  ports: RunPorts,
+): Promise<JointResult> {
+  const { folder, clock } = ports;
+  const { work } = candidates[0] as Candidate;
+  const log = openLog(ports, request.timezone);
+  const halts = watchForHalt(ports.signal, undefined, clock);
+  const context: Context = {
+    ...{ request, ports, log, signal: halts.signal, save() {} },
+    retry: retrier(ports, "attended", log.step),
+    // With no PR in its work, the run is entered on the base itself.
+    progress: { version: 1, work: { ...work, pull: undefined }, startedAt: clock.now(), tasks: [], usage: {} },
+    forOthers: (text) => forOthers(text, { folder }),
+  };
+  try {
+    const run = await enter(context);
+    for (const { pull } of candidates)
+      if (!(await fetchCommit(run.clone, pull.sha, "origin")))
+        throw new Halt({ cause: "error", reason: `origin does not give the commits of #${pull.number}.` });
+    const base = run.base.tip;
+    const sifted = await siftTogether(run, candidates);
+    const result: JointResult = { ...sifted, base, alone: new Map(), usage: {} };
+    for (const candidate of sifted.baseFails === undefined ? candidates.filter(({ judge }) => judge) : []) {
+      const alone = await judgeAlone(run, candidate);
+      if (alone) result.alone.set(candidate, alone);
+      for (const key of ["tokens", "dollars"] as const)
+        if (run.progress.usage[key]) result.usage[key] = (result.usage[key] ?? 0) + run.progress.usage[key];
+      run.progress.usage = {};
+    }
+    return result;
+  } finally {
+    halts.close();
+    await clearClones(folder, undefined);
+  }
+}

@@ -1,0 +1,50 @@
+// Changes one item of a selection file in place, so that its comments, order and line ends stay.
+import { isMap, isScalar, isSeq, type ParsedNode, parseDocument } from "yaml";
+import { AfkError } from "../../core/diagnostics.ts";
+import { fold } from "../../core/text.ts";
+
+const pairIn = (node: unknown, key: string) =>
+  (isMap<ParsedNode, ParsedNode | null>(node) ? node.items : []).find(
+    (pair) => isScalar(pair.key) && fold(String(pair.key.value)) === key,
+  );
+
+function itemNamed(text: string, name: string): { item: ParsedNode; isInFlow: boolean } {
+  const list = pairIn(parseDocument(text, { schema: "failsafe", logLevel: "error" }).contents, "prds")?.value;
+  const nameOf = (node: ParsedNode) => String(pairIn(node, "prd")?.value ?? node).trim();
+  const item = isSeq<ParsedNode>(list) ? list.items.find((node) => nameOf(node) === name) : undefined;
+  if (item && isSeq(list)) return { item, isInFlow: list.flow === true };
+  throw new AfkError({ summary: `The selection file no longer lists ${name}`, fix: "List it, and run afk ask again." });
+}
+
+/** A block's range takes in the line ends after it. */
+const endOf = (text: string, { range }: ParsedNode): number => text.slice(0, range[1]).trimEnd().length;
+const spliced = (text: string, from: number, to: number, part: string) => text.slice(0, from) + part + text.slice(to);
+const lineStart = (text: string, at: number): number => text.lastIndexOf("\n", at) + 1;
+const lineEnd = (text: string, at: number): number => at + text.slice(at).search(/\r?\n|$/);
+
+export function withNote(text: string, name: string, note: string): string {
+  const { item } = itemNamed(text, name);
+  const field = `note: ${JSON.stringify(note)}`;
+  const [prd, old] = [pairIn(item, "prd"), pairIn(item, "note")];
+  if (old) return spliced(text, old.key.range[0], endOf(text, old.value ?? old.key), field);
+  if (!prd?.value) return spliced(text, item.range[0], endOf(text, item), `{ prd: ${JSON.stringify(name)}, ${field} }`);
+  const end = endOf(text, prd.value);
+  if (isMap(item) && item.flow) return spliced(text, end, end, `, ${field}`);
+  const margin = " ".repeat(prd.key.range[0] - lineStart(text, prd.key.range[0]));
+  return spliced(
+    text,
+    lineEnd(text, end),
+    lineEnd(text, end),
+    `${text.includes("\r\n") ? "\r\n" : "\n"}${margin}${field}`,
+  );
+}
+
+/** It is commented out, as `afk init` writes a PRD that is not selected. In a list on one line it is removed. */
+export function withoutItem(text: string, name: string): string {
+  const { item, isInFlow } = itemNamed(text, name);
+  const end = endOf(text, item);
+  if (isInFlow) return spliced(text, item.range[0], end + (text.slice(end).match(/^\s*, */)?.[0].length ?? 0), "");
+  const from = lineStart(text, text.lastIndexOf("-", item.range[0] - 1));
+  const margin = text.slice(from).search(/[^ ]/);
+  return spliced(text, from, end, text.slice(from, end).replace(new RegExp(`^ {0,${margin}}`, "gm"), "$&#"));
+}

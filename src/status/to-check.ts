@@ -1,0 +1,88 @@
+// The open PRs that `afk check` merges, in the order in which they would be merged.
+import { AfkError } from "../core/diagnostics.ts";
+import { lastJudged } from "../history/doubts.ts";
+import { answersFor } from "../history/halts.ts";
+import { heldCheck, isCheckedAlone, judgedAlone } from "../history/joint-checks.ts";
+import { runsOf } from "../history/runs.ts";
+import { type Entry, workerStarted } from "../model/entry.ts";
+import type { JointCheck } from "../model/joint-check.ts";
+import { unlistedPrd } from "../model/prd.ts";
+import type { Candidate } from "../run/joint/check.ts";
+import { prdsNamed } from "../survey/names.ts";
+import { withOwnMarked } from "../survey/observe.ts";
+import type { Session } from "../survey/session.ts";
+import { overviewOf } from "./overview.ts";
+import { readMorning } from "./read.ts";
+import { fetchingOnce } from "./world.ts";
+
+export interface PullToCheck extends Candidate {
+  title: string;
+  /** The PRD's latest run that started, whose entry takes the result. */
+  entry: Entry;
+  /** The last result, where it still holds. */
+  held?: JointCheck;
+  /** The tip of the base on which a run saw its newest commit pass. */
+  checkedOn?: string;
+}
+
+/** A stacked PR comes right after the one beneath it, which comes along even where it was not named. */
+function withBeneath(wanted: PullToCheck[], all: PullToCheck[]): PullToCheck[] {
+  const ordered = new Set<PullToCheck>();
+  function add(one: PullToCheck, above: PullToCheck[]): void {
+    const beneath = all.find(({ pull }) => pull.branch === one.pull.base);
+    if (beneath && !above.includes(beneath)) add(beneath, [...above, one]);
+    ordered.add(one);
+  }
+  for (const one of wanted) add(one, []);
+  return [...ordered];
+}
+
+/** With no names, all that runs have left, except one whose run is under way. */
+export async function readToCheck(session: Session, names: string[]): Promise<PullToCheck[]> {
+  const ledger = withOwnMarked(await session.ledger.read("all"), session);
+  // Where GitHub cannot be asked, `status` goes on without it, and this must not.
+  const open = await (await session.pulls()).open();
+  const { morning } = await readMorning(fetchingOnce(session), ledger, { forFile: true }, new Set());
+  const { existing, shown, works } = morning;
+  const { runs: described, mergeOrder } = overviewOf(morning);
+
+  const all = shown.flatMap((latest): PullToCheck | [] => {
+    const { id } = latest.entry;
+    const [pull, run] = [works.get(id)?.pull, described.find(({ prd }) => prd === id)];
+    const runs = runsOf(latest).filter(workerStarted);
+    const entry = runs.at(-1);
+    if (pull?.state !== "open" || !run || !entry || run.state === "running") return [];
+    const prd = existing.prds.find((each) => each.id === id) ?? unlistedPrd(id);
+    const work = {
+      ...{ kind: "follow-up" as const, todo: [], prd, branch: pull.branch, failedChecks: [], reviews: [] },
+      ...{ answers: answersFor(prd, runs), onBranch: run.closed },
+    };
+    const isJudged = lastJudged(runs) ?? judgedAlone(runs, pull);
+    const isCurrent = isCheckedAlone(runs, pull) && !run.doubts.some(({ code }) => code === "base-changed");
+    const judge = isJudged ? (isCurrent ? undefined : "check") : "whole";
+    const checkedOn = runs.findLast(({ checked }) => checked === pull.sha)?.checkedOn;
+    const last = heldCheck(runs, pull);
+    // A rival that has been merged is part of the base now, and so of the next check.
+    const held = last && {
+      ...last,
+      clashes: last.clashes.filter(({ number }) => open.some((other) => other.number === number)),
+    };
+    return { pull, work, judge, title: run.title, entry, held, checkedOn };
+  });
+
+  const named = prdsNamed(names, existing);
+  const lacking = named.filter((id) => !all.some(({ entry }) => entry.id === id));
+  if (lacking.length > 0)
+    throw new AfkError({
+      summary: `No finished run has left an open PR for ${lacking.join(", ")}`,
+      fix: "To see the runs:",
+      command: "afk status",
+    });
+  const place = ({ entry }: PullToCheck) =>
+    mergeOrder.includes(entry.id) ? mergeOrder.indexOf(entry.id) : mergeOrder.length;
+  const wanted = all.filter(({ entry }) => named.length === 0 || named.includes(entry.id));
+  return withBeneath(
+    wanted.toSorted((a, b) => place(a) - place(b) || a.pull.number - b.pull.number),
+    all,
+  );
+}

@@ -1,0 +1,33 @@
+// What `afk ask` foresees for one PRD.
+import { count } from "../core/text.ts";
+import type { Foreseen } from "../run/ask/read.ts";
+import type { PrdToAsk } from "../survey/foresight.ts";
+import { truncate } from "./layout.ts";
+import { quote } from "./status-quote.ts";
+import { paint } from "./style.ts";
+
+const MARGIN = "    ";
+const WIDEST_TITLE = 40;
+
+export const isAllBuilt = ({ slices }: PrdToAsk, { built }: Foreseen): boolean =>
+  slices.length > 0 && built.length === slices.length;
+
+export const renderQuestion = ({ slice, text }: Foreseen["questions"][number]): string[] =>
+  quote(slice === undefined ? text : `Slice ${slice}: ${text}`, MARGIN);
+
+/** A string says why it could not be read. `asked` counts questions that are put one by one afterwards. */
+export function renderForeseen(prd: PrdToAsk, verdict: Foreseen | string, asked?: number): string[] {
+  const row = (sign: string, words: string) =>
+    `${sign} ${paint("bold", prd.prd)}  ${truncate(prd.title, WIDEST_TITLE)}  ${words}`;
+  if (typeof verdict === "string") return [row(paint("red", "✗"), "could not be read"), ...quote(verdict, MARGIN)];
+  const { questions, built } = verdict;
+  const open = asked ?? questions.length;
+  const calm = prd.slices.length > 0 ? "no questions" : "has no slice to build";
+  const words = isAllBuilt(prd, verdict) ? "looks built already" : open > 0 ? count(open, "question") : calm;
+  const partly = built.length > 0 && !isAllBuilt(prd, verdict);
+  return [
+    row(open > 0 || isAllBuilt(prd, verdict) ? paint("yellow", "?") : paint("green", "✓"), words),
+    ...(partly ? quote(`Built already, by the look of the code: slice ${built.join(", ")}.`, MARGIN) : []),
+    ...questions.flatMap(renderQuestion),
+  ];
+}

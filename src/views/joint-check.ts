@@ -1,0 +1,65 @@
+// What `afk check` found.
+import { sentence, shellWord } from "../core/text.ts";
+import type { CheckReport } from "../generated/schemas.ts";
+import { sections, table, wrap } from "./layout.ts";
+import { spentWords } from "./status-figures.ts";
+import { quote } from "./status-quote.ts";
+import { numbersOf } from "./status-words.ts";
+import { paint } from "./style.ts";
+
+type CheckedPull = CheckReport["prs"][number];
+const MARGIN = "    ";
+
+const rivalsOf = ({ clashes }: CheckedPull, { prs }: CheckReport): string =>
+  numbersOf(prs.filter(({ prd }) => clashes.includes(prd)).map(({ number }) => number));
+
+function rowOf(pull: CheckedPull, report: CheckReport): string[] {
+  const { prd, title, number, result, doubts, inspected } = pull;
+  const passes =
+    doubts.length > 0
+      ? ["!", "yellow", "passes, with doubts"]
+      : ["✓", "green", inspected ? "passes, inspected" : "passes"];
+  const [sign = "", colour, words = ""] = {
+    passes,
+    clashes: ["✗", "red", `clashes with ${rivalsOf(pull, report)}`],
+    fails: ["✗", "red", `fails on ${report.base.branch}`],
+    unchecked: ["·", "dim", "builds on one that does not pass"],
+  }[result];
+  return [`${paint(colour as "red", sign)} ${paint("bold", prd)}`, title, `#${number}`, words];
+}
+
+function detailsOf(pull: CheckedPull, report: CheckReport): string[] {
+  const { prd, result, why, doubts } = pull;
+  const again = paint("bold", `afk run ${shellWord(prd)}`);
+  const next = result === "clashes" ? `Once ${rivalsOf(pull, report)} is merged: ${again}` : again;
+  const said = [...(why ? [sentence(why)] : []), ...doubts.map(({ message }) => message)];
+  return said.length > 0 ? [...said.flatMap((line) => quote(line, MARGIN)), MARGIN + next] : [];
+}
+
+/** One line, also for `notify`. */
+export function jointSummary({ base, prs }: CheckReport): string {
+  if (base.failure !== undefined)
+    return `${base.branch} fails by itself, so no PR could be checked. ${sentence(base.failure)}`;
+  if (prs.length === 0) return "No run has left an open PR.";
+  const numbers = (result: CheckedPull["result"]) =>
+    prs.filter((pr) => pr.result === result).map(({ number }) => number);
+  const [passing, failing] = [numbers("passes"), [...numbers("clashes"), ...numbers("fails")]];
+  const parts = [
+    passing.length > 0 && `${numbersOf(passing)} ${passing.length > 1 ? "pass together" : "passes"} on ${base.branch}.`,
+    failing.length > 0 && `${numbersOf(failing)} ${failing.length > 1 ? "do" : "does"} not.`,
+  ];
+  return passing.length > 0 ? parts.filter(Boolean).join(" ") : `No PR passes on ${base.branch}.`;
+}
+
+export function renderJointCheck(report: CheckReport): string[] {
+  const prs = report.base.failure === undefined ? report.prs : [];
+  const rows = table(
+    prs.map((pull) => rowOf(pull, report)),
+    1,
+  );
+  const spent = spentWords(report);
+  return sections(
+    prs.flatMap((pull, index) => [rows[index] ?? "", ...detailsOf(pull, report)]),
+    wrap(`${jointSummary(report)}${spent && ` The inspections took ${spent}.`}`),
+  );
+}
