@@ -19,6 +19,8 @@ export interface Branches {
   tip(branch: string): string | undefined;
   /** Undefined where git cannot tell: a branch is missing, or a shallow clone lacks what the two have in common. */
   conflict(a: string, b: string): Promise<boolean | undefined>;
+  /** False where the two have plainly changed different files since they left the base. It takes no merge. */
+  overlap(a: string, b: string): Promise<boolean>;
   /** Those that the base lacks, newest first. */
   commits(branch: string): Promise<BranchCommit[]>;
   /** The newest commits up to this one, which need be on no branch. Undefined where origin no longer has it. */
@@ -44,6 +46,12 @@ function changesIn(patch: string): string[] {
   });
 }
 
+/** Whether one of `files` is among `paths`, or is a folder there. */
+function holdsAny(paths: string[], files: string[]): boolean {
+  const wanted = new Set(files);
+  return paths.some((path) => path.split("/").some((_, end, parts) => wanted.has(parts.slice(0, end + 1).join("/"))));
+}
+
 /** Fetches the branches in one go. Offline it goes by the last fetch. The base is always known. */
 export async function fetchWork(repo: Repo, branches: string[]): Promise<Branches> {
   const { git } = repo;
@@ -65,7 +73,19 @@ export async function fetchWork(repo: Repo, branches: string[]): Promise<Branche
     return records(await git.run(["log", ...format, `--max-count=${MAX_COMMITS}`, ...range, "--"])).map(commitIn);
   }
 
+  /** Undefined where it deletes a file: git may take that for a folder's move, which then concerns other files too. */
+  const pathsOf = memo(async (branch: string) => {
+    const flags = ["-r", "-z", "--name-status", "--merge-base"];
+    const { ok, text } = await git.attempt(["diff-tree", ...flags, base, tips.get(branch) ?? base, "--"]);
+    const fields = records(text);
+    return ok && !fields.includes("D") ? fields.filter((_, index) => index % 2 === 1) : undefined;
+  });
+
   return {
+    async overlap(a, b) {
+      const [ours, theirs] = await Promise.all([pathsOf(a), pathsOf(b)]);
+      return !ours || !theirs || holdsAny(ours, theirs) || holdsAny(theirs, ours);
+    },
     tip: (branch) => tips.get(branch),
     async conflict(a, b) {
       const pair = [a, b].flatMap((branch) => tips.get(branch) ?? []).sort();

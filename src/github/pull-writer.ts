@@ -109,7 +109,8 @@ export function gitHubPullWriter(api: GitHubApi): PullWriter {
         () =>
           pulls
             .createReplyForReviewComment({ ...on, comment_id: Number(thread), body: `${fitBody(text)}\n\n${marker}` })
-            .catch(tolerate(404)),
+            // GitHub refuses a reply with 422 while the same user has a review pending on the PR.
+            .catch(tolerate(404, 422)),
       );
     },
   };

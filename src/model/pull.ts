@@ -153,7 +153,7 @@ export interface PullWriter {
   setDraft(pull: Pull, draft: boolean): Promise<Pull>;
   /** Posts once for each `key`, such as a run's trigger, and adds `OWN_MARKER`. */
   comment(pull: Pull, text: string, key: string): Promise<void>;
-  /** The same, in a thread. One that has been deleted gets nothing. */
+  /** The same, in a thread. One that has been deleted, or in which GitHub takes no reply, gets nothing. */
   reply(pull: Pull, thread: string, text: string, key: string): Promise<void>;
 }
 

@@ -9,10 +9,12 @@ test("branches are fetched and compared, and the checkout stays as it is", async
     "feature/1": { "a.txt": "one\n" },
     "feature/2": { "a.txt": "two\n" },
     "feature/3": { "b.txt": "" },
+    "feature/4": { "c.txt": "" },
   };
   for (const [branch, files] of Object.entries(branches)) {
     mine.git("switch", "--create", branch, "main");
     mine.write(files);
+    if (branch === "feature/4") mine.git("rm", "a.txt");
     mine.git("add", "--all");
     mine.git("commit", "--message=feat: work", "--message=Afk-Slice: 01\nAfk-Slice: 02");
     mine.git("push", "origin", branch);
@@ -22,7 +24,7 @@ test("branches are fetched and compared, and the checkout stays as it is", async
   narrow.write({ "a.txt": "edited\n" });
 
   const names = [...Object.keys(branches), "empty", "unrelated", "gone", "bad:name*", "--upload-pack=x"];
-  const { conflict, commits } = await fetchWork(await narrow.open(), names);
+  const { conflict, overlap, commits } = await fetchWork(await narrow.open(), names);
   const others = ["feature/2", "feature/3", "main", "unrelated", "gone"];
   expect(await Promise.all(others.map((other) => conflict("feature/1", other)))).toEqual([
     true,
@@ -31,6 +33,8 @@ test("branches are fetched and compared, and the checkout stays as it is", async
     undefined,
     undefined,
   ]);
+  const overlaps = ["feature/2", "feature/3", "feature/4", "unrelated"].map((other) => overlap("feature/1", other));
+  expect(await Promise.all(overlaps)).toEqual([true, false, true, true]);
   expect(await commits("feature/1")).toMatchObject([
     { id: origin.git("rev-parse", "feature/1"), message: "feat: work\n\nAfk-Slice: 01\nAfk-Slice: 02\n" },
   ]);

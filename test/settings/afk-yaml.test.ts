@@ -226,3 +226,14 @@ test.each([
   expect(local).toMatchObject(settings);
   expect(problems.map(({ summary }) => summary)).toEqual(summaries.map((summary) => expect.stringMatching(summary)));
 });
+
+test.each([
+  ['["@CodeRabbitAI", "cursor[bot]"]', ["coderabbitai", "cursor"], []],
+  ["coderabbitai", ["coderabbitai"], []],
+  ["[]", [], []],
+  ["none", [], []],
+  ["coderabbitai, cursor", [], [expect.stringContaining("is no name of a bot")]],
+])("bots: %s", (given, bots, problems) => {
+  const file = parseSettingsFile(`bots: ${given}\n`);
+  expect([file.local.bots, file.problems.map(({ summary }) => summary)]).toEqual([bots, problems]);
+});

@@ -70,6 +70,27 @@ describe("an open PR", () => {
     expect(evening.work("1").reviews).toEqual([comment(9)]);
   });
 
+  test("goes back to a bot's findings twice, and to a person's whenever they come", () => {
+    const { evening, pr } = withOpenPr();
+    pr.reviews = [{ ...comment(5), byBot: true }];
+    evening.ran("1", { assignment: { todo: ["review"], botRounds: 1 } });
+    expect(evening.offer("1")).toBe("review");
+    evening.ran("1", { assignment: { todo: ["review"], botRounds: 1 } });
+    expect(evening.offer("1")).toBe("open-pr");
+    pr.reviews.push(comment(9));
+    expect(evening.work("1").reviews).toEqual([comment(9)]);
+  });
+
+  test.each([
+    ["tried twice", { assignment: { checks: ["e2e", "e2e"] } }],
+    ["asked about", { outcome: "halt-3d", questions: [{ question: "Is it down?" }], assignment: { checks: ["e2e"] } }],
+  ])("is not offered for a check that its build has %s", (_name, fields) => {
+    const evening = new OwnEvening("1");
+    evening.ran("1", { closed: ["01"], ...fields });
+    evening.pull("1").failedChecks = [E2E];
+    expect(evening.work("1").todo).toEqual([]);
+  });
+
   test("says what afk has given up on", () => {
     const { evening, pr } = withOpenPr();
     pr.failedChecks = [E2E];

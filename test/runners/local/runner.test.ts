@@ -105,6 +105,7 @@ test.each([
     "paused",
     /service is down.*again at 21:30/,
   ],
+  [{ state: "started", holder: thisProcess(), pause: { kind: "ci", until: at("02:30") } }, "paused", /waits for CI/],
   [
     { state: "started", holder: "1-gone", pause: { kind: "limit", until: at("02:30") } },
     "dead",

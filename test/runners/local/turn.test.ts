@@ -4,7 +4,7 @@ import { HOUR, MINUTE } from "../../../src/core/time.ts";
 import { nightSummary } from "../../../src/runners/local/announce.ts";
 import { whyWaiting } from "../../../src/runners/local/machine.ts";
 import { pendingFor, whyMissed } from "../../../src/runners/local/pending.ts";
-import { turnOf } from "../../../src/runners/local/turn.ts";
+import { nextSlot, turnOf } from "../../../src/runners/local/turn.ts";
 import { NIGHT, REPO_URL } from "../../kit/fixtures.mjs";
 import { at, booking, CLOSES, OTHER_REPO, SETTINGS } from "./bookings.mjs";
 
@@ -20,6 +20,17 @@ const ran = (n, time, requested) => booking(n, { state: "ended", startedAt: at(t
 const running = (requested) => booking(1, { state: "started", startedAt: at("01:07"), holder: "alive" }, requested);
 const onDemand = { closes: undefined };
 const elsewhere = { repoUrl: OTHER_REPO };
+
+test("a run that waits for CI makes way for the next booking that something would start", () => {
+  const next = (others, more) => nextSlot(machine(at("01:30"), [running(), ...others], more));
+  const unwatched = { isWatched: () => false };
+  expect([next([]), next([booking(3), booking(2)]), next([booking(2)], unwatched)]).toEqual([
+    undefined,
+    at("03:07"),
+    undefined,
+  ]);
+  expect(next([booking(1, { holder: "alive" }, onDemand)], unwatched)).toBe(at("01:07"));
+});
 
 describe("a booked run", () => {
   test("starts at its slot", () => {

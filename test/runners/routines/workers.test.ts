@@ -209,6 +209,23 @@ describe("the prompts", () => {
     expect(prompt).not.toMatch(/^\{\{|undefined|open one pull request/m);
   });
 
+  test("a thread comes whole and gets a reply, and on GitHub a question goes to its issue", () => {
+    const remarks = [
+      { author: "cursor", at: 1, text: "It overflows." },
+      { author: "owner", at: 2, text: "Fix it." },
+    ];
+    const reviews = [{ ...remarks[1], path: "a.js", thread: { id: "77", hunk: "+a", remarks } }];
+    const work = { kind: "follow-up", todo: ["review"], pull: { number: 7, base: "main" }, reviews };
+    const prompt = promptOf(prdOf([{}], { replies: {} }), builtin, work);
+    expect(dataIn(prompt).at(-1)).toMatchObject({
+      thread: "77",
+      hunk: "+a",
+      comments: [{ author: "cursor" }, { text: "Fix it." }],
+    });
+    expect(prompt).toMatch(/reply once in each `thread`.*^ {4}<!-- afk --><!-- question-2027-01-14-SLICE -->$/ms);
+    expect(promptOf(prdOf([{}]))).not.toMatch(/reply once|Post each question/);
+  });
+
   test("the longest answer stays whole", () => {
     const answers = [{ slice: "1", question: "Which?", answer: "请".repeat(8000) }];
     expect(dataIn(promptOf(prdOf([{}]), builtin, { answers })).at(-1)).toEqual(answers[0]);
