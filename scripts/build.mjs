@@ -1,6 +1,6 @@
 // Bundles afk into dist/. Each command is a chunk of its own, so that a run loads only what it uses.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 import { generate } from "./generate.mjs";
 import { root } from "./schemas.mjs";
@@ -17,6 +17,23 @@ const lazyWidth = {
     bundle.onResolve({ filter: /^string-width$/ }, ({ importer }) =>
       importer.includes("node_modules", root.length) ? { path: `${root}src/views/width.ts` } : undefined,
     ),
+};
+
+/**
+ * Before each command the sandbox library starts `which` to find the shell, and ripgrep, which afk has no use for
+ * (see src/run/sandbox/runtime.ts). To start a program from afk costs as much as the sandbox itself.
+ */
+const SANDBOX_HELPERS = {
+  which: 'import which from "which"; export const whichSync = (name) => which.sync(name, { nothrow: true });',
+  ripgrep: "export const ripGrep = async () => [];",
+};
+const fewerPrograms = {
+  name: "fewer-programs",
+  setup: (bundle) =>
+    bundle.onLoad({ filter: /sandbox-runtime\/dist\/utils\/(which|ripgrep)\.js$/ }, ({ path }) => ({
+      contents: SANDBOX_HELPERS[basename(path, ".js")],
+      resolveDir: root,
+    })),
 };
 
 /**
@@ -44,7 +61,7 @@ const { metafile } = await build({
   splitting: true,
   minify: true,
   metafile: true,
-  plugins: [lazyWidth, fewerChunks],
+  plugins: [lazyWidth, fewerPrograms, fewerChunks],
   // Its build for Node is CommonJS, which loads slower and cannot be trimmed.
   alias: { yaml: `${root}node_modules/yaml/browser/index.js` },
   mainFields: ["module", "main"],

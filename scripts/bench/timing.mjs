@@ -16,6 +16,8 @@ export async function world(options, Kind = World) {
   worlds.push(w);
   // A LocalWorld's bin/git only sets the dates of commits, and would be timed with each call of git.
   w.writeOutside({ "bin/git": null });
+  // afk's git passes on none of the world's settings, so origin would tidy up after its pushes alone.
+  w.originGit("config", "receive.autogc", "false");
   w.env.PATH += `:${process.env.PATH}`;
   return w;
 }

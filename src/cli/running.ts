@@ -12,7 +12,7 @@ import { isFree, machineAt, whyWaiting } from "../runners/local/machine.ts";
 import { changeBooking, readBooking } from "../runners/local/store.ts";
 import { turnOf } from "../runners/local/turn.ts";
 import { openSession } from "../survey/session.ts";
-import { readPrd, readWork } from "../survey/work.ts";
+import { prdReader, readWork } from "../survey/work.ts";
 import { wrap } from "../views/layout.ts";
 import { renderRunEnd, timed } from "../views/run.ts";
 import { print, printAside, terminal } from "../views/terminal.ts";
@@ -42,8 +42,7 @@ export const connections = {
       pullWriter,
       labels: config.labels,
       readWork: () => readWork(session, request.prd, request),
-      // A session keeps what it has read, so each look at the tracker takes a new one.
-      readPrd: async () => readPrd(await sessionIn(folder, booking), request),
+      readPrd: prdReader(session, request),
     };
   },
 };

@@ -22,6 +22,8 @@ export interface Remote {
   /** The branch that holds the PRDs and takes their PRs: `base` of afk.yaml, or else origin's default branch. */
   baseBranch(): Promise<string>;
   baseTip(): Promise<string>;
+  /** Asks origin whether the base is still at `baseTip`, and fetches nothing. */
+  hasBaseMoved(): Promise<boolean>;
   /** Of the base or the default branch. */
   tipOf(branch: string): Promise<string>;
   /** As of that fetch. Undefined where origin has no ledger yet. */
@@ -132,12 +134,22 @@ export function remoteOf(git: Git, { commonDir, checkOrigin, base, offline }: Re
     });
   }
   const baseBranch = async () => base() ?? defaultBranch();
+  const baseTip = async () => tipOf(await baseBranch());
+
+  async function hasBaseMoved(): Promise<boolean> {
+    const ref = base() ? `refs/heads/${base()}` : "HEAD";
+    const known = `${await baseTip()}\t${ref}`;
+    const result = await git.attempt(["ls-remote", "origin", ref], NETWORK);
+    if (!result.ok) throw unreachable(result);
+    return !result.text.split("\n").includes(known);
+  }
 
   return {
     defaultBranch,
     baseBranch,
     tipOf,
-    baseTip: async () => tipOf(await baseBranch()),
+    baseTip,
+    hasBaseMoved,
     ledgerTip: async () => (await view()).tips.get(LEDGER_BRANCH),
     async fetchBranches(branches) {
       if (!offline && branches.length > 0) {

@@ -17,9 +17,24 @@ export async function readWork(
   return workAtSlot(prd, { ...existing, prds }, session.worker, note);
 }
 
-/** The PRD of a run that is under way, as the tracker has it now. */
+/** The PRD of a run, as this session reads it. */
 export async function readPrd(session: Session, { prd, outsiders }: LocalRequest): Promise<Prd | undefined> {
   const prds = await (await session.tracker()).read({ own: true, only: [prd] });
   const found = prds.find(({ id }) => id === prd);
   return found && approvedOnly(found, outsiders);
+}
+
+/** Each call gives the PRD of a run that is under way, as the tracker has it now. */
+export function prdReader(first: Session, request: LocalRequest): () => Promise<Prd | undefined> {
+  let last: Session | undefined = first;
+  return async () => {
+    const known = last;
+    // A session also keeps its failures, so one that has failed is not used again.
+    last = undefined;
+    // `under` opens the tracker anew, and keeps the files that were read from origin's base.
+    const session = known && !(await known.repo.hasBaseMoved()) ? known.under({}) : await first.renew();
+    const prd = await readPrd(session, request);
+    last = session;
+    return prd;
+  };
 }

@@ -66,6 +66,20 @@ describe("origin", () => {
     expect(await (await mine.open(true)).baseBranch()).toBe("trunk");
   });
 
+  test.each([undefined, "develop"])("it tells whether the base has moved since the fetch: %s", async (base) => {
+    const { mine, origin } = makeClones();
+    const move = (branch) =>
+      origin.git("branch", "--force", branch, origin.git("commit-tree", "-p", "main", "-m", branch, "main^{tree}"));
+    move("develop");
+    const repo = await openRepo(mine.root);
+    repo.settings.base = base;
+    await repo.baseTip();
+    move(base ? "main" : "other");
+    expect(await repo.hasBaseMoved()).toBe(false);
+    move(base ?? "main");
+    expect(await repo.hasBaseMoved()).toBe(true);
+  });
+
   test("the default branch is fetched from another branch too", async () => {
     const { mine, clone } = makeClones({}, "master");
     mine.git("switch", "--create", "topic");

@@ -10,6 +10,13 @@ const NO_REGISTRY = "A new package can be fetched only where `sandbox.hosts` in 
 /** Takes the check's edits to these tracked files into the work, and returns the tree that results. */
 export type Adopt = (paths: string[]) => Promise<string>;
 
+export interface Checked extends CheckResult {
+  /** Another than the given one where the check rewrote files, as a formatter does. */
+  tree: string;
+  /** The check has just passed, and left no file changed or added. */
+  leftNothing?: boolean;
+}
+
 export interface Workspace {
   sandbox: Sandbox;
   /** Does nothing unless an install is due. */
@@ -20,8 +27,8 @@ export interface Workspace {
   reinstall(): void;
   /** Removes all that git does not track, so that the agent meets what the clean check met. */
   wipe(): Promise<void>;
-  /** The files must be those of the tree. It returns another tree where the check rewrote some, as a formatter does. */
-  check(tree: string, say: Say, adopt?: Adopt): Promise<CheckResult & { tree: string }>;
+  /** The files must be those of the tree. */
+  check(tree: string, say: Say, adopt?: Adopt): Promise<Checked>;
   /** The tracked files that the check rewrites even where no agent has touched them. */
   alwaysRewritten: Set<string>;
 }
@@ -50,12 +57,11 @@ export async function openWorkspace(clone: Clone, setup: CheckSetup, isTrusted: 
     return failure;
   }
 
-  const rewritten = async () =>
-    (await differences(clone)).flatMap(({ path, kind }) => (kind === "changed" ? path : []));
-
-  async function checkAnew(given: string, say: Say, adopt: Adopt | undefined) {
+  async function checkAnew(given: string, say: Say, adopt: Adopt | undefined): Promise<Checked> {
     let failure = await runner.check(say);
-    const paths = await rewritten();
+    const found = await differences(clone);
+    const leftNothing = !failure && found.length === 0;
+    const paths = found.flatMap(({ path, kind }) => (kind === "changed" ? path : []));
     if (!adopt) for (const path of paths) alwaysRewritten.add(path);
     const tree = adopt && paths.length > 0 ? await adopt(paths) : given;
     if (tree !== given) {
@@ -67,7 +73,7 @@ export async function openWorkspace(clone: Clone, setup: CheckSetup, isTrusted: 
     if (due.firstCheck) await keepAsInstalled(clone, "all");
     due.firstCheck = false;
     results.set(tree, { failure: result.failure });
-    return { ...result, tree };
+    return { ...result, tree, leftNothing };
   }
 
   return {

@@ -36,8 +36,8 @@ export async function fetchCommit(clone: Clone, commit: string, from: string): P
 }
 
 /** Undefined where they have no history in common. */
-export async function mergeBase({ git }: Clone, a: string, b: string): Promise<string | undefined> {
-  if (a === b) return a;
+export async function mergeBase({ git, ownCommits }: Clone, a: string, b: string): Promise<string | undefined> {
+  if (a === b || ownCommits.get(a)?.parents.includes(b)) return b;
   const found = await git.attempt(["merge-base", a, b]);
   return found.ok ? found.text : undefined;
 }

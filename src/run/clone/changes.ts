@@ -7,7 +7,7 @@ import { newSecrets } from "../secrets/scan.ts";
 import { withoutSecrets } from "../secrets.ts";
 import type { Clone } from "./clone.ts";
 import { isLitter, isLocked, isUnlocked } from "./locked.ts";
-import { type Difference, differences } from "./tree.ts";
+import { type Difference, differences, isIndexed } from "./tree.ts";
 
 const MB = 1024 * 1024;
 const LIMITS = { file: 50 * MB, total: 200 * MB, files: 10_000 };
@@ -132,8 +132,8 @@ export async function takeChanges(
   isTrackers: (path: string) => boolean,
   allowed: Allowed = {},
 ): Promise<Changes> {
-  // The index holds an earlier turn's work, or whatever an agent with no sandbox has staged. Asking is the faster way.
-  if ((await clone.git.attempt(["write-tree"])).text !== from) await clone.git.run(["read-tree", "--reset", from]);
+  // The index holds an earlier turn's work, or whatever an agent with no sandbox has staged.
+  if (!(await isIndexed(clone, from))) await clone.git.run(["read-tree", "--reset", from]);
   const found = (await differences(clone)).map((each) => ({
     ...each,
     fate: fateOf(each, isTrackers, allowed.unlock ?? []),

@@ -14,6 +14,13 @@ import { type CloneSettings, cloneSettings } from "./settings.ts";
 /** A named pipe in the place of `.gitignore` would otherwise hold git for ever. */
 const PATIENCE = { patienceMs: 10 * MINUTE };
 
+/** A commit that afk has made. It cannot change, so git need not be asked about it. */
+export interface OwnCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
 export interface Clone {
   root: string;
   git: Git;
@@ -25,6 +32,10 @@ export interface Clone {
   signs: boolean;
   /** What `install` and the first check made. It stays in the folder and is never committed. A folder ends in a slash. */
   installed: Set<string>;
+  /** By id. */
+  ownCommits: Map<string, OwnCommit>;
+  /** The tree that the index holds for as long as its file has this stamp. */
+  indexed?: { tree: string; stamp: string };
   /** After each command: unlocks what git could not read or replace, and puts back the clone's git settings. */
   reclaim(): void;
   /** Checks out the submodules of this commit afresh. */
@@ -89,6 +100,7 @@ function cloneAt(root: string, repo: Repo, settings: CloneSettings, signal: Abor
     signsOff,
     base: repo.settings.base,
     installed: new Set(),
+    ownCommits: new Map(),
     reclaim() {
       unlockAll(root, [".git", ...DEPENDENCIES]);
       // A command can change them where the sandbox is off.

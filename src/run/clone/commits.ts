@@ -56,22 +56,25 @@ function commitMessage({ type, title, summary, prd, slice, skipsCi }: Message, c
 
 /** With the user's identity, and signed where they sign. It moves no branch. */
 export async function commitTree(
-  { clone: { git, signs }, conventions }: { clone: Clone; conventions: Conventions },
+  { clone: { git, signs, ownCommits }, conventions }: { clone: Clone; conventions: Conventions },
   tree: string,
   parents: string[],
   message: Message,
 ): Promise<string> {
   const flags = [...parents.flatMap((parent) => ["-p", parent]), ...(signs ? ["-S"] : [])];
-  const made = await git.attempt(["commit-tree", ...flags, tree], { input: commitMessage(message, conventions) });
-  if (made.ok) return made.text;
-  throw commitFailure(made, { summary: "git could not make the commit" });
+  const input = commitMessage(message, conventions);
+  const made = await git.attempt(["commit-tree", ...flags, tree], { input });
+  if (!made.ok) throw commitFailure(made, { summary: "git could not make the commit" });
+  ownCommits.set(made.text, { tree, parents, message: input });
+  return made.text;
 }
 
 /** A commit that is never pushed, and so needs no words and no signature. */
 export const commitOf = ({ git }: Clone, tree: string, parents: string[]): Promise<string> =>
   git.run(["commit-tree", ...parents.flatMap((parent) => ["-p", parent]), "-m", "The change", tree]);
 
-export const treeOf = ({ git }: Clone, commit: string): Promise<string> => git.run(["rev-parse", `${commit}^{tree}`]);
+export const treeOf = async ({ git, ownCommits }: Clone, commit: string): Promise<string> =>
+  ownCommits.get(commit)?.tree ?? git.run(["rev-parse", `${commit}^{tree}`]);
 
 /** The branch's own commits after `from`, oldest first. A merge stands for all that it brought in. */
 export const commitsSince = async ({ git }: Clone, from: string, to: string): Promise<string[]> =>
@@ -87,6 +90,12 @@ export interface BuiltSlice {
 /** A squash strings several messages together, and may indent them. */
 const SLICE_MESSAGE = /((?:^ *>.*\n)*)\s*^ *Afk-Prd: *(.+)\n *Afk-Slice: *(.+)/gm;
 
+/** The slices of this PRD that one commit's message names. */
+export const slicesNamedIn = (message: string, prd: string, commit: string): BuiltSlice[] =>
+  [...message.matchAll(SLICE_MESSAGE)].flatMap(([, quoted = "", of = "", id = ""]) =>
+    sameId(of.trim(), prd) ? { id: id.trim(), commit, summary: unquoted(quoted) } : [],
+  );
+
 /** The slices of this PRD that the commits of `head` name, without the commits of `known`. Oldest first. */
 export async function builtSlices(
   { git }: Clone,
@@ -97,12 +106,7 @@ export async function builtSlices(
   if (known.includes(head)) return [];
   const range = [head, ...known.map((commit) => `^${commit}`)];
   const log = await git.run(["log", "-z", "--reverse", "--topo-order", "--format=%H%n%b", ...range, "--"]);
-  const named = records(log).flatMap((record) =>
-    [...record.matchAll(SLICE_MESSAGE)].flatMap(([, quoted = "", of = "", id = ""]) => {
-      const summary = unquoted(quoted);
-      return sameId(of.trim(), prd) ? { id: id.trim(), commit: record.slice(0, record.indexOf("\n")), summary } : [];
-    }),
-  );
+  const named = records(log).flatMap((record) => slicesNamedIn(record, prd, record.slice(0, record.indexOf("\n"))));
   // A slice that was reverted and built again has two commits.
   return named.filter((slice, index) => !hasSlice(named.slice(index + 1), slice));
 }

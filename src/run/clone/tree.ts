@@ -1,5 +1,5 @@
 // The files in a run's clone, and how they are put back.
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { literal, records } from "../../git/git.ts";
 import { removeWithin } from "../remove.ts";
@@ -57,10 +57,27 @@ export async function revert({ git }: Clone, commit: string, paths: string[]): P
   if (paths.length > 0) await git.run(["checkout", ...flags, commit], { input: paths.map(literal).join("\0") });
 }
 
-/** Moves the branch too, so that the agent's own `git diff` shows only its work. */
-export async function resetTo(clone: Clone, commit: string): Promise<void> {
+/** git replaces the index file whenever it changes anything in it. */
+function indexStamp({ root }: Clone): string {
+  const file = statSync(join(root, ".git/index"), { bigint: true, throwIfNoEntry: false });
+  return `${file?.ino} ${file?.size} ${file?.ctimeNs}`;
+}
+
+/** Whether the index holds this tree. git is asked unless `resetTo` was the last to write the index. */
+export async function isIndexed(clone: Clone, tree: string): Promise<boolean> {
+  const { indexed, git } = clone;
+  return tree === (indexed?.stamp === indexStamp(clone) ? indexed.tree : (await git.attempt(["write-tree"])).text);
+}
+
+/**
+ * Moves the branch too, so that the agent's own `git diff` shows only its work.
+ * `isSwept` says that the caller has just seen no file that would have to be removed.
+ */
+export async function resetTo(clone: Clone, commit: string, isSwept = false): Promise<void> {
   await clone.git.run(["reset", "--hard", commit]);
-  await sweep(clone);
+  if (!isSwept) await sweep(clone);
+  const tree = clone.ownCommits.get(commit)?.tree;
+  clone.indexed = tree ? { tree, stamp: indexStamp(clone) } : undefined;
 }
 
 const asPattern = (path: string): string => `/${path.replace(/[\\*?[ ]/g, "\\$&").replace(/[\r\n]/g, "?")}`;

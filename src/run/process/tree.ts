@@ -1,13 +1,14 @@
 // A tree is every process that a program starts. They are known by a mark in their environment and not by a stored
 // process id, so one that left its parent is still found, and an id that the system has given out again is not.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { digest } from "../../core/digest.ts";
+import { groupBy } from "../../core/group.ts";
 
 interface Process {
   pid: number;
-  parent: number;
+  parent(): number | undefined;
   environment: string;
 }
 
@@ -18,36 +19,52 @@ export const idOf = digest;
 /** The name of the variable that marks a tree. */
 export const markOf = (tree: string): string => `AFK_TREE_${idOf(tree)}`;
 
+/** `readFileSync` would allocate a buffer for each of the machine's processes, after every command of a run. */
+const buffer = Buffer.allocUnsafe(64 * 1024);
+
 /** Empty for a process that has just ended or is another user's. */
-function readProc(pid: string, file: string): string {
+function readProc(pid: number, name: string): string {
+  let [text, file] = ["", -1];
   try {
-    return readFileSync(`/proc/${pid}/${file}`, "latin1");
+    file = openSync(`/proc/${pid}/${name}`, "r");
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer))
+      text += buffer.toString("latin1", 0, size);
+    return text;
   } catch {
     return "";
+  } finally {
+    if (file >= 0) closeSync(file);
   }
 }
 
+/** A zombie has ended, so it is given no parent. Its environment is empty. */
+function parentInProc(pid: number): number | undefined {
+  const [, state, parent] = readProc(pid, "stat").match(/^.*\) (\S) (\d+)/s) ?? [];
+  return state && state !== "Z" ? Number(parent) : undefined;
+}
+
 const fromProc = (): Process[] =>
-  readdirSync("/proc").flatMap((pid) => {
-    const [, state, parent] = (/^\d+$/.test(pid) && readProc(pid, "stat").match(/^.*\) (\S) (\d+)/s)) || [];
-    if (!state || state === "Z") return [];
-    return { pid: Number(pid), parent: Number(parent), environment: readProc(pid, "environ") };
-  });
+  readdirSync("/proc")
+    .map(Number)
+    .filter(Boolean)
+    .map((pid) => ({ pid, parent: () => parentInProc(pid), environment: readProc(pid, "environ") }));
 
 const fromPs = (): Process[] =>
   execFileSync("/bin/ps", ["-xEww", "-o", "pid=,ppid=,command="], { encoding: "latin1", maxBuffer: 2 ** 26 })
     .split("\n")
     .flatMap((line) => {
       const [, pid, parent] = line.match(/^ *(\d+) +(\d+) /) ?? [];
-      return pid ? { pid: Number(pid), parent: Number(parent), environment: line } : [];
+      return pid ? { pid: Number(pid), parent: () => Number(parent), environment: line } : [];
     });
 
 function membersOf(tree: string): Set<number> {
   const all = (process.platform === "linux" ? fromProc() : fromPs()).filter(({ pid }) => pid !== process.pid);
   const mark = `${markOf(tree)}=`;
   const members = new Set(all.filter(({ environment }) => environment.includes(mark)).map(({ pid }) => pid));
+  if (members.size === 0) return members;
   // A child that emptied its environment is found through its parent.
-  for (const member of members) for (const { pid, parent } of all) if (parent === member) members.add(pid);
+  const children = groupBy(all, ({ parent }) => parent());
+  for (const member of members) for (const { pid } of children.get(member) ?? []) members.add(pid);
   return members;
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Doubt } from "../../model/doubt.ts";
 import { changeBetween, pathsOf } from "../change/change.ts";
 import { handWritten } from "../change/ignored.ts";
-import type { CheckResult } from "../check/runner.ts";
+import type { Checked } from "../check/workspace.ts";
 import { type Changes, takeChanges, writePatch } from "../clone/changes.ts";
 import { isUnlocked, unlockedFor } from "../clone/locked.ts";
 import { packageFolders, packagesDiffer } from "../clone/packages.ts";
@@ -75,7 +75,7 @@ export function openAttempt(run: Run, from: string, conflicts: string[] | undefi
     },
 
     /** After a failure, the files are the agent's own again. */
-    async check(tree: string): Promise<CheckResult & { tree: string }> {
+    async check(tree: string): Promise<Checked> {
       const workspace = await run.workspace();
       const result = await workspace.check(tree, say, (paths) => adoptRewrites(tree, paths, workspace.alwaysRewritten));
       if (result.failure) await restore(clone, changes.tree);

@@ -4,7 +4,7 @@ import { shortened } from "../../core/typed.ts";
 import { adviceOn } from "../check/advice.ts";
 import { excerptOf, type Failure } from "../check/runner.ts";
 import { tellingLine } from "../check/symptoms.ts";
-import { builtSlices, hasSlice, treeOf } from "../clone/commits.ts";
+import { type BuiltSlice, builtSlices, hasSlice, slicesNamedIn, treeOf } from "../clone/commits.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 import { noteFlake } from "../doubts.ts";
@@ -55,19 +55,28 @@ export async function isGreen(run: Run): Promise<boolean> {
   });
 }
 
+const withAdded = (slices: BuiltSlice[], added: BuiltSlice[]): BuiltSlice[] => [
+  ...slices.filter((slice) => !hasSlice(added, slice)),
+  ...added,
+];
+
 /** The slices that the run found on origin, and those that the commits since then name. */
 export async function slicesOn({ clone, progress, base }: Pick<Run, "clone" | "progress" | "base">, commit: string) {
   const { tip = base.tip, slices = [] } = progress.found ?? {};
-  const added = await builtSlices(clone, progress.work.prd.id, commit, base.tip, tip);
-  return [...slices.filter((slice) => !hasSlice(added, slice)), ...added];
+  return withAdded(slices, await builtSlices(clone, progress.work.prd.id, commit, base.tip, tip));
 }
 
-/** Moves the branch in the clone. */
-export async function advance(run: Run, commit: string): Promise<void> {
-  await resetTo(run.clone, commit);
-  if (commit === run.head) return;
-  run.progress.head = run.head = commit;
-  run.built = await slicesOn(run, commit);
+/** Moves the branch in the clone. `isSwept` is that of `resetTo`. */
+export async function advance(run: Run, commit: string, isSwept = false): Promise<void> {
+  const { clone, progress, head } = run;
+  await resetTo(clone, commit, isSwept);
+  if (commit === head) return;
+  progress.head = run.head = commit;
+  const own = clone.ownCommits.get(commit);
+  run.built =
+    own?.parents.join() === head
+      ? withAdded(run.built, slicesNamedIn(own.message, progress.work.prd.id, commit))
+      : await slicesOn(run, commit);
 }
 
 /** After a merge or a jump to another commit, the files may need other submodules and packages. */

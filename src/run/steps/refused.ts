@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { shortened } from "../../core/typed.ts";
 import { type Pushed, push } from "../clone/branches.ts";
 import { writePatch } from "../clone/changes.ts";
-import { commitsSince, commitTree } from "../clone/commits.ts";
+import { commitsSince, commitTree, treeOf } from "../clone/commits.ts";
 import type { Run } from "../context.ts";
 import { Halt } from "../halt.ts";
 import { labelOf, patchOf, type TaskResult } from "../progress.ts";
@@ -25,7 +25,7 @@ async function refusesEverything(run: Run, parent: string, output: string): Prom
   if (ABOUT_THE_BRANCH.test(output)) return true;
   if (progress.refusals) return false;
   const message = { type: "chore", title: "try whether origin takes a push", prd: progress.work.prd.id } as const;
-  const empty = await commitTree(run, `${parent}^{tree}`, [parent], { ...message, skipsCi: true });
+  const empty = await commitTree(run, await treeOf(clone, parent), [parent], { ...message, skipsCi: true });
   const trial = `${branch}-trial-${empty.slice(0, 7)}`;
   if ((await push(clone, empty, trial)).kind === "refused") return true;
   await push(clone, "", trial, empty).catch(() => {});

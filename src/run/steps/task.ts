@@ -4,6 +4,7 @@ import { cutToBytes } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
 import type { Todo } from "../../model/entry.ts";
 import type { Slice } from "../../model/prd.ts";
+import type { Checked } from "../check/workspace.ts";
 import { commitTree, type Message, treeOf } from "../clone/commits.ts";
 import type { Merge } from "../clone/merge.ts";
 import { applyPatch } from "../clone/tree.ts";
@@ -38,11 +39,12 @@ export interface Task {
 }
 
 /** Commits the tree, unless a follow-up has found nothing to change. A slice always gets a commit, for its trailer. */
-async function commitWork(run: Run, { slice, merge, message }: Task, tree: string, summary: string, isEmpty: boolean) {
+async function commitWork(run: Run, { slice, merge, message }: Task, checked: Checked, summary: string, from: string) {
+  const { tree, leftNothing } = checked;
   const whole = { ...message, summary, prd: run.progress.work.prd.id, slice: slice?.id };
-  const isNeeded = slice || merge || !isEmpty;
+  const isNeeded = slice || merge || tree !== from;
   const commit = isNeeded ? await commitTree(run, tree, merge?.parents ?? [run.head], whole) : undefined;
-  await advance(run, commit ?? run.head);
+  await advance(run, commit ?? run.head, leftNothing);
   return commit;
 }
 
@@ -103,9 +105,8 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       }
       // The slice is closed first, so that the check sees the very files of the commit.
       const { tree: written } = attempt.changes();
-      const { tree, failure, flake } = await attempt.check(
-        slice ? await closeInTracker(run, slice, written, left) : written,
-      );
+      const checked = await attempt.check(slice ? await closeInTracker(run, slice, written, left) : written);
+      const { tree, failure, flake } = checked;
       noteFlake(run, flake);
       fault = failure;
       if (failure && !task.mayStayRed) continue;
@@ -115,7 +116,7 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       const doubts = [...lockedOut(label, attempt.changes()), ...(await attempt.doubts(tree))];
       const [title, description] = [reply.title, reply.description].map((text) => text && run.forOthers(text));
       const message = title && !merge ? { ...task.message, title } : task.message;
-      const commit = await commitWork(run, { ...task, message }, tree, words, tree === from);
+      const commit = await commitWork(run, { ...task, message }, checked, words, from);
       return { verdict, summary: words, title, description, replies: reply.replies, repairs: round, doubts, commit };
     }
     const output = run.forOthers(fault?.output ?? "");

@@ -134,3 +134,17 @@ localScenario("Ctrl-C in a rehearsal that hangs leaves nothing behind", hanging,
   await w.idle();
   expect([w.entry("001"), w.stateFiles(/^rehearsals\/|^rehearsed\/\w+-/)]).toEqual([undefined, []]);
 });
+
+const paused = { prds: [{ slices: [{}, {}, {}] }] };
+
+localScenario("a PRD that is closed in mid-run gets no further slice", paused, async (w) => {
+  const [id] = w.ids;
+  w.script(id, 2, "pause; implement");
+  const running = w.run("run", id, "--auto-approve");
+  await w.agentPaused();
+  w.closePrd(id);
+  w.resumeAgent();
+  expect((await running).stderr).toContain(`slice ${w.sliceId(id, 3)}: not built`);
+  expect(w.filesOf(id, "src")).toHaveLength(2);
+  await w.idle();
+});

@@ -33,7 +33,7 @@ describe("what an agent leaves", () => {
     const s = stage({ files: { a: "", "c/d": "" }, steps: { "01": step } });
     await s.run();
     const tree = s.origin.git("-c", "core.quotePath=false", "ls-tree", "-r", "--format=%(objectmode) %(path)", BRANCH);
-    expect(tree.split("\n").filter((row) => !/scratch|check/.test(row))).toEqual([
+    expect(tree.split("\n").filter((row) => !/scratch|check|commitlint/.test(row))).toEqual([
       "100755 -é *.sh",
       "100644 a/b",
       "120000 a/link",
@@ -74,6 +74,13 @@ describe("what an agent leaves", () => {
     const s = stage({ steps: { "01": step } });
     s.home.git("config", "--global", "filter.users.clean", `touch '${s.home.root}/agent/ran'; cat`);
     expect([(await s.run()).complete, s.has("agent/ran"), s.subjects()]).toEqual([true, false, ["feat: part 1"]]);
+  });
+
+  test("is judged by its files and not by what it has staged, also in a later slice", async () => {
+    const steps = { "02": "implement; echo 'check: true' >afk.yaml; git add afk.yaml" };
+    const s = stage({ slices: ["None", "None"], steps });
+    await s.run();
+    expect(s.changed()).toEqual([slicePath("01"), slicePath("02"), "src/001-01.txt", "src/001-02.txt"]);
   });
 
   test("cannot pass the check by a file that git ignores", async () => {
