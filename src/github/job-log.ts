@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { failuresIn } from "../core/failures.ts";
 import type { GitHubApi } from "./api.ts";
 
 /** Enough to reach back past the clean-up steps that follow a failure. */
@@ -26,8 +27,5 @@ export async function endOfJobLog(api: GitHubApi, job: number): Promise<string> 
     .catch(() => "");
   const lines = stripVTControlCharacters(tail).replace(TIMESTAMP, "").trimEnd().split(/\r?\n/);
   const lastError = lines.findLastIndex((line) => line.startsWith("##[error]"));
-  return lines
-    .slice(0, lastError + 1 || undefined)
-    .join("\n")
-    .slice(-KEPT_CHARACTERS);
+  return failuresIn(lines.slice(0, lastError + 1 || undefined), KEPT_CHARACTERS);
 }

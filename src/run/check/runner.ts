@@ -1,4 +1,6 @@
 // Runs `install` and `check` in one clone, confined.
+
+import { FAILED_TEST, failuresIn } from "../../core/failures.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { readConfigFile } from "../../git/files.ts";
 import type { Clone } from "../clone/clone.ts";
@@ -11,27 +13,28 @@ import { sandboxHint } from "../sandbox/hints.ts";
 import type { Places } from "../sandbox/policy.ts";
 import { type Command, openSandbox, type Sandbox } from "../sandbox/sandbox.ts";
 import { noteVariables } from "../secrets/values.ts";
+import { withoutSecrets } from "../secrets.ts";
 import { lengthOf, timeoutOf } from "../timeouts.ts";
 import { inOneLine, lineNoted, NOTE_FILE, traced } from "./lines.ts";
-import { namesFailedTest } from "./symptoms.ts";
 
 export interface Failure {
   of: "install" | "check";
   /** Such as "The check (npm test) exited with 1.", and the line of afk.yaml to add where the sandbox was in its way. */
   summary: string;
+  /** The failed tests and the end of what it printed, with no secret in it. */
   output: string;
-  /** The first lines that name a failed test, which in a long output are no longer in `output`. */
-  failedTests?: string[];
   timedOut: boolean;
 }
 
+const OUTPUT_SIZE = 15_000;
 const SHOWN_LINES = 30;
 const SHOWN_TESTS = 10;
 
 /** For a person: the failed tests, and the end of the output. */
-export function excerptOf({ output, failedTests = [] }: Failure): string {
-  const end = output.trim().split("\n").slice(-SHOWN_LINES);
-  const earlier = failedTests.filter((line) => !end.includes(line));
+export function excerptOf({ output }: Failure): string {
+  const lines = output.trim().split("\n");
+  const end = lines.splice(-SHOWN_LINES);
+  const earlier = [...new Set(lines.filter((line) => FAILED_TEST.test(line)))].slice(0, SHOWN_TESTS);
   return [...earlier, ...(earlier.length > 0 ? ["…"] : []), ...end].join("\n");
 }
 
@@ -102,9 +105,9 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
     signal?.throwIfAborted();
     copyAgain();
     say(`running ${of === "check" ? "the check" : of}: ${inOneLine(command)}`);
-    const failedTests = new Set<string>();
+    const printed: string[] = [];
     function take(line: string): void {
-      if (failedTests.size < SHOWN_TESTS && namesFailedTest(line)) failedTests.add(line);
+      printed.push(line);
       log.detail(line);
     }
     const { how, ok, code, tail } = await sandbox.run(traced(command), { installs, total, signal, log: take });
@@ -121,8 +124,8 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
     return {
       of,
       summary: `The ${of} (${line}) ${ending}.${hint ? ` ${hint}` : ""}`,
-      output: tail,
-      failedTests: [...failedTests],
+      // A run that goes on after a kill may quote this before it has learnt the secrets again.
+      output: failuresIn(withoutSecrets(printed.join("\n")).split("\n"), OUTPUT_SIZE),
       timedOut,
     };
   }

@@ -1,12 +1,9 @@
 // What a failed check's output says about the kind of failure.
+import { FAILED_TEST } from "../../core/failures.ts";
 
-const FAILED_TEST =
-  /^\s*(?:not ok |(?:--- )?FAIL(?:ED|URE)?\b(?!.*(?:\[(?:build|setup) failed\]|coverage|$(?<=FAIL)))|✖ .*\([\d.]+ ?m?s\)|[×●] )|\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?)\b|AssertionError|panicked at/m;
 const STATIC_ERROR =
   /\berror TS\d+|\berror\[E\d+\]|: undefined: |\[build failed\]|cannot find symbol|✖ \d+ problems?|\blint\/\w+\/\w+|^Found \d+ errors?|: error: .*\[[a-z-]+\]$|:\d+:\d+: [A-Z]{1,4}\d{3,4}\b/m;
 const LOW_COVERAGE = /coverage.{0,80}(?:threshold|not (?:met|meet|reached)|less than|below)|threshold.{0,80}not met/i;
-
-export const namesFailedTest = (line: string): boolean => FAILED_TEST.test(line);
 
 /** `static` is a lint, type or compile error. Whatever is not clearly one of the other two counts as a failed test. */
 export function symptomOf(output: string): "test" | "static" | "coverage" {
