@@ -1,7 +1,7 @@
 // A commit's subject and a PR's title, in the repo's own form.
 import { oneLine } from "../../core/text.ts";
 import type { Prd } from "../../model/prd.ts";
-import { defused } from "../words.ts";
+import { defused, inert } from "../words.ts";
 import type { Conventions } from "./read.ts";
 
 const TYPES = "feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert";
@@ -38,7 +38,8 @@ export function subjectOf({ subjects }: Pick<Conventions, "subjects">, type: Cha
   const line = oneLine(title);
   const [prefix = "", own = type, scope = "", breaks = ""] = line.match(CONVENTIONAL) ?? [];
   const words = defused(line.slice(prefix.length).replace(TAG, "") || line).replace(/\.+$/, "");
-  if (subjects === "conventional")
-    return `${own.toLowerCase().replace("feat", type === "fix" ? type : "feat")}${scope}${breaks}: ${withFirst(words, "toLowerCase")}`;
-  return withFirst(words, subjects === "small" ? "toLowerCase" : "toUpperCase");
+  if (subjects !== "conventional") return withFirst(words, subjects === "small" ? "toLowerCase" : "toUpperCase");
+  const kind = own.toLowerCase().replace("feat", type === "fix" ? type : "feat");
+  // A scope could mention somebody or skip CI, and `fix:` would close an issue that the words begin with.
+  return inert(`${kind}${defused(scope) === scope ? scope : ""}${breaks}: ${withFirst(words, "toLowerCase")}`);
 }
