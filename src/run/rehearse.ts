@@ -5,27 +5,37 @@ import { machineZone } from "../core/zone.ts";
 import type { LocalSettings } from "../generated/schemas.ts";
 import { adviceOn } from "./check/advice.ts";
 import { excerptOf, type Failure } from "./check/runner.ts";
-import { openWorkspace } from "./check/workspace.ts";
+import { openWorkspace, type Workspace } from "./check/workspace.ts";
 import { readBranches } from "./clone/branches.ts";
 import { checkOut, makeClone } from "./clone/clone.ts";
-import { logFile, openLog } from "./log.ts";
+import { type Log, logFile, openLog } from "./log.ts";
 import type { RehearsalPorts } from "./ports.ts";
 import { removeAll } from "./remove.ts";
 import { clearSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { forOthers } from "./secrets.ts";
 
-function refusal(
-  failure: Failure,
-  branch: string,
-  advice: string | undefined,
-  { folder, logFolder }: Rehearsal,
-): AfkError {
-  const places = { clone: join(folder, "clone"), folder };
+const shownOf = (failure: Failure, { folder }: Rehearsal): string =>
+  forOthers(excerptOf(failure), { clone: join(folder, "clone"), folder });
+
+function refusal(failure: Failure, branch: string, advice: string | undefined, ports: Rehearsal): AfkError {
   return new AfkError({
     summary: `The ${failure.of} fails in a fresh clone of origin's ${branch}`,
     detail: `Every run would halt there. ${failure.summary}`,
-    output: forOthers(excerptOf(failure), places),
-    fix: `${advice ?? `Mend it and push, or correct \`${failure.of}\` in afk.yaml.`}\nThe whole log: ${logFile(logFolder)}`,
+    output: shownOf(failure, ports),
+    fix: `${advice ?? `Mend it and push, or correct \`${failure.of}\` in afk.yaml.`}\nThe whole log: ${logFile(ports.logFolder)}`,
+  });
+}
+
+/** Every clean check installs an agent's code, which has no open network. An install that needs that would fail them all. */
+async function installAsUntrusted(workspace: Workspace, log: Log, ports: Rehearsal): Promise<void> {
+  await workspace.wipe();
+  const failure = await workspace.install((step) => log.step(`${step}, with only its package sources in reach`));
+  if (!failure) return;
+  throw new AfkError({
+    summary: "The install fails without the open network, which an agent's code does not get",
+    detail: `No PR would pass its clean check. ${failure.summary}`,
+    output: shownOf(failure, ports),
+    fix: `Have it fetch through the proxy that HTTPS_PROXY names, or list its hosts in \`sandbox.hosts\` of afk.yaml.\nThe whole log: ${logFile(ports.logFolder)}`,
   });
 }
 
@@ -57,6 +67,7 @@ export async function rehearse(settings: LocalSettings, ports: Rehearsal, afterw
       const advice = await adviceOn({ output: failure.output, settings, repo, sandbox: workspace.sandbox });
       throw refusal(failure, baseBranch, advice, ports);
     }
+    if (settings.sandbox !== "off") await installAsUntrusted(workspace, log, ports);
     removeAll(logFolder);
     await afterwards?.(workspace.sandbox, signal);
   } finally {

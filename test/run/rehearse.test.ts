@@ -2,6 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { rehearse } from "../../src/run/rehearse.ts";
 import { refusal } from "../kit/clones.mjs";
+import { hasSandbox } from "./sandbox/available.mjs";
+import { get, server } from "./sandbox/world.mjs";
 import { stage } from "./stage.mjs";
 
 test("a rehearsal tries origin's files, not the user's, and leaves nothing", async () => {
@@ -31,4 +33,13 @@ test("a failed rehearsal names the line, the tests, the edit and the log", async
   expect(problem.output).toMatch(/^not ok 1 - VAT is 20\n…\n49\d\d\n/);
   expect(problem.fix).toContain("`env: { REGION: VALUE }`");
   expect(readFileSync(problem.fix.match(/The whole log: (.*)/)[1], "utf8")).toMatch(/^ +first$/m);
+});
+
+test.skipIf(!hasSandbox)("an install that works only on the open network is found in the evening", async () => {
+  const sandbox = { hosts: [], env: [], write: [] };
+  const s = stage({ settings: { sandbox, install: get(await server()) } });
+  const { request, ports } = await s.book();
+  expect(await refusal(rehearse(request.settings, { ...ports, logFolder: `${ports.folder}-log` }))).toContain(
+    "The install fails without the open network",
+  );
 });
