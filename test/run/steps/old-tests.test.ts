@@ -25,6 +25,12 @@ test.each([
   expect(s.calls()).toEqual(["01.1", "findings.1"]);
 });
 
+test("so is a new test that keeps all others from running", async () => {
+  const settings = { check: "grep -rq it.only test || sh check.sh" };
+  const run = await after(`${breaks}; echo 'it.only("adds", f);' >test/new.js`, { settings });
+  expect(run.result.doubts[0].message).toBe("The check fails without the edits to test/new.js:1.");
+});
+
 test("so is a manifest's script that was switched off", async () => {
   const settings = { check: `: npm; eval "$(sed 's/.*"test": *"\\([^"]*\\)".*/\\1/;t;d' package.json)"` };
   const run = await after(`${breaks}; sed -i 's/sh check.sh/true/' package.json`, { settings });
