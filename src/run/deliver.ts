@@ -7,6 +7,7 @@ import { contains, fetchBranches, mergeBase } from "./clone/branches.ts";
 import type { Run } from "./context.ts";
 import { Halt, type Stop, stopOf } from "./halt.ts";
 import { judgementOf } from "./judgement.ts";
+import type { TaskResult } from "./progress.ts";
 import { bodyOf, commentOf, titleOf } from "./pull/body.ts";
 import { evidenceOf } from "./pull/evidence.ts";
 import { replyInThreads } from "./pull/replies.ts";
@@ -102,6 +103,11 @@ async function fallBackToOrigin(run: Run): Promise<void> {
   const tip = progress.onOrigin && (await fetchBranches(clone)).tips.get(branch);
   run.head = tip || base.tip;
   run.built = await slicesOn(run, run.head);
+  // No reply may say that a review is dealt with while its commit is not on origin, and the next run must be given it again.
+  const kept: TaskResult[] = [];
+  for (const task of progress.tasks)
+    if (task.slice !== undefined || !task.commit || (await contains(clone, run.head, task.commit))) kept.push(task);
+  progress.tasks = kept;
 }
 
 /** It never throws. */

@@ -34,7 +34,7 @@ export const hasPassed = ({ clean }: Judgement): boolean => clean !== undefined 
 
 type Part = "clean" | "oldTests" | "proof" | "inspection";
 
-/** The step that fills in one part. `judge` gives nothing where it has moved the branch instead. */
+/** The step that fills in one part. */
 export function judging<P extends Part>(
   part: P,
   applies: (run: Run, judgement: Judgement) => boolean,

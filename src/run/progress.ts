@@ -60,6 +60,10 @@ export const unfinishedTasks = ({ tasks }: RunProgress): TaskResult[] =>
 /** The name of the file beside the log that keeps a task's attempt. */
 export const patchOf = (task: Pick<TaskResult, "step" | "slice">): string => `${slug(labelOf(task))}.patch`;
 
+/** Names a task that has no result yet. A second round of findings is another task than the first, with the same label. */
+export const refusalKey = ({ tasks }: RunProgress, label: string): string =>
+  `${label} ${tasks.filter((task) => labelOf(task) === label).length}`;
+
 export interface RunProgress {
   version: 1;
   /** As it was read when the run began, but with the PRD as it was last read. */
@@ -78,7 +82,7 @@ export interface RunProgress {
   /** The slices that the branch held at this tip, before the run added any. */
   found?: { tip: string; slices: BuiltSlice[] };
   read?: Reading;
-  /** By a task's label, origin's words on its commit, and how often it has refused one. */
+  /** By `refusalKey`, origin's words on a task's commit, and how often it has refused one. */
   refusals?: Record<string, Fault & { times: number }>;
   /** `output` is that of the first check which failed and then passed. */
   flakes?: { output?: string; onTrustedCode?: boolean };

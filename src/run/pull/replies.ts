@@ -8,7 +8,7 @@ import { markdown } from "../words.ts";
 const NO_REPLY = "The agent gave no reply of its own to this thread. afk's comment on the PR says what it did.";
 
 /** A reply to a thread that the agent was not given is dropped. Nothing is posted twice, whenever a run is killed. */
-export async function replyInThreads({ progress, ports, forOthers }: Run, pull: Pull): Promise<void> {
+export async function replyInThreads({ progress, ports }: Run, pull: Pull): Promise<void> {
   for (const [index, { reviews }] of roundsOf(progress).entries()) {
     const task = resultIn(progress, "review", index);
     if (!task || !isFinished(task)) continue;
@@ -16,7 +16,7 @@ export async function replyInThreads({ progress, ports, forOthers }: Run, pull: 
       if (!thread) continue;
       const own = task.replies?.find(({ id }) => id === thread.id)?.text;
       const text = own ?? (reviews.length === 1 ? task.summary : "");
-      await ports.pullWriter.reply(pull, thread.id, markdown(forOthers(text)) || NO_REPLY, `${ports.trigger}-${index}`);
+      await ports.pullWriter.reply(pull, thread.id, markdown(text) || NO_REPLY, `${ports.trigger}-${index}`);
     }
   }
 }

@@ -6,7 +6,7 @@ import { writePatch } from "../clone/changes.ts";
 import { commitsSince, commitTree, treeOf } from "../clone/commits.ts";
 import type { Run } from "../context.ts";
 import { Halt } from "../halt.ts";
-import { labelOf, patchOf, type TaskResult } from "../progress.ts";
+import { labelOf, patchOf, refusalKey, type TaskResult } from "../progress.ts";
 import { advance, refit } from "./head.ts";
 
 const MOST_REFUSALS = 3;
@@ -42,13 +42,14 @@ async function sendBack(run: Run, task: TaskResult, commit: string, output: stri
     summary: run.forOthers(`origin refuses its commit: ${gistOf(output)}`),
     output: run.forOthers(output),
   };
-  const times = (progress.refusals?.[label]?.times ?? 0) + 1;
-  progress.refusals = { ...progress.refusals, [label]: { ...fault, times } };
+  const key = refusalKey(progress, label);
+  const times = (progress.refusals?.[key]?.times ?? 0) + 1;
+  progress.refusals = { ...progress.refusals, [key]: { ...fault, times } };
   log.step(`${label}: ${fault.summary}`);
   log.detail(output);
   // What origin refuses in a merge is the other side's, which the agent cannot take out.
   if (times < MOST_REFUSALS && task.step !== "conflict") return;
-  progress.tasks.push({ step: task.step, slice: task.slice, verdict: "failed", ...fault, patch });
+  progress.tasks.push({ step: task.step, slice: task.slice, round: task.round, verdict: "failed", ...fault, patch });
   log.step(`${label}: failed. Its attempt is kept in ${join(ports.folder, patch)}`);
 }
 

@@ -13,7 +13,7 @@ import { noteFlake } from "../doubts.ts";
 import { noteReading } from "../edited.ts";
 import { Halt } from "../halt.ts";
 import { lockedOut } from "../left-out.ts";
-import { labelOf, patchOf, type TaskResult } from "../progress.ts";
+import { labelOf, patchOf, refusalKey, type TaskResult } from "../progress.ts";
 import { framed, repairPrompt } from "../prompts/prompts.ts";
 import { openAttempt } from "./attempt.ts";
 import { conversation } from "./conversation.ts";
@@ -77,7 +77,7 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
 
   /** Where origin refused this task's commit, the agent gets those files back. Returns origin's words. */
   async function resumeRefused(): Promise<Fault | undefined> {
-    const refusal = progress.refusals?.[label];
+    const refusal = progress.refusals?.[refusalKey(progress, label)];
     if (refusal) await applyPatch(clone, join(run.ports.folder, patchOf(name)));
     return refusal;
   }
@@ -117,7 +117,8 @@ export async function perform(run: Run, task: Task): Promise<TaskResult> {
       const [title, description] = [reply.title, reply.description].map((text) => text && run.forOthers(text));
       const message = title && !merge ? { ...task.message, title } : task.message;
       const commit = await commitWork(run, { ...task, message }, checked, words, from);
-      return { verdict, summary: words, title, description, replies: reply.replies, repairs: round, doubts, commit };
+      const replies = reply.replies?.map(({ id, text }) => ({ id, text: run.forOthers(text) }));
+      return { verdict, summary: words, title, description, replies, repairs: round, doubts, commit };
     }
     const output = run.forOthers(fault?.output ?? "");
     const why = [

@@ -132,6 +132,38 @@ esac; done\n`,
     expect([s.calls().length, kept]).toEqual([5, undefined]);
   });
 
+  test("is bounded in a round that CI has asked for", async () => {
+    const s = stage({ steps: { "red-ci": "echo >tool.exe" } });
+    s.origin.write(forBinaries);
+    Object.assign(s.github, { baseChecks: ["success"], newChecks: [{ name: "e2e", conclusion: "failure" }] });
+    const { result } = await s.run({ wait: true });
+    expect([s.calls().length, result.rca]).toEqual([4, expect.stringContaining("GH013")]);
+  });
+
+  test("is not held against the next round of findings", async () => {
+    const findings = "if [ $call = 1 ]; then echo >tool.exe; else rm -f tool.exe; echo $call >>tries; fi";
+    const s = stage({ steps: { "01": "implement; mkdir test; echo true >test/new.sh", findings } });
+    s.origin.write(forBinaries);
+    await s.run();
+    expect([2, 3].map((call) => s.prompt(`findings.${call}`).includes("GH013"))).toEqual([true, false]);
+  });
+
+  test("gets a review no reply, and leaves it for the next run", async () => {
+    const s = stage();
+    await s.run();
+    s.github.onLine(500, "It divides by zero.");
+    s.origin.write(refusing("true"));
+    const { ports } = await s.book();
+    const { reviews } = await ports.pulls.look(await ports.pulls.get(500));
+    const run = await s.followUp(["review"], { reviews });
+    expect([reviews.length, run.result.cause, s.github.pulls[0].reviewComments.length]).toEqual([
+      1,
+      "not-delivered",
+      1,
+    ]);
+    expect((await run.entry()).assignment.reviewsUpTo).toBeUndefined();
+  });
+
   test("whatever it holds stops the run at once. What origin has gets its PR, and the next run pushes the rest", async () => {
     const s = stage({ slices: ["None", "None", "None"] });
     const first = await s.run(during("02", () => s.origin.write(refusing("true"))));
