@@ -8,10 +8,11 @@ import * as routines from "./demo/routines.mjs";
 import { save, writeShell } from "./demo/saved-world.mjs";
 import { heading, narrate } from "./demo/stage.mjs";
 
-const USAGE = `Usage: npm run demo -- [--routines] [--github]
+const USAGE = `Usage: npm run demo -- [--routines | --actions] [--github]
        npm run demo -- --record
 
   --routines  a night of cloud routines, in place of two on this machine
+  --actions   a night on GitHub Actions, in place of two on this machine
   --github    keep the PRDs in GitHub issues, not in .scratch/
   --record    refresh the example in plans/ from the evening of --routines`;
 
@@ -23,8 +24,11 @@ function refuse(message) {
 function readOptions() {
   const flag = { type: "boolean" };
   try {
-    const { values } = parseArgs({ options: { routines: flag, github: flag, record: flag, help: flag } });
-    return values.github && values.record ? refuse(USAGE) : values;
+    const { values } = parseArgs({
+      options: { routines: flag, actions: flag, github: flag, record: flag, help: flag },
+    });
+    const clash = values.record ? values.github || values.actions : values.routines && values.actions;
+    return clash ? refuse(USAGE) : values;
   } catch {
     return refuse(USAGE);
   }
@@ -55,7 +59,9 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => p
 // Its reader, such as `head`, has had enough.
 process.stdout.on("error", () => process.exit(1));
 
-const demo = options.routines || options.record ? routines : local;
+// The stand-in for Actions bundles GitHub's parser when it is loaded.
+const other = options.actions ? await import("./demo/actions.mjs") : local;
+const demo = options.routines || options.record ? routines : other;
 const w = await demo.create({ tracker: options.github ? "github" : "markdown", prefix: "afk-demo-" });
 process.on("exit", () => (isKept ? w.stop() : w.close()));
 try {

@@ -17,6 +17,7 @@ if (!/^((sweeps|(sweeps )?\d+ \d+)( markdown| github)?)?$/.test(given.join(" "))
 }
 
 const folder = mkdtempSync(join(tmpdir(), "afk-histories-"));
+const kit = new URL("../test/kit/", import.meta.url);
 const outfile = join(folder, "play.mjs");
 await build({
   entryPoints: [fileURLToPath(new URL("../test/histories/play.mjs", import.meta.url))],
@@ -26,6 +27,8 @@ await build({
   platform: "node",
   mainFields: ["module", "main"],
   loader: { ".md": "text", ".sh": "text" },
+  // The stand-in GitHub finds GraphQL and its schema from where its own file lies.
+  define: { "import.meta.url": JSON.stringify(kit.href), "import.meta.dirname": JSON.stringify(fileURLToPath(kit)) },
   banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
 });
 

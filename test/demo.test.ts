@@ -12,6 +12,7 @@ import { loadSchemas, root } from "../scripts/schemas.mjs";
 import { afkBin } from "./kit/launch.mjs";
 import { LocalWorld } from "./kit/local.mjs";
 import { withWorld } from "./kit/world.mjs";
+import { hasSandbox } from "./run/sandbox/available.mjs";
 
 const run = promisify(execFile);
 
@@ -58,6 +59,20 @@ test("the demo takes five PRDs to main in two nights, and leaves a shell that bu
   expect(next.stdout).toMatch(/Math.round.*shipTo.*849\.15.*028 is done/s);
   expect(processesIn(folder())).toEqual([]);
 }, 400_000);
+
+test.skipIf(!hasSandbox)(
+  "the demo on Actions has a late tick and a job that dies, and ends with two PRs to merge",
+  async () => {
+    const { home, done, folder } = start("--actions");
+    const { stdout } = await done;
+    expect(stdout).toMatch(/23:25 012 is due.*01:07 Nothing is due.*015 is due.*015 is due.*switched off.*2 to merge/s);
+    expect(
+      stdout.split("\n").filter((line) => line.length > 80 && !line.includes(home) && !line.includes("git add")),
+    ).toEqual([]);
+    expect(processesIn(folder())).toEqual([]);
+  },
+  400_000,
+);
 
 test("Ctrl-C during a run on GitHub issues leaves no process and no file", async () => {
   const { home, done, folder } = start("--github");

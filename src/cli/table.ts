@@ -2,6 +2,7 @@ import { wrap } from "../views/layout.ts";
 import type { Command } from "./command.ts";
 import { BOOKING } from "./table/booking.ts";
 import { CHOOSING } from "./table/choosing.ts";
+import { JOB } from "./table/job.ts";
 import { MORNING } from "./table/morning.ts";
 import { RUNNING } from "./table/running.ts";
 import { SETTING_UP } from "./table/setting-up.ts";
@@ -9,7 +10,7 @@ import { SETTING_UP } from "./table/setting-up.ts";
 /** As the help lists them, beneath the commands of an ordinary day. */
 const GROUPS: [title: string, commands: Command[]][] = [
   ["Bookings", [...CHOOSING, ...BOOKING]],
-  ["Runs and results", [...MORNING, ...RUNNING]],
+  ["Runs and results", [...MORNING, ...RUNNING, JOB]],
   ["Setting up", SETTING_UP],
 ];
 

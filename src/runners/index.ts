@@ -1,11 +1,12 @@
 // The runners that afk has. A new one is a folder beside these and a name in this table.
 import type { RunnerName } from "../generated/schemas.ts";
+import { actions } from "./actions/index.ts";
 import { local } from "./local/index.ts";
 import type { RunnerModule } from "./module.ts";
 import { routines } from "./routines/index.ts";
 import type { Request, RunnerRules } from "./runner.ts";
 
-export const RUNNERS: Record<RunnerName, RunnerModule> = { local, routines };
+export const RUNNERS: Record<RunnerName, RunnerModule> = { local, routines, actions };
 
 /** The runner of settings, stored plans and requests that name none. */
 export const DEFAULT_RUNNER: RunnerName = "routines";

@@ -62,6 +62,8 @@ export interface JobHost {
   open(): Promise<Pick<Session, "repo" | "config">>;
   /** The same clone, under the settings that were approved. */
   connect(request: LocalRequest): Promise<RepoPorts>;
+  /** `afk check` under those settings. It gives a line on the open PRs, where there are any. */
+  checkNight(request: LocalRequest, say: (line: string) => void): Promise<string | undefined>;
 }
 
 export interface RunnerModule {

@@ -92,6 +92,7 @@ export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number):
   const isUnfinishedDraft = pull?.draft === true && !areAccepted(doubted);
   const standing = standingOf(facts, { pr, partial, attention, questions, checked, doubts, isUnfinishedDraft }, now);
   const routine = trigger && rulesFor(trigger).url(trigger);
+  const page = observation?.url ?? rulesFor(trigger ?? "").runUrl?.(entry);
   return {
     night: entry.night,
     prd: entry.id,
@@ -105,7 +106,7 @@ export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number):
     cause: entry.cause,
     runner: trigger ? rulesFor(trigger).name : undefined,
     routine,
-    session: observation?.url === routine ? undefined : observation?.url,
+    session: page === routine ? undefined : page,
     todo: assignment?.todo,
     branch,
     pr,

@@ -4,6 +4,7 @@ import { answerable, haltOn, onlyHalt, planAnswer } from "../../src/plan/answer.
 import { planDestroy } from "../../src/plan/destroy.ts";
 import { planRelease } from "../../src/plan/release.ts";
 import { interruptedRun, planRunNow } from "../../src/plan/run-now.ts";
+import { switchOffIfIdle, tick } from "../../src/runners/actions/tick.ts";
 import { withAccount } from "../../src/survey/account.ts";
 import { surveyImport } from "../../src/survey/importing.ts";
 import { observe } from "../../src/survey/observe.ts";
@@ -11,6 +12,7 @@ import { planNight } from "../../src/survey/planning.ts";
 import { observeResults, surveyReconcile } from "../../src/survey/reconcile.ts";
 import { readForStopping } from "../../src/survey/stopping.ts";
 import { REPO_URL, ZONE } from "../kit/fixtures.mjs";
+import { ledgerOf } from "./ledger.mjs";
 import { sessionOf } from "./session.mjs";
 
 const planWith = (session, { machine }) =>
@@ -59,6 +61,15 @@ export const COMMANDS = {
     const halts = answerable(prd, existing);
     const halt = haltOn(slice, halts) ?? onlyHalt(prd, halts);
     return session.carryOut({ changeset: planAnswer(halt, text, existing, process.world.now, ZONE), existing });
+  },
+
+  /** The first job of a workflow run on Actions. Resolves to the booking that it claimed. */
+  async tick(process, { run, only }) {
+    const { service, ...ports } = process.world.hosting.portsOf(process, ledgerOf(process));
+    const ticking = { ...ports, service: await service() };
+    const { claimed } = await tick(ticking, run, only);
+    if (!claimed) await switchOffIfIdle(ticking);
+    return claimed;
   },
 
   /** The booking that `afk run` makes before it runs it. */

@@ -14,7 +14,7 @@ const { nextEvening, passTime } = outside;
 const WINDOWS = ["20:00-08:00", "22:00-08:00", "20:00-02:00", "21:00-05:00", "19:00-08:00", "20:00-00:00"];
 const EDITS = { add: 4, top: 2, drop: 4, shuffle: 5, window: 2, nights: 2, runner: 2, model: 1, check: 1 };
 
-function editFile(world, random, machine) {
+export function editFile(world, random, machine) {
   const { prds, runner, model } = machine.selection;
   const unlisted = random.shuffled(world.ids.filter((id) => !prds.includes(id)));
   const [start, end] = random.pick(WINDOWS).split("-");
@@ -25,7 +25,7 @@ function editFile(world, random, machine) {
     shuffle: () => ({ prds: random.shuffled(prds) }),
     window: () => ({ window: { start, end } }),
     nights: () => ({ night: world.night, nights: 1 + random.below(3) }),
-    runner: () => ({ runner: runner === "local" ? "routines" : "local" }),
+    runner: () => ({ runner: { local: "routines", routines: "local" }[runner] ?? runner }),
     model: () => ({ model: model ? undefined : "opus" }),
     check: () => void Object.assign(machine, { check: `${machine.check} --more` }),
   };

@@ -13,7 +13,7 @@ export class Branch {
   push(user, now, { files, window }) {
     for (const { path, after } of files) {
       this.files.set(path, after);
-      for (const trigger of after.match(/(?:trig|local)_[\w-]+/g) ?? [])
+      for (const trigger of after.match(/(?:trig|local|actions)_[\w-]+/g) ?? [])
         if (!this.authors.has(trigger)) this.authors.set(trigger, { user, at: now });
     }
     if (window) this.#windows.push({ user, ...window });

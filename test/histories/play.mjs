@@ -1,5 +1,6 @@
 // The long run, which scripts/histories.mjs bundles and starts with its own arguments.
 import { playHistory } from "./history.mjs";
+import { playOnActions } from "./on-actions.mjs";
 import { SCENES } from "./scenes.mjs";
 import { sweep } from "./sweep.mjs";
 import { TRACKERS } from "./world.mjs";
@@ -13,7 +14,9 @@ for (const tracker of named.length > 0 ? named : TRACKERS) {
   const scenes = Object.keys(SCENES).slice(first, first + count);
   const plays = isSweep
     ? scenes.map((scene) => () => sweep(scene, tracker))
-    : Array.from({ length: count }, (_, n) => () => playHistory(first + n, tracker));
+    : Array.from({ length: count }, (_, n) => first + n).flatMap((seed) =>
+        [playHistory, playOnActions].map((play) => () => play(seed, tracker)),
+      );
   const totals = { violations: 0 };
   for (const play of plays) {
     const counts = await play().catch((error) => {

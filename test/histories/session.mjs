@@ -4,6 +4,7 @@ import { AfkError } from "../../src/core/diagnostics.ts";
 import { connectGitHub } from "../../src/github/api.ts";
 import { gitHubPulls } from "../../src/github/pulls.ts";
 import { ROLES } from "../../src/model/prd.ts";
+import { actionsBookings } from "../../src/runners/actions/runner.ts";
 import { localWorker } from "../../src/runners/local/worker.ts";
 import { routinesRunner } from "../../src/runners/routines/runner.ts";
 import { WORKERS } from "../../src/runners/routines/workers/index.ts";
@@ -64,7 +65,7 @@ export async function sessionOf(process, runner = process.machine.selection.runn
   const { world, machine } = process;
   const clock = { now: () => world.now, sleep: async () => {} };
   const checkout = checkoutOf(process);
-  const worker = runner === "local" ? localWorker : WORKERS[world.cloudWorker];
+  const worker = runner === "routines" ? WORKERS[world.cloudWorker] : localWorker;
   const env = { GITHUB_API_URL: world.hub.url, GH_TOKEN: TOKEN };
   const connect = () =>
     connectGitHub({ owner: "acme", name: "shop" }, { clock, terminal, env, fetch: fetchOf(process) });
@@ -72,13 +73,15 @@ export async function sessionOf(process, runner = process.machine.selection.runn
   const tracker = world.github
     ? gitHubTracker(api, checkout, LABELS, terminal, { own: worker.own, mayCommit: async () => true })
     : markdownTracker(checkout, LABELS);
+  const ledger = ledgerOf(process);
   const runners = {
     routines: routinesRunner({ clock, terminal, transport: transportOf(process) }),
     local: localOf(process),
+    actions: world.hosting && actionsBookings(world.hosting.portsOf(process, ledger)),
   };
   const ports = {
     clock,
-    ledger: ledgerOf(process),
+    ledger,
     journal: journalOf(process),
     tracker: async () => tracker,
     runner: async (name) => runners[name],

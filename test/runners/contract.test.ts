@@ -15,6 +15,7 @@ import { LocalStore, localRunnerOf } from "../histories/local.mjs";
 import { Evening } from "../kit/evening.mjs";
 import { ENVIRONMENT, EVENING, NIGHT, REPO, REPO_URL, SLOTS, ZONE } from "../kit/fixtures.mjs";
 import { Service } from "../kit/service.mjs";
+import { inMemory } from "./actions/memory.mjs";
 import { SETTINGS, useHome } from "./local/bookings.mjs";
 
 const RULES = Object.fromEntries(Object.entries(RUNNERS).map(([name, { rules }]) => [name, rules]));
@@ -40,6 +41,13 @@ const SUBJECTS = {
     execFileSync("git", ["-C", root, "remote", "add", "origin", `git@github.com:${REPO}.git`]);
     const runner = localRunner({ repo: await openRepo(root), clock, terminal, settings: SETTINGS });
     return { runner, fire: (id) => changeBooking(id, () => ({ state: "started", startedAt: SLOT })) };
+  },
+  actions() {
+    const { runner, hosting, place, tick } = inMemory();
+    hosting.isOn = true;
+    // The executor pushes a booking's entry between making it and arming it.
+    const create = async (request) => place(await runner.create(request));
+    return { runner: { ...runner, create }, fire: () => tick(SLOTS[0]) };
   },
   "local, as the histories have it"() {
     const store = new LocalStore("test");

@@ -41,7 +41,8 @@ export const BOOKING: Command[] = [
   command({
     name: "run",
     summary: "Run PRDs now",
-    about: "Asks, then works on each in turn. Exits 0 only for complete, checked PRs.",
+    about:
+      "Asks, then works on each in turn, and exits 0 only for complete, checked PRs. On another runner's machines they start at once.",
     synonyms: ["start", "now"],
     parameters: {
       prd: { kind: "required", describe: "The PRD to build or follow up" },
@@ -100,7 +101,7 @@ export const BOOKING: Command[] = [
   command({
     name: "release",
     summary: "Free a PRD whatever its state",
-    about: "Stops its local run, or frees it from a dead worker. What was written stays.",
+    about: "Stops its run, or frees it from a dead worker. What was written stays.",
     synonyms: ["free", "unlock"],
     parameters: { prd: { kind: "required", describe: "The PRD to free" }, diff: edits, autoApprove, json },
     examples: ["afk release 023"],

@@ -103,8 +103,10 @@ export const awaitCi: Step = {
   name: "awaitCi",
   isDue(run) {
     const { request, progress, doneAt, signal } = run;
+    // A build that lost its machine finds its own work on the branch.
+    const hasWork = progress.head || (progress.work.kind === "build" && progress.onOrigin);
     // A run that has a question or a failure ends at once, so that a person can take it up.
-    const isDelivered = progress.head && !unpushedClone(progress) && unfinishedTasks(progress).length === 0;
+    const isDelivered = hasWork && !unpushedClone(progress) && unfinishedTasks(progress).length === 0;
     return Boolean((request.closes || request.wait) && isDelivered) && doneAt.ci !== stageOf(run) && !signal.aborted;
   },
   async run(run) {

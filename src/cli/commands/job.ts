@@ -1,0 +1,28 @@
+import { AfkError } from "../../core/diagnostics.ts";
+import { quoted } from "../../core/typed.ts";
+import { RUNNERS, runnersWhere } from "../../runners/index.ts";
+import { openSession } from "../../survey/session.ts";
+import { print, terminal } from "../../views/terminal.ts";
+
+export interface JobOptions {
+  runner: string;
+  part: string;
+}
+
+/** A tick needs none of what a run loads. */
+const connections = async () => (await import("../running.ts")).connections;
+
+export async function run({ runner, part }: JobOptions): Promise<number> {
+  const withJobs = runnersWhere(({ job }) => job);
+  const name = withJobs.find((each) => each === runner);
+  if (!name) throw new AfkError({ summary: `${quoted(runner)} has no jobs`, fix: `Name ${withJobs.join(" or ")}.` });
+  const folder = process.cwd();
+  await RUNNERS[name].job?.(part, {
+    terminal,
+    print: (line) => print([line]),
+    open: () => openSession(),
+    connect: async (request) => (await connections()).connect(folder, { request }),
+    checkNight: async (request, say) => (await connections()).checkNight(folder, { request }, say),
+  });
+  return 0;
+}

@@ -1,0 +1,27 @@
+import { local } from "../local/index.ts";
+import type { RunnerModule } from "../module.ts";
+import { actionsRules } from "./rules.ts";
+
+export const actions: RunnerModule = {
+  rules: actionsRules,
+  traits: { asking: "network", visibleFrom: "repo", startsLate: true, ownRun: true, cannotSign: true },
+  words: {
+    place: "GitHub Actions, checked as on this machine, also while it is off",
+    whyPush: "GitHub runs the workflow of the default branch, so commit and push:",
+    uncheckedOffline: "the repo's secrets and its settings for Actions",
+    onRelease: "Its job on GitHub Actions is cancelled. Its finished slices stay on its branch.",
+    unattended: { why: "the workflow is switched off or lacks its build", command: "afk apply" },
+  },
+  worker: local.worker,
+  missingSettings: local.missingSettings,
+  setupOptions: local.setupOptions,
+  setup: async (options, sources) => (await import("./settings/setup.ts")).actionsRecipe(options, sources),
+  checks: async (config, files) => (await import("./settings/checks.ts")).actionsChecks(config, files),
+  open: async (environment) =>
+    (await import("./open.ts")).openActions({
+      ...environment,
+      differencesFromCi: async (settings) =>
+        (await import("../../settings/ci/warnings.ts")).differencesFromCi(environment.repo, settings),
+    }),
+  job: async (part, host) => (await import("./job/job.ts")).doJob(part, host),
+};
