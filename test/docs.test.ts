@@ -14,9 +14,10 @@ import { DEFAULT_WINDOW } from "../src/settings/defaults.ts";
 import { parseSelection } from "../src/settings/selection/read.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((page) =>
-  page.endsWith(".md"),
-);
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"), { recursive: true }).map((name) => `docs/${name}`),
+].filter((page) => page.endsWith(".md"));
 const FENCED = /^( *)(`{3,})(\w*)\n(.*?)^\1\2$/gms;
 
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
@@ -95,7 +96,7 @@ test("commands are found in the forms that the docs use", () => {
     ["init", "#23"],
     ["plan", "--json"],
   ]);
-  expect(blocks("docs/first-night.md").flatMap(commandsIn).length).toBeGreaterThan(5);
+  expect(blocks("docs/guide/first-night.md").flatMap(commandsIn).length).toBeGreaterThan(5);
 });
 
 test("the README links every page", () => {
@@ -104,11 +105,11 @@ test("the README links every page", () => {
 
 test("the settings page lists every key", () => {
   for (const key of Object.keys({ ...settingsSchema.properties, ...selectionSchema.properties }))
-    expect(read("docs/settings.md")).toMatch(new RegExp(`^\\|[^|]*\`${key}\``, "m"));
+    expect(read("docs/reference/settings.md")).toMatch(new RegExp(`^\\|[^|]*\`${key}\``, "m"));
 });
 
 test("the evening page's slots are the real ones", () => {
-  const rows = [...read("docs/evening.md").matchAll(/^\| ([\d-]+) \| (\S+) \| (\S+) \| (.+) \|$/gm)];
+  const rows = [...read("docs/reference/booking.md").matchAll(/^\| ([\d-]+) \| (\S+) \| (\S+) \| (.+) \|$/gm)];
   expect(rows).not.toEqual([]);
   for (const [, night, timezone, now, listed] of rows) {
     const window = windowOf({ night, timezone, window: DEFAULT_WINDOW });

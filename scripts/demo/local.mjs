@@ -14,7 +14,7 @@ async function introduce(w) {
   const reason = await settleSandbox(w);
   narrate(
     reason
-      ? `${reason}, so the script and the tests run without one. Give a real agent the sandbox: see docs/sandbox.md.`
+      ? `${reason}, so the script and the tests run without one. A real agent needs it: see docs/reference/sandbox.md.`
       : "The agent and the tests run in afk's real sandbox.",
   );
 }

@@ -34,7 +34,7 @@ function refusalOf(args) {
 }
 
 describe("help", () => {
-  const manual = readFileSync("docs/commands.md", "utf8");
+  const manual = readFileSync("docs/reference/commands.md", "utf8");
 
   test("lists every command, and is what afk alone prints", () => {
     for (const { name } of COMMANDS) expect(helpOf()).toContain(`afk ${name}`);

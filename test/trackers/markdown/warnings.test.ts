@@ -120,7 +120,7 @@ describe("a PRD that waits", () => {
 });
 
 test("the PRD in the docs runs whole, with no warning", async () => {
-  const page = readFileSync(new URL("../../../docs/trackers.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../docs/reference/trackers.md", import.meta.url), "utf8");
   const files = [...page.matchAll(/^`(\.scratch\/\S+)`\n\n```markdown\n(.*?)^```$/gms)].map((match) => match.slice(1));
   const [prd] = await scratch(Object.fromEntries(files)).tracker.read({ own: false });
   const { order, warnings } = afkWorker.forecast(prd);
