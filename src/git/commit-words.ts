@@ -27,8 +27,11 @@ export const IN_ENGLISH = { LANGUAGE: "en" };
 export const signingFlags = async (git: Git): Promise<string[]> =>
   (await git.run(["config", "--type=bool", "--default=false", "--get", "commit.gpgsign"])) === "true" ? ["-S"] : [];
 
+/** Long enough to type a passphrase or touch a key. At night nobody does, and git would wait for ever. */
+export const SIGNING_PATIENCE_MS = 60_000;
+
 const SIGNING =
-  /failed to sign|signing failed|gpg failed|cannot run (gpg|ssh-keygen)|user\.signingkey|load public key|ssh-keygen/i;
+  /failed to sign|signing failed|gpg failed|cannot run (gpg|ssh-keygen)|user\.signingkey|load public key|ssh-keygen|No answer in \d+ seconds/i;
 const IDENTITY = /tell me who you are|empty ident name|unable to auto-detect email|no (email|name) was given/i;
 
 /** Every later commit would fail in the same way. `otherwise` is for a cause that git does not name. */

@@ -1,7 +1,7 @@
 // The ledger as a branch on origin, written with plumbing so that the user's checkout is never involved.
 import { Outage } from "../core/diagnostics.ts";
 import { type Clock, iso } from "../core/time.ts";
-import { commitFailure, conventional, IN_ENGLISH, signingFlags } from "../git/commit-words.ts";
+import { commitFailure, conventional, IN_ENGLISH, SIGNING_PATIENCE_MS, signingFlags } from "../git/commit-words.ts";
 import { trackingRef } from "../git/fetch.ts";
 import type { Git, GitResult } from "../git/git.ts";
 import { stage, withSpareIndex, writeBlob } from "../git/objects.ts";
@@ -33,7 +33,8 @@ async function makeCommit(
   const trailer = window ? `\n${WINDOW_TRAILER}: ${window.night} ${iso(window.opens)}\n` : "";
   const flags = [...(parent ? ["-p", parent] : []), ...signing];
   const input = `${conventional(subject)}\n${SKIP_CI}\n${trailer}`;
-  const made = await git.attempt(["commit-tree", ...flags, tree], { input, env: IN_ENGLISH });
+  const patienceMs = signing.length > 0 ? SIGNING_PATIENCE_MS : undefined;
+  const made = await git.attempt(["commit-tree", ...flags, tree], { input, env: IN_ENGLISH, patienceMs });
   if (made.ok) return made.text;
   throw commitFailure(made, {
     summary: "git could not make the ledger commit",

@@ -1,5 +1,9 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { Outage } from "../../src/core/diagnostics.ts";
+import { SIGNING_PATIENCE_MS } from "../../src/git/commit-words.ts";
 import { gitLedger } from "../../src/ledger/branch.ts";
 import { placeEntries } from "../../src/ledger/edits.ts";
 import { makeClones, refusal } from "../kit/clones.mjs";
@@ -84,6 +88,27 @@ test("commit.gpgsign is honoured", async () => {
   mine.git("config", "commit.gpgsign", "true");
   mine.git("config", "gpg.program", "false");
   expect(await refusal((await ledgerOf(mine)).update(booking("001")))).toMatch(/sign/);
+});
+
+test("a key that waits at its prompt is given up on", async () => {
+  const { mine } = makeClones();
+  const { gitDir } = await mine.open();
+  const asking = join(gitDir, "asking");
+  mine.write({ ".git/signer": `#!/bin/sh\ntouch '${asking}'\nwhile [ -e '${asking}' ]; do sleep 0.05; done\n` });
+  mine.git("config", "commit.gpgsign", "true");
+  mine.git("config", "gpg.program", join(gitDir, "signer"));
+  const ledger = await ledgerOf(mine);
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  try {
+    const refused = refusal(ledger.update(booking("001")));
+    while (!existsSync(asking)) await sleep(20);
+    const [giveUp] = timers.mock.calls.findLast(([, ms]) => ms === SIGNING_PATIENCE_MS);
+    giveUp();
+    expect(await refused).toMatch(/could not sign.*sign: false/s);
+  } finally {
+    timers.mockRestore();
+    rmSync(asking, { force: true });
+  }
 });
 
 test("a booking stays with who made it, however long ago and whoever edits it", async () => {

@@ -21,8 +21,6 @@ import { bySlot, nextSlot, turnOf } from "./turn.ts";
 import { localWorker } from "./worker.ts";
 
 const STOP_POLL_MS = 500;
-/** A key that asks a person gets no answer at night. */
-const SIGNING_PATIENCE_MS = 60_000;
 
 /** The ports of a run that reach its repo. */
 export type RepoPorts = Omit<
@@ -129,7 +127,7 @@ async function run(
     await Promise.all([
       connection.ledger.refresh(),
       connection.pulls.open(),
-      request.closes && checkSigning(connection.repo, SIGNING_PATIENCE_MS),
+      request.closes && checkSigning(connection.repo),
     ]);
   if (!(await begin(booking, clock))) return undefined;
 
