@@ -1,8 +1,9 @@
 // What a person should know before approving some bookings, and the rules of origin that would make them fail.
-import { gather, refuseIfAny } from "../core/diagnostics.ts";
+import { AfkError, gather, refuseIfAny } from "../core/diagnostics.ts";
 import { groupBy } from "../core/group.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 import { signingFlags } from "../git/commit-words.ts";
+import { NETWORK } from "../git/fetch.ts";
 import { LEDGER_BRANCH } from "../git/remote.ts";
 import type { Book, Revise } from "../plan/changeset.ts";
 import { RUNNERS } from "../runners/index.ts";
@@ -40,12 +41,34 @@ async function refuseByRules({ repo, pullWriter, settings }: Session, bookings: 
   );
 }
 
+/** git keeps no branch `feature/001` beside a branch `feature`. */
+async function refuseByNames({ repo }: Session, bookings: (Book | Revise)[]): Promise<void> {
+  const folders = bookings.flatMap(({ assignment }) => {
+    const parts = assignment?.branch.split("/") ?? [];
+    return parts.slice(1).map((_, index) => `refs/heads/${parts.slice(0, index + 1).join("/")}`);
+  });
+  if (folders.length === 0) return;
+  // Where origin cannot be reached, pre-flight says so.
+  const { text } = await repo.git.attempt(["ls-remote", "--heads", "origin", ...new Set(folders)], NETWORK);
+  const taken = text
+    .split(/\s/)
+    .find((ref) => folders.includes(ref))
+    ?.replace("refs/heads/", "");
+  if (!taken) return;
+  throw new AfkError({
+    summary: `origin has a branch ${taken}, so git allows no branch that starts with ${taken}/`,
+    detail: "A run could not push its work.",
+    fix: 'Give the branches another start in afk.yaml, such as `branch: "afk/{id}-{title}"`.',
+  });
+}
+
 /** A cloud worker pushes as an app, whose right to bypass a rule afk cannot see. So only afk's own runs are refused. */
 export async function outlookOn(session: Session, bookings: (Book | Revise)[]): Promise<Outlook> {
   const { runner } = session.settings;
   const [outlook] = await gather([
     session.runner(runner).then((each) => each.outlook(bookings.map(({ request }) => request))),
     RUNNERS[runner].traits.ownRun && refuseByRules(session, bookings),
+    refuseByNames(session, bookings),
   ]);
   return outlook;
 }

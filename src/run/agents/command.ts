@@ -13,6 +13,9 @@ import { noVerdict, stopped, verdict, verdictIn } from "./verdict.ts";
 
 const LARGEST_RESULT = 1_000_000;
 
+const INTERPRETER = /(?:^|\/)(?:(?:ba|z|da)?sh|node|tsx|bun|python[\d.]*|ruby)$/;
+const SCRIPT = /^[^-].*\.\w+$/;
+
 const unreadable = (why: string): Verdict => verdict("failed", `The file that AFK_RESULT names ${why}.`);
 
 /** The agent made this file, so it may be a link to a secret, a pipe that never ends, or huge. */
@@ -38,14 +41,15 @@ function readResult(path: string, turn: Turn): Verdict | undefined {
 }
 
 /** A command that your shell finds may be missing from a fresh clone, or hidden by the sandbox. */
-export async function requireCommandIn(sandbox: Sandbox, program: string): Promise<void> {
-  if (
-    (await sandbox.run(`${program.includes("/") ? "test -x" : "command -v"} ${shellWord(program)}`, { total: MINUTE }))
-      .ok
-  )
-    return;
+export async function requireCommandIn(sandbox: Sandbox, [program = "", first = ""]: string[]): Promise<void> {
+  const script = INTERPRETER.test(program) && SCRIPT.test(first) ? [first] : [];
+  const tests = [
+    `${program.includes("/") ? "test -x" : "command -v"} ${shellWord(program)}`,
+    ...script.map((path) => `test -r ${shellWord(path)}`),
+  ];
+  if ((await sandbox.run(tests.join(" && "), { total: MINUTE })).ok) return;
   throw new AfkError({
-    summary: `The command cannot be started in a fresh clone: ${program}`,
+    summary: `The command cannot be started in a fresh clone: ${[program, ...script].join(" ")}`,
     fix: "A file of the repo must be pushed, and executable. For one in your home or in /tmp, list its folder in `sandbox.read` of afk.yaml.",
   });
 }
@@ -65,7 +69,7 @@ export function commandAgent(argv: string[]): Agent {
         return { pays: "unknown", payer: "the command's own account" };
       throw new AfkError({
         summary: `The command is not installed: ${program}`,
-        fix: "Put it on PATH, or correct `agent` or `inspector` in afk.yaml.",
+        fix: "Put it on PATH, or correct its name in afk.yaml.",
       });
     },
 

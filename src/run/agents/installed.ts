@@ -15,7 +15,7 @@ export function executable(program: string, fix: string): string {
   if (found) return found;
   throw new AfkError({
     summary: `${program} is not installed`,
-    detail: "afk.yaml names it as the agent or the inspector.",
+    detail: "afk starts your own copy, and finds none on your PATH.",
     fix,
   });
 }

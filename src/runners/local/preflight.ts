@@ -14,7 +14,7 @@ import { canKeepAwake } from "./awake.ts";
 import { stateFolder } from "./folders.ts";
 import { keyWarnings, tokenWarnings } from "./lapses.ts";
 import { outlookOf } from "./outlook.ts";
-import { isOnDemand, NO_SETTINGS } from "./rules.ts";
+import { isOnDemand } from "./rules.ts";
 import type { LocalContext } from "./runner.ts";
 import { readBookings } from "./store.ts";
 import { leansOnSshLogin } from "./unattended.ts";
@@ -51,9 +51,7 @@ export function localPreflight(context: LocalContext) {
   return {
     checks: (): Promise<Check[]> =>
       Promise.all([
-        checkThat("The agent is installed and signed in", () =>
-          settings ? accountOf(settings.agent) : refuseIfAny([NO_SETTINGS]),
-        ),
+        checkThat("The agent is installed and signed in", settings && (() => accountOf(settings.agent))),
         ...(isOwnInspector ? [checkThat("The inspector is installed and signed in", () => accountOf(inspector))] : []),
         ...(settings?.copy ? [checkThat("The files of copy are there", () => filesToCopy(repo, settings.copy))] : []),
         checkThat(

@@ -21,20 +21,23 @@ async function inFreshClone(settings: LocalSettings, { repo, clock, terminal }: 
   );
 }
 
-/** Tries `install` and `check`, and looks for the agent's command, unless these settings have passed before. */
+/** Tries `install` and `check`, and looks for the commands of agent and inspector, unless these settings have passed before. */
 export async function rehearseOnce(requests: LocalRequest[], context: LocalContext): Promise<void> {
   // `afk run` begins with the same commands, in front of its user.
   const booked = requests.filter((request) => !isOnDemand(request));
   if (context.terminal.interactive && booked.length > 0) await requireOriginUnasked(context.repo);
   // A run with `mend` is there to make a failing check pass.
   for (const { settings, repoUrl } of booked.filter(({ mend }) => !mend)) {
-    const { agent, install, check, sandbox, env, copy } = settings;
-    const command = Array.isArray(agent) ? agent[0] : undefined;
+    const { agent, inspector, install, check, sandbox, env, copy } = settings;
+    const commands = [agent, inspector].filter((each) => Array.isArray(each));
     // What passed under afk 0.2 could read the user's home, so it is tried again.
-    const tried = digest(`${canonical({ command, install, check, sandbox, env, copy, isHomeHidden: true })}`);
+    const tried = digest(`${canonical({ commands, install, check, sandbox, env, copy, isHomeHidden: true })}`);
     const passed = stateFolder("rehearsed", `${repoKey(repoUrl)}-${tried}`);
     if (existsSync(passed)) continue;
-    await inFreshClone(settings, context, command ? (made) => requireCommandIn(made, command) : undefined);
+    const findCommands: Afterwards = async (made) => {
+      for (const command of commands) await requireCommandIn(made, command);
+    };
+    await inFreshClone(settings, context, commands.length > 0 ? findCommands : undefined);
     writeIn(stateFolder("rehearsed"), () => writeFileSync(passed, ""));
   }
 }
