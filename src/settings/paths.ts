@@ -11,6 +11,8 @@ export function readRepoPath(typed: string): string {
   const refuse = (what: string, fix: string) => new AfkError({ summary: `${quoted(typed)} ${what}`, fix });
   if (/^(?:\/|(?:~|[a-z]:|\.\.|\.git)(?:\/|$))/i.test(`${path}/`))
     throw refuse("is not a path within the repo", "Write it as from the repo's root, like config/local.json");
+  if (/^(?:true|false|yes|no|on|off|all)$/i.test(unquoted(typed)))
+    throw refuse("is a switch, not a path", `List the files and folders. For one of this name, write ./${path}`);
   if (path === "." || path.includes("*")) throw refuse("names no one file or folder", "List each, with no wildcard.");
   return path;
 }

@@ -44,6 +44,8 @@ export async function reviewNight(session: Session, desired: Desired, saved?: Pl
   // These are refused before any slow source is started.
   const over = nightIsOver(desired, session.clock.now());
   if (over) refuseIfAny([over, ...problems]);
+  // Past a mistake in the settings, the checks would fail on defaults that nobody chose.
+  if (session.config.problems.length > 0 || desired.hidesRunner) refuseIfAny([...session.config.problems, ...problems]);
   const missing = RUNNERS[session.settings.runner].missingSettings?.(session.config) ?? [];
   if (missing.length > 0) refuseIfAny([...missing, ...problems]);
 

@@ -19,7 +19,8 @@ export interface Stopping {
 }
 
 interface StoppingInput {
-  runner: RunnerName;
+  /** Undefined where a mistake in afk.yaml hides it. */
+  runner: RunnerName | undefined;
   /** Whether the repo is set up for routines. Another of the user's machines may then have booked some. */
   hasRemoteEnv: boolean;
   /** The PRDs on the command line. */
@@ -59,10 +60,13 @@ export async function readForStopping(
   const now = sources.clock.now();
   const inUse = runnersWhere(({ isInUse }) => isInUse?.({ hasRemoteEnv }));
   // A runner is slow, so it is asked first. If it fails, `withAccount` reports that below.
-  const isCutShort = sources
-    .runner(inUse[0] ?? runner)
-    .then(async (each) => (await each.list()).cutShort)
-    .catch(() => false);
+  const slowest = inUse[0] ?? runner;
+  const isCutShort =
+    slowest &&
+    sources
+      .runner(slowest)
+      .then(async (each) => (await each.list()).cutShort)
+      .catch(() => false);
   const look = (only: string[] | undefined) =>
     observe(forClaims(sources), { pulls: false, only }).then(
       (existing): Stopping => ({ existing, failures: [], down: {} }),
@@ -79,7 +83,11 @@ export async function readForStopping(
   const cancelled = cancelledTriggers(read.existing, now);
   const toCheck = [...entriesToCheck(read.existing, now), ...startedEarly];
   const { existing, failures } = await withAccount(sources, read.existing, {
-    runners: [runner, ...runnersWhere(({ traits }) => traits.asking === "free"), ...runnersOf(unrecorded)],
+    runners: [
+      ...(runner ? [runner] : inUse),
+      ...runnersWhere(({ traits }) => traits.asking === "free"),
+      ...runnersOf(unrecorded),
+    ],
     // A booking that looks like a teammate's may be the user's, made on another machine under another email.
     optional: [...inUse, ...runnersOf([...cancelled, ...toCheck.flatMap(({ trigger }) => trigger ?? [])])],
     entries: toCheck,

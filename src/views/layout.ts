@@ -3,9 +3,9 @@ import { printable } from "../core/text.ts";
 import { unpainted } from "./style.ts";
 import columns, { NARROW } from "./width.ts";
 
-/** Never split, in order: a code span, a command that ends the text, a command's start with its flags, a word. */
+/** Never split, in order: a code span, a YAML map or list with its key, a command that ends the text, a command's start with its flags, a word. */
 const UNIT =
-  /`[^`]{1,200}`\S*|(?<=: )(?:afk|git|gh) .{0,200}[^.]$|(?:afk|git|gh|claude) \S+(?: -{1,2}\w\S*| \d\S*)*|\S+/g;
+  /`[^`]{1,200}`\S*|(?:[a-z]+:|-) (?:\{ [^{}]{1,60} \}|\[[^[\]]{1,60}\])\S*|(?<=: )(?:afk|git|gh) .{0,200}[^.]$|(?:afk|git|gh|claude) \S+(?: -{1,2}\w\S*| \d\S*)*|\S+/g;
 
 const GAP = "  ";
 const NARROWEST_TITLE = 22;

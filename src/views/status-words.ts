@@ -8,6 +8,7 @@ import { type Moment, when } from "./status-figures.ts";
 
 /** `status PRD` shows all of a longer one. */
 const LONGEST_DOUBT = 300;
+const LONGEST_OWN_REASON = 1500;
 
 function listed(names: string[], most = 4): string {
   const rest = names.length - most;
@@ -186,7 +187,9 @@ export function togetherWords(runs: Run[]): string | undefined {
 /** Why it did not succeed, where no question says so. */
 export function explanationOf({ reason, rca, questions, state, standing, cause }: Run): string | undefined {
   const isHalt = (state === "halted" || state === "stuck") && standing !== "answered" && cause !== "question";
-  return reason ?? (rca && isHalt && questions.length === 0 ? causeIn(rca) : undefined);
+  if (reason !== undefined || !rca || !isHalt || questions.length > 0) return reason;
+  // Unless a slice failed, a report with a cause is afk's own, and its first line ends with the edit that would mend it.
+  return cause && cause !== "slice-failed" ? shortened(rca.split("\n")[0] ?? "", LONGEST_OWN_REASON) : causeIn(rca);
 }
 
 /** The name afk keeps its small letter, and so does a first word such as a file's name. */

@@ -22,6 +22,7 @@ const LONGEST_QUESTION = 3000;
 const MOST_FINISHED = 6;
 
 const NOTHING = "No run is booked or waits for you. To choose work for tonight: afk init";
+const NOT_SET_UP = "This repo has no runs, and is not set up for afk. To begin: afk setup";
 
 function renderQuestions({ prd, questions, cause }: Run, margin: string): string[] {
   return questions.flatMap(({ slice, question }) => {
@@ -118,9 +119,9 @@ const renderBroken = (broken: StatusReport["broken"]): string[] =>
     ...wrap(`Mend it on the afk-runs branch, or free its PRD: afk release ${shellWord(prd)}`, "  "),
   ]);
 
-export function renderStatus(report: StatusReport, night?: string): string[] {
+export function renderStatus(report: StatusReport, night?: string, isSetUp = true): string[] {
   const { runs, broken, unchecked } = report;
-  const nothing = night ? `The night of ${night} has no runs.` : NOTHING;
+  const nothing = night ? `The night of ${night} has no runs.` : isSetUp ? NOTHING : NOT_SET_UP;
   return sections(
     runs.length + broken.length === 0 ? [nothing] : renderNights(report),
     renderBroken(broken),

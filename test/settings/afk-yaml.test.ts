@@ -89,7 +89,11 @@ test.each([
   ["sandbox:\n  hosts:\n    - https://a.example/v1", 4, /not a host name/],
   ["sandbox: { env: [KEY=1] }", 2, /Give only the name/],
   ["sandbox: { env: KEY }", 2, /wrong form.*env: \[NAME\]/],
-  ["runner: cloud", 2, /local or routines/],
+  ["runner: cloud", 2, /"cloud" for runner.*Write local\b.* routines/],
+  ["tracker: jira", 2, /markdown, github, spec-kit, openspec or kiro/],
+  ["mend: true", 2, /belongs to one PRD.*tonight.afk.yaml.*mend: true/],
+  ["env: {TZ=UTC}", 2, /wrong form/],
+  ["unlock: true", 2, /a switch, not a path/],
   ["agent: cluade", 2, /Did you mean claude/],
   ["agent: aider --yes", 2, /as a list/],
   ["agent: []", 2, /wrong form/],
@@ -138,6 +142,8 @@ describe("the repo's config", () => {
     ["", { "docs/agents/issue-tracker.md": "# Issues\n\nWe plan with OpenSpec. Issues are on GitHub.\n" }, "github"],
     ["runner: local", {}, undefined],
     ["tracker: githb", DOC, undefined],
+    ["traker: github", SCRATCH, undefined],
+    ["traker: github", {}, undefined],
     ["tracker: [", DOC, undefined],
   ])("with %j its tracker is found, or a problem is (%#)", async (text, files, tracker) => {
     const config = await configWith(text, files);

@@ -101,7 +101,7 @@ test("for the local runner it writes only afk.yaml, from PATH and the repo", () 
     const { stdout, stderr } = await w.ok(...LOCAL);
     expect([w.read("afk.yaml"), stderr]).toEqual([
       "version: 1\nrunner: local\nagent: claude\ninstall: npm ci\ncheck: npm test\ntracker: markdown\nclaims: ledger\n" +
-        "# The agent has no network. To let it add packages, name your registry's host:\n# sandbox: { hosts: [HOST] }\n",
+        "# To let the agent add packages, name your registry's host:\n# sandbox: { hosts: [HOST] }\n",
       "",
     ]);
     expect(stdout).toContain("git add afk.yaml &&");

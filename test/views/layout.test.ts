@@ -18,6 +18,11 @@ afterEach(() => {
 });
 
 describe("layout", () => {
+  test("a setting to copy stays on one line", () => {
+    const setting = "sandbox: { env: [NAME], hosts: [api.example.com], read: [~/data] }";
+    expect(wrap(`Write it like ${setting}`, "  ")).toEqual(["  Write it like", `  ${setting}`]);
+  });
+
   test("wrapping keeps every word, within 80 columns", () => {
     const words = fc.array(fc.stringMatching(/^[b-e漢é]{1,12}$/), { minLength: 1, maxLength: 60, size: "max" });
     fc.assert(

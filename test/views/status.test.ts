@@ -89,3 +89,8 @@ test("a slice that failed shows its cause, and where the check's output is", () 
       .map((line) => line.trim()),
   ).toEqual(["✗ 001  One  halted on slice 01", "Slice 01 failed.", "All of it: afk status 001", 'afk answer 001 "…"']);
 });
+
+test("a long reason keeps the edit at its end", () => {
+  const rca = `${"The check fails on main. ".repeat(20)}Add this to afk.yaml: \`copy: [.env.test]\`.\n\nIts output`;
+  expect(detailOf(run({ outcome: "halt-3a", cause: "red-at-start", rca }))).toMatch(/`copy: \[\.env\.test\]`\.$/);
+});

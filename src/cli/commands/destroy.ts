@@ -5,7 +5,8 @@ import { readNightOption } from "../../settings/selection/values.ts";
 import { prdsNamed } from "../../survey/names.ts";
 import { openSession } from "../../survey/session.ts";
 import { readForStopping } from "../../survey/stopping.ts";
-import { terminal } from "../../views/terminal.ts";
+import { renderDiagnostics } from "../../views/diagnostics.ts";
+import { printAside, terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
 import type { Asks, Reports } from "../command.ts";
 
@@ -17,13 +18,15 @@ export interface DestroyOptions extends Reports, Asks {
 
 export async function run({ prds, night, diff, autoApprove, json }: DestroyOptions): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });
-  const { settings } = session;
+  const { settings, config } = session;
+  printAside(renderDiagnostics(config.problems, "warning"));
+  const runner = config.problems.length > 0 && !config.defaults.runner ? undefined : settings.runner;
   const { timezone } = settings;
   const claims = claimsOf(session);
   const wanted = night === undefined ? undefined : readNightOption(night, session.clock.now(), settings);
   terminal.progress("Reading the ledger and the runner");
   const [{ existing, failures, down }, { url }] = await Promise.all([
-    readForStopping(session, { runner: settings.runner, hasRemoteEnv: session.config.hasRemoteEnv, named: prds }),
+    readForStopping(session, { runner, hasRemoteEnv: config.hasRemoteEnv, named: prds }),
     session.repo.origin(),
   ]);
   const changeset = planDestroy(existing, {

@@ -1,6 +1,5 @@
 import { version } from "../../../package.json";
-import { checkThat, problemsOf } from "../../core/checks.ts";
-import { refuseIfAny } from "../../core/diagnostics.ts";
+import { checkOf, checkThat, problemsOf } from "../../core/checks.ts";
 import { count } from "../../core/text.ts";
 import type { Check, DoctorReport } from "../../generated/schemas.ts";
 import { checkGitVersion } from "../../git/checks.ts";
@@ -32,20 +31,23 @@ export async function run({ live, json, autoApprove }: DoctorOptions): Promise<n
     show(renderChecks(more));
   };
 
-  show([config.isSetUp ? `${versions}, runner: ${runner}` : versions, ""]);
+  // Before `afk setup` no runner is chosen, and a mistake in afk.yaml may hide which one is.
+  const hasRunner = config.isSetUp && config.problems.length === 0;
+  show([hasRunner ? `${versions}, runner: ${runner}` : versions, ""]);
   terminal.progress("Checking the repo, GitHub and the runner");
   const git = checkThat("git is new enough", () => checkGitVersion(repo));
-  // Before `afk setup` no runner is chosen, so the default runner's checks are left out.
-  const ofRepo = config.isSetUp
+  const ofRepo = hasRunner
     ? await preflight(session)
     : await Promise.all([
-        checkThat("The repo is set up", () => refuseIfAny(config.trackerProblems)),
+        config.problems.length > 0
+          ? checkOf("afk.yaml can be read", config.problems)
+          : checkOf("The repo is set up", config.trackerProblems),
         checkThat("origin is a GitHub repo", () => repo.origin()),
       ]);
   report([...ofRepo, await git]);
-  if (live && config.isSetUp) report(await (await session.runner(runner)).liveChecks(session.approve));
+  if (live && hasRunner) report(await (await session.runner(runner)).liveChecks(session.approve));
 
-  const advice = problemsOf(() => (config.isSetUp && RUNNERS[runner].advice?.(config, repo)) || []);
+  const advice = problemsOf(() => (hasRunner && RUNNERS[runner].advice?.(config, repo)) || []);
   if (advice.length > 0) show(["", ...renderDiagnostics(advice, "warning")]);
   const failed = checks.filter(({ result }) => result === "failed").length;
   const ok = failed === 0;

@@ -57,6 +57,11 @@ export async function run({ prd, night: typed, offline, json, watch }: StatusOpt
   const report = await readStatus(session, { night, prd });
   const [only] = prd === undefined ? [] : report.runs;
   if (json) printJson(report);
-  else print(only ? renderRun(only, report, await endOfLog(session, only)) : renderStatus(report, night));
+  else
+    print(
+      only
+        ? renderRun(only, report, await endOfLog(session, only))
+        : renderStatus(report, night, session.config.isSetUp),
+    );
   return 0;
 }

@@ -4,7 +4,7 @@ import { fold } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
 import { isSettingsFile } from "../../generated/settings.js";
 import { SELECTION_FILE } from "../files.ts";
-import { SELECTION_FORMAT } from "../selection/format.ts";
+import { itemWith, SELECTION_FORMAT } from "../selection/format.ts";
 import type { Format, Shape } from "../yaml/format.ts";
 
 /** The schema refers to the selection file's for the settings that the two share. */
@@ -36,14 +36,17 @@ export const SETTINGS_FORMAT: Format = {
   },
   verbatim: ["install", "check", "notify"],
   syntaxFix:
-    "Put a space after each key's colon, and quotes around a command that holds a colon or starts with a sign.",
+    "Put a space after each key's colon, and quotes around a command or pattern that holds a colon or starts with a sign.",
   overfull: (file) => ({ summary: `${file} holds too much to be afk's settings`, fix: "Keep only afk's keys in it." }),
   keyless: (file, isEmpty) =>
     isEmpty
       ? undefined
       : { summary: `${file} holds no settings`, fix: "Give each one a line with a colon and a space: runner: local" },
   explain({ instancePath, params: { additionalProperty: key } }) {
-    if (instancePath || !key || !Object.hasOwn(shared, fold(key))) return undefined;
-    return { summary: `Unknown key ${quoted(key)}`, fix: `Move it to ${SELECTION_FILE}.` };
+    if (instancePath || !key) return undefined;
+    const summary = `Unknown key ${quoted(key)}`;
+    const item = itemWith(fold(key));
+    if (item) return { summary, fix: `It belongs to one PRD. Under prds: in ${SELECTION_FILE}, write ${item}` };
+    return Object.hasOwn(shared, fold(key)) ? { summary, fix: `Move it to ${SELECTION_FILE}.` } : undefined;
   },
 };

@@ -90,14 +90,17 @@ function sandboxIn(file: YamlFile): LocalSettings["sandbox"] {
 function envIn(file: YamlFile): LocalSettings["env"] {
   const { env = {} } = file.data;
   const names = typeof env === "object" && !Array.isArray(env) ? Object.keys(env ?? {}) : [];
-  const pairs = names.map((name) => {
-    try {
-      return [name, readPlainValue(name, String(at(env, name) ?? ""))];
-    } catch (error) {
-      file.report({ ...diagnosticsOf(error)[0], source: file.sourceAt("/env") });
-      return [name, ""];
-    }
-  });
+  // The schema reports a value that is not text.
+  const pairs = names
+    .filter((name) => typeof at(env, name) === "string")
+    .map((name) => {
+      try {
+        return [name, readPlainValue(name, String(at(env, name)))];
+      } catch (error) {
+        file.report({ ...diagnosticsOf(error)[0], source: file.sourceAt("/env") });
+        return [name, ""];
+      }
+    });
   return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
@@ -126,7 +129,7 @@ export function parseSettingsFile(text: string): RepoSettings {
     overage: file.oneOf("/overage", ["wait", "allow"]),
     notify: commandIn(file, "notify") ?? undefined,
   };
-  return { defaults, tracker, local, problems: file.problems(), hidesTracker: !tracker && "tracker" in file.data };
+  return { defaults, tracker, local, problems: file.problems(), hidesTracker: !tracker && file.mentions("tracker") };
 }
 
 /** It never throws. A repo with no afk.yaml has the settings of an empty one. */

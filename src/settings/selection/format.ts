@@ -12,7 +12,14 @@ export const MAX_PRDS = schema.properties.prds.maxItems;
 /** Not a constant, since formatting a number loads locale data, which would slow every plan. */
 const most = () => MAX_PRDS.toLocaleString("en-US");
 const ITEM = '- { prd: "041", model: opus, note: "Keep the old URL." }';
-const WISHES = { unlock: '- { prd: "041", unlock: [.github/workflows] }', mend: '- { prd: "041", mend: true }' };
+const WISHES = new Map([
+  ["note", ITEM],
+  ["unlock", '- { prd: "041", unlock: [.github/workflows] }'],
+  ["mend", '- { prd: "041", mend: true }'],
+]);
+
+/** An example, where the key is one that a single PRD may have. */
+export const itemWith = (key: string): string | undefined => WISHES.get(key);
 
 const examples = {
   night: "night: 2027-01-14",
@@ -34,9 +41,11 @@ function explain({ keyword, instancePath, params }: ErrorObject): Diagnostic | u
   const unknown = fold(params.additionalProperty ?? "");
   if (!key && unknown === "note") return { summary: "A note belongs to one PRD", fix: `Under prds:, write ${ITEM}` };
   if (!key && (unknown === "unlock" || unknown === "mend"))
-    return { summary: `Here, ${unknown} belongs to one PRD`, fix: `Under prds:, write ${WISHES[unknown]}` };
-  if (!key && Object.hasOwn(settingsSchema.properties, unknown))
-    return { summary: `Unknown key ${quoted(params.additionalProperty)}`, fix: `Move it to ${SETTINGS_FILE}.` };
+    return { summary: `Here, ${unknown} belongs to one PRD`, fix: `Under prds:, write ${itemWith(unknown)}` };
+  const inSettings = Object.hasOwn(settingsSchema.properties, unknown)
+    ? { summary: `Unknown key ${quoted(params.additionalProperty)}`, fix: `Move it to ${SETTINGS_FILE}.` }
+    : undefined;
+  if (!key) return inSettings;
   if (key !== "prds") return undefined;
   if (keyword === "maxItems") {
     const fix = "List only the next ones to run: twelve hours hold six.";
@@ -47,11 +56,11 @@ function explain({ keyword, instancePath, params }: ErrorObject): Diagnostic | u
     return { summary: "prds is not a list", fix };
   }
   if (part === "unlock" || part === "mend")
-    return { summary: `This ${part} has the wrong form`, fix: `Write it like ${WISHES[part]}` };
+    return { summary: `This ${part} has the wrong form`, fix: `Write it like ${itemWith(part)}` };
   if (part && part !== "prd") return { summary: `This ${part} is not text`, fix: "Put it in quotes." };
   // A key with a digit is a PRD with its title, as in `- 41: Search`.
-  if (keyword !== "additionalProperties" || /\d/.test(unknown)) return NOT_A_NAME;
-  return undefined;
+  if (keyword !== "additionalProperties" || /\d|^(id|number|issue|name)$/.test(unknown)) return NOT_A_NAME;
+  return inSettings;
 }
 
 export const SELECTION_FORMAT: Format = {

@@ -22,6 +22,8 @@ export interface ParsedSelection {
   given: Given;
   /** In line order. With any, the selection is good only for finding more problems. */
   problems: Diagnostic[];
+  /** Whether the problems hide which runner it names. */
+  hidesRunner: boolean;
   /** A number is a place in `selection.prds`. */
   sourceOf(where: number | "night"): YamlPosition;
 }
@@ -100,6 +102,7 @@ export function parseSelection(
     },
     given,
     problems,
+    hidesRunner: !given.runner && file.mentions("runner"),
     sourceOf: (where) => file.sourceAt(where === "night" ? "/night" : (items[where]?.path ?? "/prds")),
   };
 }

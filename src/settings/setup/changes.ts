@@ -9,7 +9,7 @@ export type Edit = (text: string | undefined) => string;
 /** A comment for a new file, since a slice that needs a package would otherwise find this out at night. */
 const packagesHint = ({ install }: Record<string, Value>): string =>
   install && install !== "none"
-    ? "# The agent has no network. To let it add packages, name your registry's host:\n# sandbox: { hosts: [HOST] }\n"
+    ? "# To let the agent add packages, name your registry's host:\n# sandbox: { hosts: [HOST] }\n"
     : "";
 
 /** Refuses a result that afk could not read, so that nothing is written then. */

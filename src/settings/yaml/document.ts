@@ -2,6 +2,7 @@
 import { isMap, isScalar } from "yaml";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import { at } from "../../core/json.ts";
+import { nearest } from "../../core/nearest.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format } from "./format.ts";
 import { shapeProblems } from "./shape.ts";
@@ -18,6 +19,8 @@ export interface YamlFile {
   value<T>(path: string, read: (text: string) => T): T | undefined;
   /** The text at the path, if it is one of these. The schema reports any other. */
   oneOf<T extends string>(path: string, choices: T[]): T | undefined;
+  /** Whether the file has this top-level key, or a misspelling of it. */
+  mentions(key: string): boolean;
   /** Whether YAML joined several lines into this top-level value with no sign that it should. */
   isFolded(key: string): boolean;
   report(problem: Diagnostic): void;
@@ -67,6 +70,7 @@ export function readYaml(text: string, file: string, format: Format): YamlFile {
       }
     },
     oneOf: (path, choices) => choices.find((choice) => choice === rawAt(path)),
+    mentions: (key) => Object.keys(data).some((typed) => nearest(typed, [key])),
     isFolded(key) {
       const node = document.get(key, true);
       if (!isScalar(node) || node.type !== "PLAIN" || !node.range) return false;

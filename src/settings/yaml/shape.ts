@@ -1,5 +1,6 @@
 // What the JSON Schema finds wrong, in the user's terms.
 import type { ErrorObject } from "ajv";
+import { at } from "../../core/json.ts";
 import { nearest } from "../../core/nearest.ts";
 import { fold } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
@@ -33,7 +34,20 @@ function unknownKey(key: string, parent: string, top: Shape): Diagnostic {
   return { summary, fix: meant ? `Did you mean ${meant}?` : `Remove it. The keys here are ${here.join(", ")}.` };
 }
 
-function explain({ keyword, instancePath, params }: ErrorObject, { shape, examples }: Format): Diagnostic {
+function unknownValue(key: string, given: unknown, choices: string[]): Diagnostic {
+  const typed = typeof given === "string" ? given : undefined;
+  const all = [choices.slice(0, -1).join(", "), choices.at(-1)].filter(Boolean).join(" or ");
+  return {
+    summary: `Unknown value ${typed ? `${quoted(typed)} ` : ""}for ${key}`,
+    fix: `Write ${all}.`,
+  };
+}
+
+function explain(
+  { keyword, instancePath, params }: ErrorObject,
+  data: unknown,
+  { shape, examples }: Format,
+): Diagnostic {
   const [, key = ""] = instancePath.split("/");
   switch (keyword) {
     case "additionalProperties":
@@ -44,22 +58,30 @@ function explain({ keyword, instancePath, params }: ErrorObject, { shape, exampl
         fix: `Add it, like ${examples[params.missingProperty]}`,
       };
     case "enum":
-      return {
-        summary: `Unknown value for ${key}`,
-        fix: `Write ${[...new Set(params.allowedValues.map(String))].join(" or ")}.`,
-      };
+      return unknownValue(key, at(data, key), [...new Set<string>(params.allowedValues.map(String))]);
     default:
       return { summary: `The value of ${key} has the wrong form`, fix: `Write it like ${examples[key]}` };
   }
 }
 
+/** Whether a required key is missing only because it is misspelt, which has an error of its own. */
+const isMisspelt = ({ keyword, instancePath, params }: ErrorObject, all: ErrorObject[]): boolean =>
+  keyword === "required" &&
+  all.some(
+    (other) =>
+      other.instancePath === instancePath && nearest(other.params.additionalProperty ?? "", [params.missingProperty]),
+  );
+
 export function shapeProblems(data: unknown, format: Format, sourceAt: (path: string) => YamlPosition): Diagnostic[] {
   if (format.validate(data)) return [];
-  const problems = (format.validate.errors ?? []).slice(0, MAX_PROBLEMS).map((error) => {
-    const key = error.params.additionalProperty ?? error.params.missingProperty;
-    const source = sourceAt(key ? `${error.instancePath}/${key}` : error.instancePath);
-    return { ...(format.explain(error) ?? explain(error, format)), source };
-  });
+  const errors = (format.validate.errors ?? []).slice(0, MAX_PROBLEMS);
+  const problems = errors
+    .filter((error) => !isMisspelt(error, errors))
+    .map((error) => {
+      const key = error.params.additionalProperty ?? error.params.missingProperty;
+      const source = sourceAt(key ? `${error.instancePath}/${key}` : error.instancePath);
+      return { ...(format.explain(error) ?? explain(error, data, format)), source };
+    });
   // One mistake can break several of the schema's rules.
   return [...new Map(problems.map((each) => [`${each.source.line} ${each.summary}`, each])).values()];
 }

@@ -41,7 +41,7 @@ describe("doctor", () => {
       const sound = w.read(".claude/afk/ledger.sh");
       w.publish({ ".claude/afk/ledger.sh": "#!/bin/sh\n" });
       w.commit({ ".claude/afk/ledger.sh": sound });
-      expect((await doctor(w)).failed).toMatch(/clones origin.*ledger\.sh is damaged/);
+      expect((await doctor(w)).failed).toMatch(/clones origin.*ledger\.sh .*is damaged/);
     }));
 });
 

@@ -13,7 +13,28 @@ test("before setup, doctor and run name that one step, and claude is not started
     expect(stdout).toMatch(/not set up for afk.*afk setup.*1 check failed/s);
     expect(stdout).not.toMatch(/routine|worker/);
     expect((await w.fails("run", "7", "-y")).stderr).toMatch(/has no afk\.yaml.*afk setup --runner local/s);
+    expect((await w.ok("status")).stdout).toContain("afk setup");
     expect(w.claude.launches).toEqual([]);
+  }));
+
+test("a mistake in the settings brings no error that follows from a default", () =>
+  withLocalWorld({ prds: 1, settings: { runner: "local." } }, async (w) => {
+    const errorsOf = async (...args) => (await w.fails(...args)).text.match(/^(?:Error:|✗ failed) .*/gm);
+    w.select(w.ids);
+    expect(await errorsOf("plan")).toEqual(['Error: Unknown value "local." for runner']);
+    expect(await errorsOf("doctor")).toEqual([expect.stringContaining("afk.yaml can be read")]);
+    expect((await w.ok("destroy", "-y")).stderr).toContain('"local." for runner');
+    w.configure({ runner: undefined });
+    w.select(w.ids, { runer: "local" });
+    expect(await errorsOf("plan")).toEqual(['Error: Unknown key "runer"']);
+  }));
+
+test("an inspector's script that is not pushed, and a branch in the way, are found in the evening", () =>
+  withLocalWorld({ prds: 1, settings: { inspector: ["sh", "inspect.sh"] } }, async (w) => {
+    w.select(w.ids);
+    expect((await w.fails("apply", "-y")).stderr).toContain("cannot be started in a fresh clone: sh inspect.sh");
+    w.git("push", "origin", "main:feature");
+    expect((await w.fails("plan")).stderr).toContain("origin has a branch feature");
   }));
 
 test("the first setup for GitHub says how an issue becomes work", () =>
