@@ -23,9 +23,15 @@ async function medianTime(w, ...args) {
   return { value: median(times), unit: " ms", detail: `${w.github.requests.length} requests` };
 }
 
+/** As a run leaves it, with the trailers that name its slice. */
+function delivered(w, id, number) {
+  const message = `Build ${id}\n\nAfk-Prd: ${id}\nAfk-Slice: 01`;
+  return deliver(w, id, number, { message });
+}
+
 export const status = () =>
   withWorld({ prds: OPEN_PULLS, files: LOCAL, now: MORNING }, async (w) => {
-    const runs = w.ids.map((id, index) => ({ id, minutes: 30, ...success(), ...deliver(w, id, 500 + index) }));
+    const runs = w.ids.map((id, index) => ({ id, minutes: 30, ...success(), ...delivered(w, id, 500 + index) }));
     const nights = Array.from({ length: OPEN_PULLS / SLOTS.length }, (_, daysAgo) =>
       nightFiles(runs.splice(-SLOTS.length), daysAgo),
     );

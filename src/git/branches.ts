@@ -1,11 +1,15 @@
 // What origin's branches hold, and whether they merge. The checkout takes no part.
+import pLimit from "p-limit";
+import { batched } from "../core/batched.ts";
 import { memo } from "../core/memo.ts";
 import { isBranchName } from "../model/branch.ts";
 import { fetchCommit } from "./fetch.ts";
-import { records } from "./git.ts";
+import { type Git, records } from "./git.ts";
 import type { Repo } from "./repo.ts";
 
 const MAX_COMMITS = 1000;
+const AT_ONCE = 6;
+const MERGE = ["merge-tree", "--write-tree", "--name-only", "--no-messages"];
 
 export interface BranchCommit {
   id: string;
@@ -15,12 +19,11 @@ export interface BranchCommit {
   isRewritten: boolean;
 }
 
+/** Calls of `conflict`, or of `commits`, that are made at the same moment share one git command. */
 export interface Branches {
   tip(branch: string): string | undefined;
   /** Undefined where git cannot tell: a branch is missing, or a shallow clone lacks what the two have in common. */
   conflict(a: string, b: string): Promise<boolean | undefined>;
-  /** False where the two have plainly changed different files since they left the base. It takes no merge. */
-  overlap(a: string, b: string): Promise<boolean>;
   /** Those that the base lacks, newest first. */
   commits(branch: string): Promise<BranchCommit[]>;
   /** The newest commits up to this one, which need be on no branch. Undefined where origin no longer has it. */
@@ -46,10 +49,38 @@ function changesIn(patch: string): string[] {
   });
 }
 
-/** Whether one of `files` is among `paths`, or is a folder there. */
-function holdsAny(paths: string[], files: string[]): boolean {
-  const wanted = new Set(files);
-  return paths.some((path) => path.split("/").some((_, end, parts) => wanted.has(parts.slice(0, end + 1).join("/"))));
+async function conflictOf(git: Git, pair: string[]): Promise<boolean | undefined> {
+  const { ok, text } = await git.attempt([...MERGE, ...pair]);
+  // It prints a tree for a merge that it could try, and fails where that has conflicts.
+  return /^[0-9a-f]{40,}$/m.test(text) ? !ok : undefined;
+}
+
+async function conflictsOf(git: Git, pairs: string[][]): Promise<(boolean | undefined)[]> {
+  const input = pairs.map((pair) => `${pair.join(" ")}\n`).join("");
+  const { ok, text } = await git.attempt([...MERGE, "--stdin"], { input });
+  // Each merge begins with 1 where it is clean, and ends with an empty record.
+  const merges = text.split("\0\0").slice(0, -1);
+  if (ok && merges.length === pairs.length) return merges.map((merge) => !merge.startsWith("1\0"));
+  // git 2.38 has no --stdin, and a later one gives up at the first pair that it cannot try.
+  return pLimit(AT_ONCE).map(pairs, (pair) => conflictOf(git, pair));
+}
+
+async function log(git: Git, ...range: string[]): Promise<BranchCommit[]> {
+  const format = ["-z", "--format=%H %at %ct %P%n%B", "--no-show-signature", "--encoding=UTF-8", "--topo-order"];
+  return records(await git.run(["log", ...format, `--max-count=${MAX_COMMITS}`, ...range, "--"])).map(commitIn);
+}
+
+/** For each tip, the commits that `base` lacks. */
+async function commitsOf(git: Git, tips: string[], base: string): Promise<BranchCommit[][]> {
+  const all = await log(git, ...tips, `^${base}`);
+  if (all.length === MAX_COMMITS && tips.length > 1)
+    return pLimit(AT_ONCE).map(tips, (tip) => log(git, tip, `^${base}`));
+  return tips.map((tip) => {
+    // The log has each commit before its parents.
+    const reached = new Set([tip]);
+    for (const { id, parents } of all) if (reached.has(id)) for (const parent of parents) reached.add(parent);
+    return all.filter(({ id }) => reached.has(id));
+  });
 }
 
 /** Fetches the branches in one go. Offline it goes by the last fetch. The base is always known. */
@@ -60,42 +91,22 @@ export async function fetchWork(repo: Repo, branches: string[]): Promise<Branche
   const tips = await repo.fetchBranches([...new Set(branches)].filter(isBranchName));
 
   const merge = memo(
-    async (pair: string[]) => {
-      const { ok, text } = await git.attempt(["merge-tree", "--write-tree", "--name-only", "--no-messages", ...pair]);
-      // It prints a tree for a merge that it could try, and fails where that has conflicts.
-      return /^[0-9a-f]{40,}$/m.test(text) ? !ok : undefined;
-    },
+    batched((pairs: string[][]) => conflictsOf(git, pairs)),
     (pair) => pair.join(),
   );
-
-  async function log(...range: string[]): Promise<BranchCommit[]> {
-    const format = ["-z", "--format=%H %at %ct %P%n%B", "--no-show-signature", "--encoding=UTF-8", "--topo-order"];
-    return records(await git.run(["log", ...format, `--max-count=${MAX_COMMITS}`, ...range, "--"])).map(commitIn);
-  }
-
-  /** Undefined where it deletes a file: git may take that for a folder's move, which then concerns other files too. */
-  const pathsOf = memo(async (branch: string) => {
-    const flags = ["-r", "-z", "--name-status", "--merge-base"];
-    const { ok, text } = await git.attempt(["diff-tree", ...flags, base, tips.get(branch) ?? base, "--"]);
-    const fields = records(text);
-    return ok && !fields.includes("D") ? fields.filter((_, index) => index % 2 === 1) : undefined;
-  });
+  const commitsUpTo = memo(batched((heads: string[]) => commitsOf(git, heads, base)));
 
   return {
-    async overlap(a, b) {
-      const [ours, theirs] = await Promise.all([pathsOf(a), pathsOf(b)]);
-      return !ours || !theirs || holdsAny(ours, theirs) || holdsAny(theirs, ours);
-    },
     tip: (branch) => tips.get(branch),
     async conflict(a, b) {
       const pair = [a, b].flatMap((branch) => tips.get(branch) ?? []).sort();
       return pair.length < 2 ? undefined : merge(pair);
     },
-    commits: memo(async (branch) => {
+    async commits(branch) {
       const tip = tips.get(branch);
-      return tip && tip !== base ? log(tip, `^${base}`) : [];
-    }),
-    history: memo(async (commit) => ((await fetchCommit(git, commit)) ? log(commit) : undefined)),
+      return tip && tip !== base ? commitsUpTo(tip) : [];
+    },
+    history: memo(async (commit) => ((await fetchCommit(git, commit)) ? log(git, commit) : undefined)),
     async changes(from, to) {
       return new Set(changesIn(await git.run(["diff-tree", "-r", "--patch", "--unified=0", from, to, "--"])));
     },

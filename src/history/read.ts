@@ -88,10 +88,17 @@ export async function readDelivered(runs: Entry[], query: DeliveredQuery, source
   });
   if (toRead.length === 0) return delivered;
 
-  const [origin, details] = await Promise.all([
-    sources.branches(toRead.flatMap(({ branch, pull }) => (pull ? [branch, pull.base] : branch))),
-    api.details(toRead.flatMap(({ pull }) => (pull?.state === "open" ? pull : []))),
-  ]);
+  const stillOpen = toRead.flatMap(({ pull }) => (pull?.state === "open" ? pull : []));
+  /** Asks about all the branches at once, which takes two git commands and not two for each. The answers are kept. */
+  async function readOrigin(): Promise<Branches> {
+    const origin = await sources.branches(toRead.flatMap(({ branch, pull }) => (pull ? [branch, pull.base] : branch)));
+    await Promise.all([
+      ...stillOpen.map(({ branch, base }) => origin.conflict(branch, base)),
+      ...toRead.map(({ branch, pull }) => pull?.state !== "merged" && origin.commits(branch)),
+    ]);
+    return origin;
+  }
+  const [origin, details] = await Promise.all([readOrigin(), api.details(stillOpen)]);
   await pLimit(AT_ONCE).map(toRead, async ({ prd, branch, pull, own }) => {
     const isMerged = pull?.state === "merged";
     const tip = isMerged ? pull.sha : origin.tip(branch);

@@ -12,7 +12,7 @@ import type { Session } from "../survey/session.ts";
 import type { PushedWork } from "./facts.ts";
 import { type Gaps, noting } from "./github.ts";
 
-/** Each pair that changes the same files costs a merge. */
+/** Each pair costs a merge. */
 const MOST_COMPARED = 16;
 
 /** The branch that a run with no PR was given, or names in place of a PR. */
@@ -43,10 +43,7 @@ async function compare(works: Map<string, PushedWork>, origin: Branches, gaps: G
   if (open.length > MOST_COMPARED) gaps.add(`conflicts between PRs other than the newest ${MOST_COMPARED}`);
   const compared = open.slice(-MOST_COMPARED);
   const pairs = compared.flatMap((a, index) => compared.slice(index + 1).map((b) => [a, b] as const));
-  const found = await pLimit(AT_ONCE).map(
-    pairs,
-    async ([[, { branch: a = "" }], [, { branch: b = "" }]]) => (await origin.overlap(a, b)) && origin.conflict(a, b),
-  );
+  const found = await Promise.all(pairs.map(([[, a], [, b]]) => origin.conflict(a.branch ?? "", b.branch ?? "")));
   for (const [[first, a], [second, b]] of pairs.filter((_, index) => found[index])) {
     a.conflicts?.push(second);
     b.conflicts?.push(first);

@@ -11,10 +11,11 @@ export const slices = (count) => Array(count).fill({});
 const refs = (from, to) => Array.from({ length: to - from + 1 }, (_, n) => `#0${from + n}`).join(", ") || "-";
 
 /** Pushes the run's branch and opens its PR. Returns the fields that its entry then has. */
-export function deliver(w, id, number, { files = { [`src/${id}.txt`]: "Work\n" }, base = w.branch, ...pull } = {}) {
+export function deliver(w, id, number, options = {}) {
+  const { files = { [`src/${id}.txt`]: "Work\n" }, message = `Build ${id}`, base = w.branch, ...pull } = options;
   const branch = `feature/${id}-work`;
   w.originGit("branch", branch, base);
-  w.elsewhere(branch, `Build ${id}`, ({ write }) => write(files));
+  w.elsewhere(branch, message, ({ write }) => write(files));
   if (number) w.github.pull(number, `PRD ${id}`, { branch, base, checks: ["success"], ...pull });
   return number ? { pr: `${REPO_URL}/pull/${number}`, checked: w.originGit("rev-parse", branch) } : {};
 }
