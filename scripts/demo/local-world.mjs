@@ -9,8 +9,8 @@ import { E2E, SCRIPT } from "./script.mjs";
 /** How far the clock jumps after each step of a run, which takes a real agent minutes. */
 const STEP_HOURS = 3 / 60;
 
-/** `afk work` begins by saying when each run starts, which the plan has just shown. */
-const TIMETABLE = /^.*: It starts .*\n/gm;
+/** The lines that are no run's: when each starts, which the plan has just shown, and the check at the night's end. */
+const NO_RUNS = /^(?:.*: It starts |\d\d:\d\d #).*\n/gm;
 
 /** A log file has no colours. */
 const painted = (mark) =>
@@ -77,7 +77,7 @@ export async function passSlot(w, { id, request }) {
     await w.until(`the run of ${request.prd} goes on`, () => w.workLog().length > shown);
     const added = w.workLog().slice(shown);
     shown += added.length;
-    const news = added.replace(TIMETABLE, "");
+    const news = added.replace(NO_RUNS, "");
     process.stdout.write(news.replace(/^\d\d:\d\d|^[✓✗?]/gm, painted));
     isOver = /^[✓✗?]/m.test(news);
     if (news && !isOver) w.advance(STEP_HOURS);

@@ -34,6 +34,13 @@ async function night(w, remarks) {
     await passSlot(w, booking);
   }
   await w.idle();
+  narrate("The night ends with one check of all its PRs, merged together.");
+  process.stdout.write(
+    w
+      .workLog()
+      .match(/^\d\d:\d\d #.* together.*\n/gm)
+      .at(-1),
+  );
 }
 
 function mergeReady(w) {

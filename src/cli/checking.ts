@@ -1,4 +1,6 @@
 // `afk check` in this process: by hand, or at the end of a night.
+import { diagnosticsOf } from "../core/diagnostics.ts";
+import { oneLine, sentence } from "../core/text.ts";
 import type { LocalSettings } from "../generated/schemas.ts";
 import { noteJointCheck } from "../ledger/edits.ts";
 import { runsIn } from "../ledger/ledger.ts";
@@ -67,16 +69,23 @@ export async function checkPulls(
   return reportOf(pulls, result, baseBranch);
 }
 
-/** It calls no model, since the plan showed none for it. So a PR that no run has judged is left to `afk check`. */
-export async function checkNight(session: Session, say: Checking["say"]): Promise<string | undefined> {
+/** A night's plan shows no model for this, so a PR that no run has judged, and what builds on it, is left to `afk check`. */
+async function checkJudged(session: Session, say: Checking["say"]): Promise<string | undefined> {
   const { local } = session.config;
   if (!local?.check) return undefined;
-  const all = await readToCheck(session, []);
-  const isUnjudged = (one: PullToCheck | undefined): boolean =>
-    one !== undefined &&
-    (one.judge === "whole" ||
-      isUnjudged(all.slice(0, all.indexOf(one)).find(({ pull }) => pull.branch === one.pull.base)));
-  const pulls = all.filter((one) => !isUnjudged(one));
+  const [pulls, leftOut]: [PullToCheck[], string[]] = [[], []];
+  for (const one of await readToCheck(session, []))
+    if (one.judge === "whole" || leftOut.includes(one.pull.base)) leftOut.push(one.pull.branch);
+    else pulls.push(one);
   const report = await checkPulls(session, pulls, local, { say });
   return pulls.length > 1 || !report.passed ? jointSummary(report) : undefined;
+}
+
+/** Gives a line for `notify`, where there is something to say. It never throws, since the night's results stand. */
+export async function checkNight(open: () => Promise<Session>, say: Checking["say"]): Promise<string | undefined> {
+  try {
+    return await checkJudged(await open(), say);
+  } catch (error) {
+    return `The PRs could not be checked together. ${sentence(oneLine(diagnosticsOf(error)[0].summary))} To try again: afk check`;
+  }
 }

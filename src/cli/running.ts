@@ -4,11 +4,13 @@ import { takeSignals } from "../core/signals.ts";
 import { shellWord } from "../core/text.ts";
 import { systemClock as clock } from "../core/time.ts";
 import { logFile } from "../run/log.ts";
+import { announceNight } from "../runners/local/announce.ts";
 import { type Attendant, attend, type RepoPorts } from "../runners/local/attend.ts";
 import { keepAwake } from "../runners/local/awake.ts";
 import { isPending, type LocalBooking } from "../runners/local/booking.ts";
 import { runFolder } from "../runners/local/folders.ts";
 import { isFree, machineAt, whyWaiting } from "../runners/local/machine.ts";
+import { cloneFor } from "../runners/local/source.ts";
 import { changeBooking, readBooking } from "../runners/local/store.ts";
 import { turnOf } from "../runners/local/turn.ts";
 import { openSession } from "../survey/session.ts";
@@ -27,8 +29,6 @@ function sessionIn(folder: string, { request }: Pick<LocalBooking, "request">) {
 
 export const connections = {
   ledgerIn: async (folder: string, booking: LocalBooking) => (await sessionIn(folder, booking)).ledger,
-  checkNight: async (folder: string, booking: Pick<LocalBooking, "request">, say: (line: string) => void) =>
-    (await import("./checking.ts")).checkNight(await sessionIn(folder, booking), say),
   async connect(folder: string, booking: Pick<LocalBooking, "request">): Promise<RepoPorts> {
     const session = await sessionIn(folder, booking);
     const { request } = booking;
@@ -46,6 +46,15 @@ export const connections = {
     };
   },
 };
+
+/** Where the booking's night is over, checks its PRs together and tells `notify`. */
+function endNight(booking: LocalBooking): Promise<void> {
+  const say = (line: string) => print(timed(clock.now(), line));
+  return announceNight(booking, clock.now(), say, async (last) => {
+    const { checkNight } = await import("./checking.ts");
+    return checkNight(async () => sessionIn(await cloneFor(last, process.cwd()), last), say);
+  });
+}
 
 function existing(trigger: string): LocalBooking {
   const booking = readBooking(trigger);
@@ -65,6 +74,7 @@ export async function runForWork(trigger: string): Promise<number> {
   const booking = await attend(trigger, { ...connections, clock, say });
   if (booking && booking.state !== state && !isPending(booking))
     print(renderRunEnd(booking, logFile(runFolder(trigger))));
+  if (booking) await endNight(booking);
   return 0;
 }
 
@@ -98,6 +108,7 @@ async function runOne(trigger: string, signal: AbortSignal, say: Attendant["say"
     booking = (await attend(trigger, { ...connections, clock, signal, say })) ?? existing(trigger);
   }
   print(["", ...renderRunEnd(booking, logFile(runFolder(trigger)))]);
+  if (!signal.aborted) await endNight(booking);
   return booking.complete === true;
 }
 

@@ -22,7 +22,8 @@ export async function run({ runner, part }: JobOptions): Promise<number> {
     print: (line) => print([line]),
     open: () => openSession(),
     connect: async (request) => (await connections()).connect(folder, { request }),
-    checkNight: async (request, say) => (await connections()).checkNight(folder, { request }, say),
+    checkNight: async (request, say) =>
+      (await import("../checking.ts")).checkNight(() => openSession({ request }), say),
   });
   return 0;
 }

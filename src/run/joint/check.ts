@@ -99,12 +99,13 @@ export async function checkTogether(
   const context: Context = {
     ...{ request, ports, log, signal: halts.signal, save() {} },
     retry: retrier(ports, "attended", log.step),
-    // With no PR in its work, the run is entered on the base itself.
+    // The clone must not depend on what has become of the first PR.
     progress: { version: 1, work: { ...work, pull: undefined }, startedAt: clock.now(), tasks: [], usage: {} },
     forOthers: (text) => forOthers(text, { folder }),
   };
   try {
-    const run = await enter(context);
+    // What a run says of its branch would mislead here.
+    const run = Object.assign(await enter({ ...context, log: { ...log, step: log.detail } }), { log });
     for (const { pull } of candidates)
       if (!(await fetchCommit(run.clone, pull.sha, "origin")))
         throw new Halt({ cause: "error", reason: `origin does not give the commits of #${pull.number}.` });

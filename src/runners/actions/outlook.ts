@@ -56,7 +56,7 @@ export function actionsOutlook(requests: LocalRequest[], hosting: Hosting): Outl
   const { terms, warnings } = outlookOf(settings, {
     ...described(settings.agent),
     inspector: inspector && described(inspector),
-    ...{ isBooked: false, canKeepAwake: false, needsLogin: false },
+    ...{ isBooked: requests.some(({ closes }) => closes), canKeepAwake: false, needsLogin: false },
   });
 
   const unlocked = requests.flatMap(({ unlock = [] }) => [...unlock, ...(settings.unlock ?? [])]);

@@ -9,7 +9,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { sameRepo } from "../../model/job.ts";
 import type { RunEnd, RunPorts } from "../../run/ports.ts";
 import { runJob } from "../../run/run.ts";
-import { announceEnd, announceNight } from "./announce.ts";
+import { announceEnd } from "./announce.ts";
 import { isPending, type LocalBooking } from "./booking.ts";
 import { cacheFolder, runFolder, stateFolder } from "./folders.ts";
 import { isFree, machineAt } from "./machine.ts";
@@ -32,11 +32,9 @@ export interface Attendant {
   clock: Clock;
   /** Stops the run, which then records what it did. */
   signal?: AbortSignal;
-  /** Each opens the clone in this folder. The first asks nothing of GitHub. */
+  /** Both open the clone in this folder. The first asks nothing of GitHub. */
   ledgerIn(folder: string, booking: LocalBooking): Promise<Ledger>;
   connect(folder: string, booking: LocalBooking): Promise<RepoPorts>;
-  /** Gives a line on how the open PRs do together, where there is something to say. */
-  checkNight(folder: string, booking: LocalBooking, say: (line: string) => void): Promise<string | undefined>;
   say(line: string): void;
 }
 
@@ -185,14 +183,6 @@ async function settle(booking: LocalBooking, attendant: Attendant): Promise<Part
   }
 }
 
-async function checkTogether(last: LocalBooking, { checkNight, say }: Attendant): Promise<string | undefined> {
-  try {
-    return await checkNight(await cloneFor(last, process.cwd()), last, say);
-  } catch (error) {
-    return `The PRs could not be checked together: ${troubleOf(error)}. To try again: afk check`;
-  }
-}
-
 /** Returns the booking as it is afterwards. After a failure it can be called again. */
 export async function attend(id: string, attendant: Attendant): Promise<LocalBooking | undefined> {
   const before = readBooking(id);
@@ -201,7 +191,6 @@ export async function attend(id: string, attendant: Attendant): Promise<LocalBoo
   const cleared = { holder: undefined, trouble: undefined, pause: undefined, stop: undefined };
   const after = ending ? await changeBooking(id, () => ({ ...ending, ...cleared })) : readBooking(id);
   if (after && ending) await announceEnd(after, attendant.say);
-  if (after) await announceNight(after, attendant.clock.now(), attendant.say, (last) => checkTogether(last, attendant));
   prune(attendant.clock.now());
   return after;
 }

@@ -90,6 +90,7 @@ export function outlookOf(settings: LocalSettings, given: Circumstances): Outloo
     sandbox: sandboxTerm(settings),
     ...(copy && { copy: `${oneLine(copy.join(", "))}, from your checkout` }),
     ...(unlock && { unlock: `${oneLine(unlock.join(", "))}, with no scan for secrets there` }),
+    ...(given.isBooked && check && { finally: "the open PRs are checked together" }),
     ...(given.isBooked && { machine: machineTerm(given) }),
   };
   const isUncapped = given.agent.cost === "unknown" && settings.budget !== undefined;

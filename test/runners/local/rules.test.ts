@@ -57,6 +57,7 @@ test("the plan shows the agent, who pays, the budget and every command", () => {
       check: "`npm test`",
       notify: "`mail me`",
       sandbox: "on",
+      finally: "the open PRs are checked together",
       machine: "asked to stay awake, but a closed lid or a reboot stops it",
     },
     notes: [],

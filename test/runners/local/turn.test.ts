@@ -141,7 +141,7 @@ describe("what afk work has to do", () => {
     expect(pending([first, booking(2, {}, notified)])).toEqual(["local_2"]);
     expect(pending([first, booking(2, { state: "off" }, notified)])).toEqual(["local_1"]);
     expect(pending([{ ...first, summedUp: true }])).toEqual([]);
-    expect(pending([ran(1, "01:07")])).toEqual([]);
+    expect(pending([ran(1, "01:07")])).toEqual(["local_1"]);
   });
 });
 

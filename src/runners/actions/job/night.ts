@@ -1,5 +1,4 @@
 // The end of a night on Actions, and what `notify` is told.
-import { diagnosticsOf } from "../../../core/diagnostics.ts";
 import { announceEnd, nightSummary } from "../../local/announce.ts";
 import type { LocalBooking } from "../../local/booking.ts";
 import { isOnDemand } from "../../local/rules.ts";
@@ -27,11 +26,7 @@ type CheckTogether = JobHost["checkNight"] | undefined;
 
 /** What is done once for each night, by its last job, which has the sandbox, the agents and the user's own steps. */
 async function endNight(last: ActionsBooking, runs: ActionsBooking[], job: Job, check: CheckTogether): Promise<void> {
-  const together = runs.some(({ entry }) => entry.pr)
-    ? await check?.(last.request, job.say).catch(
-        (error) => `The PRs could not be checked together: ${diagnosticsOf(error)[0].summary}.`,
-      )
-    : undefined;
+  const together = runs.some(({ entry }) => entry.pr) ? await check?.(last.request, job.say) : undefined;
   const ended = runs.map((run) => asLocal(run, job));
   const summary = [nightSummary(last.request.night, ended), together].filter(Boolean).join(" ");
   job.say(summary);
