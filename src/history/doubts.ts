@@ -1,13 +1,17 @@
 // The doubts about an open PR: what its runs recorded, less what a person has accepted, plus what has happened since.
 import { byGravity, type Doubt } from "../model/doubt.ts";
 import type { Entry } from "../model/entry.ts";
+import type { Prd } from "../model/prd.ts";
 import type { Pull } from "../model/pull.ts";
+import { wordingOf } from "../model/wording.ts";
 import { judgedAlone } from "./joint-checks.ts";
 
 export interface Doubted {
   /** The runs that worked on the PR, oldest first. */
   runs: Entry[];
   pull?: Pull;
+  /** As the tracker has it now. */
+  prd?: Prd;
   /** When a person last approved the PR. */
   approvedAt?: number;
   /** The PR of the branch that it is stacked on. */
@@ -29,6 +33,15 @@ function baseChanged({ runs, pull, beneath }: Doubted): Doubt[] {
   return [{ code: "base-changed", message: `#${beneath.number} beneath it has gained commits since its check` }];
 }
 
+/** The tracker does not say when a slice was rewritten, so any approval since the run accepts that. */
+function editedSince({ runs, prd, approvedAt = -Infinity }: Doubted): Doubt[] {
+  const { wordings = {}, endedAt = Infinity } = runs.findLast((run) => run.wordings) ?? {};
+  if (!prd || approvedAt >= endedAt) return [];
+  return prd.slices
+    .filter((slice) => slice.open && Object.hasOwn(wordings, slice.id) && wordings[slice.id] !== wordingOf(slice))
+    .map(({ id, where }) => ({ code: "edited", message: `Slice ${id} was rewritten after it was built: ${where}` }));
+}
+
 /** The gravest first. */
 export function standingDoubts(doubted: Doubted): Doubt[] {
   const { runs, pull, approvedAt = -Infinity } = doubted;
@@ -36,5 +49,6 @@ export function standingDoubts(doubted: Doubted): Doubt[] {
   // A later clean check by `afk check` takes the place of the run's.
   const recorded = (lastJudged(runs)?.doubts ?? []).filter(({ code }) => !alone || code !== "not-clean");
   const found = alone && approvedAt < alone.at ? alone.doubts : [];
-  return [...(areAccepted(doubted) ? [] : recorded), ...found, ...baseChanged(doubted)].sort(byGravity);
+  const since = [...found, ...editedSince(doubted), ...baseChanged(doubted)];
+  return [...(areAccepted(doubted) ? [] : recorded), ...since].sort(byGravity);
 }

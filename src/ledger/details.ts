@@ -118,11 +118,12 @@ function jointCheckIn(value: unknown): JointCheck | undefined {
   };
 }
 
-export const assuranceValues = ({ doubts, inspected, drafted, checkedOn }: Assurance): Values => ({
+export const assuranceValues = ({ doubts, inspected, drafted, checkedOn, wordings }: Assurance): Values => ({
   doubts: doubts && asJson(doubts),
   inspected: inspected ? "yes" : undefined,
   drafted: drafted ? "yes" : undefined,
   "checked-on": checkedOn && asText(checkedOn),
+  wordings: asFingerprints(wordings),
 });
 
 export function detailsIn(fields: Field[]): Details {
@@ -143,6 +144,7 @@ export function detailsIn(fields: Field[]): Details {
     inspected: isYes(field("inspected")),
     drafted: isYes(field("drafted")),
     checkedOn: textIn(field("checkedon")),
+    wordings: fingerprintsIn(field("wordings")),
     jointCheck: jointCheckIn(jsonIn(field("jointcheck"))),
     tokens: numberIn(field("tokens")),
     dollars: numberIn(field("dollars")),

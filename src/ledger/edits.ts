@@ -1,7 +1,9 @@
 // What afk writes to the ledger. An edit changes only the lines that it is about, and nothing when it is repeated.
+
 import { cutToBytes, oneLine } from "../core/text.ts";
 import { iso } from "../core/time.ts";
 import type { FileChange } from "../git/checkout-port.ts";
+import type { Doubt } from "../model/doubt.ts";
 import {
   type Answer,
   type Assignment,
@@ -91,7 +93,8 @@ export const finishEntry = (entry: Entry, result: RunResult): FileChange[] =>
     cause: result.cause,
     questions: asExchanges(result.questions),
     checked: result.checked && asText(result.checked),
-    ...assuranceValues(result),
+    // A run that could not judge its branch keeps the doubts that it noted on its way.
+    ...assuranceValues({ ...result, doubts: result.doubts ?? entry.doubts }),
     tokens: asNumber(result.tokens),
     dollars: asNumber(result.dollars),
     started: iso(result.startedAt),
@@ -107,6 +110,8 @@ export const missEntry = (entry: Entry, reason: string): FileChange[] =>
     started: undefined,
     "run-ts": "-",
   });
+
+export const noteDoubts = (entry: Entry, doubts: Doubt[]): FileChange[] => setting(entry, { doubts: asJson(doubts) });
 
 export const noteJointCheck = (entry: Entry, check: JointCheck): FileChange[] =>
   setting(entry, { "joint-check": asJson(check) });

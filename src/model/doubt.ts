@@ -34,6 +34,8 @@ export interface Assurance {
   drafted?: boolean;
   /** The tip of the base branch that the clean check merged the branch into. */
   checkedOn?: string;
+  /** By id, the `wordingOf` each slice on the branch when the run last read the tracker. */
+  wordings?: Record<string, string>;
 }
 
 export const byGravity = (a: Doubt, b: Doubt): number => DOUBT_CODES.indexOf(a.code) - DOUBT_CODES.indexOf(b.code);

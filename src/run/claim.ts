@@ -27,7 +27,7 @@ export const isHeld = (entry: Entry | undefined): entry is Entry =>
   entry !== undefined && !entry.reconciled && (entry.phase === "scheduled" || entry.phase === "working");
 
 /** False where the ledger, as it is at the push, has no such entry or `edit` declines it. */
-async function editEntry(booking: Booking, verb: string, edit: (entry: Entry) => FileChange[] | undefined) {
+export async function editEntry(booking: Booking, verb: string, edit: (entry: Entry) => FileChange[] | undefined) {
   const { prd, night } = booking.request;
   let files: FileChange[] | undefined;
   await booking.ports.ledger.update((state) => {

@@ -1,6 +1,7 @@
 // Whether a person has rewritten or closed the PRD or a slice since the agent read it.
 import type { Doubt } from "../model/doubt.ts";
-import { fingerprintOf, isOwnSlice, type Prd, type Slice } from "../model/prd.ts";
+import { isOwnSlice, type Slice } from "../model/prd.ts";
+import { wordingOf } from "../model/wording.ts";
 import { hasSlice } from "./clone/commits.ts";
 import type { Run } from "./context.ts";
 
@@ -8,13 +9,6 @@ import type { Run } from "./context.ts";
 export interface Reading {
   prd: string;
   slices: Record<string, string>;
-}
-
-/** A ticked box, a new state or a comment is no rewrite. */
-function wordingOf({ title, text }: Prd | Slice): string {
-  const [body = ""] = text.split(/^#+ Comments\s*$/im);
-  const words = body.replace(/^\W*(?:status|labels?|triage)\W*:.*/gim, "").replace(/\[[ xX]\]/g, "");
-  return fingerprintOf({ title, text: words });
 }
 
 export function noteReading({ progress }: Run, slice: Slice | undefined): void {

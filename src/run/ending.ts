@@ -1,8 +1,10 @@
 // What a run came to: its result for the ledger, and one line for a person.
+
 import { count, cutToBytes, oneLine, shellWord } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import { REPORT_BYTES, type RunResult } from "../model/entry.ts";
 import type { CiResult } from "../model/pull.ts";
+import { wordingOf } from "../model/wording.ts";
 import { isComplete, slicesLeft } from "./assessment.ts";
 import { hasSlice } from "./clone/commits.ts";
 import type { Context } from "./context.ts";
@@ -88,17 +90,19 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
   const [worst] = [...blocked, ...unfinished];
   const left = slicesLeft(context, built);
 
+  const onBranch = progress.work.prd.slices.filter((slice) => slice.open && hasSlice(built, slice));
   const result: RunResult = {
     outcome: stops[0] ? "halt-3a" : worst ? "halt-3d" : "success",
     cause: stops[0]?.cause ?? (worst && (worst.verdict === "blocked" ? "question" : "slice-failed")),
     pr: pull?.url ?? progress.work.pull?.url,
     // A slice that reached no PR stays open, so that the next run finds it on the branch and delivers it.
-    closed: progress.work.prd.slices.filter((slice) => slice.open && hasSlice(built, slice)).map(({ id }) => id),
+    closed: onBranch.map(({ id }) => id),
     needsInfo: unfinished.flatMap(({ slice }) => slice ?? []),
     left: left.map(({ id }) => id),
     questions: blocked.map(({ slice, summary }) => ({ slice, question: summary })),
     rca: stops[0] || worst ? reportOf(context, stops, [...new Set([...blocked, ...unfinished])]) : undefined,
     ...{ checked, checkedOn, inspected, doubts, drafted: doubts && pull?.draft },
+    wordings: doubts && Object.fromEntries(onBranch.map((slice) => [slice.id, wordingOf(slice)])),
     tokens: progress.usage.tokens,
     dollars: progress.usage.dollars,
     startedAt: progress.startedAt,

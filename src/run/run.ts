@@ -61,7 +61,10 @@ async function begin(request: LocalRequest, ports: RunPorts, retry: Retry): Prom
   if (entry?.missed) return missed(request, entry.missed);
   if (!isHeld(entry)) return notOurs(request);
   try {
-    return { version: 1, work: await retry(ports.readWork), startedAt: ports.clock.now(), tasks: [], usage: {} };
+    const work = await retry(ports.readWork);
+    // An earlier job of this run has noted these, on a machine that is gone.
+    if (entry.doubts) work.doubts = entry.doubts;
+    return { version: 1, work, startedAt: ports.clock.now(), tasks: [], usage: {} };
   } catch (error) {
     if (!(error instanceof NotStartable)) throw error;
     const reason = await retry(() => recordMiss(booking, error));

@@ -86,7 +86,7 @@ export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number):
   const alone = judgedAlone(runsOf(facts), pull);
   const checked = alone?.passes ? pull?.sha : checks.at(-1)?.checked;
   const approvedAt = Math.max(...(facts.verdicts?.approvals ?? []));
-  const doubted = { runs: runsOnBranch(facts), pull, approvedAt, beneath: facts.beneath };
+  const doubted = { runs: runsOnBranch(facts), pull, prd, approvedAt, beneath: facts.beneath };
   const doubts = pr?.state === "open" || pr?.state === "unknown" ? standingDoubts(doubted) : [];
   // An approval accepts the doubts for which afk made the PR a draft, so that draft need only be marked as ready.
   const isUnfinishedDraft = pull?.draft === true && !areAccepted(doubted);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { gistOf } from "../../src/history/gist.ts";
+import { wordingOf } from "../../src/model/wording.ts";
 import { planMerges } from "../../src/status/merges.ts";
 import { byUrgency } from "../../src/status/standing.ts";
 import { after, checks, DONE, entry, OWN, PR, prd, pull, run, slice, verdicts } from "./facts.mjs";
@@ -101,6 +102,17 @@ describe("doubts", () => {
 
   test("an approved draft is marked as ready before it is merged", () => {
     expect(shown(doubted, approved(61)).next).toBe(`gh pr ready 90 && gh pr merge ${PR}`);
+  });
+
+  test("a slice that is rewritten after the run has one, until the PR is approved", () => {
+    const built = slice("01", { text: "- [ ] Round up" });
+    const fields = { ...judged, doubts: "[]", wordings: JSON.stringify({ "01": wordingOf(built) }) };
+    const codes = (text, more) =>
+      shown(fields, { pull: pull(), prd: prd({ slices: [{ ...built, text }] }), ...more }).doubts.map(
+        ({ code }) => code,
+      );
+    expect(codes("Status: done\n- [x] Round up\n\n## Comments\n\nThanks")).toEqual([]);
+    expect([codes("- [ ] Round down"), codes("- [ ] Round down", approved(61))]).toEqual([["edited"], []]);
   });
 
   test("a stacked PR has one once the PR beneath has moved, and approval does not clear it", () => {

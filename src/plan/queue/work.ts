@@ -92,7 +92,7 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     const mends = state ? mendsFor(state, open, note) : build;
     // A branch with no PR needs one more run even where every slice is on it, since that run opens the PR.
     const hasSlices = canRun(prd) || (!pull && halts.every(({ answer }) => answer));
-    const doubts = pull ? standingDoubts({ ...open, approvedAt: state?.approvedAt }) : [];
+    const doubts = standingDoubts({ ...open, prd: parent, approvedAt: state?.approvedAt });
     const todo = [...mends.todo];
     if (hasSlices) todo.push("slices");
     if (doubts.length > 0 && worker.isChecked && !stepsThatWait(runs).includes("doubts")) todo.push("doubts");

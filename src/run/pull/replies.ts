@@ -12,11 +12,12 @@ export async function replyInThreads({ progress, ports }: Run, pull: Pull): Prom
   for (const [index, { reviews }] of roundsOf(progress).entries()) {
     const task = resultIn(progress, "review", index);
     if (!task || !isFinished(task)) continue;
-    for (const { thread } of reviews) {
+    for (const { thread, at } of reviews) {
       if (!thread) continue;
       const own = task.replies?.find(({ id }) => id === thread.id)?.text;
       const text = own ?? (reviews.length === 1 ? task.summary : "");
-      await ports.pullWriter.reply(pull, thread.id, markdown(text) || NO_REPLY, `${ports.trigger}-${index}`);
+      // By the comment that it answers, since a job that goes on with the run counts its rounds anew.
+      await ports.pullWriter.reply(pull, thread.id, markdown(text) || NO_REPLY, String(at));
     }
   }
 }

@@ -91,8 +91,6 @@ async function takeUp(run: Run, { checks, reviews: all }: PullDetails): Promise<
     ...(reviews.length > 0 ? (["review"] as const) : []),
   ];
   progress.rounds = [...rounds, { todo, failedChecks, reviews, head }];
-  // The patch of a commit that origin refused in an earlier round is not this round's.
-  for (const step of todo) delete progress.refusals?.[step];
 }
 
 const authorsOf = (reviews: { author: string }[]): string => listed([...new Set(reviews.map(({ author }) => author))]);

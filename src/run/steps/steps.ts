@@ -6,6 +6,7 @@ import { cleanCheckStep } from "./clean-check.ts";
 import { findings } from "./findings.ts";
 import { conflict, redCi, review } from "./follow-up.ts";
 import { inspection } from "./inspection.ts";
+import { noteLeftOut } from "./note-doubts.ts";
 import { oldTests } from "./old-tests.ts";
 import { proof } from "./proof.ts";
 import { pushStep } from "./publish.ts";
@@ -15,6 +16,7 @@ import { slices } from "./slices.ts";
 import { unlocked } from "./unlocked.ts";
 
 const STEPS: Step[] = [
+  noteLeftOut,
   pushStep,
   postQuestion,
   conflict,

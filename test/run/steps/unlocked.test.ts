@@ -70,3 +70,14 @@ test("a secret that the agent will not give up is quoted nowhere", async () => {
   ];
   expect([files.length, s.calls().length, everything.filter((text) => text.includes(TOKEN))]).toEqual([3, 5, []]);
 });
+
+test("a run that goes on from its branch on another machine still knows what was left out", async () => {
+  const s = stage({ slices: ["None", "None"], steps: { "01": "implement; echo {} >.mcp.json", "02": "answer limit" } });
+  const booking = await s.book();
+  // The first machine goes away while it waits for the usage limit.
+  await new Promise((paused) => booking.go({ paused, clock: { now: Date.now, sleep: () => new Promise(() => {}) } }));
+  s.script({ "02": "implement" });
+  const end = await booking.go({ folder: `${booking.ports.folder}-2` });
+  expect([end.result.closed, codesOf(end)]).toEqual([["01", "02"], ["left-out"]]);
+  expect(Object.keys((await booking.entry()).wordings)).toEqual(["01", "02"]);
+});

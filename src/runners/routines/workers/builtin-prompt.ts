@@ -1,3 +1,4 @@
+import { failuresIn } from "../../../core/failures.ts";
 import { cutToBytes, printable, shellWord } from "../../../core/text.ts";
 import { forecast } from "../../../model/forecast.ts";
 import type { Work } from "../../../model/job.ts";
@@ -101,7 +102,7 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
       MOST.answers,
     ),
     checks: listed(
-      work.failedChecks.map(({ name, output }) => ({ name, output: output.slice(-TEXT_KB * 1024) })),
+      work.failedChecks.map(({ name, output }) => ({ name, output: failuresIn(output.split("\n"), TEXT_KB * 1024) })),
       MOST.checks,
     ),
     reviews: listed(work.reviews.map(reviewData), MOST.reviews),
