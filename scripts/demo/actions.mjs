@@ -47,7 +47,7 @@ export async function play(w) {
     workflow's steps are real. The agent is a script, and GitHub with its machines and the clock are stand-ins, so this
     needs no account and nothing leaves this machine.`);
   const reason = await settleSandbox(w);
-  if (reason) throw new Error(`${reason}, and a job never runs without one. See docs/sandbox.md.`);
+  if (reason) throw new Error(`${reason}, and a job never runs without one. See docs/reference/sandbox.md.`);
   const actions = new Actions(w);
   w.github.isPrivate = false;
 
