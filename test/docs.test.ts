@@ -2,13 +2,19 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
+import commonSchema from "../schemas/common.schema.json";
+import queueSchema from "../schemas/queue.schema.json";
 import selectionSchema from "../schemas/selection.schema.json";
 import settingsSchema from "../schemas/settings.schema.json";
 import { parse } from "../src/cli/parse.ts";
 import { diagnosticsOf } from "../src/core/diagnostics.ts";
 import { instantOf, localTime } from "../src/core/zone.ts";
+import { DOUBT_CODES } from "../src/model/doubt.ts";
+import { CAUSES, TODOS } from "../src/model/entry.ts";
 import { windowOf } from "../src/model/night.ts";
 import { earliestSlot, LEAD, SPACING } from "../src/model/slots.ts";
+import { STANDINGS } from "../src/model/standing.ts";
+import { RUNNER_NAMES } from "../src/runners/index.ts";
 import { parseSettingsFile } from "../src/settings/afk-yaml/read.ts";
 import { DEFAULT_WINDOW } from "../src/settings/defaults.ts";
 import { parseSelection } from "../src/settings/selection/read.ts";
@@ -59,7 +65,7 @@ const anchorsOf = (page) =>
       .replaceAll(" ", "-"),
   );
 
-describe.each(PAGES)("%s", (page) => {
+describe.each([...PAGES, "CHANGELOG.md"])("%s", (page) => {
   test("each yaml block is a selection file or an afk.yaml", () => {
     for (const { code } of blocks(page).filter(({ language }) => language === "yaml")) {
       expect(
@@ -96,7 +102,7 @@ test("commands are found in the forms that the docs use", () => {
     ["init", "#23"],
     ["plan", "--json"],
   ]);
-  expect(blocks("docs/guide/first-night.md").flatMap(commandsIn).length).toBeGreaterThan(5);
+  expect(blocks("docs/guide/first-night.md").flatMap(commandsIn)).toContainEqual(["apply"]);
 });
 
 test("the README links every page", () => {
@@ -108,7 +114,46 @@ test("the settings page lists every key", () => {
     expect(read("docs/reference/settings.md")).toMatch(new RegExp(`^\\|[^|]*\`${key}\``, "m"));
 });
 
-test("the evening page's slots are the real ones", () => {
+const pagesIn = (folder) => PAGES.filter((page) => page.startsWith(`docs/${folder}/`));
+const textIn = (folder) => pagesIn(folder).map(read).join("");
+
+test("the guide has at most 500 lines, shows output at 80 columns, and sets up each runner", () => {
+  expect(textIn("guide").split("\n").length).toBeLessThanOrEqual(500);
+  for (const { code } of pagesIn("guide").flatMap(blocks)) expect(code).not.toMatch(/.{81}/u);
+  for (const name of RUNNER_NAMES) expect(textIn("guide")).toContain(`$ afk setup --runner ${name}`);
+});
+
+test("the reference has each code that a person may look up", () => {
+  const codesOf = (schema) =>
+    JSON.stringify(schema)
+      .match(/(?<="enum":)\[.*?\]/g)
+      .flatMap((list) => JSON.parse(list));
+  const codes = [
+    ...DOUBT_CODES,
+    ...CAUSES,
+    ...TODOS,
+    ...Object.keys(STANDINGS),
+    ...[commonSchema, queueSchema].flatMap(codesOf),
+  ];
+  const reference = textIn("reference");
+  expect(codes.filter((code) => code && !reference.includes(`\`${code}\``))).toEqual([]);
+});
+
+test("the changelog starts with this version", () => {
+  expect(read("CHANGELOG.md").match(/^## (.+)/m)[1]).toBe(JSON.parse(read("package.json")).version);
+});
+
+test("each page that the product names is there", () => {
+  const files = ["src", "schemas", "scripts"].flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`),
+  );
+  const texts = files.filter((file) => /\.(ts|mjs|json)$/.test(file) && !file.startsWith("src/generated")).map(read);
+  const named = texts.flatMap((text) => text.match(/\bdocs\/(?!agents\/)[\w/-]+\.md/g) ?? []);
+  expect(named).not.toEqual([]);
+  expect(named.filter((page) => !PAGES.includes(page))).toEqual([]);
+});
+
+test("the booking page's slots are the real ones", () => {
   const rows = [...read("docs/reference/booking.md").matchAll(/^\| ([\d-]+) \| (\S+) \| (\S+) \| (.+) \|$/gm)];
   expect(rows).not.toEqual([]);
   for (const [, night, timezone, now, listed] of rows) {
