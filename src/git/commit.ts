@@ -60,7 +60,7 @@ async function editBlobs(git: Git, files: TreeFile[], edits: Edits): Promise<Tre
     files.map(({ oid }) => oid),
   );
   const edited = files.map(async (file, index) => {
-    const before = decodeExactly(file.path, blobs[index] ?? new Uint8Array());
+    const before = decodeExactly(file.path, blobs[index] ?? Buffer.alloc(0));
     const after = edits.get(file.path)?.(before) ?? before;
     return after === before ? [] : [{ ...file, oid: await writeBlob(git, after) }];
   });

@@ -1,12 +1,13 @@
 // The working tree's files. The sync calls read 10,000 small files several times faster than promises do.
+import { isUtf8 } from "node:buffer";
 import {
   closeSync,
   constants,
   fstatSync,
   openSync,
   readdirSync,
-  readFileSync,
   readlinkSync,
+  readSync,
   realpathSync,
   statSync,
 } from "node:fs";
@@ -18,7 +19,6 @@ import { isMissing } from "../core/folders.ts";
 import type { Files } from "./checkout-port.ts";
 
 export const MAX_BYTES = 5 * 1024 * 1024;
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export interface WorkingTree extends Files {
   /** The path that git knows the file by, with symlinks followed. */
@@ -60,25 +60,25 @@ function ifPresent<T>(path: string, access: () => T): T | undefined {
   }
 }
 
-export function decodeExactly(path: string, bytes: Uint8Array): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    throw new AfkError({ summary: `${path} is not UTF-8 text`, fix: "Save it as UTF-8." });
-  }
+export function decodeExactly(path: string, bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  throw new AfkError({ summary: `${path} is not UTF-8 text`, fix: "Save it as UTF-8." });
 }
 
 /** For files that afk only reads: UTF-16 goes by its BOM, and a stray byte spoils only itself. */
 export const decodeLeniently = (bytes: Uint8Array): string => legacyHookDecode(bytes, "utf-8");
 
+/** Every file is read into this, so its bytes must be decoded before the next read. */
+const room = Buffer.allocUnsafe(MAX_BYTES + 1);
+
 /** It opens without blocking, so that a named pipe is refused and not waited on. */
 function readBytes(path: string, file: string, flags = 0): Buffer {
   const fd = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | flags);
   try {
-    const stats = fstatSync(fd);
-    if (!stats.isFile()) throw notAFile(path);
-    if (stats.size > MAX_BYTES) throw tooLarge(path);
-    return readFileSync(fd);
+    const size = readSync(fd, room);
+    if (size > MAX_BYTES) throw tooLarge(path);
+    if (size === 0 && !fstatSync(fd).isFile()) throw notAFile(path);
+    return room.subarray(0, size);
   } finally {
     closeSync(fd);
   }
