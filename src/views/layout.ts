@@ -61,14 +61,13 @@ export function wrap(text: string, first = "", rest = " ".repeat(widthOf(first))
 /** One line for each row, in columns. The `flexible` column is unpainted, and is cut so that the rows fit. */
 export function table(rows: string[][], flexible: number, margin = ""): string[] {
   const screen = screenWidth();
-  const widths: number[] = [];
-  for (const row of rows) {
-    for (const [column, cell] of row.entries()) {
-      const size = widthOf(column === flexible ? cell.slice(0, screen * 4) : cell);
-      const padded = column === flexible || column === row.length - 1 ? size : Math.min(size, WIDEST_PADDING);
-      widths[column] = Math.max(widths[column] ?? 0, padded);
-    }
+  function sizeOf(row: string[], column: number): number {
+    const cell = row[column] ?? "";
+    if (column === flexible) return widthOf(cell.slice(0, screen * 4));
+    return column === row.length - 1 ? widthOf(cell) : Math.min(widthOf(cell), WIDEST_PADDING);
   }
+  const longest = rows.reduce((most, row) => (row.length > most.length ? row : most), []);
+  const widths = longest.map((_, column) => rows.reduce((most, row) => Math.max(most, sizeOf(row, column)), 0));
   const others = widths.reduce(
     (sum, width, column) => (column === flexible || !width ? sum : sum + width + GAP.length),
     0,
