@@ -86,8 +86,8 @@ function trackerOf(
 }
 
 /** A setting with no default is left out where afk.yaml lacks it, so that a booking of an earlier release still equals it. */
-function localOf({ local }: Pick<RepoSettings, "local">, tracker: TrackerKind): LocalSettings {
-  const given = Object.fromEntries(Object.entries(local).filter(([, value]) => value !== undefined));
+function localOf(file: RepoSettings | undefined, tracker: TrackerKind): LocalSettings {
+  const given = Object.fromEntries(Object.entries(file?.local ?? {}).filter(([, value]) => value !== undefined));
   const sandbox = { env: [], hosts: [], write: [] };
   return { agent: "claude", check: null, sandbox, overage: "wait", ...given, tracker };
 }
@@ -115,7 +115,7 @@ export function configOf(read: Read, file: RepoSettings | undefined, detected: T
     problems,
     local: file && tracker && localProblems.length === 0 ? localOf(file, tracker) : undefined,
     localProblems,
-    forReading: localOf(file ?? { local: {} }, tracker ?? DEFAULT_TRACKER),
+    forReading: localOf(file, tracker ?? DEFAULT_TRACKER),
     tracker,
     namesTracker: file?.tracker !== undefined,
     trackerProblems,
