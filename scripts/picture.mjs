@@ -20,7 +20,8 @@ const STYLES = {
 };
 
 async function morningOnScreen(w) {
-  w.writeLedger(mixedNight(w));
+  const inspected = ([path, entry]) => [path, entry.replace(/^checked: .*/m, "$&\ninspected: yes")];
+  w.writeLedger(Object.fromEntries(Object.entries(mixedNight(w)).map(inspected)));
   // With CI set there is no spinner, so the output is nothing but the status.
   const { code, raw } = await w.terminal("status", { columns: COLUMNS, env: { CI: "true" } });
   if (code !== 0) throw new Error(`afk status failed:\n${raw}`);
