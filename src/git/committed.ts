@@ -1,5 +1,7 @@
 // Some folders of a commit, loaded in a few git commands and then read like those of a working tree.
+
 import { AfkError } from "../core/diagnostics.ts";
+import { quietly } from "../core/quietly.ts";
 import { type Blob, lostBlob, readEnds } from "./blobs.ts";
 import type { Files } from "./checkout-port.ts";
 import { decodeExactly, leadsOutside, MAX_BYTES, notAFile, tooLarge } from "./files.ts";
@@ -47,13 +49,7 @@ function resolveIn({ links, submodules }: Tree, path: string): string {
 }
 
 /** Undefined where it leads nowhere that can be read. Reading it says why. */
-function tryResolve(tree: Tree, path: string): string | undefined {
-  try {
-    return resolveIn(tree, path);
-  } catch {
-    return undefined;
-  }
-}
+const tryResolve = (tree: Tree, path: string): string | undefined => quietly(() => resolveIn(tree, path));
 
 function addToFolders(folders: Tree["folders"], path: string): void {
   const cut = path.lastIndexOf("/");

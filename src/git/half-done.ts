@@ -1,8 +1,10 @@
 // Tells an edit that afk did not get to commit from one of the user's. afk notes a hash of each text before it writes
 // it, and only over a file that holds nothing of the user's, so a file that still has a noted hash is safe to restore.
+
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { quietly } from "../core/quietly.ts";
 import { readBlobs } from "./blobs.ts";
 import type { Clone } from "./clone.ts";
 import { decodeExactly, type WorkingTree } from "./files.ts";
@@ -48,12 +50,8 @@ export function forgetEdits(gitDir: string, paths?: string[]): void {
 
 /** Undefined where the file is missing or unreadable, which no write of afk's causes. */
 function hashOfFile(tree: WorkingTree, path: string): string | undefined {
-  try {
-    const text = tree.read(path);
-    return text === undefined ? undefined : hashOf(text);
-  } catch {
-    return undefined;
-  }
+  const text = quietly(() => tree.read(path));
+  return text === undefined ? undefined : hashOf(text);
 }
 
 /** An atomic write fills `<path>.<digits>`, then renames it. */

@@ -1,10 +1,12 @@
 // Conditional requests. GitHub is asked every time, but an answer of "not modified" costs none of the rate limit.
+
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { listAt, parseJson, textAt } from "../core/json.ts";
 import { once } from "../core/once.ts";
+import { quietly } from "../core/quietly.ts";
 import { DAY } from "../core/time.ts";
 import { FULL_PAGES } from "./replies.ts";
 
@@ -15,15 +17,6 @@ const DISK_BLOCK = 4096;
 /** Paging reads the URL back, and a Response that is built by hand has none. */
 export const replyFrom = (url: unknown, text: string, init: ResponseInit): Response =>
   Object.defineProperty(new Response(text || null, init), "url", { value: String(url) });
-
-/** The cache only saves requests, so a folder that cannot be used is no failure. */
-function quietly<T>(use: () => T): T | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Drops what was used longest ago, down to half the limit. Returns the bytes that may still be written. */
 function makeRoom(folder: string): number {
@@ -49,6 +42,7 @@ function isFullLastPage(text: string, link: string): boolean {
   return [listAt(json), listAt(json, "check_runs")].some(({ length }) => length >= FULL_PAGES.per_page);
 }
 
+/** The cache only saves requests, so a folder that cannot be used is no failure. */
 export function conditional(send: typeof fetch, folder: string): typeof fetch {
   const room = once(() => quietly(() => makeRoom(folder)) ?? 0);
   let written = 0;

@@ -1,6 +1,5 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { Outage } from "../core/diagnostics.ts";
+import { ask } from "../core/programs.ts";
 
 export interface Token {
   value: string;
@@ -8,13 +7,10 @@ export interface Token {
   source: string;
 }
 
+/** Empty where gh is not installed, or signed out. A public repo can still be read. */
 async function askGh(env: NodeJS.ProcessEnv): Promise<string> {
-  try {
-    return (await promisify(execFile)("gh", ["auth", "token"], { env, timeout: 10_000 })).stdout;
-  } catch {
-    // Not installed, or signed out. A public repo can still be read.
-    return "";
-  }
+  const { ok, stdout } = await ask("gh", ["auth", "token"], { env, timeout: 10_000 });
+  return ok ? stdout : "";
 }
 
 export async function findToken(env: NodeJS.ProcessEnv): Promise<Token | undefined> {

@@ -1,6 +1,5 @@
 // A run's entry in the ledger, and its claim on a tracker that shows claims to everyone.
 import { sentence } from "../core/text.ts";
-import type { LocalRequest } from "../generated/schemas.ts";
 import type { FileChange } from "../git/checkout-port.ts";
 import { finishEntry, missEntry, startEntry } from "../ledger/edits.ts";
 import { type LedgerState, runsIn } from "../ledger/ledger.ts";
@@ -11,27 +10,24 @@ import { type Tries, triesAt } from "../model/tries.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import type { Context } from "./context.ts";
 import { stopOf } from "./halt.ts";
-import type { RunPorts } from "./ports.ts";
 import type { RunProgress } from "./progress.ts";
 import { triesMade } from "./rounds.ts";
 
-interface Booking {
-  request: LocalRequest;
-  ports: RunPorts;
-}
+/** Enough to find a run's entry, also before it has any progress. */
+type Claimant = Pick<Context, "request" | "ports">;
 
-export const entryIn = (state: LedgerState, { request, ports }: Booking): Entry | undefined =>
+export const entryIn = (state: LedgerState, { request, ports }: Claimant): Entry | undefined =>
   runsIn(state).findLast(({ night, trigger }) => night === request.night && trigger === ports.trigger);
 
 export const isHeld = (entry: Entry | undefined): entry is Entry =>
   entry !== undefined && !entry.reconciled && (entry.phase === "scheduled" || entry.phase === "working");
 
 /** False where the ledger, as it is at the push, has no such entry or `edit` declines it. */
-export async function editEntry(booking: Booking, verb: string, edit: (entry: Entry) => FileChange[] | undefined) {
-  const { prd, night } = booking.request;
+export async function editEntry(claimant: Claimant, verb: string, edit: (entry: Entry) => FileChange[] | undefined) {
+  const { prd, night } = claimant.request;
   let files: FileChange[] | undefined;
-  await booking.ports.ledger.update((state) => {
-    const entry = entryIn(state, booking);
+  await claimant.ports.ledger.update((state) => {
+    const entry = entryIn(state, claimant);
     files = entry && edit(entry);
     return { subject: `chore(afk): ${verb} ${prd} in the night of ${night}`, files: files ?? [] };
   });
@@ -74,10 +70,10 @@ export async function recordResult(context: Context, result: RunResult): Promise
 }
 
 /** Returns the reason, or undefined where the booking is no longer this trigger's. */
-export async function recordMiss(booking: Booking, { diagnostics }: NotStartable): Promise<string | undefined> {
+export async function recordMiss(claimant: Claimant, { diagnostics }: NotStartable): Promise<string | undefined> {
   const [{ summary, detail }] = diagnostics;
   const reason = [sentence(summary), detail].filter(Boolean).join(" ");
-  const isOurs = await editEntry(booking, "miss", (entry) => (isHeld(entry) ? missEntry(entry, reason) : undefined));
+  const isOurs = await editEntry(claimant, "miss", (entry) => (isHeld(entry) ? missEntry(entry, reason) : undefined));
   return isOurs ? reason : undefined;
 }
 

@@ -1,8 +1,10 @@
 // What a run has done so far. It is kept in the run's folder, so that the run can go on after a kill.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { at, parseJson } from "../core/json.ts";
+import { quietly } from "../core/quietly.ts";
 import { slug } from "../core/text.ts";
 import type { Doubt } from "../model/doubt.ts";
 import type { RunResult, Todo } from "../model/entry.ts";
@@ -110,12 +112,8 @@ export interface RunProgress {
 const progressFile = (folder: string): string => join(folder, "progress.json");
 
 export function readProgress(folder: string): RunProgress | undefined {
-  try {
-    const stored = parseJson(readFileSync(progressFile(folder), "utf8"));
-    return at(stored, "version") === 1 ? (stored as RunProgress) : undefined;
-  } catch {
-    return undefined;
-  }
+  const stored = quietly(() => parseJson(readFileSync(progressFile(folder), "utf8")));
+  return at(stored, "version") === 1 ? (stored as RunProgress) : undefined;
 }
 
 export function saveProgress(folder: string, progress: RunProgress): void {

@@ -1,7 +1,9 @@
 // The edit of afk.yaml that would mend a failure on trusted code, where its output shows the cause.
+
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { at, parseJson } from "../../core/json.ts";
+import { quietly } from "../../core/quietly.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { records } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
@@ -47,13 +49,7 @@ async function onlyInCheckout({ repo, sandbox }: Scene): Promise<string[]> {
   return records(ignored.text).filter((path) => !OF_TOOLS.test(path) && !existsSync(join(sandbox.clone, path)));
 }
 
-function textOf({ repo }: Scene, path: string): string {
-  try {
-    return repo.readConfigFile(path) ?? "";
-  } catch {
-    return "";
-  }
-}
+const textOf = ({ repo }: Scene, path: string): string => quietly(() => repo.readConfigFile(path)) ?? "";
 
 const copyAdvice = (why: string, paths: string[]): string =>
   `${why}, which git ignores. If the agent may read it too, add this to afk.yaml: \`copy: [${listed(paths.map(inYaml))}]\`.`;

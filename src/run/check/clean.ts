@@ -62,7 +62,7 @@ export const checkSetupOf = (run: Run): CheckSetup => ({
 });
 
 /** The run keeps the newest one, so that the old tests and the proof need no install of their own. */
-export async function cleanCheckout(run: Run, tree: string, say: Say): Promise<CleanCheckout> {
+async function cleanCheckout(run: Run, tree: string, say: Say): Promise<CleanCheckout> {
   if (run.clean?.tree === tree) return run.clean;
   run.clean?.runner.sandbox.close();
   run.clean = undefined;
@@ -83,7 +83,7 @@ export async function cleanCheckout(run: Run, tree: string, say: Say): Promise<C
 }
 
 /** Runs `check` unless this tree's result is known, also from before a kill. */
-async function once(run: Run, tree: string, check: () => Promise<CheckResult>): Promise<CheckResult> {
+async function unlessKnown(run: Run, tree: string, check: () => Promise<CheckResult>): Promise<CheckResult> {
   run.progress.cleanChecks ??= {};
   run.progress.cleanChecks[tree] ??= await check();
   run.save();
@@ -91,7 +91,7 @@ async function once(run: Run, tree: string, check: () => Promise<CheckResult>): 
 }
 
 export const cleanCheck = (run: Run, tree: string, say: Say): Promise<CheckResult> =>
-  once(run, tree, async () => {
+  unlessKnown(run, tree, async () => {
     const { clone, runner, installFailure, installed } = await cleanCheckout(run, tree, say);
     if (installFailure) return { failure: installFailure };
     await restore(clone, installed);
@@ -115,7 +115,7 @@ export async function checkVariant(run: Run, tree: string, variant: Variant, say
   await restore(clone, installed);
   await variant.edit(clone);
   const edited = await clone.git.run(["write-tree"]);
-  return once(run, variant.reinstalls ? edited : `${edited} on ${tree}`, async () => {
+  return unlessKnown(run, variant.reinstalls ? edited : `${edited} on ${tree}`, async () => {
     if (variant.reinstalls) {
       // What is installed now serves no later check.
       checkout.tree = "";

@@ -1,6 +1,7 @@
 // Runs `install` and `check` in one clone, confined.
 
 import { FAILED_TEST, failuresIn } from "../../core/failures.ts";
+import { quietly } from "../../core/quietly.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { readConfigFile } from "../../git/files.ts";
 import type { Clone } from "../clone/clone.ts";
@@ -39,13 +40,7 @@ export function excerptOf({ output }: Failure): string {
 }
 
 /** The code under test may have put anything in the note's place. */
-function noteIn({ temp }: Sandbox): string | undefined {
-  try {
-    return readConfigFile(temp, NOTE_FILE);
-  } catch {
-    return undefined;
-  }
-}
+const noteIn = ({ temp }: Sandbox): string | undefined => quietly(() => readConfigFile(temp, NOTE_FILE));
 
 export interface CheckResult {
   failure?: Failure;

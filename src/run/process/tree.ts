@@ -1,10 +1,12 @@
 // A tree is every process that a program starts. They are known by a mark in their environment and not by a stored
 // process id, so one that left its parent is still found, and an id that the system has given out again is not.
+
 import { execFileSync } from "node:child_process";
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { digest } from "../../core/digest.ts";
 import { groupBy } from "../../core/group.ts";
+import { quietly } from "../../core/quietly.ts";
 
 interface Process {
   pid: number;
@@ -14,10 +16,8 @@ interface Process {
 
 const ROUNDS = 100;
 
-export const idOf = digest;
-
 /** The name of the variable that marks a tree. */
-export const markOf = (tree: string): string => `AFK_TREE_${idOf(tree)}`;
+export const markOf = (tree: string): string => `AFK_TREE_${digest(tree)}`;
 
 /** `readFileSync` would allocate a buffer for each of the machine's processes, after every command of a run. */
 const buffer = Buffer.allocUnsafe(64 * 1024);
@@ -68,21 +68,14 @@ function membersOf(tree: string): Set<number> {
   return members;
 }
 
-function kill(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch {
-    // It has ended by itself.
-  }
-}
-
 /** Ends what is left of a tree, also where the afk that started it has died. */
 export async function endTree(tree: string): Promise<void> {
   // A member may start another just before it is killed, so this looks again until none is left.
   for (let round = 0; round < ROUNDS; round++) {
     const members = membersOf(tree);
     if (members.size === 0) return;
-    for (const pid of members) kill(pid);
+    // One may have ended by itself meanwhile.
+    for (const pid of members) quietly(() => process.kill(pid, "SIGKILL"));
     await sleep(round);
   }
 }

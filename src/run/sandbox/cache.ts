@@ -8,18 +8,20 @@
 //
 // Caches hold absolute paths into themselves, as a venv's scripts do, so every copy is at `in-use` while it is used.
 // One process has `1/` at a time. A second afk that works on the same repo takes `2/`, with a cache of its own.
+
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { v4 as uuid } from "uuid";
 import writeFileAtomic from "write-file-atomic";
 import { listAt, parseJson } from "../../core/json.ts";
+import { isAlive, thisProcess } from "../../core/lock.ts";
 import { removeAll } from "../remove.ts";
 import { entriesOf, textOf } from "./paths.ts";
 
 /** With `-c`, macOS shares the files' blocks until one side changes them. GNU cp does so by itself where it can. */
 const [CP, FLAGS] = process.platform === "darwin" ? ["/bin/cp", "-ac"] : ["cp", "-a"];
-const CLAIM = `claim-${process.pid}`;
+const ownClaim = (): string => `claim-${thisProcess()}`;
 
 interface Slot {
   folder: string;
@@ -31,22 +33,14 @@ interface Slot {
 
 const slots = new Map<string, Slot>();
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 /** It writes its claim before it looks for others, so two processes never both find a folder free. */
 function claim(cache: string, number = 1): Slot {
   const folder = join(cache, String(number));
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, CLAIM), "");
-  const others = entriesOf(folder).filter((path) => ![CLAIM, "kept", "sources.json"].includes(basename(path)));
-  if (others.some((path) => /\/claim-\d+$/.test(path) && isRunning(Number(path.split("-").at(-1))))) {
-    rmSync(join(folder, CLAIM), { force: true });
+  writeFileSync(join(folder, ownClaim()), "");
+  const others = entriesOf(folder).filter((path) => ![ownClaim(), "kept", "sources.json"].includes(basename(path)));
+  if (others.some((path) => isAlive(basename(path).match(/^claim-(.+)/)?.[1]))) {
+    rmSync(join(folder, ownClaim()), { force: true });
     return claim(cache, number + 1);
   }
   // What a killed afk left, and the cache of afk 0.2, which agents could write to.
@@ -130,7 +124,7 @@ export function openCache(place: string): Cache {
       removeAll(slot.current === parked ? path : parked);
       if (slot.current === parked) slot.current = undefined;
       if (slot.users.size > 0) return;
-      rmSync(within(CLAIM), { force: true });
+      rmSync(within(ownClaim()), { force: true });
       slots.delete(cache);
     },
   };

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, relative } from "node:path";
+import { quietly } from "../../core/quietly.ts";
 
 export const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
@@ -12,16 +13,9 @@ export const outermost = (paths: string[]): string[] =>
   [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
 
 /** Of those that exist, each once. */
-export function realPaths(paths: string[]): string[] {
-  const real = paths.filter(isAbsolute).flatMap((path) => {
-    try {
-      return realpathSync(path);
-    } catch {
-      return [];
-    }
-  });
-  return [...new Set(real)];
-}
+export const realPaths = (paths: string[]): string[] => [
+  ...new Set(paths.filter(isAbsolute).flatMap((path) => quietly(() => realpathSync(path)) ?? [])),
+];
 
 export const realHome = (): string => realPaths([homedir()])[0] ?? homedir();
 
@@ -40,13 +34,7 @@ export const searchPath = (): string[] =>
     .flatMap((folder) => (isWithinAny(folder, ["/run/user", homedir()]) ? realPaths([folder]) : folder));
 
 /** None for a folder that is missing or cannot be read. */
-function listed(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
+const listed = (folder: string): Dirent[] => quietly(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 export const entriesOf = (folder: string): string[] => listed(folder).map(({ name }) => join(folder, name));
 
@@ -55,10 +43,4 @@ export const linksIn = (folder: string): string[] =>
   listed(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : []));
 
 /** Empty for a file that is missing or cannot be read. */
-export function textOf(path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return "";
-  }
-}
+export const textOf = (path: string): string => quietly(() => readFileSync(path, "utf8")) ?? "";

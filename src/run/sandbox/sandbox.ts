@@ -1,9 +1,10 @@
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { digest } from "../../core/digest.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Ended, runProgram, type Watch } from "../process/program.ts";
-import { endTree, idOf } from "../process/tree.ts";
+import { endTree } from "../process/tree.ts";
 import { removeAll } from "../remove.ts";
 import { type Confined, confine, proxyTreeOf } from "./confine.ts";
 import type { Places, Policy, TempFolders } from "./policy.ts";
@@ -50,7 +51,7 @@ export function removePlaceholders(clone: string): void {
   }
 }
 
-const tempPrefix = (clone: string): string => `afk-${idOf(clone).slice(0, 8)}-`;
+const tempPrefix = (clone: string): string => `afk-${digest(clone).slice(0, 8)}-`;
 
 /** A socket's path may have only about a hundred bytes, and a Mac's TMPDIR takes half of them. */
 const tempRoot = (): string => (process.platform === "darwin" ? "/tmp" : tmpdir());

@@ -1,19 +1,15 @@
 // Test tools talk over unix sockets of their own, but one of the machine's, such as an ssh-agent's or Docker's, leads
 // out of the sandbox. Linux can only allow all sockets or none, so there the machine's are hidden like secrets.
+
 import { realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
+import { quietly } from "../../core/quietly.ts";
 import { isWithin, realPaths, searchPath, textOf } from "./paths.ts";
 
 /** Hidden whole, so that a socket which is opened while a command runs is out of reach too. */
 const SOCKET_FOLDERS = ["/run", "/run/user", "/tmp", "/var/tmp", "/mnt/wsl", "/mnt/wslg"];
 
-function isSocket(path: string): boolean {
-  try {
-    return statSync(path).isSocket();
-  } catch {
-    return false;
-  }
-}
+const isSocket = (path: string) => quietly(() => statSync(path).isSocket());
 
 /** Those that a program has open, and those of another machine that are mounted here, as in a dev container. */
 function knownSockets(): string[] {

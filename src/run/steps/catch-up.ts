@@ -10,7 +10,7 @@ import { editedSinceDoubts } from "../left-out.ts";
 import { unfinishedTasks } from "../progress.ts";
 import { followOrigin } from "./follow.ts";
 import { staysRed } from "./head.ts";
-import { mergeBase, squashedCommits } from "./merges.ts";
+import { squashedCommits, takeInBase } from "./merges.ts";
 
 /** A follow-up that changed nothing leaves an earlier run's judgement standing, and so any doubt that was accepted. */
 async function keepEarlierJudgement(run: Run): Promise<boolean> {
@@ -29,7 +29,7 @@ async function setOutJudgement(run: Run): Promise<void> {
   const mayMerge = !unfinishedTasks(progress).some(({ step }) => step === "conflict");
   // Once the PR beneath has been squashed into the base, only a merge keeps its work out of this PR.
   const needsMerge = !tree || ((await squashedCommits(run)).length > 0 && !(await contains(clone, head, base.tip)));
-  if (needsMerge && mayMerge) return mergeBase(run);
+  if (needsMerge && mayMerge) return takeInBase(run);
 
   run.change = tree ? await sortChange(run, base.tip, tree) : undefined;
   const known = progress.judgement?.tree === tree ? progress.judgement : undefined;

@@ -4,7 +4,7 @@ import type { Run, Step } from "../context.ts";
 import { redCiPrompt, reviewPrompt } from "../prompts/prompts.ts";
 import { currentRound, resultIn } from "../rounds.ts";
 import { checkHead, isGreen, staysRed } from "./head.ts";
-import { mergeBase } from "./merges.ts";
+import { takeInBase } from "./merges.ts";
 import { perform } from "./task.ts";
 
 const asked = (name: Todo, run: Step["run"]): Step => ({
@@ -15,7 +15,7 @@ const asked = (name: Todo, run: Step["run"]): Step => ({
 });
 
 // These two are there to mend a red branch, so a red check does not hold them up.
-export const conflict = asked("conflict", mergeBase);
+export const conflict = asked("conflict", takeInBase);
 
 export const redCi = asked("red-ci", async (run) => {
   const prompt = redCiPrompt(run, await checkHead(run));

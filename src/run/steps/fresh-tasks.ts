@@ -8,7 +8,7 @@ import { revert } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 import { unfinishedTasks } from "../progress.ts";
 import { advance } from "./head.ts";
-import { mergeBase } from "./merges.ts";
+import { takeInBase } from "./merges.ts";
 import { openBoxes } from "./tracker-files.ts";
 
 const lacksBoxesOf = (run: Run, slice: Slice): boolean =>
@@ -33,6 +33,6 @@ export async function takeInTasks(run: Run, slice: Slice): Promise<void> {
   if (!lacksBoxesOf(run, slice)) return;
   run.base = await run.retry(async () => baseOf(run, await fetchBranches(run.clone)));
   const hasFailed = unfinishedTasks(run.progress).some(({ step }) => step === "conflict");
-  if (!hasFailed && !(await contains(run.clone, run.head, run.base.tip))) await mergeBase(run);
+  if (!hasFailed && !(await contains(run.clone, run.head, run.base.tip))) await takeInBase(run);
   if (lacksBoxesOf(run, slice)) await copyPlan(run);
 }

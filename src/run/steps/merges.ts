@@ -1,5 +1,5 @@
 // Other commits come into the run's branch by a merge, so nothing on it is ever rewritten.
-import { mergeBase as commonAncestor, contains, fetchCommit } from "../clone/branches.ts";
+import { contains, fetchCommit, mergeBase } from "../clone/branches.ts";
 import { builtSlices, commitTree } from "../clone/commits.ts";
 import { type Merge, startMerge } from "../clone/merge.ts";
 import { resetTo, restore } from "../clone/tree.ts";
@@ -36,7 +36,7 @@ export async function squashedCommits({ clone, base, head, progress }: Run): Pro
   const started = (await builtSlices(clone, after.prd, head, base.tip)).slice(-1).flatMap(({ commit }) => commit ?? []);
   const squashed: string[] = [];
   for (const commit of new Set([...base.merged, ...started])) {
-    const shared = (await fetchCommit(clone, commit, "origin")) && (await commonAncestor(clone, head, commit));
+    const shared = (await fetchCommit(clone, commit, "origin")) && (await mergeBase(clone, head, commit));
     if (shared && !(await contains(clone, base.tip, shared))) squashed.push(commit);
   }
   return squashed;
@@ -67,7 +67,7 @@ const finishMerge = async (run: Run, merge: Merge): Promise<void> =>
 export const mergeCleanly = async (run: Run): Promise<void> => finishMerge(run, await beginMerge(run));
 
 /** The agent resolves what conflicts, and mends what the merge breaks. */
-export async function mergeBase(run: Run): Promise<void> {
+export async function takeInBase(run: Run): Promise<void> {
   const { clone, base, progress, log } = run;
   if (await contains(clone, run.head, base.tip))
     return noteMerge(run, "already-done", `It has all of ${base.branch} already.`);

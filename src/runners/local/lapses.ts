@@ -1,8 +1,8 @@
 // What works in the evening and may not at night: a signing key that locks itself, and a token that expires.
 
-import { execFile } from "node:child_process";
 import { homedir } from "node:os";
-import { promisify } from "node:util";
+import { resolve } from "node:path";
+import { ask } from "../../core/programs.ts";
 import { inZone } from "../../core/zone.ts";
 import type { Diagnostic, LocalRequest } from "../../generated/schemas.ts";
 import { signingFlags } from "../../git/commit-words.ts";
@@ -21,10 +21,7 @@ async function neverAsks({ git, root }: Repo): Promise<boolean> {
   const [format, program, key] = await Promise.all(["gpg.format", "gpg.ssh.program", "user.signingkey"].map(setting));
   if (format !== "ssh" || program || !key) return false;
   const file = key.replace(/^~(?=\/)/, homedir()).replace(/\.pub$/, "");
-  return promisify(execFile)("ssh-keygen", ["-y", "-P", "", "-f", file], { cwd: root }).then(
-    () => true,
-    () => false,
-  );
+  return (await ask("ssh-keygen", ["-y", "-P", "", "-f", resolve(root, file)])).ok;
 }
 
 export async function keyWarnings(repo: Repo, { settings, closes }: LocalRequest): Promise<Diagnostic[]> {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { processNameOf } from "../../../src/core/lock.ts";
 import { hasSandbox } from "./available.mjs";
 import { get, sandboxWorld, server, viaProxy, writeFiles } from "./world.mjs";
 
@@ -78,7 +79,8 @@ describe.skipIf(!hasSandbox)("the package cache", () => {
 
   test("drops what 0.2 and a killed afk left, and leaves alone what another afk is using", async () => {
     const { open, cache } = await sandboxWorld("off");
-    const [alive, dead] = [process.ppid, execFileSync("sh", ["-c", "echo $$"], { encoding: "utf8" }).trim()];
+    // The second has the id of a living process, as after a reboot.
+    const [alive, dead] = [processNameOf(process.ppid), `${process.ppid}-0123`];
     writeFiles(cache, {
       "npm/old": "",
       [`1/claim-${alive}`]: "",
