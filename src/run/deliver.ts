@@ -72,7 +72,7 @@ export async function showWork(run: Run, stop: Stop | undefined): Promise<Delive
   if (progress.shown?.digest === said) return { assessment, pull: progress.shown.pull };
   const pull = await retry(() => writePull(run, assessment));
   await retry(() => replyInThreads(run, pull));
-  progress.shown = { pull, digest: said };
+  progress.shown = { pull, assessment, digest: said };
   run.save();
   return { assessment, pull };
 }

@@ -61,8 +61,9 @@ function takeOverKept({ ports, progress, log }: Context, { tips }: Branches): vo
 async function resumeFrom(context: Context, clone: Clone, tip: string | undefined, base: Base): Promise<string> {
   const { progress } = context;
   const { head, clone: earlier = "" } = progress;
-  if (progress.onOrigin && !tip) throw branchDeleted(context);
-  if (head && (await fetchCommit(clone, head, join(earlier, ".git")))) {
+  const hasHead = head !== undefined && (await fetchCommit(clone, head, join(earlier, ".git")));
+  if (progress.onOrigin && !tip) throw await branchDeleted(context, clone);
+  if (hasHead) {
     const [from, to] = [earlier, clone.root].map((root) => join(root, ".git/lfs/objects"));
     if (from && to && existsSync(from)) cpSync(from, to, { recursive: true });
     // A run of 0.2 noted only what it had pushed.

@@ -11,6 +11,7 @@ import type { RunResult, Todo } from "../model/entry.ts";
 import type { Work } from "../model/job.ts";
 import type { CiResult, Pull } from "../model/pull.ts";
 import type { Usage } from "./agents/agent.ts";
+import type { Assessment } from "./assessment.ts";
 import type { CheckResult } from "./check/runner.ts";
 import type { BuiltSlice } from "./clone/commits.ts";
 import type { Reading } from "./edited.ts";
@@ -99,8 +100,8 @@ export interface RunProgress {
   usage: Usage;
   /** The number of the PR, once it is open. */
   pull?: number;
-  /** The PR as it was last written, and a digest of what it then had to say. */
-  shown?: { pull: Pull; digest: string };
+  /** The PR as it was last written, and what it then had to say, also as a digest. */
+  shown?: { pull: Pull; assessment: Assessment; digest: string };
   /** Since when the run has waited for CI on this commit, and the last that it saw. */
   ci?: { head: string; since: number; result: CiResult };
   /** Those after the first. */

@@ -23,6 +23,10 @@ async function carryOut(context: Context): Promise<Ended> {
   let run: Run | undefined;
   let stop: Stop | undefined;
   try {
+    // A run that was killed while it waited for CI may go on only after a person has merged its PR.
+    const { shown } = progress;
+    const now = shown && (await context.retry(() => context.ports.pulls.get(shown.pull.number)));
+    if (shown && now?.state === "merged") return endOf(context, shown.assessment.stop, shown);
     run = await enter(context);
     if (run.branch !== progress.work.branch) await takeClaim(context);
     await doSteps(run);

@@ -1,8 +1,10 @@
 // The branch on origin is the truth. Whatever a person does to it during the run, the run follows.
+
 import { join } from "node:path";
 import { changeBetween, pathsOf } from "../change/change.ts";
-import { contains } from "../clone/branches.ts";
+import { contains, hasCommit } from "../clone/branches.ts";
 import { writePatch } from "../clone/changes.ts";
+import type { Clone } from "../clone/clone.ts";
 import { type BuiltSlice, builtSlices, commitsSince, hasSlice } from "../clone/commits.ts";
 import { resetTo } from "../clone/tree.ts";
 import type { Context, Run } from "../context.ts";
@@ -16,9 +18,13 @@ export const cannotFollow = ({ branch }: Run): Halt =>
     reason: `Commits were pushed to ${branch} during the run, and could not be merged with its work.`,
   });
 
-export function branchDeleted({ progress }: Context): Halt {
+/** Keeps what origin never had as a patch, and gives the Halt. */
+export async function branchDeleted({ progress, ports }: Context, clone: Clone): Promise<Halt> {
+  const { onOrigin, head, branch } = progress;
+  if (onOrigin && head && head !== onOrigin && (await hasCommit(clone, head)))
+    await writePatch(clone, onOrigin, head, join(ports.folder, "unpushed.patch"));
   progress.head = progress.pushed = undefined;
-  return new Halt({ cause: "stopped", reason: `${progress.branch} was deleted during the run, and stays so.` });
+  return new Halt({ cause: "stopped", reason: `${branch} was deleted during the run, and stays so.` });
 }
 
 /** A squash may drop a slice's trailer. The slice is still there if none of its files is any different. */
@@ -62,9 +68,8 @@ export async function followOrigin(run: Run, theirs: string | undefined, mayAskA
   const known = progress.onOrigin;
   if (theirs === known && (!theirs || (await contains(clone, head, theirs)))) return;
   if (!theirs) {
-    if (known && known !== head) await writePatch(clone, known, head, join(run.ports.folder, "unpushed.patch"));
     run.head = run.base.tip;
-    throw branchDeleted(run);
+    throw await branchDeleted(run, clone);
   }
 
   if (await contains(clone, theirs, head)) await advance(run, theirs);

@@ -112,3 +112,11 @@ test("a requested bot is waited for, and a merge or a stop meanwhile is no failu
     expect([result.outcome, result.closed, s.looks()]).toEqual(["success", ["01"], 3]);
   }
 });
+
+test("a run that is cut off while it waits has succeeded where its PR is merged before it goes on", async () => {
+  const s = staged(() => e2e(null));
+  const booking = await s.book({ wait: true });
+  await new Promise((paused) => booking.go({ paused, clock: { now: Date.now, sleep: () => new Promise(() => {}) } }));
+  s.github.merge(500);
+  expect((await booking.go()).result).toMatchObject({ outcome: "success", closed: ["01"], doubts: [] });
+});

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BRANCH, codesOf, stage } from "../stage.mjs";
 
@@ -123,4 +124,15 @@ test.each([
   const s = stage({ files, steps: { "01": `implement; mkdir -p $(dirname ${path}); echo x >${path}` } });
   const run = await s.run();
   expect([codesOf(run), run.summary.includes(path)]).toEqual([codes, codes.length > 0]);
+});
+
+test("what a run stores of a check's output has no secret, which it might not know again after a kill", async () => {
+  const check = "test ! -d src || test -f vendor/made || { cat .env.test; exit 1; }";
+  const steps = { "01": "implement; mkdir vendor; touch vendor/made", findings: "true" };
+  const settings = { check, copy: [".env.test"] };
+  const s = stage({ files: { ".gitignore": ".env.test\nvendor/" }, steps, settings });
+  s.mine.write({ ".env.test": "SHOP_TOKEN=correct-horse-battery" });
+  const run = await s.run();
+  const stored = readFileSync(`${run.ports.folder}/progress.json`, "utf8");
+  expect([codesOf(run), stored.includes("correct-horse")]).toEqual([["not-clean"], false]);
 });

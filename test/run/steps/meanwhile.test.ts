@@ -92,6 +92,22 @@ describe("the branch", () => {
     expect(readFileSync(`${run.ports.folder}/unpushed.patch`, "utf8")).toContain("+work on 02");
   });
 
+  test("a branch that was deleted while the run was dead leaves the same patch", async () => {
+    const s = stage(two);
+    const booking = await s.book();
+    // The run dies as it notes the locked path, which is between the second slice's commit and its push.
+    const { ports } = booking;
+    await new Promise((died) => {
+      const hang = () => died() ?? new Promise(() => {});
+      const update = (build) => (s.has("agent/calls/02.1") ? hang() : ports.ledger.update(build));
+      s.script({ "02": "implement; echo {} >.mcp.json" });
+      booking.go({ ledger: { ...ports.ledger, update } });
+    });
+    byHand(s, `push origin :${BRANCH}`);
+    expect((await booking.go()).result.cause).toBe("stopped");
+    expect(readFileSync(`${ports.folder}/unpushed.patch`, "utf8")).toContain("+work on 02");
+  });
+
   test("a follow-up builds a reverted slice again, and closes one whose trailer is gone", async () => {
     const s = stage({ slices: ["None", "None"] });
     await s.run();
