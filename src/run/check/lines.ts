@@ -24,9 +24,15 @@ const IS_DELICATE = /<<|\$\?|\bcase\b|\(\s*$|`|PIPESTATUS|TMPDIR=/;
 const hasOpenQuote = (line: string): boolean =>
   /['"]/.test(line.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?:^|\s)#.*/g, ""));
 
+/** A condition, such as `[ -f .env ] && . ./.env` or `grep -q TODO x && exit 1`, is meant to fail at times. */
+const IS_CONDITION = /^\s*(?:\[|(?:test|command -v|which|if|elif|while|until|for)\s)|&&\s*(?:exit|false|\{)/;
+/** `set -e` goes on after `lint && test` where the lint fails, and after `! grep TODO`. */
+const slipsThrough = (line: string): boolean =>
+  /&&|^\s*!/.test(line) && !IS_CONDITION.test(line) && !GOES_ON.test(line);
+
 /**
  * The same command, where each line first writes its index to `NOTE_FILE`. `sh` has no other way to tell which line ended
- * it. A script in which that might change what it does stays as it is.
+ * it. `(exit $?)` repeats a failure that would slip through. A script that these might break stays as it is.
  */
 export function traced(command: string): string {
   const lines = command.split("\n");
@@ -34,8 +40,14 @@ export function traced(command: string): string {
   const isContinued = (index: number) =>
     /(?:\\|&&|\|)\s*(?:#.*)?$/.test(lines.slice(0, index).findLast((line) => /^\s*[^\s#]/.test(line)) ?? "");
   const note = (index: number) => `{ echo ${index} >"$TMPDIR/${NOTE_FILE}" || :; } 2>/dev/null; `;
+  let whole = "";
   return lines
-    .map((line, index) => (IS_NO_COMMAND.test(line) || isContinued(index) ? line : note(index) + line))
+    .map((line, index) => {
+      if (IS_NO_COMMAND.test(line)) return line;
+      whole = isContinued(index) ? `${whole} ${line}` : line;
+      const after = !isContinued(index + 1) && slipsThrough(whole) ? "\n(exit $?)" : "";
+      return (isContinued(index) ? "" : note(index)) + line + after;
+    })
     .join("\n");
 }
 

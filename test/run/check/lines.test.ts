@@ -28,6 +28,20 @@ test.each([
   expect(lineNoted(command, existsSync(file) ? readFileSync(file, "utf8") : undefined)).toBe(line);
 });
 
+test.each([
+  ["false && true\ntrue", 1],
+  ["sh -c 'exit 3' && true # lint\ntrue", 3],
+  ["false &&\n  true\ntrue", 1],
+  ["! true\ntrue", 1],
+  ["true && true\n! false\nfalse && true || true\ntrue", 0],
+  ["[ -f none ] && . ./none\ngrep -q x /dev/null && exit 1\ntrue", 0],
+  ["if false && true\nthen\n  exit 1\nfi", 0],
+  ["set +e\nfalse && true\ntrue", 0],
+])("%j ends with %i, since the first line that fails stops it", (script, status) => {
+  const env = { ...process.env, TMPDIR: "/dev/null" };
+  expect(spawnSync("/bin/sh", ["-c", traced(`set -e\n${script}`)], { env }).status).toBe(status);
+});
+
 test("a note that names no line is ignored", () => {
   for (const noted of ["9\n", "-1\n", "secret"]) expect(lineNoted("a\nb", noted)).toBeUndefined();
 });
