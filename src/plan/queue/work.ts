@@ -5,8 +5,9 @@ import { once } from "../../core/once.ts";
 import { standingDoubts } from "../../history/doubts.ts";
 import { answersFor } from "../../history/halts.ts";
 import { historiesIn, type PrdHistory } from "../../history/prd.ts";
+import { runsIn } from "../../ledger/ledger.ts";
 import { branchName } from "../../model/branch.ts";
-import type { Entry } from "../../model/entry.ts";
+import { type Entry, workerStarted } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import { idKey, type Prd } from "../../model/prd.ts";
 import type { Worker } from "../../model/worker.ts";
@@ -15,11 +16,14 @@ import { mendsFor, stepsThatWait } from "./follow-up.ts";
 import { type PrdProgress, progressOf } from "./progress.ts";
 
 /** The branch that the PRD's next run works on. A PR that was merged or closed is not revived. */
-function branchOf(prd: Prd, { open, usedBranches }: PrdHistory, { naming }: Existing): string {
+function branchOf(prd: Prd, { open, usedBranches }: PrdHistory, existing: Existing): string {
   if (open) return open.branch;
-  const name = branchName(prd, naming?.branch);
+  const name = branchName(prd, existing.naming?.branch);
+  // The PRD `notes` with the title "Notes export" gets the same name as the PRD `notes-export`.
+  const isAnothers = (branch: string) =>
+    runsIn(existing).some((run) => run.id !== prd.id && workerStarted(run) && run.assignment?.branch === branch);
   let branch = name;
-  for (let attempt = 2; usedBranches.has(branch); attempt++) branch = `${name}-${attempt}`;
+  for (let attempt = 2; usedBranches.has(branch) || isAnothers(branch); attempt++) branch = `${name}-${attempt}`;
   return branch;
 }
 

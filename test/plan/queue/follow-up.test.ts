@@ -14,6 +14,12 @@ function withOpenPr() {
   return { evening, pr: evening.pull("1") };
 }
 
+test("a build does not get the branch that another PRD's run has", () => {
+  const evening = new OwnEvening("12");
+  evening.ran("1", { assignment: { branch: "feature/2-feature-2" } });
+  expect(evening.work("2").branch).toBe("feature/2-feature-2-2");
+});
+
 describe("an open PR", () => {
   test("with nothing wrong waits for its merge", () => {
     expect(withOpenPr().evening.offer("1")).toBe("open-pr");
