@@ -1,3 +1,4 @@
+import { AfkError } from "../core/diagnostics.ts";
 import { nearest } from "../core/nearest.ts";
 import { quoted, shortened, unquoted } from "../core/typed.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
@@ -33,6 +34,17 @@ export function findByName<T extends Named>(name: string, candidates: T[]): T | 
     return matches.every(({ id }) => id === matches[0]?.id) ? matches[0] : undefined;
   };
   return exact(name) ?? exact(text) ?? loose();
+}
+
+/** The ledger knows a PRD by its id alone: the folder `specs/003-notes` as `003`, and `.kiro/specs/notes` as `notes`. */
+export function idInLedger(name: string, runs: Named[], night?: string): string {
+  const folder = bare(name).replace(/.*\//, "");
+  const found = [name, folder, folder.match(/^(\d{8}-\d{6}|\d+)[-_]/)?.[1] ?? name]
+    .map((each) => findByName(each, runs))
+    .find(Boolean);
+  if (found) return found.id;
+  const summary = `The ledger has no run of ${quoted(name)}${night ? ` in the night of ${night}` : ""}`;
+  throw new AfkError({ summary, fix: "To see the runs:", command: "afk status" });
 }
 
 /** A number that is one digit off is another PRD, not a misspelling, so none is suggested. */

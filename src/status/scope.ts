@@ -1,12 +1,11 @@
 // Which runs are worth asking the tracker and GitHub about, and which of those are then listed.
-import { AfkError } from "../core/diagnostics.ts";
-import { quoted } from "../core/typed.ts";
+
 import type { Run } from "../generated/schemas.ts";
 import { pullNumber } from "../history/pulls.ts";
 import { isFresh, type LatestRun, latestRuns, runsOf, timeOfRun } from "../history/runs.ts";
 import { succeeded } from "../history/state.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
-import { findByName } from "../model/names.ts";
+import { idInLedger } from "../model/names.ts";
 import { needsNothing } from "../model/standing.ts";
 
 export interface StatusQuery {
@@ -27,15 +26,6 @@ export interface StatusScope {
 }
 
 export const isAsked = ({ night, prd }: StatusQuery): boolean => night !== undefined || prd !== undefined;
-
-function runNamed(name: string, latestOfEach: LatestRun[], night: string | undefined): LatestRun {
-  const named = latestOfEach.map((latest) => ({ latest, id: latest.entry.id }));
-  // The ledger knows a folder such as 023-billing by its number alone.
-  const found = findByName(name, named) ?? findByName(name.match(/^(?:.*\.scratch\/)?(\d+)-/)?.[1] ?? name, named);
-  if (found) return found.latest;
-  const summary = `The ledger has no run of ${quoted(name)}${night ? ` in the night of ${night}` : ""}`;
-  throw new AfkError({ summary, fix: "To see the runs:", command: "afk status" });
-}
 
 interface ScopeTerms {
   now: number;
@@ -59,8 +49,12 @@ export function scopeOf(all: Entry[], asked: StatusQuery, terms: ScopeTerms): St
   const unreconciled = older.filter((latest) => runsOf(latest).some(({ reconciled }) => !reconciled));
   const passedOver = new Set(older);
   for (const latest of unreconciled.slice(-mostOverdue)) passedOver.delete(latest);
-  const isCurrent = (latest: LatestRun) => !passedOver.has(latest);
-  const current = prd === undefined ? latestOfEach.filter(isCurrent) : [runNamed(prd, latestOfEach, night)];
+
+  const entries = latestOfEach.map(({ entry }) => entry);
+  const id = prd === undefined ? undefined : idInLedger(prd, entries, night);
+  const current = latestOfEach.filter((latest) =>
+    id === undefined ? !passedOver.has(latest) : latest.entry.id === id,
+  );
 
   const ids = new Set(current.map(({ entry }) => entry.id));
   const others = latestRuns(all).filter(({ entry }) => !ids.has(entry.id));

@@ -32,3 +32,7 @@ test.each(Object.entries(LISTS))("a PRD is dropped from a list %s", (_name, list
 test("a PRD that has left the file meanwhile is an error", () => {
   expect(() => withNote(LISTS.plain, "009", NOTE)).toThrow("no longer lists 009");
 });
+
+test("an item in an editor's smart quotes takes its note", () => {
+  expect(withNote("prds:\n  - { prd: “041” }\n", "041", "Yes")).toBe('prds:\n  - { prd: “041”, note: "Yes" }\n');
+});

@@ -1,7 +1,7 @@
 import { AfkError } from "../../core/diagnostics.ts";
-import { quoted } from "../../core/typed.ts";
+import { shellWord } from "../../core/text.ts";
 import type { Entry } from "../../model/entry.ts";
-import { findByName } from "../../model/names.ts";
+import { idInLedger } from "../../model/names.ts";
 import { rulesFor } from "../../runners/index.ts";
 import { openSession, type Session } from "../../survey/session.ts";
 import { wrap } from "../../views/layout.ts";
@@ -23,18 +23,13 @@ async function entriesOf(session: Session): Promise<Entry[]> {
 
 /** The latest that has begun, so that tonight's booking does not hide last night's log. With `follow`, the latest. */
 function runOf(name: string, entries: Entry[], follow: boolean): { id: string; trigger: string } {
-  const id = findByName(name, entries)?.id;
-  const runs = entries
-    .filter((entry) => entry.id === id && (entry.phase !== "released" || entry.listed))
+  const real = entries.filter(({ trigger, phase, listed }) => trigger && (phase !== "released" || listed));
+  const id = idInLedger(name, real);
+  const runs = real
+    .filter((entry) => entry.id === id)
     .sort((a, b) => (a.startedAt ?? a.slot ?? 0) - (b.startedAt ?? b.slot ?? 0));
   const hasBegun = ({ phase, slot = 0 }: Entry) => phase !== "scheduled" || slot <= Date.now();
-  const trigger = ((follow ? undefined : runs.findLast(hasBegun)) ?? runs.at(-1))?.trigger;
-  if (id && trigger) return { id, trigger };
-  throw new AfkError({
-    summary: `The ledger has no run of ${quoted(name)}`,
-    fix: "To see the runs:",
-    command: "afk status",
-  });
+  return { id, trigger: ((follow ? undefined : runs.findLast(hasBegun)) ?? runs.at(-1))?.trigger ?? "" };
 }
 
 export async function run({ prd, follow }: LogsOptions): Promise<number> {
@@ -62,6 +57,6 @@ export async function run({ prd, follow }: LogsOptions): Promise<number> {
   throw new AfkError({
     summary: `The run of ${id} has no log${state === "armed" ? " yet" : ""}`,
     detail: [reason, url].filter(Boolean).join("\n") || undefined,
-    ...(state === "armed" && { fix: "To wait for it:", command: `afk logs ${id} --follow` }),
+    ...(state === "armed" && { fix: "To wait for it:", command: `afk logs ${shellWord(id)} --follow` }),
   });
 }

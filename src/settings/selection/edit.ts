@@ -1,7 +1,9 @@
 // Changes one item of a selection file in place, so that its comments, order and line ends stay.
+
 import { isMap, isScalar, isSeq, type ParsedNode, parseDocument } from "yaml";
 import { AfkError } from "../../core/diagnostics.ts";
 import { fold } from "../../core/text.ts";
+import { unquoted } from "../../core/typed.ts";
 
 const pairIn = (node: unknown, key: string) =>
   (isMap<ParsedNode, ParsedNode | null>(node) ? node.items : []).find(
@@ -10,8 +12,8 @@ const pairIn = (node: unknown, key: string) =>
 
 function itemNamed(text: string, name: string): { item: ParsedNode; isInFlow: boolean } {
   const list = pairIn(parseDocument(text, { schema: "failsafe", logLevel: "error" }).contents, "prds")?.value;
-  const nameOf = (node: ParsedNode) => String(pairIn(node, "prd")?.value ?? node).trim();
-  const item = isSeq<ParsedNode>(list) ? list.items.find((node) => nameOf(node) === name) : undefined;
+  const nameOf = (node: ParsedNode) => unquoted(String(pairIn(node, "prd")?.value ?? node));
+  const item = isSeq<ParsedNode>(list) ? list.items.find((node) => nameOf(node) === unquoted(name)) : undefined;
   if (item && isSeq(list)) return { item, isInFlow: list.flow === true };
   throw new AfkError({ summary: `The selection file no longer lists ${name}`, fix: "List it, and run afk ask again." });
 }

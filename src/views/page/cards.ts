@@ -10,7 +10,7 @@ import { type Html, html, link } from "./html.ts";
 export const badgeOf = (run: Run): Html =>
   html`<b class="badge" aria-hidden="true">${STANDINGS[run.standing].mark}</b>`;
 
-export const anchorOf = (prd: string): string => `run-${prd.replace(/[^\w-]/g, "-")}`;
+export const anchorOf = (prd: string): string => `run-${prd.replace(/[^\p{L}\p{N}_-]/gu, "-")}`;
 
 const CI_TONES: Record<string, string> = { passed: "good", failed: "bad", pending: "live" };
 
