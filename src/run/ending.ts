@@ -34,7 +34,7 @@ function reportOf(context: Context, stops: Stop[], unfinished: TaskResult[]): st
   const parts = [
     ...stops.map(({ reason, output, fix }) => withOutput([reason, fix].filter(Boolean).join(" "), output)),
     ...unfinished.map((task) => withOutput(headlineOf(task), task.output)),
-    kept && `${kept} on the machine that ran it. There, \`${logs}\` says where.`,
+    kept && (context.ports.whatIsKept ?? `${kept} on the machine that ran it. There, \`${logs}\` says where.`),
   ];
   return cutToBytes(context.forOthers(parts.filter(Boolean).join("\n\n")), REPORT_BYTES);
 }

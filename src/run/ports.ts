@@ -45,6 +45,8 @@ export interface RunPorts extends RehearsalPorts {
   readPrd(): Promise<Prd | undefined>;
   /** The folders of the PRD's earlier runs on this machine, oldest first. They hold patches, and commits that were not pushed. */
   earlierRuns?: string[];
+  /** Set where its folder goes with its machine. It tells the halt report what becomes of work that was not pushed. */
+  whatIsKept?: string;
   /** Set where its pushes start no workflow of GitHub Actions, so checks that have not shown up never will. */
   startsNoWorkflows?: boolean;
   /** When the next run is due that has to wait for this one, or its machine goes away. */

@@ -36,7 +36,7 @@ function fieldsOf(run: Run, moment: Moment): [string, string | undefined][] {
     ["Check", checked && `passed on ${checked.slice(0, 10)}${run.inspected ? ", inspected" : ""}`],
     ["Used", [...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(", ")],
     ["Routine", run.routine],
-    ["Session", run.session],
+    [run.routine ? "Session" : "Job", run.session],
   ];
 }
 

@@ -34,12 +34,13 @@ function renderQuestions({ prd, questions, cause }: Run, margin: string): string
 }
 
 /** The PR or the branch that it left, unless its command names that already. */
-function placeOf({ pr, branch, next = "", routine, standing }: Run): string | undefined {
+function placeOf({ pr, branch, next = "", routine, session, standing }: Run): string | undefined {
   if (pr?.state === "merged" || pr?.state === "closed") return undefined;
   if (pr && pr.state !== "branch") return next.includes(pr.url) ? undefined : pr.url;
   const pushed = branch ?? pr?.url;
   if (pushed) return `Its work is on ${pushed}`;
-  return standing === "missed" && !next ? routine : undefined;
+  // A routine's session is private, and a job's page is not.
+  return standing === "missed" && !next ? routine : routine ? undefined : session;
 }
 
 /** One dead `afk work` strands every booking, which is explained for the first alone. */

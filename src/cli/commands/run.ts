@@ -121,9 +121,13 @@ async function triggersFor(session: Session, options: RunOptions): Promise<{ run
 /** For a run on another machine: the line that says where to see it. */
 async function handOver(session: Session, { prd, trigger, wasCutOff }: Started): Promise<string> {
   const runner = await session.runner(rulesFor(trigger).name);
-  if (wasCutOff) await runner.wake?.();
-  const { url = trigger } = await runner.report(trigger);
-  return `${prd} ${wasCutOff ? "will go on after" : "has started"}: ${url}`;
+  if (wasCutOff) {
+    await runner.wake?.();
+    return `${prd} will go on, now that its runner is at work again.`;
+  }
+  // The run is under way, whether or not its page can be looked up.
+  const report = await runner.report(trigger).catch(() => undefined);
+  return `${prd} has started: ${report?.url ?? trigger}`;
 }
 
 /** The runner of the settings. Where that only does nights, the first that can start a run now. */

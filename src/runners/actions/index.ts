@@ -1,6 +1,13 @@
+import type { Diagnostic } from "../../generated/schemas.ts";
 import { local } from "../local/index.ts";
 import type { RunnerModule } from "../module.ts";
 import { actionsRules } from "./rules.ts";
+
+/** The same afk.yaml serves the local runner, whose setup would switch the runner. */
+const forActions = (problem: Diagnostic): Diagnostic => ({
+  ...problem,
+  command: problem.command?.replace("--runner local", "--runner actions"),
+});
 
 export const actions: RunnerModule = {
   rules: actionsRules,
@@ -13,10 +20,14 @@ export const actions: RunnerModule = {
     unattended: { why: "the workflow is switched off or lacks its build", command: "afk apply" },
   },
   worker: local.worker,
-  missingSettings: local.missingSettings,
+  missingSettings: ({ localProblems }) => localProblems.map(forActions),
   setupOptions: local.setupOptions,
   setup: async (options, sources) => (await import("./settings/setup.ts")).actionsRecipe(options, sources),
-  checks: async (config, files) => (await import("./settings/checks.ts")).actionsChecks(config, files),
+  checks: async (config, files) =>
+    (await import("./settings/checks.ts")).actionsChecks(
+      { ...config, localProblems: config.localProblems.map(forActions) },
+      files,
+    ),
   open: async (environment) =>
     (await import("./open.ts")).openActions({
       ...environment,

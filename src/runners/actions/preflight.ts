@@ -100,9 +100,10 @@ export function actionsPreflight({ gitHub, config, workflow, clock, differencesF
     async checks(): Promise<Check[]> {
       // A check that GitHub gives no answer to is skipped. One that cannot reach GitHub fails.
       const areSecretsSeen = await secrets().then(Boolean, () => true);
+      const needsKey = settings !== undefined && hostedAgents(settings).length > 0;
       return Promise.all([
         checkThat("GitHub lets the workflow run", requireActions),
-        checkThat("The repo has the agent's key as a secret", areSecretsSeen ? requireKeys : undefined),
+        checkThat("The repo has the agent's key as a secret", areSecretsSeen && needsKey ? requireKeys : undefined),
         checkThat("A job may open pull requests", areSecretsSeen ? requirePulls : undefined),
       ]);
     },

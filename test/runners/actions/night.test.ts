@@ -18,6 +18,8 @@ function scenario(name, { settings, ...options }, play) {
 
 const linkOf = ({ id }) => `${REPO_URL}/actions/runs/${id}`;
 const runOf = async (w, id, ...more) => (await w.json("status", ...more)).runs.find(({ prd }) => prd === id);
+/** A later step asks git for the login that afk's own pushes use. */
+const ASK_GIT = "echo url=https://github.com/acme/shop | GH_TOKEN=of-this-step git credential fill";
 const SNOOPING = "implement; echo chatter; { env; git config --list; cat /proc/*/environ; } >seen.txt 2>&1; true";
 
 const secrets = { steps: { "001-01": SNOOPING }, settings: { notify: "cat >>~/told" } };
@@ -46,7 +48,11 @@ scenario(
     expect(actions.isOn).toBe(false);
     w.now = MORNING;
     const desktop = { cwd: w.clone("desktop") };
-    expect(await runOf(w, "001", desktop)).toMatchObject({ standing: "ready", runner: "actions" });
+    expect(await runOf(w, "001", desktop)).toMatchObject({
+      standing: "ready",
+      runner: "actions",
+      session: linkOf(run),
+    });
     expect((await w.ok("logs", "001", desktop)).stdout).toMatch(
       new RegExp(`^${linkOf(run)}\n\\d\\d:\\d\\d starting .*001 is done`, "s"),
     );
@@ -114,6 +120,21 @@ scenario(
   },
 );
 
+const LIMIT = '{"result": "limit", "summary": "No usage is left.", "resetsAt": "2027-01-15T04:00:00Z"}';
+const limited = { prds: [{ slices: [{}, {}] }], steps: { "001-02": `answer '${LIMIT}'` } };
+
+scenario("a job does not sit out a usage limit, and the tick after it goes on", limited, async (w, actions) => {
+  await w.book(["001"]);
+  w.now = SLOTS[0];
+  expect((await actions.tick()).conclusion).toBe("success");
+  expect((await w.ok("status")).stdout).toMatch(/paused.*waits until 23:00 for the usage limit/s);
+  // The branch has the agent's script, which now finds usage left.
+  w.elsewhere(w.branchOf("001"), "Reset the limit", ({ write }) => write({ "agent/001-02.sh": null }));
+  w.advance(3);
+  await actions.tick();
+  expect([w.field("001", "outcome"), w.field("001", "slices-closed")]).toEqual(["success", "#01, #02"]);
+});
+
 scenario("release cancels the job from another machine, and its pushed slice stays", pausing, async (w, actions) => {
   await w.ok("run", "001", "--auto-approve");
   await w.agentPaused();
@@ -132,9 +153,12 @@ scenario(
     w.publish({ [WORKFLOW]: withStep(written, "echo no such version; exit 1") });
     const { stdout } = await w.fails("doctor", "--live", "--auto-approve");
     expect(stdout).toMatch(/failed at the step "Toolchain".*no such version/s);
-    w.publish({ [WORKFLOW]: withStep(written, "echo fine") });
+    w.publish({ [WORKFLOW]: `${withStep(written, "echo fine")}      - run: ${ASK_GIT}\n` });
     expect((await w.ok("doctor", "--live", "--auto-approve")).stdout).toContain("A job passes the check");
-    expect([actions.logOf(actions.runs[1]), actions.isOn]).toEqual([expect.stringContaining("sh test.sh"), false]);
+    expect([actions.logOf(actions.runs[1]), actions.isOn]).toEqual([
+      expect.stringMatching(/sh test.sh.*password=of-this-step/s),
+      false,
+    ]);
   },
 );
 

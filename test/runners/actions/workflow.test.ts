@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { pinnedBuild, renewed } from "../../../src/runners/actions/workflow.ts";
 import { checkedWorkflow } from "../../kit/workflow-language.mjs";
@@ -28,6 +29,13 @@ test.each([
   expect([permissions, jobs.run.permissions.actions]).toEqual([{}, "read"]);
   expect(JSON.stringify(jobs.tick)).not.toMatch(/secrets\.|install/);
   expect([pinnedBuild(text), renewed(text, termsOf(given))]).toEqual([OLD, text]);
+});
+
+test("a job installs the agents at the versions that npm run test:agents tries", () => {
+  const tested = readFileSync("scripts/test-agents.mjs", "utf8").match(/(?<=^const (?:CLAUDE|CODEX) = ")[\d.]+/gm);
+  expect(renewed(undefined, termsOf({ inspector: "codex" })).match(/(?<=(?:claude-code|codex)@)[\d.]+/g)).toEqual(
+    tested,
+  );
 });
 
 test("the parser of these tests refuses a mistake", async () => {

@@ -35,6 +35,7 @@ interface Place {
   hidden: string[];
   clock: Clock;
   progress(line: string): void;
+  whatIsKept: string;
 }
 
 /** Aborts when GitHub cancels the job, or when its time is nearly up. */
@@ -137,7 +138,10 @@ export async function runPart(job: Job, host: JobHost): Promise<void> {
   );
   const [folder, isTest] = [runFolder(id), id.startsWith(TEST_PREFIX)];
   const showsAll = isPrivate && !isTest;
-  const place = { folder, hidden: [stateFolder()], clock, progress: showsAll ? () => {} : job.say };
+  const whatIsKept = isPrivate
+    ? "Failed attempts are in the job's artifact. Commits that it could not push went with its machine."
+    : "What the job had not pushed went with its machine.";
+  const place = { whatIsKept, folder, hidden: [stateFolder()], clock, progress: showsAll ? () => {} : job.say };
   host.print(logHeading(id));
 
   let isWorking = true;
