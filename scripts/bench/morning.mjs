@@ -26,7 +26,8 @@ async function medianTime(w, ...args) {
 /** As a run leaves it, with the trailers that name its slice. */
 function delivered(w, id, number) {
   const message = `Build ${id}\n\nAfk-Prd: ${id}\nAfk-Slice: 01`;
-  return deliver(w, id, number, { message });
+  // The stand-in would otherwise work out each merge, and take far longer to answer than it is meant to.
+  return deliver(w, id, number, { message, mergeable: true });
 }
 
 export const status = () =>
