@@ -12,6 +12,7 @@ import { hostedAgents, letIn } from "./agents.ts";
 import { OWN_TOKEN, WORKFLOW, WORKFLOW_FILE } from "./names.ts";
 import type { Connected } from "./open.ts";
 import { actionsOutlook } from "./outlook.ts";
+import { toolWarnings } from "./tools.ts";
 import { runJobOf } from "./workflow.ts";
 
 const refused = tolerate(403, 404);
@@ -120,7 +121,8 @@ export function actionsPreflight({ gitHub, config, workflow, clock, differencesF
         hasOwnToken: (await secrets())?.has(OWN_TOKEN),
         isSet: new Map(await Promise.all(variables.map(async (name) => [name, await isSet(name)] as const))),
       });
-      return { ...outlook, warnings: [...outlook.warnings, ...(await differencesFromCi(first.settings))] };
+      const tools = toolWarnings(first.settings, (await workflow()) ?? "");
+      return { ...outlook, warnings: [...outlook.warnings, ...tools, ...(await differencesFromCi(first.settings))] };
     },
   };
 }

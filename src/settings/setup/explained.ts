@@ -30,17 +30,17 @@ function leftOutNote(leftOut: LeftOut[]): string {
 }
 
 /** The port is not opened unasked: on this machine it may lead to a database whose data matters. */
-function servicesNote(services: Service[]): string {
+function servicesNote(services: Service[], start = "Start your own, with data that a run may destroy"): string {
   const names = services.map(({ image }) => shortened(image, 30)).join(" and ");
   const ports = new Set(services.map(({ port = "PORT" }) => `"localhost:${port}"`));
   return [
-    `CI starts ${names} for this check. Start your own, with data that a run may destroy, and add this to afk.yaml:`,
+    `CI starts ${names} for this check. ${start}, and add this to afk.yaml:`,
     `  sandbox: { hosts: [${[...ports].join(", ")}] }`,
   ].join("\n");
 }
 
-export const notesOn = ({ check, leftOut, services }: Proposal): string[] => [
+export const notesOn = ({ check, leftOut, services }: Proposal, startServices?: string): string[] => [
   ...(leftOut.length > 0 ? [leftOutNote(leftOut)] : []),
-  ...(services.length > 0 ? [servicesNote(services)] : []),
+  ...(services.length > 0 ? [servicesNote(services, startServices)] : []),
   ...(check.some(({ command }) => isTest(command)) ? [] : ["The check seems to run no tests. Add yours to it."]),
 ];

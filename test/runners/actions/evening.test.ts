@@ -8,6 +8,7 @@ import { buildOf, isOnOrigin, pushBuild } from "../../../src/runners/actions/bui
 import { WORKFLOW } from "../../../src/runners/actions/names.ts";
 import { actionsPreflight } from "../../../src/runners/actions/preflight.ts";
 import { actionsChecks, termsOf } from "../../../src/runners/actions/settings/checks.ts";
+import { toolWarnings } from "../../../src/runners/actions/tools.ts";
 import { renewed } from "../../../src/runners/actions/workflow.ts";
 import { EVENING, SLOTS } from "../../kit/fixtures.mjs";
 import { writeFiles } from "../../kit/world.mjs";
@@ -91,4 +92,16 @@ test("a secret in what would be stored on the ledger is refused", async () => {
     "`notify` in afk.yaml seems to hold",
   );
   await expect(outlookOf({ note: `Use ${url}` })).rejects.toThrow("The note of 7 seems to hold");
+});
+
+test.each([
+  ["pnpm install", "(cd api && CI=1 uv run pytest)", "", /installs pnpm or uv,/],
+  ["pnpm install", "pnpm test", "- uses: pnpm/action-setup@v4", undefined],
+  ["corepack enable\npnpm install", "pnpm test", "", undefined],
+  ["pip install uv", "uv run pytest", "", undefined],
+  ["bundle install", "npm test -- just one", "", undefined],
+])("with %j, %j and the step %j, a tool that no job has is named", (install, check, step, message) => {
+  const settings = settingsOf({ install, check });
+  const warnings = toolWarnings(settings, renewed(undefined, termsOf(settings)) + step);
+  expect(warnings.map(({ summary }) => summary)).toEqual(message ? [expect.stringMatching(message)] : []);
 });

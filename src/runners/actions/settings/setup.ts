@@ -8,15 +8,18 @@ import type { Recipe, SetupSources } from "../../../settings/setup/recipe.ts";
 import { NO_AGENT, settingsRecipe } from "../../local/settings/setup.ts";
 import { canBeSecret, hostedAgents, letIn } from "../agents.ts";
 import { OWN_TOKEN, WORKFLOW } from "../names.ts";
+import { toolWarnings } from "../tools.ts";
 import { pinnedBuild, renewed } from "../workflow.ts";
 import { termsOf } from "./checks.ts";
 
 const NEW_BUILD =
   "The workflow now pins this build of afk. If runs are booked, run afk apply after the push: it brings the build to origin.";
 
+const START_SERVICES = `Copy its \`services\` to the job \`run\` in ${WORKFLOW}`;
+
 export async function actionsRecipe(options: SetupOptions, sources: SetupSources): Promise<Recipe> {
   const { read } = sources;
-  const recipe = await settingsRecipe("actions", options, sources);
+  const recipe = await settingsRecipe("actions", options, sources, START_SERVICES);
   const edited = recipe.edits[SETTINGS_FILE]?.(read(SETTINGS_FILE)) ?? "";
   const file = { ...parseSettingsFile(edited.replace(/^\uFEFF/, "")), tracker: recipe.tracker };
   const { local: settings, localProblems } = configOf(read, file, []);
@@ -32,6 +35,9 @@ export async function actionsRecipe(options: SetupOptions, sources: SetupSources
     // The job installs its own agent.
     notes: [
       ...recipe.notes.filter((note) => note !== NO_AGENT),
+      ...toolWarnings(settings, read(WORKFLOW) ?? "").map(
+        ({ summary, fix, command }) => `${summary}. ${fix} ${command}`,
+      ),
       ...(pinned && pinned !== terms.build ? [NEW_BUILD] : []),
     ],
     byHand: [

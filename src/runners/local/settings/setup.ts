@@ -49,11 +49,12 @@ function agentFrom(typed: string): Value {
   return words.length === 1 && !text.includes("/") && isName ? readAgentName(text) : words;
 }
 
-/** Any runner whose run is afk's own needs this afk.yaml. */
+/** Any runner whose run is afk's own needs this afk.yaml. `startServices` says how its runs get a database. */
 export async function settingsRecipe(
   runner: RunnerName,
   options: SetupOptions,
   { repo, read, settings, detected, terminal }: SetupSources,
+  startServices?: string,
 ): Promise<Recipe> {
   if (settings.hidesTracker && !options.tracker) refuseIfAny(settings.problems);
   const proposal = propose(await projectOf(repo));
@@ -93,12 +94,15 @@ export async function settingsRecipe(
   const values = Object.entries(wanted).flatMap(([key, value]): [string, Value][] => (value ? [[key, value]] : []));
   function linesFor([key, value]: [string, Value]): string[] {
     if ((key === "check" && takesCheck) || (key === "install" && takesInstall)) return explained(key, proposal[key]);
+    // A variable may point the check at a database, so each is shown.
+    if (key === "env")
+      return ["env:", ...Object.entries(value).map(([name, text]) => `  ${shortened(`${name}: ${text}`, 76)}`)];
     return key === "version" ? [] : [shortened(`${key}: ${yamlValue(value)}`, 76)];
   }
   return {
     edits: { [SETTINGS_FILE]: settingsEdit(Object.fromEntries(values)) },
     chosen: values.flatMap(linesFor),
     tracker,
-    notes: [...(takesCheck ? notesOn(proposal) : []), ...(lacksAgent ? [NO_AGENT] : [])],
+    notes: [...(takesCheck ? notesOn(proposal, startServices) : []), ...(lacksAgent ? [NO_AGENT] : [])],
   };
 }
