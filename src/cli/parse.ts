@@ -87,6 +87,8 @@ function parseCommand(command: Command, args: string[]): Invocation {
   if (key) throw usageError(name, `Unknown ${key} ${given}`, `The choices are ${choices}.`);
   if (refusal?.message.startsWith("Not enough non-option"))
     throw usageError(name, signature(command).replace(name, `afk ${name} needs`));
+  const bare = refusal?.message.match(/^Not enough arguments following: (\S+)/)?.[1];
+  if (bare) throw usageError(name, `--${bare} has no value`);
   if (refusal || !request) throw usageError(name, "Cannot read the command line", refusal?.message);
   return request;
 }

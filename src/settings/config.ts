@@ -59,6 +59,12 @@ const NO_FILE: Diagnostic = {
   command: "afk setup --runner local",
 };
 
+/** `afk setup --runner local` would also move this repo's nights off the cloud. */
+const NO_CHECK_BESIDE_CLOUD: Diagnostic = {
+  summary: `afk needs a check in ${SETTINGS_FILE} to test code on this machine`,
+  fix: `Write the commands that prepare and test the repo into ${SETTINGS_FILE}, as in \`install: npm ci\` and \`check: npm test\`. Your nights stay in the cloud unless you set \`runner\` there.`,
+};
+
 const noTracker = (detected: TrackerKind[]): Diagnostic => ({
   summary: "afk cannot tell which tracker this repo uses",
   fix: `Add one of these to ${SETTINGS_FILE}: ${(detected.length > 0 ? detected : TRACKER_KINDS).map((kind) => `tracker: ${kind}`).join(", ")}.`,
@@ -101,7 +107,7 @@ export function configOf(read: Read, file: RepoSettings | undefined, detected: T
   const lacksCheck = problems.length === 0 && file?.local.check === undefined;
   const localProblems = distinct([
     ...problems,
-    ...(lacksCheck ? [file ? NO_CHECK : NO_FILE] : []),
+    ...(lacksCheck ? [docs.hasRemoteEnv ? NO_CHECK_BESIDE_CLOUD : file ? NO_CHECK : NO_FILE] : []),
     ...(file ? trackerProblems : []),
   ]);
   return {

@@ -104,7 +104,7 @@ describe("arguments", () => {
     [["apply", "-auto-approve"], /Did you mean --auto-approve\?/],
     [["apply", "--offline"], /no option --offline/],
     [["apply", "--auto-approve=yes"], /takes no value/],
-    [["plan", "--file"], /file/],
+    [["plan", "--file"], /--file has no value/],
     [["plan", "--file="], /has no value/],
     [["plan", "extra"], /extra/],
     [["release"], /needs <prd>/],

@@ -157,6 +157,16 @@ describe("the repo's config", () => {
     expect(await problemsOf("runner: local")).toEqual([expect.stringContaining("needs a check")]);
   });
 
+  test("a repo that is set up for the cloud is not told to switch its runner", async () => {
+    const files = { ...DOC, "docs/agents/remote-env.md": "- environment_id: env_01\n" };
+    const [problem, ...more] = (await loadConfig(repoWith(files))).localProblems;
+    expect([problem.command, words(problem), more]).toEqual([
+      undefined,
+      expect.stringContaining("check: npm test"),
+      [],
+    ]);
+  });
+
   test("one mistake leaves no local settings, since it may be in the sandbox's", async () => {
     expect(await configWith(CLEAN.replace("sandbox", "sandbx"))).toMatchObject({
       local: undefined,

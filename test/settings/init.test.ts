@@ -90,7 +90,7 @@ scenario("only a past night's file is replaced without --force", { prds: 1 }, as
     ["night: 2027-01-01\nprds: [1\n"],
   ]) {
     w.write({ [FILE]: text });
-    expect((await w.fails("init", ...args)).stderr).toContain("afk init --force");
+    expect((await w.fails("init", ...args)).stderr).toContain("add --force");
     expect(w.read(FILE)).toBe(text);
   }
   await w.ok("init", "--force");

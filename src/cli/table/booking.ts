@@ -42,7 +42,7 @@ export const BOOKING: Command[] = [
     name: "run",
     summary: "Run PRDs now",
     about:
-      "Asks, then works on each in turn, and exits 0 only for complete, checked PRs. On another runner's machines they start at once.",
+      "Asks, then works on each in turn, and exits 0 only for complete, checked PRs. On GitHub Actions they start at once.",
     synonyms: ["start", "now"],
     parameters: {
       prd: { kind: "required", describe: "The PRD to build or follow up" },

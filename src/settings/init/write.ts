@@ -13,8 +13,7 @@ const keepOrForce = (summary: string, detail?: string): AfkError =>
   new AfkError({
     summary,
     detail,
-    fix: "Edit it, or add --force to your command to replace it:",
-    command: "afk init --force",
+    fix: "Edit it, or add --force to your command to replace it.",
   });
 
 /** The file that is there now. One that cannot be read may hold someone's edits, so only `force` passes over it. */
