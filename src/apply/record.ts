@@ -1,7 +1,8 @@
-import { accessSync, constants, lstatSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError } from "../core/diagnostics.ts";
+import { namesIn } from "../core/folders.ts";
 import { at } from "../core/json.ts";
 import { isRecord } from "../generated/record.js";
 import type { ApplyRecord } from "../generated/schemas.ts";
@@ -53,9 +54,8 @@ export function findRecord(
   accept: (record: ApplyRecord) => boolean = () => true,
 ): { record?: ApplyRecord; notes: string[] } {
   const folder = join(root, FOLDER);
-  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
   const notes: string[] = [];
-  for (const name of names
+  for (const name of namesIn(folder)
     .filter((each) => (each.match(NAME)?.[1] ?? "~") <= night)
     .sort()
     .reverse()) {

@@ -37,7 +37,7 @@ async function check(session: Session, pulls: PullToCheck[], settings: LocalSett
 function record({ ledger, clock }: Session, pulls: PullToCheck[], result: JointResult): Promise<void> {
   const now = clock.now();
   return ledger.update((state) => ({
-    subject: `chore(afk): check ${pulls.map(({ entry }) => entry.id).join(", ")} together`,
+    subject: `Check ${pulls.map(({ entry }) => entry.id).join(", ")} together`,
     files: pulls.flatMap((pull) => {
       // A new booking may have moved the entry since it was read.
       const { id, night, trigger } = pull.entry;

@@ -1,5 +1,5 @@
 // The user's own programs, such as `claude`.
-import { execFile } from "node:child_process";
+import { type ExecFileOptions, execFile } from "node:child_process";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import which from "which";
@@ -11,14 +11,9 @@ export function findProgram(name: string): string | undefined {
   return found ? resolve(found) : undefined;
 }
 
-interface AskOptions {
-  env?: NodeJS.ProcessEnv;
-  timeout?: number;
-}
-
-/** Asks a program about itself, outside any repo. It never throws. */
-export const ask = (path: string, args: string[], { env, timeout = MINUTE }: AskOptions = {}) =>
+/** Asks a program about itself, by default outside any repo. It never throws. */
+export const ask = (path: string, args: string[], given: Pick<ExecFileOptions, "cwd" | "env" | "timeout"> = {}) =>
   new Promise<{ ok: boolean; stdout: string; stderr: string }>((done) => {
-    const options = { cwd: tmpdir(), env, timeout, killSignal: "SIGKILL" } as const;
+    const options = { cwd: tmpdir(), timeout: MINUTE, ...given, killSignal: "SIGKILL" } as const;
     execFile(path, args, options, (error, stdout, stderr) => done({ ok: !error, stdout, stderr })).stdin?.end();
   });

@@ -1,5 +1,4 @@
 // What afk writes to the ledger. An edit changes only the lines that it is about, and nothing when it is repeated.
-
 import { cutToBytes, oneLine } from "../core/text.ts";
 import { iso } from "../core/time.ts";
 import type { FileChange } from "../git/checkout-port.ts";
@@ -117,13 +116,10 @@ export const noteJointCheck = (entry: Entry, check: JointCheck): FileChange[] =>
   setting(entry, { "joint-check": asJson(check) });
 
 /** A second answer for the same slice replaces the first. */
-function answerValues(entry: Entry, answers: Answer[]): Values {
-  const bySlice = new Map([...entry.answers, ...answers].map((answer) => [answer.slice, answer]));
-  return answers.length > 0 ? { answers: asExchanges([...bySlice.values()]) } : {};
+export function answerEntry(entry: Entry, answer: Answer): FileChange[] {
+  const bySlice = new Map([...entry.answers, answer].map((each) => [each.slice, each]));
+  return setting(entry, { answers: asExchanges([...bySlice.values()]) });
 }
-
-export const answerEntry = (entry: Entry, answer: Answer): FileChange[] =>
-  setting(entry, answerValues(entry, [answer]));
 
 export interface EntryRelease {
   /** The local date. Without it the entry still holds its PRD. */
@@ -133,8 +129,6 @@ export interface EntryRelease {
   /** They replace the entry's own. */
   fingerprints?: Fingerprints;
   dismissed?: boolean;
-  /** Stored as `answerEntry` does, so that one commit can answer and reconcile. */
-  answers?: Answer[];
   /** What GitHub told of a run whose worker keeps no ledger. It is written only into an entry that has no outcome. */
   result?: Pick<Entry, "outcome" | "pr" | "needsInfo" | "rca">;
 }
@@ -151,7 +145,6 @@ export function releaseEntry(state: Pick<Texts, "manifests">, entry: Entry, opti
   const unclaimed = claimIn(fieldOf(fields, "claim")) === "scheduled";
   const text = withValues(entry.text, {
     ...resultValues(fields, options.result),
-    ...answerValues(entry, options.answers ?? []),
     ...(unclaimed ? { claim: "tracking" } : {}),
     ...fingerprintValues(options.fingerprints),
     ...(options.haltsInLedger ? { "halts-in-ledger": "yes" } : {}),

@@ -1,3 +1,4 @@
+import { groupBy } from "../core/group.ts";
 import { count } from "../core/text.ts";
 import type { Warning } from "../generated/schemas.ts";
 import type { Blocker, Prd, Slice } from "./prd.ts";
@@ -100,21 +101,16 @@ const UNKNOWN: Record<Unknown["kind"], { what: string; fix: string }> = {
   unclear: { what: "afk does not understand", fix: "Name the blocker by its number, or write None" },
 };
 
-function unknownWarnings(taken: Slice[], prd: Prd): Warning[] {
-  const causes = new Map<string, { blocker: Unknown; slices: Set<Slice> }>();
-  for (const slice of taken) {
-    for (const blocker of unknownsOf(slice)) {
-      const cause = causes.get(blocker.text) ?? { blocker, slices: new Set() };
-      cause.slices.add(slice);
-      causes.set(blocker.text, cause);
-    }
-  }
-  return [...causes.values()].map(({ blocker, slices: [...slices] }) => ({
-    code: "unknown-blocker",
-    message: `The blocker "${blocker.text}" of ${naming(slices)}${slices.length === 1 && blocker.line ? ` (line ${blocker.line})` : ""} is one that ${UNKNOWN[blocker.kind].what}`,
-    where: slices[0]?.where ?? prd.where,
-    fix: UNKNOWN[blocker.kind].fix,
-  }));
+function unknownWarnings(taken: Slice[]): Warning[] {
+  const named = taken.flatMap((slice) => unknownsOf(slice).map((blocker) => ({ blocker, slice })));
+  return [...groupBy(named, ({ blocker }) => blocker.text).values()].map((same) => {
+    const [{ blocker, slice }] = same;
+    const slices = [...new Set(same.map((each) => each.slice))];
+    const line = slices.length === 1 && blocker.line ? ` (line ${blocker.line})` : "";
+    const { what, fix } = UNKNOWN[blocker.kind];
+    const message = `The blocker "${blocker.text}" of ${naming(slices)}${line} is one that ${what}`;
+    return { code: "unknown-blocker", message, where: slice.where, fix };
+  });
 }
 
 function waitWarning(deferred: Slice[], taken: Slice[], gates: Slice[], prd: Prd): Warning {
@@ -150,7 +146,7 @@ export function forecast(prd: Prd, takes: (slice: Slice) => boolean): Forecast {
     waitsOn: waitsOnIn(prd),
     warnings: [
       ...cycles.map((cycle) => cycleWarning(cycle, prd)),
-      ...unknownWarnings(taken, prd),
+      ...unknownWarnings(taken),
       ...(deferred.length > 0 ? [waitWarning(deferred, taken, gates, prd)] : []),
     ],
   };

@@ -1,4 +1,5 @@
 // One run as the JSON documents have it.
+import { distinctBy } from "../core/group.ts";
 import { oneLine } from "../core/text.ts";
 import { iso } from "../core/time.ts";
 import type { Run } from "../generated/schemas.ts";
@@ -64,7 +65,7 @@ function questionsOf({ halts }: RunFacts): Run["questions"] {
       slice: slice?.id,
       question: question === entry.rca ? briefReport(entry, question) : question,
     }));
-  return asked.filter(({ question }, index) => asked.findIndex((other) => other.question === question) === index);
+  return distinctBy(asked, ({ question }) => question);
 }
 
 const instant = (time: number | undefined): string | undefined => (time === undefined ? undefined : iso(time));

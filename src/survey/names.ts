@@ -1,4 +1,4 @@
-import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
+import { refuseIfAny } from "../core/diagnostics.ts";
 import { findByName, unknownPrd } from "../model/names.ts";
 import { knownPrds } from "../plan/desired.ts";
 import type { Existing } from "../plan/existing.ts";
@@ -10,16 +10,11 @@ function nameable(existing: Existing): { id: string; folder?: string }[] {
   return [...known, ...armed];
 }
 
-/** The id of a PRD that was named on the command line. */
-export function prdNamed(name: string, existing: Existing): string {
-  const known = nameable(existing);
-  const found = findByName(name, known);
-  if (!found) throw new AfkError(unknownPrd(name, known));
-  return found.id;
-}
-
+/** The ids of the PRDs that were named on the command line. */
 export function prdsNamed(names: string[], existing: Existing): string[] {
   const known = nameable(existing);
   refuseIfAny(names.filter((name) => !findByName(name, known)).map((name) => unknownPrd(name, known)));
-  return [...new Set(names.map((name) => prdNamed(name, existing)))];
+  return [...new Set(names.flatMap((name) => findByName(name, known)?.id ?? []))];
 }
+
+export const prdNamed = (name: string, existing: Existing): string => prdsNamed([name], existing)[0] as string;

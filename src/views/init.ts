@@ -1,6 +1,7 @@
 // What `init` and `setup` say of the files that they wrote.
 import { count, oneLine } from "../core/text.ts";
 import type { InitReport, RunnerName } from "../generated/schemas.ts";
+import { firstFew } from "../model/names.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { TRACKERS, type TrackerKind } from "../trackers/index.ts";
 import { renderCommand } from "./diagnostics.ts";
@@ -19,10 +20,9 @@ function nextStep({ file, selected, offered }: InitReport): string {
 
 export function renderInit(report: InitReport): string[] {
   const { file, night, nights, selected, offered, warnings } = report;
-  const more = selected.length > SHOWN ? ` and ${selected.length - SHOWN} more` : "";
   return [
     `Wrote ${file} for ${nights > 1 ? `${nights} nights from` : "the night of"} ${night}.`,
-    `Selected: ${oneLine(selected.slice(0, SHOWN).join(", ")) || "none"}${more}`,
+    `Selected: ${oneLine(firstFew(selected, SHOWN)) || "none"}`,
     ...(offered.length > 0 ? [`Commented out: ${count(offered.length, "queueable PRD")}`] : []),
     ...warnings.flatMap(({ prd, warning }) => renderWarning(warning, `${paint("yellow", "!")} ${oneLine(prd)} `, "  ")),
     nextStep(report),

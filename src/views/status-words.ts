@@ -4,6 +4,7 @@ import { shortened } from "../core/typed.ts";
 import type { Run, Standing, Todo } from "../generated/schemas.ts";
 import { causeIn } from "../history/gist.ts";
 import type { DoubtCode } from "../model/doubt.ts";
+import { firstFew } from "../model/names.ts";
 import { type Moment, when } from "./status-figures.ts";
 
 /** `status PRD` shows all of a longer one. */
@@ -11,13 +12,8 @@ const LONGEST_DOUBT = 300;
 const LONGEST_OWN_REASON = 1500;
 
 function listed(names: string[], most = 4): string {
-  const rest = names.length - most;
-  return (
-    names
-      .slice(0, most)
-      .map((name) => shortened(name, 40))
-      .join(", ") + (rest > 0 ? ` and ${rest} more` : "")
-  );
+  const short = names.map((name) => shortened(name, 40));
+  return firstFew(short, most);
 }
 
 const slicesWords = (ids: string[]): string => `${ids.length === 1 ? "slice" : "slices"} ${listed(ids, 6)}`;

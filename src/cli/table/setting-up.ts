@@ -26,7 +26,7 @@ export const SETTING_UP: Command[] = [
     name: "doctor",
     summary: "Run every pre-flight check",
     about: "Shows each check as passed or failed, with its fix.",
-    synonyms: ["check", "validate"],
+    synonyms: ["validate"],
     parameters: {
       live: { kind: "switch", describe: "Also try the agent, or a test routine, for real" },
       autoApprove,

@@ -21,8 +21,8 @@ import {
   readInspectorName,
   readPath,
   readPlainValue,
+  readSandboxSwitch,
   readSigning,
-  readSwitch,
   readVariable,
 } from "./values.ts";
 
@@ -74,7 +74,7 @@ function commandIn(file: YamlFile, key: string): string | null | undefined {
 }
 
 function sandboxIn(file: YamlFile): LocalSettings["sandbox"] {
-  if (file.value("/sandbox", readSwitch) === false) return "off";
+  if (file.value("/sandbox", readSandboxSwitch) === false) return "off";
   const list = (key: string, read: (text: string) => string): string[] =>
     listAt(file.data, "sandbox", key).flatMap((_, index) => file.value(`/sandbox/${key}/${index}`, read) ?? []);
   const read = list("read", readPath);

@@ -6,6 +6,7 @@ import { quoted } from "../../core/typed.ts";
 import { LEDGER_BRANCH } from "../../git/remote.ts";
 import { botName } from "../../github/bots.ts";
 import { branchName, isBranchName } from "../../model/branch.ts";
+import { switchReader } from "../selection/values.ts";
 
 export const AGENTS = ["claude", "codex"] as const;
 
@@ -81,14 +82,10 @@ export function readCommand(text: string): string | null {
   return text.includes("\n") && !/^set -\w*e/.test(text) ? `set -e\n${text}` : text;
 }
 
-export function readSwitch(text: string): boolean {
-  if (/^(on|true|yes)$/i.test(text)) return true;
-  if (/^(off|false|no)$/i.test(text)) return false;
-  throw new AfkError({
-    summary: "Unknown value for sandbox",
-    fix: "Write on or off, or what to let in: sandbox: { env: [NAME], hosts: [api.example.com] }",
-  });
-}
+export const readSandboxSwitch = switchReader(
+  "sandbox",
+  "Write on or off, or what to let in: sandbox: { env: [NAME], hosts: [api.example.com] }",
+);
 
 export function readBudget(text: string): number {
   const dollars = Number(text.match(/^\$? ?(\d{1,9}(?:\.\d\d?)?) ?(?:\$|usd|dollars?)?$/i)?.[1]);
@@ -128,10 +125,7 @@ export function readPlainValue(name: string, text: string): string {
   });
 }
 
-export function readSigning(text: string): boolean {
-  if (/^(on|true|yes|off|false|no)$/i.test(text)) return readSwitch(text);
-  throw new AfkError({ summary: "Unknown value for sign", fix: "Write false, or leave it out to sign as git is set." });
-}
+export const readSigning = switchReader("sign", "Write false, or leave it out to sign as git is set.");
 
 export function readHost(text: string): string {
   if (/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/.test(text)) return text.toLowerCase();

@@ -1,6 +1,6 @@
 // Whether PATH has the Node and the Python that the repo pins.
-import { execFile } from "node:child_process";
 import { textAt } from "../../core/json.ts";
+import { ask } from "../../core/programs.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { type Project, packageIn } from "./project.ts";
 
@@ -30,14 +30,8 @@ function pinOf({ program, files, tool }: Runtime, project: Project): { file: str
 }
 
 /** Asked in the repo's root, where a shim of pyenv or mise heeds the pin, as it does in a run's clone. */
-export const versionIn =
-  (root: string) =>
-  (program: string): Promise<string | undefined> =>
-    new Promise((answer) =>
-      execFile(program, ["--version"], { cwd: root, timeout: PATIENCE_MS }, (_, said) =>
-        answer(said.match(/\d+\.\d+\.\d+/)?.[0]),
-      ),
-    );
+export const versionIn = (root: string) => async (program: string) =>
+  (await ask(program, ["--version"], { cwd: root, timeout: PATIENCE_MS })).stdout.match(/\d+\.\d+\.\d+/)?.[0];
 
 export async function otherVersions(
   commands: string,

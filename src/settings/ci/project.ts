@@ -1,8 +1,8 @@
 // A repo's files, as far as it takes to tell how the repo is tested. Nothing that is read here is ever run.
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import which from "which";
 import { at, parseJson } from "../../core/json.ts";
+import { findProgram } from "../../core/programs.ts";
 import type { Read } from "../../git/agent-docs.ts";
 import { records } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
@@ -46,6 +46,6 @@ export async function projectOf({ root, git, readConfigFile }: Repo): Promise<Pr
     },
     // A lock file may be there and yet be ignored, and then `npm ci` would fail in a clone.
     has: (path) => files.has(path) || (isInside(path) && !/lock[^/]*$/.test(path) && existsSync(join(root, path))),
-    isInstalled: (program) => which.sync(program, { nothrow: true }) !== null,
+    isInstalled: (program) => findProgram(program) !== undefined,
   };
 }

@@ -20,9 +20,6 @@ export interface Contents {
   wishes: Map<string, Wishes>;
 }
 
-/** A follow-up says why it goes back, and a stacked PRD what it builds on. */
-type Shown = Candidate & { todo?: Todo[]; after?: string[] };
-
 const TODO_WORDS: Record<Todo, string> = {
   conflict: "resolve a conflict",
   "red-ci": "mend CI",
@@ -42,7 +39,7 @@ function sliceLine({ id, title, verifyAfter, runs, waitsOn }: QueuedSlice): stri
   return beneath(`${id} ${shortened(title, 80)}${remarks && ` (${remarks})`}`);
 }
 
-function details(prd: Shown, timezone: string): string[] {
+function details(prd: Candidate, timezone: string): string[] {
   const { slot, stale, warnings, todo = [], after = [] } = prd;
   return [
     ...(slot === undefined ? [] : [beneath(`booked for ${localTime(slot, timezone)}`)]),

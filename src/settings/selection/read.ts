@@ -13,7 +13,7 @@ import { readYaml, type YamlFile } from "../yaml/document.ts";
 import type { YamlPosition } from "../yaml/syntax.ts";
 import { MAX_PRDS, SELECTION_FORMAT } from "./format.ts";
 import { givenIn } from "./given.ts";
-import { readNight } from "./values.ts";
+import { readNight, switchReader } from "./values.ts";
 
 export interface ParsedSelection {
   /** `prds` are the names as typed. A setting that has a problem holds its default. */
@@ -39,10 +39,7 @@ function emptyItem(source: YamlPosition): Diagnostic {
   };
 }
 
-function readMend(text: string): boolean {
-  if (/^(on|true|yes|off|false|no)$/i.test(text)) return /^(on|true|yes)$/i.test(text);
-  throw new AfkError({ summary: `Unknown value ${quoted(text)} for mend`, fix: "Write true or false." });
-}
+const readMend = switchReader("mend", "Write true or false.");
 
 function wishesIn(file: YamlFile, item: string): Wishes {
   const [model, note] = [file.value(`${item}/model`, String), file.value(`${item}/note`, String)];
@@ -108,25 +105,18 @@ export function parseSelection(
 }
 
 function readText(path: string, file: string): string {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile())
-      throw new AfkError({ summary: `${file} is not a file`, fix: "Name the selection file itself." });
-    if (stats.size > MAX_BYTES) {
-      throw new AfkError({
-        summary: `${file} is over 1 MB`,
-        fix: "Shorten it, or write it afresh:",
-        command: "afk init --force",
-      });
-    }
-    return decodeLeniently(readFileSync(path));
-  } catch (error) {
-    if (error instanceof AfkError) throw error;
-    const { code } = error as NodeJS.ErrnoException;
-    if (code !== "ENOENT") throw error;
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) {
     const fix = file === SELECTION_FILE ? "Write it from the queue:" : `Check the path, or write ${SELECTION_FILE}:`;
     throw new AfkError({ summary: `There is no ${file}`, fix, command: "afk init" });
   }
+  if (!stats.isFile()) throw new AfkError({ summary: `${file} is not a file`, fix: "Name the selection file itself." });
+  if (stats.size <= MAX_BYTES) return decodeLeniently(readFileSync(path));
+  throw new AfkError({
+    summary: `${file} is over 1 MB`,
+    fix: "Shorten it, or write it afresh:",
+    command: "afk init --force",
+  });
 }
 
 /** With the defaults of afk.yaml, whose own problems pre-flight reports. `file` counts from the repo's root. */

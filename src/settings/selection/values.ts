@@ -1,5 +1,4 @@
 // The settings that the files and the flags give. Each reader returns the plain form, or throws.
-
 import { DateTime, IANAZone } from "luxon";
 import { AfkError } from "../../core/diagnostics.ts";
 import { nearest } from "../../core/nearest.ts";
@@ -61,6 +60,12 @@ export function readNights(text: string): number {
     fix: `Give a whole number from 1 to ${MAX_NIGHTS}.`,
   });
 }
+
+/** The reader of a setting that is on or off. */
+export const switchReader = (key: string, fix: string) => (text: string) => {
+  if (/^(on|true|yes|off|false|no)$/i.test(text)) return /^(on|true|yes)$/i.test(text);
+  throw new AfkError({ summary: `Unknown value ${quoted(text)} for ${key}`, fix });
+};
 
 const TIME_WORDS = new Map([
   ["noon", "12:00"],

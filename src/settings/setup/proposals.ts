@@ -1,4 +1,5 @@
 // The `install`, `check` and `env` that a repo's CI suggests, or else its manifests and hooks.
+import { distinctBy } from "../../core/group.ts";
 import { shellWord } from "../../core/text.ts";
 import { NOT_FOR_ENV } from "../afk-yaml/values.ts";
 import { scriptOf } from "../ci/bodies.ts";
@@ -28,11 +29,6 @@ const VENV = { make: "python3 -m venv .venv", enter: ". .venv/bin/activate" };
 
 /** These change what a tool does, so one job's value must not reach another job's commands. */
 const STEERS_A_TOOL = /FLAGS$|^(NODE|C?GO|CARGO|UV|TOX|PYTHON)/;
-
-const distinctBy = <T>(items: T[], keyOf: (item: T) => string): T[] => {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
-};
 
 /** `npm test` and `npm run test` are one command. */
 const keyOf = ({ folder, command }: Line): string =>

@@ -5,20 +5,6 @@ import { AfkError } from "../../core/diagnostics.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
 import { workingTree } from "../../git/files.ts";
 
-function orRefuse<T>(path: string, access: () => T): T {
-  try {
-    return access();
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (!code) throw error;
-    const summary = `${path} cannot be written (${code})`;
-    throw new AfkError({
-      summary,
-      fix: "Check that its folders are folders and writable, then run afk setup again.",
-    }).causedBy(error);
-  }
-}
-
 /** The path with its symlinks followed. It need not exist yet, so the nearest part that does is what is checked. */
 function destination(root: string, path: string): string {
   let existing = path;
@@ -32,14 +18,9 @@ function destination(root: string, path: string): string {
 
 /** All are checked before the first is written. */
 export function writeChanges(root: string, changes: FileChange[]): void {
-  const placed = changes.map((change) => ({
-    ...change,
-    path: orRefuse(change.path, () => destination(root, change.path)),
-  }));
-  for (const { path, after } of placed) {
-    orRefuse(path, () => {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      writeFileAtomic.sync(join(root, path), after, path.endsWith(".sh") ? { mode: 0o755 } : {});
-    });
+  const placed = changes.map(({ path, after }) => ({ file: join(root, destination(root, path)), after }));
+  for (const { file, after } of placed) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, after, file.endsWith(".sh") ? { mode: 0o755 } : {});
   }
 }

@@ -1,6 +1,6 @@
 // Whether the nights pay: the runs of a period, counted.
 import { AfkError } from "../../core/diagnostics.ts";
-import { groupBy } from "../../core/group.ts";
+import { distinctBy, groupBy } from "../../core/group.ts";
 import { oneLine } from "../../core/text.ts";
 import { HOUR } from "../../core/time.ts";
 import { quoted, shortened } from "../../core/typed.ts";
@@ -140,7 +140,7 @@ function pastRunOf(run: CountedRun): PastRun {
 
 /** `runs` are in the order in which they ran. */
 export function tally(runs: CountedRun[]): Pick<Report, "totals" | "causes" | "nights"> {
-  const firsts = new Set(new Map(runs.toReversed().map((run) => [run.pull?.number, run])).values());
+  const firsts = new Set(distinctBy(runs, ({ pull }) => pull?.number));
   const failures = runs.flatMap((run) =>
     run.state === "halted" || run.state === "stuck" || run.state === "missed"
       ? { state: run.state, cause: causeOf(run) }

@@ -1,12 +1,17 @@
 // A file tracker takes a PRD's id from its folder's name.
 import { groupBy } from "../../core/group.ts";
 import { printable } from "../../core/text.ts";
+import type { Reason } from "../../generated/schemas.ts";
 import { idKey, type Prd } from "../../model/prd.ts";
 
 export const isArchive = (name: string): boolean => /^[_.]?(?:done|archived?|closed|completed)$/i.test(name);
 
 /** An id becomes a file name in the ledger, a cell of its manifest and a word of a command line. */
-export const isUsableId = (id: string): boolean => id === printable(id) && !/·|^[-\s]|\s$|^_scheduled$/.test(id);
+export function idProblems(id: string): Reason[] {
+  if (id === printable(id) && !/·|^[-\s]|\s$|^_scheduled$/.test(id)) return [];
+  const fix = "Rename the folder, using letters, digits and dashes";
+  return [{ code: "wrong-layout", message: "Its folder's name cannot serve as an id", fix }];
+}
 
 const leadingNumber = (id: string): number => (/^\d+[a-z]?$/i.test(id) ? Number.parseInt(id, 10) : Infinity);
 

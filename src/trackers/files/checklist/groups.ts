@@ -1,6 +1,7 @@
 // Cuts a checklist into the groups of boxes that become slices.
 import { groupBy } from "../../../core/group.ts";
 import { oneLine } from "../../../core/text.ts";
+import { idKey } from "../../../model/prd.ts";
 import type { Doc } from "../../text/document.ts";
 import { headingText } from "../../text/sections.ts";
 import { type Box, visibleLines } from "./boxes.ts";
@@ -114,10 +115,9 @@ export type NamedGroup = BoxGroup & { id: string };
 
 /** The written number, else the position. A number that is taken gets a count, as in `2-2`. */
 export function withIds(groups: BoxGroup[]): NamedGroup[] {
-  const keyOf = (id: string) => id.toLowerCase().replace(/^0+(?=\d)/, "");
   const uses = groupBy(
     [...groups.entries()].sort(([, a], [, b]) => Number(!a.number) - Number(!b.number)),
-    ([index, { number }]) => keyOf(number ?? `${index + 1}`),
+    ([index, { number }]) => idKey(number ?? `${index + 1}`),
   );
   const named: NamedGroup[] = [];
   for (const sharing of uses.values())

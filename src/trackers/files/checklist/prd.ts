@@ -3,11 +3,11 @@ import { basename } from "node:path/posix";
 import { oneLine, printable } from "../../../core/text.ts";
 import type { Reason, Warning } from "../../../generated/schemas.ts";
 import type { Files } from "../../../git/checkout-port.ts";
-import type { Prd, Slice } from "../../../model/prd.ts";
+import { type Prd, type Slice, unlistedPrd } from "../../../model/prd.ts";
 import { parseDocument } from "../../text/document.ts";
 import { titleOf } from "../../text/sections.ts";
 import { attempt } from "../attempt.ts";
-import { isUsableId } from "../ids.ts";
+import { idProblems } from "../ids.ts";
 import { type Checklist, readChecklist } from "./checklist.ts";
 import { present, type SpecLayout, textOf } from "./layout.ts";
 import { TASKS } from "./plans.ts";
@@ -56,27 +56,17 @@ export function barePlan(where: string, layout: SpecLayout): Prd {
   const number = layout.idOf?.(folder);
   const words = oneLine(folder.slice(number?.length).replace(/[-_]/g, " ")) || oneLine(folder);
   const title = words.replace(/^./, (first) => first.toUpperCase());
-  const state = {
+  return {
+    ...unlistedPrd(printable(number ?? folder)),
+    folder,
+    title,
+    where,
     role: "tracking",
     state: "open",
     ledgerOnly: true,
     ownWorkersOnly: `it is planned with ${layout.name}`,
-  } as const;
-  const prd: Prd = {
-    id: printable(number ?? folder),
-    folder,
-    title,
-    where,
-    ...state,
-    text: "",
-    slices: [],
-    blockers: [],
-    warnings: [],
-    problems: [],
+    problems: idProblems(number ?? folder),
   };
-  if (isUsableId(number ?? folder)) return prd;
-  const fix = "Rename the folder, using letters, digits and dashes";
-  return { ...prd, problems: [{ code: "wrong-layout", message: "Its folder's name cannot serve as an id", fix }] };
 }
 
 function faultOf(list: Checklist, path: string | undefined, { makeTasks }: SpecLayout): Reason | undefined {

@@ -8,7 +8,7 @@ import { type Mention, mentionsIn } from "../../text/mentions.ts";
 import { titleOf } from "../../text/sections.ts";
 import { storiesOf } from "../../text/stories.ts";
 import { prdTitle } from "../../text/titles.ts";
-import { byId, isUsableId } from "../ids.ts";
+import { byId, idProblems } from "../ids.ts";
 import { folderNumber, sliceId } from "./layout.ts";
 import type { FolderSource, SliceSource } from "./load.ts";
 import { mirroredIssue, readSlice, remarksBuilt, type SliceFile } from "./slice.ts";
@@ -104,10 +104,7 @@ export function parseFolder(source: FolderSource, reading: FolderOptions): PrdFo
     const message = `${printable(where)} has no PRD.md or spec.md`;
     problems.push({ code: "no-parent", message, fix: `Write ${printable(where)}/PRD.md, or archive the folder` });
   }
-  if (!isUsableId(id)) {
-    const fix = "Rename the folder, using letters, digits and dashes";
-    problems.push({ code: "wrong-layout", message: "Its folder's name cannot serve as an id", fix });
-  }
+  problems.push(...idProblems(id));
 
   if (own && files.length === 0) files = ownSlice(prd, doc, status, reading);
   prd.slices = files.map(({ slice }) => slice);
