@@ -45,14 +45,14 @@ export function reportFailures(outcomes: Outcome[], more: Diagnostic[] = []): nu
   return allDone(outcomes) && more.length === 0 ? 0 : 1;
 }
 
-interface Ending {
+interface ResultTerms {
   json: boolean;
   timezone: string;
   /** What went wrong beside the outcomes. */
   failures?: Diagnostic[];
 }
 
-export function reportResult(outcomes: Outcome[], notes: string[], { json, timezone, failures }: Ending): number {
+export function reportResult(outcomes: Outcome[], notes: string[], { json, timezone, failures }: ResultTerms): number {
   const code = reportFailures(outcomes, failures);
   if (json) printJson({ format: "afk-result", version: 1, outcomes, notes } satisfies Result);
   else

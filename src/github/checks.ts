@@ -1,6 +1,6 @@
 // The check runs and commit statuses of a commit.
 import { cutToBytes, oneLine } from "../core/text.ts";
-import type { Check, CiResult, FailedCheck } from "../model/pull.ts";
+import type { CiCheck, CiResult, FailedCheck } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
 import { tolerate } from "./errors.ts";
 import { allOf, askRepo } from "./graphql.ts";
@@ -8,7 +8,7 @@ import { endOfJobLog } from "./job-log.ts";
 import { CHECKS_QUERY, type Page, type RawCheck, type RawCommit } from "./queries.ts";
 import { asNumber, asText, FULL_PAGES, understand } from "./replies.ts";
 
-interface ReadCheck extends Check, FailedCheck {
+interface ReadCheck extends CiCheck, FailedCheck {
   /** Its job in GitHub Actions. */
   job?: number;
 }
@@ -24,11 +24,11 @@ const RESULTS: Record<string, CiResult> = {
   // A job that was skipped has tested nothing.
   ...{ neutral: "none", skipped: "none" },
 };
-const EXCUSES: Record<string, Check["excuse"]> = {
+const EXCUSES: Record<string, CiCheck["excuse"]> = {
   ...{ cancelled: "cancelled", stale: "cancelled", action_required: "approval", waiting: "approval" },
 };
 
-function checkOf(name: unknown, state: string | null): Check {
+function checkOf(name: unknown, state: string | null): CiCheck {
   const key = (state ?? "pending").toLowerCase();
   return { name: oneLine(asText(name)), result: RESULTS[key] ?? "failed", excuse: EXCUSES[key] };
 }

@@ -1,6 +1,6 @@
 // The checks, reviews and merge state of PRs, a page of them with one request.
 import pLimit from "p-limit";
-import type { Check, Pull, PullDetails } from "../model/pull.ts";
+import type { CiCheck, Pull, PullDetails } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
 import { botName } from "./bots.ts";
 import { checksIn } from "./checks.ts";
@@ -16,7 +16,7 @@ const PAGES_AT_ONCE = 4;
 const STATES: Record<string, Pull["state"]> = { OPEN: "open", MERGED: "merged" };
 const MERGES: Record<string, boolean> = { MERGEABLE: true, CONFLICTING: false };
 
-const hasFailed = ({ result }: Check): boolean => result === "failed";
+const hasFailed = ({ result }: CiCheck): boolean => result === "failed";
 
 async function readPage(api: GitHubApi, pulls: Pull[], bots: string[]): Promise<[number, PullDetails][]> {
   const bases = [...new Set(pulls.map(({ base }) => base))];
@@ -44,7 +44,7 @@ async function readPage(api: GitHubApi, pulls: Pull[], bots: string[]): Promise<
     ]);
     const baseIndex = bases.indexOf(base);
     const onBase = onBases[baseIndex] ?? [];
-    const isRedOnBase = (check: Check) =>
+    const isRedOnBase = (check: CiCheck) =>
       hasFailed(check) && onBase.some((other) => other.name === check.name && hasFailed(other) && !other.excuse);
     const requested = raw.reviewRequests?.nodes.flatMap((node) => node?.requestedReviewer?.login ?? []) ?? [];
     return {

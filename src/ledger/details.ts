@@ -14,21 +14,21 @@ import {
   TODOS,
 } from "../model/entry.ts";
 import type { JointCheck, PullAt } from "../model/joint-check.ts";
-import { type Field, fieldOf } from "./fields.ts";
+import { type EntryField, fieldOf } from "./fields.ts";
 import type { Values } from "./rewrite.ts";
 import { asJson, asText, jsonIn, refsIn, stringsIn, textIn } from "./values.ts";
 
 const cut = (text: string): string => cutToBytes(text, REPORT_BYTES);
 
-const isYes = (field: Field | undefined): true | undefined => field?.value === "yes" || undefined;
+const isYes = (field: EntryField | undefined): true | undefined => field?.value === "yes" || undefined;
 
-function numberIn(field: Field | undefined): number | undefined {
+function numberIn(field: EntryField | undefined): number | undefined {
   const value = jsonIn(field);
   return typeof value === "number" && value >= 0 && Number.isFinite(value) ? value : undefined;
 }
 
 /** It takes `todo` as well as `branch`, because a model may note a branch in any entry. */
-function assignmentIn(fields: Field[]): Assignment | undefined {
+function assignmentIn(fields: EntryField[]): Assignment | undefined {
   const branch = textIn(fieldOf(fields, "branch"));
   const todo = fieldOf(fields, "todo")?.value.split(/[ ,]+/);
   if (!branch || !todo) return undefined;
@@ -58,7 +58,7 @@ export function assignmentValues(assignment: Assignment | undefined): Values {
   };
 }
 
-function fingerprintsIn(field: Field | undefined): Fingerprints | undefined {
+function fingerprintsIn(field: EntryField | undefined): Fingerprints | undefined {
   const value = jsonIn(field);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
   return Object.fromEntries(Object.entries(value).filter(([, hash]) => typeof hash === "string"));
@@ -68,7 +68,7 @@ export const asFingerprints = (fingerprints: Fingerprints = {}): string | undefi
   Object.keys(fingerprints).length > 0 ? asJson(fingerprints) : undefined;
 
 /** Questions and answers are the same kind of list: an answer repeats its question. */
-function exchangesIn(field: Field | undefined): (Question & Partial<Answer>)[] {
+function exchangesIn(field: EntryField | undefined): (Question & Partial<Answer>)[] {
   const list = jsonIn(field);
   return (Array.isArray(list) ? list : [])
     .filter((item) => typeof item?.question === "string")
@@ -126,7 +126,7 @@ export const assuranceValues = ({ doubts, inspected, drafted, checkedOn, wording
   wordings: asFingerprints(wordings),
 });
 
-export function detailsIn(fields: Field[]): Details {
+export function detailsIn(fields: EntryField[]): Details {
   const field = (key: string) => fieldOf(fields, key);
   const cause = field("cause")?.value;
   return {

@@ -15,7 +15,7 @@ import {
 import type { JointCheck } from "../model/joint-check.ts";
 import { bookedText } from "./booking.ts";
 import { asExchanges, asFingerprints, assignmentValues, assuranceValues } from "./details.ts";
-import { type Field, fieldOf, readFields } from "./fields.ts";
+import { type EntryField, fieldOf, readFields } from "./fields.ts";
 import { claimIn, earlierPath, ledgerPath, MANIFEST, outcomeIn, placeOf } from "./format.ts";
 import type { LedgerState } from "./ledger.ts";
 import { type Booked, withoutRow, withRows } from "./manifest.ts";
@@ -133,7 +133,7 @@ export interface EntryRelease {
   result?: Pick<Entry, "outcome" | "pr" | "needsInfo" | "rca">;
 }
 
-function resultValues(fields: Field[], result: EntryRelease["result"]): Values {
+function resultValues(fields: EntryField[], result: EntryRelease["result"]): Values {
   if (!result?.outcome || outcomeIn(fields)) return {};
   const { outcome, pr, needsInfo, rca } = result;
   return { outcome, pr: oneLine(pr ?? "") || "-", "slices-needs-info": refsIfAny(needsInfo), rca: asReport(rca) };

@@ -1,6 +1,6 @@
 // The `key: value` lines of an entry. Models write them too, so order, spacing, case and emphasis are free.
 
-export interface Field {
+export interface EntryField {
   /** Folded: `run-ts` is `runts`. */
   key: string;
   value: string;
@@ -26,7 +26,13 @@ export const indentOf = (line: string): number => line.search(/[^ \t]|$/);
 
 export const opensBlock = (value: string): boolean => /^([|>][+-]?)?$/.test(value);
 
-function continues(field: Field, indent: number, line: string, key: string | undefined, seen: Set<string>): boolean {
+function continues(
+  field: EntryField,
+  indent: number,
+  line: string,
+  key: string | undefined,
+  seen: Set<string>,
+): boolean {
   if (key === undefined) return true;
   if (indentOf(line) > indent) return field.key === "rca" || (!ONE_LINERS.has(field.key) && opensBlock(field.value));
   // An RCA that was not indented runs up to the next field that the entry still lacks.
@@ -36,8 +42,8 @@ function continues(field: Field, indent: number, line: string, key: string | und
   );
 }
 
-export function readFields(text: string): Field[] {
-  const fields: Field[] = [];
+export function readFields(text: string): EntryField[] {
+  const fields: EntryField[] = [];
   const seen = new Set<string>();
   let indent = 0;
   for (const [index, raw] of linesOf(text).entries()) {
@@ -58,7 +64,7 @@ export function readFields(text: string): Field[] {
 }
 
 /** The last one counts: a writer that does not replace a field appends it. */
-export const fieldOf = (fields: Field[], key: string): Field | undefined =>
+export const fieldOf = (fields: EntryField[], key: string): EntryField | undefined =>
   fields.findLast((field) => field.key === key);
 
 /** Whether the value of `reconciled:` says that it is. */

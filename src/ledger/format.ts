@@ -4,9 +4,9 @@ import { fold, oneLine } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
 import type { Entry, Phase } from "../model/entry.ts";
 import { detailsIn } from "./details.ts";
-import { type Field, fieldOf, isStamp, readFields } from "./fields.ts";
+import { type EntryField, fieldOf, isStamp, readFields } from "./fields.ts";
 import { inOrder, type LedgerState } from "./ledger.ts";
-import { type Row, readRows } from "./manifest.ts";
+import { type ManifestRow, readRows } from "./manifest.ts";
 import { filledValue, refsIn, reportIn, textIn } from "./values.ts";
 
 export const LEDGER_FOLDER = ".afk-runs";
@@ -40,7 +40,7 @@ export function placeOf(path: string): LedgerPlace | undefined {
 export const isManifest = ({ name, earlier }: LedgerPlace): boolean => name === MANIFEST && earlier === undefined;
 
 /** The trigger and slot that the entry itself names. */
-export function bookingIn(fields: Field[]): { trigger?: string; slot?: number } {
+export function bookingIn(fields: EntryField[]): { trigger?: string; slot?: number } {
   const lines = fields.filter(({ key }) => BOOKING_KEYS.includes(key)).map(({ key, value }) => `${key}: ${value}`);
   const text = lines.reverse().join("\n");
   return {
@@ -49,23 +49,23 @@ export function bookingIn(fields: Field[]): { trigger?: string; slot?: number } 
   };
 }
 
-export const titleIn = (fields: Field[]): string =>
+export const titleIn = (fields: EntryField[]): string =>
   oneLine(fieldOf(fields, "prd")?.value ?? "")
     .match(/(?: [—–-] |—)(.*)/)?.[1]
     ?.trim() ?? "";
 
-export const claimIn = (field: Field | undefined): string | undefined =>
+export const claimIn = (field: EntryField | undefined): string | undefined =>
   ["scheduled", "in-progress", "done", "tracking"].find((claim) => fold(field?.value ?? "").startsWith(fold(claim)));
 
 /** Undefined while it is pending. */
-export function outcomeIn(fields: Field[]): string | undefined {
+export function outcomeIn(fields: EntryField[]): string | undefined {
   const outcome = filledValue(fieldOf(fields, "outcome"))
     ?.toLowerCase()
     .match(/\w[\w-]*/)?.[0];
   return outcome === "pending" ? undefined : outcome;
 }
 
-function standingOf(text: string, fields: Field[]): Pick<Entry, "phase" | "outcome" | "problem"> {
+function standingOf(text: string, fields: EntryField[]): Pick<Entry, "phase" | "outcome" | "problem"> {
   if (/(?:^|\n)<{7} /.test(text)) return { phase: "broken", problem: "It holds a merge conflict" };
   const outcome = outcomeIn(fields);
   if (outcome) return { phase: "ended", outcome };
@@ -89,13 +89,18 @@ function standingOf(text: string, fields: Field[]): Pick<Entry, "phase" | "outco
   }
 }
 
-function timesIn(fields: Field[], phase: Phase): Pick<Entry, "startedAt" | "endedAt"> {
+function timesIn(fields: EntryField[], phase: Phase): Pick<Entry, "startedAt" | "endedAt"> {
   const [started, last] = ["started", "runts"].map((key) => parseInstant(fieldOf(fields, key)?.value));
   if (phase === "ended") return { startedAt: started, endedAt: last };
   return phase === "working" ? { startedAt: started ?? last } : {};
 }
 
-function readEntry(path: string, { night, name: id, earlier }: LedgerPlace, text: string, row: Row | undefined): Entry {
+function readEntry(
+  path: string,
+  { night, name: id, earlier }: LedgerPlace,
+  text: string,
+  row: ManifestRow | undefined,
+): Entry {
   const fields = readFields(text);
   const standing = standingOf(text, fields);
   const { trigger = row?.trigger, slot = row?.slot } = bookingIn(fields);

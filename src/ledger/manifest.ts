@@ -16,7 +16,7 @@ export interface Booked extends RunnerTerms {
   fingerprints?: Fingerprints;
 }
 
-export interface Row {
+export interface ManifestRow {
   text: string;
   /** Undefined for a line that is no row. */
   id?: string;
@@ -25,7 +25,7 @@ export interface Row {
   trigger?: string;
 }
 
-function readRow(line: string): Row {
+function readRow(line: string): ManifestRow {
   const text = line.endsWith("\n") ? line : `${line}\n`;
   const cells = line.split("·").map((cell) => cell.trim());
   if (cells.length < 2) return { text };
@@ -37,9 +37,9 @@ function readRow(line: string): Row {
   return { text, id, title: cells.slice(1, at).join(" · "), slot: parseInstant(cells[at]), trigger };
 }
 
-export const readRows = (manifest: string): Row[] => linesOf(manifest).map(readRow);
+export const readRows = (manifest: string): ManifestRow[] => linesOf(manifest).map(readRow);
 
-const textOf = (rows: Row[]): string => rows.map(({ text }) => text).join("");
+const textOf = (rows: ManifestRow[]): string => rows.map(({ text }) => text).join("");
 
 export function withoutRow(manifest: string, id: string): string {
   const rows = readRows(manifest);

@@ -1,5 +1,5 @@
 // Changes an entry's fields, and leaves every other line as it is, with its line end.
-import { type Field, indentOf, keyOf, linesOf, readFields } from "./fields.ts";
+import { type EntryField, indentOf, keyOf, linesOf, readFields } from "./fields.ts";
 
 /** By key, each field's new value. Undefined removes the field. */
 export type Values = Record<string, string | undefined>;
@@ -8,7 +8,7 @@ export type Values = Record<string, string | undefined>;
 const BLOCKS = new Set(["rca", "slicesclosed", "slicesneedsinfo"]);
 
 /** A new field goes above a halt report, whose end is not always clear, or else above the last two. */
-function anchorIn(fields: Field[], key: string): Field | undefined {
+function anchorIn(fields: EntryField[], key: string): EntryField | undefined {
   const first = (wanted: string) => fields.find((field) => field.key === wanted);
   return key === "reconciled" ? undefined : (first("rca") ?? first("runts") ?? first("reconciled"));
 }

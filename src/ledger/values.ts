@@ -2,7 +2,7 @@
 import { parseJson } from "../core/json.ts";
 import { cutToBytes, oneLine } from "../core/text.ts";
 import { REPORT_BYTES } from "../model/entry.ts";
-import { type Field, indentOf, opensBlock } from "./fields.ts";
+import { type EntryField, indentOf, opensBlock } from "./fields.ts";
 
 /** On one line for every reader, also one that ends lines at Unicode's separators. */
 export const asJson = (value: unknown): string =>
@@ -12,7 +12,7 @@ export const asJson = (value: unknown): string =>
   );
 
 /** Undefined where the field is missing or is no JSON. */
-export const jsonIn = (field: Field | undefined): unknown => field && parseJson(field.value);
+export const jsonIn = (field: EntryField | undefined): unknown => field && parseJson(field.value);
 
 export const stringsIn = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
@@ -21,14 +21,14 @@ export const stringsIn = (value: unknown): string[] =>
 export const asText = (text: string): string =>
   /^[\p{L}\p{N}]/u.test(text) && oneLine(text) === text ? text : asJson(text);
 
-export function textIn(field: Field | undefined): string | undefined {
+export function textIn(field: EntryField | undefined): string | undefined {
   if (!field || field.value === "-") return undefined;
   const quoted = field.value.startsWith('"') ? jsonIn(field) : undefined;
   return (typeof quoted === "string" ? quoted : field.value) || undefined;
 }
 
 /** Undefined for a placeholder such as `-`. */
-export function filledValue(field: Field | undefined): string | undefined {
+export function filledValue(field: EntryField | undefined): string | undefined {
   const value = oneLine(field?.value.replace(/["'`*]/g, "") ?? "");
   return /^([-—–~]?|none|null|n\/a|pending)( [#(].*)?$/i.test(value) ? undefined : value;
 }
@@ -45,7 +45,7 @@ function refsInItem(item: string): string[] {
 }
 
 /** `#01, #02`, `01 02` or a list, as ids without the `#`. A JSON list holds the ids exactly. */
-export function refsIn(field: Field | undefined): string[] {
+export function refsIn(field: EntryField | undefined): string[] {
   if (!field) return [];
   const exact = field.value.startsWith('["') ? jsonIn(field) : undefined;
   if (Array.isArray(exact)) return stringsIn(exact);
@@ -56,14 +56,14 @@ export function refsIn(field: Field | undefined): string[] {
 }
 
 /** A text that goes on in the lines below its key, without their margin. */
-export function blockIn(field: Field | undefined): string | undefined {
+export function blockIn(field: EntryField | undefined): string | undefined {
   if (!field) return undefined;
   const margin = field.block.reduce((least, line) => (line ? Math.min(least, indentOf(line)) : least), Infinity);
   const first = opensBlock(field.value) || !filledValue(field) ? [] : [field.value];
   return [...first, ...field.block.map((line) => line.slice(margin))].join("\n").trimEnd() || undefined;
 }
 
-export const reportIn = (field: Field | undefined): string | undefined =>
+export const reportIn = (field: EntryField | undefined): string | undefined =>
   cutToBytes(blockIn(field) ?? "", REPORT_BYTES) || undefined;
 
 /** `#01, #02`, or a JSON list where an id is more than a number. */

@@ -1,7 +1,7 @@
 import { DAY, iso } from "../core/time.ts";
 import { instantOf, localDate, localTime } from "../core/zone.ts";
 import type { Selection } from "../generated/schemas.ts";
-import { earliestSlot, LEAD, type Window } from "./slots.ts";
+import { earliestSlot, LEAD, type WindowTimes } from "./slots.ts";
 
 /** Times are HH:MM, so they compare as text. */
 const NOON = "12:00";
@@ -11,7 +11,7 @@ export const MAX_NIGHTS = 7;
 export const addDays = (date: string, days: number): string => iso(Date.parse(date) + days * DAY).slice(0, 10);
 
 /** A night starts at noon of its date. Its window opens at the first `start` from then, and closes at the next `end`. */
-export function windowOf({ night, timezone, window }: Pick<Selection, "night" | "timezone" | "window">): Window {
+export function windowOf({ night, timezone, window }: Pick<Selection, "night" | "timezone" | "window">): WindowTimes {
   const firstDay = addDays(night, window.start < NOON ? 1 : 0);
   const lastDay = addDays(firstDay, window.end > window.start ? 0 : 1);
   const opens = instantOf(firstDay, window.start, timezone);
@@ -26,13 +26,14 @@ export const nightsOf = ({ night, nights = 1 }: Pick<Selection, "night" | "night
 /** Each night of a selection with its window, in order. */
 export const windowsOf = (
   selection: Pick<Selection, "night" | "nights" | "timezone" | "window">,
-): { night: string; window: Window }[] =>
+): { night: string; window: WindowTimes }[] =>
   nightsOf(selection).map((night) => ({ night, window: windowOf({ ...selection, night }) }));
 
 export const nightOf = (ms: number, timezone: string): string =>
   addDays(localDate(ms, timezone), localTime(ms, timezone) < NOON ? -1 : 0);
 
-export const hasRoom = (window: Window, now: number): boolean => earliestSlot(now + LEAD, window, []) !== undefined;
+export const hasRoom = (window: WindowTimes, now: number): boolean =>
+  earliestSlot(now + LEAD, window, []) !== undefined;
 
 /** The earliest night that still has room for a slot. A window too short for any gets the first that is not over. */
 export function nextNight(now: number, timezone: string, window: Selection["window"]): string {

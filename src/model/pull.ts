@@ -24,7 +24,7 @@ export const canBeResult = ({ fromFork, byOutsider }: Pull): boolean => !fromFor
 export type CiResult = "passed" | "failed" | "pending" | "none";
 
 /** A check run or a commit status. Of several runs of one check, the newest. */
-export interface Check {
+export interface CiCheck {
   name: string;
   result: CiResult;
   /** Why it is not the agent's to mend: it fails on the base too, was cancelled, or waits for a person's approval. */
@@ -42,7 +42,7 @@ export interface Checks {
 
 const WORST_FIRST = ["failed", "pending", "passed"] as const;
 
-const namesOfFailed = (checks: Check[]): string[] => [
+const namesOfFailed = (checks: CiCheck[]): string[] => [
   ...new Set(checks.flatMap(({ name, result }) => (result === "failed" ? name : []))),
 ];
 
@@ -53,7 +53,7 @@ export const summedUp = ({ checks, incomplete }: Pick<PullDetails, "checks" | "i
 });
 
 /** The names of the failed checks that are the agent's to mend. */
-export const toMend = (checks: Check[]): string[] => namesOfFailed(checks.filter(({ excuse }) => !excuse));
+export const toMend = (checks: CiCheck[]): string[] => namesOfFailed(checks.filter(({ excuse }) => !excuse));
 
 export interface FailedCheck {
   name: string;
@@ -86,7 +86,7 @@ export interface Verdicts {
 
 /** What GitHub says of a PR beyond its listing. */
 export interface PullDetails extends Pick<Pull, "sha" | "state"> {
-  checks: Check[];
+  checks: CiCheck[];
   /** The token may not see all checks. */
   incomplete: boolean;
   /** How many checks the tip of its base has. Undefined where the token may not see them. */

@@ -10,7 +10,7 @@ export const LEAD = 10 * MINUTE;
 /** Slots start on a minute that ends in this digit, and may overrun the window by as many minutes. */
 const DIGIT = 7;
 
-export interface Window {
+export interface WindowTimes {
   opens: number;
   closes: number;
   timezone: string;
@@ -21,7 +21,8 @@ export const clash = (a: number, b: number): boolean => Math.abs(a - b) < SPACIN
 /** The earliest that a window may close and still hold this slot. */
 export const closeFor = (slot: number): number => slot + SPACING - DIGIT * MINUTE;
 
-export const fits = (slot: number, { opens, closes }: Window): boolean => slot >= opens && closeFor(slot) <= closes;
+export const fits = (slot: number, { opens, closes }: WindowTimes): boolean =>
+  slot >= opens && closeFor(slot) <= closes;
 
 /** The local minute counts: in Kathmandu, 20:07 is 14:22 UTC. */
 function roundUp(ms: number, timezone: string): number {
@@ -30,7 +31,7 @@ function roundUp(ms: number, timezone: string): number {
 }
 
 /** The first slot of the window at or after `from` that clashes with no obstacle. */
-export function earliestSlot(from: number, window: Window, obstacles: number[]): number | undefined {
+export function earliestSlot(from: number, window: WindowTimes, obstacles: number[]): number | undefined {
   let slot = roundUp(Math.max(from, window.opens), window.timezone);
   for (const obstacle of obstacles.toSorted((a, b) => a - b)) {
     if (clash(slot, obstacle)) slot = roundUp(obstacle + SPACING, window.timezone);

@@ -1,4 +1,4 @@
-import { clash, earliestSlot, fits, LEAD, SPACING, type Window } from "../model/slots.ts";
+import { clash, earliestSlot, fits, LEAD, SPACING, type WindowTimes } from "../model/slots.ts";
 import type { Obstacle } from "./obstacles.ts";
 
 export interface SlotRequest {
@@ -9,7 +9,7 @@ export interface SlotRequest {
 
 export interface LayoutInput {
   /** One for each night, in order. */
-  windows: Window[];
+  windows: WindowTimes[];
   now: number;
   obstacles: Pick<Obstacle, "at" | "clearance">[];
   /** Whether the window's start was edited since the night was booked. */

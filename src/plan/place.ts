@@ -1,6 +1,6 @@
 // Which slot of which night each listed PRD gets.
 import type { Plan } from "../generated/schemas.ts";
-import { fits, LEAD, SPACING, type Window } from "../model/slots.ts";
+import { fits, LEAD, SPACING, type WindowTimes } from "../model/slots.ts";
 import { type Booking, LAST_CALL } from "./bookings.ts";
 import { isLooseEnd } from "./cancels.ts";
 import { earlierHolds } from "./changes.ts";
@@ -9,7 +9,7 @@ import { layOut } from "./layout.ts";
 import { type Obstacle, obstaclesOf } from "./obstacles.ts";
 import type { SelectionScope } from "./scope.ts";
 
-export interface NightWindow extends Window {
+export interface NightWindow extends WindowTimes {
   night: string;
 }
 

@@ -30,9 +30,14 @@ export interface AskOptions {
 const MOST_DOLLARS = 2;
 
 /** A string says why a PRD could not be read. */
-type Verdicts = Map<PrdToAsk, Foreseen | string>;
+type ForeseenByPrd = Map<PrdToAsk, Foreseen | string>;
 
-async function readAnew(session: Session, unread: PrdToAsk[], given: LocalSettings, commit: string): Promise<Verdicts> {
+async function readAnew(
+  session: Session,
+  unread: PrdToAsk[],
+  given: LocalSettings,
+  commit: string,
+): Promise<ForeseenByPrd> {
   const { repo, clock } = session;
   const reader = readerOf(given);
   const agent = agentFor(reader);
@@ -42,7 +47,7 @@ async function readAnew(session: Session, unread: PrdToAsk[], given: LocalSettin
   const spends = [agent.name, ...spendingOf({ ...given, budget }, agent, account, "each")].join(", ");
   printAside(wrap(`Reading ${count(unread.length, "PRD")} with ${spends}.`));
 
-  const [verdicts, usage, started]: [Verdicts, Usage, number] = [new Map(), {}, clock.now()];
+  const [verdicts, usage, started]: [ForeseenByPrd, Usage, number] = [new Map(), {}, clock.now()];
   const showProgress = () => terminal.progress(`Reading beside the code: ${verdicts.size} of ${unread.length} done`);
   showProgress();
   await inScratch("afk ask", { repo, clock, progress() {} }, (ports) =>
@@ -107,7 +112,7 @@ export async function run({ prds: names }: AskOptions): Promise<number> {
     settings,
   );
   const unread = prds.filter((prd) => prd.slices.length > 0 && !recall(prd));
-  const fresh: Verdicts = unread.length > 0 ? await readAnew(session, unread, settings, base) : new Map();
+  const fresh: ForeseenByPrd = unread.length > 0 ? await readAnew(session, unread, settings, base) : new Map();
 
   let [open, unreadable] = [0, 0];
   for (const prd of prds) {

@@ -3,7 +3,7 @@ import { Outage } from "../../core/diagnostics.ts";
 import { count } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
 import { inZone } from "../../core/zone.ts";
-import { type Check, type Pull, type PullDetails, summedUp, toMend } from "../../model/pull.ts";
+import { type CiCheck, type Pull, type PullDetails, summedUp, toMend } from "../../model/pull.ts";
 import { MOST_TRIES, mayTryAgain, newReviews, sumOfTries } from "../../model/tries.ts";
 import type { Run, Step } from "../context.ts";
 import { showWork } from "../deliver.ts";
@@ -22,7 +22,7 @@ const SETTLING = 2 * MINUTE;
 /** One request in 30 seconds. A look takes two where check runs are hidden, and one that fails has been tried four times. */
 const PAUSES = { usual: 30_000, hidden: MINUTE, failed: 2 * MINUTE };
 
-const isRunning = ({ result, excuse }: Check): boolean => result === "pending" && !excuse;
+const isRunning = ({ result, excuse }: CiCheck): boolean => result === "pending" && !excuse;
 
 /** Whether more is to come for the run's commit. */
 function isUnderWay({ head, ports }: Run, details: PullDetails, isEarly: boolean): boolean {

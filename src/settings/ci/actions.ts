@@ -1,5 +1,5 @@
 // What afk knows of other repos' actions.
-import type { Step, Variables } from "./workflows.ts";
+import type { CiStep, Variables } from "./workflows.ts";
 
 /** They fetch code or tools, keep files or report results, and test nothing. */
 const TESTS_NOTHING =
@@ -13,14 +13,14 @@ const AS_COMMAND: Record<string, (inputs: Variables) => (string | undefined)[]> 
 };
 
 /** The command that does what the action does: "" where it tests nothing, and undefined where afk does not know it. */
-export function commandFor({ uses = "", with: inputs }: Step): string | undefined {
+export function commandFor({ uses = "", with: inputs }: CiStep): string | undefined {
   const name = uses.replace(/@.*/, "").toLowerCase();
   if (Object.hasOwn(AS_COMMAND, name)) return AS_COMMAND[name]?.(inputs).filter(Boolean).join(" ");
   return TESTS_NOTHING.test(name) ? "" : undefined;
 }
 
 /** Whether the job's later `cargo` commands run on a Rust that is not released. */
-export const choosesNightly = ({ uses = "", run = "", with: inputs }: Step): boolean =>
+export const choosesNightly = ({ uses = "", run = "", with: inputs }: CiStep): boolean =>
   /nightly|beta|miri/.test(
     `${uses.match(/toolchain@.*/)} ${inputs.toolchain} ${run.match(/rustup (default|override).*/)}`,
   );

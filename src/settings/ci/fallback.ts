@@ -2,23 +2,23 @@
 import { posix } from "node:path";
 import { at, textAt } from "../../core/json.ts";
 import { isTest } from "./commands.ts";
-import { type Line, linesOfJob } from "./lines.ts";
+import { type CiLine, linesOfJob } from "./lines.ts";
 import { makeSuggests, type Suggestion, TOOLCHAINS } from "./manifests.ts";
 import { entriesOf } from "./matrix.ts";
 import { type Project, pathOf } from "./project.ts";
-import { readYamlFile, type Step } from "./workflows.ts";
+import { type CiStep, readYamlFile } from "./workflows.ts";
 
 /** A manifest in one of these is not a part of the product. */
 const ASIDE =
   /(^|\/)(\.[^/]+|node_modules|vendor|third.party|examples?|samples?|demos?|templates?|(__)?fixtures(__)?|testdata|tests?|e2e|docs?|bench(marks?)?|fuzz|playground|archive)(\/|$)/i;
 const HOOKS = ["pre-commit", "pre-push"];
 
-function fromManifests(project: Project): Line[] {
+function fromManifests(project: Project): CiLine[] {
   const folders = new Set([
     ".",
     ...project.files.map((path) => posix.dirname(path)).filter((each) => !ASIDE.test(each)),
   ]);
-  const linesOf = (suggestion: Suggestion | undefined, folder: string): Line[] =>
+  const linesOf = (suggestion: Suggestion | undefined, folder: string): CiLine[] =>
     suggestion?.check.map((command) => ({ command, folder, from: suggestion.from })) ?? [];
   const found = [...folders].flatMap((folder) =>
     TOOLCHAINS.flatMap(({ suggest, home }) => {
@@ -33,8 +33,8 @@ function fromManifests(project: Project): Line[] {
   return [...found, ...(made[0]?.length ? made[0] : made.flat())];
 }
 
-function fromHooks(project: Project): Line[] {
-  const step = (from: string, run?: string, folder = "."): Step => ({
+function fromHooks(project: Project): CiLine[] {
+  const step = (from: string, run?: string, folder = "."): CiStep => ({
     from,
     run,
     folder,
@@ -50,12 +50,12 @@ function fromHooks(project: Project): Line[] {
     ...commands.map(([, each]) => step("lefthook.yml", textAt(each, "run"), pathOf(textAt(each, "root") ?? ""))),
   ];
   // A hook's other commands look at the staged files or the branch's name.
-  const isOfToolchain = ({ command }: Line) => /^(npm|npx|pnpm|yarn|bun|bunx|cargo|go|uv|poetry|make) /.test(command);
+  const isOfToolchain = ({ command }: CiLine) => /^(npm|npx|pnpm|yarn|bun|bunx|cargo|go|uv|poetry|make) /.test(command);
   return linesOfJob({ steps, services: [] }, project).check.filter(isOfToolchain);
 }
 
 /** Tests come last, since the quicker steps find a mistake sooner. */
-export function fallbackCheck(project: Project): Line[] {
+export function fallbackCheck(project: Project): CiLine[] {
   const lines = [...fromManifests(project), ...fromHooks(project)];
   return lines.toSorted((a, b) => Number(isTest(a.command)) - Number(isTest(b.command)));
 }

@@ -5,7 +5,7 @@ import { SETTINGS_FILE } from "../files.ts";
 import { checkOfCi, written } from "../setup/proposals.ts";
 import { bodyOf, gistOf } from "./bodies.ts";
 import { isPreparation } from "./commands.ts";
-import type { Line } from "./lines.ts";
+import type { CiLine } from "./lines.ts";
 import { type Project, pathOf } from "./project.ts";
 import { commandsIn, programAndArguments, subshellOf } from "./shell.ts";
 
@@ -13,7 +13,7 @@ const SHOWN = 8;
 const MOST_SCRIPTS = 200;
 
 /** Each command of a script with its folder. A subshell's `cd` ends with it, and a comment counts as a command. */
-function linesIn(script: string, start: string): Omit<Line, "from">[] {
+function linesIn(script: string, start: string): Omit<CiLine, "from">[] {
   let folder = start;
   return commandsIn(script.replace(/^[ \t]*# */gm, "")).flatMap((command) => {
     const [program, path = ""] = programAndArguments(command);
@@ -24,8 +24,8 @@ function linesIn(script: string, start: string): Omit<Line, "from">[] {
 }
 
 /** The steps of CI that the check neither runs nor goes through. */
-export function stepsLacking(check: string, project: Project): Line[] {
-  const keyOf = ({ command, folder }: Omit<Line, "from">) => `${folder} ${gistOf(command)}`;
+export function stepsLacking(check: string, project: Project): CiLine[] {
+  const keyOf = ({ command, folder }: Omit<CiLine, "from">) => `${folder} ${gistOf(command)}`;
   const reached = new Map(linesIn(check, ".").map((line) => [keyOf(line), line]));
   // A map's loop also visits what is added during it.
   for (const line of reached.values()) {
@@ -33,7 +33,7 @@ export function stepsLacking(check: string, project: Project): Line[] {
     for (const inner of linesIn(bodyOf(line.command, line.folder, project), line.folder))
       if (!reached.has(keyOf(inner))) reached.set(keyOf(inner), inner);
   }
-  function isCovered(line: Omit<Line, "from">, depth = 0): boolean {
+  function isCovered(line: Omit<CiLine, "from">, depth = 0): boolean {
     if (reached.has(keyOf(line)) || isPreparation(line.command)) return true;
     const parts = depth < 3 ? linesIn(bodyOf(line.command, line.folder, project), line.folder) : [];
     return parts.length > 0 && parts.every((part) => isCovered(part, depth + 1));

@@ -1,6 +1,6 @@
 // The `install` that a check needs.
 import { PYTHON_PROGRAM } from "./commands.ts";
-import type { Line } from "./lines.ts";
+import type { CiLine } from "./lines.ts";
 import { python, TOOLCHAINS, type Toolchain } from "./manifests.ts";
 import { foldersUpFrom, type Project } from "./project.ts";
 import { programAndArguments } from "./shell.ts";
@@ -9,19 +9,19 @@ import { programAndArguments } from "./shell.ts";
 const KEPT_OPTIONS = / --(legacy-peer-deps|force|ignore-scripts|ignore-engines)\b/g;
 
 /** Stands for the check that the person will name. */
-const ANY_CHECK: Line = { command: "", folder: ".", from: "" };
+const ANY_CHECK: CiLine = { command: "", folder: ".", from: "" };
 
-const programOf = ({ command }: Line): string => programAndArguments(command)[0] ?? "";
+const programOf = ({ command }: CiLine): string => programAndArguments(command)[0] ?? "";
 
 /** Whether it runs on the `python` of `PATH`. In a sandbox that one takes no packages, so these get a `.venv`. */
-export const needsVenv = (line: Line): boolean =>
+export const needsVenv = (line: CiLine): boolean =>
   PYTHON_PROGRAM.test(programOf(line)) || /^uv pip |^if .* pip3? install/.test(line.command);
 
-const toolchainOf = (line: Line): Toolchain | undefined =>
+const toolchainOf = (line: CiLine): Toolchain | undefined =>
   needsVenv(line) ? python : TOOLCHAINS.find(({ programs }) => programs.test(programOf(line)));
 
 /** Also the folder that an option names, as in `npm --prefix web test`. */
-function folderOf({ command, folder }: Line, { has }: Project): string {
+function folderOf({ command, folder }: CiLine, { has }: Project): string {
   const named = command.match(
     / (?:--prefix|--dir|--cwd|--directory|--project|--manifest-path|-C)[ =](?:\.\/)?([\w./-]+)/,
   )?.[1];
@@ -30,7 +30,7 @@ function folderOf({ command, folder }: Line, { has }: Project): string {
 }
 
 /** What the nearest manifest of this toolchain suggests. */
-function suggested(toolchain: Toolchain, folder: string, project: Project): Line[] {
+function suggested(toolchain: Toolchain, folder: string, project: Project): CiLine[] {
   const nearest = foldersUpFrom(folder).find((each) => toolchain.suggest(project, each));
   const home = nearest && (toolchain.home?.(project, nearest) ?? nearest);
   const { install = [], from = "" } = (home && toolchain.suggest(project, home)) || {};
@@ -38,13 +38,13 @@ function suggested(toolchain: Toolchain, folder: string, project: Project): Line
 }
 
 /** `ofCi` has CI's own install commands. A Python project keeps those, as they choose its extras and groups. */
-export function installFor(check: Line[], ofCi: Line[], project: Project): Line[] {
-  const lines: Line[] = [];
-  const place = (line: Line) => `${line.folder} ${programOf(line)}`;
-  const add = (line: Line) => lines.some((other) => place(other) === place(line)) || lines.push(line);
+export function installFor(check: CiLine[], ofCi: CiLine[], project: Project): CiLine[] {
+  const lines: CiLine[] = [];
+  const place = (line: CiLine) => `${line.folder} ${programOf(line)}`;
+  const add = (line: CiLine) => lines.some((other) => place(other) === place(line)) || lines.push(line);
 
   // Each `uv sync` removes what the one before it added, so the one with the most options stands for all.
-  const longest = (line: Line) =>
+  const longest = (line: CiLine) =>
     ofCi.filter((other) => place(other) === place(line)).toSorted((a, b) => b.command.length - a.command.length)[0];
   for (const line of ofCi) {
     const toolchain = toolchainOf(line);

@@ -4,10 +4,10 @@ import { BROWSER, isTest, type Purpose, purposeOf, spoilsStep, withOwnPackages }
 import { isUnknown } from "./expressions.ts";
 import { type Project, pathOf } from "./project.ts";
 import { assignmentIn, commandsIn, subshellOf, variablesIn, wordsOf } from "./shell.ts";
-import type { Job, LeftOut, Service, Step, Variables } from "./workflows.ts";
+import type { CiJob, CiStep, LeftOut, Service, Variables } from "./workflows.ts";
 
 /** One command of `install` or `check`. */
-export interface Line {
+export interface CiLine {
   command: string;
   folder: string;
   /** Where it was found, such as "ci.yml: test" or "package.json". */
@@ -15,9 +15,9 @@ export interface Line {
   env?: Variables;
 }
 
-export interface Lines {
-  install: Line[];
-  check: Line[];
+export interface LinesOfJob {
+  install: CiLine[];
+  check: CiLine[];
   leftOut: LeftOut[];
   services: Service[];
 }
@@ -65,7 +65,7 @@ interface JobState {
 }
 
 /** Why a command that looks like a check cannot run here after all. */
-function obstacleTo({ command, folder, env = {} }: Line, step: Step, state: JobState): string | undefined {
+function obstacleTo({ command, folder, env = {} }: CiLine, step: CiStep, state: JobState): string | undefined {
   // A secret of the whole job is there for its tests, and hardly for its linter.
   if (hasSecret(command) || needsSecret(step.env) || (isTest(command) && needsSecret(step.jobEnv)))
     return "needs a secret";
@@ -76,7 +76,7 @@ function obstacleTo({ command, folder, env = {} }: Line, step: Step, state: JobS
 }
 
 /** Follows `cd` and `export` through the step's script. */
-function linesOfStep(script: string, step: Step, state: JobState): Line[] {
+function linesOfStep(script: string, step: CiStep, state: JobState): CiLine[] {
   let folder = pathOf(step.folder, step.uses ? (step.with["working-directory"] ?? "") : "");
   const env = { ...step.jobEnv, ...state.env, ...step.env };
   return commandsIn(script).flatMap((written) => {
@@ -97,13 +97,13 @@ function linesOfStep(script: string, step: Step, state: JobState): Line[] {
   });
 }
 
-export function linesOfJob({ steps, services }: Omit<Job, "from">, project: Project): Lines {
-  const lines: Lines = { install: [], check: [], leftOut: [], services: [...services] };
+export function linesOfJob({ steps, services }: Omit<CiJob, "from">, project: Project): LinesOfJob {
+  const lines: LinesOfJob = { install: [], check: [], leftOut: [], services: [...services] };
   const state: JobState = { env: {}, isNightly: false, hasBrowser: false };
   const isPinnedToNightly = /nightly/.test(`${project.read("rust-toolchain.toml")} ${project.read("rust-toolchain")}`);
-  let prepared: Line[] = [];
+  let prepared: CiLine[] = [];
 
-  function purposeIn(line: Line, step: Step): Purpose {
+  function purposeIn(line: CiLine, step: CiStep): Purpose {
     const purpose = purposeOf(line.command, line.folder, project, step.name);
     if (purpose === "noise" || typeof purpose === "object") return purpose;
     // An install's secret is for a registry, which the user's own settings cover.

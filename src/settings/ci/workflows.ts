@@ -10,7 +10,7 @@ import { type Project, pathOf } from "./project.ts";
 export type Variables = Record<string, string>;
 
 /** Expressions are filled in, except those that only CI knows. */
-export interface Step {
+export interface CiStep {
   /** Such as "ci.yml: test". */
   from: string;
   name?: string;
@@ -29,9 +29,9 @@ export interface Service {
 }
 
 /** One row of a job's matrix. */
-export interface Job {
+export interface CiJob {
   from: string;
-  steps: Step[];
+  steps: CiStep[];
   services: Service[];
 }
 
@@ -88,19 +88,19 @@ interface Caller {
   depth: number;
 }
 
-export function readWorkflows(project: Project): { jobs: Job[]; leftOut: LeftOut[] } {
-  const jobs: Job[] = [];
+export function readWorkflows(project: Project): { jobs: CiJob[]; leftOut: LeftOut[] } {
+  const jobs: CiJob[] = [];
   const leftOut: LeftOut[] = [];
   let stepsRead = 0;
 
-  function readStep(step: unknown, caller: Caller): Step[] {
+  function readStep(step: unknown, caller: Caller): CiStep[] {
     const { from, jobEnv, defaults, depth } = caller;
     if (++stepsRead > MOST_STEPS || !mayHold(at(step, "if"), caller.contexts)) return [];
     const env = { ...caller.env, ...variablesOf(at(step, "env"), caller.contexts) };
     const contexts = { ...caller.contexts, env: { ...jobEnv, ...env } };
     const setting = (key: string) => filledIn(at(step, key) ?? at(defaults, key), contexts);
     const [run, uses] = [filledIn(at(step, "run"), contexts), textAt(step, "uses")];
-    function leave(why: string): Step[] {
+    function leave(why: string): CiStep[] {
       leftOut.push({ what: uses ?? run, from, why });
       return [];
     }

@@ -10,15 +10,15 @@ import { buildsSlices } from "../../plan/queue/stacks.ts";
 import { type Objection, wastesSlot, wouldIdle } from "../../plan/queue/wasted.ts";
 import { MAX_PRDS } from "../selection/format.ts";
 
-export interface Candidate
+export interface ListedPrd
   extends Pick<QueuedPrd, "id" | "title" | "stale" | "warnings" | "slices" | "todo" | "after"> {
   /** Where it is booked for this night. */
   slot?: number;
 }
 
 export interface Choice {
-  selected: Candidate[];
-  offered: Candidate[];
+  selected: ListedPrd[];
+  offered: ListedPrd[];
   /** The selected PRDs whose last run was missed, cut short or answered. */
   carried: string[];
   notes: string[];
@@ -81,7 +81,7 @@ class Shortlist {
 const inSlotOrder = (bookings: Booking[]): string[] =>
   bookings.toSorted((a, b) => (a.slot ?? 0) - (b.slot ?? 0)).map(({ entry }) => entry.id);
 
-function candidateOf(id: string, queued: QueuedPrd | undefined, booking: Booking | undefined): Candidate {
+function candidateOf(id: string, queued: QueuedPrd | undefined, booking: Booking | undefined): ListedPrd {
   const title = booking?.entry.title ?? "";
   const unlisted = { id, title, stale: false, warnings: [], slices: [], todo: [], after: [] };
   return { ...(queued ?? unlisted), slot: booking?.slot };

@@ -8,7 +8,7 @@ import { slicesToList } from "../../model/listing.ts";
 import { yamlValue } from "../afk-yaml/edit.ts";
 import { type Given, settle } from "../defaults.ts";
 import { MAX_BYTES } from "../files.ts";
-import type { Candidate, Choice } from "./choose.ts";
+import type { Choice, ListedPrd } from "./choose.ts";
 import type { Header } from "./settings.ts";
 
 export interface Contents {
@@ -39,7 +39,7 @@ function sliceLine({ id, title, verifyAfter, runs, waitsOn }: QueuedSlice): stri
   return beneath(`${id} ${shortened(title, 80)}${remarks && ` (${remarks})`}`);
 }
 
-function details(prd: Candidate, timezone: string): string[] {
+function details(prd: ListedPrd, timezone: string): string[] {
   const { slot, stale, warnings, todo = [], after = [] } = prd;
   return [
     ...(slot === undefined ? [] : [beneath(`booked for ${localTime(slot, timezone)}`)]),
@@ -97,7 +97,7 @@ export function generateSelection(contents: Contents, schemaPath: string): strin
   const { header, wishes } = contents;
   const { selected, offered } = contents.choice;
   const prds = [...selected, ...offered];
-  const render = (shown: Candidate[], detailed: boolean) =>
+  const render = (shown: ListedPrd[], detailed: boolean) =>
     [
       ...headerLines(contents, schemaPath),
       ...shown.flatMap((prd, index) => [

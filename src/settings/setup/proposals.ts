@@ -6,13 +6,13 @@ import { scriptOf } from "../ci/bodies.ts";
 import { isTest } from "../ci/commands.ts";
 import { fallbackCheck } from "../ci/fallback.ts";
 import { installFor, needsVenv } from "../ci/installs.ts";
-import { type Line, linesOfJob } from "../ci/lines.ts";
+import { type CiLine, linesOfJob } from "../ci/lines.ts";
 import type { Project } from "../ci/project.ts";
 import { isSimple } from "../ci/shell.ts";
 import { type LeftOut, readWorkflows, type Service, type Variables, WHOLE } from "../ci/workflows.ts";
 
 /** A line as it stands in afk.yaml. */
-export interface Proposed extends Line {
+export interface Proposed extends CiLine {
   text: string;
 }
 
@@ -31,11 +31,11 @@ const VENV = { make: "python3 -m venv .venv", enter: ". .venv/bin/activate" };
 const STEERS_A_TOOL = /FLAGS$|^(NODE|C?GO|CARGO|UV|TOX|PYTHON)/;
 
 /** `npm test` and `npm run test` are one command. */
-const keyOf = ({ folder, command }: Line): string =>
+const keyOf = ({ folder, command }: CiLine): string =>
   `${folder} ${scriptOf(command) ? command.replace(/^(npm|pnpm|yarn) run /, "$1 ") : command}`;
 
 /** The variables that every command can have: all of CI's lines have them, or several do and none differs. */
-function sharedVariables(check: Line[], install: Line[]): Variables {
+function sharedVariables(check: CiLine[], install: CiLine[]): Variables {
   const all = [...check, ...install].filter(({ env }) => env);
   const pairs = check.flatMap(({ env = {} }) => Object.entries(env));
   return Object.fromEntries(
@@ -49,7 +49,7 @@ function sharedVariables(check: Line[], install: Line[]): Variables {
   );
 }
 
-export function written(line: Line, shared: Variables): Proposed {
+export function written(line: CiLine, shared: Variables): Proposed {
   const { folder, env = {} } = line;
   // flake8 would go through every package in the .venv.
   const command = line.command.replace(/^flake8(?= \.(?: |$)|$| -)/, "$& --extend-exclude=.venv");
@@ -91,7 +91,7 @@ export function propose(project: Project): Proposal {
   const ci = checkOfCi(project);
   const hasTests = ci.check.some(({ command }) => isTest(command));
   // Where CI only lints, or tests through an action, the manifests still tell how to run the tests.
-  const isRuledOut = (line: Line) =>
+  const isRuledOut = (line: CiLine) =>
     ci.leftOut.some(({ what, why }) => why === "needs a secret" && keyOf({ ...line, command: what }) === keyOf(line));
   const more = (hasTests ? [] : fallbackCheck(project)).filter(
     (line) => (ci.check.length === 0 || isTest(line.command)) && !isRuledOut(line),
@@ -100,7 +100,7 @@ export function propose(project: Project): Proposal {
   const install = distinctBy(installFor(check, ci.install, project), keyOf);
 
   const inVenv = install.find(needsVenv);
-  const venv = (...commands: string[]): Line[] =>
+  const venv = (...commands: string[]): CiLine[] =>
     inVenv ? commands.map((command) => ({ command, folder: ".", from: inVenv.from })) : [];
   const env = sharedVariables(check, install);
   const isKept = ({ what }: LeftOut) => check.some(({ command }) => command === what);

@@ -5,9 +5,9 @@ export class Html {
   constructor(readonly source: string) {}
 }
 
-type Part = Html | string | number | false | undefined | Part[];
+type HtmlPart = Html | string | number | false | undefined | HtmlPart[];
 
-function sourceOf(part: Part): string {
+function sourceOf(part: HtmlPart): string {
   if (part instanceof Html) return part.source;
   if (Array.isArray(part)) return part.map(sourceOf).join("");
   if (part === false || part === undefined) return "";
@@ -15,11 +15,11 @@ function sourceOf(part: Part): string {
   return text.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
-export const html = (literals: TemplateStringsArray, ...parts: Part[]): Html =>
+export const html = (literals: TemplateStringsArray, ...parts: HtmlPart[]): Html =>
   new Html(literals.map((literal, index) => literal + sourceOf(parts[index])).join(""));
 
 /** Anything but a plain `https:` URL is shown as the text that it is. */
-export function link(url: string, label: Part): Html {
+export function link(url: string, label: HtmlPart): Html {
   const isSafe = /^https:\/\/[^\s/@\\]+(?:\/\S*)?$/.test(url) && URL.canParse(url);
   return isSafe ? html`<a href="${url}" rel="noreferrer">${label}</a>` : html`<code>${url}</code>`;
 }
