@@ -236,7 +236,7 @@ test.each([
     [],
   ],
   ["env: { LD_PRELOAD: ./a.so, A-B: c, KEY: $KEY }", {}, [/cannot set LD_PRELOAD/, /not the name/, /KEY is not plain/]],
-  ["env: [TZ]\nsign: maybe", {}, [/env has the wrong form/, /Unknown value for sign/]],
+  ["env: [TZ]\nsign: maybe", {}, [/env has the wrong form/, /Unknown value "maybe" for sign/]],
 ])("env and sign: %j", (text, settings, summaries) => {
   const { local, problems } = parseSettingsFile(text);
   expect(local).toMatchObject(settings);
