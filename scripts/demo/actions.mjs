@@ -15,7 +15,7 @@ async function tick(w, actions, time, diesAt) {
   w.now = new Date(`2027-01-${time > "12" ? 14 : 15}T${time}:00-05:00`).toISOString();
   console.log();
   actions.onOutput = (text, _run, job) => {
-    for (const line of text.match(/^\d\d:\d\d .*/gm) ?? []) quote(line, colours.dim(`${job.name.padEnd(4)} │`));
+    for (const line of text.match(/^\d\d:\d\d .*/gm) ?? []) quote(line, colours.dim("│"));
     if (diesAt?.test(text)) actions.crash();
     else if (job.name === "run") w.advance(STEP_HOURS);
   };
