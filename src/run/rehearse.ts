@@ -4,7 +4,7 @@ import { AfkError } from "../core/diagnostics.ts";
 import { machineZone } from "../core/zone.ts";
 import type { LocalSettings } from "../generated/schemas.ts";
 import { adviceOn } from "./check/advice.ts";
-import { excerptOf, type Failure } from "./check/runner.ts";
+import { causeAndFix, excerptOf, type Failure } from "./check/runner.ts";
 import { openWorkspace, type Workspace } from "./check/workspace.ts";
 import { readBranches } from "./clone/branches.ts";
 import { checkOut, makeClone } from "./clone/clone.ts";
@@ -18,11 +18,12 @@ const shownOf = (failure: Failure, { folder }: Rehearsal): string =>
   forOthers(excerptOf(failure), { clone: join(folder, "clone"), folder });
 
 function refusal(failure: Failure, branch: string, advice: string | undefined, ports: Rehearsal): AfkError {
+  const { cause, fix } = causeAndFix(failure, advice);
   return new AfkError({
     summary: `The ${failure.of} fails in a fresh clone of origin's ${branch}`,
-    detail: `Every run would halt there. ${failure.summary}`,
+    detail: `Every run would halt there. ${cause}`,
     output: shownOf(failure, ports),
-    fix: `${advice ?? `Mend it and push, or correct \`${failure.of}\` in afk.yaml.`}\nThe whole log: ${logFile(ports.logFolder)}`,
+    fix: `${fix}\nThe whole log: ${logFile(ports.logFolder)}`,
   });
 }
 

@@ -22,6 +22,8 @@ export interface Failure {
   of: "install" | "check";
   /** Such as "The check (npm test) exited with 1.", and the line of afk.yaml to add where the sandbox was in its way. */
   summary: string;
+  /** That line alone. */
+  hint?: string;
   /** The failed tests and the end of what it printed, with no secret in it. */
   output: string;
   timedOut: boolean;
@@ -37,6 +39,12 @@ export function excerptOf({ output }: Failure): string {
   const end = lines.splice(-SHOWN_LINES);
   const earlier = [...new Set(lines.filter((line) => FAILED_TEST.test(line)))].slice(0, SHOWN_TESTS);
   return [...earlier, ...(earlier.length > 0 ? ["…"] : []), ...end].join("\n");
+}
+
+/** For a failure on trusted code: what happened, and apart from that every edit that may mend it. */
+export function causeAndFix({ of, summary, hint = "" }: Failure, advice: string | undefined) {
+  const fix = [hint, advice].filter(Boolean).join(" ") || `Mend it and push, or correct \`${of}\` in afk.yaml.`;
+  return { cause: summary.replace(hint, "").trimEnd(), fix };
 }
 
 /** The code under test may have put anything in the note's place. */
@@ -119,6 +127,7 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
     return {
       of,
       summary: `The ${of} (${line}) ${ending}.${hint ? ` ${hint}` : ""}`,
+      ...(hint && { hint }),
       // A run that goes on after a kill may quote this before it has learnt the secrets again.
       output: failuresIn(withoutSecrets(printed.join("\n")).split("\n"), OUTPUT_SIZE),
       timedOut,

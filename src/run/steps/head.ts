@@ -2,7 +2,7 @@
 
 import { shortened } from "../../core/typed.ts";
 import { adviceOn } from "../check/advice.ts";
-import { excerptOf, type Failure } from "../check/runner.ts";
+import { causeAndFix, excerptOf, type Failure } from "../check/runner.ts";
 import { tellingLine } from "../check/symptoms.ts";
 import { type BuiltSlice, builtSlices, hasSlice, slicesNamedIn, treeOf } from "../clone/commits.ts";
 import { resetTo, restore } from "../clone/tree.ts";
@@ -28,10 +28,10 @@ export async function checkHead(run: Run): Promise<Failure | undefined> {
 /** The branch is red, and an earlier step of this run has failed to mend it. Nothing more is built on it or judged. */
 export const staysRed = ({ doneAt, head }: Run): boolean => doneAt.red === head;
 
-async function fixAtStart({ request, ports, workspace }: Run, { output, of }: Failure): Promise<string> {
+async function explainAtStart({ request, ports, workspace }: Run, failure: Failure) {
   const { sandbox } = await workspace();
-  const advice = await adviceOn({ output, settings: request.settings, repo: ports.repo, sandbox });
-  return advice ?? `Mend it and push, or correct \`${of}\` in afk.yaml.`;
+  const advice = await adviceOn({ output: failure.output, settings: request.settings, repo: ports.repo, sandbox });
+  return causeAndFix(failure, advice);
 }
 
 /** False where the branch stays red. Where no step has tried to mend a red one, the run halts unless it has `mend`. */
@@ -46,12 +46,13 @@ export async function isGreen(run: Run): Promise<boolean> {
   const isUntouched = run.progress.head === undefined;
   const line = shortened(run.forOthers(tellingLine(failure.output)), 200);
   const when = isUntouched ? "before any work" : "after it had passed on this run's work";
-  const fix = isUntouched ? " If this PRD is to make it pass, run it with --mend." : "";
+  const { cause, fix } = isUntouched ? await explainAtStart(run, failure) : { cause: failure.summary, fix: undefined };
+  const mend = isUntouched ? " If this PRD is to make it pass, run it with --mend." : "";
   throw new Halt({
     cause: isUntouched ? "red-at-start" : "error",
-    reason: `The ${failure.of} fails ${when}${line && `: "${line}"`}. ${failure.summary} No slice is to blame.${fix}`,
+    reason: `The ${failure.of} fails ${when}${line && `: "${line}"`}. ${cause} No slice is to blame.${mend}`,
     output: excerptOf(failure),
-    fix: isUntouched ? await fixAtStart(run, failure) : undefined,
+    fix,
   });
 }
 
