@@ -1,11 +1,13 @@
 import { v4 as newKey } from "uuid";
 import { gather, refuseIfAny } from "../../core/diagnostics.ts";
+import { shortened } from "../../core/typed.ts";
 import type { Outcome, RunnerName, Wishes } from "../../generated/schemas.ts";
 import type { Target } from "../../model/job.ts";
 import { isBooking } from "../../plan/changeset.ts";
 import type { Existing } from "../../plan/existing.ts";
 import { interruptedRun, planRunNow } from "../../plan/run-now.ts";
 import { RUNNERS, rulesFor, runnerFor, runnersWhere } from "../../runners/index.ts";
+import { SELECTION_FILE } from "../../settings/files.ts";
 import { readRepoPath } from "../../settings/paths.ts";
 import { withAccount } from "../../survey/account.ts";
 import { prdsNamed } from "../../survey/names.ts";
@@ -13,6 +15,7 @@ import { observe } from "../../survey/observe.ts";
 import { outlookOn } from "../../survey/outlook.ts";
 import { passPreflight } from "../../survey/preflight.ts";
 import { targetOf } from "../../survey/review.ts";
+import { selectedNotes } from "../../survey/selected-notes.ts";
 import { openSession, refuseInCloud, type Session } from "../../survey/session.ts";
 import { allowancesOf } from "../../views/changes.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
@@ -51,7 +54,9 @@ async function bookNew(
 ): Promise<Outcome[]> {
   const wishes = wishesOf(options);
   const { settings, clock } = session;
-  const each = Object.fromEntries(prds.map((prd) => [prd, wishes]));
+  const selected = await selectedNotes(session, prds, existing);
+  const noteFor = (prd: string) => [selected.get(prd), wishes.note].filter(Boolean).join("\n") || undefined;
+  const each = Object.fromEntries(prds.map((prd) => [prd, { ...wishes, note: noteFor(prd) }]));
   const { changeset, queued } = planRunNow(prds, {
     settings,
     wishes: each,
@@ -63,11 +68,14 @@ async function bookNew(
   const bookings = changeset.changes.filter(isBooking);
   const [outlook, notes] = await gather([outlookOn(session, bookings), session.noteOnCheckout()]);
   const allowed = allowancesOf(wishes).map((what) => `${prds.length > 1 ? "Each" : "This"} run will ${what}.`);
+  const noted = [...selected].map(
+    ([prd, note]) => `${prd} gets its note in ${SELECTION_FILE}: ${shortened(note, 200)}`,
+  );
   print(
     sections(
       renderQueueable(queued),
       renderTerms(outlook.terms),
-      renderNotes([...allowed, ...notes, ...outlook.notes]),
+      renderNotes([...allowed, ...noted, ...notes, ...outlook.notes]),
       renderDiagnostics(outlook.warnings, "warning"),
     ),
   );

@@ -40,3 +40,9 @@ localScenario("ask puts its questions at a terminal, and writes the answers into
   expect(failed.stdout).toMatch(/003 .* could not be read.*Out of order/s);
   expect(w.stateFiles(/rehearsals\/./)).toEqual([]);
 });
+
+localScenario("afk run passes on the answers in the note", { tracker: "markdown", prds: 1 }, async (w) => {
+  w.select([{ prd: "1", note: "Which country? Answer: Billing." }]);
+  expect((await w.ok("run", "001", "-y", "--note", "Be brief.")).stdout).toContain("001 gets its note");
+  expect(w.promptOf("001", "01")).toMatch(/Answer: Billing\..*Be brief\./s);
+});
