@@ -1,39 +1,43 @@
-interface Described {
-  describe: string;
-}
+export type Parameter = { describe: string } & (
+  | { kind: "switch"; alias?: string; hidden?: boolean }
+  | { kind: "value" | "optional"; choices?: readonly string[] }
+  /** `values` is an option that may be given several times. */
+  | { kind: "values" | "required" | "many" }
+);
 
-export type Parameter =
-  | (Described & { kind: "switch"; alias?: string; hidden?: boolean })
-  | (Described & { kind: "value" | "optional"; choices?: string[] })
-  /** An option that may be given several times. */
-  | (Described & { kind: "values" })
-  | (Described & { kind: "required" | "many" });
+/** What the command receives for a parameter. */
+export type ValueOf<Declared extends Parameter> = {
+  switch: boolean;
+  required: string;
+  many: string[];
+  values: string[];
+  value: Chosen<Declared> | undefined;
+  optional: Chosen<Declared> | undefined;
+}[Declared["kind"]];
+type Chosen<Declared> = Declared extends { choices: readonly (infer Choice)[] } ? Choice : string;
 
-interface Description {
+interface Declaration {
   name: string;
   summary: string;
   /** What its own --help adds to the summary. */
   about: string;
-  examples: string[];
+  examples: readonly string[];
   /** Words that people try for it, which only earn a suggestion. */
-  synonyms?: string[];
-}
-
-export interface Command extends Description {
+  synonyms?: readonly string[];
   /** Keyed as the command receives them; `spelling` gives the form that is typed. */
   parameters: Record<string, Parameter>;
+  /** Its file in `commands/`, which exports `run(options: OptionsOf<name>)`. */
+  load(): Promise<object>;
+}
+
+export interface Command extends Declaration {
   run(options: object): Promise<number>;
 }
 
-interface Declaration<Options> extends Description {
-  parameters: Record<keyof NoInfer<Options>, Parameter> & Record<string, Parameter>;
-  load(): Promise<{ run(options: Options): Promise<number> }>;
-}
-
-/** Has the compiler check that every option of the command's module has a parameter. */
-export const command = <Options>({ load, ...declared }: Declaration<Options>): Command => ({
+/** Keeps the exact names and kinds, from which `OptionsOf` is worked out. */
+export const command = <const Declared extends Declaration>(declared: Declared) => ({
   ...declared,
-  run: async (options) => (await load()).run(options as Options),
+  run: async (options: object) => ((await declared.load()) as Pick<Command, "run">).run(options),
 });
 
 export const spelling = (key: string): string => key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
@@ -44,20 +48,12 @@ export const isFlag = (parameter: Parameter): boolean => parameter.kind === "swi
 
 // The options that many commands share. Paths are as typed, so they count from the current folder.
 
-export interface Reports {
-  json: boolean;
-}
+export const json = { kind: "switch", describe: "Print one JSON document" } as const;
+export const offline = { kind: "switch", describe: "Use no network, and say what is left unchecked" } as const;
+export const autoApprove = { kind: "switch", alias: "y", describe: "Go ahead without asking" } as const;
+/** For commands that need no approval, so that a script can pass -y to whatever changes things. */
+export const approvedAnyway = { ...autoApprove, hidden: true } as const;
 
 export interface Asks {
   autoApprove: boolean;
 }
-
-export interface Reads {
-  offline: boolean;
-}
-
-export const json: Parameter = { kind: "switch", describe: "Print one JSON document" };
-export const offline: Parameter = { kind: "switch", describe: "Use no network, and say what is left unchecked" };
-export const autoApprove: Parameter = { kind: "switch", alias: "y", describe: "Go ahead without asking" };
-/** For commands that need no approval, so that a script can pass -y to whatever changes things. */
-export const approvedAnyway: Parameter = { ...autoApprove, hidden: true };

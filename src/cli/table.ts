@@ -1,5 +1,5 @@
 import { wrap } from "../views/layout.ts";
-import type { Command } from "./command.ts";
+import type { Command, ValueOf } from "./command.ts";
 import { BOOKING } from "./table/booking.ts";
 import { CHOOSING } from "./table/choosing.ts";
 import { JOB } from "./table/job.ts";
@@ -16,6 +16,12 @@ const GROUPS: [title: string, commands: Command[]][] = [
 
 /** A command's code is loaded only when it runs. */
 export const COMMANDS: Command[] = GROUPS.flatMap(([, commands]) => commands);
+
+type Declared = (typeof CHOOSING | typeof BOOKING | typeof MORNING | typeof RUNNING | typeof SETTING_UP)[number];
+type ValuesOf<Parameters extends Command["parameters"]> = { [Key in keyof Parameters]: ValueOf<Parameters[Key]> };
+
+/** The options that the command of this name receives, by its entry in the table. */
+export type OptionsOf<Name> = ValuesOf<Extract<Declared | typeof JOB, { name: Name }>["parameters"]>;
 
 const EVERY_DAY = ["init", "plan", "apply", "status", "run", "answer"];
 

@@ -14,15 +14,8 @@ import { observeResults } from "../../survey/reconcile.ts";
 import { openSession, type Session } from "../../survey/session.ts";
 import { terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
-import type { Reports } from "../command.ts";
 import { writeInEditor } from "../editor.ts";
-
-export interface AnswerOptions extends Reports {
-  prd: string;
-  /** The slice, where one is named, and then the answer. */
-  text: string[];
-  diff: boolean;
-}
+import type { OptionsOf } from "../table.ts";
 
 const MAX_CHARACTERS = 8000;
 /** How much of a question or an answer is shown again. */
@@ -101,7 +94,7 @@ function nextSteps(session: Session, halt: RecordedHalt, halts: RecordedHalt[], 
   ];
 }
 
-export async function run({ prd: name, text: words, diff, json }: AnswerOptions): Promise<number> {
+export async function run({ prd: name, text: words, diff, json }: OptionsOf<"answer">): Promise<number> {
   const session = await openSession({ changes: { autoApprove: true } });
   const { timezone } = session.settings;
   terminal.progress("Reading the ledger and the tracker");

@@ -18,14 +18,8 @@ import { renderPlan } from "../../views/plan.ts";
 import { renderSummary } from "../../views/summary.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
 import { reportFailures } from "../carry-out.ts";
-import type { Asks, Reports } from "../command.ts";
 import { diffsOf } from "../diffs.ts";
-
-export interface ApplyOptions extends Reports, Asks {
-  savedPlan?: string;
-  file?: string;
-  diff: boolean;
-}
+import type { OptionsOf } from "../table.ts";
 
 /** After a longer wait at the prompt, the plan is made again before it is trusted. */
 const FRESH_FOR = 2 * MINUTE;
@@ -41,7 +35,7 @@ async function auditCommand({ root, git }: Repo, { night, selection }: Plan, rec
   return `git add ${paths.join(" ")} && git commit -m 'chore: book ${night}' && git push`;
 }
 
-export async function run({ savedPlan, file, diff, autoApprove, json }: ApplyOptions): Promise<number> {
+export async function run({ savedPlan, file, diff, autoApprove, json }: OptionsOf<"apply">): Promise<number> {
   refuseInCloud();
   const saved = savedPlan === undefined ? undefined : readSavedPlan(savedPlan);
   let session = await openSession({ changes: { autoApprove } });

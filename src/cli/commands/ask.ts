@@ -21,10 +21,7 @@ import { isAllBuilt, renderForeseen, renderQuestion } from "../../views/ask.ts";
 import { wrap } from "../../views/layout.ts";
 import { spentWords } from "../../views/status-figures.ts";
 import { print, printAside, terminal } from "../../views/terminal.ts";
-
-export interface AskOptions {
-  prds: string[];
-}
+import type { OptionsOf } from "../table.ts";
 
 /** Reading a PRD is a small part of building it. */
 const MOST_DOLLARS = 2;
@@ -99,7 +96,7 @@ function selectionOf({ repo: { root } }: Session, isNeeded: boolean) {
   });
 }
 
-export async function run({ prds: names }: AskOptions): Promise<number> {
+export async function run({ prds: names }: OptionsOf<"ask">): Promise<number> {
   const session = await openSession({});
   const { problems, forReading: settings } = session.config;
   refuseIfAny(problems);

@@ -10,11 +10,7 @@ import { wrap } from "../../views/layout.ts";
 import { timed } from "../../views/run.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
 import { checkPulls } from "../checking.ts";
-import type { Reports } from "../command.ts";
-
-export interface CheckOptions extends Reports {
-  prds: string[];
-}
+import type { OptionsOf } from "../table.ts";
 
 async function announce(pulls: PullToCheck[], settings: LocalSettings): Promise<void> {
   const inspector = inspectorOf(settings);
@@ -27,7 +23,7 @@ async function announce(pulls: PullToCheck[], settings: LocalSettings): Promise<
   );
 }
 
-export async function run({ prds: names, json }: CheckOptions): Promise<number> {
+export async function run({ prds: names, json }: OptionsOf<"check">): Promise<number> {
   const session = await openSession({});
   const { local, localProblems } = session.config;
   refuseIfAny(localProblems);

@@ -1,11 +1,8 @@
 import yargs from "yargs";
 import { print } from "../../views/terminal.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface CompletionOptions {
-  shell?: "bash" | "zsh";
-}
-
-export async function run({ shell = process.env.SHELL?.includes("zsh") ? "zsh" : "bash" }: CompletionOptions) {
+export async function run({ shell = process.env.SHELL?.includes("zsh") ? "zsh" : "bash" }: OptionsOf<"completion">) {
   // The dialect comes from $SHELL, both now and at each Tab, but that names only the login shell.
   process.env.SHELL = shell;
   yargs()

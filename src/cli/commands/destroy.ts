@@ -8,15 +8,9 @@ import { readForStopping } from "../../survey/stopping.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { printAside, terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
-import type { Asks, Reports } from "../command.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface DestroyOptions extends Reports, Asks {
-  prds: string[];
-  night?: string;
-  diff: boolean;
-}
-
-export async function run({ prds, night, diff, autoApprove, json }: DestroyOptions): Promise<number> {
+export async function run({ prds, night, diff, autoApprove, json }: OptionsOf<"destroy">): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });
   const { settings, config } = session;
   printAside(renderDiagnostics(config.problems, "warning"));

@@ -9,13 +9,9 @@ import { openSession, refuseInCloud } from "../../survey/session.ts";
 import { renderChecks } from "../../views/checks.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { print, printJson, terminal } from "../../views/terminal.ts";
-import type { Asks, Reports } from "../command.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface DoctorOptions extends Reports, Asks {
-  live: boolean;
-}
-
-export async function run({ live, json, autoApprove }: DoctorOptions): Promise<number> {
+export async function run({ live, json, autoApprove }: OptionsOf<"doctor">): Promise<number> {
   if (live) refuseInCloud();
   const session = await openSession({ changes: live ? { autoApprove } : undefined });
   const { config, settings, repo } = session;

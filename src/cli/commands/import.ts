@@ -10,16 +10,9 @@ import { readDesired, targetOf } from "../../survey/review.ts";
 import { openSession, refuseInCloud } from "../../survey/session.ts";
 import { terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
-import type { Reports } from "../command.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface ImportOptions extends Reports {
-  prd: string;
-  routine: string;
-  slot?: string;
-  diff: boolean;
-}
-
-export async function run({ prd: name, routine, slot, diff, json }: ImportOptions): Promise<number> {
+export async function run({ prd: name, routine, slot, diff, json }: OptionsOf<"import">): Promise<number> {
   refuseInCloud();
   const request = { name, trigger: triggerIn(routine), slot: slotIn(slot) };
   const runner = rulesFor(request.trigger).name;

@@ -17,17 +17,7 @@ import { openSession } from "../../survey/session.ts";
 import { renderInit } from "../../views/init.ts";
 import { renderNotes } from "../../views/notes.ts";
 import { print, printAside, printJson } from "../../views/terminal.ts";
-import type { Reports } from "../command.ts";
-
-export interface InitOptions extends Reports {
-  prds: string[];
-  all: boolean;
-  force: boolean;
-  night?: string;
-  nights?: string;
-  window?: string;
-  timezone?: string;
-}
+import type { OptionsOf } from "../table.ts";
 
 /** Applying a window that leaves out a booking moves or cancels it, so only `--window` may write one. */
 function aroundBookings(header: Header, bookings: Booking[], asked: boolean): { header: Header; notes: string[] } {
@@ -61,7 +51,7 @@ function resultNotes(existing: Existing): string[] {
   return [`Results are not reconciled yet for ${[...ids].join(", ")}. See afk status, then run afk reconcile.`];
 }
 
-export async function run(options: InitOptions): Promise<number> {
+export async function run(options: OptionsOf<"init">): Promise<number> {
   const flags = readFlags(options);
   const session = await openSession({});
   const { repo, config } = session;

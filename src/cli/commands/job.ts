@@ -3,16 +3,12 @@ import { quoted } from "../../core/typed.ts";
 import { RUNNERS, runnersWhere } from "../../runners/index.ts";
 import { openSession } from "../../survey/session.ts";
 import { print, terminal } from "../../views/terminal.ts";
-
-export interface JobOptions {
-  runner: string;
-  part: string;
-}
+import type { OptionsOf } from "../table.ts";
 
 /** A tick needs none of what a run loads. */
 const connections = async () => (await import("../running.ts")).connections;
 
-export async function run({ runner, part }: JobOptions): Promise<number> {
+export async function run({ runner, part }: OptionsOf<"job">): Promise<number> {
   const withJobs = runnersWhere(({ job }) => job);
   const name = withJobs.find((each) => each === runner);
   if (!name) throw new AfkError({ summary: `${quoted(runner)} has no jobs`, fix: `Name ${withJobs.join(" or ")}.` });

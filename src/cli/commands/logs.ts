@@ -6,11 +6,7 @@ import { rulesFor } from "../../runners/index.ts";
 import { openSession, type Session } from "../../survey/session.ts";
 import { wrap } from "../../views/layout.ts";
 import { drain, print, printAside, terminal } from "../../views/terminal.ts";
-
-export interface LogsOptions {
-  prd: string;
-  follow: boolean;
-}
+import type { OptionsOf } from "../table.ts";
 
 /** The log of a local run is on this machine, so it is shown also while origin is down. */
 async function entriesOf(session: Session): Promise<Entry[]> {
@@ -32,7 +28,7 @@ function runOf(name: string, entries: Entry[], follow: boolean): { id: string; t
   return { id, trigger: ((follow ? undefined : runs.findLast(hasBegun)) ?? runs.at(-1))?.trigger ?? "" };
 }
 
-export async function run({ prd, follow }: LogsOptions): Promise<number> {
+export async function run({ prd, follow }: OptionsOf<"logs">): Promise<number> {
   const session = await openSession();
   terminal.progress("Reading the ledger");
   const { id, trigger } = runOf(prd, await entriesOf(session), follow);

@@ -4,17 +4,10 @@ import { readDesired, reviewNight } from "../../survey/review.ts";
 import { openSession } from "../../survey/session.ts";
 import { renderPlan } from "../../views/plan.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
-import type { Reads, Reports } from "../command.ts";
 import { diffsOf } from "../diffs.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface PlanOptions extends Reports, Reads {
-  file?: string;
-  out?: string;
-  diff: boolean;
-  detailedExitcode: boolean;
-}
-
-export async function run({ file, out, diff, json, offline, detailedExitcode }: PlanOptions): Promise<number> {
+export async function run({ file, out, diff, json, offline, detailedExitcode }: OptionsOf<"plan">): Promise<number> {
   const opened = await openSession({ offline });
   const desired = readDesired(opened, file);
   const session = opened.under(desired.selection);

@@ -2,13 +2,9 @@ import { readQueue } from "../../survey/queue.ts";
 import { openSession } from "../../survey/session.ts";
 import { renderQueue } from "../../views/queue.ts";
 import { print, printJson, terminal } from "../../views/terminal.ts";
-import type { Reads, Reports } from "../command.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface QueueOptions extends Reports, Reads {
-  all: boolean;
-}
-
-export async function run({ all, json, offline }: QueueOptions): Promise<number> {
+export async function run({ all, json, offline }: OptionsOf<"queue">): Promise<number> {
   const session = await openSession({ offline });
   terminal.progress("Reading the tracker");
   const { report } = await readQueue(session);

@@ -6,17 +6,13 @@ import { surveyReconcile } from "../../survey/reconcile.ts";
 import { openSession, type Session } from "../../survey/session.ts";
 import { terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
-import type { Asks, Reports } from "../command.ts";
-
-export interface ReconcileOptions extends Reports, Asks {
-  diff: boolean;
-}
+import type { OptionsOf } from "../table.ts";
 
 /** The checkout's commit, where afk may add to it. */
 const commitOf = async (session: Session): Promise<string | undefined> =>
   claimsOf(session).checkout && (await session.repo.git.attempt(["rev-parse", "HEAD"])).text;
 
-export async function run({ diff, autoApprove, json }: ReconcileOptions): Promise<number> {
+export async function run({ diff, autoApprove, json }: OptionsOf<"reconcile">): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });
   const { timezone } = session.settings;
   terminal.progress("Reading the ledger and the tracker");

@@ -4,14 +4,9 @@ import { observe } from "../../survey/observe.ts";
 import { openSession } from "../../survey/session.ts";
 import { terminal } from "../../views/terminal.ts";
 import { carryOut, reportResult } from "../carry-out.ts";
-import type { Asks, Reports } from "../command.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface ReleaseOptions extends Reports, Asks {
-  prd: string;
-  diff: boolean;
-}
-
-export async function run({ prd: name, diff, autoApprove, json }: ReleaseOptions): Promise<number> {
+export async function run({ prd: name, diff, autoApprove, json }: OptionsOf<"release">): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });
   const { timezone } = session.settings;
   terminal.progress("Reading the tracker and the ledger");

@@ -7,12 +7,7 @@ import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { GENERATOR, renderPage } from "../../views/page/page.ts";
 import { renderReport } from "../../views/report.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
-import type { Reads, Reports } from "../command.ts";
-
-export interface ReportOptions extends Reports, Reads {
-  since?: string;
-  html?: string;
-}
+import type { OptionsOf } from "../table.ts";
 
 const PAGE = {
   noun: "page",
@@ -21,7 +16,7 @@ const PAGE = {
   looksLike: (old: string) => old.includes(GENERATOR),
 };
 
-export async function run({ since = "30d", html, offline, json }: ReportOptions): Promise<number> {
+export async function run({ since = "30d", html, offline, json }: OptionsOf<"report">): Promise<number> {
   const session = await openSession({ offline });
   printAside(renderDiagnostics(session.config.problems, "warning"));
   const first = readSince(since, localDate(session.clock.now(), machineZone()));

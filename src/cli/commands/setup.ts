@@ -1,33 +1,23 @@
 import { realpathSync } from "node:fs";
-import type { RunnerName } from "../../generated/schemas.ts";
 import { workingTree } from "../../git/files.ts";
 import { openRepo } from "../../git/repo.ts";
 import { RUNNERS } from "../../runners/index.ts";
 import { readSettingsFile } from "../../settings/afk-yaml/read.ts";
 import { loadConfig } from "../../settings/config.ts";
-import type { CloudWorkerName } from "../../settings/docs/remote-env.ts";
 import { setupChanges } from "../../settings/setup/changes.ts";
 import { ignoredAmong, ignoredWarning, publishCommand, uncommittedAmong } from "../../settings/setup/publish.ts";
 import { chooseRunner } from "../../settings/setup/recipe.ts";
 import { writeChanges } from "../../settings/setup/write.ts";
-import { detectTrackers, TRACKERS, type TrackerKind } from "../../trackers/index.ts";
+import { detectTrackers, TRACKERS } from "../../trackers/index.ts";
 import { renderCommand, renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderDiffs } from "../../views/diff.ts";
 import { renderSetup } from "../../views/init.ts";
 import { sections, wrap } from "../../views/layout.ts";
 import { renderNotes } from "../../views/notes.ts";
 import { print, printAside, terminal } from "../../views/terminal.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface SetupOptions {
-  runner?: RunnerName;
-  tracker?: TrackerKind;
-  agent?: string;
-  install?: string;
-  check?: string;
-  environment?: string;
-  worker?: CloudWorkerName;
-  diff: boolean;
-}
+export type SetupOptions = Partial<OptionsOf<"setup">>;
 
 export async function run(options: SetupOptions): Promise<number> {
   const repo = await openRepo(process.cwd(), { offline: true });

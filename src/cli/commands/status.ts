@@ -11,13 +11,7 @@ import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { renderStatus } from "../../views/status.ts";
 import { renderRun } from "../../views/status-run.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
-import type { Reads, Reports } from "../command.ts";
-
-export interface StatusOptions extends Reports, Reads {
-  prd?: string;
-  night?: string;
-  watch: boolean;
-}
+import type { OptionsOf } from "../table.ts";
 
 const LOG_LINES = 20;
 
@@ -42,7 +36,7 @@ async function endOfLog(session: Session, { prd, night, outcome, state, runner }
   return lines;
 }
 
-export async function run({ prd, night: typed, offline, json, watch }: StatusOptions): Promise<number> {
+export async function run({ prd, night: typed, offline, json, watch }: OptionsOf<"status">): Promise<number> {
   if (watch && (json || offline))
     throw new AfkError({
       summary: `--watch does not go with --${json ? "json" : "offline"}`,

@@ -7,13 +7,9 @@ import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { wrap } from "../../views/layout.ts";
 import { timed } from "../../views/run.ts";
 import { print, printAside } from "../../views/terminal.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface WorkOptions {
-  only?: string;
-  background: boolean;
-}
-
-export async function run({ only, background }: WorkOptions): Promise<number> {
+export async function run({ only, background }: OptionsOf<"work">): Promise<number> {
   // The process that waits must not load what a run needs.
   if (only !== undefined) return (await import("../running.ts")).runForWork(only);
   const repo = await openRepo(process.cwd());

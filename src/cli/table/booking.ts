@@ -1,12 +1,12 @@
 import { OWN_RUN_RUNNERS } from "../../runners/index.ts";
-import { approvedAnyway, autoApprove, type Command, command, json, offline, type Parameter } from "../command.ts";
+import { approvedAnyway, autoApprove, command, json, offline } from "../command.ts";
 
-const diff: Parameter = { kind: "switch", describe: "Show each edit, and the prompt of each routine" };
-const edits: Parameter = { kind: "switch", describe: "Show each edit of the ledger and the tracker" };
-const file: Parameter = { kind: "value", describe: "The selection file (default: tonight.afk.yaml)" };
+const diff = { kind: "switch", describe: "Show each edit, and the prompt of each routine" } as const;
+const edits = { kind: "switch", describe: "Show each edit of the ledger and the tracker" } as const;
+const file = { kind: "value", describe: "The selection file (default: tonight.afk.yaml)" } as const;
 
 /** Making a plan and carrying it out. */
-export const BOOKING: Command[] = [
+export const BOOKING = [
   command({
     name: "plan",
     summary: "Show what apply would do",

@@ -1,7 +1,7 @@
-import { approvedAnyway, type Command, command, json, offline } from "../command.ts";
+import { approvedAnyway, command, json, offline } from "../command.ts";
 
 /** Choosing the work. */
-export const CHOOSING: Command[] = [
+export const CHOOSING = [
   command({
     name: "queue",
     summary: "List the PRDs that can be booked",

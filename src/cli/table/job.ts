@@ -1,7 +1,7 @@
 import { runnersWhere } from "../../runners/index.ts";
-import { type Command, command } from "../command.ts";
+import { command } from "../command.ts";
 
-export const JOB: Command = command({
+export const JOB = command({
   name: "job",
   summary: "Do one part of a job, on a runner's own machine",
   about: "The workflow that afk setup writes calls it. It is not for use by hand.",

@@ -1,7 +1,7 @@
-import { type Command, command, json, offline } from "../command.ts";
+import { command, json, offline } from "../command.ts";
 
 /** Seeing how the runs went. */
-export const MORNING: Command[] = [
+export const MORNING = [
   command({
     name: "status",
     summary: "Show what to do about each run, most urgent first",

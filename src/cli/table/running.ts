@@ -1,7 +1,7 @@
-import { type Command, command, json } from "../command.ts";
+import { command, json } from "../command.ts";
 
 /** Runs on this machine. */
-export const RUNNING: Command[] = [
+export const RUNNING = [
   command({
     name: "check",
     summary: "Find out whether the open PRs pass together",

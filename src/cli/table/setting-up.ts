@@ -1,9 +1,9 @@
 import { RUNNER_NAMES } from "../../runners/index.ts";
 import { TRACKER_KINDS } from "../../trackers/index.ts";
-import { approvedAnyway, autoApprove, type Command, command, json } from "../command.ts";
+import { approvedAnyway, autoApprove, command, json } from "../command.ts";
 
 /** What is done once. */
-export const SETTING_UP: Command[] = [
+export const SETTING_UP = [
   command({
     name: "setup",
     summary: "Write the files that a repo needs",
