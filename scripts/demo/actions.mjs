@@ -36,7 +36,7 @@ async function night(w, actions) {
   narrate("The next tick finds the job dead. A new one goes on from the branch.");
   await tick(w, actions, "02:07");
   narrate("The third meets a decision that is yours. It asks, and the rest is delivered.");
-  await tick(w, actions, "03:37");
+  await tick(w, actions, "03:41");
   narrate("With nothing left, the workflow switches itself off.");
   await tick(w, actions, "04:37");
 }
