@@ -1,7 +1,8 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { textAt } from "../core/json.ts";
 import { cutToBytes, oneLine } from "../core/text.ts";
-import { markerFor, type NewPull, type Pull, type PullWriter } from "../model/pull.ts";
+import { markerFor } from "../model/notice.ts";
+import type { NewPull, Pull, PullWriter } from "../model/pull.ts";
 import { checkWriteAccess } from "./access.ts";
 import type { GitHubApi } from "./api.ts";
 import { readComments } from "./comments.ts";

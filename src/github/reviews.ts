@@ -1,5 +1,6 @@
 // What a PR's reviews, threads and conversation ask for, and what its reviewers have decided.
-import { hasOwnMarker, type Remark, type Review, type Verdicts } from "../model/pull.ts";
+import { hasOwnMarker } from "../model/notice.ts";
+import type { Remark, Review, Verdicts } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
 import { botName, isForBots } from "./bots.ts";
 import { type Comment, toComment, withoutStrangers } from "./comments.ts";

@@ -157,17 +157,6 @@ export interface PullWriter {
   reply(pull: Pull, thread: string, text: string, key: string): Promise<void>;
 }
 
-/** afk posts under its user's name. A line that starts with this tells its comments from that person's. */
-export const OWN_MARKER = "<!-- afk -->";
-
-/** The marker, and after it a key that tells this comment from afk's others. */
-export const markerFor = (key: string): string => `${OWN_MARKER}<!-- ${encodeURIComponent(key)} -->`;
-
-/** The key of one of afk's comments. */
-export const keyIn = (text: string): string | undefined => text.match(/^<!-- afk --><!-- ([\w.-]+) -->/m)?.[1];
-
-export const hasOwnMarker = (text: string): boolean => `\n${text}`.includes(`\n${OWN_MARKER}`);
-
 const CLOSES =
   /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,20}(?:([\w.-]{1,100}\/[\w.-]{1,100})?#|https?:\/\/[^\s/]{1,100}\/([\w.-]{1,100}\/[\w.-]{1,100})\/issues\/)(\d{1,10})\b/gi;
 /** GitHub heeds no keyword in a comment or in code. */

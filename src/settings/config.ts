@@ -9,7 +9,7 @@ import { WORKERS } from "../runners/routines/workers/index.ts";
 import { DEFAULT_TRACKER, detectTrackers, TRACKER_KINDS, TRACKERS, type TrackerKind } from "../trackers/index.ts";
 import { readLabels } from "../trackers/label-table.ts";
 import type { RepoSettings } from "./afk-yaml/read.ts";
-import type { Given } from "./defaults.ts";
+import type { GivenSettings } from "./defaults.ts";
 import { type AgentDocs, readAgentDocs } from "./docs/read.ts";
 import { SETTINGS_FILE } from "./files.ts";
 
@@ -17,7 +17,7 @@ export interface Config {
   /** Whether the repo has any of the files that `afk setup` writes for a runner. */
   isSetUp: boolean;
   /** For the settings of the selection file. */
-  defaults: Given;
+  defaults: GivenSettings;
   notify?: string;
   /** Undefined leaves it to git's settings. */
   sign?: boolean;

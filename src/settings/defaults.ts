@@ -8,13 +8,13 @@ export interface Settings
 }
 
 /** What one file says. A setting that it leaves out, or gives wrongly, is undefined. */
-export type Given = Partial<Omit<Settings, "window">> & { window?: Partial<Settings["window"]> };
+export type GivenSettings = Partial<Omit<Settings, "window">> & { window?: Partial<Settings["window"]> };
 
 export const DEFAULT_WINDOW = { start: "20:00", end: "08:00" };
 
 /** Every setting but the timezone, whose default is slow to look up. The first layer that gives one decides. */
-export function settle(...layers: Given[]): Omit<Settings, "timezone"> {
-  const first = <T>(pick: (layer: Given) => T | undefined): T | undefined =>
+export function settle(...layers: GivenSettings[]): Omit<Settings, "timezone"> {
+  const first = <T>(pick: (layer: GivenSettings) => T | undefined): T | undefined =>
     layers.map(pick).find((value) => value !== undefined);
   const runner = first((layer) => layer.runner) ?? DEFAULT_RUNNER;
   const [model, nights] = [first((layer) => layer.model), first((layer) => layer.nights)];

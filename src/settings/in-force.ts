@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { machineZone } from "../core/zone.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Config } from "./config.ts";
-import { type Given, type Settings, settle } from "./defaults.ts";
+import { type GivenSettings, type Settings, settle } from "./defaults.ts";
 import { SELECTION_FILE } from "./files.ts";
 import { ownerOf } from "./selection/owner.ts";
 
-async function givenForTonight(repo: Repo): Promise<Given> {
+async function givenForTonight(repo: Repo): Promise<GivenSettings> {
   if (!existsSync(join(repo.root, SELECTION_FILE))) return {};
   const { readGivenSettings } = await import("./selection/read.ts");
   try {

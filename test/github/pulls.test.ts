@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import * as queries from "../../src/github/queries.ts";
-import { OWN_MARKER, summedUp, toMend } from "../../src/model/pull.ts";
+import { OWN_MARKER } from "../../src/model/notice.ts";
+import { summedUp, toMend } from "../../src/model/pull.ts";
 import { gitHubSchema } from "../kit/github-graphql.mjs";
 import { openTracker } from "../kit/github-tracker.mjs";
 

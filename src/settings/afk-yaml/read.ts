@@ -3,7 +3,7 @@ import { at, listAt } from "../../core/json.ts";
 import type { Diagnostic, LocalSettings } from "../../generated/schemas.ts";
 import type { Read } from "../../git/agent-docs.ts";
 import { TRACKER_KINDS, type TrackerKind } from "../../trackers/index.ts";
-import type { Given } from "../defaults.ts";
+import type { GivenSettings } from "../defaults.ts";
 import { MAX_BYTES, SETTINGS_FILE } from "../files.ts";
 import { repoPathsIn } from "../paths.ts";
 import { givenIn } from "../selection/given.ts";
@@ -28,7 +28,7 @@ import {
 
 /** What afk.yaml says. A setting that it leaves out, or gives wrongly, is undefined. */
 export interface RepoSettings {
-  defaults: Given;
+  defaults: GivenSettings;
   tracker?: TrackerKind;
   local: Partial<Omit<LocalSettings, "tracker">>;
   /** In line order. */

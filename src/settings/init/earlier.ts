@@ -3,18 +3,18 @@ import { machineZone } from "../../core/zone.ts";
 import type { Selection, Wishes } from "../../generated/schemas.ts";
 import { findByName } from "../../model/names.ts";
 import { DEFAULT_RUNNER } from "../../runners/index.ts";
-import { DEFAULT_WINDOW, type Given } from "../defaults.ts";
+import { DEFAULT_WINDOW, type GivenSettings } from "../defaults.ts";
 import type { ParsedSelection } from "../selection/read.ts";
 import { readWindow, readZone } from "../selection/values.ts";
 
 export interface Earlier {
   /** The settings that the user chose. */
-  given: Given;
+  given: GivenSettings;
   selection?: Selection;
 }
 
 /** `init` spells out the machine's zone and the usual window, so those are nobody's choice and give way to afk.yaml. */
-export function earlierFile({ given, selection }: ParsedSelection, defaults: Given): Earlier {
+export function earlierFile({ given, selection }: ParsedSelection, defaults: GivenSettings): Earlier {
   const isUsualWindow = given.window?.start === DEFAULT_WINDOW.start && given.window.end === DEFAULT_WINDOW.end;
   return {
     selection,
@@ -27,10 +27,10 @@ export function earlierFile({ given, selection }: ParsedSelection, defaults: Giv
 }
 
 /** A record does not say which file each setting came from, so afk.yaml beats it. */
-export function earlierRecord(selection: Selection | undefined, defaults: Given): Earlier {
+export function earlierRecord(selection: Selection | undefined, defaults: GivenSettings): Earlier {
   if (!selection) return { given: {} };
   const { timezone, window, model, connectors, claims, runner = DEFAULT_RUNNER } = selection;
-  const given: Given = {
+  const given: GivenSettings = {
     timezone: defaults.timezone ? undefined : readZone(timezone),
     window: (defaults.window?.start ?? defaults.window?.end) ? undefined : readWindow(`${window.start}-${window.end}`),
     runner: defaults.runner ? undefined : runner,

@@ -6,7 +6,7 @@ import type { QueuedSlice, Wishes } from "../../generated/schemas.ts";
 import type { Todo } from "../../model/entry.ts";
 import { slicesToList } from "../../model/listing.ts";
 import { yamlValue } from "../afk-yaml/edit.ts";
-import { type Given, settle } from "../defaults.ts";
+import { type GivenSettings, settle } from "../defaults.ts";
 import { MAX_BYTES } from "../files.ts";
 import type { Choice, ListedPrd } from "./choose.ts";
 import type { Header } from "./settings.ts";
@@ -14,7 +14,7 @@ import type { Header } from "./settings.ts";
 export interface Contents {
   header: Header;
   /** What afk.yaml gives, which the file does not repeat. */
-  defaults: Given;
+  defaults: GivenSettings;
   choice: Choice;
   /** By PRD id. */
   wishes: Map<string, Wishes>;
@@ -55,7 +55,7 @@ function details(prd: ListedPrd, timezone: string): string[] {
 }
 
 /** The timezone and the window are spelled out to be edited, unless afk.yaml gives them. */
-function settingLines(header: Header, defaults: Given): string[] {
+function settingLines(header: Header, defaults: GivenSettings): string[] {
   const { timezone, window } = header;
   const usual = settle(defaults);
   const usualHere = { ...settle({ runner: header.runner }, defaults), runner: usual.runner, nights: usual.nights ?? 1 };

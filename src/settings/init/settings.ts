@@ -4,13 +4,13 @@ import { inZone, localTime, machineZone } from "../../core/zone.ts";
 import type { Selection } from "../../generated/schemas.ts";
 import { hasRoom, nextNight, nightsOf, windowOf, windowsOf } from "../../model/night.ts";
 import { closeFor, fits } from "../../model/slots.ts";
-import { type Given, type Settings, settle } from "../defaults.ts";
+import { type GivenSettings, type Settings, settle } from "../defaults.ts";
 import { readNightOption, readNights, readWindow, readZone } from "../selection/values.ts";
 import type { Earlier } from "./earlier.ts";
 
 export type Header = Settings & Pick<Selection, "night" | "owner">;
 
-type Flags = Given & { night?: string };
+type Flags = GivenSettings & { night?: string };
 
 export function readFlags(typed: Partial<Record<"night" | "nights" | "timezone" | "window", string>>): Flags {
   const { night, nights, timezone, window } = typed;
@@ -37,7 +37,7 @@ function refuseUnusable(header: Header, now: number): void {
 }
 
 /** Flags win over the user's earlier settings, and those over the defaults of afk.yaml. */
-export function headerOf(flags: Flags, earlier: Earlier, defaults: Given, now: number): Header {
+export function headerOf(flags: Flags, earlier: Earlier, defaults: GivenSettings, now: number): Header {
   const timezone = flags.timezone ?? earlier.given.timezone ?? defaults.timezone ?? machineZone();
   const { window } = settle(flags, earlier.given, defaults);
   const night =

@@ -6,7 +6,7 @@ import { machineZone } from "../../core/zone.ts";
 import type { Diagnostic, Selection, Wishes } from "../../generated/schemas.ts";
 import { decodeLeniently, readConfigFile } from "../../git/files.ts";
 import { readSettingsFile } from "../afk-yaml/read.ts";
-import { type Given, settle } from "../defaults.ts";
+import { type GivenSettings, settle } from "../defaults.ts";
 import { MAX_BYTES, SELECTION_FILE } from "../files.ts";
 import { repoPathsIn } from "../paths.ts";
 import { readYaml, type YamlFile } from "../yaml/document.ts";
@@ -19,7 +19,7 @@ export interface ParsedSelection {
   /** `prds` are the names as typed. A setting that has a problem holds its default. */
   selection: Selection;
   /** The settings that the file itself gives. */
-  given: Given;
+  given: GivenSettings;
   /** In line order. With any, the selection is good only for finding more problems. */
   problems: Diagnostic[];
   /** Whether the problems hide which runner it names. */
@@ -76,7 +76,7 @@ export function parseSelection(
   text: string,
   name: string,
   presumedNight?: () => string,
-  defaults: Given = {},
+  defaults: GivenSettings = {},
 ): ParsedSelection {
   const file = readYaml(text, name, SELECTION_FORMAT);
   const night = file.value("/night", readNight) ?? presumedNight?.();
@@ -126,7 +126,7 @@ export function readSelection(root: string, file: string, presumedNight?: () => 
 }
 
 /** Only its owner and its settings. */
-export function readGivenSettings(root: string, name: string): Given & Pick<Selection, "owner"> {
+export function readGivenSettings(root: string, name: string): GivenSettings & Pick<Selection, "owner"> {
   const file = readYaml(readText(resolve(root, name), name), name, SELECTION_FORMAT);
   return { ...givenIn(file), owner: file.value("/owner", readOwner) };
 }

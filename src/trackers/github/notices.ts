@@ -1,8 +1,7 @@
 // With afk's own workers an issue has one comment for its state, and one for each question. Each is known by its key.
 import { cutToBytes } from "../../core/text.ts";
 import type { Comment } from "../../github/comments.ts";
-import { type Notice, STATE } from "../../model/notice.ts";
-import { keyIn, markerFor } from "../../model/pull.ts";
+import { keyIn, markerFor, type Notice, STATE } from "../../model/notice.ts";
 import { isOwnComment, markIn } from "../comments.ts";
 import type { TrackerEdit } from "../tracker.ts";
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { branchName } from "../../../src/model/branch.ts";
 import { forecast } from "../../../src/model/forecast.ts";
-import { OWN_MARKER } from "../../../src/model/pull.ts";
+import { OWN_MARKER } from "../../../src/model/notice.ts";
 import { WORKERS } from "../../../src/runners/routines/workers/index.ts";
 import { LEDGER_SCRIPT, LEDGER_SCRIPT_TEXT as SCRIPT } from "../../../src/runners/routines/workers/ledger-script.ts";
 import { isIntegrationPr } from "../../../src/trackers/integration-pr.ts";

@@ -2,9 +2,9 @@ import { failuresIn } from "../../../core/failures.ts";
 import { cutToBytes, printable, shellWord } from "../../../core/text.ts";
 import { forecast } from "../../../model/forecast.ts";
 import type { Work } from "../../../model/job.ts";
-import { questionKey } from "../../../model/notice.ts";
+import { markerFor, OWN_MARKER, questionKey } from "../../../model/notice.ts";
 import { isOwnSlice, type Slice } from "../../../model/prd.ts";
-import { markerFor, OWN_MARKER, type Review } from "../../../model/pull.ts";
+import type { Review } from "../../../model/pull.ts";
 import template from "./builtin-prompt.md?raw";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
 
