@@ -53,7 +53,3 @@ export const offline = { kind: "switch", describe: "Use no network, and say what
 export const autoApprove = { kind: "switch", alias: "y", describe: "Go ahead without asking" } as const;
 /** For commands that need no approval, so that a script can pass -y to whatever changes things. */
 export const approvedAnyway = { ...autoApprove, hidden: true } as const;
-
-export interface Asks {
-  autoApprove: boolean;
-}

@@ -13,19 +13,14 @@ import type { GivenSettings } from "./defaults.ts";
 import { type AgentDocs, readAgentDocs } from "./docs/read.ts";
 import { SETTINGS_FILE } from "./files.ts";
 
-export interface Config {
+/** These settings of afk.yaml count with every runner. */
+type ForEveryRunner = Pick<RepoSettings["local"], "notify" | "sign" | "base" | "branch" | "bots">;
+
+export interface Config extends ForEveryRunner {
   /** Whether the repo has any of the files that `afk setup` writes for a runner. */
   isSetUp: boolean;
   /** For the settings of the selection file. */
   defaults: GivenSettings;
-  notify?: string;
-  /** Undefined leaves it to git's settings. */
-  sign?: boolean;
-  /** The branch that PRs target, and the pattern for the names of their own, where afk.yaml gives them. */
-  base?: string;
-  branch?: string;
-  /** The review bots whose findings count, where afk.yaml lists them. */
-  bots?: string[];
   /** What is wrong in afk.yaml. */
   problems: Diagnostic[];
   /** For the local runner, whichever file chooses it. Undefined where there are `localProblems`. */

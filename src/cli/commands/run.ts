@@ -24,21 +24,11 @@ import { renderNotes, renderTerms } from "../../views/notes.ts";
 import { renderQueueable } from "../../views/queue.ts";
 import { print, terminal } from "../../views/terminal.ts";
 import { carryOut, reportFailures } from "../carry-out.ts";
-import type { Asks } from "../command.ts";
 import { diffsOf } from "../diffs.ts";
 import { runInForeground } from "../running.ts";
+import type { OptionsOf } from "../table.ts";
 
-export interface RunOptions extends Asks {
-  prd: string;
-  more: string[];
-  runner?: RunnerName;
-  note?: string;
-  model?: string;
-  unlock: string[];
-  mend: boolean;
-  wait: boolean;
-  diff: boolean;
-}
+type RunOptions = OptionsOf<"run">;
 
 function wishesOf({ note, model, unlock, mend, wait }: RunOptions): Wishes & { wait?: boolean } {
   const paths = [...new Set(unlock.map(readRepoPath))];
