@@ -6,6 +6,7 @@ import { noteJointCheck } from "../ledger/edits.ts";
 import { runsIn } from "../ledger/ledger.ts";
 import { checkTogether, type JointResult } from "../run/joint/check.ts";
 import { requireSandbox } from "../run/sandbox/probe.ts";
+import type { NightCheck } from "../runners/local/announce.ts";
 import { inScratch, unbookedRequest } from "../runners/local/scratch.ts";
 import { jointCheckOf, knownResult, reportOf } from "../status/joint-report.ts";
 import { type PullToCheck, readToCheck } from "../status/to-check.ts";
@@ -70,7 +71,7 @@ export async function checkPulls(
 }
 
 /** A night's plan shows no model for this, so a PR that no run has judged, and what builds on it, is left to `afk check`. */
-async function checkJudged(session: Session, say: Checking["say"]): Promise<string | undefined> {
+async function checkJudged(session: Session, say: Checking["say"]): Promise<NightCheck | undefined> {
   const { local } = session.config;
   if (!local?.check) return undefined;
   const [pulls, leftOut]: [PullToCheck[], string[]] = [[], []];
@@ -78,14 +79,16 @@ async function checkJudged(session: Session, say: Checking["say"]): Promise<stri
     if (one.judge === "whole" || leftOut.includes(one.pull.base)) leftOut.push(one.pull.branch);
     else pulls.push(one);
   const report = await checkPulls(session, pulls, local, { say });
-  return pulls.length > 1 || !report.passed ? jointSummary(report) : undefined;
+  const failing = report.prs.flatMap(({ prd, result }) => (result === "passes" ? [] : prd));
+  return pulls.length > 1 || failing.length > 0 ? { line: jointSummary(report), failing } : undefined;
 }
 
 /** Gives a line for `notify`, where there is something to say. It never throws, since the night's results stand. */
-export async function checkNight(open: () => Promise<Session>, say: Checking["say"]): Promise<string | undefined> {
+export async function checkNight(open: () => Promise<Session>, say: Checking["say"]): Promise<NightCheck | undefined> {
   try {
     return await checkJudged(await open(), say);
   } catch (error) {
-    return `The PRs could not be checked together. ${sentence(oneLine(diagnosticsOf(error)[0].summary))} To try again: afk check`;
+    const why = sentence(oneLine(diagnosticsOf(error)[0].summary));
+    return { line: `The PRs could not be checked together. ${why} To try again: afk check` };
   }
 }

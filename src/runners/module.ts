@@ -10,6 +10,7 @@ import type { Worker } from "../model/worker.ts";
 import type { Config } from "../settings/config.ts";
 import type { Recipe, SetupSources } from "../settings/setup/recipe.ts";
 import type { Session } from "../survey/session.ts";
+import type { NightCheck } from "./local/announce.ts";
 import type { RepoPorts } from "./local/attend.ts";
 import type { Runner, RunnerRules } from "./runner.ts";
 
@@ -63,7 +64,7 @@ export interface JobHost {
   /** The same clone, under the settings that were approved. */
   connect(request: LocalRequest): Promise<RepoPorts>;
   /** `afk check` under those settings. It gives a line on the open PRs, where there are any. */
-  checkNight(request: LocalRequest, say: (line: string) => void): Promise<string | undefined>;
+  checkNight(request: LocalRequest, say: (line: string) => void): Promise<NightCheck | undefined>;
 }
 
 export interface RunnerModule {

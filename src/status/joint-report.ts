@@ -53,7 +53,8 @@ export function reportOf(pulls: PullToCheck[], result: JointResult, baseBranch: 
   const prs = pulls.map((one): CheckReport["prs"][number] => {
     const culprit = result.culprits.find(({ pull }) => pull === one);
     const failing = culprit && (culprit.against ? "clashes" : "fails");
-    const { doubts = [], inspected = false } = aloneOf(one, result, 0) ?? {};
+    const { doubts: found = [], inspected = false } = aloneOf(one, result, 0) ?? {};
+    const doubts = [...found, ...one.doubts.filter(({ message }) => !found.some((each) => each.message === message))];
     return {
       ...{ prd: one.entry.id, title: one.title, number: one.pull.number, url: one.pull.url },
       result: failing ?? (result.passing.includes(one) ? "passes" : "unchecked"),
@@ -62,7 +63,7 @@ export function reportOf(pulls: PullToCheck[], result: JointResult, baseBranch: 
       inspected,
       doubts: doubts
         .filter(({ code }) => !culprit || code !== "not-clean")
-        .map(({ code, message }) => ({ code, message })),
+        .map(({ code, message, unlock }) => ({ code, message, unlock })),
     };
   });
   return {

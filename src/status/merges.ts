@@ -22,6 +22,7 @@ interface MergePlan {
 
 /**
  * A stacked PR follows its base. Of two that conflict or clash, the one with fewer rivals goes first, then the older.
+ * The later of two that clash is not in the order, since GitHub would merge it and the base would break.
  * `isReady` says whether a PR waits for nothing else. One that is not ready holds up only what is stacked on it.
  */
 export function planMerges(runs: RunFacts[], isReady: (run: RunFacts) => boolean): MergePlan {
@@ -47,13 +48,18 @@ export function planMerges(runs: RunFacts[], isReady: (run: RunFacts) => boolean
     .sort((a, b) => rivals(a).size - rivals(b).size || a.pull.number - b.pull.number);
   const placed: RunWithPull[] = [];
   const rivalOf = (run: RunWithPull) => placed.find(({ entry }) => rivals(run).has(entry.id));
+  const order: RunWithPull[] = [];
   for (;;) {
     const free = waiting.filter((run) => !placed.includes(run) && placed.concat(run).includes(baseOf(run) ?? run));
     const next = free.find((run) => !rivalOf(run)) ?? free[0];
-    if (!next) return { order: placed.map(({ entry }) => entry.id), after };
+    if (!next) return { order: order.map(({ entry }) => entry.id), after };
     const rival = rivalOf(next);
     const why = next.conflicts?.includes(rival?.entry.id ?? "") ? "conflict" : "clash";
     if (rival && !after.has(next.entry.id)) after.set(next.entry.id, behind(rival, why));
     placed.push(next);
+    const clashes = order.some(
+      ({ entry }) => next.together?.clashes.includes(entry.id) && !next.conflicts?.includes(entry.id),
+    );
+    if (!clashes && order.concat(next).includes(baseOf(next) ?? next)) order.push(next);
   }
 }

@@ -4,6 +4,7 @@ import { lastJudged } from "../history/doubts.ts";
 import { answersFor } from "../history/halts.ts";
 import { heldCheck, isCheckedAlone, judgedAlone } from "../history/joint-checks.ts";
 import { runsOf } from "../history/runs.ts";
+import type { Doubt } from "../model/doubt.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { JointCheck } from "../model/joint-check.ts";
 import { unlistedPrd } from "../model/prd.ts";
@@ -23,6 +24,8 @@ export interface PullToCheck extends Candidate {
   held?: JointCheck;
   /** The tip of the base on which a run saw its newest commit pass. */
   checkedOn?: string;
+  /** The doubts that stand, but for those which a new check replaces. */
+  doubts: Doubt[];
 }
 
 /** A stacked PR comes right after the one beneath it, which comes along even where it was not named. */
@@ -67,7 +70,8 @@ export async function readToCheck(session: Session, names: string[]): Promise<Pu
       ...last,
       clashes: last.clashes.filter(({ number }) => open.some((other) => other.number === number)),
     };
-    return { pull, work, judge, title: run.title, entry, held, checkedOn };
+    const doubts = run.doubts.filter(({ code }) => code !== "not-clean" && code !== "base-changed");
+    return { pull, work, judge, title: run.title, entry, held, checkedOn, doubts };
   });
 
   const named = prdsNamed(names, existing);

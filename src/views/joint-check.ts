@@ -1,6 +1,7 @@
 // What `afk check` found.
-import { sentence, shellWord } from "../core/text.ts";
+import { sentence } from "../core/text.ts";
 import type { CheckReport } from "../generated/schemas.ts";
+import { runAgainCommand } from "../model/doubt.ts";
 import { sections, table, wrap } from "./layout.ts";
 import { spentWords } from "./status-figures.ts";
 import { quote } from "./status-quote.ts";
@@ -30,7 +31,7 @@ function rowOf(pull: CheckedPull, report: CheckReport): string[] {
 
 function detailsOf(pull: CheckedPull, report: CheckReport): string[] {
   const { prd, result, why, doubts } = pull;
-  const again = paint("bold", `afk run ${shellWord(prd)}`);
+  const again = paint("bold", runAgainCommand(prd, doubts));
   const next = result === "clashes" ? `Once ${rivalsOf(pull, report)} is merged: ${again}` : again;
   const said = [...(why ? [sentence(why)] : []), ...doubts.map(({ message }) => message)];
   return said.length > 0 ? [...said.flatMap((line) => quote(line, MARGIN)), MARGIN + next] : [];

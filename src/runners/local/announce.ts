@@ -4,6 +4,12 @@ import { notify } from "./notify.ts";
 import { awaitsSummary, nightOf } from "./pending.ts";
 import { changeBooking, readBookings } from "./store.ts";
 
+/** What the check at the end of a night found. `failing` are the PRDs whose PR did not pass it. */
+export interface NightCheck {
+  line: string;
+  failing?: string[];
+}
+
 type Say = (line: string) => void;
 
 async function tell({ request, source }: LocalBooking, line: string, say: Say): Promise<void> {
@@ -17,11 +23,11 @@ export async function announceEnd(booking: LocalBooking, say: Say): Promise<void
 }
 
 /** One line, such as "the night of 2027-01-14 is over. Ready for review: 012, 021. Missed: 028." */
-export function nightSummary(night: string, bookings: LocalBooking[]): string {
-  function groupOf({ state, complete, asks, doubts }: LocalBooking): string | undefined {
+export function nightSummary(night: string, bookings: LocalBooking[], failing: string[] = []): string {
+  function groupOf({ state, complete, asks, doubts, request }: LocalBooking): string | undefined {
     if (state !== "ended") return state === "missed" ? "Missed" : undefined;
     if (doubts?.length && !asks) return "In doubt";
-    return complete ? "Ready for review" : "Needs you";
+    return complete && !failing.includes(request.prd) ? "Ready for review" : "Needs you";
   }
   const parts = ["Ready for review", "In doubt", "Needs you", "Missed"].flatMap((label) => {
     const ids = bookings.filter((booking) => groupOf(booking) === label).map(({ request }) => request.prd);
@@ -38,18 +44,19 @@ export async function announceNight(
   booking: LocalBooking,
   now: number,
   say: Say,
-  checkTogether: (last: LocalBooking) => Promise<string | undefined>,
+  checkTogether: (last: LocalBooking) => Promise<NightCheck | undefined>,
 ): Promise<void> {
   const awaits = (last: LocalBooking) => awaitsSummary(last, { bookings: readBookings().bookings, now });
   const night = nightOf(booking, readBookings().bookings);
   const last = night.at(-1);
   if (!last || !awaits(last)) return;
   const together = night.some(({ state }) => state === "ended") ? await checkTogether(last) : undefined;
-  if (together) say(together);
+  if (together) say(together.line);
   let isDue = false;
   await changeBooking(last.id, (fresh) => {
     isDue = awaits(fresh);
     return isDue ? { summedUp: true } : undefined;
   });
-  if (isDue) await tell(last, [nightSummary(last.request.night, night), together].filter(Boolean).join(" "), say);
+  const summary = nightSummary(last.request.night, night, together?.failing);
+  if (isDue) await tell(last, [summary, together?.line].filter(Boolean).join(" "), say);
 }

@@ -31,6 +31,8 @@ localScenario(
     await w.idle();
     const [first, second, third] = w.ids.map((id) => w.pullOf(id).number);
     expect(w.read("../told")).toContain(`#${first} and #${second} pass together on main. #${third} does not.`);
+    expect(w.read("../told")).toContain("Ready for review: 001, 002. Needs you: 003.");
+    expect((await w.json("status")).mergeOrder).toEqual(["002", "001"]);
     const { stdout } = await w.ok("status");
     expect(stdout).toContain(`#${third} clashes with #${first}; merge that first`);
     expect(stdout).toContain(`#${first} and #${second} also pass together.`);
@@ -52,6 +54,17 @@ localScenario(
     expect((await runsIn(w))["003"].doubts).toEqual([
       { code: "not-clean", message: expect.stringContaining("new is not defined") },
     ]);
+  },
+);
+
+localScenario(
+  "a PR that passes is not ticked while a doubt about it stands",
+  { tracker: "markdown", prds: [{ slices: [{}] }], steps: { "001-01": "implement; echo >.mcp.json" } },
+  async (w) => {
+    await w.fails("run", "001", "--auto-approve");
+    const { stdout } = await w.fails("check");
+    expect(stdout).toContain("passes, with doubts");
+    expect(stdout).toContain("afk run 001 --unlock .mcp.json");
   },
 );
 

@@ -28,7 +28,9 @@ type CheckTogether = JobHost["checkNight"] | undefined;
 async function endNight(last: ActionsBooking, runs: ActionsBooking[], job: Job, check: CheckTogether): Promise<void> {
   const together = runs.some(({ entry }) => entry.pr) ? await check?.(last.request, job.say) : undefined;
   const ended = runs.map((run) => asLocal(run, job));
-  const summary = [nightSummary(last.request.night, ended), together].filter(Boolean).join(" ");
+  const summary = [nightSummary(last.request.night, ended, together?.failing), together?.line]
+    .filter(Boolean)
+    .join(" ");
   job.say(summary);
   await announce(last, summary, job);
 }
