@@ -198,9 +198,11 @@ export const asSentence = (text: string): string => sentence(capitalised(text));
 export const detailOf = (run: Run): string =>
   [explanationOf(run), ...remarksOn(run)].flatMap((text) => (text ? asSentence(text) : [])).join(" ");
 
-/** Its halt report, unless that is one line which its question or its explanation has said already. */
+/** Its halt report, unless its question or its explanation has said all of that already. */
 export function fullReportOf(run: Run): string | undefined {
   const report = run.rca?.trim() ?? "";
-  const isSaid = report === explanationOf(run) || (run.question !== undefined && report.endsWith(run.question));
-  return report === run.question || (isSaid && !report.includes("\n")) ? undefined : run.rca;
+  const { question } = run;
+  const isAsked = question !== undefined && report.endsWith(question);
+  const beside = isAsked ? report.slice(0, -question.length) : report;
+  return (isAsked || report === explanationOf(run)) && !beside.includes("\n") ? undefined : run.rca;
 }

@@ -75,8 +75,9 @@ test.each([
 });
 
 test("a run in full says a report of one line once", () => {
-  const fields = { outcome: "halt-3d", rca: "Slice 01 asks: Which rate?" };
-  const asking = run(fields, { halts: [{ entry: entry(fields), slice: slice("01"), question: "Which rate?" }] });
+  const fields = { outcome: "halt-3d", rca: "|\n  Slice 01 asks: Which rate?\n  1. Billing" };
+  const question = "Which rate?\n1. Billing";
+  const asking = run(fields, { halts: [{ entry: entry(fields), slice: slice("01"), question }] });
   expect(renderRun(asking, reportOf([asking]), []).filter((line) => line.includes("Which rate?"))).toHaveLength(1);
 });
 

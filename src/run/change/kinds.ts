@@ -11,7 +11,8 @@ export const isTest = anyOf(
   /(?:^|\/)(?:__snapshots__|__mocks__|__fixtures__|tap-snapshots)\/|\.(?:snap|snapshot|golden|ambr)$/,
   /[._-](?:test|test-d|spec|cy)\.(?!md$)\w+$/,
   /(?:^|\/)test(?:s|[_-][^/]+)?\.(?!md$|sh$)\w+$/,
-  /[a-z](?:Tests?|Spec)\.\w+$/,
+  // Not `src/abTest.ts` or `lib/openApiSpec.js`, since JavaScript names its tests with a dot.
+  /[a-z](?:Tests?|Spec)\.(?![cm]?[jt]sx?$|json$|ya?ml$)\w+$/,
 );
 
 /** The settings of test runners, linters and type checkers. */

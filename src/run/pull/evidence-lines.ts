@@ -35,7 +35,7 @@ function judgedLines({ oldTests, proof, inspection }: Partial<Judgement>, { test
   const wasRaised = { "tests-changed": oldTests?.failure, unproven: proof?.tests === "pass" };
   const outcome = oldTests?.failure ? "**fails**" : "also passes";
   return [
-    oldTests?.places.length && `The check ${outcome} with the base's copies of ${paths(oldTests.places)}.`,
+    oldTests?.places.length && `The check ${outcome} without the edits to ${paths(oldTests.places)}.`,
     tests.length > 0
       ? `${PROOFS[proof?.tests ?? "unfinished"]}: ${paths(tests)}.`
       : "**No test file was added or changed.**",

@@ -5,7 +5,8 @@ import { withOldCheck } from "../../../src/run/change/manifests.ts";
 test("tests are known by their names", () => {
   const tests =
     "test/a.js pkg/a_test.go src/a.spec.tsx test_a.py app/tests.py src/CartTest.java x/__tests__/a.js ui/a.js.snap";
-  const others = "src/latest.js contest/a.js test.sh docs/spec/api.md src/testing.py src/Manifest.java";
+  const others =
+    "src/latest.js contest/a.js test.sh docs/spec/api.md src/testing.py src/Manifest.java src/abTest.ts lib/openApiSpec.js";
   expect([tests.split(" ").filter((path) => !isTest(path)), others.split(" ").filter(isTest)]).toEqual([[], []]);
 });
 

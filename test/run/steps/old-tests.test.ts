@@ -52,7 +52,7 @@ test.each([
 
 test("the PR says that the old tests pass, and that the new ones fail without the change", async () => {
   const { body } = await after(`${addsTwice}; echo 'test "$(twice 2)" = 4' >>test/sum.sh`);
-  expect(body).toContain("The check also passes with the base's copies of `test/sum.sh:3`.");
+  expect(body).toContain("The check also passes without the edits to `test/sum.sh:3`.");
   expect(body).toContain("Without the rest of the change, the new tests make the check fail: `test/sum.sh`");
 });
 
