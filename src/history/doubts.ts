@@ -27,6 +27,17 @@ export function areAccepted({ runs, pull, approvedAt = -Infinity }: Doubted): bo
   return doubts.length > 0 && ((drafted && pull?.draft === false) || approvedAt >= (endedAt ?? slot));
 }
 
+/** A later inspection needs these, or it would hold the work against a criterion that a person has since dropped. */
+export function toldSoFar(doubted: Doubted): string[] {
+  const accepted = areAccepted(doubted) ? (lastJudged(doubted.runs)?.doubts ?? []) : [];
+  return [
+    ...(doubted.runs.findLast(({ told }) => told)?.told ?? []),
+    ...accepted.flatMap(({ code, message }) =>
+      code === "unmet" ? `A person has accepted this as it is: ${message}` : [],
+    ),
+  ];
+}
+
 function baseChanged({ runs, pull, beneath }: Doubted): Doubt[] {
   const checkedOn = judgedAlone(runs, pull)?.on ?? runs.findLast((run) => run.checkedOn)?.checkedOn;
   if (!checkedOn || beneath?.state !== "open" || beneath.sha.startsWith(checkedOn)) return [];

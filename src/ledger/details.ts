@@ -118,12 +118,13 @@ function jointCheckIn(value: unknown): JointCheck | undefined {
   };
 }
 
-export const assuranceValues = ({ doubts, inspected, drafted, checkedOn, wordings }: Assurance): Values => ({
+export const assuranceValues = ({ doubts, inspected, drafted, checkedOn, wordings, told }: Assurance): Values => ({
   doubts: doubts && asJson(doubts),
   inspected: inspected ? "yes" : undefined,
   drafted: drafted ? "yes" : undefined,
   "checked-on": checkedOn && asText(checkedOn),
   wordings: asFingerprints(wordings),
+  told: told?.length ? asJson(told) : undefined,
 });
 
 export function detailsIn(fields: EntryField[]): Details {
@@ -145,6 +146,7 @@ export function detailsIn(fields: EntryField[]): Details {
     drafted: isYes(field("drafted")),
     checkedOn: textIn(field("checkedon")),
     wordings: fingerprintsIn(field("wordings")),
+    told: field("told") && stringsIn(jsonIn(field("told"))),
     jointCheck: jointCheckIn(jsonIn(field("jointcheck"))),
     tokens: numberIn(field("tokens")),
     dollars: numberIn(field("dollars")),

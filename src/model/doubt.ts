@@ -36,12 +36,14 @@ export interface Assurance {
   checkedOn?: string;
   /** By id, the `wordingOf` each slice on the branch when the run last read the tracker. */
   wordings?: Record<string, string>;
+  /** The notes, answers and reviews that this run and earlier ones on its branch were given, oldest first. */
+  told?: string[];
 }
 
 export const byGravity = (a: Doubt, b: Doubt): number => DOUBT_CODES.indexOf(a.code) - DOUBT_CODES.indexOf(b.code);
 
 /** The command that goes back to these doubts. It unlocks the paths whose edits were left out. */
-export function runAgainCommand(prd: string, doubts: Doubt[]): string {
+export function runAgainCommand(prd: string, doubts: Pick<Doubt, "unlock">[]): string {
   const paths = [...new Set(doubts.flatMap(({ unlock = [] }) => unlock))];
   return [`afk run ${shellWord(prd)}`, ...paths.map((path) => `--unlock ${shellWord(path)}`)].join(" ");
 }

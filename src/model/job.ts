@@ -32,6 +32,8 @@ export interface Work {
   /** The doubts of the open PR that no person has accepted. */
   doubts?: Doubt[];
   note?: string;
+  /** What people have told earlier runs on its branch, and the unmet criteria that they have accepted. Oldest first. */
+  told?: string[];
 }
 
 /** A booked PRD that can no longer run when its slot comes. Its run is recorded as missed, with this reason. */

@@ -12,6 +12,7 @@ import type { Delivery } from "./deliver.ts";
 import type { Stop } from "./halt.ts";
 import type { Ended } from "./ports.ts";
 import { labelOf, type RunProgress, type TaskResult, unfinishedTasks, unpushedClone } from "./progress.ts";
+import { toldOf } from "./told.ts";
 
 /** The end of a check's output, in lines. */
 const OUTPUT_LINES = 60;
@@ -103,6 +104,7 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
     rca: stops[0] || worst ? reportOf(context, stops, [...new Set([...blocked, ...unfinished])]) : undefined,
     ...{ checked, checkedOn, inspected, doubts, drafted: doubts && pull?.draft },
     wordings: doubts && Object.fromEntries(onBranch.map((slice) => [slice.id, wordingOf(slice)])),
+    told: toldOf(context),
     tokens: progress.usage.tokens,
     dollars: progress.usage.dollars,
     startedAt: progress.startedAt,

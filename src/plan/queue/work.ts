@@ -2,7 +2,7 @@
 
 import { memo } from "../../core/memo.ts";
 import { once } from "../../core/once.ts";
-import { standingDoubts } from "../../history/doubts.ts";
+import { standingDoubts, toldSoFar } from "../../history/doubts.ts";
 import { answersFor } from "../../history/halts.ts";
 import { historiesIn, type PrdHistory } from "../../history/prd.ts";
 import { runsIn } from "../../ledger/ledger.ts";
@@ -89,6 +89,9 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     const build: Work = { kind: "build", todo: [], prd, branch: "", failedChecks: [], reviews: [], answers, note };
     if (!worker.own) return build;
     build.base = existing.naming?.base;
+    const last = history.runs.findLast(({ told }) => told);
+    // What was said about a PR that has been merged or closed ends with it.
+    build.told = last?.pr ? undefined : last?.told;
     if (!open) return { ...build, branch: branchOf(prd, history, existing), after: toStackOn(parent) };
 
     const { branch, pull, runs } = open;
@@ -96,13 +99,25 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     const mends = state ? mendsFor(state, open, note) : build;
     // A branch with no PR needs one more run even where every slice is on it, since that run opens the PR.
     const hasSlices = canRun(prd) || (!pull && halts.every(({ answer }) => answer));
-    const doubts = standingDoubts({ ...open, prd: parent, approvedAt: state?.approvedAt });
+    const doubted = { ...open, prd: parent, approvedAt: state?.approvedAt };
+    const doubts = standingDoubts(doubted);
     const todo = [...mends.todo];
     if (hasSlices) todo.push("slices");
     if (doubts.length > 0 && worker.isChecked && !stepsThatWait(runs).includes("doubts")) todo.push("doubts");
     const onBranch = prd.slices.map(({ id }) => id).filter((id) => open.slices.has(idKey(id)));
     const after = runs[0] && stackedOn(runs[0]);
-    return { ...build, ...mends, kind: "follow-up", todo, branch, pull, onBranch, doubts, after };
+    return {
+      ...build,
+      ...mends,
+      kind: "follow-up",
+      todo,
+      branch,
+      pull,
+      onBranch,
+      doubts,
+      after,
+      told: toldSoFar(doubted),
+    };
   }
 
   return { progress, progressOf: progressFor, basesOf, workOf };

@@ -1,5 +1,6 @@
 // Fills in a prompt's template. Whatever afk did not write goes into a fence, cut to its share of SIZES.
 import { cutToBytes } from "../../core/text.ts";
+import type { Answer } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import type { Prd, Slice } from "../../model/prd.ts";
 import { sameId } from "../../model/prd.ts";
@@ -41,12 +42,18 @@ export const headed = (heading: string, text: string): string => text && `${head
 export const prdText = ({ title, where }: Prd, text = ""): string => `${title}\n${where}\n\n${text}`;
 export const sliceText = ({ id, title, where, text = "" }: Slice): string => `${id} ${title}\n${where}\n\n${text}`;
 
-/** The note and the answers. A slice gets only the answers about itself or the whole PRD. */
-export function guidance({ note, answers }: Work, about?: Slice): string {
-  const given = answers
-    .filter(({ slice }) => slice === undefined || !about || sameId(slice, about.id))
-    .map(({ question, answer }) => `Question: ${question}\n\nAnswer: ${answer}`);
+export const answerText = ({ question, answer }: Answer): string => `Question: ${question}\n\nAnswer: ${answer}`;
+
+const TOLD = `## What people told earlier runs of this PRD
+
+It is oldest first, and may have been acted on. It still holds, and outranks any older text that it corrects.`;
+
+/** What people have said beside the PRD. Of the new answers, a slice gets those about itself or the whole PRD. */
+export function guidance({ note, answers, told = [] }: Work, about?: Slice): string {
+  const given = answers.filter(({ slice }) => slice === undefined || !about || sameId(slice, about.id)).map(answerText);
+  const earlier = told.filter((text) => text !== note && !given.includes(text));
   return [
+    headed(TOLD, blocks(earlier, SIZES.answers)),
     headed("## A note from the person who booked this run", note ? data(note, SIZES.list) : ""),
     headed("## What an earlier run asked, and a person's answer", blocks(given, SIZES.answers)),
   ]

@@ -141,7 +141,9 @@ export function reviewText(review: Review): string {
   const { path, line, thread } = review;
   const place = path === undefined ? "" : `, on ${path}${line === undefined ? "" : `:${line}`}`;
   if (!thread) return remarkText(review, place);
-  return [`Thread ${thread.id}${place}`, thread.hunk, ...thread.remarks.map((each) => remarkText(each))].join("\n\n");
+  return [`Thread ${thread.id}${place}`, thread.hunk, ...thread.remarks.map((each) => remarkText(each))]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 export const reviewPrompt = ({ progress }: Context): string =>

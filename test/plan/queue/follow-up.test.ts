@@ -20,6 +20,12 @@ test("a build does not get the branch that another PRD's run has", () => {
   expect(evening.work("2").branch).toBe("feature/2-feature-2-2");
 });
 
+test("a build keeps what a run with no PR was told", () => {
+  const evening = new OwnEvening("1");
+  evening.ran("1", { outcome: "halt-3d", told: ["Only octal."] });
+  expect(evening.work("1").told).toEqual(["Only octal."]);
+});
+
 describe("an open PR", () => {
   test("with nothing wrong waits for its merge", () => {
     expect(withOpenPr().evening.offer("1")).toBe("open-pr");
@@ -31,6 +37,14 @@ describe("an open PR", () => {
     evening.addSlice("1");
     expect(evening.offer("1")).toBe("conflict red-ci review slices");
     expect(evening.work("1").prd.slices.map(({ open }) => open)).toEqual([false, true]);
+  });
+
+  test("keeps what earlier runs were told, and the unmet criteria that a person has accepted", () => {
+    const evening = new OwnEvening("1");
+    const doubts = [{ code: "unmet", message: "No binary." }];
+    evening.ran("1", { closed: ["01"], told: ["Only octal."], doubts, drafted: true });
+    evening.pull("1", { draft: false });
+    expect(evening.work("1").told).toEqual(["Only octal.", "A person has accepted this as it is: No binary."]);
   });
 
   test("is followed up for a note alone", () => {

@@ -25,6 +25,22 @@ test("the inspector gets the request and the diff, none of the builder's words, 
   expect(s.github.pulls[0].body).toContain("- **✓ Refunds are logged**: src/log.txt:1 has it");
 });
 
+test("a later run's agent and inspector still know the note, the answers and the reviews of an earlier one", async () => {
+  const { s, run } = inspected({ inspect: says(GOOD), review: "echo >>more", "red-ci": "echo >>more" });
+  const answers = [{ slice: "01", question: "Which rate?", answer: "Billing." }];
+  const first = await (await run({ work: { note: "Keep the old URL.", answers } })).entry();
+  const reviews = [
+    { author: "colleague", at: 0, text: "Log no refunds." },
+    { author: "bot", at: 0, text: "A nit.", byBot: true },
+  ];
+  const { told } = await (await s.followUp(["review"], { told: first.told, reviews }, { inspector: s.agent })).entry();
+  await s.followUp(["red-ci"], { told, failedChecks: [{ name: "e2e", output: "" }] }, { inspector: s.agent });
+  for (const prompt of [s.prompt("red-ci.1"), s.prompt("inspect.3")]) {
+    expect(prompt).toMatch(/told earlier runs.*Billing.*old URL.*Log no refunds/s);
+    expect(prompt).not.toContain("A nit.");
+  }
+});
+
 test("what it finds goes back to the agent, and the result is inspected afresh", async () => {
   const unmet = { criteria: [criterion(false)], problems: [{ where: "debug.mjs:1", text: "A leftover script" }] };
   const inspect = `if [ -f src/log.txt ]; then ${says(GOOD)}; else ${says(unmet)}; fi`;
