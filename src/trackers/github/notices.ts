@@ -14,7 +14,8 @@ export function noticeFor({ state, comment }: TrackerEdit): Notice | undefined {
   const slot = markIn(comment ?? "")?.slot;
   const time = slot && new Date(slot).toISOString().slice(0, 16).replace("T", " at ");
   if (time) return { key: STATE, text: `afk is booked to work on this on ${time} UTC.` };
-  const isFreed = comment && (state === "unscheduled" || state === "released");
+  // A booking that failed has lost its label already, so its comment comes with no state.
+  const isFreed = comment && (state === "unscheduled" || state === "released" || comment.endsWith("claim released."));
   return isFreed ? { key: STATE, text: "afk is no longer booked to work on this." } : undefined;
 }
 

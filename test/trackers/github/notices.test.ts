@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { FAILED_COMMENT } from "../../../src/apply/create.ts";
 import { haltsOf, wasEdited } from "../../../src/history/halts.ts";
 import { withReplies } from "../../../src/history/replies.ts";
 import { fingerprintOf } from "../../../src/model/prd.ts";
@@ -45,6 +46,14 @@ test("an issue has one comment for its state, which also tells whose claim the l
   expect(github.commentsOn(23).map(seen)).toEqual(["afk is no longer booked to work on this."]);
   await book("local_2");
   expect([github.commentsOn(23).length, (await prd()).mark.trigger, (await prd()).text]).toEqual([1, "local_2", ""]);
+});
+
+test("a booking that is rolled back changes the comment for the state, and adds none", async () => {
+  const { github, tracker, prd } = await withPrd();
+  await tracker.commit([{ prd: await prd(), state: "scheduled", comment: scheduledComment(SLOT, "local_1") }], "");
+  await tracker.draft(await prd(), "unscheduled");
+  await tracker.commit([{ prd: await prd(), comment: FAILED_COMMENT }], "");
+  expect(github.commentsOn(23).map(seen)).toEqual(["afk is no longer booked to work on this."]);
 });
 
 test("a question is posted once, as text, and a reply by a person with rights answers it", async () => {
