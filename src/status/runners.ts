@@ -41,14 +41,24 @@ async function observeInFull(sources: Sources, id: string): Promise<Observation 
   return { ...report, unattended: trigger.unattended, closes: closes ? Date.parse(closes) : undefined };
 }
 
-/** By PRD. A runner that is not free to ask is asked only once the slot has passed, and where the user can see the run. */
+/** By PRD. A runner that costs quota is asked only once the slot has passed, and none where the user cannot see the run. */
 export async function readObservations(entries: Entry[], sources: Sources, ask: AskService, gaps: Gaps) {
   const observations = new Map<string, Observation>();
+  /** By runner, its word on its first booking that is not due. That shows whether anything will start the others. */
+  const ahead = new Map<string, Observation | undefined>();
   for (const { id, trigger, mine, outcome, missed, slot = 0 } of entries) {
     if (!trigger || outcome || missed) continue;
     const { asking, visibleFrom } = runnerFor(trigger).traits;
     const isFree = asking === "free";
-    if (!isFree && (!(mine || visibleFrom === "repo") || slot > sources.clock.now())) continue;
+    if (!isFree && !mine && visibleFrom !== "repo") continue;
+    if (!isFree && slot > sources.clock.now()) {
+      if (asking === "quota" || sources.offline) continue;
+      const { name } = rulesFor(trigger);
+      if (!ahead.has(name)) ahead.set(name, await ask(trigger).catch(() => undefined));
+      const first = ahead.get(name);
+      if (first?.unattended) observations.set(id, first);
+      continue;
+    }
     if (!isFree && sources.offline) {
       gaps.add("what the service says of the runs with no result");
       continue;

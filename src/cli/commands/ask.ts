@@ -3,7 +3,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import { confirm } from "../../core/terminal.ts";
-import { count } from "../../core/text.ts";
+import { count, shellWord } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { readConfigFile } from "../../git/files.ts";
 import type { Usage } from "../../model/entry.ts";
@@ -131,7 +131,7 @@ export async function run({ prds: names }: OptionsOf<"ask">): Promise<number> {
     "",
     ...wrap(
       unreadable > 0
-        ? "To try the others again: afk ask"
+        ? `To try the others again: ${["afk ask", ...names.map(shellWord)].join(" ")}`
         : open > 0 && !terminal.interactive
           ? settle
           : "Next: afk plan",

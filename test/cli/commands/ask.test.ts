@@ -37,7 +37,7 @@ localScenario("ask puts its questions at a terminal, and writes the answers into
 
   w.script("003", "ask", "echo Out of order; exit 3");
   const failed = await w.fails("ask", "3");
-  expect(failed.stdout).toMatch(/003 .* could not be read.*Out of order/s);
+  expect(failed.stdout).toMatch(/003 .* could not be read.*Out of order.*again: afk ask 3\n/s);
   expect(w.stateFiles(/rehearsals\/./)).toEqual([]);
 });
 

@@ -181,6 +181,7 @@ scenario(
     expect((await w.book(["001"])).stdout).toMatch(/minutes +up to 360 for the runs/);
 
     actions.isOn = false;
+    expect((await w.ok("status")).stdout).toMatch(/will not start.*switched off.*afk apply/s);
     expect((await w.ok("apply", "--auto-approve")).stdout).toContain("the workflow is switched off");
     expect(actions.isOn).toBe(true);
     await w.ok("destroy", "--auto-approve", { cwd: w.clone("desktop") });
