@@ -1,6 +1,7 @@
 // How earlier runs ended, and the questions that they have left.
 import type { Answer, Cause, Entry, Question } from "../model/entry.ts";
-import { hasFingerprint, type Prd, type Slice, sameId } from "../model/prd.ts";
+import { type Prd, type Slice, sameId } from "../model/prd.ts";
+import { hasFingerprint } from "../model/wording.ts";
 import { succeeded } from "./state.ts";
 
 export interface RecordedHalt {

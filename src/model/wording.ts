@@ -1,5 +1,52 @@
-// Whether a person has rewritten a PRD or a slice.
-import { fingerprintOf, type Slice } from "./prd.ts";
+// Fingerprints, which tell whether a person has changed a PRD or a slice.
+import type { Slice } from "./prd.ts";
+
+/** The lines that afk and its skills write with no marker: in files, for `/afk-worker`, and up to release 0.2. */
+const FIXED_LINES = [
+  /The run of \d{4}-\d\d-\d\d (?:left no result|was cancelled|is done|halted)\b/,
+  /Scheduled for \d\S+ via /,
+  /Scheduling failed, /,
+  /(?:Booking c|C)ancelled.{0,200} claim released/,
+  /Claim released on \S+ with afk release/,
+  /Answered with afk answer, for the run of /,
+  /.{0,200}\bvia \/afk-/,
+];
+/** What 0.2 took for afk's. It also fits a person's "safe to run with afk". */
+const LOOSE_LINE =
+  /The run of \d{4}-|Scheduled for \d|Scheduling failed, |(?:Booking c|C)ancelled.{0,200} claim released|.{0,200}\b(?:with|via) \/?afk\b/;
+
+/** Takes out each such line, alone or as a list item, with the report that it quotes in a code fence. */
+function remover(...lines: RegExp[]): (text: string) => string {
+  const quote = /(?:\n\n *(`{3,})text\n[\s\S]*?(?:\n *\1$|(?![\s\S])))?/.source;
+  const comment = new RegExp(`^(?:- )?(?:${lines.map(({ source }) => source).join("|")}).*${quote}`, "gm");
+  return (text) => text.replace(/\r\n?/g, "\n").replace(comment, "");
+}
+
+export const withoutOwnComments = remover(...FIXED_LINES);
+export const withoutLooseLines = remover(LOOSE_LINE);
+
+function hashOf(text: string): string {
+  // FNV-1a, 64 bits.
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(text.replace(/\s+/g, " ").trim()))
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16).padStart(16, "0");
+}
+
+/**
+ * Changes when a person edits the slice or comments on it. Its state, afk's comments and white space do not count.
+ * Its first 16 digits are all that 0.2 stored, and the rest covers the lines that 0.2 left out by mistake.
+ */
+export function fingerprintOf(slice: Pick<Slice, "title" | "text" | "stateSpan" | "wording">): string {
+  const { title, stateSpan, wording: text = slice.text } = slice;
+  const stateless = stateSpan ? text.slice(0, stateSpan.start) + text.slice(stateSpan.end) : text;
+  const written = withoutLooseLines(stateless).replace(/^## Comments$/gm, "");
+  const lines = withoutOwnComments(slice.text).split("\n");
+  const missed = lines.filter((line) => withoutLooseLines(line) !== line).join(" ");
+  return hashOf(`${title} ${written}`) + hashOf(missed.replace(/\[[ xX]\]/g, "")).slice(-4);
+}
+
+export const hasFingerprint = (slice: Slice, stored: string): boolean => fingerprintOf(slice).startsWith(stored);
 
 /** A fingerprint that stays the same after a ticked box, a new state or a comment. */
 export function wordingOf(of: Pick<Slice, "title" | "text" | "wording" | "stateSpan">): string {

@@ -1,9 +1,9 @@
 // From a PRD and a slot to what its runner and the ledger are given.
-
 import type { Selection, Wishes } from "../generated/schemas.ts";
 import type { Job, Target, Work } from "../model/job.ts";
-import { fingerprintOf, type Prd } from "../model/prd.ts";
+import type { Prd } from "../model/prd.ts";
 import { triesAt } from "../model/tries.ts";
+import { fingerprintOf } from "../model/wording.ts";
 import type { Briefing } from "./changeset.ts";
 import type { Existing } from "./existing.ts";
 import { backlogOf } from "./queue/work.ts";

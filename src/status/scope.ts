@@ -1,5 +1,4 @@
 // Which runs are worth asking the tracker and GitHub about, and which of those are then listed.
-
 import type { Run } from "../generated/schemas.ts";
 import { pullNumber } from "../history/pulls.ts";
 import { isFresh, type LatestRun, latestRuns, runsOf, timeOfRun } from "../history/runs.ts";
@@ -49,7 +48,6 @@ export function scopeOf(all: Entry[], asked: StatusQuery, terms: ScopeTerms): St
   const unreconciled = older.filter((latest) => runsOf(latest).some(({ reconciled }) => !reconciled));
   const passedOver = new Set(older);
   for (const latest of unreconciled.slice(-mostOverdue)) passedOver.delete(latest);
-
   const entries = latestOfEach.map(({ entry }) => entry);
   const id = prd === undefined ? undefined : idInLedger(prd, entries, night);
   const current = latestOfEach.filter((latest) =>

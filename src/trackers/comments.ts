@@ -1,7 +1,8 @@
 import { cutToBytes } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
 import { hasOwnMarker } from "../model/notice.ts";
-import { type Prd, withoutOwnComments } from "../model/prd.ts";
+import type { Prd } from "../model/prd.ts";
+import { withoutOwnComments } from "../model/wording.ts";
 import type { TrackerEdit } from "./tracker.ts";
 
 export const scheduledComment = (slot: string, trigger: string): string =>

@@ -1,7 +1,8 @@
 import { iso } from "../../core/time.ts";
 import type { Warning } from "../../generated/schemas.ts";
 import type { Comment } from "../../github/comments.ts";
-import { type Slice, withoutLooseLines } from "../../model/prd.ts";
+import type { Slice } from "../../model/prd.ts";
+import { withoutLooseLines } from "../../model/wording.ts";
 import { readVerifyAfter, sliceTextOf, sliceType } from "../text/content.ts";
 import { parseDocument } from "../text/document.ts";
 import { looksFinished, personWarnings } from "../text/signs.ts";

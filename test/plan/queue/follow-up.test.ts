@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { HOUR } from "../../../src/core/time.ts";
-import { fingerprintOf } from "../../../src/model/prd.ts";
+import { fingerprintOf } from "../../../src/model/wording.ts";
 import { answerable, onlyHalt } from "../../../src/plan/answer.ts";
 import { OwnEvening } from "./own.mjs";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fingerprintOf } from "../../../src/model/prd.ts";
+import { fingerprintOf } from "../../../src/model/wording.ts";
 import { plan } from "../../kit/specs.mjs";
 
 const TASKS = `## Phase 1: Store

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { FAILED_COMMENT } from "../../../src/apply/create.ts";
 import { haltsOf, wasEdited } from "../../../src/history/halts.ts";
 import { withReplies } from "../../../src/history/replies.ts";
-import { fingerprintOf } from "../../../src/model/prd.ts";
+import { fingerprintOf } from "../../../src/model/wording.ts";
 import { UNASKED } from "../../../src/plan/existing.ts";
 import { reconcileOf } from "../../../src/plan/replay.ts";
 import { questionNotice } from "../../../src/run/notices.ts";

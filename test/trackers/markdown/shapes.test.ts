@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { canStart, fingerprintOf, isOwnSlice, sameId } from "../../../src/model/prd.ts";
+import { canStart, isOwnSlice, sameId } from "../../../src/model/prd.ts";
+import { fingerprintOf } from "../../../src/model/wording.ts";
 import { scheduledComment } from "../../../src/trackers/comments.ts";
 import { ISSUES, PARENT, scratch } from "../../kit/scratch.mjs";
 

@@ -1,4 +1,4 @@
-import { withoutOwnComments } from "../../../model/prd.ts";
+import { withoutOwnComments } from "../../../model/wording.ts";
 import { type Doc, endOf, isBlank, LIST_ITEM, lineEnd, parseDocument, prose } from "../../text/document.ts";
 import { isCommentsHeading, type Section, sectionsWhere } from "../../text/sections.ts";
 
