@@ -10,6 +10,7 @@ import { keepAwake } from "../runners/local/awake.ts";
 import { isPending, type LocalBooking } from "../runners/local/booking.ts";
 import { runFolder } from "../runners/local/folders.ts";
 import { isFree, machineAt, whyWaiting } from "../runners/local/machine.ts";
+import { prune } from "../runners/local/prune.ts";
 import { cloneFor } from "../runners/local/source.ts";
 import { changeBooking, readBooking } from "../runners/local/store.ts";
 import { turnOf } from "../runners/local/turn.ts";
@@ -48,12 +49,13 @@ export const connections = {
 };
 
 /** Where the booking's night is over, checks its PRs together and tells `notify`. */
-function endNight(booking: LocalBooking): Promise<void> {
+async function endNight(booking: LocalBooking): Promise<void> {
   const say = (line: string) => print(timed(clock.now(), line));
-  return announceNight(booking, clock.now(), say, async (last) => {
+  await announceNight(booking, clock.now(), say, async (last) => {
     const { checkNight } = await import("./checking.ts");
     return checkNight(async () => sessionIn(await cloneFor(last, process.cwd()), last), say);
   });
+  prune(clock.now());
 }
 
 function existing(trigger: string): LocalBooking {

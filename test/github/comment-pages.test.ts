@@ -21,7 +21,7 @@ test("the comments of one sitting cost one request, and a stranger's are left ou
   const { github, read } = await withSlices(Array(6).fill(thread));
   github.issue(99, "A bug", { at: at(0), comments: crowd(20, 500) });
   const [{ slices }] = await read(true, ["1"]);
-  expect(slices.map(({ text }) => text)).toEqual(Array(6).fill("## Comments\n\nMind the cache."));
+  expect(slices.map(({ text }) => text)).toEqual(Array(6).fill("## Comments\n\nowner, 2026-12-03:\n\nMind the cache."));
   expect(ofComments(github)).toEqual(["GET /issues/comments"]);
 });
 

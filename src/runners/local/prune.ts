@@ -6,6 +6,7 @@ import { DAY } from "../../core/time.ts";
 import { removeAll } from "../../run/remove.ts";
 import { isPending, type LocalBooking, slotOf } from "./booking.ts";
 import { runFolder, stateFolder } from "./folders.ts";
+import { awaitsSummary } from "./pending.ts";
 import { spareClone } from "./source.ts";
 import { bookingFile, readBookings } from "./store.ts";
 
@@ -15,7 +16,9 @@ const KEEP = 30 * DAY;
 const keepsClone = ({ kept }: LocalBooking): boolean => kept !== undefined && existsSync(kept);
 
 function leftovers(now: number): string[] {
-  const finished = readBookings().bookings.filter((booking) => !isPending(booking) && !keepsClone(booking));
+  const { bookings } = readBookings();
+  const isNeeded = (booking: LocalBooking) => isPending(booking) || awaitsSummary(booking, { bookings, now });
+  const finished = bookings.filter((booking) => !isNeeded(booking) && !keepsClone(booking));
   const old = finished.filter((booking) => now - slotOf(booking) >= KEEP);
   const within = (folder: string, isLeftOver: (name: string) => boolean) =>
     namesIn(stateFolder(folder)).flatMap((name) => (isLeftOver(name) ? stateFolder(folder, name) : []));

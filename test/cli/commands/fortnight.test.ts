@@ -133,7 +133,7 @@ test.each(Object.keys(ARRIVALS))(
         const runs = Object.fromEntries(kinds.map(([kind, id]) => [kind, booked.filter((each) => each === id).length]));
         const planned = Object.values(ARRIVALS[tracker]).flat();
         expect(runs).toEqual(Object.fromEntries(planned.map((kind) => [kind, RUN_ONCE.includes(kind) ? 1 : 2])));
-        const merged = w.github.pulls.filter((pull) => pull.merged).map(({ title }) => title.match(/^PRD (\d+)/)[1]);
+        const merged = w.github.pulls.filter((pull) => pull.merged).map(({ branch }) => branch.match(/\d+/)[0]);
         expect(merged.toSorted()).toEqual(w.ids.toSorted());
         expect(w.github.pulls).toHaveLength(w.ids.length + 1);
         expect((await w.json("queue")).prds.filter(({ reasons }) => reasons[0]?.code !== "finished")).toEqual([]);
