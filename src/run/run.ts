@@ -68,7 +68,7 @@ async function begin(request: LocalRequest, ports: RunPorts, retry: Retry): Prom
     const work = await retry(ports.readWork);
     // An earlier job of this run has noted these, on a machine that is gone.
     if (entry.doubts) work.doubts = entry.doubts;
-    return { version: 1, work, startedAt: ports.clock.now(), tasks: [], usage: {} };
+    return { version: 1, work, startedAt: ports.clock.now(), tasks: [], usage: { ...ports.spent } };
   } catch (error) {
     if (!(error instanceof NotStartable)) throw error;
     const reason = await retry(() => recordMiss(booking, error));

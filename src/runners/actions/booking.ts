@@ -8,6 +8,7 @@ import { type LedgerState, runsIn } from "../../ledger/ledger.ts";
 import { withValues } from "../../ledger/rewrite.ts";
 import { asJson, jsonIn } from "../../ledger/values.ts";
 import type { Entry } from "../../model/entry.ts";
+import type { Usage } from "../../run/agents/agent.ts";
 import { isHeld } from "../../run/claim.ts";
 import type { BookedFrom } from "../local/booking.ts";
 import { jobUrl } from "./rules.ts";
@@ -26,6 +27,8 @@ export interface StoredBooking {
   armed: boolean;
   /** The workflow runs that have claimed it, oldest first. Only the last may work on it. */
   jobs: JobClaim[];
+  /** What its jobs have used so far, so that the next one gets only the rest of the budget. */
+  spent?: Usage;
   /** Set by `afk release`, so that no tick goes on with it. */
   stop?: boolean;
   /** Set on a night's last booking by the job that ends the night. */
@@ -45,6 +48,7 @@ const isStored = (value: unknown, { trigger, id }: Entry): value is StoredBookin
   typeof at(value, "armed") === "boolean" &&
   Array.isArray(at(value, "jobs")) &&
   listAt(value, "jobs").every((job) => Number.isInteger(at(job, "run")) && Number.isFinite(at(job, "at"))) &&
+  Object.values(at(value, "spent") ?? {}).every(Number.isFinite) &&
   isLocalRequest(at(value, "request")) &&
   at(value, "request", "prd") === id;
 

@@ -54,7 +54,9 @@ function waiting(booking: ActionsBooking, { now, bookings, run, death }: Observe
   if (turn.kind === "beneath") return because(`It waits for the run of ${turn.prd}, which it builds on.`);
   if (turn.kind === "go") return because("It waits for the workflow's next tick, which GitHub may delay.");
   const time = localTime(turn.until, booking.request.timezone);
-  return turn.kind === "slot" ? { state: "armed" } : because(`It starts after ${time}, two hours from the last start.`);
+  return turn.kind === "slot"
+    ? { state: "armed" }
+    : because(`It starts around ${time}, two hours from the last start.`);
 }
 
 function stateOf(booking: ActionsBooking, observed: Observed): RunReport {

@@ -11,6 +11,9 @@ const DISPATCH_ARRIVES = 10 * MINUTE;
 /** Stands in for the window of `afk run`, so that switching the workflow on does not start last week's run. */
 const ON_DEMAND_LASTS = 12 * HOUR;
 
+/** Half the time between ticks. To wait for the next over a few minutes would add up, and cost a night its last slot. */
+const EARLY = 15 * MINUTE;
+
 /** After so many jobs that died, a run is given up. */
 export const MOST_JOBS = 3;
 
@@ -37,7 +40,7 @@ export function turnOf(booking: ActionsBooking, bookings: ActionsBooking[], now:
   const beneath = bookings.find((other) => other.entry.id === booking.entry.assignment?.after && isPending(other));
   if (beneath) return { kind: "beneath", prd: beneath.entry.id };
   const spaced = lastStart(bookings) + SPACING;
-  return isBooked && now < spaced ? { kind: "spacing", until: spaced } : { kind: "go" };
+  return isBooked && now < spaced - EARLY ? { kind: "spacing", until: spaced } : { kind: "go" };
 }
 
 /** For one that is too late. It goes into the ledger. */

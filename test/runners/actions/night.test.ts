@@ -1,4 +1,5 @@
 // The built afk and the workflow's real steps, on the stand-in for GitHub Actions. A job always has the sandbox.
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Actions, WORKFLOW } from "../../kit/actions.mjs";
 import { MORNING, REPO_URL, SLOTS } from "../../kit/fixtures.mjs";
@@ -82,6 +83,11 @@ scenario("a job that dies is continued, and the next one stops before six hours"
   w.now = SLOTS[0];
   const first = actions.tick();
   await w.agentPaused();
+  // A command reports no cost, so this stands in for an agent that does.
+  const [progress] = w.stateFiles(/progress\.json$/);
+  writeFileSync(progress, JSON.stringify({ ...JSON.parse(readFileSync(progress, "utf8")), usage: { dollars: 7 } }));
+  w.advance(0.1);
+  await w.until("the job has noted its spending", () => w.entry("001").includes('"spent":{"dollars":7}'));
   await actions.crash();
   w.resumeAgent();
   expect(await runOf(w, "001")).toMatchObject({
@@ -95,6 +101,7 @@ scenario("a job that dies is continued, and the next one stops before six hours"
   w.advance(5.5);
   expect((await second).conclusion).toBe("success");
   expect(w.entry("001")).toMatch(/slices-closed: #01\n.*limit of six hours/s);
+  expect(w.field("001", "dollars")).toBe("7");
   expect([w.filesOf("001", "calls"), w.github.pulls.map(({ draft }) => draft)]).toEqual([["001-01.1"], [true]]);
 });
 

@@ -38,7 +38,7 @@ test("a tick claims nothing before the slot, and two at once claim it once", asy
 
 test.each([
   ["01:09", "03:07", "03:06"],
-  ["01:25", "03:25", "03:24"],
+  ["01:25", "03:10", "03:09"],
 ])("after a start at %s, the next run may start at %s", async (start, due, early) => {
   const n = await night({ a: "01:07", b: "03:07" });
   expect([await n.tick(at(start)), await n.tick(at(early)), await n.tick(at(due))]).toEqual(["a", undefined, "b"]);
@@ -47,7 +47,7 @@ test.each([
 test("after lost ticks the runs go in order, and one with no room left is missed with the reason", async () => {
   const n = await night({ a: "01:07", b: "03:07" });
   expect([await n.tick(at("05:07")), await n.tick(at("05:37"))]).toEqual(["a", undefined]);
-  expect((await n.report("b")).reason).toBe("It starts after 07:07, two hours from the last start.");
+  expect((await n.report("b")).reason).toBe("It starts around 07:07, two hours from the last start.");
   await n.finish("a");
   await n.tick(at("07:07"));
   expect([n.entry("b").missed, n.hosting.isOn]).toEqual([expect.stringContaining("left no room"), false]);

@@ -23,6 +23,7 @@ import { type ActionsBooking, bookingIn, isOver, isPending, type JobClaim, stori
 import { KEPT_FOLDER, logHeading, TEST_PREFIX } from "../names.ts";
 import type { Job } from "./machine.ts";
 import { announce, endNightIfOver } from "./night.ts";
+import { noteSpending } from "./spending.ts";
 
 /** GitHub ends a job after six hours. The rest is for the push, the PR and the ledger, with their retries. */
 const LONGEST_WORK = 330 * MINUTE;
@@ -54,7 +55,7 @@ function stopSignal(claimedAt: number, clock: Clock): { signal: AbortSignal; clo
 }
 
 /** It ends early with a pause that is too long to pay a machine for. The run is then left as a kill would leave it. */
-async function runBooking({ id, request }: ActionsBooking, claim: JobClaim, place: Place, host: JobHost) {
+async function runBooking({ id, request, spent }: ActionsBooking, claim: JobClaim, place: Place, host: JobHost) {
   const connection = await host.connect(request);
   const stop = stopSignal(claim.at, place.clock);
   return new Promise<RunEnd | Pause>((resolve, reject) => {
@@ -62,6 +63,7 @@ async function runBooking({ id, request }: ActionsBooking, claim: JobClaim, plac
       ...connection,
       ...place,
       trigger: id,
+      spent,
       cache: cacheFolder(request.repoUrl),
       worker: localWorker,
       signal: stop.signal,
@@ -116,7 +118,7 @@ async function attend(id: string, job: Job, place: Place, host: JobHost): Promis
   if (isPending(booking)) {
     if (claim?.run !== job.run) return job.say("Another job has gone on with this run");
     await job.commitAs(booking.author);
-    const end = await runBooking(booking, claim, place, host);
+    const end = await runBooking(booking, claim, place, host).finally(noteSpending(booking, place.folder, job));
     if ("until" in end) return leaveUntil(booking, end, job);
     const wasCancelled = end.kind === "ended" && end.result.cause === "stopped";
     hasTime = !wasCancelled && job.clock.now() - claim.at < LONGEST_WORK;
