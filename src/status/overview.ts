@@ -49,7 +49,8 @@ function factsOf(morning: Morning): RunFacts[] {
     const next = prd && work.pull?.state === "open" ? backlog.workOf(prd) : undefined;
     const isUnknown = trackerUnread && !entry.assignment && !entry.outcome && (entry.slot ?? now) < now;
     const state = isUnknown ? "unknown" : observedState(entry, observation, work, now);
-    const isSilent = (state === "missed" || state === "stuck") && !entry.outcome && !entry.missed && !observation;
+    const isDue = state === "missed" || state === "stuck" || (state === "waiting" && (entry.slot ?? now) < now);
+    const isSilent = isDue && !entry.outcome && !entry.missed && !observation;
     const isStale = offline && isSilent && !entry.reconciled;
     const isOver = !isUnknown && !isStale && state !== "waiting";
     // A new result is shown even where its PRD has been closed since, and so is a claim that only a person can free.
