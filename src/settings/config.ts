@@ -14,7 +14,7 @@ import { type AgentDocs, readAgentDocs } from "./docs/read.ts";
 import { SETTINGS_FILE } from "./files.ts";
 
 /** These settings of afk.yaml count with every runner. */
-type ForEveryRunner = Pick<RepoSettings["local"], "notify" | "sign" | "base" | "branch" | "bots">;
+type ForEveryRunner = Pick<LocalSettings, "notify" | "sign" | "base" | "branch" | "bots">;
 
 export interface Config extends ForEveryRunner {
   /** Whether the repo has any of the files that `afk setup` writes for a runner. */

@@ -1,5 +1,6 @@
 // The open PRs that `afk check` merges, in the order in which they would be merged.
 import { AfkError } from "../core/diagnostics.ts";
+import { shortened } from "../core/typed.ts";
 import { lastJudged } from "../history/doubts.ts";
 import { answersFor } from "../history/halts.ts";
 import { heldCheck, isCheckedAlone, judgedAlone } from "../history/joint-checks.ts";
@@ -7,9 +8,10 @@ import { runsOf } from "../history/runs.ts";
 import type { Doubt } from "../model/doubt.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { JointCheck } from "../model/joint-check.ts";
+import { findByName } from "../model/names.ts";
 import { unlistedPrd } from "../model/prd.ts";
+import { knownPrds } from "../plan/desired.ts";
 import type { Candidate } from "../run/joint/check.ts";
-import { prdsNamed } from "../survey/names.ts";
 import { withOwnMarked } from "../survey/observe.ts";
 import type { Session } from "../survey/session.ts";
 import { overviewOf } from "./overview.ts";
@@ -74,7 +76,9 @@ export async function readToCheck(session: Session, names: string[]): Promise<Pu
     return { pull, work, judge, title: run.title, entry, held, checkedOn, doubts };
   });
 
-  const named = prdsNamed(names, existing);
+  // Only the PRDs of runs have been read, so a name that is not among them may still be a PRD's.
+  const known = knownPrds(existing);
+  const named = [...new Set(names.map((name) => findByName(name, known)?.id ?? shortened(name, 60)))];
   const lacking = named.filter((id) => !all.some(({ entry }) => entry.id === id));
   if (lacking.length > 0)
     throw new AfkError({

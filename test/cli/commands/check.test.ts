@@ -95,3 +95,7 @@ scenario("check gives a cloud worker's PR the clean check and the inspection, on
   expect(runs["002"]).toMatchObject({ standing: "doubtful", doubts: [{ code: "unmet" }] });
   expect(await w.fails("check")).toMatchObject({ stderr: "", stdout: expect.stringContaining("It rounds") });
 });
+
+localScenario("a PRD that has not run is said to have no PR", { tracker: "markdown", prds: 1 }, async (w) => {
+  expect((await w.fails("check", "001")).stderr).toContain("No finished run has left an open PR for 001");
+});
