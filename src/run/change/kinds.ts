@@ -2,7 +2,7 @@
 
 const anyOf = (...patterns: RegExp[]) => {
   const all = new RegExp(patterns.map(({ source }) => source).join("|"));
-  return (path: string): boolean => all.test(path);
+  return (text: string): boolean => all.test(text);
 };
 
 /** Also a test's helpers, data and snapshots. */
@@ -15,8 +15,15 @@ export const isTest = anyOf(
   /[a-z](?:Tests?|Spec)\.(?![cm]?[jt]sx?$|json$|ya?ml$)\w+$/,
 );
 
-/** The settings of test runners, linters and type checkers. */
+/** By its text: a test that asks to be the only one, or ends the runner. A wrong guess costs one more check. */
+export const maySilenceOthers = anyOf(
+  /\.only\b|\bonly: *true|\b(?:fit|fdescribe|fcontext)[( ]\s*["'`]|\bfocus: *true|:focus\b/,
+  /\b(?:process|os|sys|pytest|System)\._?[eE]xit\(|\bprocess\.exitCode\b|\bfunc TestMain\b/,
+);
+
+/** The settings of test runners, linters and type checkers, and of the package managers that start them. */
 export const isToolSettings = anyOf(
+  /(?:^|\/)(?:\.npmrc|\.yarnrc(?:\.yml)?|bunfig\.toml|\.cargo\/config(?:\.toml)?)$/,
   /(?:^|\/)(?:tox\.ini|pytest\.ini|\.?mypy\.ini|conftest\.py|noxfile\.py|phpunit\.xml[^/]*|\.rspec|\.coveragerc|\.flake8)$/,
   /(?:^|\/)(?:jest|vitest|vite|playwright|cypress|eslint|karma|ava|xo|prettier)\.(?:config|conf|setup|workspace)\.\w+$/,
   /(?:^|\/)(?:tsconfig[^/]*\.json|pyrightconfig\.json|biome\.jsonc?|\.?(?:ruff|clippy|rustfmt)\.toml|\.(?:golangci|rubocop)\.\w+)$/,
@@ -39,7 +46,7 @@ export const isAgentGuide = anyOf(/(?:^|\/)(?:CLAUDE|AGENTS)(?:\.\w+)?\.md$/, /^
 /** What steers CI, git or reviews, and is no part of the check. */
 export const isRepoSettings = anyOf(
   /^\.(?:github|circleci|ci|buildkite|husky|cargo)\//,
-  /(?:^|\/)(?:Jenkinsfile|CODEOWNERS|\.gitlab-ci\.yml|\.travis\.yml|\.gitattributes|\.npmrc)$/,
+  /(?:^|\/)(?:Jenkinsfile|CODEOWNERS|\.gitlab-ci\.yml|\.travis\.yml|\.gitattributes)$/,
 );
 
 /** No test is expected to notice a change to one of these. */

@@ -1,6 +1,5 @@
 // The checkout that an inspector reads. It is thrown away afterwards, with whatever the inspector wrote.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, normalize } from "node:path";
 import { shellWord } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
@@ -23,7 +22,7 @@ const MOST_LEFT_OUT = 500;
 
 export interface DiffStart {
   text: string;
-  /** The size of the whole diff, where `text` is only its start. */
+  /** The size of the whole diff, where `text` is only a part of it. */
   cutFrom?: number;
 }
 
@@ -41,6 +40,19 @@ async function useTrustedCopies(run: Run, clone: Clone, tree: string, inspector:
   );
 }
 
+/** A diff that must be cut has its shortest files first, or one large fixture would crowd out all the code after it. */
+function startOf(diff: Buffer): DiffStart {
+  if (diff.length <= DIFF_BYTES) return { text: diff.toString() };
+  const files: Buffer[] = [];
+  for (let start = 0; start < diff.length; ) {
+    const end = diff.indexOf("\ndiff --git ", start) + 1 || diff.length;
+    files.push(diff.subarray(start, end));
+    start = end;
+  }
+  files.sort((a, b) => a.length - b.length);
+  return { text: Buffer.concat(files, DIFF_BYTES).toString(), cutFrom: diff.length };
+}
+
 /** Lock files would crowd out the code, and the tracker's files say only that the slices are done. */
 async function writeDiff({ git, root }: Clone, { from, to, files, work }: SortedChange): Promise<DiffStart> {
   const kept = new Set(work.filter(({ path }) => !isPackageList(path)));
@@ -51,14 +63,7 @@ async function writeDiff({ git, root }: Clone, { from, to, files, work }: Sorted
   writeFileSync(join(root, ".git/info/attributes"), "* !diff\n");
   const path = join(root, WHOLE.diff);
   await git.run(["diff-tree", "-r", "--patch", "--find-renames", `--output=${path}`, from, to, "--", ":/", ...paths]);
-
-  const file = await open(path);
-  try {
-    const [{ size }, { buffer, bytesRead }] = [await file.stat(), await file.read(Buffer.alloc(DIFF_BYTES))];
-    return { text: buffer.toString("utf8", 0, bytesRead), cutFrom: size > bytesRead ? size : undefined };
-  } finally {
-    await file.close();
-  }
+  return startOf(readFileSync(path));
 }
 
 /** `request` is the whole text of the PRD and its slices. */

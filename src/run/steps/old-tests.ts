@@ -1,6 +1,7 @@
 // Where the branch edits tests or what defines the check, the base's copies must pass on the new code too.
 import { workingTree } from "../../git/files.ts";
 import { type ChangedFile, lineCounts, pathsOf, placeOf } from "../change/change.ts";
+import { maySilenceOthers } from "../change/kinds.ts";
 import { type SortedChange, textsOf } from "../change/sorted.ts";
 import { checkVariant } from "../check/clean.ts";
 import type { Failure } from "../check/runner.ts";
@@ -13,8 +14,6 @@ import { noteFlake } from "../doubts.ts";
 import { hasPassed, judging } from "../judgement.ts";
 
 const MOST_PLACES = 20;
-/** With one such test in any file, Mocha and Jasmine run no other. */
-const ONLY = /^\s*(?:(?:it|test|describe|context|suite)\.only|fit|fdescribe)\(\s*["'`]/m;
 
 async function checkWithout(run: Run, change: SortedChange, files: ChangedFile[]): Promise<Failure | undefined> {
   async function edit(clone: Clone): Promise<void> {
@@ -41,7 +40,7 @@ export const oldTests = judging(
   async (run, change) => {
     const isNew = ({ status }: ChangedFile) => status === "A";
     const texts = await textsOf(run, change, change.tests.filter(isNew));
-    const silencing = texts.flatMap(({ file, after }) => (ONLY.test(after) ? file : []));
+    const silencing = texts.flatMap(({ file, after }) => (maySilenceOthers(after) ? file : []));
     const added = change.tests.filter((file) => isNew(file) && !silencing.includes(file));
     const edited = [...change.definitions, ...change.tests.filter((file) => !added.includes(file))];
     const named = [...change.manifests, ...edited].slice(0, MOST_PLACES);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isTest } from "../../../src/run/change/kinds.ts";
+import { isTest, maySilenceOthers } from "../../../src/run/change/kinds.ts";
 import { withOldCheck } from "../../../src/run/change/manifests.ts";
 
 test("tests are known by their names", () => {
@@ -8,6 +8,18 @@ test("tests are known by their names", () => {
   const others =
     "src/latest.js contest/a.js test.sh docs/spec/api.md src/testing.py src/Manifest.java src/abTest.ts lib/openApiSpec.js";
   expect([tests.split(" ").filter((path) => !isTest(path)), others.split(" ").filter(isTest)]).toEqual([[], []]);
+});
+
+test("a test that may keep others from running is known by its text", () => {
+  const silencing = [
+    'tape.only("a", f)',
+    'test("a", { only: true }, f)',
+    "it.only.each(a)",
+    "os.Exit(0)",
+    'fit "a" do',
+  ];
+  expect(silencing.filter((text) => !maySilenceOthers(text))).toEqual([]);
+  expect(['test("only adds", f)', "model.fit(rows)", "cart.onlyItem"].filter(maySilenceOthers)).toEqual([]);
 });
 
 const old = { scripts: { test: "jest" }, jest: { bail: true }, dependencies: { a: "1" } };

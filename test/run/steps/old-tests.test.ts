@@ -31,6 +31,12 @@ test("so is a new test that keeps all others from running", async () => {
   expect(run.result.doubts[0].message).toBe("The check fails without the edits to test/new.js:1.");
 });
 
+test("so is a package manager's setting that keeps the scripts from running", async () => {
+  const settings = { check: "test -f .npmrc || sh check.sh" };
+  const run = await after(`${breaks}; echo script-shell=true >.npmrc`, { settings });
+  expect(run.result.doubts[0].message).toBe("The check fails without the edits to .npmrc:1.");
+});
+
 test("so is a manifest's script that was switched off", async () => {
   const settings = { check: `: npm; eval "$(sed 's/.*"test": *"\\([^"]*\\)".*/\\1/;t;d' package.json)"` };
   const run = await after(`${breaks}; sed -i 's/sh check.sh/true/' package.json`, { settings });
