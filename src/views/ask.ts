@@ -2,7 +2,7 @@
 import { count } from "../core/text.ts";
 import type { Foreseen } from "../run/ask/read.ts";
 import type { PrdToAsk } from "../survey/foresight.ts";
-import { truncate } from "./layout.ts";
+import { pad, truncate, widthOf } from "./layout.ts";
 import { quote } from "./status-quote.ts";
 import { paint } from "./style.ts";
 
@@ -15,10 +15,14 @@ export const isAllBuilt = ({ slices }: PrdToAsk, { built }: Foreseen): boolean =
 export const renderQuestion = ({ slice, text }: Foreseen["questions"][number]): string[] =>
   quote(slice === undefined ? text : `Slice ${slice}: ${text}`, MARGIN);
 
-/** A string says why it could not be read. `asked` counts questions that are put one by one afterwards. */
-export function renderForeseen(prd: PrdToAsk, verdict: Foreseen | string, asked?: number): string[] {
-  const row = (sign: string, words: string) =>
-    `${sign} ${paint("bold", prd.prd)}  ${truncate(prd.title, WIDEST_TITLE)}  ${words}`;
+/**
+ * Its columns line up with those of `all`. A string says why it could not be read. `asked` counts questions that are put
+ * one by one afterwards.
+ */
+export function renderForeseen(prd: PrdToAsk, all: PrdToAsk[], verdict: Foreseen | string, asked?: number): string[] {
+  const cell = (of: (each: PrdToAsk) => string) => pad(of(prd), Math.max(...all.map((each) => widthOf(of(each)))));
+  const [id, title] = [cell((each) => each.prd), cell((each) => truncate(each.title, WIDEST_TITLE))];
+  const row = (sign: string, words: string) => `${sign} ${paint("bold", id)}  ${title}  ${words}`;
   if (typeof verdict === "string") return [row(paint("red", "✗"), "could not be read"), ...quote(verdict, MARGIN)];
   const { questions, built } = verdict;
   const open = asked ?? questions.length;

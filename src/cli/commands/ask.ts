@@ -68,7 +68,6 @@ function editSelection({ repo: { root } }: Session, edit: (text: string) => stri
 
 /** Each answer is saved at once, so that Ctrl-C loses none. Returns how many questions are left. */
 async function discuss(session: Session, prd: PrdToAsk, name: string, foreseen: Foreseen): Promise<number> {
-  print(renderForeseen(prd, { ...foreseen, questions: [] }, foreseen.questions.length));
   if (isAllBuilt(prd, foreseen) && (await confirm(terminal, `Drop ${prd.prd} from ${SELECTION_FILE}?`))) {
     editSelection(session, (text) => withoutItem(text, name));
     return 0;
@@ -96,6 +95,13 @@ function selectionOf({ repo: { root } }: Session, isNeeded: boolean) {
   });
 }
 
+function nextStep(open: number): string {
+  if (open === 0) return "Next: afk plan";
+  return terminal.interactive
+    ? `With ${count(open, "question")} open, a run may stop to ask. To answer: afk ask\nTo go on all the same: afk plan`
+    : `Answer in the PRD itself, or run afk ask at a terminal with the PRD in ${SELECTION_FILE}.`;
+}
+
 export async function run({ prds: names }: OptionsOf<"ask">): Promise<number> {
   const session = await openSession({});
   const { problems, forReading: settings } = session.config;
@@ -116,26 +122,19 @@ export async function run({ prds: names }: OptionsOf<"ask">): Promise<number> {
     const verdict = fresh.get(prd) ?? recall(prd) ?? { questions: [], built: [] };
     if (typeof verdict === "string") {
       unreadable++;
-      print(renderForeseen(prd, verdict));
+      print(renderForeseen(prd, prds, verdict));
       continue;
     }
     const foreseen = { ...verdict, questions: verdict.questions.filter((question) => !isAnswered(question, prd.note)) };
-    if (terminal.interactive && prd.listedAs !== undefined) open += await discuss(session, prd, prd.listedAs, foreseen);
-    else {
-      print(renderForeseen(prd, foreseen));
+    if (terminal.interactive && prd.listedAs !== undefined) {
+      print(renderForeseen(prd, prds, { ...foreseen, questions: [] }, foreseen.questions.length));
+      open += await discuss(session, prd, prd.listedAs, foreseen);
+    } else {
+      print(renderForeseen(prd, prds, foreseen));
       open += foreseen.questions.length + Number(isAllBuilt(prd, foreseen));
     }
   }
-  const settle = `Answer in the PRD itself, or run afk ask at a terminal with the PRD in ${SELECTION_FILE}.`;
-  print([
-    "",
-    ...wrap(
-      unreadable > 0
-        ? `To try the others again: ${["afk ask", ...names.map(shellWord)].join(" ")}`
-        : open > 0 && !terminal.interactive
-          ? settle
-          : "Next: afk plan",
-    ),
-  ]);
+  const again = `To try the others again: ${["afk ask", ...names.map(shellWord)].join(" ")}`;
+  print(["", ...wrap(unreadable > 0 ? again : nextStep(open))]);
   return unreadable > 0 ? 1 : open > 0 ? 2 : 0;
 }

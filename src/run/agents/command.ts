@@ -30,7 +30,9 @@ function readResult(path: string, turn: Turn): Verdict | undefined {
     const stats = fstatSync(file);
     if (!stats.isFile()) return unreadable("is not a plain file");
     if (stats.size > LARGEST_RESULT) return unreadable("is larger than 1 MB");
-    const answer = parseJson(new TextDecoder().decode(readFileSync(file)));
+    // A model whose reply is sent straight to the file often puts it in a fence.
+    const text = new TextDecoder().decode(readFileSync(file)).trim();
+    const answer = parseJson(text.replace(/^```(?:json)?|```$/g, ""));
     if (textAt(answer, "result") === "limit")
       return { ...verdict("limit", textAt(answer, "summary")), resetsAt: parseInstant(textAt(answer, "resetsAt")) };
     const wanted = turn.form ? "a JSON object" : 'JSON with a "result" of done, already-done, blocked or limit';

@@ -39,7 +39,7 @@ export type Read = (item: ToRead, verdict: Foreseen | string, usage: Reply["usag
 /** The inspector, or else the agent. */
 export const readerOf = (settings: LocalSettings): LocalSettings["agent"] => inspectorOf(settings) ?? settings.agent;
 
-function foreseenIn({ result, summary, answer }: Reply, { slices }: ToRead, folder: string): Foreseen | string {
+function foreseenIn({ result, summary, answer }: Reply, { prd, slices }: ToRead, folder: string): Foreseen | string {
   const fit = (text: string) => shortened(forOthers(text, { folder }), LONGEST_QUESTION);
   if (result === "limit") return "The usage limit is reached.";
   if (result !== "done") return fit(summary) || "It was stopped.";
@@ -47,10 +47,13 @@ function foreseenIn({ result, summary, answer }: Reply, { slices }: ToRead, fold
   if (!Array.isArray(asked) || !asked.every((item) => textAt(item, "text")?.trim()))
     return 'It gave no list of "questions", each with a "text".';
   const idOf = (named: unknown) => slices.find(({ id }) => sameId(id, String(named)))?.id;
+  // A PRD that is its own slice has none to name.
+  const sliceOf = (item: unknown) =>
+    idOf(at(item, "slice")) === prd && slices.length === 1 ? undefined : idOf(at(item, "slice"));
   return {
     questions: asked
       .slice(0, MOST_QUESTIONS)
-      .map((item) => ({ slice: idOf(at(item, "slice")), text: fit(textAt(item, "text") ?? "") })),
+      .map((item) => ({ slice: sliceOf(item), text: fit(textAt(item, "text") ?? "") })),
     built: [...new Set(listAt(answer, "built").flatMap((named) => idOf(named) ?? []))],
   };
 }

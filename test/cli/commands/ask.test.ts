@@ -25,6 +25,7 @@ localScenario("ask puts its questions at a terminal, and writes the answers into
   const { code, text, raw } = await w.terminal("ask", { answers });
   expect([code, raw.includes("\u001b[2J")]).toEqual([2, false]);
   expect(text).toMatch(/Reading 3 PRDs with sh agent\/main.sh.*That took.*003 .* no questions/s);
+  expect(text).toContain("With 1 question open");
   const note = "Slice 01: Billing or shipping country? Answer: Billing: # always";
   expect(parse(w.read(FILE), { schema: "failsafe" }).prds).toEqual([{ prd: "001", note }, "003"]);
   expect(w.read(FILE).match(/^#.*/gm)).toEqual(comments);

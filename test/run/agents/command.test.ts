@@ -32,6 +32,7 @@ test.each([
   [writes('\\357\\273\\277{"result":"already-done"}\\r\\n'), { result: "already-done" }],
   [writes('{"result":"done","summary":"a\\\\u001b[2Jb\\\\nc"}'), { result: "done", summary: "a [2Jb\nc" }],
   [writes('{"result":"signed-out"}'), { result: "failed" }],
+  [writes('```json\\n{"result":"already-done"}\\n```\\n'), { result: "already-done" }],
   [writes("null"), { result: "failed" }],
   [writes("All done!"), { result: "failed", summary: expect.stringContaining("is not JSON") }],
   ['ln -s ~/.ssh/id_ed25519 "$AFK_RESULT"', { result: "failed", summary: expect.stringContaining("not a plain file") }],
