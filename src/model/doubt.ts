@@ -36,7 +36,7 @@ export interface Assurance {
   checkedOn?: string;
   /** By id, the `wordingOf` each slice on the branch when the run last read the tracker. */
   wordings?: Record<string, string>;
-  /** The notes, answers and reviews that this run and earlier ones on its branch were given, oldest first. */
+  /** The answers and reviews that this run and earlier ones on its branch were given, oldest first. */
   told?: string[];
 }
 

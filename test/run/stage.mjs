@@ -86,8 +86,8 @@ export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
       return { ...booking, ...(await booking.go()) };
     },
     /** The run that goes back to the newest PR. */
-    async followUp(todo, work, more) {
-      const booking = await book({ settings: more });
+    async followUp(todo, work, more, ports) {
+      const booking = await book({ settings: more, ports });
       const pull = await booking.ports.pulls.get(github.pulls.at(-1).number);
       const readWork = async () => ({ ...(await booking.ports.readWork()), kind: "follow-up", todo, pull, ...work });
       return { ...booking, ...(await booking.go({ readWork })) };

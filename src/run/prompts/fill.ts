@@ -46,7 +46,7 @@ export const answerText = ({ question, answer }: Answer): string => `Question: $
 
 const TOLD = `## What people told earlier runs of this PRD
 
-It is oldest first, and may have been acted on. It still holds, and outranks any older text that it corrects.`;
+They may have acted on it. It still holds, and outranks any older text that it corrects.`;
 
 /** What people have said beside the PRD. Of the new answers, a slice gets those about itself or the whole PRD. */
 export function guidance({ note, answers, told = [] }: Work, about?: Slice): string {

@@ -7,6 +7,7 @@ import type { Finding } from "../doubts.ts";
 import { type DiffStart, WHOLE } from "../inspector/checkout.ts";
 import { roundsOf } from "../rounds.ts";
 import { code, fenced } from "../words.ts";
+import { withEarlierNotes } from "./earlier-notes.ts";
 import { blocks, data, filled, guidance, headed, prdText, SIZES, sliceText } from "./fill.ts";
 import inspect from "./inspect.md?raw";
 import { reviewText } from "./prompts.ts";
@@ -16,13 +17,9 @@ export function wholeRequest({ progress }: Run): string {
   return [prdText(prd, prd.text), ...prd.slices.map(sliceText)].join("\n\n---\n\n");
 }
 
-export function inspectPrompt(
-  { progress, built }: Run,
-  change: SortedChange,
-  diff: DiffStart,
-  doubts: Finding[],
-): string {
-  const { work } = progress;
+export function inspectPrompt(run: Run, change: SortedChange, diff: DiffStart, doubts: Finding[]): string {
+  const { progress, built } = run;
+  const work = withEarlierNotes(run);
   const { prd } = work;
   const reviews = roundsOf(progress).flatMap((round) => round.reviews);
   // A branch that holds no slice was made by hand or for a PRD that has changed, and is held against all of them.
@@ -41,7 +38,9 @@ export function inspectPrompt(
     reviews: headed("## What reviewers have asked for since", blocks(reviews.map(reviewText), SIZES.reviews)),
     files: data(files.join("\n") || "None.", SIZES.list),
     diff: diff.text && fenced(diff.text),
-    cut: diff.cutFrom ? `That is only the start of ${diff.cutFrom} bytes. Read the rest in ${code(WHOLE.diff)}.` : "",
+    cut: diff.cutFrom
+      ? `That is only a part of ${diff.cutFrom} bytes, with the shortest files first. Read the rest in ${code(WHOLE.diff)}.`
+      : "",
     request: code(WHOLE.request),
     doubts: blocks(doubted, SIZES.output) || "None.",
   });

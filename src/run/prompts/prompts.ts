@@ -16,6 +16,7 @@ import { code, fenced } from "../words.ts";
 import boxes from "./boxes.md?raw";
 import branch from "./branch.md?raw";
 import conflict from "./conflict.md?raw";
+import { withEarlierNotes } from "./earlier-notes.ts";
 import { blocks, data, filled, guidance, headed, prdText, SIZES, sliceText } from "./fill.ts";
 import findings from "./findings.md?raw";
 import frame from "./frame.md?raw";
@@ -92,7 +93,7 @@ export function framed(run: Run, task: string, about?: Slice): string {
     ),
     branch: about ? "" : branchPart(run),
     task,
-    guidance: guidance(work, about),
+    guidance: guidance(withEarlierNotes(run), about),
     ways: waysPart(run),
   });
 }

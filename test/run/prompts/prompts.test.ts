@@ -8,6 +8,7 @@ function contextWith(text, work) {
     request: { settings: { check: "npm test", sandbox: { hosts: [] } } },
     progress: { work: { prd, answers: [], reviews: [], ...work }, tasks: [] },
     conventions: {},
+    ports: {},
     base: { branch: "main" },
     built: [{ id: "01", summary: text }],
   };

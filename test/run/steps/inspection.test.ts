@@ -28,15 +28,18 @@ test("the inspector gets the request and the diff, none of the builder's words, 
 test("a later run's agent and inspector still know the note, the answers and the reviews of an earlier one", async () => {
   const { s, run } = inspected({ inspect: says(GOOD), review: "echo >>more", "red-ci": "echo >>more" });
   const answers = [{ slice: "01", question: "Which rate?", answer: "Billing." }];
-  const first = await (await run({ work: { note: "Keep the old URL.", answers } })).entry();
+  const { entry, ports } = await run({ work: { note: "Keep the old URL.", answers } });
+  const first = await entry();
+  expect(first.text).not.toContain("old URL");
   const reviews = [
     { author: "colleague", at: 0, text: "Log no refunds." },
     { author: "bot", at: 0, text: "A nit.", byBot: true },
   ];
   const { told } = await (await s.followUp(["review"], { told: first.told, reviews }, { inspector: s.agent })).entry();
-  await s.followUp(["red-ci"], { told, failedChecks: [{ name: "e2e", output: "" }] }, { inspector: s.agent });
+  const work = { told, failedChecks: [{ name: "e2e", output: "" }] };
+  await s.followUp(["red-ci"], work, { inspector: s.agent }, { earlierRuns: [ports.folder] });
   for (const prompt of [s.prompt("red-ci.1"), s.prompt("inspect.3")]) {
-    expect(prompt).toMatch(/told earlier runs.*Billing.*old URL.*Log no refunds/s);
+    expect(prompt).toMatch(/told earlier runs.*old URL.*Billing.*Log no refunds/s);
     expect(prompt).not.toContain("A nit.");
   }
 });
@@ -107,14 +110,16 @@ test("an empty change is a doubt, unless the inspector finds every criterion met
 });
 
 test("a large diff is cut, and the inspector is told where the rest is", async () => {
-  const step = "seq 200000 >numbers.txt; echo '* -diff' >.gitattributes; echo pinned >yarn.lock";
+  const step = "seq 200000 >numbers.txt; echo '* -diff' >.gitattributes; echo pinned >yarn.lock; echo late >z.js";
   const { s, run } = inspected({
     "01": step,
     inspect: `grep -q '^+200000' .afk-inspection/change.diff && ${says(GOOD)}`,
   });
   expect((await run()).complete).toBe(true);
   expect(s.prompt("inspect.1").length).toBeLessThan(220 * 1024);
-  expect(s.prompt("inspect.1")).toMatch(/A yarn.lock.*\+1000\n.*Read the rest in `.afk-inspection\/change.diff`/s);
+  expect(s.prompt("inspect.1")).toMatch(
+    /A yarn.lock.*\+late.*\+1000\n.*Read the rest in `.afk-inspection\/change.diff`/s,
+  );
   expect(s.prompt("inspect.1")).not.toContain("pinned");
 });
 
