@@ -134,7 +134,7 @@ test.each([
   [/not valid JSON/, { files: { [SETTINGS]: '{ "model": }' } }, SKILLS],
   [/cannot add to/, { files: { [SETTINGS]: '{ "hooks": [] }' } }, SKILLS],
   [/Linear/, { files: { "docs/agents/issue-tracker.md": "# Issue tracker: Linear\n" } }, SETUP],
-  [/cannot be written/, { files: { ".claude/afk": "a file" } }, BUILTIN],
+  [/a file\s+stands\s+where\s+its\s+folder/, { files: { ".claude/afk": "a file" } }, BUILTIN],
 ])("it refuses with %s, and writes nothing", (message, options, args) =>
   withBareRepo(options, async (w) => {
     expect((await w.fails(...args)).stderr).toMatch(message);
