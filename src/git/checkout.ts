@@ -3,7 +3,7 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
 import type { Checkout } from "./checkout-port.ts";
-import type { Clone } from "./clone.ts";
+import type { UsersClone } from "./clone.ts";
 import { commitEdits } from "./commit.ts";
 import { divergenceOf } from "./divergence.ts";
 import type { Git } from "./git.ts";
@@ -31,7 +31,7 @@ async function readHead(git: Git): ReturnType<OpenCheckout["head"]> {
   throw new AfkError({ summary: "This branch has no commit yet", fix: "Commit your tracker and push it to origin." });
 }
 
-export function openCheckout(clone: Clone, remote: Remote): OpenCheckout {
+export function openCheckout(clone: UsersClone, remote: Remote): OpenCheckout {
   const { git, tree } = clone;
   let head = once(() => readHead(git));
   let status = once(() => readStatus(git));

@@ -5,7 +5,7 @@ import { AfkError } from "../core/diagnostics.ts";
 import { fold, shellWord } from "../core/text.ts";
 import { readBlobs } from "./blobs.ts";
 import type { FileEdit } from "./checkout-port.ts";
-import type { Clone } from "./clone.ts";
+import type { UsersClone } from "./clone.ts";
 import { commitFailure, conventional, IN_ENGLISH } from "./commit-words.ts";
 import { decodeExactly } from "./files.ts";
 import { type Git, records } from "./git.ts";
@@ -43,7 +43,7 @@ export function refuseUnlessCommittable(gitDir: string, branch: string | undefin
 }
 
 /** One edit for each real file. */
-function byFile({ tree }: Clone, edits: FileEdit[]): Edits {
+function byFile({ tree }: UsersClone, edits: FileEdit[]): Edits {
   const merged: Edits = new Map();
   for (const { path, edit } of edits) {
     const real = tree.resolve(path);
@@ -68,7 +68,7 @@ async function editBlobs(git: Git, files: TreeFile[], edits: Edits): Promise<Tre
 }
 
 /** Returns what the commit changed, which a hook may have added to. */
-async function commitFiles({ git, gitDir }: Clone, files: TreeFile[], subject: string): Promise<TreeFile[]> {
+async function commitFiles({ git, gitDir }: UsersClone, files: TreeFile[], subject: string): Promise<TreeFile[]> {
   if (files.length === 0) return [];
   await withSpareIndex(async (env) => {
     // A copy keeps the cached file times and the marks of a sparse checkout.
@@ -92,7 +92,7 @@ async function commitFiles({ git, gitDir }: Clone, files: TreeFile[], subject: s
 }
 
 /** Adds to `undos` as it goes, so that a failure halfway can be taken back too. */
-async function editWorkingTree(clone: Clone, status: Status, edits: Edits, undos: (() => void)[]): Promise<void> {
+async function editWorkingTree(clone: UsersClone, status: Status, edits: Edits, undos: (() => void)[]): Promise<void> {
   const { tree } = clone;
   for (const [path, edit] of edits) {
     const before = tree.read(path);
@@ -104,12 +104,17 @@ async function editWorkingTree(clone: Clone, status: Status, edits: Edits, undos
   }
 }
 
-async function stageWhenFree({ git, gitDir }: Clone, files: TreeFile[]): Promise<void> {
+async function stageWhenFree({ git, gitDir }: UsersClone, files: TreeFile[]): Promise<void> {
   if (files.length > 0) await awaitUnlocked([join(gitDir, "index")]);
   await stage(git, files);
 }
 
-export async function commitEdits(clone: Clone, list: FileEdit[], subject: string, baseBranch: string): Promise<void> {
+export async function commitEdits(
+  clone: UsersClone,
+  list: FileEdit[],
+  subject: string,
+  baseBranch: string,
+): Promise<void> {
   if (list.length === 0) return;
   const { git, gitDir } = clone;
   const edits = byFile(clone, list);

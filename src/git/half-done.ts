@@ -6,7 +6,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { quietly } from "../core/quietly.ts";
 import { readBlobs } from "./blobs.ts";
-import type { Clone } from "./clone.ts";
+import type { UsersClone } from "./clone.ts";
 import { decodeExactly, type WorkingTree } from "./files.ts";
 import { gitFailure } from "./git.ts";
 import { awaitUnlocked } from "./git-locks.ts";
@@ -55,12 +55,16 @@ function hashOfFile(tree: WorkingTree, path: string): string | undefined {
 }
 
 /** An atomic write fills `<path>.<digits>`, then renames it. */
-function isLitter({ tree }: Clone, notes: Note[], path: string): boolean {
+function isLitter({ tree }: UsersClone, notes: Note[], path: string): boolean {
   const note = notes.find((other) => other.path !== path && other.path === path.replace(/\.\d{1,10}$/, ""));
   return note !== undefined && [hashOf(""), note.found, ...note.wrote].includes(hashOfFile(tree, path) ?? "");
 }
 
-async function isHalfDone({ git, tree }: Clone, notes: Note[], { path, head, index }: DirtyFile): Promise<boolean> {
+async function isHalfDone(
+  { git, tree }: UsersClone,
+  notes: Note[],
+  { path, head, index }: DirtyFile,
+): Promise<boolean> {
   const note = notes.find((other) => other.path === path);
   if (!note || !head || !index || head.mode !== index.mode) return false;
   if (!note.wrote.includes(hashOfFile(tree, path) ?? "")) return false;
@@ -71,7 +75,7 @@ async function isHalfDone({ git, tree }: Clone, notes: Note[], { path, head, ind
 
 /** Writes the file, first noting the text unless the user has edits there. `status` is from before the write. */
 export async function writeNoted(
-  clone: Clone,
+  clone: UsersClone,
   status: Status,
   path: string,
   edit: (text: string) => string,
@@ -91,7 +95,7 @@ export async function writeNoted(
   clone.tree.write(path, after);
 }
 
-export async function findHalfDone(clone: Clone, status: () => Promise<Status>): Promise<HalfDone> {
+export async function findHalfDone(clone: UsersClone, status: () => Promise<Status>): Promise<HalfDone> {
   const found: HalfDone = { files: new Map(), litter: [] };
   const notes = readNotes(clone.gitDir);
   if (notes.length === 0) return found;
@@ -106,7 +110,7 @@ export async function findHalfDone(clone: Clone, status: () => Promise<Status>):
   return found;
 }
 
-export async function undoHalfDone(clone: Clone, status: () => Promise<Status>): Promise<void> {
+export async function undoHalfDone(clone: UsersClone, status: () => Promise<Status>): Promise<void> {
   const { files, litter } = await findHalfDone(clone, status);
   if (files.size > 0) await awaitUnlocked([join(clone.gitDir, "index")]);
   // The index goes first: cut short after it, the file is still recognised as half-done.

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readBlobs } from "./blobs.ts";
-import type { Clone } from "./clone.ts";
+import type { UsersClone } from "./clone.ts";
 import { decodeLeniently } from "./files.ts";
 import { literal, records } from "./git.ts";
 import type { Remote } from "./remote.ts";
@@ -13,7 +13,7 @@ export const isSparse = (gitDir: string): boolean => existsSync(join(gitDir, "in
 
 /** A reader for each settings file that is left out. It throws where a partial clone cannot get the file. */
 export async function leftOutSettings(
-  { git, root }: Pick<Clone, "git" | "root">,
+  { git, root }: Pick<UsersClone, "git" | "root">,
   remote: Remote,
 ): Promise<Map<string, () => string | undefined>> {
   const listed = records(await git.run(["ls-files", "-z", "-t", "--", ...SETTINGS.map(literal)]));

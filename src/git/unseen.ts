@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
-import type { Clone } from "./clone.ts";
+import type { UsersClone } from "./clone.ts";
 import { type Git, literal, records } from "./git.ts";
 import { SUBMODULE } from "./objects.ts";
 import { isSparse } from "./sparse.ts";
@@ -34,7 +34,7 @@ export const stepsTo = (path: string): string[] =>
   path.split("/").map((_, index, names) => names.slice(0, index + 1).join("/"));
 
 /** Undefined, at no cost, for a repo that has neither. */
-export async function findUnseen({ git, root, gitDir }: Clone): Promise<Unseen | undefined> {
+export async function findUnseen({ git, root, gitDir }: UsersClone): Promise<Unseen | undefined> {
   if (!existsSync(join(root, ".gitmodules")) && !isSparse(gitDir)) return undefined;
   const submodules = new Set<string>();
   const incomplete = new Set<string>();

@@ -4,7 +4,7 @@ import { parseJson } from "../core/json.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
 import { conditional, replyFrom } from "./cache.ts";
-import { type Access, type Failure, TIMEOUT_SECONDS } from "./errors.ts";
+import { type Access, type RequestFailure, TIMEOUT_SECONDS } from "./errors.ts";
 import { retrier } from "./retry.ts";
 import { findToken } from "./token.ts";
 
@@ -43,10 +43,10 @@ const isJson = ({ headers }: Response, text: string): boolean =>
   /json/.test(headers.get("content-type") ?? "") && parseJson(text) instanceof Object;
 
 interface OctokitError extends Error {
-  response?: { status: number; headers: Failure["headers"] };
+  response?: { status: number; headers: RequestFailure["headers"] };
 }
 
-function statusOf({ response, cause }: OctokitError): Failure["status"] {
+function statusOf({ response, cause }: OctokitError): RequestFailure["status"] {
   return response?.status ?? ((cause as Error | undefined)?.name === "TimeoutError" ? "timeout" : "lost");
 }
 

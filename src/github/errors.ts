@@ -4,7 +4,7 @@ import { MINUTE } from "../core/time.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 
 /** A request that did not succeed. */
-export interface Failure {
+export interface RequestFailure {
   method: string;
   /** A GET, or a GraphQL query. */
   isRead: boolean;
@@ -25,9 +25,9 @@ export interface Access {
 
 /** One request's failure, which says nothing about the next. */
 export class RequestFailed extends AfkError {
-  readonly failure: Failure;
+  readonly failure: RequestFailure;
 
-  constructor(failure: Failure, diagnostic: Diagnostic) {
+  constructor(failure: RequestFailure, diagnostic: Diagnostic) {
     super(diagnostic);
     this.failure = failure;
   }
@@ -36,7 +36,7 @@ export class RequestFailed extends AfkError {
 export const TIMEOUT_SECONDS = 20;
 
 /** The request may have taken effect, and may work the next time. */
-export const isUncertain = ({ status }: Failure): boolean => typeof status === "string" || status >= 500;
+export const isUncertain = ({ status }: RequestFailure): boolean => typeof status === "string" || status >= 500;
 
 export const mayHaveWorked = (error: unknown): boolean => error instanceof RequestFailed && isUncertain(error.failure);
 
@@ -95,7 +95,7 @@ const repoNotFound = ({ slug, tokenSource }: Access): Outage =>
   });
 
 /** The failures that every later request would meet too. */
-function outageOf({ isRead, path, status, message }: Failure, access: Access): Outage | undefined {
+function outageOf({ isRead, path, status, message }: RequestFailure, access: Access): Outage | undefined {
   const { slug, tokenSource } = access;
   if (status === 401 && !tokenSource) return noToken(slug);
   if (status === 401)
@@ -116,7 +116,7 @@ function outageOf({ isRead, path, status, message }: Failure, access: Access): O
   return undefined;
 }
 
-export function errorOf(failure: Failure, access: Access): AfkError {
+export function errorOf(failure: RequestFailure, access: Access): AfkError {
   const outage = outageOf(failure, access);
   if (outage) return outage;
   const { method, isRead, path, status } = failure;

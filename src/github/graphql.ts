@@ -10,14 +10,14 @@ import type { Page } from "./queries.ts";
 /** 10,000 items. */
 const MOST_PAGES = 100;
 
-export interface Reply<T> {
+export interface QueryReply<T> {
   repository: T;
   /** The fields of `repository` whose checks the token may not all see. */
   hidesChecks: Set<unknown>;
 }
 
 /** A token that may not see checks, and a PR that is gone, leave a null in the reply. Any other error is thrown. */
-export async function askRepo<T>(api: GitHubApi, query: string, variables: object): Promise<Reply<T>> {
+export async function askRepo<T>(api: GitHubApi, query: string, variables: object): Promise<QueryReply<T>> {
   if (!api.tokenSource) throw noToken(api.slug);
   const reply = await api.client.graphql(query, { ...api.repo, ...variables }).then(
     (data) => ({ data }),

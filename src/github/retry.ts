@@ -1,14 +1,14 @@
 import { retry } from "../core/retry.ts";
 import type { Terminal } from "../core/terminal.ts";
 import { type Clock, MINUTE } from "../core/time.ts";
-import { type Access, errorOf, type Failure, isUncertain, mayHaveWorked, rateLimited } from "./errors.ts";
+import { type Access, errorOf, isUncertain, mayHaveWorked, type RequestFailure, rateLimited } from "./errors.ts";
 
 /** The pause before each further attempt. */
 const BACK_OFF = [500, 1000, 2000];
 const LONGEST_WAIT = 5 * MINUTE;
 
 /** How long a rate limit asks us to wait, or undefined for any other failure. */
-function rateLimitWait({ status, headers, message }: Failure, now: number): number | undefined {
+function rateLimitWait({ status, headers, message }: RequestFailure, now: number): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   const after = Number(headers["retry-after"]);
   if (after >= 0) return Math.max(after, 1) * 1000;
@@ -18,7 +18,7 @@ function rateLimitWait({ status, headers, message }: Failure, now: number): numb
 }
 
 /** A comment or a reply is the one write that is not idempotent. A timeout has used up the user's patience already. */
-const mayRepeat = (failure: Failure): boolean =>
+const mayRepeat = (failure: RequestFailure): boolean =>
   isUncertain(failure) &&
   failure.status !== "timeout" &&
   !(failure.method === "POST" && /\/(?:comments|replies)$/.test(failure.path));
@@ -27,7 +27,7 @@ const mayRepeat = (failure: Failure): boolean =>
 export function retrier(access: Access, clock: Clock, terminal: Terminal) {
   let limitedUntil = 0;
 
-  return <T>(send: () => T | Promise<T>, describe: (error: unknown) => Failure): Promise<T> => {
+  return <T>(send: () => T | Promise<T>, describe: (error: unknown) => RequestFailure): Promise<T> => {
     const pauses = [...BACK_OFF];
     let waited = 0;
     function pauseAfter(error: unknown): number {

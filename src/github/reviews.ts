@@ -7,7 +7,7 @@ import { type Comment, toComment, withoutStrangers } from "./comments.ts";
 import type { RawReview, RawThread, RawWritten } from "./queries.ts";
 import { asText } from "./replies.ts";
 
-export interface Conversation {
+export interface PullDiscussion {
   reviews: RawReview[];
   comments: RawWritten[];
   threads: RawThread[];
@@ -43,7 +43,7 @@ const remarkOf = ({ author, body, createdAt }: Comment): Remark => ({
 const stands = (review: { state: string } | null) => review?.state !== "PENDING" && review?.state !== "DISMISSED";
 
 /** `listed` are the bots whose findings count. */
-export async function reviewsIn(api: GitHubApi, conversation: Conversation, listed: string[]): Promise<Review[]> {
+export async function reviewsIn(api: GitHubApi, conversation: PullDiscussion, listed: string[]): Promise<Review[]> {
   const { reviews, comments, threads } = conversation;
   const onLines = threads.flatMap((thread) => thread.comments.nodes.filter((raw) => raw !== null));
   const apps = [...reviews, ...comments, ...onLines].flatMap(({ author }) =>

@@ -1,12 +1,12 @@
 // Which branch a run works on, and which its PR targets.
-import type { Branches } from "./clone/branches.ts";
+import type { OriginTips } from "./clone/branches.ts";
 import type { Clone } from "./clone/clone.ts";
 import { builtSlices } from "./clone/commits.ts";
 import type { Base, Context } from "./context.ts";
 import { Halt } from "./halt.ts";
 
 /** A stacked PRD targets the branch of the PRD that it comes after, or wherever that has been merged to. */
-export async function baseOf({ ports, progress }: Context, { baseBranch, tips }: Branches): Promise<Base> {
+export async function baseOf({ ports, progress }: Context, { baseBranch, tips }: OriginTips): Promise<Base> {
   const { after, pull } = progress.work;
   let branch = after?.branch ?? pull?.base ?? baseBranch;
   const merged: string[] = [];
@@ -25,7 +25,7 @@ export async function baseOf({ ports, progress }: Context, { baseBranch, tips }:
  * A follow-up has its branch. A build takes a name that is free, or one that holds afk's own slices of this PRD which
  * nobody has turned down. So the work behind a closed PR, or somebody else's, is neither revived nor overwritten.
  */
-export async function chooseBranch(context: Context, clone: Clone, { tips }: Branches, base: Base): Promise<string> {
+export async function chooseBranch(context: Context, clone: Clone, { tips }: OriginTips, base: Base): Promise<string> {
   const { kind, branch, prd } = context.progress.work;
   if (kind === "follow-up") return branch;
   for (let number = 1; ; number++) {

@@ -10,7 +10,7 @@ import { hasSlice } from "./clone/commits.ts";
 import type { Context } from "./context.ts";
 import type { Delivery } from "./deliver.ts";
 import type { Stop } from "./halt.ts";
-import type { Ended } from "./ports.ts";
+import type { EndedRun } from "./ports.ts";
 import { labelOf, type RunProgress, type TaskResult, unfinishedTasks, unpushedClone } from "./progress.ts";
 import { toldOf } from "./told.ts";
 
@@ -81,7 +81,7 @@ function summaryOf({ progress }: Context, result: RunResult, delivery: Delivery,
   );
 }
 
-export function endOf(context: Context, stop: Stop | undefined, delivery: Delivery): Ended {
+export function endOf(context: Context, stop: Stop | undefined, delivery: Delivery): EndedRun {
   const { progress, ports } = context;
   const { pull, assessment } = delivery;
   const { built = [], checked, checkedOn, inspected, doubts } = assessment ?? {};

@@ -7,7 +7,7 @@ import type { Agent } from "./agents/agent.ts";
 import { baseOf, chooseBranch } from "./base.ts";
 import { checkSetupOf, FRESH_CHECKOUTS, removeCheckout } from "./check/clean.ts";
 import { openWorkspace } from "./check/workspace.ts";
-import { type Branches, fetchCommit, hasCommit, readBranches } from "./clone/branches.ts";
+import { fetchCommit, hasCommit, type OriginTips, readBranches } from "./clone/branches.ts";
 import { type Clone, checkOut, makeClone } from "./clone/clone.ts";
 import { builtSlices, hasSlice } from "./clone/commits.ts";
 import type { Base, Context, Run } from "./context.ts";
@@ -44,7 +44,7 @@ async function forgetLostCommits({ progress, log }: Context, clone: Clone): Prom
 }
 
 /** Takes over the commits that the PRD's run before this one could not push, so that they are not built again. */
-function takeOverKept({ ports, progress, log }: Context, { tips }: Branches): void {
+function takeOverKept({ ports, progress, log }: Context, { tips }: OriginTips): void {
   const last = ports.earlierRuns?.at(-1);
   const earlier = last && !progress.branch ? readProgress(last) : undefined;
   if (!earlier || !unpushedClone(earlier) || !existsSync(earlier.clone ?? "")) return;

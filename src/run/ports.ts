@@ -7,7 +7,7 @@ import type { Labels, Prd } from "../model/prd.ts";
 import type { Pulls, PullWriter } from "../model/pull.ts";
 import type { Worker } from "../model/worker.ts";
 import type { Tracker } from "../trackers/tracker.ts";
-import type { Usage } from "./agents/agent.ts";
+import type { AgentUsage } from "./agents/agent.ts";
 
 /** A run waits out the usage limit or an outage of the model's service, or waits for CI. */
 export interface Pause {
@@ -51,14 +51,14 @@ export interface RunPorts extends RehearsalPorts {
   /** Set where its pushes start no workflow of GitHub Actions, so checks that have not shown up never will. */
   startsNoWorkflows?: boolean;
   /** What this run has used on a machine that is gone. It counts against the budget. */
-  spent?: Usage;
+  spent?: AgentUsage;
   /** When the next run is due that has to wait for this one, or its machine goes away. */
   nextSlot?(): number | undefined;
   /** Undefined once it goes on. */
   paused(pause: Pause | undefined): void;
 }
 
-export interface Ended {
+export interface EndedRun {
   kind: "ended";
   result: RunResult;
   summary: string;
@@ -71,4 +71,4 @@ export interface Ended {
 }
 
 /** `summary` is one line for a person. `not-ours` has touched nothing, since its booking is gone. */
-export type RunEnd = Ended | { kind: "missed" | "not-ours"; summary: string };
+export type RunEnd = EndedRun | { kind: "missed" | "not-ours"; summary: string };

@@ -10,13 +10,13 @@ import type { Doubt } from "../model/doubt.ts";
 import type { RunResult, Todo } from "../model/entry.ts";
 import type { Work } from "../model/job.ts";
 import type { CiResult, Pull } from "../model/pull.ts";
-import type { Usage } from "./agents/agent.ts";
+import type { AgentUsage } from "./agents/agent.ts";
 import type { Assessment } from "./assessment.ts";
 import type { CheckResult } from "./check/runner.ts";
 import type { BuiltSlice } from "./clone/commits.ts";
 import type { Reading } from "./edited.ts";
 import type { Judgement } from "./judgement.ts";
-import type { Ended } from "./ports.ts";
+import type { EndedRun } from "./ports.ts";
 import type { Round } from "./rounds.ts";
 import type { Fault } from "./steps/fault.ts";
 
@@ -97,7 +97,7 @@ export interface RunProgress {
   /** The patches of newly unlocked paths that did not apply, and the branch's newest commit at that time. */
   unapplied?: { at: string; patches: string };
   tasks: TaskResult[];
-  usage: Usage;
+  usage: AgentUsage;
   /** The number of the PR, once it is open. */
   pull?: number;
   /** The PR as it was last written, and what it then had to say, also as a digest. */
@@ -107,7 +107,7 @@ export interface RunProgress {
   /** Those after the first. */
   rounds?: Round[];
   /** Set when nothing is left but to record it. */
-  end?: Ended;
+  end?: EndedRun;
 }
 
 const progressFile = (folder: string): string => join(folder, "progress.json");

@@ -11,14 +11,14 @@ import { clearClones, enter } from "./enter.ts";
 import { type Stop, stopOf } from "./halt.ts";
 import { type Log, openLog } from "./log.ts";
 import { endNotice, stateNotice } from "./notices.ts";
-import type { Ended, RunEnd, RunPorts } from "./ports.ts";
+import type { EndedRun, RunEnd, RunPorts } from "./ports.ts";
 import { type RunProgress, readProgress, saveProgress, unpushedClone } from "./progress.ts";
 import { forOthers } from "./secrets.ts";
 import { doSteps } from "./steps/steps.ts";
 import { type Retry, retrier, watchForHalt } from "./waiting.ts";
 
 /** Whatever goes wrong here ends in a result, since the claim has been taken. */
-async function carryOut(context: Context): Promise<Ended> {
+async function carryOut(context: Context): Promise<EndedRun> {
   const { progress, log, signal } = context;
   let run: Run | undefined;
   let stop: Stop | undefined;
@@ -40,7 +40,7 @@ async function carryOut(context: Context): Promise<Ended> {
   return endOf(context, stop, delivery);
 }
 
-async function finish(context: Context): Promise<Ended> {
+async function finish(context: Context): Promise<EndedRun> {
   const { ports, progress, log } = context;
   if (!progress.end)
     await showOnIssue(context, { state: "in-progress", notice: stateNotice("afk is working on this.") });

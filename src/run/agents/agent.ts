@@ -1,8 +1,8 @@
 // What a run knows of the program that edits code.
-import type { Log } from "../process/output.ts";
+import type { OnLine } from "../process/output.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 
-export interface Usage {
+export interface AgentUsage {
   tokens?: number;
   dollars?: number;
   /** For an agent that reports no cost: dollars by its tokens. They count against the budget, and are never shown. */
@@ -10,7 +10,7 @@ export interface Usage {
 }
 
 /** Plain JSON, so a run can store it. The usage is what the session has reported so far. */
-export interface Session extends Usage {
+export interface AgentSession extends AgentUsage {
   id: string;
 }
 
@@ -23,18 +23,18 @@ export interface Turn {
   /** Set for a session that only reads, as the inspector's does. It is the JSON schema of the answer. */
   form?: object;
   /** The session to go on with, from an earlier reply. */
-  session?: Session;
+  session?: AgentSession;
   model?: string;
   /** The dollars that are left for this turn. */
   budget?: number;
   /** Gets the turn's usage so far whenever it grows, since a turn that is killed gives no reply. */
-  onUsage?(usage: Usage): void;
+  onUsage?(usage: AgentUsage): void;
   overage: "wait" | "allow";
   /** The longest that the turn may take, in milliseconds. */
   timeout: number;
   signal?: AbortSignal;
   /** Gets printable lines, in a bounded amount. */
-  log: Log;
+  log: OnLine;
 }
 
 export type Result =
@@ -74,9 +74,9 @@ export interface Verdict {
 
 export interface Reply extends Verdict {
   /** Missing where there is nothing to go on with, so that the next turn needs the whole prompt. */
-  session?: Session;
+  session?: AgentSession;
   /** Of this turn alone. */
-  usage: Usage;
+  usage: AgentUsage;
 }
 
 export interface Account {

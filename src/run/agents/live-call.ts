@@ -2,7 +2,7 @@ import { AfkError } from "../../core/diagnostics.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import type { Result, Usage } from "./agent.ts";
+import type { AgentUsage, Result } from "./agent.ts";
 import { agentFor } from "./registry.ts";
 
 const PROMPT =
@@ -20,7 +20,7 @@ export async function liveCall(
   { agent: setting, overage }: LocalSettings,
   sandbox: Sandbox,
   signal?: AbortSignal,
-): Promise<Usage> {
+): Promise<AgentUsage> {
   const agent = agentFor(setting);
   const prompt = `${PROMPT} ${agent.howToAnswer}`;
   const { result, summary, usage } = await agent.turn({

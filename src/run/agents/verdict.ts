@@ -2,7 +2,7 @@ import { at, listAt, textAt } from "../../core/json.ts";
 import { printable } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
 import { lengthOf } from "../timeouts.ts";
-import type { Result, Session, Turn, Usage, Verdict } from "./agent.ts";
+import type { AgentSession, AgentUsage, Result, Turn, Verdict } from "./agent.ts";
 import { record, TEXT } from "./forms.ts";
 
 const RESULTS = ["done", "already-done", "blocked"] as const;
@@ -78,8 +78,8 @@ export const refusesAnyTask = (status: number, message: string, wasAnswered: boo
   status >= 400 && status < 500 && status !== 413 && !ABOUT_THE_TASK.test(message) && (status !== 400 || !wasAnswered);
 
 /** Agents report the usage of a whole session, and a reply has that of one turn. */
-export function usageSince(before: Session | undefined, total: Usage): Usage {
-  const added = (key: keyof Usage) => {
+export function usageSince(before: AgentSession | undefined, total: AgentUsage): AgentUsage {
+  const added = (key: keyof AgentUsage) => {
     const [was, is] = [before?.[key] ?? 0, total[key]];
     return is === undefined || is < was ? is : is - was;
   };

@@ -34,7 +34,7 @@ export interface Foreseen {
 }
 
 /** A string says why there is no verdict. */
-export type Read = (item: ToRead, verdict: Foreseen | string, usage: Reply["usage"]) => void;
+export type OnRead = (item: ToRead, verdict: Foreseen | string, usage: Reply["usage"]) => void;
 
 /** The inspector, or else the agent. */
 export const readerOf = (settings: LocalSettings): LocalSettings["agent"] => inspectorOf(settings) ?? settings.agent;
@@ -58,7 +58,7 @@ function foreseenIn({ result, summary, answer }: Reply, { prd, slices }: ToRead,
   };
 }
 
-interface Reading {
+interface AskTerms {
   settings: LocalSettings;
   ports: RehearsalPorts;
   /** The tip of the base. */
@@ -67,7 +67,7 @@ interface Reading {
   budget?: number;
 }
 
-async function readOne(origin: Clone, item: ToRead, folder: string, { settings, ports, commit, budget }: Reading) {
+async function readOne(origin: Clone, item: ToRead, folder: string, { settings, ports, commit, budget }: AskTerms) {
   const { signal } = ports;
   const reader = readerOf(settings);
   const clone = origin.copyTo(folder);
@@ -86,7 +86,7 @@ async function readOne(origin: Clone, item: ToRead, folder: string, { settings, 
 }
 
 /** Calls `onRead` for each as it ends. */
-export async function readPrds(items: ToRead[], reading: Reading, onRead: Read): Promise<void> {
+export async function readPrds(items: ToRead[], reading: AskTerms, onRead: OnRead): Promise<void> {
   const { folder, repo, signal } = reading.ports;
   const origin = await makeClone(repo, join(folder, "origin"), signal);
   // afk's own sandbox, in which a command runs, takes one at a time.

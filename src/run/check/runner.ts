@@ -12,7 +12,7 @@ import type { Log } from "../log.ts";
 import type { RehearsalPorts } from "../ports.ts";
 import { sandboxHint } from "../sandbox/hints.ts";
 import type { Places } from "../sandbox/policy.ts";
-import { type Command, openSandbox, type Sandbox } from "../sandbox/sandbox.ts";
+import { type ConfinedCommand, openSandbox, type Sandbox } from "../sandbox/sandbox.ts";
 import { noteVariables } from "../secrets/values.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { lengthOf, timeoutOf } from "../timeouts.ts";
@@ -64,7 +64,7 @@ export interface CheckRunner {
   /** Puts the files of `copy` back. Each command begins with that. */
   copyAgain(): void;
   /** An install that fails is tried once more, since a registry may have been away. */
-  install(code: NonNullable<Command["installs"]>, say: Say): Promise<Failure | undefined>;
+  install(code: NonNullable<ConfinedCommand["installs"]>, say: Say): Promise<Failure | undefined>;
   /** One try, on the files as they are. */
   check(say: Say): Promise<Failure | undefined>;
   /** Tells a flake from a failure, by checking this tree once more without what the first try left behind. */
@@ -102,7 +102,11 @@ export async function openCheckRunner(clone: Clone, setup: CheckSetup): Promise<
   const sandbox = await sandboxOn(clone, setup);
   const total = timeoutOf(settings, "check");
 
-  async function run(of: Failure["of"], say: Say, installs?: Command["installs"]): Promise<Failure | undefined> {
+  async function run(
+    of: Failure["of"],
+    say: Say,
+    installs?: ConfinedCommand["installs"],
+  ): Promise<Failure | undefined> {
     const command = settings[of];
     if (!command) return undefined;
     signal?.throwIfAborted();

@@ -6,14 +6,14 @@ import type { Clone } from "./clone.ts";
 
 const NETWORK = { patienceMs: 2 * MINUTE };
 
-export interface Branches {
+export interface OriginTips {
   /** `base` of afk.yaml, or else origin's default branch. */
   baseBranch: string;
   tips: Map<string, string>;
 }
 
 /** As last fetched. */
-export async function readBranches({ git, base }: Clone): Promise<Branches> {
+export async function readBranches({ git, base }: Clone): Promise<OriginTips> {
   const format = "--format=%(refname:lstrip=3) %(objectname) %(symref:lstrip=3)";
   const rows = (await git.run(["for-each-ref", format, trackingRef("")])).split("\n").map((row) => row.split(" "));
   const baseBranch = base ?? rows.find(([name]) => name === "HEAD")?.[2];
@@ -21,7 +21,7 @@ export async function readBranches({ git, base }: Clone): Promise<Branches> {
   return { baseBranch, tips: new Map(rows.map(([name = "", tip = ""]) => [name, tip])) };
 }
 
-export async function fetchBranches(clone: Clone): Promise<Branches> {
+export async function fetchBranches(clone: Clone): Promise<OriginTips> {
   await clone.git.run(["fetch", "--verbose", "--progress", "--prune", "--no-tags", "origin"], NETWORK);
   return readBranches(clone);
 }

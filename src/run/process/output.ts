@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { printable } from "../../core/text.ts";
 
-export type Log = (line: string) => void;
+export type OnLine = (line: string) => void;
 
 const NEWLINE = 10;
 const LOGGED_BYTES = 1_000_000;
@@ -47,7 +47,7 @@ export const plainLine = (line: string): string =>
   printable(stripVTControlCharacters(line.trimEnd().split("\r").at(-1) ?? "").replaceAll("\t", "    "));
 
 /** Passes the start of the output to `log` as it comes, and the end of it when the program is over. */
-export function transcript(log: Log = () => {}) {
+export function transcript(log: OnLine = () => {}) {
   let [bytes, logged] = [0, 0];
   let last: Buffer = Buffer.alloc(0);
   let leftOut = false;

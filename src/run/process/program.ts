@@ -2,13 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type TimeLimits, watchLimits } from "../../core/time-limits.ts";
-import { type Log, lineReader, transcript } from "./output.ts";
+import { lineReader, type OnLine, transcript } from "./output.ts";
 import { endTree, markOf } from "./tree.ts";
 
 export interface Watch extends TimeLimits {
   signal?: AbortSignal;
   /** Gets printable lines: about the first megabyte as it comes, then the end. */
-  log?: Log;
+  log?: OnLine;
 }
 
 export interface Program extends Watch {

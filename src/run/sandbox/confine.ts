@@ -8,7 +8,7 @@ import { confinedEnvironment, homeIn, NO_RETRIES } from "./environment.ts";
 import { homeFiles, removeHomeFiles, writeHomeFiles } from "./home.ts";
 import { type Places, policyOf, type TempFolders } from "./policy.ts";
 import { openRelays } from "./ports.ts";
-import type { Command, Sandbox } from "./sandbox.ts";
+import type { ConfinedCommand, Sandbox } from "./sandbox.ts";
 import { toolSettings } from "./tool-settings.ts";
 import { withSpareGitFolder, wrapMktemp } from "./wrappers.ts";
 
@@ -29,7 +29,7 @@ export async function confine(
   settings: SandboxSettings,
   places: Places,
   folders: TempFolders,
-  installTrusted: (command: string, options: Command) => Promise<void>,
+  installTrusted: (command: string, options: ConfinedCommand) => Promise<void>,
 ): Promise<Confined> {
   const { clone } = places;
   const { own, shown, temp } = folders;
@@ -51,7 +51,12 @@ export async function confine(
     if (cache.bringIn(how)) writeHomeFiles(homeIn(cache.path), files);
   }
 
-  async function execute(command: string, network: "open" | string[], options: Command, first = ""): Promise<Ended> {
+  async function execute(
+    command: string,
+    network: "open" | string[],
+    options: ConfinedCommand,
+    first = "",
+  ): Promise<Ended> {
     const { confined } = await import("./runtime.ts");
     const isOpen = network === "open";
     begin(isOpen ? "takes" : "copies");
@@ -66,7 +71,7 @@ export async function confine(
     );
   }
 
-  function install(command: string, network: "open" | string[], options: Command): Promise<Ended> {
+  function install(command: string, network: "open" | string[], options: ConfinedCommand): Promise<Ended> {
     // The library keeps this machine and the local network away from the proxy, and a registry may be on either.
     const isLocal = network === "open" || cache.sources().some(isLoopback);
     const direct = isLocal ? `${LINK_LOCAL}0.0/16` : "localhost,127.0.0.1,::1";
@@ -76,7 +81,7 @@ export async function confine(
     });
   }
 
-  async function installOpenly(command: string, options: Command): Promise<Ended> {
+  async function installOpenly(command: string, options: ConfinedCommand): Promise<Ended> {
     const ended = await install(command, "open", options);
     const used = [...asked].filter((host) => !host.startsWith(LINK_LOCAL));
     asked.clear();
@@ -85,7 +90,7 @@ export async function confine(
     return ended;
   }
 
-  async function installFromSources(command: string, options: Command): Promise<Ended> {
+  async function installFromSources(command: string, options: ConfinedCommand): Promise<Ended> {
     const attempt = () => install(command, [...policy.hosts, ...cache.sources()], options);
     const askTrustedCode = () => {
       hasAskedTrustedCode = true;

@@ -9,7 +9,7 @@ import { MINUTE } from "../../core/time.ts";
 import type { Diagnostic, LocalSettings, SandboxSettings } from "../../generated/schemas.ts";
 import { removeAll } from "../remove.ts";
 import { realPaths } from "./paths.ts";
-import { type Command, openSandbox, type Sandbox } from "./sandbox.ts";
+import { type ConfinedCommand, openSandbox, type Sandbox } from "./sandbox.ts";
 
 const PACKAGES = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
 const OFF = "On a disposable machine, `sandbox: off` in afk.yaml does without.";
@@ -98,7 +98,7 @@ async function requireWorks(settings: SandboxSettings, summary: string, attempts
 }
 
 const inOwn =
-  (installs?: Command["installs"]): Attempt =>
+  (installs?: ConfinedCommand["installs"]): Attempt =>
   (sandbox, script) =>
     sandbox.run(script, { installs, total: MINUTE });
 

@@ -9,7 +9,7 @@ import { removeAll } from "../remove.ts";
 import { type Confined, confine, proxyTreeOf } from "./confine.ts";
 import type { Places, Policy, TempFolders } from "./policy.ts";
 
-export interface Command extends Watch {
+export interface ConfinedCommand extends Watch {
   /**
    * Set for `install`, and says whose code it installs. Only trusted code gets the open network and adds to the package
    * cache, and only before anything else has run in this sandbox. Any other install gets the hosts that those used.
@@ -28,7 +28,7 @@ export interface Sandbox extends TempFolders {
   /** Missing with `sandbox: off`. */
   policy?: Policy;
   /** Runs a shell command in the clone. */
-  run(command: string, options?: Command): Promise<Ended>;
+  run(command: string, options?: ConfinedCommand): Promise<Ended>;
   /** The hosts that the last command asked its proxy for in vain, as `host:port`. */
   refused(): string[];
   /** For an agent that confines its commands itself. It gives shell lines to run within that sandbox before each. */
@@ -97,7 +97,7 @@ export async function openSandbox(settings: LocalSettings["sandbox"], places: Pl
   const folders = { own, temp: join(own, "t"), shown: join(own, "s") };
   for (const folder of [folders.temp, folders.shown]) mkdirSync(folder);
 
-  async function installTrusted(command: string, options: Command): Promise<void> {
+  async function installTrusted(command: string, options: ConfinedCommand): Promise<void> {
     await places.withTrustedCode?.(async (trusted) => {
       const other = await openSandbox(settings, { ...places, clone: trusted, isReadOnly: false });
       await other.run(command, { ...options, installs: "trusted" }).finally(other.close);

@@ -15,14 +15,14 @@ interface Scanner {
   meta: { id: string };
   create(
     context: {
-      createTranslator(): (id: string, data: Record<string, string>) => Message;
-      report(found: { message: Message; range: [number, number] }): void;
+      createTranslator(): (id: string, data: Record<string, string>) => RuleMessage;
+      report(found: { message: RuleMessage; range: [number, number] }): void;
     },
     options: object,
   ): { file(source: { content: string; filePath: string }): void };
 }
 
-interface Message {
+interface RuleMessage {
   id: string;
   /** The first value is the text that was matched. The range is not always exact. */
   data: Record<string, string>;
@@ -37,12 +37,12 @@ function secretlint(content: string, filePath: string): Find[] {
   for (const rule of rules as unknown as Scanner[]) {
     if (rule.meta.id === COMMENTS) continue;
     const kind = `what secretlint's ${rule.meta.id.split("-rule-")[1]} rule takes for a secret`;
-    const report = ({ message, range }: { message: Message; range: [number, number] }) => {
+    const report = ({ message, range }: { message: RuleMessage; range: [number, number] }) => {
       const [text] = Object.values(message.data);
       // The rule for AWS's key ids also reports any twelve digits after `account_id`.
       if (text && message.id !== "AWSAccountID") finds.push({ text, index: content.indexOf(text, range[0]), kind });
     };
-    const context = { createTranslator: () => (id: string, data: Message["data"]) => ({ id, data }), report };
+    const context = { createTranslator: () => (id: string, data: RuleMessage["data"]) => ({ id, data }), report };
     rule.create(context, { enableIDScanRule: true }).file({ content, filePath });
   }
   return finds;

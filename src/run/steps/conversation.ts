@@ -6,7 +6,7 @@ import { MINUTE } from "../../core/time.ts";
 import { shortened } from "../../core/typed.ts";
 import { inZone } from "../../core/zone.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
-import type { Agent, Reply, Session, Usage } from "../agents/agent.ts";
+import type { Agent, AgentSession, AgentUsage, Reply } from "../agents/agent.ts";
 import { agentFor } from "../agents/registry.ts";
 import { budgetOf } from "../budget.ts";
 import type { Run } from "../context.ts";
@@ -92,14 +92,14 @@ export function conversation(run: Run, topic: Topic) {
   const agent = agentFor(topic.agent);
   // The model is one of the builder's, which another program would not know.
   const model = isDeepStrictEqual(topic.agent, request.settings.agent) ? request.model : undefined;
-  let session: Session | undefined;
+  let session: AgentSession | undefined;
 
   async function turn(said: string, budget: number | undefined): Promise<Reply> {
     const { usage } = progress;
     const left = budget === undefined ? undefined : budget - (usage.dollars ?? 0) - (usage.estimate ?? 0);
     if (left !== undefined && left <= 0) throw outOfBudget(budget);
     const before = { ...usage };
-    function onUsage(ofTurn: Usage): void {
+    function onUsage(ofTurn: AgentUsage): void {
       for (const key of ["tokens", "dollars", "estimate"] as const)
         if (ofTurn[key] !== undefined) usage[key] = (before[key] ?? 0) + ofTurn[key];
       run.save();

@@ -8,7 +8,7 @@ import { type LedgerState, runsIn } from "../../ledger/ledger.ts";
 import { withValues } from "../../ledger/rewrite.ts";
 import { asJson, jsonIn } from "../../ledger/values.ts";
 import type { Entry } from "../../model/entry.ts";
-import type { Usage } from "../../run/agents/agent.ts";
+import type { AgentUsage } from "../../run/agents/agent.ts";
 import { isHeld } from "../../run/claim.ts";
 import type { BookedFrom } from "../local/booking.ts";
 import { jobUrl } from "./rules.ts";
@@ -28,7 +28,7 @@ export interface StoredBooking {
   /** The workflow runs that have claimed it, oldest first. Only the last may work on it. */
   jobs: JobClaim[];
   /** What its jobs have used so far, so that the next one gets only the rest of the budget. */
-  spent?: Usage;
+  spent?: AgentUsage;
   /** Set by `afk release`, so that no tick goes on with it. */
   stop?: boolean;
   /** Set on a night's last booking by the job that ends the night. */

@@ -28,7 +28,7 @@ export interface Ticked {
   closed: { booking: ActionsBooking; reason: string }[];
 }
 
-export interface Verdict {
+export interface TickResult {
   cause: Cause;
   reason: string;
 }
@@ -43,7 +43,7 @@ export const howItDied = ({ conclusion, step }: Death): string =>
   step ? `failed at the step "${step}"` : `ended without a result (${conclusion.replaceAll("_", " ")})`;
 
 /** Why no further job goes on with a run whose job has died. Undefined where the next tick does. */
-export function whyGivenUp(booking: ActionsBooking, death: Death, now: number): Verdict | undefined {
+export function whyGivenUp(booking: ActionsBooking, death: Death, now: number): TickResult | undefined {
   const { stop, jobs, request } = booking;
   const url = jobUrl(request.repoUrl, jobs.at(-1)?.run ?? 0);
   if (stop || death.conclusion === "cancelled") return { cause: "stopped", reason: `Its job was cancelled: ${url}` };
@@ -55,11 +55,11 @@ export function whyGivenUp(booking: ActionsBooking, death: Death, now: number): 
   return { cause: "window", reason: `Its job ${how}, and it is too late for another: ${url}` };
 }
 
-const missed = (booking: ActionsBooking, bookings: ActionsBooking[], now: number): Verdict | undefined =>
+const missed = (booking: ActionsBooking, bookings: ActionsBooking[], now: number): TickResult | undefined =>
   isTooLate(booking, now) ? { cause: "window", reason: whyMissed(booking, bookings) } : undefined;
 
 /** The slices that it pushed are named by their commits, so a later run goes on from them. */
-export function givingUp({ entry }: ActionsBooking, { cause, reason }: Verdict, now: number): FileChange[] {
+export function givingUp({ entry }: ActionsBooking, { cause, reason }: TickResult, now: number): FileChange[] {
   if (entry.phase === "scheduled") return missEntry(entry, reason);
   const nothing = { closed: [], needsInfo: [], left: [], questions: [] };
   const times = { startedAt: entry.startedAt ?? now, endedAt: now };

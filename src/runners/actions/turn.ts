@@ -17,7 +17,7 @@ const EARLY = 15 * MINUTE;
 /** After so many jobs that died, a run is given up. */
 export const MOST_JOBS = 3;
 
-export type Turn =
+export type ActionsTurn =
   | { kind: "go" }
   | { kind: "slot" | "spacing"; until: number }
   /** It is stacked on this PRD, whose run is not over. */
@@ -33,7 +33,7 @@ function lastStart(bookings: ActionsBooking[]): number {
 }
 
 /** For a booking that is armed, as a scheduled tick sees it. */
-export function turnOf(booking: ActionsBooking, bookings: ActionsBooking[], now: number): Turn {
+export function turnOf(booking: ActionsBooking, bookings: ActionsBooking[], now: number): ActionsTurn {
   const isBooked = !isOnDemand(booking.request);
   const due = slotOf(booking) + (isBooked ? 0 : DISPATCH_ARRIVES);
   if (now < due) return { kind: "slot", until: due };

@@ -10,15 +10,15 @@ export interface NightCheck {
   failing?: string[];
 }
 
-type Say = (line: string) => void;
+type Print = (line: string) => void;
 
-async function tell({ request, source }: LocalBooking, line: string, say: Say): Promise<void> {
+async function tell({ request, source }: LocalBooking, line: string, say: Print): Promise<void> {
   const repo = request.repoUrl.split("/").slice(-2).join("/");
   const failure = request.settings.notify && (await notify(request.settings.notify, `${repo}: ${line}`, source.root));
   if (failure) say(failure);
 }
 
-export async function announceEnd(booking: LocalBooking, say: Say): Promise<void> {
+export async function announceEnd(booking: LocalBooking, say: Print): Promise<void> {
   if (isOver(booking) && booking.summary) await tell(booking, booking.summary, say);
 }
 
@@ -43,7 +43,7 @@ export function nightSummary(night: string, bookings: LocalBooking[], failing: s
 export async function announceNight(
   booking: LocalBooking,
   now: number,
-  say: Say,
+  say: Print,
   checkTogether: (last: LocalBooking) => Promise<NightCheck | undefined>,
 ): Promise<void> {
   const awaits = (last: LocalBooking) => awaitsSummary(last, { bookings: readBookings().bookings, now });

@@ -4,7 +4,7 @@ import type { ProcessName } from "../../core/lock.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { Doubt } from "../../model/doubt.ts";
-import type { Ended, Pause } from "../../run/ports.ts";
+import type { EndedRun, Pause } from "../../run/ports.ts";
 
 /**
  * - `off`: made, or cancelled.
@@ -39,7 +39,7 @@ export interface LocalBooking {
   trouble?: string;
   /** Why it was missed, or how it ended, in one line. */
   summary?: string;
-  explanation?: Ended["explanation"];
+  explanation?: EndedRun["explanation"];
   complete?: boolean;
   /** It ended with a question. */
   asks?: boolean;

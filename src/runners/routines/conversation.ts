@@ -31,7 +31,7 @@ interface Stub {
 }
 
 /** What was seen of one try at a call. The model's prose is no part of it, as it may be invented. */
-export interface Attempt {
+export interface RelayAttempt {
   /** The stub that carries the call. */
   stub?: Stub;
   /** The call was let through, so it may have been made. */
@@ -51,7 +51,7 @@ export interface Attempt {
 }
 
 /** Only the structured result counts: the text beside it may be a placeholder. */
-function resultIn(message: unknown): Pick<Attempt, "reply" | "toolError"> {
+function resultIn(message: unknown): Pick<RelayAttempt, "reply" | "toolError"> {
   const result = at(message, "tool_use_result");
   const status = at(result, "status");
   if (typeof status !== "number") return { toolError: textAt(result)?.slice(0, 500) ?? "The tool gave no result." };
@@ -93,8 +93,8 @@ export class Conversation {
   }
 
   /** Returns at the call's result, or at the end of a turn that was started for it and gave no stub. */
-  async carry(call: Call, next: Next): Promise<Attempt> {
-    const attempt: Attempt = {};
+  async carry(call: Call, next: Next): Promise<RelayAttempt> {
+    const attempt: RelayAttempt = {};
     for (;;) {
       attempt.stub ??= this.#pin(call);
       if (!attempt.stub && !this.#inTurn) {

@@ -5,7 +5,7 @@ import { at } from "../../core/json.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { TimeLimits } from "../../core/time-limits.ts";
 import { type ClaudeProcess, claudeVersion, isSignedOut, STRICT_MCP, startClaude } from "./claude.ts";
-import { type Attempt, Conversation } from "./conversation.ts";
+import { Conversation, type RelayAttempt } from "./conversation.ts";
 import { timeLimits, within } from "./patience.ts";
 import { Denied, noTool, outOfQuota, signedOut, TRY_CLAUDE } from "./problems.ts";
 import type { Call, Transport } from "./routines.ts";
@@ -39,7 +39,7 @@ const tooSlow = (claude: ClaudeProcess, what: string) =>
   });
 
 /** Why an attempt gave no reply. Undefined where no call was made, and asking again may help. */
-function failureOf(attempt: Attempt, { action }: Call, stderr: string): AfkError | undefined {
+function failureOf(attempt: RelayAttempt, { action }: Call, stderr: string): AfkError | undefined {
   const { refusal, modelError, toolError, exited } = attempt;
   const output = toolError ?? attempt.errorText ?? (stderr || undefined);
   if (refusal) return new Denied(action, refusal);

@@ -4,7 +4,7 @@ import { BROWSER, isTest, type Purpose, purposeOf, spoilsStep, withOwnPackages }
 import { isUnknown } from "./expressions.ts";
 import { type Project, pathOf } from "./project.ts";
 import { assignmentIn, commandsIn, subshellOf, variablesIn, wordsOf } from "./shell.ts";
-import type { CiJob, CiStep, LeftOut, Service, Variables } from "./workflows.ts";
+import type { CiJob, CiService, CiStep, LeftOut, Variables } from "./workflows.ts";
 
 /** One command of `install` or `check`. */
 export interface CiLine {
@@ -19,7 +19,7 @@ export interface LinesOfJob {
   install: CiLine[];
   check: CiLine[];
   leftOut: LeftOut[];
-  services: Service[];
+  services: CiService[];
 }
 
 /** Tokens for caches and reports, without which a command still does its work. */

@@ -23,7 +23,7 @@ export interface CiStep {
   env: Variables;
 }
 
-export interface Service {
+export interface CiService {
   image: string;
   port?: string;
 }
@@ -32,7 +32,7 @@ export interface Service {
 export interface CiJob {
   from: string;
   steps: CiStep[];
-  services: Service[];
+  services: CiService[];
 }
 
 export interface LeftOut {
@@ -72,7 +72,7 @@ const inputsOf = (declared: unknown, given: unknown, contexts: Contexts): Contex
 const mayFail = (part: unknown, contexts: Contexts): boolean =>
   evaluated(at(part, "continue-on-error"), contexts) === true;
 
-const servicesOf = (job: unknown, contexts: Contexts): Service[] =>
+const servicesOf = (job: unknown, contexts: Contexts): CiService[] =>
   entriesOf(at(job, "services")).map(([name, service]) => ({
     image: filledIn(at(service, "image"), contexts).match(/([\w.-]+)(:[^/]*)?$/)?.[1] ?? name,
     port: filledIn(listAt(service, "ports")[0], contexts).match(/^(?:[\d.]+\.\d+:)?(\d+)/)?.[1],

@@ -3,7 +3,7 @@ import { groupBy } from "../../core/group.ts";
 import { oneLine } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { isTest } from "../ci/commands.ts";
-import { type LeftOut, type Service, WHOLE } from "../ci/workflows.ts";
+import { type CiService, type LeftOut, WHOLE } from "../ci/workflows.ts";
 import type { Proposal, Proposed } from "./proposals.ts";
 
 /** What is left of 80 columns within the list of settings, and within a note. */
@@ -30,7 +30,7 @@ function leftOutNote(leftOut: LeftOut[]): string {
 }
 
 /** The port is not opened unasked: on this machine it may lead to a database whose data matters. */
-function servicesNote(services: Service[], start = "Start your own, with data that a run may destroy"): string {
+function servicesNote(services: CiService[], start = "Start your own, with data that a run may destroy"): string {
   const names = services.map(({ image }) => shortened(image, 30)).join(" and ");
   const ports = new Set(services.map(({ port = "PORT" }) => `"localhost:${port}"`));
   return [

@@ -9,7 +9,7 @@ import { installFor, needsVenv } from "../ci/installs.ts";
 import { type CiLine, linesOfJob } from "../ci/lines.ts";
 import type { Project } from "../ci/project.ts";
 import { isSimple } from "../ci/shell.ts";
-import { type LeftOut, readWorkflows, type Service, type Variables, WHOLE } from "../ci/workflows.ts";
+import { type CiService, type LeftOut, readWorkflows, type Variables, WHOLE } from "../ci/workflows.ts";
 
 /** A line as it stands in afk.yaml. */
 export interface Proposed extends CiLine {
@@ -22,7 +22,7 @@ export interface Proposal {
   env: Variables;
   leftOut: LeftOut[];
   /** Those of the jobs that the check comes from. */
-  services: Service[];
+  services: CiService[];
 }
 
 const VENV = { make: "python3 -m venv .venv", enter: ". .venv/bin/activate" };

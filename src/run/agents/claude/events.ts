@@ -1,6 +1,6 @@
 // claude's stream of JSON events.
 import { at, contentOf, listAt, parseJson, textAt } from "../../../core/json.ts";
-import type { Result, Turn, Usage, Verdict } from "../agent.ts";
+import type { AgentUsage, Result, Turn, Verdict } from "../agent.ts";
 import { excerpt } from "../installed.ts";
 import { refusesAnyTask, verdict, verdictIn } from "../verdict.ts";
 import { usageCounter } from "./usage.ts";
@@ -42,7 +42,7 @@ export function claudeEvents(onOverage: () => void, turn?: Pick<Turn, "form" | "
   let failure: string | undefined;
   let limit: unknown;
   let last: unknown;
-  let soFar: Usage | undefined;
+  let soFar: AgentUsage | undefined;
   const countIn = usageCounter();
 
   function read(event: unknown): string | undefined {
@@ -95,7 +95,7 @@ export function claudeEvents(onOverage: () => void, turn?: Pick<Turn, "form" | "
   }
 
   /** Of the whole session. Undefined where claude was killed before it could say. */
-  function total(): Usage | undefined {
+  function total(): AgentUsage | undefined {
     if (!last) return undefined;
     const models = Object.values(at(last, "modelUsage") ?? {});
     const counts = models.flatMap((model) => TOKENS.map((key) => numberAt(model, key) ?? 0));

@@ -1,12 +1,12 @@
 // claude reports a turn's cost only at its end. Until then, the usage is worked out from its messages.
 import { at, listAt, textAt } from "../../../core/json.ts";
 import { estimateOf } from "../../budget.ts";
-import type { Usage } from "../agent.ts";
+import type { AgentUsage } from "../agent.ts";
 
 const CHARACTERS_A_TOKEN = 4;
 
 /** Takes each `assistant` event's message, and gives the usage of all so far. */
-export function usageCounter(): (message: unknown) => Required<Pick<Usage, "tokens" | "dollars">> {
+export function usageCounter(): (message: unknown) => Required<Pick<AgentUsage, "tokens" | "dollars">> {
   const sum = { input: 0, cached: 0, output: 0 };
   const seen = new Set<string | undefined>();
 

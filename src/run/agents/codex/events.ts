@@ -2,7 +2,7 @@
 import { DateTime } from "luxon";
 import { at, listAt, parseJson, textAt } from "../../../core/json.ts";
 import { MINUTE } from "../../../core/time.ts";
-import type { Turn, Usage, Verdict } from "../agent.ts";
+import type { AgentUsage, Turn, Verdict } from "../agent.ts";
 import { excerpt } from "../installed.ts";
 import { refusesAnyTask, verdict, verdictIn } from "../verdict.ts";
 import { usageIn, usageReader } from "./usage.ts";
@@ -52,7 +52,7 @@ export function codexEvents(turn?: Pick<Turn, "form">) {
   let answer = "";
   let ending: Verdict | undefined;
   let failure: string | undefined;
-  let total: Usage = {};
+  let total: AgentUsage = {};
   const readUsage = usageReader();
 
   function read(event: unknown): string | undefined {
@@ -76,7 +76,7 @@ export function codexEvents(turn?: Pick<Turn, "form">) {
   }
 
   /** Of the whole session, also while the turn goes on. */
-  const totalSoFar = (): Usage => (total.tokens ? total : (session && readUsage(session)) || {});
+  const totalSoFar = (): AgentUsage => (total.tokens ? total : (session && readUsage(session)) || {});
 
   return {
     read,

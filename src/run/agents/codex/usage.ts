@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { at, parseJson } from "../../../core/json.ts";
 import { estimateOf } from "../../budget.ts";
 import { lineReader } from "../../process/output.ts";
-import type { Usage } from "../agent.ts";
+import type { AgentUsage } from "../agent.ts";
 import { codexHome } from "./settings.ts";
 
 /** `counts` is the usage of a whole session, in codex's terms. Its input includes what was cached. */
-export function usageIn(counts: unknown): Usage {
+export function usageIn(counts: unknown): AgentUsage {
   const [input = 0, cached = 0, output = 0] = ["input_tokens", "cached_input_tokens", "output_tokens"].map(
     (key) => Number(at(counts, key)) || 0,
   );
@@ -26,9 +26,9 @@ function sessionFile(session: string): string | undefined {
 const LONGEST_LINE = 16_000;
 
 /** Each call reads what has been added to the session's file, and gives the latest count. */
-export function usageReader(): (session: string) => Usage | undefined {
+export function usageReader(): (session: string) => AgentUsage | undefined {
   let [file, position]: [string | undefined, number] = [undefined, 0];
-  let latest: Usage | undefined;
+  let latest: AgentUsage | undefined;
   const lines = lineReader(LONGEST_LINE, (line) => {
     const counts = line.includes('"token_count"') && at(parseJson(line), "payload", "info", "total_token_usage");
     if (counts) latest = usageIn(counts);

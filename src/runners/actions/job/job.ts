@@ -5,9 +5,9 @@ import { bookingsIn } from "../booking.ts";
 import { TEST_PREFIX } from "../names.ts";
 import { gitHubService } from "../service.ts";
 import { switchOffIfIdle, tick } from "../tick.ts";
-import { enterJob, type Job } from "./machine.ts";
+import { type ActionsJob, enterJob } from "./machine.ts";
 
-async function tickJob(job: Job, host: JobHost): Promise<void> {
+async function tickJob(job: ActionsJob, host: JobHost): Promise<void> {
   if (job.booking?.startsWith(TEST_PREFIX)) return job.output("booking", job.booking);
   const { ledger, clock, repo } = job;
   const ports = { ledger, clock, service: gitHubService(await job.gitHub(), repo.defaultBranch) };

@@ -15,7 +15,7 @@ import { AGENT_KEYS } from "../agents.ts";
 import type { StoredBooking } from "../booking.ts";
 import { WORKFLOW } from "../names.ts";
 
-export interface Job {
+export interface ActionsJob {
   /** The id of its workflow run. */
   run: number;
   /** The id that it was started for. A scheduled tick has none. */
@@ -38,7 +38,7 @@ const BOT = { name: "github-actions[bot]", email: "41898282+github-actions[bot]@
 /** It reads the token from afk's environment, so no file and no git setting holds it. */
 const CREDENTIAL_HELPER = '!f() { echo username=x-access-token; echo "password=$GH_TOKEN"; }; f';
 
-export async function enterJob({ terminal, print }: JobHost): Promise<Job> {
+export async function enterJob({ terminal, print }: JobHost): Promise<ActionsJob> {
   const { GITHUB_RUN_ID, GITHUB_OUTPUT, GITHUB_SERVER_URL, AFK_BOOKING = "" } = process.env;
   if (!GITHUB_RUN_ID || !GITHUB_OUTPUT || !GITHUB_SERVER_URL) {
     const summary = `This command is for the steps of ${WORKFLOW}`;
@@ -59,7 +59,7 @@ export async function enterJob({ terminal, print }: JobHost): Promise<Job> {
   }
   await repo.git.run(["config", `credential.${GITHUB_SERVER_URL}.helper`, CREDENTIAL_HELPER]);
   await commitAs();
-  const job: Job = {
+  const job: ActionsJob = {
     timezone: "UTC",
     ...{ run: Number(GITHUB_RUN_ID), booking: booking || undefined, repo, clock, commitAs },
     ledger: gitLedger(repo, clock),

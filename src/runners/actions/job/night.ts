@@ -4,10 +4,10 @@ import type { LocalBooking } from "../../local/booking.ts";
 import { isOnDemand } from "../../local/rules.ts";
 import type { JobHost } from "../../module.ts";
 import { type ActionsBooking, bookingsIn, isOver, isPending, storing } from "../booking.ts";
-import type { Job } from "./machine.ts";
+import type { ActionsJob } from "./machine.ts";
 
 /** A booking that is over, in the terms of the local runner, whose words `notify` gets. */
-function asLocal({ id, request, entry }: ActionsBooking, { repo }: Job): LocalBooking {
+function asLocal({ id, request, entry }: ActionsBooking, { repo }: ActionsJob): LocalBooking {
   const { missed, outcome, questions, doubts, checked, left } = entry;
   return {
     ...{ version: 1, id, request, source: { root: repo.root, remote: request.repoUrl } },
@@ -18,14 +18,19 @@ function asLocal({ id, request, entry }: ActionsBooking, { repo }: Job): LocalBo
   };
 }
 
-export const announce = (booking: ActionsBooking, summary: string, job: Job): Promise<void> =>
+export const announce = (booking: ActionsBooking, summary: string, job: ActionsJob): Promise<void> =>
   announceEnd({ ...asLocal(booking, job), summary }, job.say);
 
 /** Gives a line on the open PRs. It is left out by a job that has no time for it. */
 type CheckTogether = JobHost["checkNight"] | undefined;
 
 /** What is done once for each night, by its last job, which has the sandbox, the agents and the user's own steps. */
-async function endNight(last: ActionsBooking, runs: ActionsBooking[], job: Job, check: CheckTogether): Promise<void> {
+async function endNight(
+  last: ActionsBooking,
+  runs: ActionsBooking[],
+  job: ActionsJob,
+  check: CheckTogether,
+): Promise<void> {
   const together = runs.some(({ entry }) => entry.pr) ? await check?.(last.request, job.say) : undefined;
   const ended = runs.map((run) => asLocal(run, job));
   const summary = [nightSummary(last.request.night, ended, together?.failing), together?.line]
@@ -36,7 +41,11 @@ async function endNight(last: ActionsBooking, runs: ActionsBooking[], job: Job, 
 }
 
 /** Two jobs may end at the same moment, so the ledger's push decides which of them is the last. */
-export async function endNightIfOver({ request }: ActionsBooking, job: Job, check: CheckTogether): Promise<void> {
+export async function endNightIfOver(
+  { request }: ActionsBooking,
+  job: ActionsJob,
+  check: CheckTogether,
+): Promise<void> {
   if (isOnDemand(request)) return;
   let runs: ActionsBooking[] = [];
   await job.ledger.update((state) => {

@@ -21,7 +21,7 @@ import { localWorker } from "../../local/worker.ts";
 import type { JobHost } from "../../module.ts";
 import { type ActionsBooking, bookingIn, isOver, isPending, type JobClaim, storing } from "../booking.ts";
 import { KEPT_FOLDER, logHeading, TEST_PREFIX } from "../names.ts";
-import type { Job } from "./machine.ts";
+import type { ActionsJob } from "./machine.ts";
 import { announce, endNightIfOver } from "./night.ts";
 import { noteSpending } from "./spending.ts";
 
@@ -77,7 +77,7 @@ async function runBooking({ id, request, spent }: ActionsBooking, claim: JobClai
 }
 
 /** Leaves the run to the first tick after the pause. */
-function leaveUntil({ id, request }: ActionsBooking, { until }: Pause, job: Job): Promise<void> {
+function leaveUntil({ id, request }: ActionsBooking, { until }: Pause, job: ActionsJob): Promise<void> {
   job.say("This job ends here, and a later tick goes on");
   return job.ledger.update((state) => {
     const booking = bookingIn(state, id);
@@ -100,7 +100,7 @@ async function runTest(place: Place, host: JobHost): Promise<void> {
 }
 
 /** The machine goes with the job, so failed attempts and edits to locked paths become an artifact. */
-function keepPatches(folder: string, job: Job): void {
+function keepPatches(folder: string, job: ActionsJob): void {
   const patches = namesIn(folder).filter((name) => name.endsWith(".patch"));
   const kept = join(process.env.RUNNER_TEMP ?? folder, KEPT_FOLDER);
   if (patches.length === 0) return;
@@ -109,7 +109,7 @@ function keepPatches(folder: string, job: Job): void {
   job.output("kept", "true");
 }
 
-async function attend(id: string, job: Job, place: Place, host: JobHost): Promise<void> {
+async function attend(id: string, job: ActionsJob, place: Place, host: JobHost): Promise<void> {
   const booking = bookingIn(await job.ledger.refresh(), id);
   if (!booking) return job.say("The ledger has no such booking any more");
   job.timezone = booking.request.timezone;
@@ -130,7 +130,7 @@ async function attend(id: string, job: Job, place: Place, host: JobHost): Promis
   await endNightIfOver(booking, job, hasTime ? host.checkNight : undefined);
 }
 
-export async function runPart(job: Job, host: JobHost): Promise<void> {
+export async function runPart(job: ActionsJob, host: JobHost): Promise<void> {
   const { booking: id = "", clock } = job;
   const { client, repo } = await job.gitHub();
   // Anybody can read a public repo's logs and artifacts. Where GitHub does not say, the repo counts as public.

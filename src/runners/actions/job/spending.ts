@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from "node:util";
 import { MINUTE } from "../../../core/time.ts";
 import { readProgress } from "../../../run/progress.ts";
 import { type ActionsBooking, bookingIn, isPending, storing } from "../booking.ts";
-import type { Job } from "./machine.ts";
+import type { ActionsJob } from "./machine.ts";
 
 /** A job that dies loses no more than this of its spending. */
 const NOTED_EVERY = 5 * MINUTE;
 const GLANCE_MS = 500;
 
 /** Goes on until the function that it returns is called, which notes it a last time. */
-export function noteSpending({ id, request, spent: noted = {} }: ActionsBooking, folder: string, job: Job) {
+export function noteSpending({ id, request, spent: noted = {} }: ActionsBooking, folder: string, job: ActionsJob) {
   async function note(): Promise<void> {
     const spent = readProgress(folder)?.usage ?? noted;
     if (isDeepStrictEqual(spent, noted)) return;
