@@ -11,6 +11,8 @@ export interface NextTerms {
   runner: RunnerName;
   /** Tonight's selection file is written, so `init` needs --force to replace it. */
   hasSelection: boolean;
+  /** afk.yaml has a check, so `afk check` can run. */
+  hasCheck?: boolean;
 }
 
 function answering({ entry, halts }: RunFacts): string {
@@ -26,7 +28,7 @@ function answering({ entry, halts }: RunFacts): string {
 export function nextOf(
   facts: RunFacts,
   { standing, pr, doubts }: Pick<Run, "standing" | "pr" | "doubts">,
-  { runner, hasSelection }: NextTerms,
+  { runner, hasSelection, hasCheck }: NextTerms,
 ): string | undefined {
   const { entry, pull, halts, bookable, reconcilable, superseded, branch } = facts;
   if (superseded) return undefined;
@@ -67,8 +69,9 @@ export function nextOf(
     case "no-pr":
       return againIfBookable ?? (branch ? `gh pr create --head ${shellWord(branch)}` : reconcile);
     case "verify":
-    case "unverified":
       return byHand;
+    case "unverified":
+      return hasCheck && pr?.ci === "none" && !pr.draft && facts.verdicts ? `afk check ${id}` : byHand;
     case "ci-pending":
       return `gh pr checks ${pull?.number} --watch`;
     case "ready":

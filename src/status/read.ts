@@ -84,7 +84,11 @@ export async function readMorning(session: Session, ledger: LedgerState, request
   // A runner's words may hold paths and lines of a log.
   if (request.forFile)
     for (const seen of observations.values()) Object.assign(seen, { reason: undefined, url: undefined });
-  const nextTerms = { runner: session.settings.runner, hasSelection: hasSelection(session) };
+  const nextTerms = {
+    runner: session.settings.runner,
+    hasSelection: hasSelection(session),
+    hasCheck: !!session.config.local?.check,
+  };
   const terms = { worker: session.worker, offline: session.offline, nextTerms, now: session.clock.now() };
   const morning: Morning = { existing, shown, works, observations, trackerUnread, ...terms };
   return { morning, scope, all: all.map(amend) };

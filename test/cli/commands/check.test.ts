@@ -87,7 +87,7 @@ scenario("check gives a cloud worker's PR the clean check and the inspection, on
   for (const id of w.ids) playRun(w, id);
   w.now = SLOTS[2];
   for (const pull of w.github.pulls) pull.checks = [];
-  expect((await runsIn(w))["001"].standing).toBe("unverified");
+  expect((await runsIn(w))["001"]).toMatchObject({ standing: "unverified", next: "afk check 001" });
 
   expect((await w.fails("check")).stderr).toContain("2 PRs will also be inspected");
   const runs = await runsIn(w);
