@@ -101,13 +101,18 @@ function renderNights(report: StatusReport): string[] {
   return separated([...blocks, hidden.size > 0 ? [`${hidden.size} runs need nothing more.`] : []]);
 }
 
-function renderFoot({ runs, mergeOrder, toReconcile }: StatusReport): string[] {
+/** Empty where any order will do. A PR that conflicts with an earlier one is marked, since it cannot simply follow. */
+function orderWords({ runs, mergeOrder }: StatusReport): string {
   const inOrder = mergeOrder.flatMap((id) => runs.find(({ prd }) => prd === id) ?? []);
   const matters = inOrder.length > 1 && inOrder.some(({ standing }) => standing === "behind");
-  const together = togetherWords(runs);
+  const names = inOrder.map(({ pr }) => `#${pr?.number}${pr?.after?.why === "conflict" ? " (after a new run)" : ""}`);
+  return matters ? `Merge in this order: ${names.join(", ")}` : "";
+}
+
+function renderFoot(report: StatusReport): string[] {
+  const { runs, toReconcile } = report;
   return [
-    ...(together ? wrap(together) : []),
-    ...(matters ? wrap(`Merge in this order: ${inOrder.map(({ pr }) => `#${pr?.number}`).join(", ")}`) : []),
+    ...[togetherWords(runs), orderWords(report)].flatMap((words) => (words ? wrap(words) : [])),
     ...(toReconcile > 0
       ? [`To record ${count(toReconcile, "result")} and clear the claims: ${paint("bold", "afk reconcile")}`]
       : []),

@@ -37,7 +37,7 @@ test("a mixed night is one screen, before and after reconcile", () =>
        Once it is in, the PR of 024 will conflict.
        gh pr merge https://github.com/acme/shop/pull/500
 
-Merge in this order: #503, #500, #504
+Merge in this order: #503, #500, #504 (after a new run)
 `;
     expect((await w.ok("status")).stdout).toBe(screen);
     expect(w.snapshot()).toEqual(before);
