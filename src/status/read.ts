@@ -23,6 +23,8 @@ interface StatusRequest extends StatusQuery {
   ask?: AskService;
   /** Leaves out all that a runner says in words, so that the result can be put in a file. */
   forFile?: boolean;
+  /** Reads the run of every open PR, however old. */
+  everyPull?: boolean;
 }
 
 /** Each older run costs requests, so only the newest of each kind are looked at. */
@@ -56,7 +58,7 @@ export async function readMorning(session: Session, ledger: LedgerState, request
   const all = realRuns(ledger);
   const api = await reachPulls(session, all, gaps);
   const scope = await readScope(session, all, request, (await api?.open()) ?? []);
-  const most = isAsked(request) ? MOST_BESIDE : MOST_OLDER;
+  const most = request.everyPull ? Infinity : isAsked(request) ? MOST_BESIDE : MOST_OLDER;
   const unread = Math.max(0, scope.withPull.length - most);
   if (unread > 0 && !isAsked(request)) gaps.add(`${count(unread, "older run")} with an open PR`);
   const certain = [...scope.withPull.slice(unread), ...scope.current];

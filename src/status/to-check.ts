@@ -47,7 +47,7 @@ export async function readToCheck(session: Session, names: string[]): Promise<Pu
   const ledger = withOwnMarked(await session.ledger.read("all"), session);
   // Where GitHub cannot be asked, `status` goes on without it, and this must not.
   const open = await (await session.pulls()).open();
-  const { morning } = await readMorning(fetchingOnce(session), ledger, { forFile: true }, new Set());
+  const { morning } = await readMorning(fetchingOnce(session), ledger, { forFile: true, everyPull: true }, new Set());
   const { existing, shown, works } = morning;
   const { runs: described, mergeOrder } = overviewOf(morning);
 
