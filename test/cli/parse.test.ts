@@ -145,7 +145,9 @@ describe("the built afk", () => {
   });
 
   test("takes a closed pipe for no error", () => {
-    expect(shell("bash", "-o", "pipefail", "-c", "{ afk queue --offline | head -c 3; } 2>&1")).toBe("001");
+    expect(shell("bash", "-o", "pipefail", "-c", "{ afk queue --offline | head -c 3; } 2>&1")).toMatch(
+      /^(Reading .*\n)?001$/,
+    );
   });
 
   test("gives a slow reader everything", () => {

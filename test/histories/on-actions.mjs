@@ -11,13 +11,14 @@ import { randomOf } from "./random.mjs";
 import { endOwnRun } from "./workers.mjs";
 import { World } from "./world.mjs";
 
-/** A start within two minutes of its slot counts as at the slot. */
+/** A start within two minutes of its slot counts as at the slot, and a tick may be 15 minutes early. */
 const LEAST_SPACING = 2 * HOUR - 17 * MINUTE;
 
 class HostedWorld extends World {
   hosting = new Hosting();
   /** The triggers that a command has reported as cancelled, each with the number of jobs that it had by then. */
   cancelled = new Map();
+  wereArmed = new Set();
 
   bookings = () => bookingsIn(this.branch.stateFor("user"));
 
@@ -26,6 +27,10 @@ class HostedWorld extends World {
   check(process) {
     super.check(process);
     const bookings = this.bookings();
+    const armed = new Set(bookings.flatMap((booking) => (booking.armed ? booking.id : [])));
+    // An apply that was cut off books under the same id when it is repeated, also after another machine's cancel.
+    for (const id of armed) if (!this.wereArmed.has(id)) this.cancelled.delete(id);
+    this.wereArmed = armed;
     for (const { id, jobs, request } of bookings) {
       if (jobs.slice(0, -1).some(({ run }) => !this.hosting.runs[run - 1].conclusion))
         this.violate(`${id} was taken from a job that lives`);
