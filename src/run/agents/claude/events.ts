@@ -77,7 +77,9 @@ export function claudeEvents(onOverage: () => void, turn?: Pick<Turn, "form" | "
     if (at(limit, "status") === "rejected" && !isOverage(limit)) return "limit";
     const wasAnswered = soFar !== undefined || Boolean(turn?.session?.tokens);
     const status = numberAt(last, "api_error_status") ?? 0;
-    const isRefused = textAt(last, "startup_failure_reason") || refusesAnyTask(status, message, wasAnswered);
+    // A session that is gone also fails at the start, and the next turn does without it.
+    const cannotStart = !turn?.session && textAt(last, "startup_failure_reason");
+    const isRefused = cannotStart || refusesAnyTask(status, message, wasAnswered);
     return FAILURES.get(failure) ?? (isRefused ? "refused" : "failed");
   }
 
