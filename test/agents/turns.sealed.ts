@@ -49,6 +49,7 @@ describe.each(["claude", "codex"])("%s", (name) => {
     ["outage", { status: 500, error: { type: "api_error", message: "Broken" } }],
     ["outage", { status: 529, error: { type: "overloaded_error", message: "Overloaded" } }],
     ["refused", { status: 404, error: { type: "not_found_error", message: "No such model" } }],
+    ["refused", { status: 404, error: { type: "not_found_error", code: "model_not_found", message: "model: gone" } }],
     ["refused", { status: 407, error: { type: "proxy_error", message: "Who is there?" } }],
     ["refused", { status: 400, error: { type: "invalid_request_error", message: "No such header" } }],
     ["failed", { status: 400, error: { type: "invalid_request_error", message: "prompt is too long" } }],

@@ -20,9 +20,8 @@ export function resetIn(message: string): number | undefined {
   return reset.isValid ? reset.toMillis() + MINUTE : undefined;
 }
 
-/** codex passes the body of a 400 on as it is, and words any other status. */
-const statusIn = (message: string): number =>
-  parseJson(message) ? 400 : Number(message.match(/unexpected status (\d{3})/)?.[1]);
+/** codex names no status for a 400, or for a model that the account lacks. It passes on the body or its message. */
+const statusIn = (message: string): number => Number(message.match(/unexpected status (\d{3})/)?.[1] ?? 400);
 
 function failed(message: string, wasAnswered: boolean): Verdict {
   if (SIGNED_OUT.test(message)) return verdict("signed-out", message);
