@@ -1,6 +1,7 @@
 // Which bookings a selection file speaks for.
 import type { QueuedPrd } from "../generated/schemas.ts";
 import { type Booking, bookingsOf, holdOn } from "./bookings.ts";
+import { wasNeverArmed } from "./cancels.ts";
 import type { Existing } from "./existing.ts";
 
 export interface SelectionScope {
@@ -24,6 +25,8 @@ interface ScopeInput {
 /** A run that `afk run` started leaves its PRD free to be booked, unless the PRD has had a slot in these nights. */
 function leavesPrdFree({ standing, entry }: Booking, { existing, nights, queue }: ScopeInput): boolean {
   if (standing !== "on-demand" || !queue.get(entry.id)?.queueable) return false;
+  // Its cancel was cut off. Once that is finished the PRD is free, and one apply must be enough.
+  if (wasNeverArmed(entry, existing)) return true;
   return !existing.past.some((run) => run.id === entry.id && nights.includes(run.night) && !run.assignment?.onDemand);
 }
 

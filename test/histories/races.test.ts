@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import { select } from "./scenes.mjs";
 import { settle } from "./settle.mjs";
 import { after, story } from "./user.mjs";
+import { endOwnRun, startWorker } from "./workers.mjs";
 
 const TWO_NIGHTS_OF_ONE_SLOT = { nights: 2, window: { start: "20:00", end: "22:00" } };
 
@@ -74,3 +75,23 @@ for (const [change, before] of [
     await settle(world);
   });
 }
+
+story(
+  "one apply finishes the cancel of an afk run and books its PRD, which has had a slot that night",
+  { runner: "local", claims: "ledger", tracker: "markdown" },
+  async (world, user) => {
+    const [prd] = world.ids;
+    await user.book([0]);
+    const [first] = world.armed();
+    world.now = first.slot;
+    startWorker(world, first);
+    endOwnRun(world, world.entries()[0], "question");
+    await user.ok("answer", { prd, slice: world.slicesOf(prd)[1], text: "The blue one." });
+    const { trigger } = (await user.ok("run", { prd })).at(-1);
+    // A destroy got no further than this.
+    world.localBooking(trigger).state = "off";
+    world.invariants.excuseDrift();
+    await user.ok("apply");
+    expect([user.armed(), (await user.plan()).changes]).toEqual([["0 15T03:07"], []]);
+  },
+);
