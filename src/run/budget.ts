@@ -1,4 +1,5 @@
 import type { LocalSettings } from "../generated/schemas.ts";
+import type { Usage } from "../model/entry.ts";
 import type { Account, Agent } from "./agents/agent.ts";
 
 const ON_AN_API_KEY = 25;
@@ -28,6 +29,12 @@ export function spendingOf(
       `at most $${budget} ${each}${agent.cost === "estimated" ? ", estimated from its tokens" : ""}`,
   ];
   return parts.flatMap((part) => part || []);
+}
+
+/** A figure that neither has, or that is 0 in both, is missing from the sum. */
+export function sumOfUsage(one: Usage, other: Usage): Usage {
+  const sum = (key: keyof Usage) => (one[key] ?? 0) + (other[key] ?? 0) || undefined;
+  return { tokens: sum("tokens"), dollars: sum("dollars") };
 }
 
 /** Dollars for a million tokens, whatever the model. They are those of a large one, so that a cap errs on the safe side. */

@@ -27,6 +27,8 @@ export interface PrdToAsk extends ToRead {
   note?: string;
   /** The file that keeps what a session said of this text on this base. */
   memory: string;
+  /** What that file held when the command began. */
+  remembered?: Foreseen;
 }
 
 /** One line of a PRD's note. */
@@ -58,12 +60,20 @@ export async function readToAsk(
       "asked",
       digest(JSON.stringify([base, readerOf(settings), promptWith(own?.join("\n"))])),
     );
-    return { prd: parent.id, title: parent.title, slices, prompt: promptWith(note), listedAs, note, memory };
+    const remembered = parseJson(textOf(memory)) as Foreseen | undefined;
+    return {
+      prd: parent.id,
+      title: parent.title,
+      slices,
+      prompt: promptWith(note),
+      listedAs,
+      note,
+      memory,
+      remembered,
+    };
   });
   return { prds, base };
 }
-
-export const recall = ({ memory }: PrdToAsk): Foreseen | undefined => parseJson(textOf(memory)) as Foreseen | undefined;
 
 export function remember({ memory }: PrdToAsk, foreseen: Foreseen): void {
   const folder = stateFolder("asked");

@@ -9,13 +9,13 @@ import { readConfigFile } from "../../git/files.ts";
 import type { Usage } from "../../model/entry.ts";
 import { agentFor } from "../../run/agents/registry.ts";
 import { type Foreseen, readerOf, readPrds } from "../../run/ask/read.ts";
-import { budgetOf, spendingOf } from "../../run/budget.ts";
+import { budgetOf, spendingOf, sumOfUsage } from "../../run/budget.ts";
 import { requireSandbox } from "../../run/sandbox/probe.ts";
 import { inScratch } from "../../runners/local/scratch.ts";
 import { SELECTION_FILE } from "../../settings/files.ts";
 import { withNote, withoutItem } from "../../settings/selection/edit.ts";
 import { readSelection } from "../../settings/selection/read.ts";
-import { answerLine, isAnswered, type PrdToAsk, readToAsk, recall, remember } from "../../survey/foresight.ts";
+import { answerLine, isAnswered, type PrdToAsk, readToAsk, remember } from "../../survey/foresight.ts";
 import { openSession, type Session } from "../../survey/session.ts";
 import { isAllBuilt, renderForeseen, renderQuestion } from "../../views/ask.ts";
 import { wrap } from "../../views/layout.ts";
@@ -44,7 +44,9 @@ async function readAnew(
   const spends = [agent.name, ...spendingOf({ ...given, budget }, agent, account, "each")].join(", ");
   printAside(wrap(`Reading ${count(unread.length, "PRD")} with ${spends}.`));
 
-  const [verdicts, usage, started]: [ForeseenByPrd, Usage, number] = [new Map(), {}, clock.now()];
+  const verdicts: ForeseenByPrd = new Map();
+  const started = clock.now();
+  let usage: Usage = {};
   const showProgress = () => terminal.progress(`Reading beside the code: ${verdicts.size} of ${unread.length} done`);
   showProgress();
   await inScratch("afk ask", { repo, clock, progress() {} }, (ports) =>
@@ -52,7 +54,7 @@ async function readAnew(
       const prd = item as PrdToAsk;
       verdicts.set(prd, verdict);
       if (typeof verdict !== "string") remember(prd, verdict);
-      for (const key of ["tokens", "dollars"] as const) if (spent[key]) usage[key] = (usage[key] ?? 0) + spent[key];
+      usage = sumOfUsage(usage, spent);
       showProgress();
     }),
   );
@@ -114,12 +116,12 @@ export async function run({ prds: names }: OptionsOf<"ask">): Promise<number> {
     selection,
     settings,
   );
-  const unread = prds.filter((prd) => prd.slices.length > 0 && !recall(prd));
+  const unread = prds.filter((prd) => prd.slices.length > 0 && !prd.remembered);
   const fresh: ForeseenByPrd = unread.length > 0 ? await readAnew(session, unread, settings, base) : new Map();
 
   let [open, unreadable] = [0, 0];
   for (const prd of prds) {
-    const verdict = fresh.get(prd) ?? recall(prd) ?? { questions: [], built: [] };
+    const verdict = fresh.get(prd) ?? prd.remembered ?? { questions: [], built: [] };
     if (typeof verdict === "string") {
       unreadable++;
       print(renderForeseen(prd, prds, verdict));

@@ -6,6 +6,7 @@ import type { Usage } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import type { JointCheck } from "../../model/joint-check.ts";
 import type { Pull } from "../../model/pull.ts";
+import { sumOfUsage } from "../budget.ts";
 import { sortChange } from "../change/sorted.ts";
 import { cleanCheck } from "../check/clean.ts";
 import { tellingLine } from "../check/symptoms.ts";
@@ -18,6 +19,7 @@ import { clearClones, enter } from "../enter.ts";
 import { Halt } from "../halt.ts";
 import { openLog } from "../log.ts";
 import type { RunPorts } from "../ports.ts";
+import type { RunProgress } from "../progress.ts";
 import { forOthers } from "../secrets.ts";
 import { inspection } from "../steps/inspection.ts";
 import { oldTests } from "../steps/old-tests.ts";
@@ -41,23 +43,31 @@ export interface JointResult extends Sifted<Candidate> {
 
 const namesOf = (candidates: Candidate[]): string => candidates.map(({ pull }) => `#${pull.number}`).join(" + ");
 
-/** The judgement of a run, which changes nothing and sends nothing back to an agent. */
-async function judgeAlone(run: Run, { pull, work, judge }: Candidate): Promise<JointCheck["alone"]> {
-  const { clone, progress, ports } = run;
-  const on = (await readBranches(clone)).tips.get(pull.base);
-  const tree = on && (await mergedTree(clone, on, pull.sha));
+/** Judges one PR as its run would, but changes nothing and sends nothing back to an agent. */
+async function judgeAlone(joint: Run, { pull, work, judge }: Candidate) {
+  const on = (await readBranches(joint.clone)).tips.get(pull.base);
+  const tree = on && (await mergedTree(joint.clone, on, pull.sha));
   if (!tree) return undefined;
-  Object.assign(run, { head: pull.sha, branch: pull.branch, base: { ...run.base, branch: pull.base, tip: on } });
-  Object.assign(progress, { work, flakes: undefined, usage: {} });
-  run.built = (work.onBranch ?? []).map((id) => ({ id, summary: "" }));
+  const progress: RunProgress = { ...joint.progress, work, usage: {} };
+  const run: Run = {
+    ...joint,
+    progress,
+    head: pull.sha,
+    branch: pull.branch,
+    base: { ...joint.base, branch: pull.base, tip: on },
+    built: (work.onBranch ?? []).map((id) => ({ id, summary: "" })),
+  };
   run.change = await sortChange(run, on, tree);
   const { failure, flake } = await cleanCheck(run, tree, (step) => run.log.step(`#${pull.number} alone: ${step}`));
   noteFlake(run, flake);
   const isEmpty = judge === "whole" && run.change.work.length === 0;
   progress.judgement = { head: pull.sha, base: on, tree, isEmpty, clean: { failure } };
   for (const step of judge === "whole" ? [oldTests, proof, inspection] : []) if (step.isDue(run)) await step.run(run);
+  // All the PRs use one folder for their clean checkouts, so the next must know what is in it by now.
+  joint.clean = run.clean;
   const inspected = typeof progress.judgement.inspection === "object";
-  return { on, passes: !failure, inspected, doubts: doubtsOf(run), at: ports.clock.now() };
+  const alone = { on, passes: !failure, inspected, doubts: doubtsOf(run), at: run.ports.clock.now() };
+  return { alone, usage: progress.usage };
 }
 
 async function siftTogether(run: Run, candidates: Candidate[]): Promise<Sifted<Candidate>> {
@@ -99,8 +109,15 @@ export async function checkTogether(
   const context: Context = {
     ...{ request, ports, log, signal: halts.signal, save() {} },
     retry: retrier(ports, "attended", log.step),
-    // The clone must not depend on what has become of the first PR.
-    progress: { version: 1, work: { ...work, pull: undefined }, startedAt: clock.now(), tasks: [], usage: {} },
+    // The clone must not depend on what has become of the first PR. All the PRs share `cleanChecks`.
+    progress: {
+      version: 1,
+      work: { ...work, pull: undefined },
+      startedAt: clock.now(),
+      tasks: [],
+      usage: {},
+      cleanChecks: {},
+    },
     forOthers: (text) => forOthers(text, { folder }),
   };
   try {
@@ -113,11 +130,10 @@ export async function checkTogether(
     const sifted = await siftTogether(run, candidates);
     const result: JointResult = { ...sifted, base, alone: new Map(), usage: {} };
     for (const candidate of sifted.baseFails === undefined ? candidates.filter(({ judge }) => judge) : []) {
-      const alone = await judgeAlone(run, candidate);
-      if (alone) result.alone.set(candidate, alone);
-      for (const key of ["tokens", "dollars"] as const)
-        if (run.progress.usage[key]) result.usage[key] = (result.usage[key] ?? 0) + run.progress.usage[key];
-      run.progress.usage = {};
+      const judged = await judgeAlone(run, candidate);
+      if (!judged) continue;
+      result.alone.set(candidate, judged.alone);
+      result.usage = sumOfUsage(result.usage, judged.usage);
     }
     return result;
   } finally {
