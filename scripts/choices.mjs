@@ -6,6 +6,7 @@ import { root, schemas } from "./schemas.mjs";
 
 /** Each registry's file and name, and the schemas that list its keys, with the path to the enum's holder. */
 const REGISTRIES = [
+  ["src/run/agents/registry.ts", "AGENTS", { local: "definitions/LocalSettings/properties/agent/anyOf/0" }],
   ["src/runners/index.ts", "OWN_RUN_RUNNERS", { local: "properties/runner" }],
   ["src/runners/index.ts", "RUNNERS", { common: "definitions/RunnerName", selection: "properties/runner" }],
   [
@@ -26,6 +27,7 @@ async function keysOf(file, name) {
   const { outputFiles } = await build({
     ...{ absWorkingDir: root, entryPoints: [file], bundle: true, format: "esm", platform: "node", write: false },
     ...{ mainFields: ["module", "main"], loader: { ".md": "text", ".sh": "text" }, plugins: [withoutLazyImports] },
+    banner: { js: `const require = process.getBuiltinModule("node:module").createRequire(${JSON.stringify(root)});` },
   });
   const { [name]: registry } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
   return Array.isArray(registry) ? registry : Object.keys(registry);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { AGENT_NAMES } from "../src/run/agents/registry.ts";
 import { RUNNER_NAMES } from "../src/runners/index.ts";
 import { TRACKER_KINDS } from "../src/trackers/index.ts";
 
@@ -63,6 +64,11 @@ test.each(RUNNER_NAMES)("outside its folder, only the registry names the runner 
 test.each(TRACKER_KINDS)("nothing compares a name with the tracker %s", (kind) => {
   const compared = new RegExp(`(?:[!=]==|case) "${kind}"|TRACKERS(?:\\.${kind}\\b|\\["${kind}")`);
   expect(linesOutside("src/trackers/index.ts", compared)).toEqual([]);
+});
+
+test.each(AGENT_NAMES)("nothing compares a name with the agent %s", (name) => {
+  const compared = new RegExp(`(?:[!=]==|case) "${name}"|AGENTS\\.${name}\\b`);
+  expect(linesOutside(`src/run/agents/${name}/`, compared)).toEqual([]);
 });
 
 test("outside claims/, nothing compares where claims are kept", () => {

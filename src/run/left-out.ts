@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { sentence } from "../core/text.ts";
 import { runsIn } from "../ledger/ledger.ts";
 import type { Doubt } from "../model/doubt.ts";
+import { SETTINGS_FOLDERS } from "./agents/registry.ts";
 import { changeBetween, pathsOf } from "./change/change.ts";
 import { hasCommit } from "./clone/branches.ts";
 import type { Changes } from "./clone/changes.ts";
@@ -17,8 +18,14 @@ import { listed } from "./words.ts";
 /** Past this many files, the command that unlocks them names their folders. */
 const MOST_NAMED = 3;
 
-const folderOf = (path: string): string =>
-  path.match(/^\.github\/[^/]+|^(?:.*\/)?\.(?:claude|codex)(?=\/)/i)?.[0] ?? path;
+/** Such as `.github/workflows` or `web/.claude`. A file in no such folder stands for itself. */
+function folderOf(path: string): string {
+  const names = path.split("/");
+  const last = /^\.github\//i.test(path)
+    ? 1
+    : names.findLastIndex((name) => SETTINGS_FOLDERS.includes(name.toLowerCase()));
+  return last < 0 ? path : names.slice(0, last + 1).join("/");
+}
 
 export function lockedOut(label: string, { locked }: Changes): Doubt[] {
   if (!locked) return [];

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { lstatSync, rmSync } from "node:fs";
+import { lstatSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const isFolder = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -34,4 +34,18 @@ export function removeWithin(root: string, path: string): void {
     if (!isFolder(reached)) break;
   }
   removeAll(reached);
+}
+
+/**
+ * While a command runs, a sandbox stands an empty read-only file in for each protected name that does not exist, such
+ * as `.bashrc`. A kill leaves them behind. git checks out no read-only file, so these are never the repo's own.
+ */
+export function removePlaceholders(clone: string): void {
+  for (const folder of [clone, join(clone, ".claude")]) {
+    if (!isFolder(folder)) continue;
+    for (const name of readdirSync(folder)) {
+      const file = lstatSync(join(folder, name), { throwIfNoEntry: false });
+      if (file?.isFile() && file.size === 0 && (file.mode & 0o222) === 0) rmSync(join(folder, name));
+    }
+  }
 }

@@ -1,5 +1,6 @@
 // What a run knows of the program that edits code.
 import type { OnLine } from "../process/output.ts";
+import type { Attempt } from "../sandbox/probe.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 
 export interface AgentUsage {
@@ -98,4 +99,25 @@ export interface Agent {
   /** Refuses unless it is installed and signed in. It calls no model. */
   account(): Promise<Account>;
   turn(turn: Turn): Promise<Reply>;
+}
+
+/** An agent that afk knows by name, and that confines its commands itself. */
+export interface NamedAgent extends Agent {
+  /** The folder of a repo that steers its sessions. It is a locked path. */
+  settingsFolder: string;
+  /** The variable that moves its login out of home. Confined commands cannot read where it points. */
+  loginVariable: string;
+  /** The system on which afk cannot carry a port of this machine into the agent's sandbox. */
+  lacksLocalPortsOn?: NodeJS.Platform;
+  /** What a job on a hosted machine needs in order to run it. */
+  hosted: {
+    /** At the version that afk is tested with. */
+    npm: string;
+    /** Any one of these secrets signs it in. Of two, it takes the first. */
+    keys: [string, ...string[]];
+    /** Variables by which a workflow points it at another provider, which needs none of the keys. */
+    provider: RegExp;
+  };
+  /** Tries its sandbox for pre-flight. It calls no model. */
+  trial: Attempt;
 }

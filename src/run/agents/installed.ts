@@ -1,9 +1,9 @@
 // What claude and codex share: each is the user's own program, which afk trusts, and confines its commands itself.
 import { AfkError } from "../../core/diagnostics.ts";
 import { parseJson } from "../../core/json.ts";
-import { findProgram } from "../../core/programs.ts";
+import { ask, findProgram } from "../../core/programs.ts";
 import { type Ended, type Program, runProgram } from "../process/program.ts";
-import { removePlaceholders } from "../sandbox/sandbox.ts";
+import { removePlaceholders } from "../remove.ts";
 import type { Turn } from "./agent.ts";
 
 /** The agents are not left to load these by themselves, since they would follow a link out of the clone. */
@@ -18,6 +18,12 @@ export function executable(program: string, fix: string): string {
     detail: "afk starts your own copy, and finds none on your PATH.",
     fix,
   });
+}
+
+/** False where it is missing, which another check reports, or is so old that it would take `sandbox` for a prompt. */
+export async function hasSandboxCommand(program: string, signInHelp: string): Promise<boolean> {
+  const path = findProgram(program);
+  return path !== undefined && (await ask(path, ["sandbox", "--help"])).stdout.includes(signInHelp);
 }
 
 /**

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { literal, records } from "../../git/git.ts";
 import { removeWithin } from "../remove.ts";
 import type { Clone } from "./clone.ts";
+import { isSettings } from "./locked.ts";
 import { DEPENDENCIES } from "./packages.ts";
 
 export interface Difference {
@@ -13,9 +14,6 @@ export interface Difference {
 }
 
 const NEVER_COMMITTED = ["node_modules/", "__pycache__/", ".DS_Store"];
-
-/** They steer the agent's next session, afk, or afk's own git. */
-export const SETTINGS = /(?:^|\/)(?:\.claude|\.codex|\.mcp\.json)(?:\/|$)|^(?:afk\.yaml|\.gitmodules|\.lfsconfig)$/i;
 
 /** How the files differ from the index. It never looks inside a submodule, where git would heed an agent's settings. */
 export async function differences(clone: Clone, untracked: "all" | "normal" = "all"): Promise<Difference[]> {
@@ -94,7 +92,7 @@ export async function keepAsInstalled(clone: Clone, untracked: "all" | "normal")
   exclude(NEVER_COMMITTED);
   const found = await differences(clone, untracked);
   for (const { path } of found.filter(({ kind }) => kind !== "changed")) {
-    if (SETTINGS.test(path)) removeWithin(clone.root, path);
+    if (isSettings(path)) removeWithin(clone.root, path);
     else clone.installed.add(path);
   }
   exclude(

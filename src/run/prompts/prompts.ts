@@ -3,6 +3,7 @@ import { iso } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { isOwnSlice, type Slice, sameId } from "../../model/prd.ts";
 import type { Remark, Review } from "../../model/pull.ts";
+import { AGENTS } from "../agents/registry.ts";
 import type { Changes } from "../clone/changes.ts";
 import { hasSlice } from "../clone/commits.ts";
 import { lockedNames, unlockedFor } from "../clone/locked.ts";
@@ -35,8 +36,8 @@ const faultText = ({ summary, output = "" }: Fault): string =>
 function network({ agent, sandbox }: LocalSettings): string {
   const add = "Add a package only where the task needs it, and with the package manager, so that the lock file agrees.";
   if (sandbox === "off") return `The dependencies are installed. ${add}`;
-  // On Linux, afk cannot carry a port of this machine into the sandbox that codex makes.
-  const isClosed = (host: string) => agent === "codex" && process.platform === "linux" && localPorts([host]).length > 0;
+  const lacksPorts = typeof agent === "string" && AGENTS[agent].lacksLocalPortsOn === process.platform;
+  const isClosed = (host: string) => lacksPorts && localPorts([host]).length > 0;
   const listed = (closed: boolean) =>
     sandbox.hosts
       .filter((host) => isClosed(host) === closed)

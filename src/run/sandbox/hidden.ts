@@ -1,13 +1,14 @@
 // What confined commands cannot read, unless the policy lets a part of it back in.
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { AGENTS } from "../agents/registry.ts";
 import { isWithin, isWithinAny, linksIn, realHome, realPaths, textOf } from "./paths.ts";
 import { managers } from "./toolchains.ts";
 
 /** Variables that move a part of home, or a credential in it, to another place. */
 const MOVED_BY = `
   XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CACHE_HOME
-  CLAUDE_CONFIG_DIR CODEX_HOME GH_CONFIG_DIR GNUPGHOME NETRC DOCKER_CONFIG KUBECONFIG CLOUDSDK_CONFIG AZURE_CONFIG_DIR
+  GH_CONFIG_DIR GNUPGHOME NETRC DOCKER_CONFIG KUBECONFIG CLOUDSDK_CONFIG AZURE_CONFIG_DIR
   AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE AWS_WEB_IDENTITY_TOKEN_FILE GOOGLE_APPLICATION_CREDENTIALS
   NPM_CONFIG_USERCONFIG npm_config_userconfig GIT_CONFIG_GLOBAL GRADLE_USER_HOME
 `
@@ -37,12 +38,13 @@ function linkedFromHome(): string[] {
 /** The real paths of home, of what was moved out of it, and of `more`. */
 export function hiddenPaths(more: string[]): string[] {
   const { env } = process;
+  const logins = Object.values(AGENTS).map(({ loginVariable }) => loginVariable);
   const paths = [
     homedir(),
     ...linkedFromHome(),
     // On WSL, the user has a second home in Windows.
     "/mnt/c/Users",
-    ...MOVED_BY.flatMap((name) => env[name]?.split(delimiter) ?? []),
+    ...[...MOVED_BY, ...logins].flatMap((name) => env[name]?.split(delimiter) ?? []),
     ...["credentials", "credentials.toml"].map((name) => join(env.CARGO_HOME ?? "", name)),
     ...more,
   ];

@@ -24,9 +24,6 @@ export interface Policy {
   hosts: string[];
 }
 
-/** On macOS, Go and pip verify certificates through the first, and uv reads the proxy settings through the second. */
-export const MAC_SERVICES = ["com.apple.trustd.agent", "com.apple.SystemConfiguration.configd"];
-
 export interface Places {
   clone: string;
   /** afk's package cache for this repo, made if it is missing. */

@@ -13,9 +13,10 @@ import { shellWord } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
 import { markOf } from "../process/tree.ts";
 import { realPaths } from "./paths.ts";
-import { MAC_SERVICES, type Policy } from "./policy.ts";
+import type { Policy } from "./policy.ts";
 import { localPorts } from "./ports.ts";
 import { amendProfile } from "./seatbelt.ts";
+import { MAC_SERVICES } from "./sockets.ts";
 
 /** The library lets every command write to these unless they are hidden. */
 const SHARED = ["/tmp/claude", "/private/tmp/claude"];

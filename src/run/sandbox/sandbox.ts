@@ -1,11 +1,11 @@
-import { lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { digest } from "../../core/digest.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Ended, runProgram, type Watch } from "../process/program.ts";
 import { endTree } from "../process/tree.ts";
-import { removeAll } from "../remove.ts";
+import { removeAll, removePlaceholders } from "../remove.ts";
 import { type Confined, confine, proxyTreeOf } from "./confine.ts";
 import type { Places, Policy, TempFolders } from "./policy.ts";
 
@@ -35,20 +35,6 @@ export interface Sandbox extends TempFolders {
   beginTurn(): string;
   /** Removes the temp folders, and its copy of the package cache. */
   close(): void;
-}
-
-/**
- * While a command runs, a sandbox stands an empty read-only file in for each protected name that does not exist, such
- * as `.bashrc`. A kill leaves them behind. git checks out no read-only file, so these are never the repo's own.
- */
-export function removePlaceholders(clone: string): void {
-  for (const folder of [clone, join(clone, ".claude")]) {
-    if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) continue;
-    for (const name of readdirSync(folder)) {
-      const file = lstatSync(join(folder, name), { throwIfNoEntry: false });
-      if (file?.isFile() && file.size === 0 && (file.mode & 0o222) === 0) rmSync(join(folder, name));
-    }
-  }
 }
 
 const tempPrefix = (clone: string): string => `afk-${digest(clone).slice(0, 8)}-`;

@@ -30,3 +30,6 @@ export function machineSockets(): string[] {
   const folders = realPaths(SOCKET_FOLDERS).filter((folder) => !needed.some((path) => isWithin(path, folder)));
   return [...folders, ...knownSockets()];
 }
+
+/** On macOS, Go and pip verify certificates through the first, and uv reads the proxy settings through the second. */
+export const MAC_SERVICES = ["com.apple.trustd.agent", "com.apple.SystemConfiguration.configd"];

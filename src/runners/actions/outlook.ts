@@ -2,10 +2,10 @@
 import { MINUTE } from "../../core/time.ts";
 import type { LocalRequest, LocalSettings } from "../../generated/schemas.ts";
 import type { Account } from "../../run/agents/agent.ts";
-import { agentFor, inspectorOf } from "../../run/agents/registry.ts";
+import { AGENTS, agentFor, inspectorOf } from "../../run/agents/registry.ts";
 import { outlookOf } from "../local/outlook.ts";
 import type { Outlook } from "../runner.ts";
-import { HOSTED_AGENTS, letIn } from "./agents.ts";
+import { letIn } from "./agents.ts";
 import { OWN_TOKEN } from "./names.ts";
 
 export interface Hosting {
@@ -23,7 +23,7 @@ const BETWEEN_TICKS = 30 * MINUTE;
 const DOLLARS_A_MINUTE = 0.006;
 
 function accountOf(agent: LocalSettings["agent"], { isSet }: Hosting): Account | undefined {
-  const key = typeof agent === "string" && HOSTED_AGENTS[agent].keys.find((name) => isSet.get(name));
+  const key = typeof agent === "string" && AGENTS[agent].hosted.keys.find((name) => isSet.get(name));
   if (!key) return undefined;
   return key.endsWith("_API_KEY")
     ? { pays: "api-key", payer: `an API key (the secret ${key}), per token` }

@@ -6,29 +6,32 @@ import { quoted } from "../../core/typed.ts";
 import { LEDGER_BRANCH } from "../../git/remote.ts";
 import { botName } from "../../github/bots.ts";
 import { branchName, isBranchName } from "../../model/branch.ts";
+import { AGENT_NAMES, type AgentName } from "../../run/agents/registry.ts";
 import { switchReader } from "../selection/values.ts";
 
-export const AGENTS = ["claude", "codex"] as const;
-
-export function readAgentName(text: string): (typeof AGENTS)[number] {
-  const name = AGENTS.find((each) => each === fold(text).replace(/^claudecode$/, "claude"));
+export function readAgentName(text: string): AgentName {
+  const name = AGENT_NAMES.find((each) => each === fold(text).replace(/^claudecode$/, "claude"));
   if (name) return name;
-  const meant = nearest(text, [...AGENTS]);
+  const meant = nearest(text, AGENT_NAMES);
   throw new AfkError({
     summary: `Unknown agent ${quoted(text)}`,
-    fix: meant ? `Did you mean ${meant}?` : "Write claude or codex, or a command as a list: [my-agent, --flag]",
+    fix: meant
+      ? `Did you mean ${meant}?`
+      : `Write ${AGENT_NAMES.join(" or ")}, or a command as a list: [my-agent, --flag]`,
   });
 }
 
-export function readInspectorName(text: string): (typeof AGENTS)[number] | "none" {
+export function readInspectorName(text: string): AgentName | "none" {
   if (/^(none|off|false|no)$/i.test(text)) return "none";
   try {
     return readAgentName(text);
   } catch {
-    const meant = nearest(text, [...AGENTS, "none"]);
+    const meant = nearest(text, [...AGENT_NAMES, "none"]);
     throw new AfkError({
       summary: `Unknown inspector ${quoted(text)}`,
-      fix: meant ? `Did you mean ${meant}?` : "Write claude, codex or none, or a command as a list: [sh, inspect.sh]",
+      fix: meant
+        ? `Did you mean ${meant}?`
+        : `Write ${AGENT_NAMES.join(", ")} or none, or a command as a list: [sh, inspect.sh]`,
     });
   }
 }

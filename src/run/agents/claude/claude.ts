@@ -2,11 +2,12 @@ import { AfkError } from "../../../core/diagnostics.ts";
 import { at, parseJson, textAt } from "../../../core/json.ts";
 import { ask } from "../../../core/programs.ts";
 import { parseInstant } from "../../../core/time.ts";
-import type { Account, Agent, Reply, Turn } from "../agent.ts";
-import { converse, executable, READ_THE_GUIDES } from "../installed.ts";
+import type { Attempt } from "../../sandbox/probe.ts";
+import type { Account, NamedAgent, Reply, Turn } from "../agent.ts";
+import { converse, executable, hasSandboxCommand, READ_THE_GUIDES } from "../installed.ts";
 import { noVerdict, schemaOf, stopped, usageSince, verdict } from "../verdict.ts";
 import { claudeEvents } from "./events.ts";
-import { claudeEnvironment, claudeSettings, turnEnvironment } from "./settings.ts";
+import { claudeEnvironment, claudeProgram, claudeSettings, turnEnvironment } from "./settings.ts";
 
 const ARGUMENTS = [
   ...["-p", "--output-format=stream-json", "--verbose"],
@@ -18,8 +19,7 @@ const ARGUMENTS = [
 /** Said in every turn. The warnings are about settings that afk makes. */
 const NOISE = /^(⚠ (Sandboxed commands can.t read|sandbox\.credentials mask)| +Structured output provided|$)/;
 
-const path = (): string =>
-  executable(process.env.AFK_CLAUDE_PATH || "claude", "Install it from https://claude.com/claude-code.");
+const path = (): string => executable(claudeProgram(), "Install it from https://claude.com/claude-code.");
 
 async function account(): Promise<Account> {
   const env = claudeEnvironment();
@@ -72,10 +72,29 @@ async function turn(request: Turn): Promise<Reply> {
   return { ...said, session: id ? { ...session, ...total, id } : undefined, usage };
 }
 
-export const claude: Agent = {
+/** claude runs a command only for a model. It says whether its sandbox would start, which is built like afk's own. */
+const trial: Attempt = async (sandbox) => {
+  if (!(await hasSandboxCommand(claudeProgram(), "Usage: claude sandbox"))) return { ok: true, tail: "" };
+  const env = turnEnvironment(sandbox);
+  const { stdout } = await ask(path(), ["--settings", claudeSettings(sandbox, env), "sandbox", "status"], { env });
+  const status = parseJson(stdout);
+  const isOff = at(status, "enabled") === false;
+  const reason = textAt(status, "unavailableReason") ?? (isOff ? "Its managed settings switch it off." : "");
+  return { ok: !reason, tail: reason };
+};
+
+export const claude: NamedAgent = {
   name: "claude",
   cost: "reported",
   howToAnswer: "End by giving your verdict through the StructuredOutput tool.",
+  settingsFolder: ".claude",
+  loginVariable: "CLAUDE_CONFIG_DIR",
+  hosted: {
+    npm: "@anthropic-ai/claude-code@2.1.358",
+    keys: ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"],
+    provider: /^(ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_USE_\w+)$/,
+  },
   account,
   turn,
+  trial,
 };

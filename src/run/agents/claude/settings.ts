@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { at, parseJson } from "../../../core/json.ts";
 import { shellWord } from "../../../core/text.ts";
 import { isWithin, textOf } from "../../sandbox/paths.ts";
-import { MAC_SERVICES } from "../../sandbox/policy.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { MAC_SERVICES } from "../../sandbox/sockets.ts";
 import { filesOfAgent } from "../../sandbox/toolchains.ts";
 import { changedIn } from "../installed.ts";
 
@@ -29,6 +29,8 @@ const OUTER_SESSION = /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID)
 
 /** claude sets these for its commands, and its proxy needs them. */
 const SET_BY_CLAUDE = /^(PWD|AFK_TREE_.*|(HTTPS?|ALL|NO)_PROXY)$/i;
+
+export const claudeProgram = (): string => process.env.AFK_CLAUDE_PATH || "claude";
 
 const userSettings = (): unknown =>
   parseJson(textOf(join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), ".claude"), "settings.json")));
@@ -69,7 +71,7 @@ function confinement({ policy, env }: Sandbox, own: NodeJS.ProcessEnv) {
       filesystem: {
         allowWrite: policy.writable,
         denyWrite: policy.readOnly,
-        allowRead: [...policy.readable, ...filesOfAgent(process.env.AFK_CLAUDE_PATH || "claude")],
+        allowRead: [...policy.readable, ...filesOfAgent(claudeProgram())],
         denyRead: [...hidden, ...policy.sockets()],
       },
       network: {

@@ -3,9 +3,12 @@ import { join } from "node:path";
 import { AfkError } from "../../../core/diagnostics.ts";
 import { listAt, parseJson, textAt } from "../../../core/json.ts";
 import { ask } from "../../../core/programs.ts";
+import { MINUTE } from "../../../core/time.ts";
+import { runProgram } from "../../process/program.ts";
 import { textOf } from "../../sandbox/paths.ts";
-import type { Account, Agent, Reply, Turn } from "../agent.ts";
-import { converse, executable } from "../installed.ts";
+import type { Attempt } from "../../sandbox/probe.ts";
+import type { Account, NamedAgent, Reply, Turn } from "../agent.ts";
+import { converse, executable, hasSandboxCommand } from "../installed.ts";
 import { noVerdict, schemaOf, stopped, usageSince, verdict } from "../verdict.ts";
 import { codexEvents } from "./events.ts";
 import { codexHome, codexSettings } from "./settings.ts";
@@ -90,10 +93,22 @@ async function turn(request: Turn): Promise<Reply> {
   };
 }
 
-export const codex: Agent = {
+const trial: Attempt = async (sandbox, script) => {
+  if (!(await hasSandboxCommand("codex", "--permission-profile"))) return { ok: true, tail: "" };
+  const { clone, env } = sandbox;
+  const argv = [path(), "sandbox", ...codexSettings(sandbox, []), "--", "/bin/sh", "-c", script];
+  return runProgram({ argv, cwd: clone, tree: clone, env: { ...process.env, PATH: env.PATH }, total: MINUTE });
+};
+
+export const codex: NamedAgent = {
   name: "codex",
   cost: "estimated",
   howToAnswer: "End by giving your verdict as JSON in your last message.",
+  settingsFolder: ".codex",
+  loginVariable: "CODEX_HOME",
+  lacksLocalPortsOn: "linux",
+  hosted: { npm: "@openai/codex@0.177.4", keys: ["CODEX_API_KEY"], provider: /^CODEX_HOME$/ },
   account,
   turn,
+  trial,
 };

@@ -6,7 +6,7 @@ import { namesIn } from "../../../core/folders.ts";
 import { takeSignals } from "../../../core/signals.ts";
 import { type Clock, MINUTE } from "../../../core/time.ts";
 import { liveCall } from "../../../run/agents/live-call.ts";
-import { trialsOf } from "../../../run/agents/trials.ts";
+import { trialsOf } from "../../../run/agents/registry.ts";
 import { Halt } from "../../../run/halt.ts";
 import { logFile } from "../../../run/log.ts";
 import type { Pause, RunEnd } from "../../../run/ports.ts";

@@ -7,9 +7,10 @@ import type { Terminal } from "../../../core/terminal.ts";
 import { shortened } from "../../../core/typed.ts";
 import type { Diagnostic, RunnerName } from "../../../generated/schemas.ts";
 import { TRACKER_DOC } from "../../../git/agent-docs.ts";
+import { AGENT_NAMES } from "../../../run/agents/registry.ts";
 import { type Value, yamlValue } from "../../../settings/afk-yaml/edit.ts";
 import { parseSettingsFile } from "../../../settings/afk-yaml/read.ts";
-import { AGENTS, readAgentName } from "../../../settings/afk-yaml/values.ts";
+import { readAgentName } from "../../../settings/afk-yaml/values.ts";
 import { projectOf } from "../../../settings/ci/project.ts";
 import { readTrackerDoc } from "../../../settings/docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "../../../settings/files.ts";
@@ -45,7 +46,7 @@ function agentFrom(typed: string): Value {
   // Only a shell can read quotes, variables and pipes.
   if (/[^\p{L}\p{N} ./:@%+=,_-]|^\w+=/u.test(text)) return ["sh", "-c", text];
   const words = text.split(/ +/);
-  const isName = AGENTS.some((name) => name === text) || (nearest(text, [...AGENTS]) && !findProgram(text));
+  const isName = AGENT_NAMES.some((name) => name === text) || (nearest(text, AGENT_NAMES) && !findProgram(text));
   return words.length === 1 && !text.includes("/") && isName ? readAgentName(text) : words;
 }
 
@@ -67,7 +68,7 @@ export async function settingsRecipe(
 
   // A file that has a check has been set up, so what it leaves out is meant to be left out.
   const isNew = local.check === undefined;
-  const installed = AGENTS.find(findProgram);
+  const installed = AGENT_NAMES.find(findProgram);
   const proposedAgent = isNew && !local.agent ? (installed ?? "claude") : undefined;
   const agent = options.agent === undefined ? proposedAgent : agentFrom(options.agent);
   const tracker = options.tracker ?? recorded ?? (await chooseTracker(detected, terminal));
