@@ -11,27 +11,19 @@ import { inScratch, unbookedRequest } from "../runners/local/scratch.ts";
 import { jointCheckOf, knownResult, reportOf } from "../status/joint-report.ts";
 import { type PullToCheck, readToCheck } from "../status/to-check.ts";
 import type { Session } from "../survey/session.ts";
-import { readPrd, readWork } from "../survey/work.ts";
+import { repoPorts } from "../survey/work.ts";
 import { jointSummary } from "../views/joint-check.ts";
 
-async function check(session: Session, pulls: PullToCheck[], settings: LocalSettings, say: (line: string) => void) {
-  const { repo, clock, ledger, config, worker } = session;
-  const [tracker, api, pullWriter, { url: repoUrl }] = await Promise.all([
-    session.tracker(),
-    session.pulls(),
-    session.pullWriter(),
-    repo.origin(),
-    requireSandbox(settings),
-  ]);
+type Say = (line: string) => void;
+
+async function check(session: Session, pulls: PullToCheck[], settings: LocalSettings, say: Say) {
+  const { repo, clock, worker } = session;
+  const { url: repoUrl } = await repo.origin();
   const { timezone } = session.settings;
   const request = unbookedRequest({ prd: pulls[0]?.entry.id ?? "", timezone, repoUrl, settings }, clock.now());
+  const [ports] = await Promise.all([repoPorts(session, request), requireSandbox(settings)]);
   return inScratch("The check", { repo, clock, progress: say }, (scratch) =>
-    checkTogether(pulls, request, {
-      ...{ ...scratch, ledger, tracker, pulls: api, pullWriter, labels: config.labels, worker, trigger: "" },
-      readWork: () => readWork(session, request.prd, request),
-      readPrd: () => readPrd(session, request),
-      paused() {},
-    }),
+    checkTogether(pulls, request, { ...scratch, ...ports, worker, trigger: "", paused() {} }),
   );
 }
 
@@ -48,17 +40,13 @@ function record({ ledger, clock }: Session, pulls: PullToCheck[], result: JointR
   }));
 }
 
-interface Checking {
-  /** Called before anything is run. */
-  announce?(pulls: PullToCheck[], settings: LocalSettings): Promise<void>;
-  say(line: string): void;
-}
-
+/** `announce` is called before anything is run, and so not where the ledger has the result already. */
 export async function checkPulls(
   session: Session,
   pulls: PullToCheck[],
   settings: LocalSettings,
-  { announce, say }: Checking,
+  say: Say,
+  announce?: (pulls: PullToCheck[], settings: LocalSettings) => Promise<void>,
 ) {
   const [baseBranch, base] = await Promise.all([session.repo.baseBranch(), session.repo.baseTip()]);
   const known = knownResult(pulls, base);
@@ -70,21 +58,24 @@ export async function checkPulls(
   return reportOf(pulls, result, baseBranch);
 }
 
-/** A night's plan shows no model for this, so a PR that no run has judged, and what builds on it, is left to `afk check`. */
-async function checkJudged(session: Session, say: Checking["say"]): Promise<NightCheck | undefined> {
+/**
+ * A PR that no run has judged needs the inspector, whose cost nobody approved with the night's plan. So that PR, and
+ * any that builds on it, is left for a person's `afk check`.
+ */
+async function checkJudged(session: Session, say: Say): Promise<NightCheck | undefined> {
   const { local } = session.config;
   if (!local?.check) return undefined;
   const [pulls, leftOut]: [PullToCheck[], string[]] = [[], []];
   for (const one of await readToCheck(session, []))
     if (one.judge === "whole" || leftOut.includes(one.pull.base)) leftOut.push(one.pull.branch);
     else pulls.push(one);
-  const report = await checkPulls(session, pulls, local, { say });
+  const report = await checkPulls(session, pulls, local, say);
   const failing = report.prs.flatMap(({ prd, result }) => (result === "passes" ? [] : prd));
   return pulls.length > 1 || failing.length > 0 ? { line: jointSummary(report), failing } : undefined;
 }
 
 /** Gives a line for `notify`, where there is something to say. It never throws, since the night's results stand. */
-export async function checkNight(open: () => Promise<Session>, say: Checking["say"]): Promise<NightCheck | undefined> {
+export async function checkNight(open: () => Promise<Session>, say: Say): Promise<NightCheck | undefined> {
   try {
     return await checkJudged(await open(), say);
   } catch (error) {

@@ -5,7 +5,7 @@ import { shellWord } from "../core/text.ts";
 import { systemClock as clock } from "../core/time.ts";
 import { logFile } from "../run/log.ts";
 import { announceNight } from "../runners/local/announce.ts";
-import { type Attendant, attend, type RepoPorts } from "../runners/local/attend.ts";
+import { type Attendant, attend } from "../runners/local/attend.ts";
 import { keepAwake } from "../runners/local/awake.ts";
 import { isPending, type LocalBooking } from "../runners/local/booking.ts";
 import { runFolder } from "../runners/local/folders.ts";
@@ -15,45 +15,29 @@ import { cloneFor } from "../runners/local/source.ts";
 import { changeBooking, readBooking } from "../runners/local/store.ts";
 import { turnOf } from "../runners/local/turn.ts";
 import { openSession } from "../survey/session.ts";
-import { prdReader, readWork } from "../survey/work.ts";
+import { repoPorts } from "../survey/work.ts";
 import { wrap } from "../views/layout.ts";
-import { renderRunEnd, timed } from "../views/run.ts";
-import { print, printAside, terminal } from "../views/terminal.ts";
+import { renderRunEnd } from "../views/run.ts";
+import { print, printAside, printStep, printTimed } from "../views/terminal.ts";
 
 const POLL_MS = 500;
 
-/** It takes no lock in the clone, so the user's own commands go on working through the night. */
-function sessionIn(folder: string, { request }: Pick<LocalBooking, "request">) {
+/** The session takes no lock in the clone, so the user's own commands go on working through the night. */
+function sessionIn(folder: string, { request }: LocalBooking) {
   process.chdir(folder);
   return openSession({ request });
 }
 
-export const connections = {
-  ledgerIn: async (folder: string, booking: LocalBooking) => (await sessionIn(folder, booking)).ledger,
-  async connect(folder: string, booking: Pick<LocalBooking, "request">): Promise<RepoPorts> {
-    const session = await sessionIn(folder, booking);
-    const { request } = booking;
-    const [tracker, pulls, pullWriter] = await Promise.all([session.tracker(), session.pulls(), session.pullWriter()]);
-    const { repo, ledger, config } = session;
-    return {
-      repo,
-      ledger,
-      tracker,
-      pulls,
-      pullWriter,
-      labels: config.labels,
-      readWork: () => readWork(session, request.prd, request),
-      readPrd: prdReader(session, request),
-    };
-  },
+const connections: Pick<Attendant, "ledgerIn" | "connect"> = {
+  ledgerIn: async (folder, booking) => (await sessionIn(folder, booking)).ledger,
+  connect: async (folder, booking) => repoPorts(await sessionIn(folder, booking), booking.request),
 };
 
 /** Where the booking's night is over, checks its PRs together and tells `notify`. */
 async function endNight(booking: LocalBooking): Promise<void> {
-  const say = (line: string) => print(timed(clock.now(), line));
-  await announceNight(booking, clock.now(), say, async (last) => {
+  await announceNight(booking, clock.now(), printTimed, async (last) => {
     const { checkNight } = await import("./checking.ts");
-    return checkNight(async () => sessionIn(await cloneFor(last, process.cwd()), last), say);
+    return checkNight(async () => sessionIn(await cloneFor(last, process.cwd()), last), printTimed);
   });
   prune(clock.now());
 }
@@ -72,7 +56,7 @@ function existing(trigger: string): LocalBooking {
 export async function runForWork(trigger: string): Promise<number> {
   const { request, state } = existing(trigger);
   takeSignals(() => process.exit(1));
-  const say = (line: string) => print(timed(clock.now(), `${request.prd}: ${line}`));
+  const say = (line: string) => printTimed(`${request.prd}: ${line}`);
   const booking = await attend(trigger, { ...connections, clock, say });
   if (booking && booking.state !== state && !isPending(booking))
     print(renderRunEnd(booking, logFile(runFolder(trigger))));
@@ -98,7 +82,7 @@ const giveUp = (trigger: string) =>
     state === "armed" ? { state: "overdue", summary: "afk run was stopped before the run could start" } : undefined,
   );
 
-/** Whether it ended with a complete and checked PR. */
+/** Whether the run ended with a complete and checked PR. */
 async function runOne(trigger: string, signal: AbortSignal, say: Attendant["say"]): Promise<boolean> {
   let booking = existing(trigger);
   // Another run may get in between the wait and the start.
@@ -135,10 +119,7 @@ export async function runInForeground(triggers: string[]): Promise<number> {
   let code = 0;
   try {
     for (const { id, request } of [...left]) {
-      const say = (line: string) => {
-        printAside(timed(clock.now(), triggers.length > 1 ? `${request.prd}: ${line}` : line));
-        if (terminal.interactive) terminal.progress("Working");
-      };
+      const say = (line: string) => printStep(triggers.length > 1 ? `${request.prd}: ${line}` : line);
       if (!(await runOne(id, stop.signal, say))) code = 1;
       left.shift();
     }

@@ -1,27 +1,24 @@
 import { wrap } from "../views/layout.ts";
 import type { Command, ValueOf } from "./command.ts";
 import { BOOKING } from "./table/booking.ts";
-import { CHOOSING } from "./table/choosing.ts";
-import { JOB } from "./table/job.ts";
-import { MORNING } from "./table/morning.ts";
-import { RUNNING } from "./table/running.ts";
+import { RESULTS } from "./table/results.ts";
 import { SETTING_UP } from "./table/setting-up.ts";
 
 /** As the help lists them, beneath the commands of an ordinary day. */
 const GROUPS: [title: string, commands: Command[]][] = [
-  ["Bookings", [...CHOOSING, ...BOOKING]],
-  ["Runs and results", [...MORNING, ...RUNNING, JOB]],
+  ["Bookings", BOOKING],
+  ["Runs and results", RESULTS],
   ["Setting up", SETTING_UP],
 ];
 
 /** A command's code is loaded only when it runs. */
 export const COMMANDS: Command[] = GROUPS.flatMap(([, commands]) => commands);
 
-type Declared = (typeof CHOOSING | typeof BOOKING | typeof MORNING | typeof RUNNING | typeof SETTING_UP)[number];
+type DeclaredCommand = (typeof BOOKING | typeof RESULTS | typeof SETTING_UP)[number];
 type ValuesOf<Parameters extends Command["parameters"]> = { [Key in keyof Parameters]: ValueOf<Parameters[Key]> };
 
 /** The options that the command of this name receives, by its entry in the table. */
-export type OptionsOf<Name> = ValuesOf<Extract<Declared | typeof JOB, { name: Name }>["parameters"]>;
+export type OptionsOf<Name> = ValuesOf<Extract<DeclaredCommand, { name: Name }>["parameters"]>;
 
 const EVERY_DAY = ["init", "plan", "apply", "status", "run", "answer"];
 

@@ -9,11 +9,10 @@ import { askService, sparingly } from "../status/runners.ts";
 import type { StatusQuery } from "../status/scope.ts";
 import type { Session } from "../survey/session.ts";
 import { nightName } from "../views/changes.ts";
-import { timed } from "../views/run.ts";
 import { renderStatus } from "../views/status.ts";
 import { scoreWords, signOf } from "../views/status-marks.ts";
 import { explanationOf, summaryOf } from "../views/status-words.ts";
-import { print, printAside } from "../views/terminal.ts";
+import { print, printAside, printTimed, timed } from "../views/terminal.ts";
 
 /** The ledger is cheap to look at, and the tracker and the PRs less so. */
 const PAUSES = { ledger: 20_000, all: 2 * MINUTE };
@@ -24,7 +23,10 @@ const isLive = ({ state }: Run): boolean => state === "waiting" || state === "ru
 /** A cloud worker cannot call `notify`, so this command does so for it. */
 const isSilent = ({ runner }: Run): boolean => !!runner && !RUNNERS[runner].traits.ownRun;
 
-/** Returns when the ledger has changed, or all is due to be read again. It goes by the wall clock, which a sleep moves on. */
+/**
+ * Returns when the ledger has changed, or everything is due to be read again. It goes by the wall clock, so that a
+ * laptop that wakes reads at once.
+ */
 async function untilNews({ clock, ledger }: Session): Promise<void> {
   const [start, known] = [clock.now(), await ledger.read()];
   for (let looked = start; Math.abs(clock.now() - start) < PAUSES.all; await clock.sleep(TICK)) {
@@ -34,9 +36,9 @@ async function untilNews({ clock, ledger }: Session): Promise<void> {
   }
 }
 
-async function announce({ config, repo, clock }: Session, report: StatusReport, line: string): Promise<void> {
+async function announce({ config, repo }: Session, report: StatusReport, line: string): Promise<void> {
   const failure = config.notify && (await notify(config.notify, `${report.repo}: ${line}`, repo.root));
-  if (failure) printAside(timed(clock.now(), failure));
+  if (failure) printAside(timed(failure));
 }
 
 async function tellChanges(session: Session, before: StatusReport, report: StatusReport): Promise<void> {
@@ -46,9 +48,7 @@ async function tellChanges(session: Session, before: StatusReport, report: Statu
     // The first screen leaves out the runs that need nothing more, and they are no news.
     if (!isLive(run) && !before.runs.some(({ prd }) => prd === run.prd)) continue;
     const summary = `${run.prd} ${run.title}: ${summaryOf(run, report)}.`;
-    print(
-      timed(session.clock.now(), [signOf(run), summary, run.question ?? explanationOf(run)].filter(Boolean).join(" ")),
-    );
+    printTimed([signOf(run), summary, run.question ?? explanationOf(run)].filter(Boolean).join(" "));
     // What the service says of a run is private, and stays on the screen.
     if (was && was.state !== run.state && !isLive(run) && isSilent(run))
       await announce(session, report, [summary, run.question, run.pr?.url].filter(Boolean).join(" "));
@@ -82,7 +82,7 @@ export async function watchNight(first: Session, asked: StatusQuery): Promise<nu
       [session, report, trouble] = [renewed, next, undefined];
     } catch (error) {
       const [{ summary }] = diagnosticsOf(error);
-      if (summary !== trouble) printAside(timed(session.clock.now(), `${summary}. afk keeps trying.`));
+      if (summary !== trouble) printAside(timed(`${summary}. afk keeps trying.`));
       trouble = summary;
       await session.clock.sleep(PAUSES.ledger);
     }

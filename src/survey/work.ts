@@ -3,6 +3,7 @@ import type { Work } from "../model/job.ts";
 import { approvedOnly } from "../model/outsiders.ts";
 import type { Prd } from "../model/prd.ts";
 import { workAtSlot } from "../plan/queue/start.ts";
+import type { RepoPorts } from "../runners/local/attend.ts";
 import { observe } from "./observe.ts";
 import type { Session } from "./session.ts";
 
@@ -25,7 +26,7 @@ export async function readPrd(session: Session, { prd, outsiders }: LocalRequest
 }
 
 /** Each call gives the PRD of a run that is under way, as the tracker has it now. */
-export function prdReader(first: Session, request: LocalRequest): () => Promise<Prd | undefined> {
+function prdReader(first: Session, request: LocalRequest): () => Promise<Prd | undefined> {
   let last: Session | undefined = first;
   return async () => {
     const known = last;
@@ -36,5 +37,20 @@ export function prdReader(first: Session, request: LocalRequest): () => Promise<
     const prd = await readPrd(session, request);
     last = session;
     return prd;
+  };
+}
+
+/** What a run needs of its repo: the ledger, the tracker and GitHub. */
+export async function repoPorts(session: Session, request: LocalRequest): Promise<RepoPorts> {
+  const [tracker, pulls, pullWriter] = await Promise.all([session.tracker(), session.pulls(), session.pullWriter()]);
+  return {
+    repo: session.repo,
+    ledger: session.ledger,
+    tracker,
+    pulls,
+    pullWriter,
+    labels: session.config.labels,
+    readWork: () => readWork(session, request.prd, request),
+    readPrd: prdReader(session, request),
   };
 }

@@ -1,13 +1,9 @@
-// A local run as it goes, and its end.
+// How a local run ended.
 import { shellWord } from "../core/text.ts";
 import type { LocalBooking } from "../runners/local/booking.ts";
 import { renderExplanation } from "./diagnostics.ts";
 import { wrap } from "./layout.ts";
 import { paint } from "./style.ts";
-
-/** By the machine's own clock, which needs no time zone library in the process that waits all night. */
-export const timed = (now: number, line: string): string[] =>
-  wrap(line, `${paint("dim", new Date(now).toTimeString().slice(0, 5))} `);
 
 function verdictOf({ request, complete, asks, doubts = [] }: LocalBooking): { mark: string; next?: string } {
   const prd = shellWord(request.prd);

@@ -3,7 +3,7 @@ import type { Terminal } from "../core/terminal.ts";
 import { printable } from "../core/text.ts";
 import { wrap } from "./layout.ts";
 import { progressOn } from "./progress.ts";
-import { finish, hasColour } from "./style.ts";
+import { finish, hasColour, paint } from "./style.ts";
 
 const { stdout, stderr } = process;
 const progress = progressOn(stderr);
@@ -30,6 +30,18 @@ export function print(lines: string[]): void {
 export function printAside(lines: string[]): void {
   progress();
   write(stderr, lines);
+}
+
+/** By the machine's own clock, which needs no time zone library in the process that waits all night. */
+export const timed = (line: string): string[] =>
+  wrap(line, `${paint("dim", new Date().toTimeString().slice(0, 5))} `);
+
+export const printTimed = (line: string): void => print(timed(line));
+
+/** One step of a run or a check that a person is watching. A spinner stands below it until the next. */
+export function printStep(line: string): void {
+  printAside(timed(line));
+  if (terminal.interactive) progress("Working");
 }
 
 export function printJson(document: unknown): void {

@@ -48,7 +48,7 @@ export async function run({ savedPlan, file, diff, autoApprove, json }: OptionsO
   if (hasChanges(planned.plan)) checkRecordable(root);
 
   const shownAt = session.clock.now();
-  (json ? printAside : print)(sections(diff ? await diffsOf(session, planned) : [], renderPlan(planned.plan, {})));
+  (json ? printAside : print)(sections(diff ? await diffsOf(session, planned) : [], renderPlan(planned.plan)));
   if (hasChanges(planned.plan)) await session.approve("Apply this plan?");
   if (session.clock.now() - shownAt > FRESH_FOR) {
     terminal.progress("Checking that the plan still holds");

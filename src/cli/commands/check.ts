@@ -7,8 +7,7 @@ import { type PullToCheck, readToCheck } from "../../status/to-check.ts";
 import { openSession } from "../../survey/session.ts";
 import { renderJointCheck } from "../../views/joint-check.ts";
 import { wrap } from "../../views/layout.ts";
-import { timed } from "../../views/run.ts";
-import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
+import { print, printAside, printJson, printStep, terminal } from "../../views/terminal.ts";
 import { checkPulls } from "../checking.ts";
 import type { OptionsOf } from "../table.ts";
 
@@ -30,11 +29,7 @@ export async function run({ prds: names, json }: OptionsOf<"check">): Promise<nu
   if (!local?.check)
     throw new AfkError({ summary: "afk.yaml says `check: none`, so there is nothing to run", fix: "Give it a check." });
   terminal.progress("Reading the runs and their PRs");
-  function say(line: string): void {
-    printAside(timed(session.clock.now(), line));
-    if (terminal.interactive) terminal.progress("Working");
-  }
-  const report = await checkPulls(session, await readToCheck(session, names), local, { announce, say });
+  const report = await checkPulls(session, await readToCheck(session, names), local, printStep, announce);
   if (json) printJson(report);
   else print(renderJointCheck(report));
   return report.passed ? 0 : 1;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { v4 as newKey } from "uuid";
+import { allDone } from "../../apply/outcomes.ts";
 import { refuseIfAny } from "../../core/diagnostics.ts";
 import { rulesFor } from "../../runners/index.ts";
 import { SELECTION_FILE } from "../../settings/files.ts";
@@ -23,6 +24,8 @@ export async function run({ prd: name, routine, slot, diff, json }: OptionsOf<"i
   const terms = { selection: desired?.selection, settings: session.settings, target: await targetOf(session), newKey };
   const surveyed = await surveyImport(session, { ...request, ...terms }, passPreflight(session, { runner: false }));
   const outcomes = await carryOut(session, surveyed, { json, diff });
-  const failed = outcomes.some(({ result }) => result !== "done");
-  return reportResult(outcomes, failed ? [] : surveyed.changeset.notes, { json, timezone: session.settings.timezone });
+  return reportResult(outcomes, allDone(outcomes) ? surveyed.changeset.notes : [], {
+    json,
+    timezone: session.settings.timezone,
+  });
 }

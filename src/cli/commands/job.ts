@@ -5,19 +5,17 @@ import { openSession } from "../../survey/session.ts";
 import { print, terminal } from "../../views/terminal.ts";
 import type { OptionsOf } from "../table.ts";
 
-/** A tick needs none of what a run loads. */
-const connections = async () => (await import("../running.ts")).connections;
-
 export async function run({ runner, part }: OptionsOf<"job">): Promise<number> {
   const withJobs = runnersWhere(({ job }) => job);
   const name = withJobs.find((each) => each === runner);
   if (!name) throw new AfkError({ summary: `${quoted(runner)} has no jobs`, fix: `Name ${withJobs.join(" or ")}.` });
-  const folder = process.cwd();
   await RUNNERS[name].job?.(part, {
     terminal,
     print: (line) => print([line]),
     open: () => openSession(),
-    connect: async (request) => (await connections()).connect(folder, { request }),
+    // These two are loaded late, since a tick needs neither.
+    connect: async (request) =>
+      (await import("../../survey/work.ts")).repoPorts(await openSession({ request }), request),
     checkNight: async (request, say) =>
       (await import("../checking.ts")).checkNight(() => openSession({ request }), say),
   });

@@ -42,22 +42,15 @@ async function bookNew(
   { existing, target, options }: { existing: Existing; target: Target; options: RunOptions },
   approve: () => Promise<void>,
 ): Promise<Outcome[]> {
-  const wishes = wishesOf(options);
+  const asked = wishesOf(options);
   const { settings, clock } = session;
   const selected = await selectedNotes(session, prds, existing);
-  const noteFor = (prd: string) => [selected.get(prd), wishes.note].filter(Boolean).join("\n") || undefined;
-  const each = Object.fromEntries(prds.map((prd) => [prd, { ...wishes, note: noteFor(prd) }]));
-  const { changeset, queued } = planRunNow(prds, {
-    settings,
-    wishes: each,
-    existing,
-    target,
-    now: clock.now(),
-    newKey,
-  });
+  const noteFor = (prd: string) => [selected.get(prd), asked.note].filter(Boolean).join("\n") || undefined;
+  const wishes = Object.fromEntries(prds.map((prd) => [prd, { ...asked, note: noteFor(prd) }]));
+  const { changeset, queued } = planRunNow(prds, { settings, wishes, existing, target, now: clock.now(), newKey });
   const bookings = changeset.changes.filter(isBooking);
   const [outlook, notes] = await gather([outlookOn(session, bookings), session.noteOnCheckout()]);
-  const allowed = allowancesOf(wishes).map((what) => `${prds.length > 1 ? "Each" : "This"} run will ${what}.`);
+  const allowed = allowancesOf(asked).map((what) => `${prds.length > 1 ? "Each" : "This"} run will ${what}.`);
   const noted = [...selected].map(
     ([prd, note]) => `${prd} gets its note in ${SELECTION_FILE}: ${shortened(note, 200)}`,
   );
@@ -83,14 +76,14 @@ function questionOn(fresh: string[], cutOff: string[]): string {
     : `The run of ${named(cutOff)} was cut off. Go on from its last finished slice${also}?`;
 }
 
-interface Started {
+interface StartedRun {
   prd: string;
   trigger: string;
   wasCutOff: boolean;
 }
 
 /** A trigger for each PRD, in the order given: that of a run which was cut off, or else a new one. */
-async function triggersFor(session: Session, options: RunOptions): Promise<{ runs: Started[]; code: number }> {
+async function triggersFor(session: Session, options: RunOptions): Promise<{ runs: StartedRun[]; code: number }> {
   const names = [options.prd, ...options.more];
   const [, observed, target] = await gather([
     passPreflight(session, {}),
@@ -117,7 +110,7 @@ async function triggersFor(session: Session, options: RunOptions): Promise<{ run
 }
 
 /** For a run on another machine: the line that says where to see it. */
-async function handOver(session: Session, { prd, trigger, wasCutOff }: Started): Promise<string> {
+async function handOver(session: Session, { prd, trigger, wasCutOff }: StartedRun): Promise<string> {
   const runner = await session.runner(rulesFor(trigger).name);
   if (wasCutOff) {
     await runner.wake?.();

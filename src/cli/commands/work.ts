@@ -5,8 +5,7 @@ import { serveRepo } from "../../runners/local/service.ts";
 import { readBookings } from "../../runners/local/store.ts";
 import { renderDiagnostics } from "../../views/diagnostics.ts";
 import { wrap } from "../../views/layout.ts";
-import { timed } from "../../views/run.ts";
-import { print, printAside } from "../../views/terminal.ts";
+import { print, printAside, printTimed } from "../../views/terminal.ts";
 import type { OptionsOf } from "../table.ts";
 
 export async function run({ only, background }: OptionsOf<"work">): Promise<number> {
@@ -14,12 +13,11 @@ export async function run({ only, background }: OptionsOf<"work">): Promise<numb
   if (only !== undefined) return (await import("../running.ts")).runForWork(only);
   const repo = await openRepo(process.cwd());
   const { url: repoUrl } = await repo.origin();
-  const say = (line: string) => print(timed(systemClock.now(), line));
   const interrupt = new AbortController();
   takeSignals(() => interrupt.abort());
 
   const end = await serveRepo(
-    { repoUrl, root: repo.root, clock: systemClock, signal: interrupt.signal, say },
+    { repoUrl, root: repo.root, clock: systemClock, signal: interrupt.signal, say: printTimed },
     { background },
   );
   if (end.kind === "running") {
@@ -28,10 +26,10 @@ export async function run({ only, background }: OptionsOf<"work">): Promise<numb
   }
   if (end.kind === "replaced") return 0;
   if (end.kind === "left") {
-    say("Stopped, with bookings left. To go on with them: afk work");
+    printTimed("Stopped, with bookings left. To go on with them: afk work");
     return 1;
   }
-  say("Nothing is booked on this machine for this repo.");
+  printTimed("Nothing is booked on this machine for this repo.");
   const { damaged } = readBookings();
   printAside(renderDiagnostics(damaged));
   return damaged.length > 0 ? 1 : 0;
