@@ -1,8 +1,8 @@
 export type Parameter = { describe: string } & (
   | { kind: "switch"; alias?: string; hidden?: boolean }
-  | { kind: "value" | "optional"; choices?: readonly string[] }
-  /** `values` is an option that may be given several times. */
-  | { kind: "values" | "required" | "many" }
+  /** `takes` names the value in the help. `values` is an option that may be given several times. */
+  | { kind: "value" | "values"; takes: string; choices?: readonly string[] }
+  | { kind: "required" | "optional" | "many"; choices?: readonly string[] }
 );
 
 /** What the command receives for a parameter. */
@@ -45,6 +45,14 @@ export const spelling = (key: string): string => key.replace(/[A-Z]/g, (capital)
 export const takesValue = ({ kind }: Parameter): boolean => kind === "value" || kind === "values";
 
 export const isFlag = (parameter: Parameter): boolean => parameter.kind === "switch" || takesValue(parameter);
+
+/** Its positional arguments, such as `<prd>` and `[more..]`. */
+export const signature = ({ parameters }: Command): string[] =>
+  Object.entries(parameters).flatMap(([key, parameter]) => {
+    if (isFlag(parameter)) return [];
+    if (parameter.kind === "required") return `<${spelling(key)}>`;
+    return `[${spelling(key)}${parameter.kind === "many" ? ".." : ""}]`;
+  });
 
 // The options that many commands share. Paths are as typed, so they count from the current folder.
 

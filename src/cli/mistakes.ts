@@ -1,6 +1,6 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { nearest } from "../core/nearest.ts";
-import { type Command, isFlag, spelling, takesValue } from "./command.ts";
+import { type Command, isFlag, signature, spelling, takesValue } from "./command.ts";
 import { COMMANDS } from "./table.ts";
 
 export const usageError = (name: string | undefined, summary: string, detail?: string): AfkError =>
@@ -48,4 +48,15 @@ export function checkFlags({ name, parameters }: Command, args: string[]): void 
       throw usageError(name, `${flag} takes no value`, `Write ${flag} alone to switch it on, or leave it out.`);
     }
   }
+}
+
+/** A refusal of yargs, in afk's words. */
+export function refusalOf(command: Command, message: string): AfkError {
+  const { name } = command;
+  const [, key, given, choices] = message.match(/Argument: (\S+), Given: (.*), Choices: (.*)/) ?? [];
+  if (key) return usageError(name, `Unknown ${key} ${given}`, `The choices are ${choices}.`);
+  if (message.startsWith("Not enough non-option"))
+    return usageError(name, `afk ${name} needs ${signature(command).join(" ")}`);
+  const flag = message.match(/^Not enough arguments following: (\S+)/)?.[1];
+  return flag ? usageError(name, `--${flag} has no value`) : usageError(name, "Cannot read the command line", message);
 }

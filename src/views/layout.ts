@@ -58,6 +58,12 @@ export function wrap(text: string, first = "", rest = " ".repeat(widthOf(first))
   return lines;
 }
 
+/** A list of names, each with its text wrapped beside it. */
+export function definitions(entries: string[][]): string[] {
+  const width = Math.max(...entries.map(([name = ""]) => widthOf(name)));
+  return entries.flatMap(([name = "", text = ""]) => wrap(text, GAP + pad(name, width) + GAP));
+}
+
 /** One line for each row, in columns. The `flexible` column is unpainted, and is cut so that the rows fit. */
 export function table(rows: string[][], flexible: number, margin = ""): string[] {
   const screen = screenWidth();

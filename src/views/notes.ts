@@ -1,15 +1,13 @@
 import { sentence } from "../core/text.ts";
 import type { Warning } from "../generated/schemas.ts";
-import { wrap } from "./layout.ts";
+import { definitions, wrap } from "./layout.ts";
 import { paint } from "./style.ts";
 
 export const renderNotes = (notes: string[]): string[] =>
   notes.flatMap((note) => wrap(note, `${paint("cyan", "Note:")} `));
 
-export function renderTerms(terms: Record<string, string> = {}): string[] {
-  const width = Math.max(...Object.keys(terms).map((name) => name.length));
-  return Object.entries(terms).flatMap(([name, text]) => wrap(text, `  ${paint("cyan", name.padEnd(width))}  `));
-}
+export const renderTerms = (terms: Record<string, string> = {}): string[] =>
+  definitions(Object.entries(terms).map(([name, text]) => [paint("cyan", name), text]));
 
 /** What --offline left unread. */
 export const renderUnchecked = (unchecked: string[]): string[] =>

@@ -33,8 +33,7 @@ export function printAside(lines: string[]): void {
 }
 
 /** By the machine's own clock, which needs no time zone library in the process that waits all night. */
-export const timed = (line: string): string[] =>
-  wrap(line, `${paint("dim", new Date().toTimeString().slice(0, 5))} `);
+export const timed = (line: string): string[] => wrap(line, `${paint("dim", new Date().toTimeString().slice(0, 5))} `);
 
 export const printTimed = (line: string): void => print(timed(line));
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import which from "which";
 import { version } from "../../package.json";
-import { isFlag, spelling } from "../../src/cli/command.ts";
+import { isFlag, spelling, takesValue } from "../../src/cli/command.ts";
 import { complete } from "../../src/cli/complete.ts";
 import { parse } from "../../src/cli/parse.ts";
 import { COMMANDS } from "../../src/cli/table.ts";
@@ -59,6 +59,13 @@ describe("help", () => {
     for (const line of help.split("\n")) expect(line.length).toBeLessThanOrEqual(80);
   });
 
+  test("shows which options take a value", () => {
+    expect(helpOf("plan")).toMatch(/^ {6}--file <path> +The selection file.*^ {6}--diff +Show/ms);
+    for (const { name, parameters } of COMMANDS)
+      for (const [key, parameter] of Object.entries(parameters))
+        expect(helpOf(name).includes(`--${spelling(key)} <`), `${name} ${key}`).toBe(takesValue(parameter));
+  });
+
   test("every example parses", () => {
     for (const example of COMMANDS.flatMap(({ examples }) => examples)) {
       const args = example
@@ -89,6 +96,7 @@ describe("arguments", () => {
     ["apply 1.50 --auto-approve=false", { savedPlan: "1.50", autoApprove: false }],
     ["plan --file a --file=007 --detailed-exitcode", { file: "007", detailedExitcode: true }],
     ["setup --worker afk-worker --worker builtin", { worker: "builtin" }],
+    ["run 023 --note help", { prd: "023", note: "help" }],
     ["--json queue", { json: true }],
     ["--file status --offline plan", { file: "status", offline: true }],
     ["--night friday -y init 7", { night: "friday", prds: ["7"] }],

@@ -3,7 +3,7 @@ import { approvedAnyway, autoApprove, command, json, offline } from "../command.
 
 const diff = { kind: "switch", describe: "Show each edit, and the prompt of each routine" } as const;
 const edits = { kind: "switch", describe: "Show each edit of the ledger and the tracker" } as const;
-const file = { kind: "value", describe: "The selection file (default: tonight.afk.yaml)" } as const;
+const file = { kind: "value", takes: "path", describe: "The selection file (default: tonight.afk.yaml)" } as const;
 
 /** Choosing the work, making a plan and carrying it out. */
 export const BOOKING = [
@@ -28,10 +28,10 @@ export const BOOKING = [
       prds: { kind: "many", describe: "PRDs to select, in priority order" },
       all: { kind: "switch", describe: "Select every PRD that is fit to run" },
       force: { kind: "switch", describe: "Replace a file that is already for tonight" },
-      night: { kind: "value", describe: "The evening: YYYY-MM-DD, tomorrow or a weekday" },
-      nights: { kind: "value", describe: "How many nights the PRDs may fill, up to 7" },
-      window: { kind: "value", describe: "When runs may take place (default: 20:00-08:00)" },
-      timezone: { kind: "value", describe: "An IANA zone (default: this machine's)" },
+      night: { kind: "value", takes: "date", describe: "The evening: YYYY-MM-DD, tomorrow or a weekday" },
+      nights: { kind: "value", takes: "n", describe: "How many nights the PRDs may fill, up to 7" },
+      window: { kind: "value", takes: "start-end", describe: "When runs may take place (default: 20:00-08:00)" },
+      timezone: { kind: "value", takes: "zone", describe: "An IANA zone (default: this machine's)" },
       json,
       autoApprove: approvedAnyway,
     },
@@ -53,7 +53,7 @@ export const BOOKING = [
     synonyms: ["diff", "preview"],
     parameters: {
       file,
-      out: { kind: "value", describe: "Save the plan to this file, for afk apply" },
+      out: { kind: "value", takes: "path", describe: "Save the plan to this file, for afk apply" },
       diff,
       detailedExitcode: { kind: "switch", describe: "Exit 2 where there are changes" },
       offline,
@@ -86,10 +86,15 @@ export const BOOKING = [
     parameters: {
       prd: { kind: "required", describe: "The PRD to build or follow up" },
       more: { kind: "many", describe: "Further PRDs" },
-      runner: { kind: "value", choices: OWN_RUN_RUNNERS, describe: `Where they run: ${OWN_RUN_RUNNERS.join(" or ")}` },
-      note: { kind: "value", describe: "Something more to tell the agent" },
-      model: { kind: "value", describe: "The model that the agent uses" },
-      unlock: { kind: "values", describe: "A locked file or folder that the run may change" },
+      runner: {
+        kind: "value",
+        takes: "name",
+        choices: OWN_RUN_RUNNERS,
+        describe: `Where they run: ${OWN_RUN_RUNNERS.join(" or ")}`,
+      },
+      note: { kind: "value", takes: "text", describe: "Something more to tell the agent" },
+      model: { kind: "value", takes: "name", describe: "The model that the agent uses" },
+      unlock: { kind: "values", takes: "path", describe: "A locked file or folder that the run may change" },
       mend: { kind: "switch", describe: "Start even if the check fails on the base" },
       wait: { kind: "switch", describe: "Wait for CI and review bots, and mend what they find" },
       diff: edits,
@@ -129,7 +134,7 @@ export const BOOKING = [
     synonyms: ["cancel", "delete", "rm"],
     parameters: {
       prds: { kind: "many", describe: "PRDs to cancel (default: all of yours)" },
-      night: { kind: "value", describe: "Only this night: a date, tomorrow or a weekday" },
+      night: { kind: "value", takes: "date", describe: "Only this night: a date, tomorrow or a weekday" },
       diff: edits,
       autoApprove,
       json,
@@ -153,7 +158,7 @@ export const BOOKING = [
     parameters: {
       prd: { kind: "required", describe: "The PRD to book" },
       routine: { kind: "required", describe: "The routine's id" },
-      slot: { kind: "value", describe: "The routine's time, where the service cannot be asked" },
+      slot: { kind: "value", takes: "time", describe: "The routine's time, where the service cannot be asked" },
       diff: edits,
       json,
       autoApprove: approvedAnyway,

@@ -9,7 +9,7 @@ export const RESULTS = [
     about: "Lists every run that is not reconciled or still needs something, each with its next command.",
     parameters: {
       prd: { kind: "optional", describe: "Show this PRD's latest run in full" },
-      night: { kind: "value", describe: "Only this night: a date, yesterday, tonight or a weekday" },
+      night: { kind: "value", takes: "date", describe: "Only this night: a date, yesterday, tonight or a weekday" },
       watch: { kind: "switch", alias: "w", describe: "Follow the night until it is over" },
       offline,
       json,
@@ -23,8 +23,8 @@ export const RESULTS = [
     about: "Tells whether the nights pay. With --html it also writes one page for a phone or a desk.",
     synonyms: ["stats", "history"],
     parameters: {
-      since: { kind: "value", describe: "How far back: 30d (the default), 8w, 1y or a date" },
-      html: { kind: "value", describe: "Write the page to this file" },
+      since: { kind: "value", takes: "when", describe: "How far back: 30d (the default), 8w, 1y or a date" },
+      html: { kind: "value", takes: "path", describe: "Write the page to this file" },
       offline,
       json,
     },
@@ -57,7 +57,7 @@ export const RESULTS = [
     about: "apply starts it in the background. Run it by hand after a reboot, or under a service manager.",
     synonyms: ["daemon", "resume"],
     parameters: {
-      only: { kind: "value", describe: "Do what is due for one booking (local_…), then exit" },
+      only: { kind: "value", takes: "booking", describe: "Do what is due for one booking (local_…), then exit" },
       background: { kind: "switch", hidden: true, describe: "Take over from the one in the background" },
     },
     examples: ["afk work"],
