@@ -10,7 +10,7 @@ import type { StatusQuery } from "../status/scope.ts";
 import type { Session } from "../survey/session.ts";
 import { nightName } from "../views/changes.ts";
 import { renderStatus } from "../views/status.ts";
-import { scoreWords, signOf } from "../views/status-marks.ts";
+import { markOf, scoreWords } from "../views/status-marks.ts";
 import { explanationOf, summaryOf } from "../views/status-words.ts";
 import { print, printAside, printTimed, timed } from "../views/terminal.ts";
 
@@ -48,7 +48,7 @@ async function tellChanges(session: Session, before: StatusReport, report: Statu
     // The first screen leaves out the runs that need nothing more, and they are no news.
     if (!isLive(run) && !before.runs.some(({ prd }) => prd === run.prd)) continue;
     const summary = `${run.prd} ${run.title}: ${summaryOf(run, report)}.`;
-    printTimed([signOf(run), summary, run.question ?? explanationOf(run)].filter(Boolean).join(" "));
+    printTimed([markOf(run), summary, run.question ?? explanationOf(run)].filter(Boolean).join(" "));
     // What the service says of a run is private, and stays on the screen.
     if (was && was.state !== run.state && !isLive(run) && isSilent(run))
       await announce(session, report, [summary, run.question, run.pr?.url].filter(Boolean).join(" "));

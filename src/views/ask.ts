@@ -2,8 +2,7 @@
 import { count } from "../core/text.ts";
 import type { Foreseen } from "../run/ask/read.ts";
 import type { PrdToAsk } from "../survey/foresight.ts";
-import { pad, truncate, widthOf } from "./layout.ts";
-import { quote } from "./status-quote.ts";
+import { pad, quote, truncate, widthOf } from "./layout.ts";
 import { paint } from "./style.ts";
 
 const MARGIN = "    ";
@@ -27,10 +26,11 @@ export function renderForeseen(prd: PrdToAsk, all: PrdToAsk[], verdict: Foreseen
   const { questions, built } = verdict;
   const open = asked ?? questions.length;
   const calm = prd.slices.length > 0 ? "no questions" : "has no slice to build";
-  const words = isAllBuilt(prd, verdict) ? "looks built already" : open > 0 ? count(open, "question") : calm;
-  const partly = built.length > 0 && !isAllBuilt(prd, verdict);
+  const isBuilt = isAllBuilt(prd, verdict);
+  const words = isBuilt ? "looks built already" : open > 0 ? count(open, "question") : calm;
+  const partly = built.length > 0 && !isBuilt;
   return [
-    row(open > 0 || isAllBuilt(prd, verdict) ? paint("yellow", "?") : paint("green", "✓"), words),
+    row(open > 0 || isBuilt ? paint("yellow", "?") : paint("green", "✓"), words),
     ...(partly ? quote(`Built already, by the look of the code: slice ${built.join(", ")}.`, MARGIN) : []),
     ...questions.flatMap(renderQuestion),
   ];

@@ -3,7 +3,7 @@ import { type AnyChange, type Changeset, isBooking } from "../plan/changeset.ts"
 import type { Replay } from "../plan/replay.ts";
 import { rulesOf, triggerName } from "../runners/index.ts";
 import { signOf, stepsOf, timeOf } from "./changes.ts";
-import { indent, linesOf, separated, table, wrap } from "./layout.ts";
+import { type DetailedRow, detailedRows, indent, linesOf, separated, wrap } from "./layout.ts";
 import { paint } from "./style.ts";
 
 const MARGIN = "  ";
@@ -15,42 +15,33 @@ const RESULTS: Record<Replay["state"], string> = {
   missed: "free it, as it was missed",
 };
 
-/** A row, and the lines beneath it. */
-function describe(change: AnyChange, zone: string): { mark: string; what: string; steps: string[] } {
+function rowOf(change: AnyChange, zone: string): DetailedRow {
+  const row = (mark: string, what: string, steps: string[]) => ({
+    cells: [mark, paint("bold", change.prd), change.title, what],
+    beneath: steps.flatMap((step) => wrap(step, MARGIN + MARGIN)),
+  });
+  const switchOff = (trigger: string) => `switch off ${triggerName(trigger)}`;
   switch (change.action) {
     case "release":
-      return {
-        mark: signOf("cancel"),
-        what: "release",
-        steps: change.triggers.map((id) => `switch off ${triggerName(id)}`),
-      };
+      return row(signOf("cancel"), "release", change.triggers.map(switchOff));
     case "answer":
-      return { mark: signOf("repair"), what: "answer", steps: [] };
+      return row(signOf("repair"), "answer", []);
     case "reconcile": {
       const { state, edits, disarm } = change.replay;
       const asking = edits.flatMap(({ slice, state: to }) => (slice && to === "needs-info" ? slice.id : []));
-      const steps = [
+      return row(signOf("move"), RESULTS[state], [
         ...(asking.length > 0 ? [`mark ${asking.join(", ")} as needs-info`] : []),
-        ...(disarm ? [`switch off ${triggerName(disarm)}`] : []),
-      ];
-      return { mark: signOf("move"), what: RESULTS[state], steps };
+        ...(disarm ? [switchOff(disarm)] : []),
+      ]);
     }
     default:
-      return { mark: `${signOf(change.action)} ${timeOf(change.slot, zone)}`, what: "", steps: stepsOf(change, zone) };
+      return row(`${signOf(change.action)} ${timeOf(change.slot, zone)}`, "", stepsOf(change, zone));
   }
 }
 
 export function renderChangeset({ changes, timezone }: Changeset): string[] {
-  const described = changes.map((change) => ({ ...change, ...describe(change, timezone) }));
-  const rows = table(
-    described.map(({ mark, prd, title, what }) => [mark, paint("bold", prd), title, what]),
-    2,
-    MARGIN,
-  );
-  return described.flatMap(({ steps }, index) => [
-    rows[index] ?? "",
-    ...steps.flatMap((step) => wrap(step, MARGIN + MARGIN)),
-  ]);
+  const rows = changes.map((change) => rowOf(change, timezone));
+  return detailedRows(rows, 2, MARGIN).flat();
 }
 
 export function renderPrompts({ changes }: Changeset): string[] {

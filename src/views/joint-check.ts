@@ -2,11 +2,10 @@
 import { sentence } from "../core/text.ts";
 import type { CheckReport } from "../generated/schemas.ts";
 import { runAgainCommand } from "../model/doubt.ts";
-import { sections, table, wrap } from "./layout.ts";
+import { detailedRows, quote, sections, wrap } from "./layout.ts";
 import { spentWords } from "./status-figures.ts";
-import { quote } from "./status-quote.ts";
 import { numbersOf } from "./status-words.ts";
-import { paint } from "./style.ts";
+import { paint, type Style } from "./style.ts";
 
 type CheckedPull = CheckReport["prs"][number];
 const MARGIN = "    ";
@@ -14,19 +13,13 @@ const MARGIN = "    ";
 const rivalsOf = ({ clashes }: CheckedPull, { prs }: CheckReport): string =>
   numbersOf(prs.filter(({ prd }) => clashes.includes(prd)).map(({ number }) => number));
 
-function rowOf(pull: CheckedPull, report: CheckReport): string[] {
-  const { prd, title, number, result, doubts, inspected } = pull;
-  const passes =
-    doubts.length > 0
-      ? ["!", "yellow", "passes, with doubts"]
-      : ["✓", "green", inspected ? "passes, inspected" : "passes"];
-  const [sign = "", colour, words = ""] = {
-    passes,
-    clashes: ["✗", "red", `clashes with ${rivalsOf(pull, report)}`],
-    fails: ["✗", "red", `fails on ${report.base.branch}`],
-    unchecked: ["·", "dim", "builds on one that does not pass"],
-  }[result];
-  return [`${paint(colour as "red", sign)} ${paint("bold", prd)}`, title, `#${number}`, words];
+function verdictOf(pull: CheckedPull, report: CheckReport): [Style, sign: string, words: string] {
+  const { result, doubts, inspected } = pull;
+  if (result === "clashes") return ["red", "✗", `clashes with ${rivalsOf(pull, report)}`];
+  if (result === "fails") return ["red", "✗", `fails on ${report.base.branch}`];
+  if (result === "unchecked") return ["dim", "·", "builds on one that does not pass"];
+  if (doubts.length > 0) return ["yellow", "!", "passes, with doubts"];
+  return ["green", "✓", inspected ? "passes, inspected" : "passes"];
 }
 
 function detailsOf(pull: CheckedPull, report: CheckReport): string[] {
@@ -54,13 +47,14 @@ export function jointSummary({ base, prs }: CheckReport): string {
 
 export function renderJointCheck(report: CheckReport): string[] {
   const prs = report.base.failure === undefined ? report.prs : [];
-  const rows = table(
-    prs.map((pull) => rowOf(pull, report)),
-    1,
-  );
+  const rows = prs.map((pull) => {
+    const [style, sign, words] = verdictOf(pull, report);
+    const cells = [`${paint(style, sign)} ${paint("bold", pull.prd)}`, pull.title, `#${pull.number}`, words];
+    return { cells, beneath: detailsOf(pull, report) };
+  });
   const spent = spentWords(report);
   return sections(
-    prs.flatMap((pull, index) => [rows[index] ?? "", ...detailsOf(pull, report)]),
+    detailedRows(rows, 1).flat(),
     wrap(`${jointSummary(report)}${spent && ` The inspections took ${spent}.`}`),
   );
 }

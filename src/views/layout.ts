@@ -3,7 +3,10 @@ import { printable } from "../core/text.ts";
 import { unpainted } from "./style.ts";
 import columns, { NARROW } from "./width.ts";
 
-/** Never split, in order: a code span, a YAML map or list with its key, a command that ends the text, a command's start with its flags, a word. */
+/**
+ * What `wrap` keeps on one line, in order: a code span, a YAML map or list with its key, a command that ends the text,
+ * a command's start with its flags, and a word.
+ */
 const UNIT =
   /`[^`]{1,200}`\S*|(?:[a-z]+:|-) (?:\{ [^{}]{1,60} \}|\[[^[\]]{1,60}\])\S*|(?<=: )(?:afk|git|gh) .{0,200}[^.]$|(?:afk|git|gh|claude) \S+(?: -{1,2}\w\S*| \d\S*)*|\S+/g;
 
@@ -58,6 +61,17 @@ export function wrap(text: string, first = "", rest = " ".repeat(widthOf(first))
   return lines;
 }
 
+/** Somebody else's text, which may have long words or no spaces at all. Only a URL is left to overrun. */
+export function quote(text: string, margin: string): string[] {
+  const room = screenWidth() - widthOf(margin);
+  return linesOf(unpainted(text)).flatMap((raw) => {
+    const line = printable(raw.replaceAll("\t", "  ")).trimEnd();
+    const hard = !/https?:\/\/\S{40}/.test(line);
+    const parts = widthOf(line) <= room ? [line] : wrapAnsi(line, room, { hard }).split("\n");
+    return parts.map((part) => (margin + part).trimEnd());
+  });
+}
+
 /** A list of names, each with its text wrapped beside it. */
 export function definitions(entries: string[][]): string[] {
   const width = Math.max(...entries.map(([name = ""]) => widthOf(name)));
@@ -86,6 +100,18 @@ export function table(rows: string[][], flexible: number, margin = ""): string[]
     return width ? pad(column === flexible ? truncate(text, width) : text, width) + GAP : "";
   }
   return rows.map((row) => (margin + row.map(cellOf).join("")).trimEnd());
+}
+
+export interface DetailedRow {
+  cells: string[];
+  /** The lines that follow it, outside the columns. */
+  beneath: string[];
+}
+
+/** Each row of the `table`, with its own lines beneath it. */
+export function detailedRows(rows: DetailedRow[], flexible: number, margin = ""): string[][] {
+  const cells = rows.map((row) => row.cells);
+  return table(cells, flexible, margin).map((line, index) => [line, ...(rows[index]?.beneath ?? [])]);
 }
 
 /** The blocks that have lines, with an empty line between them. */

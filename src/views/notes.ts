@@ -1,5 +1,5 @@
 import { sentence } from "../core/text.ts";
-import type { Warning } from "../generated/schemas.ts";
+import type { Reason, Warning } from "../generated/schemas.ts";
 import { definitions, wrap } from "./layout.ts";
 import { paint } from "./style.ts";
 
@@ -13,7 +13,9 @@ export const renderTerms = (terms: Record<string, string> = {}): string[] =>
 export const renderUnchecked = (unchecked: string[]): string[] =>
   unchecked.length === 0 ? [] : [paint("yellow", "Not checked:"), ...unchecked.flatMap((item) => wrap(item, "  - "))];
 
-export function renderWarning({ code, message, where, fix }: Warning, first: string, margin: string): string[] {
+export function renderWarning(warning: Warning | Reason, first: string, margin: string): string[] {
+  const { code, message, fix } = warning;
+  const where = "where" in warning ? warning.where : "";
   const place = message.includes(where) || fix.includes(where) ? [] : [`${margin}In ${where}`];
   return [...wrap(`${sentence(message)} (${code})`, first, margin), ...place, ...wrap(fix, `${margin}Fix: `)];
 }

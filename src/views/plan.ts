@@ -1,5 +1,5 @@
 import { allowsTrackerClaims } from "../claims/index.ts";
-import type { Change, Plan, TimetableRow } from "../generated/schemas.ts";
+import type { Cancel, Change, Plan, TimetableRow } from "../generated/schemas.ts";
 import { windowsOf } from "../model/night.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { allowancesOf, nightName, signOf, stepsOf, timeOf } from "./changes.ts";
@@ -29,40 +29,31 @@ function renderHeading({ repo, night, opens, closes, selection: { timezone, nigh
 const renderOverflow = ({ overflow }: Plan): string[] =>
   overflow.length === 0 ? [] : wrap(overflow.join(", "), `${paint("yellow", "Overflow (not scheduled):")} `, MARGIN);
 
-function timetableRow({ status, slot, prd, title, verifyAfter, todo }: TimetableRow, zone: string): string[] {
-  const changes = status === "create" || status === "move" || status === "repair";
-  return [
-    `${changes ? signOf(status) : " "} ${timeOf(slot, zone)}`,
-    paint("bold", prd),
-    title,
-    ...(changes ? workCells(verifyAfter, todo) : [UNCHANGED[status], ""]),
+/** A row of the timetable, or a booking that leaves it. */
+function cellsOf(row: TimetableRow | Cancel, zone: string): string[] {
+  const cells = (sign: string, rest: string[]) => [
+    `${sign} ${timeOf(row.slot, zone)}`,
+    paint("bold", row.prd),
+    row.title,
+    ...rest,
   ];
+  if ("action" in row) return cells(signOf("cancel"), ["cancel", ""]);
+  const { status, verifyAfter, todo } = row;
+  const changes = status === "create" || status === "move" || status === "repair";
+  return changes ? cells(signOf(status), workCells(verifyAfter, todo)) : cells(" ", [UNCHANGED[status], ""]);
 }
 
 /** One night gets a timeline under its rows. Several get a heading each. */
 function renderTimetable({ timetable, changes, selection }: Plan): string[] {
-  const { timezone } = selection;
-  const cancels = changes.filter((change) => change.action === "cancel");
-  const rows = table(
-    [
-      ...timetable.map((row) => timetableRow(row, timezone)),
-      ...cancels.map(({ slot, prd, title }) => [
-        `${signOf("cancel")} ${timeOf(slot, timezone)}`,
-        paint("bold", prd),
-        title,
-        "cancel",
-        "",
-      ]),
-    ],
-    2,
-    MARGIN,
-  );
+  const all = [...timetable, ...changes.filter((change) => change.action === "cancel")];
+  const cells = all.map((row) => cellsOf(row, selection.timezone));
+  const rows = table(cells, 2, MARGIN);
   const [first, ...later] = windowsOf(selection);
   if (first && later.length === 0) {
     const bars = timetable.map(({ prd, slot }) => ({ prd, slot: Date.parse(slot) }));
     return sections(rows, bars.length > 0 ? renderTimeline(first.window, bars) : []);
   }
-  const nights = [...timetable, ...cancels].map(({ night }) => night ?? selection.night);
+  const nights = all.map(({ night }) => night ?? selection.night);
   return separated(
     [...new Set(nights)]
       .sort()

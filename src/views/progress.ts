@@ -5,7 +5,7 @@ import { truncate } from "./layout.ts";
 const SPINNER_AFTER_MS = 150;
 const LINE_EVERY_MS = 2000;
 
-export type ShowProgress = (message?: string) => void;
+type ShowProgress = (message?: string) => void;
 
 /** Shows the latest message once `delay` has passed, so that fast work shows nothing. */
 function throttled(delay: number, show: (message: string) => void, clear?: () => void): ShowProgress {

@@ -1,7 +1,7 @@
-import { count, sentence } from "../core/text.ts";
+import { count } from "../core/text.ts";
 import type { QueuedPrd, QueuedSlice, QueueReport, Reason, Warning } from "../generated/schemas.ts";
 import { slicesToList } from "../model/listing.ts";
-import { sections, separated, table, wrap } from "./layout.ts";
+import { type DetailedRow, detailedRows, sections, separated, wrap } from "./layout.ts";
 import { renderNotes, renderUnchecked, renderWarning } from "./notes.ts";
 import { paint } from "./style.ts";
 import { workCells } from "./tags.ts";
@@ -37,59 +37,44 @@ function renderWait({ runs, waitsOn }: QueuedSlice, margin: string): string[] {
 }
 
 function renderSlices(slices: QueuedSlice[]): string[] {
-  const isLast = (index: number) => index === slices.length - 1;
-  const rows = slices.map(({ id, title, verifyAfter, runs, waitsOn }, index) => [
-    `${isLast(index) ? "└" : "├"} ${id}`,
-    title,
-    paint("dim", verifyAfter ?? ""),
-    runs && waitsOn.length > 0 ? `after ${waitsOn.join(", ")}` : "",
-  ]);
-  const lines = table(rows, 1, "  ");
-  if (slices.every(({ runs }) => runs)) return lines;
-  return slices.flatMap((slice, index) => [lines[index] ?? "", ...renderWait(slice, isLast(index) ? "    " : "  │ ")]);
+  const rows = slices.map((slice, index) => {
+    const { id, title, verifyAfter, runs, waitsOn } = slice;
+    const [branch, margin] = index === slices.length - 1 ? ["└", "    "] : ["├", "  │ "];
+    const after = runs && waitsOn.length > 0 ? `after ${waitsOn.join(", ")}` : "";
+    return {
+      cells: [`${branch} ${id}`, title, paint("dim", verifyAfter ?? ""), after],
+      beneath: renderWait(slice, margin),
+    };
+  });
+  return detailedRows(rows, 1, "  ").flat();
 }
 
-export function renderQueueable(prds: QueuedPrd[]): string[] {
-  const rows = prds.map(({ id, title, slices, todo }) => [
-    paint("bold", id),
-    title,
-    ...workCells(
-      slices.map(({ verifyAfter }) => verifyAfter),
-      todo,
-    ),
-  ]);
-  const headings = table(rows, 1);
-  return separated(
-    prds.map(({ id, title, stale, slices, warnings, pr, after }, index) => [
-      headings[index] ?? "",
+function queueableRow({ id, title, stale, slices, todo, warnings, pr, after }: QueuedPrd): DetailedRow {
+  const tags = slices.map(({ verifyAfter }) => verifyAfter);
+  return {
+    cells: [paint("bold", id), title, ...workCells(tags, todo)],
+    beneath: [
       ...(pr ? [`  goes back to ${pr}`] : []),
       ...after.map((base) => `  builds on ${base}`),
       ...renderSlices(slicesToList({ id, title, slices })),
       ...(stale ? wrap("Stale claim: no worker took it up, so booking it takes the claim over.", alert()) : []),
       ...warnings.flatMap((warning) => renderWarning(warning, alert(), "    ")),
-    ]),
-  );
+    ],
+  };
 }
 
-function renderRefused(heading: string, prds: QueuedPrd[]): string[] {
-  if (prds.length === 0) return [];
-  const headings = table(
-    prds.map(({ id, title }) => [paint("bold", id), title]),
-    1,
-  );
-  const renderReason = ({ code, message, fix }: Reason) => [
-    ...wrap(`${sentence(message)} (${code})`, `  ${paint("red", "✗")} `),
-    ...wrap(fix, "    Fix: "),
-  ];
-  return [
-    paint("bold", heading),
-    ...prds.flatMap(({ reasons, warnings }, index) => [
-      headings[index] ?? "",
-      ...reasons.flatMap(renderReason),
-      ...warnings.filter(isMisreading).flatMap((warning) => renderWarning(warning, alert(), "    ")),
-    ]),
-  ];
-}
+export const renderQueueable = (prds: QueuedPrd[]): string[] => separated(detailedRows(prds.map(queueableRow), 1));
+
+const refusedRow = ({ id, title, reasons, warnings }: QueuedPrd): DetailedRow => ({
+  cells: [paint("bold", id), title],
+  beneath: [
+    ...reasons.flatMap((reason) => renderWarning(reason, `  ${paint("red", "✗")} `, "    ")),
+    ...warnings.filter(isMisreading).flatMap((warning) => renderWarning(warning, alert(), "    ")),
+  ],
+});
+
+const renderRefused = (prds: QueuedPrd[]): string[] =>
+  prds.length === 0 ? [] : [paint("bold", "Not queueable:"), ...detailedRows(prds.map(refusedRow), 1).flat()];
 
 function commonestReason(prds: QueuedPrd[]): string {
   const [code, n] = (Object.keys(REASONS) as Reason["code"][])
@@ -113,7 +98,7 @@ export function renderQueue({ prds, notes, unchecked, looked }: QueueReport, { a
   const refused = prds.filter((prd) => !prd.queueable);
   return sections(
     renderQueueable(queueable),
-    renderRefused("Not queueable:", all ? refused : refused.filter(({ reasons }) => reasons.some(isFault))),
+    renderRefused(all ? refused : refused.filter(({ reasons }) => reasons.some(isFault))),
     [...renderNotes(notes), ...renderUnchecked(unchecked)],
     renderTotal(queueable, refused, all, looked),
   );

@@ -3,10 +3,9 @@ import { count } from "../core/text.ts";
 import { HOUR } from "../core/time.ts";
 import type { Report, Totals } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
-import { pad, sections, wrap } from "./layout.ts";
+import { pad, quote, sections, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
 import { duration, hoursFigure, money, tokenWords } from "./status-figures.ts";
-import { quote } from "./status-quote.ts";
 import { paint } from "./style.ts";
 
 const LABEL_WIDTH = 12;
@@ -49,13 +48,8 @@ function renderCauses({ causes }: Report): string[] {
     .slice(0, MOST_CAUSES)
     .map(({ state, cause, runs }) => `${String(runs).padStart(width)} ${pad(state, 6)}  ${cause}`);
   const rest = causes.length - MOST_CAUSES;
-  return rows.length === 0
-    ? []
-    : [
-        paint("bold", "Why runs did not succeed"),
-        ...quote(rows.join("\n"), "  "),
-        ...(rest > 0 ? [`  and ${count(rest, "rarer cause")}`] : []),
-      ];
+  const more = rest > 0 ? [`  and ${count(rest, "rarer cause")}`] : [];
+  return rows.length === 0 ? [] : [paint("bold", "Why runs did not succeed"), ...quote(rows.join("\n"), "  "), ...more];
 }
 
 export function renderReport(report: Report): string[] {

@@ -36,8 +36,11 @@ export const tokenWords = (tokens: number): string => `${tokensFigure(tokens)} t
 export const spentWords = ({ dollars, tokens }: { dollars?: number; tokens?: number }): string =>
   dollars ? money(dollars) : tokens ? tokenWords(tokens) : "";
 
-/** Its time and cost, where it recorded them. */
+/** A run's time and cost, where it recorded them. */
 export const usageOf = ({ startedAt, endedAt, dollars }: Run): string[] => [
   ...(startedAt && endedAt ? [duration(Date.parse(endedAt) - Date.parse(startedAt))] : []),
   ...(dollars === undefined ? [] : [money(dollars)]),
 ];
+
+export const usageWithTokens = (run: Run): string[] =>
+  run.tokens === undefined ? usageOf(run) : [...usageOf(run), tokenWords(run.tokens)];

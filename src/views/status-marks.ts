@@ -12,7 +12,7 @@ const STYLES: Record<Tone, Style> = {
   quiet: "dim",
 };
 
-export const signOf = ({ standing }: Run): string => paint(STYLES[STANDINGS[standing].tone], STANDINGS[standing].mark);
+export const markOf = ({ standing }: Run): string => paint(STYLES[STANDINGS[standing].tone], STANDINGS[standing].mark);
 
 const SCORE: [keyof Score, (n: number) => string][] = [
   ["toMerge", () => "to merge"],

@@ -2,11 +2,10 @@
 import { sentence } from "../core/text.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
-import { pad, sections } from "./layout.ts";
+import { pad, quote, sections } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
-import { type Moment, tokenWords, usageOf, when } from "./status-figures.ts";
-import { signOf } from "./status-marks.ts";
-import { quote } from "./status-quote.ts";
+import { type Moment, usageWithTokens, when } from "./status-figures.ts";
+import { markOf } from "./status-marks.ts";
 import { CI, detailOf, fullReportOf, summaryOf, TODO_WORDS } from "./status-words.ts";
 import { paint } from "./style.ts";
 
@@ -14,9 +13,10 @@ const MARGIN = "  ";
 const LABEL_WIDTH = 9;
 
 function fieldsOf(run: Run, moment: Moment): [string, string | undefined][] {
-  const { pr, slot, startedAt, endedAt, tokens, checked, todo = [] } = run;
+  const { pr, slot, startedAt, endedAt, checked, todo = [] } = run;
   const at = (time: string | null | undefined) => (time ? when(time, moment) : undefined);
   const isPull = pr && pr.state !== "branch";
+  const ci = pr?.state === "open" ? [CI[pr.ci].replace(/^CI /, ""), pr.failed.join(", ")] : [];
   return [
     ["Night", `${nightName(run.night)}${run.reconciled ? ", reconciled" : ""}`],
     ["Slot", at(slot)],
@@ -24,17 +24,12 @@ function fieldsOf(run: Run, moment: Moment): [string, string | undefined][] {
     ["Ended", at(endedAt)],
     ["Sent for", todo.map((each) => TODO_WORDS[each]).join(", ")],
     ["PR", isPull ? `${pr.url} (${pr.draft && pr.state === "open" ? "draft" : pr.state})` : undefined],
-    [
-      "CI",
-      pr?.state === "open"
-        ? [CI[pr.ci].replace(/^CI /, ""), pr.failed.join(", ")].filter(Boolean).join(": ")
-        : undefined,
-    ],
+    ["CI", ci.filter(Boolean).join(": ")],
     ["Branch", run.branch ?? (isPull ? undefined : pr?.url)],
     ["Done", run.closed.join(", ")],
     ["Left", run.left.join(", ")],
     ["Check", checked && `passed on ${checked.slice(0, 10)}${run.inspected ? ", inspected" : ""}`],
-    ["Used", [...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(", ")],
+    ["Used", usageWithTokens(run).join(", ")],
     ["Routine", run.routine],
     [run.routine ? "Session" : "Job", run.session],
   ];
@@ -67,7 +62,7 @@ export function renderRun(run: Run, report: StatusReport, log: string[]): string
   const said = detailOf({ ...run, partial: false, doubts: [] });
   return sections(
     [
-      `${signOf(run)} ${paint("bold", title.trimStart())}`,
+      `${markOf(run)} ${paint("bold", title.trimStart())}`,
       ...more,
       ...quote(summaryOf(run, report), MARGIN),
       ...(said ? quote(said, MARGIN) : []),

@@ -7,7 +7,7 @@ import type { DoubtCode } from "../model/doubt.ts";
 import { firstFew } from "../model/names.ts";
 import { type Moment, when } from "./status-figures.ts";
 
-/** `status PRD` shows all of a longer one. */
+/** In characters. `status PRD` shows a longer doubt or reason in full. */
 const LONGEST_DOUBT = 300;
 const LONGEST_OWN_REASON = 1500;
 
@@ -61,11 +61,9 @@ const prName = ({ pr }: Run): string => `${pr?.draft ? "draft " : ""}#${pr?.numb
 /** Such as "2 of 4 done in draft #502". */
 function progressOf(run: Run): string | undefined {
   const { pr, closed, left, partial } = run;
-  if (pr?.state !== "open")
-    return closed.length > 0 && partial ? `${closed.length} of ${closed.length + left.length} done` : undefined;
-  return partial
-    ? `${closed.length} of ${closed.length + left.length} done in ${prName(run)}`
-    : `${prName(run)} is open`;
+  const done = `${closed.length} of ${closed.length + left.length} done`;
+  if (pr?.state !== "open") return closed.length > 0 && partial ? done : undefined;
+  return partial ? `${done} in ${prName(run)}` : `${prName(run)} is open`;
 }
 
 function baseTrouble({ pr }: Run): string | undefined {

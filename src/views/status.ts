@@ -3,11 +3,10 @@ import { count, cutToBytes, sentence, shellWord } from "../core/text.ts";
 import type { Run, StatusReport } from "../generated/schemas.ts";
 import { needsNothing } from "../model/standing.ts";
 import { nightName } from "./changes.ts";
-import { pad, screenWidth, sections, separated, truncate, widthOf, wrap } from "./layout.ts";
+import { pad, quote, screenWidth, sections, separated, truncate, widthOf, wrap } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
 import { usageOf } from "./status-figures.ts";
-import { scoreWords, signOf } from "./status-marks.ts";
-import { quote } from "./status-quote.ts";
+import { markOf, scoreWords } from "./status-marks.ts";
 import { detailOf, summaryOf, togetherWords } from "./status-words.ts";
 import { paint } from "./style.ts";
 
@@ -16,7 +15,7 @@ const WIDEST_ID = 16;
 const REST_OF_ROW = 51;
 const NARROWEST_TITLE = 20;
 const WIDEST_MARGIN = 8;
-/** No real question is longer. `status PRD` shows all of one that is. */
+/** In bytes. `status PRD` shows a longer question in full. */
 const LONGEST_QUESTION = 3000;
 /** More finished runs than this are summed up in a line. */
 const MOST_FINISHED = 6;
@@ -69,7 +68,7 @@ function rowRenderer(report: StatusReport): (run: Run) => string[] {
   const readyWidth = widest((run) => (run.standing === "ready" ? summaryOf(run, report) : ""), screenWidth());
   return (run) => {
     const id = paint("bold", pad(truncate(run.prd, WIDEST_ID), idWidth));
-    const start = `${signOf(run)} ${id}  ${pad(truncate(run.title, Math.max(titleWidth, 1)), titleWidth)}`;
+    const start = `${markOf(run)} ${id}  ${pad(truncate(run.title, Math.max(titleWidth, 1)), titleWidth)}`;
     const summary = summaryOf(run, report);
     const usage = run.standing === "ready" ? usageOf(run) : [];
     const fitting = [[pad(summary, readyWidth), ...usage].join("  ").trimEnd(), summary].find(

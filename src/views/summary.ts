@@ -1,9 +1,10 @@
 import { allDone } from "../apply/outcomes.ts";
+import { groupBy } from "../core/group.ts";
 import type { ApplyRecord, Outcome, Plan } from "../generated/schemas.ts";
 import { rulesFor } from "../runners/index.ts";
 import { timeOf } from "./changes.ts";
 import { renderCommand } from "./diagnostics.ts";
-import { sections, table, wrap } from "./layout.ts";
+import { detailedRows, sections, wrap } from "./layout.ts";
 import { paint } from "./style.ts";
 
 const MARGIN = "    ";
@@ -24,7 +25,7 @@ const wordFor = ({ action, result }: Outcome): string => (result === "done" ? DO
 const isBooked = ({ action, result }: Outcome): boolean =>
   result === "done" && ["create", "move", "repair", "import"].includes(action);
 
-function rowOf(outcome: Outcome, zone: string): string[] {
+function cellsOf(outcome: Outcome, zone: string): string[] {
   const { result, slot, prd, title, action } = outcome;
   const mark = result === "done" ? paint("green", "✓") : paint("red", result === "failed" ? "✗" : "-");
   const word = result === "done" ? wordFor(outcome) : `${action} ${result}`;
@@ -43,18 +44,12 @@ function renderDetails(outcome: Outcome): string[] {
 /** What went well first, so that failures are the last thing on the screen. */
 export function renderOutcomes(outcomes: Outcome[], zone: string): string[] {
   const ordered = outcomes.toSorted((a, b) => Number(a.result !== "done") - Number(b.result !== "done"));
-  const rows = table(
-    ordered.map((outcome) => rowOf(outcome, zone)),
-    2,
-  );
-  return ordered.flatMap((outcome, index) => [rows[index] ?? "", ...renderDetails(outcome)]);
+  const rows = ordered.map((outcome) => ({ cells: cellsOf(outcome, zone), beneath: renderDetails(outcome) }));
+  return detailedRows(rows, 2).flat();
 }
 
 function renderTotal(outcomes: Outcome[]): string[] {
-  const words = outcomes.map(wordFor);
-  const totals = [...new Set(words)]
-    .map((word) => `${words.filter((other) => other === word).length} ${word}`)
-    .join(", ");
+  const totals = [...groupBy(outcomes, wordFor)].map(([word, { length }]) => `${length} ${word}`).join(", ");
   if (allDone(outcomes)) return wrap(`${paint("green", "Applied:")} ${totals || "no changes"}.`);
   return wrap(`${paint("red", "Not all applied:")} ${totals}. To try the rest again: afk apply`);
 }
@@ -62,18 +57,18 @@ function renderTotal(outcomes: Outcome[]): string[] {
 const renderLeftOver = ({ overflow }: Plan): string[] =>
   overflow.length === 0 ? [] : wrap(`Overflow, which the next afk init selects: ${overflow.join(", ")}`);
 
-interface AuditTrail {
+interface RecordHints {
   recordFile?: string;
   /** Commits and pushes the selection file and the record. */
   auditCommand?: string;
 }
 
-export function renderSummary({ plan, outcomes }: ApplyRecord, { recordFile, auditCommand }: AuditTrail): string[] {
+export function renderSummary({ plan, outcomes }: ApplyRecord, { recordFile, auditCommand }: RecordHints): string[] {
   const changed = new Set(outcomes.map(({ prd }) => prd));
   const hasRuns =
     outcomes.some(isBooked) || plan.timetable.some(({ prd, status }) => status !== "elsewhere" && !changed.has(prd));
   const push = "Push the claims now, or the morning's pull diverges:";
-  // It follows the plan or the question on the screen.
+  // The empty line parts the summary from the plan or the question above it.
   return [
     "",
     ...sections(

@@ -4,18 +4,17 @@ import { SPACING } from "../model/slots.ts";
 import { pad, screenWidth, truncate, widthOf } from "./layout.ts";
 import { paint } from "./style.ts";
 
-const RUN = SPACING;
 /** Slots start at 7 past, so the last run may end a little after the window. */
 const OVERHANG = 10 * MINUTE;
 const MARGIN = "  ";
 const CELLS_PER_RUN = { fewest: 6, most: 10 };
 
-export interface Bar {
+interface TimelineBar {
   prd: string;
   slot: number;
 }
 
-function renderBar({ prd }: Bar, width: number): string {
+function renderBar({ prd }: TimelineBar, width: number): string {
   const label = truncate(prd, width - 1);
   const fill = width - widthOf(label);
   return paint("cyan", "█".repeat(Math.ceil(fill / 2))) + label + paint("cyan", "█".repeat(Math.floor(fill / 2)));
@@ -24,18 +23,18 @@ function renderBar({ prd }: Bar, width: number): string {
 /** A scale of local times, and under it a bar for each run that reaches into the window. */
 export function renderTimeline(
   { opens, closes, timezone }: { opens: number; closes: number; timezone: string },
-  bars: Bar[],
+  bars: TimelineBar[],
 ): string[] {
-  const shown = bars.filter(({ slot }) => slot > opens - RUN && slot < closes).sort((a, b) => a.slot - b.slot);
-  const from = shown.some(({ slot }) => slot < opens) ? opens - RUN : opens;
-  const to = Math.max(closes, ...shown.map(({ slot }) => slot + RUN - OVERHANG));
-  const runs = (to - from) / RUN;
+  const shown = bars.filter(({ slot }) => slot > opens - SPACING && slot < closes).sort((a, b) => a.slot - b.slot);
+  const from = shown.some(({ slot }) => slot < opens) ? opens - SPACING : opens;
+  const to = Math.max(closes, ...shown.map(({ slot }) => slot + SPACING - OVERHANG));
+  const runs = (to - from) / SPACING;
   const fitting = Math.floor((screenWidth() - MARGIN.length - "00:00".length) / runs);
   const step = Math.min(Math.max(fitting, CELLS_PER_RUN.fewest), CELLS_PER_RUN.most);
-  const cellOf = (time: number) => Math.floor(((time - from) * step) / RUN);
+  const cellOf = (time: number) => Math.floor(((time - from) * step) / SPACING);
 
   const scale = Array.from({ length: Math.floor(runs) + 1 }, (_, tick) =>
-    pad(localTime(from + tick * RUN, timezone), step),
+    pad(localTime(from + tick * SPACING, timezone), step),
   );
   const idle = (cells: number) => (cells > 0 ? `${paint("dim", "·".repeat(cells - 1))} ` : "");
   let track = "";

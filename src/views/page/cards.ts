@@ -3,7 +3,7 @@ import { count } from "../../core/text.ts";
 import type { Run } from "../../generated/schemas.ts";
 import { STANDINGS } from "../../model/standing.ts";
 import { nightWords } from "../report.ts";
-import { type Moment, tokenWords, usageOf } from "../status-figures.ts";
+import { type Moment, usageWithTokens } from "../status-figures.ts";
 import { asSentence, CI, detailOf, fullReportOf, summaryOf } from "../status-words.ts";
 import { type Html, html, link } from "./html.ts";
 
@@ -60,13 +60,11 @@ export function commandOf({ prd, pr, next }: Run): Html | undefined {
 }
 
 export function renderCard(run: Run, moment: Moment): Html {
-  const { prd, title, standing, night, tokens } = run;
+  const { prd, title, standing, night } = run;
   const id = anchorOf(prd);
   const said = [asSentence(summaryOf(run, moment)), detailOf({ ...run, doubts: [] })].filter(Boolean).join(" ");
   const report = fullReportOf(run);
-  const used = [nightWords(night, moment), ...usageOf(run), ...(tokens === undefined ? [] : [tokenWords(tokens)])].join(
-    " · ",
-  );
+  const used = [nightWords(night, moment), ...usageWithTokens(run)].join(" · ");
   const links = list("links", "Links", linksOf(run));
   return html`<article class="card ${STANDINGS[run.standing].tone}" id="${id}" data-standing="${standing}" aria-labelledby="${id}-title" tabindex="-1">
 <h3 id="${id}-title"><span class="id">${prd}</span> <bdi>${title}</bdi></h3>

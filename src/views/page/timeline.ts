@@ -11,14 +11,14 @@ import { type Html, html, percent } from "./html.ts";
 /** As many times as fit side by side on a phone. */
 const MOST_TICKS = 5;
 
-interface Span {
+interface RunSpan {
   run: Run;
   from: number;
   /** Undefined where the run recorded no end, and then its slot is drawn in outline. */
   to?: number;
 }
 
-function spansOf(runs: Run[], now: number): Span[] {
+function spansOf(runs: Run[], now: number): RunSpan[] {
   return runs
     .flatMap((run) => {
       const from = Date.parse(run.startedAt ?? run.slot ?? "");
@@ -28,12 +28,13 @@ function spansOf(runs: Run[], now: number): Span[] {
     .sort((a, b) => a.from - b.from);
 }
 
-/** An outline stops a little short of the next slot. */
-const endOf = ({ from, to }: Span): number => to ?? from + SPACING - HOUR / 4;
+/** A run with no recorded end is drawn until a little before the next slot. */
+const endOf = ({ from, to }: RunSpan): number => to ?? from + SPACING - HOUR / 4;
 
 /** The title stands beside the bar, on the side that has more room. */
-function renderRow(span: Span, opens: number, length: number, timezone: string, hasCard: boolean): Html {
+function renderRow(span: RunSpan, opens: number, length: number, timezone: string, listed: Run[]): Html {
   const { run, from, to } = span;
+  const hasCard = listed.some(({ prd }) => prd === run.prd);
   const times = [from, ...(to === undefined ? [] : [to])].map((time) => localTime(time, timezone)).join(" to ");
   const [before, after] = [from - opens, opens + length - endOf(span)];
   const bar = `left:${percent(before, length)};right:${percent(after, length)}`;
@@ -58,15 +59,7 @@ export function renderNightLine(runs: Run[], listed: Run[], { at, timezone }: Mo
   const length = steps * step * HOUR;
 
   const ticks = Array.from({ length: steps + 1 }, (_, tick) => localTime(opens + tick * step * HOUR, timezone));
-  const rows = spans.map((span) =>
-    renderRow(
-      span,
-      opens,
-      length,
-      timezone,
-      listed.some(({ prd }) => prd === span.run.prd),
-    ),
-  );
+  const rows = spans.map((span) => renderRow(span, opens, length, timezone, listed));
   return html`<nav class="panel timeline" aria-label="Timeline of the night" style="--steps:${steps}">
 <div class="ticks" aria-hidden="true">${ticks.map((tick) => html`<span>${tick}</span>`)}</div>
 <ol>${rows}</ol>

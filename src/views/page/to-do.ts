@@ -24,7 +24,7 @@ export function scoreOf(runs: Run[]): Partial<Score> {
   return score;
 }
 
-/** One that waits for another gets no command, since it may need a new run once that one is merged. */
+/** A PR that waits for another gets no merge command, since it may need a new run once the other is merged. */
 function renderMerge(run: Run, report: Report): Html {
   const { prd, title, pr, standing } = run;
   const isReady = standing === "ready";
