@@ -22,6 +22,9 @@ export function listAt(value: unknown, ...path: (string | number)[]): unknown[] 
   return Array.isArray(found) ? found : [];
 }
 
+export const entriesOf = (value: unknown): [string, unknown][] =>
+  typeof value === "object" && value !== null ? Object.entries(value) : [];
+
 /** A message's content, which is a string or a list of text blocks. */
 export const contentOf = (message: unknown): string | undefined =>
   textAt(message, "content") ??

@@ -1,7 +1,7 @@
 // How a repo is set up: afk.yaml, and beneath it docs/agents.
-import { distinct } from "../core/diagnostics.ts";
+import { diagnosticsOf, distinct } from "../core/diagnostics.ts";
 import type { Diagnostic, LocalSettings } from "../generated/schemas.ts";
-import type { Read } from "../git/agent-docs.ts";
+import { LABELS_DOC, REMOTE_ENV_DOC, type Read, TRACKER_DOC } from "../git/agent-docs.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Labels } from "../model/prd.ts";
 import type { CloudWorker } from "../runners/routines/workers/cloud-worker.ts";
@@ -10,7 +10,8 @@ import { DEFAULT_TRACKER, detectTrackers, TRACKER_KINDS, TRACKERS, type TrackerK
 import { readLabels } from "../trackers/label-table.ts";
 import type { RepoSettings } from "./afk-yaml/read.ts";
 import type { GivenSettings } from "./defaults.ts";
-import { type AgentDocs, readAgentDocs } from "./docs/read.ts";
+import { readRemoteEnv } from "./docs/remote-env.ts";
+import { readTrackerDoc } from "./docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "./files.ts";
 
 /** These settings of afk.yaml count with every runner. */
@@ -75,38 +76,51 @@ const misnamed: RepoSettings = {
 };
 
 function trackerOf(
-  docs: AgentDocs,
+  trackerDoc: string | undefined,
   file: RepoSettings | undefined,
   detected: TrackerKind[],
 ): { tracker?: TrackerKind; problems: Diagnostic[] } {
   if (file?.hidesTracker) return { problems: file.problems };
   if (file?.tracker) return { tracker: file.tracker, problems: [] };
-  if (!file || docs.hasTrackerDoc) return { tracker: docs.tracker, problems: docs.trackerProblems };
+  if (!file || trackerDoc !== undefined) return readTrackerDoc(trackerDoc);
   const tracker = detected.find((kind) => kind === DEFAULT_TRACKER || detected.length === 1);
   return tracker ? { tracker, problems: [] } : { problems: [...file.problems, noTracker(detected)] };
 }
 
-/** A setting with no default is left out where afk.yaml lacks it, so that a booking of an earlier release still equals it. */
+/**
+ * A setting with no default gets no key where afk.yaml lacks it. A booking that an earlier release stored has none
+ * either, and so does not count as changed.
+ */
 function localOf(file: RepoSettings | undefined, tracker: TrackerKind): LocalSettings {
   const given = Object.fromEntries(Object.entries(file?.local ?? {}).filter(([, value]) => value !== undefined));
   const sandbox = { env: [], hosts: [], write: [] };
   return { agent: "claude", check: null, sandbox, overage: "wait", ...given, tracker };
 }
 
-/** `file` is undefined where the repo has no afk.yaml. */
+/** It never throws. `file` is undefined where the repo has no afk.yaml. */
 export function configOf(read: Read, file: RepoSettings | undefined, detected: TrackerKind[]): Config {
-  const docs = readAgentDocs(read);
-  const { tracker, problems: unknown } = trackerOf(docs, file, detected);
-  const trackerProblems = docs.unreadable.length > 0 ? docs.unreadable : unknown;
+  const unreadable: Diagnostic[] = [];
+  const [trackerDoc, labelsDoc, remoteEnvDoc] = [TRACKER_DOC, LABELS_DOC, REMOTE_ENV_DOC].map((path) => {
+    try {
+      return read(path);
+    } catch (error) {
+      unreadable.push(...diagnosticsOf(error));
+      return undefined;
+    }
+  });
+  const hasRemoteEnv = remoteEnvDoc !== undefined;
+  const { environment, worker = "afk-worker" } = readRemoteEnv(remoteEnvDoc);
+  const { tracker, problems: unknown } = trackerOf(trackerDoc, file, detected);
+  const trackerProblems = unreadable.length > 0 ? unreadable : unknown;
   const problems = file?.problems ?? [];
   const lacksCheck = problems.length === 0 && file?.local.check === undefined;
   const localProblems = distinct([
     ...problems,
-    ...(lacksCheck ? [docs.hasRemoteEnv ? NO_CHECK_BESIDE_CLOUD : file ? NO_CHECK : NO_FILE] : []),
+    ...(lacksCheck ? [hasRemoteEnv ? NO_CHECK_BESIDE_CLOUD : file ? NO_CHECK : NO_FILE] : []),
     ...(file ? trackerProblems : []),
   ]);
   return {
-    isSetUp: file !== undefined || docs.hasTrackerDoc || docs.hasRemoteEnv,
+    isSetUp: file !== undefined || trackerDoc !== undefined || hasRemoteEnv,
     defaults: file?.defaults ?? {},
     notify: file?.local.notify,
     sign: file?.local.sign,
@@ -120,10 +134,10 @@ export function configOf(read: Read, file: RepoSettings | undefined, detected: T
     tracker,
     namesTracker: file?.tracker !== undefined,
     trackerProblems,
-    labels: readLabels(docs.labelsText, tracker && TRACKERS[tracker].words),
-    worker: WORKERS[docs.worker],
-    hasRemoteEnv: docs.hasRemoteEnv,
-    environment: docs.environment,
+    labels: readLabels(labelsDoc, tracker && TRACKERS[tracker].words),
+    worker: WORKERS[worker],
+    hasRemoteEnv,
+    environment,
   };
 }
 

@@ -13,7 +13,7 @@ async function givenForTonight(repo: Repo): Promise<GivenSettings> {
   try {
     const given = readGivenSettings(repo.root, SELECTION_FILE);
     const { owner, runner, claims, model, connectors } = given;
-    // Whose file it is costs a git command or two, so a file that names no owner and chooses nothing is not asked about.
+    // Finding the owner costs a git command or two, which is spared where the file sets only times.
     const matters = (owner ?? runner ?? claims ?? model ?? connectors) !== undefined;
     return matters && (await ownerOf(repo, { file: SELECTION_FILE, owner })) ? {} : given;
   } catch {

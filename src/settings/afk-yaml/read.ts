@@ -1,5 +1,5 @@
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
-import { at, listAt } from "../../core/json.ts";
+import { at, entriesOf, listAt } from "../../core/json.ts";
 import type { Diagnostic, LocalSettings } from "../../generated/schemas.ts";
 import type { Read } from "../../git/agent-docs.ts";
 import { TRACKER_KINDS, type TrackerKind } from "../../trackers/index.ts";
@@ -20,10 +20,10 @@ import {
   readHost,
   readInspectorName,
   readPath,
-  readPlainValue,
   readSandboxSwitch,
   readSigning,
   readVariable,
+  variableProblem,
 } from "./values.ts";
 
 /** What afk.yaml says. A setting that it leaves out, or gives wrongly, is undefined. */
@@ -41,10 +41,11 @@ export interface RepoSettings {
 function programIn<Name>(file: YamlFile, key: string, readName: (text: string) => Name): Name | string[] | undefined {
   const given = at(file.data, key);
   if (!Array.isArray(given)) return file.value(`/${key}`, readName);
-  if (given[0] === "") {
-    const source = file.sourceAt(`/${key}`);
-    file.report({ summary: `The ${key}'s command names no program`, fix: "Write it like [my-agent, --flag]", source });
-  }
+  if (given[0] === "")
+    file.report(`/${key}`, {
+      summary: `The ${key}'s command names no program`,
+      fix: "Write it like [my-agent, --flag]",
+    });
   return given;
 }
 
@@ -62,15 +63,12 @@ function botsIn(file: YamlFile): string[] | undefined {
 }
 
 function commandIn(file: YamlFile, key: string): string | null | undefined {
-  if (file.isFolded(key)) {
-    file.report({
-      summary: `YAML joins the lines of ${key} into one command`,
-      fix: `For several commands, write ${key}: | above them. For one long command, write ${key}: >`,
-      source: file.sourceAt(`/${key}`),
-    });
-    return undefined;
-  }
-  return file.value(`/${key}`, readCommand);
+  if (!file.isFolded(key)) return file.value(`/${key}`, readCommand);
+  file.report(`/${key}`, {
+    summary: `YAML joins the lines of ${key} into one command`,
+    fix: `For several commands, write ${key}: | above them. For one long command, write ${key}: >`,
+  });
+  return undefined;
 }
 
 function sandboxIn(file: YamlFile): LocalSettings["sandbox"] {
@@ -88,19 +86,12 @@ function sandboxIn(file: YamlFile): LocalSettings["sandbox"] {
 }
 
 function envIn(file: YamlFile): LocalSettings["env"] {
-  const { env = {} } = file.data;
-  const names = typeof env === "object" && !Array.isArray(env) ? Object.keys(env ?? {}) : [];
-  // The schema reports a value that is not text.
-  const pairs = names
-    .filter((name) => typeof at(env, name) === "string")
-    .map((name) => {
-      try {
-        return [name, readPlainValue(name, String(at(env, name)))];
-      } catch (error) {
-        file.report({ ...diagnosticsOf(error)[0], source: file.sourceAt("/env") });
-        return [name, ""];
-      }
-    });
+  const { env } = file.data;
+  // The schema reports a list, and a value that is not text.
+  const pairs = entriesOf(Array.isArray(env) ? {} : env).filter(
+    (pair): pair is [string, string] => typeof pair[1] === "string",
+  );
+  for (const [name, text] of pairs) file.report("/env", variableProblem(name, text));
   return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 

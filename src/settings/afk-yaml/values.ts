@@ -3,37 +3,30 @@ import { AfkError } from "../../core/diagnostics.ts";
 import { nearest } from "../../core/nearest.ts";
 import { fold } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
+import type { Diagnostic } from "../../generated/schemas.ts";
 import { LEDGER_BRANCH } from "../../git/remote.ts";
 import { botName } from "../../github/bots.ts";
 import { branchName, isBranchName } from "../../model/branch.ts";
 import { AGENT_NAMES, type AgentName } from "../../run/agents/registry.ts";
 import { switchReader } from "../selection/values.ts";
+import { oneOfWords } from "../yaml/shape.ts";
 
-export function readAgentName(text: string): AgentName {
+/** `words` are the names that the key takes, and `command` is an example of the other form. */
+function agentIn(text: string, key: string, words: string[], command: string): AgentName {
   const name = AGENT_NAMES.find((each) => each === fold(text).replace(/^claudecode$/, "claude"));
   if (name) return name;
-  const meant = nearest(text, AGENT_NAMES);
+  const meant = nearest(text, words);
   throw new AfkError({
-    summary: `Unknown agent ${quoted(text)}`,
-    fix: meant
-      ? `Did you mean ${meant}?`
-      : `Write ${AGENT_NAMES.join(" or ")}, or a command as a list: [my-agent, --flag]`,
+    summary: `Unknown ${key} ${quoted(text)}`,
+    fix: meant ? `Did you mean ${meant}?` : `Write ${oneOfWords(words)}, or a command as a list: ${command}`,
   });
 }
 
+export const readAgentName = (text: string): AgentName => agentIn(text, "agent", AGENT_NAMES, "[my-agent, --flag]");
+
 export function readInspectorName(text: string): AgentName | "none" {
   if (/^(none|off|false|no)$/i.test(text)) return "none";
-  try {
-    return readAgentName(text);
-  } catch {
-    const meant = nearest(text, [...AGENT_NAMES, "none"]);
-    throw new AfkError({
-      summary: `Unknown inspector ${quoted(text)}`,
-      fix: meant
-        ? `Did you mean ${meant}?`
-        : `Write ${AGENT_NAMES.join(", ")} or none, or a command as a list: [sh, inspect.sh]`,
-    });
-  }
+  return agentIn(text, "inspector", [...AGENT_NAMES, "none"], "[sh, inspect.sh]");
 }
 
 export function readBase(text: string): string {
@@ -111,21 +104,19 @@ export function readVariable(text: string): string {
 /** afk sets the first four itself. The others would make the sandbox's own programs load a file that an agent can write. */
 export const NOT_FOR_ENV = /^(PATH|HOME|TMPDIR|AFK_.*|(DY)?LD_.*|(BASH_)?ENV|GCONV_PATH|SHELLOPTS)$/;
 
-export function readPlainValue(name: string, text: string): string {
+/** What is wrong with one variable of `env`, if anything. */
+export function variableProblem(name: string, text: string): Diagnostic | undefined {
   if (!/^[A-Za-z_]\w*$/.test(name)) {
     const summary = `${quoted(name)} is not the name of an environment variable`;
-    throw new AfkError({ summary, fix: "Use letters, digits and _, as in env: { TZ: UTC }" });
+    return { summary, fix: "Use letters, digits and _, as in env: { TZ: UTC }" };
   }
   if (NOT_FOR_ENV.test(name))
-    throw new AfkError({
-      summary: `env cannot set ${name}`,
-      fix: `Put ${name}=… in front of the command that needs it.`,
-    });
-  if (!/^\$(\{.*\}|[A-Z_]+)$|\0/.test(text)) return text;
-  throw new AfkError({
+    return { summary: `env cannot set ${name}`, fix: `Put ${name}=… in front of the command that needs it.` };
+  if (!/^\$(\{.*\}|[A-Z_]+)$|\0/.test(text)) return undefined;
+  return {
     summary: `The value of ${name} is not plain text`,
     fix: `Nothing is expanded here. To pass on a variable of your own environment: sandbox: { env: [${name}] }`,
-  });
+  };
 }
 
 export const readSigning = switchReader("sign", "Write false, or leave it out to sign as git is set.");

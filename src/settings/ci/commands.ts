@@ -131,14 +131,11 @@ export function withOwnPackages(command: string, folder: string, project: Projec
 function toolOf([program = "", ...rest]: string[], folder: string, { has }: Project): string | undefined {
   const subcommand = rest.find((word) => !/^[-+]/.test(word)) ?? "";
   if (program === "cargo") return CARGO_OWN.test(subcommand) ? undefined : `cargo-${subcommand}`;
-  // A library for Node is often tested on these two as well.
-  const signs = /^bunx?$/.test(program)
-    ? ["bun.lock", "bun.lockb"]
-    : program === "deno"
-      ? ["deno.json", "deno.jsonc"]
-      : [];
-  if (signs.length > 0)
-    return foldersUpFrom(folder).some((each) => signs.some((name) => has(pathOf(each, name)))) ? undefined : program;
+  const isInUse = (...files: string[]) =>
+    foldersUpFrom(folder).some((each) => files.some((name) => has(pathOf(each, name))));
+  // A library for Node is often tested on Bun and Deno too. They are its own toolchain only where it has their files.
+  if (/^bunx?$/.test(program)) return isInUse("bun.lock", "bun.lockb") ? undefined : program;
+  if (program === "deno") return isInUse("deno.json", "deno.jsonc") ? undefined : program;
   return OWN_PROGRAM.test(program) || PYTHON_PROGRAM.test(program) ? undefined : program;
 }
 

@@ -1,12 +1,11 @@
 // The check of a repo whose CI gives none: from its manifests, down to two folders below the root, and its git hooks.
 import { posix } from "node:path";
-import { at, textAt } from "../../core/json.ts";
+import { at, entriesOf, textAt } from "../../core/json.ts";
 import { isTest } from "./commands.ts";
 import { type CiLine, linesOfJob } from "./lines.ts";
 import { makeSuggests, type Suggestion, TOOLCHAINS } from "./manifests.ts";
-import { entriesOf } from "./matrix.ts";
 import { type Project, pathOf } from "./project.ts";
-import { type CiStep, readYamlFile } from "./workflows.ts";
+import { readYamlFile } from "./workflows.ts";
 
 /** A manifest in one of these is not a part of the product. */
 const ASIDE =
@@ -34,14 +33,7 @@ function fromManifests(project: Project): CiLine[] {
 }
 
 function fromHooks(project: Project): CiLine[] {
-  const step = (from: string, run?: string, folder = "."): CiStep => ({
-    from,
-    run,
-    folder,
-    with: {},
-    jobEnv: {},
-    env: {},
-  });
+  const step = (from: string, run?: string, folder = ".") => ({ from, run, folder, with: {}, jobEnv: {}, env: {} });
   const scripts = [".husky", ".githooks"].flatMap((folder) => HOOKS.map((hook) => `${folder}/${hook}`));
   const lefthook = readYamlFile(project, "lefthook.yml");
   const commands = HOOKS.flatMap((hook) => ["commands", "jobs"].flatMap((key) => entriesOf(at(lefthook, hook, key))));

@@ -24,7 +24,7 @@ function linesIn(script: string, start: string): Omit<CiLine, "from">[] {
 }
 
 /** The steps of CI that the check neither runs nor goes through. */
-export function stepsLacking(check: string, project: Project): CiLine[] {
+function stepsLacking(check: string, project: Project): CiLine[] {
   const keyOf = ({ command, folder }: Omit<CiLine, "from">) => `${folder} ${gistOf(command)}`;
   const reached = new Map(linesIn(check, ".").map((line) => [keyOf(line), line]));
   // A map's loop also visits what is added during it.

@@ -15,7 +15,7 @@ export interface CiLine {
   env?: Variables;
 }
 
-export interface LinesOfJob {
+interface LinesOfJob {
   install: CiLine[];
   check: CiLine[];
   leftOut: LeftOut[];

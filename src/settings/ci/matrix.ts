@@ -1,16 +1,13 @@
 // The rows of a job's matrix.
-import { at, listAt } from "../../core/json.ts";
+import { at, entriesOf, listAt } from "../../core/json.ts";
 import { type Contexts, evaluated, UNKNOWN } from "./expressions.ts";
 
-export type MatrixRow = Record<string, unknown>;
+type MatrixRow = Record<string, unknown>;
 
 /** GitHub's own limit. */
 const MOST_ROWS = 256;
 const PLATFORM_KEY = /^(os|platform|runner|runs.on|node|python|py|go|rust|toolchain|ruby|java|channel)$|version$/i;
 const UNRELEASED = /\b(nightly|beta|canary|tip|pypy|head)|-dev\b|\dt\b/i;
-
-export const entriesOf = (value: unknown): [string, unknown][] =>
-  typeof value === "object" && value !== null ? Object.entries(value) : [];
 
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 

@@ -1,6 +1,5 @@
 // When a workflow runs, and in what order its jobs do.
-import { at } from "../../core/json.ts";
-import { entriesOf } from "./matrix.ts";
+import { at, entriesOf } from "../../core/json.ts";
 
 const listOf = (value: unknown): string[] => [value ?? []].flat().map(String);
 

@@ -5,6 +5,7 @@ import type { Diagnostic } from "../../generated/schemas.ts";
 import { type Project, packageIn } from "./project.ts";
 
 const PATIENCE_MS = 5000;
+const TOOL_LISTS = [".tool-versions", "mise.toml", ".mise.toml"];
 
 /** `significant` is how many parts of a version must agree: Node's major, and Python's major and minor. */
 const RUNTIMES = [
@@ -16,15 +17,12 @@ type Runtime = (typeof RUNTIMES)[number];
 /** A name such as `lts/*` pins nothing that can be compared. */
 function pinOf({ program, files, tool }: Runtime, project: Project): { file: string; version: string } | undefined {
   const inToolList = new RegExp(`^${tool}[ \t]*(?:=[ \t]*\\[?["'])?(.*)`, "m");
-  const texts: [string, string | undefined][] = [
-    ...files.map((file): [string, string | undefined] => [file, project.read(file)?.replace(/^\s*#.*/gm, "")]),
-    ...[".tool-versions", "mise.toml", ".mise.toml"].map((file): [string, string | undefined] => [
-      file,
-      project.read(file)?.match(inToolList)?.[1],
-    ]),
-    ["package.json", textAt(packageIn(project, "."), "volta", program)],
+  const pins = [
+    ...files.map((file) => ({ file, text: project.read(file)?.replace(/^\s*#.*/gm, "") })),
+    ...TOOL_LISTS.map((file) => ({ file, text: project.read(file)?.match(inToolList)?.[1] })),
+    { file: "package.json", text: textAt(packageIn(project, "."), "volta", program) },
   ];
-  const [file, text] = texts.find(([, each]) => each?.trim()) ?? [];
+  const { file, text } = pins.find((pin) => pin.text?.trim()) ?? {};
   const version = text?.match(/^\s*v?(\d+(?:\.\d+){0,2})/)?.[1];
   return file && version ? { file, version } : undefined;
 }

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { at, parseJson } from "../../core/json.ts";
 import { findProgram } from "../../core/programs.ts";
+import { quietly } from "../../core/quietly.ts";
 import type { Read } from "../../git/agent-docs.ts";
 import { records } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
@@ -36,14 +37,8 @@ export async function projectOf({ root, git, readConfigFile }: Repo): Promise<Pr
   const isInside = (path: string): boolean => !/^\.\.(\/|$)|\0/.test(path);
   return {
     files: [...files].sort(),
-    read(path) {
-      try {
-        return isInside(path) ? readConfigFile(path) : undefined;
-      } catch {
-        // A folder or a huge file under a manifest's name suggests no command.
-        return undefined;
-      }
-    },
+    // A folder or a huge file under a manifest's name cannot be read, and suggests no command.
+    read: (path) => (isInside(path) ? quietly(() => readConfigFile(path)) : undefined),
     // A lock file may be there and yet be ignored, and then `npm ci` would fail in a clone.
     has: (path) => files.has(path) || (isInside(path) && !/lock[^/]*$/.test(path) && existsSync(join(root, path))),
     isInstalled: (program) => findProgram(program) !== undefined,

@@ -1,9 +1,10 @@
 // The steps that GitHub Actions runs on a pull request, with the repo's own workflows and actions that they call.
 import { posix } from "node:path";
 import { parse } from "yaml";
-import { at, listAt, textAt } from "../../core/json.ts";
+import { at, entriesOf, listAt, textAt } from "../../core/json.ts";
+import { quietly } from "../../core/quietly.ts";
 import { type Contexts, evaluated, filledIn, isUnknown, mayHold, ON_A_PULL_REQUEST } from "./expressions.ts";
-import { entriesOf, isUnreleased, platformOf, rowsOf } from "./matrix.ts";
+import { isUnreleased, platformOf, rowsOf } from "./matrix.ts";
 import { inOrder, whenRun } from "./order.ts";
 import { type Project, pathOf } from "./project.ts";
 
@@ -46,17 +47,14 @@ export const WHOLE = "all of it";
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
 const LONGEST_FILE = 500_000;
-/** These two end an action that calls itself. */
+/** These two limits stop the reading of an action or a workflow that calls itself. */
 const DEEPEST_CALL = 4;
 const MOST_STEPS = 5000;
 
 export function readYamlFile({ read }: Project, path: string): unknown {
   const text = read(path) ?? "";
-  try {
-    return text.length > LONGEST_FILE ? undefined : parse(text, { merge: true, uniqueKeys: false, logLevel: "error" });
-  } catch {
-    return undefined;
-  }
+  if (text.length > LONGEST_FILE) return undefined;
+  return quietly(() => parse(text, { merge: true, uniqueKeys: false, logLevel: "error" }));
 }
 
 const variablesOf = (map: unknown, contexts: Contexts): Variables =>
@@ -78,7 +76,8 @@ const servicesOf = (job: unknown, contexts: Contexts): CiService[] =>
     port: filledIn(listAt(service, "ports")[0], contexts).match(/^(?:[\d.]+\.\d+:)?(\d+)/)?.[1],
   }));
 
-interface Caller {
+/** What a step inherits from its job, or from the step that calls its action. */
+interface StepCaller {
   from: string;
   contexts: Contexts;
   jobEnv: Variables;
@@ -93,7 +92,7 @@ export function readWorkflows(project: Project): { jobs: CiJob[]; leftOut: LeftO
   const leftOut: LeftOut[] = [];
   let stepsRead = 0;
 
-  function readStep(step: unknown, caller: Caller): CiStep[] {
+  function readStep(step: unknown, caller: StepCaller): CiStep[] {
     const { from, jobEnv, defaults, depth } = caller;
     if (++stepsRead > MOST_STEPS || !mayHold(at(step, "if"), caller.contexts)) return [];
     const env = { ...caller.env, ...variablesOf(at(step, "env"), caller.contexts) };
@@ -109,18 +108,8 @@ export function readWorkflows(project: Project): { jobs: CiJob[]; leftOut: LeftO
     if (!uses && !/^((ba)?sh\b|$)/.test(setting("shell"))) return leave("is no shell command");
     if (!uses?.startsWith("./")) {
       const folder = pathOf(uses ? "" : setting("working-directory"));
-      return [
-        {
-          from,
-          name: textAt(step, "name"),
-          run,
-          uses,
-          with: variablesOf(at(step, "with"), contexts),
-          folder,
-          jobEnv,
-          env,
-        },
-      ];
+      const given = variablesOf(at(step, "with"), contexts);
+      return [{ from, name: textAt(step, "name"), run, uses, with: given, folder, jobEnv, env }];
     }
     const action = ["action.yml", "action.yaml"].map((name) => readYamlFile(project, pathOf(uses, name))).find(Boolean);
     if (at(action, "runs", "using") !== "composite" || depth >= DEEPEST_CALL) return leave("is an action");

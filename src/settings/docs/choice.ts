@@ -3,7 +3,7 @@ import { isBlank, type Line, parseDocument } from "../../trackers/text/document.
 import { headingText } from "../../trackers/text/sections.ts";
 
 /** Each answer that a file may give, with the words that give it. They are matched in lower case, without markup. */
-export type Options<Name extends string> = Record<Name, RegExp>;
+type Answers<Name extends string> = Record<Name, RegExp>;
 
 const BODY_LINES = 5;
 /** Only the start of a line is read, which bounds every pattern here. */
@@ -15,7 +15,7 @@ const RULED_OUT_BEFORE =
   /(?<=^|,)[^,]*\b(?:is|are|was|were)(?:n['’]t| not| never| no longer| retired| disabled| blocked| forbidden| prohibited| rejected| optional| discouraged)\b[^,]*/g;
 const RULED_OUT_AFTER =
   /(?:\b(?:not|no|never|nobody|avoid|skip|without|instead of|rather than|formerly|previously|gave up)\b|n['’]t\b).*|\b(?:moved|migrated) from \S+|(?:不|禁止|勿|而非)[^,]*/g;
-/** A copy is not where the truth is kept. */
+/** "Mirrored to GitHub" names a copy of the tracker, and not the tracker. */
 const MIRROR =
   /\b(?:mirror(?:ed|s)?|sync(?:ed|s)?) (?:to|into|on|in|with) \S+|[^\s,]+(?: issues?| markdown)? mirror\b/g;
 /** Where the code lives says nothing of the issues. An unticked box is the answer that was not chosen. */
@@ -30,7 +30,7 @@ const plain = (text: string): string =>
     .replace(/[\s_]+/g, " ")
     .toLowerCase();
 
-function answerIn<Name extends string>(text: string, options: Options<Name>): Name | undefined {
+function answerIn<Name extends string>(text: string, options: Answers<Name>): Name | undefined {
   const clauses = text
     .split(SENTENCE_END)
     .filter((sentence) => !UNDECIDED.test(sentence))
@@ -68,7 +68,7 @@ function opening(lines: Line[]): string {
 export function readChoice<Name extends string>(
   file: string,
   text: string,
-  options: Options<Name>,
+  options: Answers<Name>,
 ): { answer: Name | undefined; source: Diagnostic["source"] } {
   const { lines } = parseDocument(text);
   const at = lines.findIndex((line) => line.level > 0);

@@ -21,7 +21,10 @@ const idIn = (field: Field): string => field.value.match(ID)?.[0] ?? "";
 const workerIn = (field: Field) => WORKER_NAMES.get(fold(field.value.split(/\s[(—–#-]|[(（]/, 1)[0] ?? ""));
 const isOneWord = ({ value }: Field): boolean => !/\s/.test(value);
 
-/** What stands below an empty key may be the next paragraph, which must never be filled in. */
+/**
+ * The text below an empty key counts as its value only if it holds an id. Otherwise it may be the next
+ * paragraph, which `withSetting` must not overwrite.
+ */
 function onItsOwnLine(doc: Doc, field: Field): Field[] {
   const line = doc.lines[field.line];
   if (!line || field.start <= endOf(line) || idIn(field)) return [field];
@@ -41,7 +44,7 @@ function fieldsOf(doc: Doc): { environment?: Field; worker?: Field } {
   };
 }
 
-export interface RemoteEnv {
+interface RemoteEnv {
   environment?: string;
   /** Undefined where the file names none. */
   worker?: CloudWorkerName;

@@ -35,18 +35,16 @@ interface AskedFor {
 class Shortlist {
   readonly ids = new Set<string>();
   readonly notes = new Set<string>();
-  readonly #queue: Map<string, QueuedPrd>;
-  readonly #free: Map<string, QueuedPrd>;
 
   /** `free` is the part of the queue that can be given a slot. */
-  constructor(queue: Map<string, QueuedPrd>, free: Map<string, QueuedPrd>) {
-    this.#queue = queue;
-    this.#free = free;
-  }
+  constructor(
+    private readonly queue: Map<string, QueuedPrd>,
+    private readonly free: Map<string, QueuedPrd>,
+  ) {}
 
   /** The PRDs that have to run before this one and are not on the list yet, the lowest first. */
   #basesOf(id: string): QueuedPrd[] {
-    const base = this.#free.get(this.#queue.get(id)?.after[0] ?? "");
+    const base = this.free.get(this.queue.get(id)?.after[0] ?? "");
     return base && buildsSlices(base.todo) && !this.ids.has(base.id) ? [...this.#basesOf(base.id), base] : [];
   }
 
@@ -63,7 +61,7 @@ class Shortlist {
   offer(wanted: Iterable<string>, objection: Objection, who = "afk"): string[] {
     const accepted: string[] = [];
     for (const id of wanted) {
-      const prd = this.#free.get(id);
+      const prd = this.free.get(id);
       if (!prd || this.ids.has(id)) continue;
       const base = this.#basesOf(id).find(objection);
       const why = base ? `It builds on ${base.id}, which is left out` : objection(prd);

@@ -34,17 +34,14 @@ export function earlierRecord(selection: Selection | undefined, defaults: GivenS
     timezone: defaults.timezone ? undefined : readZone(timezone),
     window: (defaults.window?.start ?? defaults.window?.end) ? undefined : readWindow(`${window.start}-${window.end}`),
     runner: defaults.runner ? undefined : runner,
-  };
-  if (runner !== (defaults.runner ?? runner)) return { given, selection };
-  return {
-    selection,
-    given: {
-      ...given,
+    // These were chosen for the record's runner, so they lapse where afk.yaml names another.
+    ...(runner === (defaults.runner ?? runner) && {
       model: defaults.model ? undefined : model,
       connectors: defaults.connectors ? undefined : connectors,
       claims: defaults.claims ? undefined : claims,
-    },
+    }),
   };
+  return { given, selection };
 }
 
 /** Each PRD's model and note, by id, from the first of the selections that lists it. */

@@ -44,7 +44,7 @@ export function headerOf(flags: Flags, earlier: Earlier, defaults: GivenSettings
     flags.night === undefined
       ? nextNight(now, timezone, window)
       : readNightOption(flags.night, now, { timezone, window });
-  // A weekend that is under way keeps the nights that it has left. One that is over is not a habit.
+  // An earlier selection of several nights passes on only those that it has left, and none once it is over.
   const span = earlier.selection ? nightsOf(earlier.selection) : [];
   const nights = span.includes(night) ? span.length - span.indexOf(night) : undefined;
   const header = { night, timezone, ...settle(flags, { ...earlier.given, nights }, defaults) };

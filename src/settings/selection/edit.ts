@@ -33,12 +33,8 @@ export function withNote(text: string, name: string, note: string): string {
   const end = endOf(text, prd.value);
   if (isMap(item) && item.flow) return spliced(text, end, end, `, ${field}`);
   const margin = " ".repeat(prd.key.range[0] - lineStart(text, prd.key.range[0]));
-  return spliced(
-    text,
-    lineEnd(text, end),
-    lineEnd(text, end),
-    `${text.includes("\r\n") ? "\r\n" : "\n"}${margin}${field}`,
-  );
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  return spliced(text, lineEnd(text, end), lineEnd(text, end), newline + margin + field);
 }
 
 /** It is commented out, as `afk init` writes a PRD that is not selected. In a list on one line it is removed. */

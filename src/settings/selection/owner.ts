@@ -7,16 +7,8 @@ type OwnerSources = Pick<Repo, "git" | "email">;
 /** The author of a file's last commit, as written and as .mailmap gives it. Nobody where it has changed since. */
 async function authorOf({ git }: OwnerSources, file: string): Promise<string[]> {
   if (await isUncommitted(git, file)) return [];
-  const format = "--format=%aE%n%ae%n%D";
-  const commit = await git.attempt([
-    "log",
-    "-1",
-    "--no-show-signature",
-    "--no-follow",
-    format,
-    "--",
-    `:(literal)${file}`,
-  ]);
+  const lastCommit = ["log", "-1", "--no-show-signature", "--no-follow", "--format=%aE%n%ae%n%D"];
+  const commit = await git.attempt([...lastCommit, "--", `:(literal)${file}`]);
   const [mapped, written, decorations = ""] = commit.text.toLowerCase().split("\n");
   // The oldest commit of a shallow clone seems to have added every file.
   const isKnown = commit.ok && !/\bgrafted\b/.test(decorations);

@@ -28,14 +28,13 @@ export interface ParsedSelection {
   sourceOf(where: number | "night"): YamlPosition;
 }
 
-function emptyItem(source: YamlPosition): Diagnostic {
-  const number = source.text.match(/- +(#\d+)/)?.[1];
-  if (!number) return { summary: "This item names no PRD", fix: "Add a PRD's number, or remove the line.", source };
+function emptyItem({ text }: YamlPosition): Diagnostic {
+  const number = text.match(/- +(#\d+)/)?.[1];
+  if (!number) return { summary: "This item names no PRD", fix: "Add a PRD's number, or remove the line." };
   return {
     summary: `${number} needs quotes`,
     detail: "In YAML a # starts a comment, so this item is empty.",
     fix: `Write - "${number}", or remove the line.`,
-    source,
   };
 }
 
@@ -52,7 +51,7 @@ function itemsIn(file: YamlFile): { name: string; path: string; wishes: Wishes }
   return (Array.isArray(prds) && prds.length <= MAX_PRDS ? prds : []).flatMap((_, index) => {
     const path = `/prds/${index}`;
     const name = (file.value(path, String) ?? file.value(`${path}/prd`, String))?.trim();
-    if (name === "") file.report(emptyItem(file.sourceAt(path)));
+    if (name === "") file.report(path, emptyItem(file.sourceAt(path)));
     const wishes = wishesIn(file, path);
     return name ? { name, path, wishes } : [];
   });

@@ -16,7 +16,7 @@ const packagesHint = ({ install }: Record<string, Value>): string =>
 export const settingsEdit =
   (values: Record<string, Value>): Edit =>
   (text = "") => {
-    // A mistake in the YAML itself is shown where the person made it.
+    // The old text is parsed first, so that a syntax error names its line in the file as the person has it.
     parseSettingsFile(text.replace(/^\uFEFF/, ""));
     const edited = withValues(text, values) + (text === "" ? packagesHint(values) : "");
     refuseIfAny(parseSettingsFile(edited.replace(/^\uFEFF/, "")).problems);

@@ -73,16 +73,12 @@ export function checkOfCi(project: Project) {
   const { jobs, leftOut } = readWorkflows(project);
   const read = jobs.map((job) => ({ from: job.from, ...linesOfJob(job, project) }));
   const testing = read.filter(({ from }) => read.some((job) => job.from === from && job.check.length > 0));
+  const check = testing.flatMap((job) => job.check);
+  const services = testing.flatMap((job) => job.services);
   return {
-    check: distinctBy(
-      testing.flatMap(({ check }) => check),
-      keyOf,
-    ),
-    install: testing.flatMap(({ install }) => install),
-    services: distinctBy(
-      testing.flatMap(({ services }) => services),
-      ({ image, port }) => `${image} ${port}`,
-    ),
+    check: distinctBy(check, keyOf),
+    install: testing.flatMap((job) => job.install),
+    services: distinctBy(services, ({ image, port }) => `${image} ${port}`),
     leftOut: [...read.flatMap((job) => job.leftOut), ...leftOut],
   };
 }

@@ -21,14 +21,15 @@ export interface YamlFile {
   oneOf<T extends string>(path: string, choices: T[]): T | undefined;
   /** Whether the file has this top-level key, or a misspelling of it. */
   mentions(key: string): boolean;
-  /** Whether YAML joined several lines into this top-level value with no sign that it should. */
+  /** Whether this top-level value has several lines but no `|` or `>`, so that YAML has joined them. */
   isFolded(key: string): boolean;
-  report(problem: Diagnostic): void;
+  /** Notes the problem, if there is one, on the line of the path. */
+  report(path: string, problem: Diagnostic | undefined): void;
   /** All so far, in line order. */
   problems(): Diagnostic[];
 }
 
-/** The other problems of a newer format would only mislead. */
+/** A file of a later version gets this error alone, since its new keys are no mistakes. */
 function refuseNewer(version: unknown, source: YamlPosition): void {
   if (!(typeof version === "string" && Number(version) >= 2)) return;
   const summary = `${source.file} was written for a newer afk`;
@@ -56,6 +57,8 @@ export function readYaml(text: string, file: string, format: Format): YamlFile {
   if (data.version === "1.0") data.version = "1";
   problems.push(...shapeProblems(data, format, sourceAt));
 
+  const report: YamlFile["report"] = (path, problem) =>
+    problem && problems.push({ ...problem, source: sourceAt(path) });
   const rawAt = (path: string): unknown => at(data, ...path.split("/").slice(1));
   return {
     data,
@@ -65,7 +68,7 @@ export function readYaml(text: string, file: string, format: Format): YamlFile {
       try {
         return typeof raw === "string" ? read(raw) : undefined;
       } catch (error) {
-        problems.push({ ...diagnosticsOf(error)[0], source: sourceAt(path) });
+        report(path, diagnosticsOf(error)[0]);
         return undefined;
       }
     },
@@ -76,7 +79,7 @@ export function readYaml(text: string, file: string, format: Format): YamlFile {
       if (!isScalar(node) || node.type !== "PLAIN" || !node.range) return false;
       return sourceOf(node.range[0]).line !== sourceOf(node.range[1]).line;
     },
-    report: (problem) => void problems.push(problem),
+    report,
     problems: () => problems.toSorted((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0)),
   };
 }

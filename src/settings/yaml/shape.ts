@@ -8,7 +8,7 @@ import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format, Shape } from "./format.ts";
 import type { YamlPosition } from "./syntax.ts";
 
-/** Past this many, it is not afk's file with mistakes but something else. */
+/** A file with more problems than this is probably some other file, so the rest are not shown. */
 const MAX_PROBLEMS = 100;
 
 const keysOf = (shape: Shape | undefined): string[] => Object.keys((shape?.items ?? shape)?.properties ?? {});
@@ -34,13 +34,13 @@ function unknownKey(key: string, parent: string, top: Shape): Diagnostic {
   return { summary, fix: meant ? `Did you mean ${meant}?` : `Remove it. The keys here are ${here.join(", ")}.` };
 }
 
+/** Such as "a, b or c". */
+export const oneOfWords = (words: string[]): string =>
+  new Intl.ListFormat("en-GB", { type: "disjunction" }).format(words);
+
 function unknownValue(key: string, given: unknown, choices: string[]): Diagnostic {
-  const typed = typeof given === "string" ? given : undefined;
-  const all = [choices.slice(0, -1).join(", "), choices.at(-1)].filter(Boolean).join(" or ");
-  return {
-    summary: `Unknown value ${typed ? `${quoted(typed)} ` : ""}for ${key}`,
-    fix: `Write ${all}.`,
-  };
+  const typed = given && typeof given === "string" ? `${quoted(given)} ` : "";
+  return { summary: `Unknown value ${typed}for ${key}`, fix: `Write ${oneOfWords(choices)}.` };
 }
 
 function explain(
