@@ -117,12 +117,17 @@ export function readProgress(folder: string): RunProgress | undefined {
   return at(stored, "version") === 1 ? (stored as RunProgress) : undefined;
 }
 
-export function saveProgress(folder: string, progress: RunProgress): void {
-  try {
-    writeFileAtomic.sync(progressFile(folder), JSON.stringify(progress), { mode: 0o600 });
-  } catch {
+/** Each call writes the progress as it is by then, unless the file has that already. */
+export function progressSaver(folder: string, progress: RunProgress): () => void {
+  let saved: string | undefined;
+  return () => {
+    const text = JSON.stringify(progress);
     // A full disk must not keep a finished slice from being pushed. The branch itself tells which slices it has.
-  }
+    quietly(() => {
+      if (text !== saved) writeFileAtomic.sync(progressFile(folder), text, { mode: 0o600 });
+      saved = text;
+    });
+  };
 }
 
 /** The clone, where it holds commits that origin lacks. */

@@ -1,6 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { lstatSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { quietly } from "../core/quietly.ts";
+
+const SLASH = Buffer.from("/");
 
 const isFolder = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
@@ -17,13 +20,19 @@ export function removeAll(path: string): void {
   }
 }
 
-/** Gives their owner back the files and folders that a command has locked, except within the folders of these names. */
-export function unlockAll(root: string, skipped: string[]): void {
-  const skip = skipped.flatMap((name) => ["-name", name, "-prune", "-o"]);
-  // Each by itself, so that a folder is open before find looks inside it.
-  const unlock = (type: string, rights: string) =>
-    `-type ${type} ! -perm -u+${rights} -exec chmod u+${rights} {} ;`.split(" ");
-  spawnSync("find", [root, ...skip, ...unlock("d", "rwx"), "-o", ...unlock("f", "r")], { stdio: "ignore" });
+/**
+ * Gives their owner back the files and folders that a command has locked, except within the folders of these names.
+ * It follows no link. The path is given as bytes, since a name need not be UTF-8.
+ */
+export function unlockAll(path: Buffer, skipped: string[]): void {
+  // What is another user's stays as it is.
+  quietly(() => {
+    const stats = lstatSync(path);
+    const needed = stats.isDirectory() ? 0o700 : stats.isFile() ? 0o400 : 0;
+    if ((stats.mode & needed) !== needed) chmodSync(path, stats.mode | needed);
+    for (const name of stats.isDirectory() ? readdirSync(path, "buffer") : [])
+      if (!skipped.includes(name.toString())) unlockAll(Buffer.concat([path, SLASH, name]), skipped);
+  });
 }
 
 /** Where a link stands in the place of one of the path's folders, that link is removed instead. */

@@ -12,7 +12,7 @@ import { type Stop, stopOf } from "./halt.ts";
 import { type Log, openLog } from "./log.ts";
 import { endNotice, stateNotice } from "./notices.ts";
 import type { EndedRun, RunEnd, RunPorts } from "./ports.ts";
-import { type RunProgress, readProgress, saveProgress, unpushedClone } from "./progress.ts";
+import { progressSaver, type RunProgress, readProgress, unpushedClone } from "./progress.ts";
 import { forOthers } from "./secrets.ts";
 import { doSteps } from "./steps/steps.ts";
 import { type Retry, retrier, watchForHalt } from "./waiting.ts";
@@ -113,7 +113,7 @@ export async function runJob(request: LocalRequest, ports: RunPorts): Promise<Ru
     retry,
     signal: halts.signal,
     progress,
-    save: () => saveProgress(folder, progress),
+    save: progressSaver(folder, progress),
     forOthers: (text) => forOthers(text, { clone: progress.clone, folder }),
   };
   try {

@@ -102,7 +102,7 @@ function cloneAt(root: string, repo: Repo, settings: CloneSettings, signal: Abor
     installed: new Set(),
     ownCommits: new Map(),
     reclaim() {
-      unlockAll(root, [".git", ...DEPENDENCIES]);
+      unlockAll(Buffer.from(root), [".git", ...DEPENDENCIES]);
       // A command can change them where the sandbox is off.
       if (readFileSync(configFile, "utf8") !== config) writeFileAtomic.sync(configFile, config);
     },

@@ -2,7 +2,7 @@
 // process id, so one that left its parent is still found, and an id that the system has given out again is not.
 
 import { execFileSync } from "node:child_process";
-import { closeSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { digest } from "../../core/digest.ts";
 import { groupBy } from "../../core/group.ts";
@@ -43,11 +43,14 @@ function parentInProc(pid: number): number | undefined {
   return state && state !== "Z" ? Number(parent) : undefined;
 }
 
+/** Most processes are the kernel's or another user's. They show no program, and that is quicker to see than a failed read. */
+const environmentInProc = (pid: number): string => (existsSync(`/proc/${pid}/exe`) ? readProc(pid, "environ") : "");
+
 const fromProc = (): Process[] =>
   readdirSync("/proc")
     .map(Number)
     .filter(Boolean)
-    .map((pid) => ({ pid, parent: () => parentInProc(pid), environment: readProc(pid, "environ") }));
+    .map((pid) => ({ pid, parent: () => parentInProc(pid), environment: environmentInProc(pid) }));
 
 const fromPs = (): Process[] =>
   execFileSync("/bin/ps", ["-xEww", "-o", "pid=,ppid=,command="], { encoding: "latin1", maxBuffer: 2 ** 26 })
