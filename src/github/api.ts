@@ -1,11 +1,11 @@
 import { Octokit } from "@octokit/rest";
 import { AfkError } from "../core/diagnostics.ts";
-import { parseJson } from "../core/json.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
-import { conditional, replyFrom } from "./cache.ts";
+import { conditional } from "./cache.ts";
 import { type Access, type RequestFailure, TIMEOUT_SECONDS } from "./errors.ts";
 import { retrier } from "./retry.ts";
+import { asFetch, sender } from "./send.ts";
 import { findToken } from "./token.ts";
 
 /** A client whose requests wait out rate limits, retry where that is safe, and fail only with an AfkError. */
@@ -29,19 +29,6 @@ export interface Connection {
   env?: NodeJS.ProcessEnv;
 }
 
-/** octokit has no time limit, and passes off a body that breaks or is not JSON as data. So the body is read here. */
-const strict =
-  (send: typeof fetch): typeof fetch =>
-  async (url, init) => {
-    const response = await send(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000) });
-    const text = await response.text();
-    if (response.ok && response.status !== 204 && !isJson(response, text)) throw new Error("The reply is not JSON.");
-    return replyFrom(url, text, response);
-  };
-
-const isJson = ({ headers }: Response, text: string): boolean =>
-  /json/.test(headers.get("content-type") ?? "") && parseJson(text) instanceof Object;
-
 interface OctokitError extends Error {
   response?: { status: number; headers: RequestFailure["headers"] };
 }
@@ -64,7 +51,7 @@ const ignore = () => {};
 
 export async function connectGitHub(
   { owner, name }: { owner: string; name: string },
-  { clock, terminal, cacheFolder, fetch: send = fetch, env = process.env }: Connection,
+  { clock, terminal, cacheFolder, fetch: given, env = process.env }: Connection,
 ): Promise<GitHubApi> {
   const baseUrl = baseUrlIn(env);
   const token = await findToken(env);
@@ -75,7 +62,7 @@ export async function connectGitHub(
     baseUrl,
     userAgent: "afk",
     log,
-    request: { fetch: cacheFolder ? conditional(strict(send), cacheFolder) : strict(send), log },
+    request: { fetch: asFetch(cacheFolder ? conditional(sender(given), cacheFolder) : sender(given)), log },
   });
   const retry = retrier(access, clock, terminal);
 
@@ -103,9 +90,9 @@ export async function connectGitHub(
     repo: { owner, repo: name },
     clock,
     hasFineGrainedToken: token?.value.startsWith("github_pat_") ?? false,
-    // fetch leaves the token behind when it follows a redirect to another host.
+    // Node's own fetch leaves the token behind when it follows a redirect to any other origin.
     download: (path) =>
-      send(`${baseUrl}/repos/${access.slug}${path}`, {
+      (given ?? fetch)(`${baseUrl}/repos/${access.slug}${path}`, {
         headers: { "user-agent": "afk", ...(token && { authorization: `token ${token.value}` }) },
         signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
       }),

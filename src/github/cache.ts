@@ -9,14 +9,11 @@ import { once } from "../core/once.ts";
 import { quietly } from "../core/quietly.ts";
 import { DAY } from "../core/time.ts";
 import { FULL_PAGES } from "./replies.ts";
+import type { Send } from "./send.ts";
 
 const MOST_BYTES = 100 * 2 ** 20;
 const LONGEST_UNUSED = 30 * DAY;
 const DISK_BLOCK = 4096;
-
-/** Paging reads the URL back, and a Response that is built by hand has none. */
-export const replyFrom = (url: unknown, text: string, init: ResponseInit): Response =>
-  Object.defineProperty(new Response(text || null, init), "url", { value: String(url) });
 
 /** Drops what was used longest ago, down to half the limit. Returns the bytes that may still be written. */
 function makeRoom(folder: string): number {
@@ -43,36 +40,32 @@ function isFullLastPage(text: string, link: string): boolean {
 }
 
 /** The cache only saves requests, so a folder that cannot be used is no failure. */
-export function conditional(send: typeof fetch, folder: string): typeof fetch {
+export function conditional(send: Send, folder: string): Send {
   const room = once(() => quietly(() => makeRoom(folder)) ?? 0);
   let written = 0;
 
-  return async (url, init) => {
-    if (init?.method !== "GET") return send(url, init);
-    const headers = new Headers(init.headers);
+  return async (url, request) => {
+    if (request.method !== "GET") return send(url, request);
     // The token is part of the name, so one token is never shown what another has read.
-    const name = createHash("sha256")
-      .update(`${headers.get("authorization")} ${url}`)
-      .digest("hex");
+    const name = createHash("sha256").update(`${request.headers.authorization} ${url}`).digest("hex");
     const file = join(folder, name);
     const stored = quietly(() => parseJson(readFileSync(file, "utf8")));
-    const [etag, body] = [textAt(stored, "etag"), textAt(stored, "body")];
-    if (etag && body) headers.set("if-none-match", etag);
+    const [known, body] = [textAt(stored, "etag"), textAt(stored, "body")];
+    const headers = { ...request.headers, ...(known && body && { "if-none-match": known }) };
 
-    const response = await send(url, { ...init, headers });
-    if (response.status === 304 && body) {
+    const reply = await send(url, { ...request, headers });
+    if (reply.status === 304 && body) {
       quietly(() => utimesSync(file, new Date(), new Date()));
       const replayed = { "content-type": "application/json", link: textAt(stored, "link") ?? "" };
-      return replyFrom(url, body, { headers: { ...Object.fromEntries(response.headers), ...replayed } });
+      return { status: 200, headers: { ...reply.headers, ...replayed }, text: body };
     }
-    if (response.status !== 200 || !response.headers.has("etag")) return response;
+    const { etag, link = "" } = reply.headers;
+    if (reply.status !== 200 || !etag) return reply;
 
-    const text = await response.text();
-    const link = response.headers.get("link") ?? "";
-    const entry = JSON.stringify({ etag: response.headers.get("etag"), link, body: text });
+    const entry = JSON.stringify({ etag, link, body: reply.text });
     written += Buffer.byteLength(entry) + DISK_BLOCK;
-    if (written <= room() && !isFullLastPage(text, link))
+    if (written <= room() && !isFullLastPage(reply.text, link))
       quietly(() => writeFileAtomic.sync(file, entry, { mode: 0o600, fsync: false }));
-    return replyFrom(url, text, response);
+    return reply;
   };
 }
