@@ -1,15 +1,14 @@
-import type { Outcome } from "../generated/schemas.ts";
 import type { Book } from "../plan/changeset.ts";
 import { rulesOf } from "../runners/index.ts";
 import { armImported } from "./import.ts";
-import { LostRace, runnerTermsOf } from "./placement.ts";
+import { LostRace, placementOf } from "./placement.ts";
 import {
   armTrigger,
   checkNotPast,
   confirmClaim,
   createTrigger,
   disarmTrigger,
-  type Execution,
+  type PendingChange,
   pushEntry,
 } from "./steps.ts";
 import { cancelHold, keepOff, releaseClaim, releaseHold, undoing } from "./undo.ts";
@@ -17,13 +16,14 @@ import { cancelHold, keepOff, releaseClaim, releaseHold, undoing } from "./undo.
 export const FAILED_COMMENT = "Scheduling failed, claim released.";
 
 /** Cancels the PRD's earlier bookings. The parent's claim stays, as the new booking takes it over. */
-export async function cancelReplaced(context: Execution, { prd, night, replaces }: Book): Promise<void> {
+export async function cancelReplaced(task: PendingChange<Book>): Promise<void> {
+  const { prd, night, replaces } = task.change;
   if (replaces.length === 0) return;
-  context.journal.begin({ prd });
+  task.journal.begin({ prd });
   for (const hold of replaces) {
-    if (hold.trigger) await disarmTrigger(context, prd, hold.trigger);
-    await releaseHold(context, prd, hold, { disarmed: true, dropRow: hold.early ?? hold.night === night });
-    if (hold.trigger && hold.early) await keepOff(context, prd, hold.trigger);
+    if (hold.trigger) await disarmTrigger(task, hold.trigger);
+    await releaseHold(task, hold, { disarmed: true, dropRow: hold.early ?? hold.night === night });
+    if (hold.trigger && hold.early) await keepOff(task, hold.trigger);
   }
 }
 
@@ -34,33 +34,29 @@ interface StepsTaken {
   claimed: boolean;
 }
 
-async function rollBack(
-  context: Execution,
-  change: Book,
-  { trigger, pushed, claimed }: StepsTaken,
-  error: unknown,
-  notes: string[],
-): Promise<"undone" | "commit-refused"> {
-  const { prd, night, request, imported } = change;
+/** Returns "commit-refused" where a hook refused the claim's commit, so that there was no claim to release. */
+async function rollBack(task: PendingChange<Book>, { trigger, pushed, claimed }: StepsTaken, error: unknown) {
+  const { prd, night, request, imported } = task.change;
+  const { notes } = task.outcome;
   const hold = { night, trigger };
   const lostRace = error instanceof LostRace;
   if (pushed) {
-    if (!(await cancelHold(context, prd, hold, notes))) notes.push(`Its ${rulesOf(request).noun} is switched off.`);
+    if (!(await cancelHold(task, hold))) notes.push(`Its ${rulesOf(request).noun} is switched off.`);
   } else if (trigger && !lostRace) {
     // A push that failed may have landed. The trigger is off, so the claim is released even if the entry cannot be.
-    if (imported) await disarmTrigger(context, prd, trigger);
-    await releaseHold(context, prd, hold, { disarmed: true, dropRow: true }).catch(() => {});
+    if (imported) await disarmTrigger(task, trigger);
+    await releaseHold(task, hold, { disarmed: true, dropRow: true }).catch(() => {});
   }
 
-  const parent = context.parentOf(prd);
+  const parent = task.parentOf(prd);
   if (!parent) return "undone";
   // The state goes back before the comment, so that a hook that refuses commits leaves the file as it was.
-  await releaseClaim(context, prd, [trigger]);
-  const tracker = await context.tracker();
-  const wasCommitRefused = pushed && !claimed && !lostRace && context.claims.checkout;
+  await releaseClaim(task, [trigger]);
+  const tracker = await task.tracker();
+  const wasCommitRefused = pushed && !claimed && !lostRace && task.claims.checkout;
   if (wasCommitRefused && !(await tracker.claimOf(parent))) return "commit-refused";
   // A claim taken over from an earlier booking is in HEAD, so releasing it takes a commit, even with no comment.
-  const state = context.claims.checkout ? "unscheduled" : undefined;
+  const state = task.claims.checkout ? "unscheduled" : undefined;
   const comment = lostRace ? undefined : FAILED_COMMENT;
   if (comment) notes.push("Its claim is released.");
   await tracker.commit([{ prd: parent, state, comment }], `Release the claim on PRD ${prd}`);
@@ -68,46 +64,34 @@ async function rollBack(
 }
 
 /** Books one PRD, or undoes what it began. The trigger is armed last, so it never runs without its claim and entry. */
-export async function create(context: Execution, change: Book, outcome: Outcome): Promise<void> {
-  const { prd, title, night, slot, request, reuses, assignment, fingerprints } = change;
-  const { journal } = context;
-  const tracker = await context.tracker();
-  const parent = context.parentOf(prd);
-  if (!assignment?.onDemand) checkNotPast(context, prd, slot);
+export async function create(task: PendingChange<Book>): Promise<void> {
+  const { change, outcome, journal } = task;
+  const { prd, slot, request, reuses, assignment } = change;
+  const tracker = await task.tracker();
+  const parent = task.parentOf(prd);
+  if (!assignment?.onDemand) checkNotPast(task, slot);
   const claim = parent && (await tracker.claimOf(parent));
   if (claim === "in-progress" || (claim && parent?.role !== "scheduled")) throw new LostRace(prd, "taken");
 
-  const progress: StepsTaken = { trigger: reuses, pushed: false, claimed: false };
+  const taken: StepsTaken = { trigger: reuses, pushed: false, claimed: false };
   if (!reuses || !journal.intents().some((intent) => intent.prd === prd)) {
     journal.begin({ prd, uuid: rulesOf(request).keyOf(request) });
   }
   try {
     if (parent) await tracker.draft(parent, "scheduled");
-    progress.trigger ??= await createTrigger(context, prd, request);
-    const placement = {
-      id: prd,
-      title,
-      night,
-      slot,
-      trigger: progress.trigger,
-      assignment,
-      fingerprints,
-      ...runnerTermsOf(request),
-    };
-    outcome.trigger = progress.trigger;
-    await pushEntry(context, placement);
-    progress.pushed = true;
-    await confirmClaim(context, placement);
-    progress.claimed = true;
-    const armed = change.imported
-      ? armImported(context, placement, change, outcome.notes)
-      : armTrigger(context, placement, request);
-    Object.assign(outcome, await armed);
+    taken.trigger ??= await createTrigger(task, request);
+    const placement = placementOf(change, taken.trigger);
+    outcome.trigger = taken.trigger;
+    await pushEntry(task, placement);
+    taken.pushed = true;
+    await confirmClaim(task, placement);
+    taken.claimed = true;
+    await (change.imported ? armImported : armTrigger)(task, placement);
   } catch (error) {
     const intent = journal.intents().find((each) => each.prd === prd);
-    const undo = () => rollBack(context, change, progress, error, outcome.notes);
+    const undo = () => rollBack(task, taken, error);
     // A commit hook that refused will refuse again. The journal keeps the trigger for the next try to reuse.
-    if ((await undoing(context, prd, outcome.notes, undo)) === "commit-refused" && intent) journal.begin(intent);
+    if ((await undoing(task, undo)) === "commit-refused" && intent) journal.begin(intent);
     throw error;
   }
   journal.end(prd);

@@ -1,21 +1,20 @@
 // The one way in which afk changes a booking, a claim or a ledger entry on a person's command.
 
 import { claimsOf } from "../claims/index.ts";
+import { groupBy } from "../core/group.ts";
 import type { Outcome } from "../generated/schemas.ts";
-import { clash } from "../model/slots.ts";
 import { type AnyChange, type Book, type Changeset, isBooking, type Revise } from "../plan/changeset.ts";
 import type { Existing } from "../plan/existing.ts";
 import { rulesOf } from "../runners/index.ts";
 import { create } from "./create.ts";
 import { makeRoom } from "./make-room.ts";
-import { conclude, type PendingChange, startOutcome } from "./outcomes.ts";
+import { begin, conclude, does } from "./outcomes.ts";
 import { mustDisarmFirst, NOT_ARMED_NOTE, revise } from "./revise.ts";
 import { shift } from "./shift.ts";
-import type { Effects, Execution } from "./steps.ts";
+import type { Effects, Execution, PendingChange } from "./steps.ts";
 import { verify } from "./verify.ts";
 
-const isRevision = (task: PendingChange): task is PendingChange<Revise> =>
-  task.change.action === "move" || task.change.action === "repair";
+const isRevision = (task: PendingChange): task is PendingChange<Revise> => does(task, "move") || does(task, "repair");
 const isOpen = ({ outcome }: PendingChange) => outcome.result === "unfinished";
 
 /** The triggers that these changes switch off, with the times for which they are armed. */
@@ -44,19 +43,11 @@ async function prepare(context: Execution, bookings: (Book | Revise)[]): Promise
   await (await context.tracker()).prepare();
 }
 
-function book(context: Execution, change: Book | Revise, outcome: Outcome): Promise<void> {
-  if (change.action === "create") return create(context, change, outcome);
-  const oldSlotIsFree = !context.nights?.slots.some(
-    ({ prd, slot }) => prd !== change.prd && clash(Date.parse(slot), Date.parse(change.from)),
-  );
-  return revise(context, change, outcome, oldSlotIsFree);
-}
-
-function skip(context: Execution, { change, outcome }: PendingChange): void {
+function skip({ change, outcome, armed }: PendingChange): void {
   outcome.result = "skipped";
   if (!isBooking(change)) return;
   const triggers = change.action === "create" ? change.replaces.map(({ trigger }) => trigger) : [change.trigger];
-  if (triggers.some((trigger) => trigger && !context.armed.has(trigger))) outcome.notes.push(NOT_ARMED_NOTE);
+  if (triggers.some((trigger) => trigger && !armed.has(trigger))) outcome.notes.push(NOT_ARMED_NOTE);
 }
 
 /** `report` gets the outcomes so far, before the first change and after each stage. */
@@ -75,19 +66,17 @@ export async function execute(
   if (changes.length === 0) return [];
   await prepare(context, changes.filter(isBooking));
 
-  const tasks = changes.map((change): PendingChange => ({ change, outcome: startOutcome(change) }));
+  const tasks = changes.map((change) => begin(context, change));
   const outcomes = tasks.map(({ outcome }) => outcome);
   report(outcomes);
-  let outage = await makeRoom(context, tasks);
-  const revisions = tasks.filter(isRevision);
-  for (const night of new Set(revisions.map(({ change }) => change.night))) {
-    const ofNight = revisions.filter(({ change }) => change.night === night);
-    outage ??= await shift(context, night, ofNight);
-  }
-  for (const { change, outcome } of tasks.filter(isOpen)) {
+  let outage = await makeRoom(tasks);
+  for (const [night, revisions] of groupBy(tasks.filter(isRevision), ({ change }) => change.night))
+    outage ??= await shift(context, night, revisions);
+  for (const task of tasks.filter(isOpen)) {
     report(outcomes);
-    if (outage || !isBooking(change)) skip(context, { change, outcome });
-    else outage = await conclude(outcome, () => book(context, change, outcome));
+    if (!outage && does(task, "create")) outage = await conclude(task, create);
+    else if (!outage && isRevision(task)) outage = await conclude(task, revise);
+    else skip(task);
   }
   await verify(context, tasks);
   report(outcomes);

@@ -2,12 +2,7 @@ import { diagnosticsOf, Outage } from "../core/diagnostics.ts";
 import { iso } from "../core/time.ts";
 import type { Outcome } from "../generated/schemas.ts";
 import type { AnyChange } from "../plan/changeset.ts";
-
-/** A change, and what has become of it so far. */
-export interface PendingChange<C extends AnyChange = AnyChange> {
-  change: C;
-  outcome: Outcome;
-}
+import type { Execution, PendingChange } from "./steps.ts";
 
 function subjectOf(change: AnyChange): Pick<Outcome, "slot" | "trigger"> {
   switch (change.action) {
@@ -27,10 +22,18 @@ function subjectOf(change: AnyChange): Pick<Outcome, "slot" | "trigger"> {
   }
 }
 
-export function startOutcome(change: AnyChange): Outcome {
+export function begin(context: Execution, change: AnyChange): PendingChange {
+  const { prd, title } = change;
   const action = change.action === "create" && change.imported ? "import" : change.action;
-  return { prd: change.prd, title: change.title, action, result: "unfinished", ...subjectOf(change), notes: [] };
+  const outcome: Outcome = { prd, title, action, result: "unfinished", ...subjectOf(change), notes: [] };
+  return { ...context, prd, change, outcome, progress: (step) => context.terminal.progress(`${prd}: ${step}`) };
 }
+
+/** Narrows a task to the change of one action. */
+export const does = <A extends AnyChange["action"]>(
+  task: PendingChange,
+  action: A,
+): task is PendingChange<AnyChange & { action: A }> => task.change.action === action;
 
 export function fail(outcome: Outcome, error: unknown): void {
   outcome.result = "failed";
@@ -38,21 +41,21 @@ export function fail(outcome: Outcome, error: unknown): void {
 }
 
 /** Runs a step, and records a failure in this PRD's outcome. Returns the failure where it would fail every PRD. */
-export async function attempt(outcome: Outcome, step: () => Promise<void>): Promise<Outage | undefined> {
+export async function attempt<T extends PendingChange>(task: T, step: (task: T) => Promise<void>) {
   try {
-    await step();
+    await step(task);
   } catch (error) {
-    fail(outcome, error);
+    fail(task.outcome, error);
     if (error instanceof Outage) return error;
   }
   return undefined;
 }
 
 /** Attempts a PRD's last step. */
-export const conclude = (outcome: Outcome, step: () => Promise<void>): Promise<Outage | undefined> =>
-  attempt(outcome, async () => {
-    await step();
-    outcome.result = "done";
+export const conclude: typeof attempt = (task, step) =>
+  attempt(task, async () => {
+    await step(task);
+    task.outcome.result = "done";
   });
 
 export const allDone = (outcomes: Outcome[]): boolean => outcomes.every(({ result }) => result === "done");

@@ -1,5 +1,4 @@
 import { AfkError, diagnosticsOf } from "../core/diagnostics.ts";
-import type { Outcome } from "../generated/schemas.ts";
 import type { FileChange } from "../git/checkout-port.ts";
 import { releaseEntry } from "../ledger/edits.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
@@ -8,7 +7,7 @@ import type { Reconcile } from "../plan/changeset.ts";
 import type { Replay } from "../plan/replay.ts";
 import { triggerName } from "../runners/index.ts";
 import { LostRace } from "./placement.ts";
-import { disarmTrigger, type Execution } from "./steps.ts";
+import { disarmTrigger, type PendingChange } from "./steps.ts";
 import { keepLaterClaim, today } from "./undo.ts";
 
 /** The entry as the ledger has it now, unless it has been reconciled or taken over from elsewhere. */
@@ -36,34 +35,35 @@ export function settleEntry(
 }
 
 /** The stamp comes last, so a run that was interrupted is planned again, and each step before it can be repeated. */
-async function recordResult(context: Execution, replay: Replay, mayStamp: boolean): Promise<void> {
-  const { ledger, terminal } = context;
+async function recordResult(task: PendingChange<Reconcile>, mayStamp: boolean): Promise<void> {
+  const { ledger, progress } = task;
+  const { replay } = task.change;
   const { entry, state, claimed, edits } = replay;
-  const tracker = await context.tracker();
+  const tracker = await task.tracker();
   const run = `${entry.id} from the night of ${entry.night}`;
   if (!stillOpen(await ledger.refresh(), entry)) return;
   if (state === "missed") {
     // A worker that starts late takes the label or the entry, so both are read again before they are released.
-    if (claimed && (await context.claims.isTaken?.(tracker, claimed.id))) throw new LostRace(entry.id, "started");
-    terminal.progress(`${entry.id}: releasing its ledger entry`);
+    if (claimed && (await task.claims.isTaken?.(tracker, claimed.id))) throw new LostRace(entry.id, "started");
+    progress("releasing its ledger entry");
     await ledger.update((now) => ({ subject: `Release ${run}`, files: settleEntry(now, replay) }));
   }
-  terminal.progress(`${entry.id}: updating the tracker`);
+  progress("updating the tracker");
   if (edits.length > 0) await tracker.commit(edits, `Reconcile PRD ${run}`);
-  if (claimed) await keepLaterClaim(context, claimed, [entry.trigger]);
+  if (claimed) await keepLaterClaim(task, claimed, [entry.trigger]);
   if (!mayStamp) return;
-  terminal.progress(`${entry.id}: stamping its ledger entry`);
-  await ledger.update((now) => ({ subject: `Reconcile ${run}`, files: settleEntry(now, replay, today(context)) }));
+  progress("stamping its ledger entry");
+  await ledger.update((now) => ({ subject: `Reconcile ${run}`, files: settleEntry(now, replay, today(task)) }));
 }
 
 /** A runner that is down is no outage here, since most runs are reconciled without asking their runner. */
-export async function reconcile(context: Execution, { prd, replay }: Reconcile, { notes }: Outcome): Promise<void> {
-  const { disarm } = replay;
-  const failure = disarm && (await disarmTrigger(context, prd, disarm).then(() => undefined, diagnosticsOf));
-  await recordResult(context, replay, !failure);
-  notes.push(...replay.notes);
+export async function reconcile(task: PendingChange<Reconcile>): Promise<void> {
+  const { disarm, notes } = task.change.replay;
+  const failure = disarm && (await disarmTrigger(task, disarm).then(() => undefined, diagnosticsOf));
+  await recordResult(task, !failure);
+  task.outcome.notes.push(...notes);
   if (!failure) return;
-  notes.push(
+  task.outcome.notes.push(
     `It is released, but it may still be armed: ${triggerName(disarm)}`,
     "Run afk reconcile again once its runner answers.",
   );

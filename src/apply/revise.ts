@@ -1,17 +1,18 @@
 import { diagnosticsOf, Outage } from "../core/diagnostics.ts";
 import { localTime } from "../core/zone.ts";
-import type { Drift, Outcome } from "../generated/schemas.ts";
+import type { Drift } from "../generated/schemas.ts";
+import { clash } from "../model/slots.ts";
 import type { Revise } from "../plan/changeset.ts";
 import { rulesOf } from "../runners/index.ts";
 import { FAILED_COMMENT } from "./create.ts";
-import { LostRace, type Placement, runnerTermsOf } from "./placement.ts";
+import { LostRace, placementOf } from "./placement.ts";
 import {
   armTrigger,
   checkNotPast,
   confirmClaim,
   createTrigger,
   disarmTrigger,
-  type Execution,
+  type PendingChange,
   pushEntry,
   runnerOf,
 } from "./steps.ts";
@@ -32,27 +33,18 @@ const isRestart = ({ action, drift }: Revise): boolean =>
 const needsArming = ({ action, drift }: Revise) =>
   action === "move" || drift.some((cause) => !LEDGER_OR_TRACKER.includes(cause));
 
-export function placementOf(change: Revise, slot = change.slot, trigger = change.trigger): Placement {
-  const was = {
-    trigger: change.trigger,
-    slots: [change.from, change.slot],
-    released: change.drift.includes("entry-released"),
-  };
-  const { prd: id, title, night, assignment, fingerprints } = change;
-  return { id, title, night, slot, trigger, assignment, fingerprints, ...runnerTermsOf(change.request), was };
-}
-
 /** Brings trigger, entry and claim to one slot. `outcome.trigger` follows a trigger that had to be made again. */
-async function settleAt(context: Execution, change: Revise, slot: string, outcome: Outcome): Promise<void> {
-  const { prd, drift, request } = change;
-  checkNotPast(context, prd, slot);
+async function settleAt(task: PendingChange<Revise>, slot: string): Promise<void> {
+  const { change, outcome } = task;
+  const { drift, request } = change;
+  checkNotPast(task, slot);
   if (drift.includes("routine-gone") && outcome.trigger === change.trigger) {
-    outcome.trigger = await createTrigger(context, prd, rulesOf(request).movedTo(request, slot));
+    outcome.trigger = await createTrigger(task, rulesOf(request).movedTo(request, slot));
   }
-  const placement = placementOf(change, slot, outcome.trigger);
-  await pushEntry(context, placement);
+  const placement = placementOf(change, outcome.trigger ?? change.trigger, slot);
+  await pushEntry(task, placement);
   try {
-    await confirmClaim(context, placement);
+    await confirmClaim(task, placement);
   } catch (error) {
     if (error instanceof LostRace || drift.includes("claim-missing")) throw error;
     outcome.notes.push(
@@ -62,40 +54,36 @@ async function settleAt(context: Execution, change: Revise, slot: string, outcom
   const rewrite = (["routine-edited", "settings-changed", "outsider-edited"] as const).some((each) =>
     drift.includes(each),
   );
-  if (needsArming(change)) Object.assign(outcome, await armTrigger(context, placement, request, rewrite));
+  if (needsArming(change)) await armTrigger(task, placement, rewrite);
 }
 
 /** After a failed move: arms the booking at its old slot again, and says whether that worked. */
-export async function moveBack(context: Execution, change: Revise, outcome: Outcome): Promise<boolean> {
+export async function moveBack(task: PendingChange<Revise>): Promise<boolean> {
+  const { change, outcome } = task;
   try {
-    await settleAt(context, change, change.from, outcome);
+    await settleAt(task, change.from);
   } catch {
     return false;
   }
   outcome.slot = change.from;
-  outcome.notes.push(`It keeps its old slot, ${localTime(Date.parse(change.from), context.timezone)}.`);
+  outcome.notes.push(`It keeps its old slot, ${localTime(Date.parse(change.from), task.timezone)}.`);
   return true;
 }
 
-async function cancelBooking(context: Execution, change: Revise, outcome: Outcome, comment?: string): Promise<void> {
+async function cancelBooking(task: PendingChange<Revise>, comment?: string): Promise<void> {
+  const { change, outcome } = task;
   const triggers = [...new Set([change.trigger, outcome.trigger])];
-  context.journal.begin({ prd: change.prd });
-  await undoing(context, change.prd, outcome.notes, async () => {
-    for (const trigger of triggers)
-      await cancelHold(context, change.prd, { night: change.night, trigger }, outcome.notes);
-    await releaseClaim(context, change.prd, triggers, comment ?? (context.claims.shared ? undefined : FAILED_COMMENT));
+  task.journal.begin({ prd: change.prd });
+  await undoing(task, async () => {
+    for (const trigger of triggers) await cancelHold(task, { night: change.night, trigger });
+    await releaseClaim(task, triggers, comment ?? (task.claims.shared ? undefined : FAILED_COMMENT));
     outcome.notes.push("It is no longer booked.");
   });
 }
 
 /** Decides what becomes of a booking whose move or repair failed. `oldSlotIsFree`: no other PRD is planned near it. */
-export async function recover(
-  context: Execution,
-  change: Revise,
-  outcome: Outcome,
-  error: unknown,
-  oldSlotIsFree: boolean,
-): Promise<void> {
+export async function recover(task: PendingChange<Revise>, error: unknown, oldSlotIsFree: boolean): Promise<void> {
+  const { change, outcome } = task;
   const race = error instanceof LostRace ? error.kind : undefined;
   if (race === "started" || race === "changed" || (!race && !needsArming(change))) return;
   // After an outage the entry and the claim stay, so that the next apply only has to arm the trigger.
@@ -105,30 +93,29 @@ export async function recover(
     // An arm that failed may still have taken effect. The entry goes back to its old slot only once the trigger is off.
     const isOff =
       race ||
-      (await disarmTrigger(context, change.prd, outcome.trigger ?? change.trigger).then(
+      (await disarmTrigger(task, outcome.trigger ?? change.trigger).then(
         () => true,
         () => false,
       ));
-    if (isOff && (await moveBack(context, change, outcome))) return;
+    if (isOff && (await moveBack(task))) return;
   }
-  await cancelBooking(context, change, outcome, race ? undefined : FAILED_COMMENT);
+  await cancelBooking(task, race ? undefined : FAILED_COMMENT);
 }
 
-export async function revise(
-  context: Execution,
-  change: Revise,
-  outcome: Outcome,
-  oldSlotIsFree: boolean,
-): Promise<void> {
+const isOldSlotFree = ({ change, nights }: PendingChange<Revise>): boolean =>
+  !nights?.slots.some(({ prd, slot }) => prd !== change.prd && clash(Date.parse(slot), Date.parse(change.from)));
+
+export async function revise(task: PendingChange<Revise>): Promise<void> {
+  const { change } = task;
   if (isRestart(change)) {
-    context.terminal.progress(`${change.prd}: starting its runner`);
-    await (await runnerOf(context, change.trigger)).wake?.();
+    task.progress("starting its runner");
+    await (await runnerOf(task, change.trigger)).wake?.();
   } else {
-    await settleAt(context, change, change.slot, outcome).catch(async (error: unknown) => {
-      await recover(context, change, outcome, error, oldSlotIsFree);
+    await settleAt(task, change.slot).catch(async (error: unknown) => {
+      await recover(task, error, isOldSlotFree(task));
       throw error;
     });
   }
   // A repair is how a create that was interrupted gets finished.
-  context.journal.end(change.prd);
+  task.journal.end(change.prd);
 }

@@ -8,7 +8,7 @@ import type { Outcome, RunnerName } from "../generated/schemas.ts";
 import { placeEntries } from "../ledger/edits.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Prd } from "../model/prd.ts";
-import type { Changeset } from "../plan/changeset.ts";
+import type { AnyChange, Book, Changeset, Revise } from "../plan/changeset.ts";
 import { rulesFor, rulesOf, triggerName } from "../runners/index.ts";
 import type { Request, Runner } from "../runners/runner.ts";
 import { scheduledComment } from "../trackers/comments.ts";
@@ -39,18 +39,28 @@ export interface Execution extends Effects, Omit<Changeset, "changes" | "notes">
   armed: Map<string, number>;
 }
 
+/** One change as the executor carries it out. Every step for a single PRD takes this. */
+export interface PendingChange<C extends AnyChange = AnyChange> extends Execution {
+  prd: string;
+  change: C;
+  /** What has become of the change so far. */
+  outcome: Outcome;
+  /** Shows the step, after the PRD's id. */
+  progress(step: string): void;
+}
+
 export const runnerOf = (context: Effects, trigger: string): Promise<Triggers> =>
   context.runner(rulesFor(trigger).name);
 
-export function checkNotPast(context: Execution, prd: string, slot: string): void {
-  if (Date.parse(slot) - context.clock.now() >= MINUTE) return;
+export function checkNotPast({ prd, clock }: PendingChange, slot: string): void {
+  if (Date.parse(slot) - clock.now() >= MINUTE) return;
   throw new AfkError({ summary: `The slot of PRD ${prd} has passed`, fix: "Give it a new one:", command: "afk apply" });
 }
 
-export async function createTrigger(context: Execution, prd: string, request: Request): Promise<string> {
+export async function createTrigger(task: PendingChange, request: Request): Promise<string> {
   const { name, noun } = rulesOf(request);
-  context.terminal.progress(`${prd}: creating its ${noun}`);
-  return (await (await context.runner(name)).create(request)).id;
+  task.progress(`creating its ${noun}`);
+  return (await (await task.runner(name)).create(request)).id;
 }
 
 /** Pushes those of one night that the ledger still allows, in one commit, and returns why it refused the others. */
@@ -64,10 +74,8 @@ export async function pushEntries(
   for (const { id, trigger, slot } of placements) context.journal.remember({ prd: id, trigger, slot });
   let refused = new Map<string, LostRace>();
   await context.ledger.update((state) => {
-    refused = refusals(placements, state, night, context.armed);
-    const allowed = placements
-      .filter(({ id }) => !refused.has(id))
-      .map((placement) => ({ ...placement, url: rulesFor(placement.trigger).url(placement.trigger) }));
+    refused = refusals(placements, state, context.armed);
+    const allowed = placements.filter(({ id }) => !refused.has(id));
     return {
       subject: `Book ${allowed.map(({ id }) => id).join(", ")} for the night of ${night}`,
       files: placeEntries(state, night, allowed),
@@ -83,11 +91,11 @@ export async function pushEntry(context: Execution, placement: Placement): Promi
 }
 
 /** Sets the claim again, with its comment. A machine that lost a race for the PRD may have taken the label off. */
-export async function confirmClaim(context: Execution, { id, slot, trigger }: Placement): Promise<void> {
-  const prd = context.parentOf(id);
+export async function confirmClaim(task: PendingChange, { id, slot, trigger }: Placement): Promise<void> {
+  const prd = task.parentOf(id);
   if (!prd || prd.role === "closed") return;
-  context.terminal.progress(`${id}: recording the claim`);
-  const tracker = await context.tracker();
+  task.progress("recording the claim");
+  const tracker = await task.tracker();
   if ((await tracker.claimOf(prd)) === "in-progress") throw new LostRace(id, "started");
   await tracker.commit(
     [{ prd, state: "scheduled", comment: scheduledComment(slot, trigger) }],
@@ -96,37 +104,32 @@ export async function confirmClaim(context: Execution, { id, slot, trigger }: Pl
 }
 
 /** Arms the trigger, and checks the runner's echo against the request. Only a booked run needs its runner woken. */
-export async function armTrigger(
-  context: Execution,
-  { id, slot, trigger, assignment }: Placement,
-  planned: Request,
-  rewrite = false,
-): Promise<Pick<Outcome, "nextRunAt">> {
-  const [rules, runner] = [rulesFor(trigger), await runnerOf(context, trigger)];
-  if (!runner.arm) return {};
-  context.terminal.progress(`${id}: arming its ${rules.noun}`);
-  const request = rules.movedTo(planned, slot);
-  const { clearConnectors = false } = context;
+export async function armTrigger(task: PendingChange<Book | Revise>, { slot, trigger }: Placement, rewrite = false) {
+  const { prd, change, outcome, clearConnectors = false } = task;
+  const [rules, runner] = [rulesFor(trigger), await runnerOf(task, trigger)];
+  if (!runner.arm) return;
+  task.progress(`arming its ${rules.noun}`);
+  const request = rules.movedTo(change.request, slot);
   const echo = await runner.arm(trigger, request, { clearConnectors, rewrite });
   // The service may spell a model its own way, and a run on that model is better than none.
   const wrong = rules.differences(echo, request, { clearConnectors }).filter(({ field }) => field !== "model");
   if (wrong.length > 0) {
     throw new AfkError({
-      summary: `The ${rules.noun} of PRD ${id} was accepted, but it would not run as planned`,
+      summary: `The ${rules.noun} of PRD ${prd} was accepted, but it would not run as planned`,
       detail: `${wrong.map(({ message }) => message).join(" ")} See ${triggerName(trigger)}`,
       fix: "Apply again. If it happens again, test the runner:",
       command: "afk doctor --live",
     });
   }
-  if (!assignment?.onDemand) await runner.wake?.();
-  return { nextRunAt: echo.nextRunAt === undefined ? undefined : iso(echo.nextRunAt) };
+  if (!change.assignment?.onDemand) await runner.wake?.();
+  if (echo.nextRunAt !== undefined) outcome.nextRunAt = iso(echo.nextRunAt);
 }
 
 /** Whether its worker started before it could be switched off. */
-export async function disarmTrigger(context: Execution, prd: string, trigger: string): Promise<{ fired: boolean }> {
-  context.terminal.progress(`${prd}: switching its ${rulesFor(trigger).noun} off`);
-  const { firedAt, refused } = (await (await runnerOf(context, trigger)).disarm(trigger)) ?? {};
+export async function disarmTrigger(task: PendingChange, trigger: string): Promise<{ fired: boolean }> {
+  task.progress(`switching its ${rulesFor(trigger).noun} off`);
+  const { firedAt, refused } = (await (await runnerOf(task, trigger)).disarm(trigger)) ?? {};
   // A run that the service refused started no worker, so no other booking has to keep two hours from it.
-  if (firedAt === undefined || refused) context.armed.delete(trigger);
+  if (firedAt === undefined || refused) task.armed.delete(trigger);
   return { fired: firedAt !== undefined };
 }

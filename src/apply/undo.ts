@@ -7,9 +7,9 @@ import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import { rulesFor } from "../runners/index.ts";
 import { LostRace } from "./placement.ts";
-import { disarmTrigger, type Execution, runnerOf } from "./steps.ts";
+import { disarmTrigger, type PendingChange, runnerOf } from "./steps.ts";
 
-export const today = ({ clock, timezone }: Execution): string => localDate(clock.now(), timezone);
+export const today = ({ clock, timezone }: PendingChange): string => localDate(clock.now(), timezone);
 
 export function stillArmedNote(trigger: string): string {
   const rules = rulesFor(trigger);
@@ -21,14 +21,10 @@ export function stillArmedNote(trigger: string): string {
  * Releases the entry, if it is still the one that was meant. It is stamped as reconciled only once its trigger is
  * known to be off: an entry with no stamp is how the next command finds a trigger that may still be armed.
  */
-export async function releaseHold(
-  context: Execution,
-  prd: string,
-  hold: Hold,
-  options: { disarmed: boolean; dropRow: boolean },
-): Promise<void> {
-  context.terminal.progress(`${prd}: releasing its ledger entry`);
-  await context.ledger.update((state) => {
+export async function releaseHold(task: PendingChange, hold: Hold, options: { disarmed: boolean; dropRow: boolean }) {
+  const { prd } = task;
+  task.progress("releasing its ledger entry");
+  await task.ledger.update((state) => {
     const subject = `Release ${prd} from the night of ${hold.night}`;
     const entry = state.entries.find(
       ({ id, night, trigger }) => id === prd && night === hold.night && trigger === hold.trigger,
@@ -36,7 +32,7 @@ export async function releaseHold(
     if (workerStarted(entry)) throw new LostRace(prd, "started");
     // Someone else has stamped the entry. Its row stays, as the only sign left that the trigger may still be armed.
     if (!entry || (entry.reconciled && !options.disarmed)) return { subject, files: [] };
-    const stamp = options.disarmed ? today(context) : undefined;
+    const stamp = options.disarmed ? today(task) : undefined;
     return { subject, files: releaseEntry(state, entry, { stamp, dropRow: options.dropRow }) };
   });
 }
@@ -45,25 +41,20 @@ export async function releaseHold(
  * Disarms and releases. Where the runner fails, the entry is released all the same, which makes the worker exit,
  * and the runner's error is returned.
  */
-export async function cancelHold(
-  context: Execution,
-  prd: string,
-  hold: Hold,
-  notes: string[],
-): Promise<{ error: unknown } | undefined> {
+export async function cancelHold(task: PendingChange, hold: Hold): Promise<{ error: unknown } | undefined> {
   let failure: { error: unknown } | undefined;
   if (hold.trigger) {
     try {
-      await disarmTrigger(context, prd, hold.trigger);
+      await disarmTrigger(task, hold.trigger);
     } catch (error) {
       failure = { error };
-      notes.push(stillArmedNote(hold.trigger));
+      task.outcome.notes.push(stillArmedNote(hold.trigger));
     }
   }
-  const isTaken = async () => context.claims.isTaken?.(await context.tracker(), prd);
+  const isTaken = async () => task.claims.isTaken?.(await task.tracker(), task.prd);
   // A tracker that is down must not stop a cancel.
-  if (await isTaken().catch(() => false)) throw new LostRace(prd, "started");
-  await releaseHold(context, prd, hold, { disarmed: !failure, dropRow: true });
+  if (await isTaken().catch(() => false)) throw new LostRace(task.prd, "started");
+  await releaseHold(task, hold, { disarmed: !failure, dropRow: true });
   return failure;
 }
 
@@ -71,11 +62,11 @@ export async function cancelHold(
  * Another machine may have armed the trigger between its disarming and its entry's release. That machine re-reads
  * the ledger after arming, and this one re-reads the trigger after releasing, so one of the two notices.
  */
-export async function keepOff(context: Execution, prd: string, trigger: string): Promise<void> {
-  context.terminal.progress(`${prd}: checking that its ${rulesFor(trigger).noun} is off`);
+export async function keepOff(task: PendingChange, trigger: string): Promise<void> {
+  task.progress(`checking that its ${rulesFor(trigger).noun} is off`);
   // If re-reading the trigger fails, go by the first disarm, which succeeded.
-  const seen = await (await runnerOf(context, trigger)).get(trigger).catch(() => undefined);
-  if (seen?.enabled) await disarmTrigger(context, prd, trigger);
+  const seen = await (await runnerOf(task, trigger)).get(trigger).catch(() => undefined);
+  if (seen?.enabled) await disarmTrigger(task, trigger);
 }
 
 /** Whether the entry books this PRD on a trigger other than `own`. */
@@ -83,49 +74,41 @@ const isAnothers = ({ id, phase, reconciled, trigger }: Entry, prd: string, own:
   id === prd && phase === "scheduled" && !reconciled && !own.includes(trigger);
 
 /** Gives the parent its state back, unless the claim is a shared one that now serves a booking other than `own`. */
-export async function releaseClaim(
-  context: Execution,
-  id: string,
-  own: (string | undefined)[],
-  comment?: string,
-): Promise<void> {
-  const { claims, ledger } = context;
+export async function releaseClaim(task: PendingChange, own: (string | undefined)[], comment?: string): Promise<void> {
+  const { prd: id, claims, ledger } = task;
   if (!claims.inTracker) return;
-  const tracker = await context.tracker();
-  const prd = claims.claimant(id, context.parentOf(id));
+  const tracker = await task.tracker();
+  const prd = claims.claimant(id, task.parentOf(id));
   const servesAnother = async () =>
     claims.shared &&
     (await ledger.refresh().catch(() => ledger.read())).entries.some((entry) => isAnothers(entry, id, own));
   if (!prd || (await tracker.claimOf(prd)) !== "scheduled" || (await servesAnother())) return;
 
-  context.terminal.progress(`${id}: releasing the claim`);
+  task.progress("releasing the claim");
   if (!comment) await tracker.draft(prd, "unscheduled");
   else await tracker.commit([{ prd, state: "unscheduled", comment }], `Release the claim on PRD ${id}`);
   if (await servesAnother()) await tracker.draft(prd, "scheduled");
 }
 
 /** A label does not say whose claim it is. If the PRD was booked again while the label came off, this puts it back. */
-export async function keepLaterClaim(context: Execution, prd: Prd, own: (string | undefined)[]): Promise<void> {
-  if (!context.claims.shared) return;
-  const isBooked = (await context.ledger.refresh()).entries.some(
-    (entry) => isAnothers(entry, prd.id, own) && (entry.slot ?? 0) > context.clock.now(),
+export async function keepLaterClaim(task: PendingChange, prd: Prd, own: (string | undefined)[]): Promise<void> {
+  if (!task.claims.shared) return;
+  const isBooked = (await task.ledger.refresh()).entries.some(
+    (entry) => isAnothers(entry, prd.id, own) && (entry.slot ?? 0) > task.clock.now(),
   );
-  if (isBooked) await (await context.tracker()).draft(prd, "scheduled");
+  if (isBooked) await (await task.tracker()).draft(prd, "scheduled");
 }
 
 /** Runs an undo. Where that fails too, it says so in the notes and the journal keeps the PRD for the next run. */
-export async function undoing<T>(
-  context: Execution,
-  prd: string,
-  notes: string[],
-  undo: () => Promise<T>,
-): Promise<T | undefined> {
+export async function undoing<T>({ prd, journal, outcome }: PendingChange, undo: () => Promise<T>) {
   try {
     const result = await undo();
-    context.journal.end(prd);
+    journal.end(prd);
     return result;
   } catch (error) {
-    notes.push(`Undoing it did not finish: ${diagnosticsOf(error)[0].summary}. The next afk apply does the rest.`);
+    outcome.notes.push(
+      `Undoing it did not finish: ${diagnosticsOf(error)[0].summary}. The next afk apply does the rest.`,
+    );
     return undefined;
   }
 }
