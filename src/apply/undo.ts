@@ -3,7 +3,7 @@ import { diagnosticsOf } from "../core/diagnostics.ts";
 import { localDate } from "../core/zone.ts";
 import type { Hold } from "../generated/schemas.ts";
 import { releaseEntry } from "../ledger/edits.ts";
-import { type Entry, workerStarted } from "../model/entry.ts";
+import { type Entry, isBooked, workerStarted } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import { rulesFor } from "../runners/index.ts";
 import { LostRace } from "./placement.ts";
@@ -70,8 +70,8 @@ export async function keepOff(task: PendingChange, trigger: string): Promise<voi
 }
 
 /** Whether the entry books this PRD on a trigger other than `own`. */
-const isAnothers = ({ id, phase, reconciled, trigger }: Entry, prd: string, own: (string | undefined)[]): boolean =>
-  id === prd && phase === "scheduled" && !reconciled && !own.includes(trigger);
+const isAnothers = (entry: Entry, prd: string, own: (string | undefined)[]): boolean =>
+  entry.id === prd && isBooked(entry) && !own.includes(entry.trigger);
 
 /** Gives the parent its state back, unless the claim is a shared one that now serves a booking other than `own`. */
 export async function releaseClaim(task: PendingChange, own: (string | undefined)[], comment?: string): Promise<void> {
@@ -93,10 +93,10 @@ export async function releaseClaim(task: PendingChange, own: (string | undefined
 /** A label does not say whose claim it is. If the PRD was booked again while the label came off, this puts it back. */
 export async function keepLaterClaim(task: PendingChange, prd: Prd, own: (string | undefined)[]): Promise<void> {
   if (!task.claims.shared) return;
-  const isBooked = (await task.ledger.refresh()).entries.some(
+  const isRebooked = (await task.ledger.refresh()).entries.some(
     (entry) => isAnothers(entry, prd.id, own) && (entry.slot ?? 0) > task.clock.now(),
   );
-  if (isBooked) await (await task.tracker()).draft(prd, "scheduled");
+  if (isRebooked) await (await task.tracker()).draft(prd, "scheduled");
 }
 
 /** Runs an undo. Where that fails too, it says so in the notes and the journal keeps the PRD for the next run. */

@@ -149,3 +149,6 @@ export interface Entry extends Details {
 
 export const workerStarted = (entry: Entry | undefined): boolean =>
   entry?.phase === "working" || entry?.phase === "ended";
+
+/** It holds its PRD, and waits for a worker. */
+export const isBooked = ({ phase, reconciled }: Entry): boolean => phase === "scheduled" && !reconciled;

@@ -22,13 +22,6 @@ function openBlockers(prd: Prd, slice: Slice): Slice[] {
   return [...new Set(named)].filter((blocker) => blocker.open);
 }
 
-const waitsOnIn =
-  (prd: Prd) =>
-  (slice: Slice): string[] =>
-    slice.blockers.length === 0
-      ? []
-      : [...openBlockers(prd, slice).map(({ id }) => id), ...unknownsOf(slice).map(({ text }) => text)];
-
 function graphOf(prd: Prd): { blockers: Edges; dependents: Edges } {
   const open = prd.slices.filter((slice) => slice.open);
   const blockers: Edges = new Map();
@@ -127,8 +120,6 @@ function waitWarning(deferred: Slice[], taken: Slice[], gates: Slice[], prd: Prd
 /** What a worker that `takes` these slices would get done. Linear in slices and blockers. */
 export function forecast(prd: Prd, takes: (slice: Slice) => boolean): Forecast {
   const taken = prd.slices.filter((slice) => slice.open && takes(slice));
-  if (taken.every((slice) => slice.blockers.length === 0))
-    return { order: taken, waitsOn: waitsOnIn(prd), warnings: [] };
   const { blockers, dependents } = graphOf(prd);
   const order = inDependencyOrder(blockers, dependents, (slice) => takes(slice) && unknownsOf(slice).length === 0);
   const cycles = cyclesFrom(taken, blockers, new Set(inDependencyOrder(blockers, dependents, () => true)));
@@ -143,7 +134,7 @@ export function forecast(prd: Prd, takes: (slice: Slice) => boolean): Forecast {
 
   return {
     order,
-    waitsOn: waitsOnIn(prd),
+    waitsOn: (slice) => [...openBlockers(prd, slice).map(({ id }) => id), ...unknownsOf(slice).map(({ text }) => text)],
     warnings: [
       ...cycles.map((cycle) => cycleWarning(cycle, prd)),
       ...unknownWarnings(taken),

@@ -8,7 +8,7 @@ import type { Existing } from "./existing.ts";
 export const LAST_CALL = 2 * MINUTE;
 
 /** `unknown` where its runner was not asked. */
-export type Seen = Trigger | "gone" | "unknown";
+type Seen = Trigger | "gone" | "unknown";
 
 /** A booking that the selection file can still move or cancel. */
 export interface OwnBooking {

@@ -1,7 +1,8 @@
 import { claimsOf } from "../claims/index.ts";
+import { groupBy } from "../core/group.ts";
 import { iso } from "../core/time.ts";
 import type { Cancel, Hold } from "../generated/schemas.ts";
-import type { Entry } from "../model/entry.ts";
+import { type Entry, isBooked } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import { armedAt, holdOn, isIdle, isReleased, seenIn } from "./bookings.ts";
 import type { Existing } from "./existing.ts";
@@ -29,8 +30,8 @@ export function cancelOf(prd: string, entries: Entry[], cause: Cancel["cause"], 
 }
 
 /** `afk run` was interrupted before it had armed the run, or has been told since not to start it. */
-export function wasNeverArmed({ assignment, phase, reconciled, trigger }: Entry, existing: Existing): boolean {
-  return assignment?.onDemand === true && phase === "scheduled" && !reconciled && isIdle(seenIn(existing, trigger));
+export function wasNeverArmed(entry: Entry, existing: Existing): boolean {
+  return entry.assignment?.onDemand === true && isBooked(entry) && isIdle(seenIn(existing, entry.trigger));
 }
 
 /** Left half done: never armed, or else released with a trigger that is armed or was never seen to be switched off. */
@@ -70,14 +71,8 @@ export function cancelsOf({ places, overflow, bookings }: Placing, { existing, n
     if (!own.some(({ id }) => id === prd)) return "unfinished";
     return holdOn(prd, existing) ? "held" : overflow.includes(prd) ? "overflow" : "removed";
   };
-  return [...new Set([...entries.map(({ id }) => id), ...abandonedClaims(existing, now)])]
+  const byPrd = groupBy(entries, ({ id }) => id);
+  return [...new Set([...byPrd.keys(), ...abandonedClaims(existing, now)])]
     .filter((prd) => !places.has(prd))
-    .map((prd) =>
-      cancelOf(
-        prd,
-        entries.filter(({ id }) => id === prd),
-        causeOf(prd),
-        existing,
-      ),
-    );
+    .map((prd) => cancelOf(prd, byPrd.get(prd) ?? [], causeOf(prd), existing));
 }

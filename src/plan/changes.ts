@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { iso } from "../core/time.ts";
 import type { Hold } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
@@ -65,7 +64,7 @@ export function createOf(parent: Prd, place: JobTime, context: PlanContext): Boo
 
 /** Moves a booking within its night, or repairs it. Undefined where it is already as it should be. */
 export function revisionOf(booking: OwnBooking, place: JobTime, context: PlanContext): Revise | undefined {
-  const { settings, existing, target } = context;
+  const { existing, target } = context;
   const { entry, seen, trigger } = booking;
   const rules = rulesFor(trigger);
   const parent = existing.prds.find(({ id }) => id === entry.id);
@@ -75,14 +74,7 @@ export function revisionOf(booking: OwnBooking, place: JobTime, context: PlanCon
   const hasWork = kind === "follow-up" ? todo.length > 0 : prd.slices.some((slice) => target.worker.takes(slice));
   const inDoubt = !parent || parent.problems.length > 0 || !hasWork;
   const request = rules.request(job, inDoubt && typeof seen === "object" ? seen : undefined);
-
-  const writable =
-    parent?.role !== "closed" && !parent?.problems.some(({ code }) => code !== "not-pushed" && code !== "behind");
-  const drift = driftOf(booking, {
-    request,
-    clearConnectors: settings.connectors === "none",
-    claimed: claimsOf(existing).inTracker && writable ? parent : undefined,
-  });
+  const drift = driftOf(booking, request, context);
   if (place.slot === booking.slot && drift.length === 0) return undefined;
   return {
     action: place.slot === booking.slot ? "repair" : "move",
@@ -124,12 +116,7 @@ export const staysIn = ({ entry, trigger }: OwnBooking, { night }: JobTime, { se
   entry.night === night && rulesFor(trigger).name === settings.runner;
 
 /** What gives the PRD this place. Undefined where it has it already. */
-export function changeFor(
-  prd: string,
-  place: JobTime,
-  booking: Booking | undefined,
-  context: PlanContext,
-): Book | Revise | undefined {
+export function changeFor(prd: string, place: JobTime, booking: Booking | undefined, context: PlanContext) {
   if (booking?.standing === "own" && staysIn(booking, place, context)) return revisionOf(booking, place, context);
   const parent = context.existing.prds.find(({ id }) => id === prd);
   return parent && createOf(parent, place, context);

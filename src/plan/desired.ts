@@ -1,10 +1,9 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { sentence, shellWord } from "../core/text.ts";
-import type { Diagnostic, QueuedPrd, Selection, Wishes } from "../generated/schemas.ts";
+import type { Diagnostic, QueuedPrd, Selection } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
 import { findByName, unknownPrd } from "../model/names.ts";
 import type { Prd } from "../model/prd.ts";
-import type { Worker } from "../model/worker.ts";
 import { triggerName } from "../runners/index.ts";
 import { isReleased } from "./bookings.ts";
 import { hasDeadClaim, wasNeverArmed } from "./cancels.ts";
@@ -30,12 +29,7 @@ export function byIds({ prds, wishes }: Selection, existing: Existing): Pick<Sel
 }
 
 /** The queue as it stands once the user's own half-finished cancels are finished, which an apply does first. */
-export function queueAfterCleanUp(
-  existing: Existing,
-  worker: Worker,
-  now: number,
-  wishes?: Record<string, Wishes>,
-): Map<string, QueuedPrd> {
+export function queueAfterCleanUp({ existing, target, now, wishes }: Omit<PlanContext, "settings">) {
   const entries = existing.entries.map((entry): Entry => {
     const isHalfDone = (entry.mine && isReleased(entry) && !entry.missed) || wasNeverArmed(entry, existing);
     return isHalfDone ? { ...entry, phase: "released", reconciled: true } : entry;
@@ -43,7 +37,9 @@ export function queueAfterCleanUp(
   const dead = new Set(existing.prds.filter((prd) => hasDeadClaim(prd, existing, now)));
   const prds = existing.prds.map((prd) => (dead.has(prd) ? { ...prd, mark: undefined } : prd));
   const intents = [...existing.intents, ...[...dead].map(({ id }) => ({ prd: id }))];
-  return new Map(buildQueue({ ...existing, entries, prds, intents }, worker, now, wishes).map((prd) => [prd.id, prd]));
+  return new Map(
+    buildQueue({ ...existing, entries, prds, intents }, target.worker, now, wishes).map((prd) => [prd.id, prd]),
+  );
 }
 
 export function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnostic | undefined {
@@ -55,9 +51,9 @@ export function notQueueable(id: string, queued: QueuedPrd | undefined): Diagnos
 }
 
 /** The parent of a PRD that is to be booked alone. Throws why it cannot be. */
-export function queueableParent(id: string, { existing, target, now, wishes }: PlanContext): Prd {
+export function queueableParent(id: string, existing: Existing, queue: Map<string, QueuedPrd>): Prd {
   const parent = existing.prds.find((prd) => prd.id === id);
-  const objection = notQueueable(id, queueAfterCleanUp(existing, target.worker, now, wishes).get(id));
+  const objection = notQueueable(id, queue.get(id));
   if (objection || !parent) throw new AfkError(objection ?? { summary: `PRD ${id} is not in the tracker` });
   return parent;
 }
@@ -65,15 +61,10 @@ export function queueableParent(id: string, { existing, target, now, wishes }: P
 interface DesiredInput {
   existing: Existing;
   queue: Map<string, QueuedPrd>;
-  /** The PRDs that may be listed although they are not queueable, such as those that are booked. */
-  excused: { has(prd: string): boolean };
   repoUrl: string;
 }
 
-export function secondTrigger(
-  id: string,
-  { existing, queue, repoUrl }: Omit<DesiredInput, "excused">,
-): Diagnostic | undefined {
+export function secondTrigger(id: string, { existing, queue, repoUrl }: DesiredInput): Diagnostic | undefined {
   // A stale claim's own trigger is disarmed by the takeover.
   const stale = queue.get(id)?.stale ? existing.prds.find((prd) => prd.id === id)?.mark?.trigger : undefined;
   const unrecorded = unrecordedOf(id, repoUrl, existing).find((each) => each.id !== stale && startsWithoutEntry(each));
@@ -87,11 +78,11 @@ export function secondTrigger(
   );
 }
 
-/** The ids that the listed names stand for, and what is wrong with each name, by its place in the list. */
-export function resolveDesired(
-  names: string[],
-  context: DesiredInput,
-): { ids: string[]; problems: Map<number, Diagnostic> } {
+/**
+ * The ids that the listed names stand for, and what is wrong with each name, by its place in the list.
+ * The `excused` PRDs may be listed although they are not queueable, such as those that are booked.
+ */
+export function resolveDesired(names: string[], context: DesiredInput & { excused: { has(prd: string): boolean } }) {
   const known = knownPrds(context.existing);
   const ids: string[] = [];
   const problems = new Map<number, Diagnostic>();

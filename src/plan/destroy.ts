@@ -10,7 +10,7 @@ import type { Existing } from "./existing.ts";
 import { claimsIn } from "./queue/claims.ts";
 import { holdOfUnrecorded, unrecordedIn } from "./unrecorded.ts";
 
-export interface DestroyRequest {
+interface DestroyRequest {
   /** Without these two, it takes every PRD of every night. */
   prds?: string[];
   night?: string;

@@ -1,8 +1,10 @@
+import { claimsOf } from "../claims/index.ts";
 import type { Drift } from "../generated/schemas.ts";
 import { isClaim, type Prd } from "../model/prd.ts";
 import { rulesFor } from "../runners/index.ts";
 import type { Request, TriggerDifference } from "../runners/runner.ts";
 import { isReleased, isUnattended, type OwnBooking } from "./bookings.ts";
+import type { PlanContext } from "./job.ts";
 
 const BY_FIELD: Record<TriggerDifference["field"], Drift> = {
   enabled: "routine-off",
@@ -16,19 +18,14 @@ const BY_FIELD: Record<TriggerDifference["field"], Drift> = {
   outsiders: "outsider-edited",
 };
 
-interface Expected {
-  /** As it should be at the slot that the booking has. */
-  request: Request;
-  clearConnectors: boolean;
-  /** The parent, where it should carry a claim. */
-  claimed: Prd | undefined;
-}
+/** A claim cannot be put on a parent that is closed, or whose file afk cannot edit. */
+const takesClaim = ({ role, problems, ledgerOnly }: Prd): boolean =>
+  !ledgerOnly && role !== "closed" && problems.every(({ code }) => code === "not-pushed" || code === "behind");
 
-/** How a booking has come apart from what afk made, or from what the settings now say. */
-export function driftOf(
-  { entry, seen, trigger }: OwnBooking,
-  { request, clearConnectors, claimed }: Expected,
-): Drift[] {
+/** How a booking has come apart from what afk made, or from `request`, which the settings now give for its slot. */
+export function driftOf({ entry, seen, trigger }: OwnBooking, request: Request, context: PlanContext): Drift[] {
+  const { existing, settings } = context;
+  const clearConnectors = settings.connectors === "none";
   const drift = new Set<Drift>();
   if (seen === "gone") drift.add("routine-gone");
   else if (seen !== "unknown") {
@@ -38,6 +35,7 @@ export function driftOf(
   if (isUnattended(seen)) drift.add("runner-stopped");
   if (isReleased(entry)) drift.add("entry-released");
   if (!entry.listed) drift.add("row-missing");
-  if (claimed && !claimed.ledgerOnly && !isClaim(claimed.role)) drift.add("claim-missing");
+  const parent = claimsOf(existing).inTracker && existing.prds.find(({ id }) => id === entry.id);
+  if (parent && takesClaim(parent) && !isClaim(parent.role)) drift.add("claim-missing");
   return [...drift];
 }

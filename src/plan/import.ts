@@ -1,7 +1,7 @@
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { shellWord } from "../core/text.ts";
 import { iso } from "../core/time.ts";
-import type { Diagnostic } from "../generated/schemas.ts";
+import type { Diagnostic, QueuedPrd } from "../generated/schemas.ts";
 import { clash } from "../model/slots.ts";
 import { rulesFor, triggerName } from "../runners/index.ts";
 import type { Trigger } from "../runners/runner.ts";
@@ -14,12 +14,7 @@ import { holdsSlot, obstaclesOf } from "./obstacles.ts";
 import { reconcilesBefore } from "./replay.ts";
 
 /** The routine's own time, or `given` where the service could not be asked. */
-export function importSlot(
-  trigger: string,
-  routine: Trigger | undefined,
-  given: number | undefined,
-  now: number,
-): number {
+export function importSlot(trigger: string, routine: Trigger | undefined, given: number | undefined, now: number) {
   const slot = routine ? routine.runOnceAt : given;
   const refuse = (problem: string, fix: string) => new AfkError({ summary: `Routine ${trigger} ${problem}`, fix });
   const retime = `Give it a single time in the future at ${triggerName(trigger)}`;
@@ -31,13 +26,10 @@ export function importSlot(
   return slot;
 }
 
-function objectionsTo(
-  { prd, request, replaces }: Book,
-  trigger: string,
-  slot: number,
-  context: PlanContext,
-): Diagnostic[] {
-  const { existing, target, now } = context;
+function objectionsTo(change: Book, trigger: string, queue: Map<string, QueuedPrd>, context: PlanContext) {
+  const { prd, request, replaces } = change;
+  const time = Date.parse(change.slot);
+  const { existing, target } = context;
   const triggers = existing.account.triggers.filter(({ id }) => id !== trigger);
   const others = { ...existing, account: { ...existing.account, triggers } };
   const leaving = new Set(replaces.map((hold) => hold.trigger));
@@ -45,7 +37,7 @@ function objectionsTo(
   const conflicts = [
     ...(owner ? [`is the routine of PRD ${owner.id}`] : []),
     ...obstaclesOf(others, new Map(), leaving, target.repoUrl).flatMap(({ prd: id, title, at }) =>
-      clash(at, slot) ? `is within two hours of ${id === "-" ? `a worker of ${title}` : `PRD ${id} (${title})`}` : [],
+      clash(at, time) ? `is within two hours of ${id === "-" ? `a worker of ${title}` : `PRD ${id} (${title})`}` : [],
     ),
   ];
   const problems: Diagnostic[] = conflicts.map((conflict) => ({
@@ -53,7 +45,6 @@ function objectionsTo(
     fix: "Make a routine from the request that this shows, which has a free slot:",
     command: "afk plan --json",
   }));
-  const queue = queueAfterCleanUp(existing, target.worker, now);
   const second = secondTrigger(prd, { existing: others, queue, repoUrl: target.repoUrl });
   if (second) problems.push(second);
 
@@ -88,8 +79,9 @@ function changesFor(prd: string, trigger: string, place: JobTime, context: PlanC
     const repair = booking?.standing === "own" && revisionOf(booking, { ...place, night: entry.night }, context);
     return repair ? [repair] : [];
   }
-  const change = createOf(queueableParent(prd, context), place, context);
-  refuseIfAny(objectionsTo(change, trigger, place.slot, context));
+  const queue = queueAfterCleanUp(context);
+  const change = createOf(queueableParent(prd, existing, queue), place, context);
+  refuseIfAny(objectionsTo(change, trigger, queue, context));
   const imported = { routine: existing.account.triggers.find(({ id }) => id === trigger) };
   const replaces = change.replaces.filter((hold) => hold.trigger !== trigger);
   return [...reconcilesBefore([change], existing, now), { ...change, reuses: trigger, replaces, imported }];

@@ -1,7 +1,9 @@
 // From a PRD and a slot to what its runner and the ledger are given.
-import type { Selection, Wishes } from "../generated/schemas.ts";
+
+import type { Plan, QueuedPrd, Selection, Wishes } from "../generated/schemas.ts";
 import type { Job, Target, Work } from "../model/job.ts";
 import type { Prd } from "../model/prd.ts";
+import type { WindowTimes } from "../model/slots.ts";
 import { triesAt } from "../model/tries.ts";
 import { fingerprintOf } from "../model/wording.ts";
 import type { Briefing } from "./changeset.ts";
@@ -16,6 +18,17 @@ export interface PlanContext {
   target: Target;
   now: number;
   newKey(): string;
+}
+
+/** What a plan of a selection's nights knows besides. */
+export interface NightContext extends PlanContext {
+  /** One for each night, in order. */
+  windows: (WindowTimes & { night: string })[];
+  queue: Map<string, QueuedPrd>;
+  /** A plan that was reviewed earlier, whose slots hold while they are valid. */
+  saved?: Plan;
+  /** Set where the selection file is somebody else's. */
+  teammate?: string;
 }
 
 /** When a run takes place. One that `afk run` starts has no window to close. */

@@ -1,13 +1,13 @@
 import { clash, earliestSlot, fits, LEAD, SPACING, type WindowTimes } from "../model/slots.ts";
 import type { Obstacle } from "./obstacles.ts";
 
-export interface SlotRequest {
+interface SlotRequest {
   prd: string;
   /** The slot that it has, where it is booked. */
   slot?: number;
 }
 
-export interface LayoutInput {
+interface LayoutInput {
   /** One for each night, in order. */
   windows: WindowTimes[];
   now: number;

@@ -6,7 +6,7 @@ import { cancelsOf } from "./cancels.ts";
 import { changeFor, restartOf } from "./changes.ts";
 import { type Changeset, documented } from "./changeset.ts";
 import { byIds, queueAfterCleanUp, resolveDesired } from "./desired.ts";
-import type { PlanContext } from "./job.ts";
+import type { NightContext } from "./job.ts";
 import { notesOn, ownerNotes } from "./notes.ts";
 import { objectionsIn } from "./objections.ts";
 import { placeAll, placeAroundOwn } from "./place.ts";
@@ -14,15 +14,11 @@ import { finishedRuns, reconcilesBefore } from "./replay.ts";
 import { scopeOf } from "./scope.ts";
 import { timetableOf } from "./timetable.ts";
 
-export interface PlanInput extends Omit<PlanContext, "settings" | "wishes"> {
+export interface PlanInput extends Omit<NightContext, "settings" | "wishes" | "windows" | "queue"> {
   selection: Selection;
-  /** A plan that was reviewed earlier, whose slots hold while they are valid. */
-  saved?: Plan;
-  /** Set where the selection file is somebody else's. */
-  teammate?: string;
 }
 
-export interface Planned {
+interface Planned {
   plan: Plan;
   changeset: Changeset;
   /** By place in the selection's list. With any, the plan must not be used. */
@@ -37,30 +33,28 @@ export function makePlan(input: PlanInput): Planned {
   const { existing, target, now, teammate } = input;
   const windows = windowsOf(input.selection).map(({ night, window }) => ({ night, ...window }));
   const { prds: listed, wishes } = byIds(input.selection, existing);
-  const queue = queueAfterCleanUp(existing, target.worker, now, wishes);
-  const scope = scopeOf({ existing, nights: windows.map(({ night }) => night), listed, queue, now });
+  const queue = queueAfterCleanUp({ ...input, wishes });
+  const context = { ...input, settings: input.selection, wishes, windows, queue };
+  const scope = scopeOf(listed, context);
   const excused = new Set([...scope.bookings.keys(), ...scope.held.keys()]);
   const { ids, problems } = resolveDesired(input.selection.prds, { existing, queue, excused, repoUrl: target.repoUrl });
   // Some trackers hold no claims, whatever the setting says.
   const claims = claimsOf(existing).inTracker ? input.selection.claims : "ledger";
   const selection = { ...input.selection, claims, prds: ids, wishes };
-  const context = { ...input, settings: selection, wishes };
 
   const wanted = ids.filter((id) => !scope.held.has(id));
-  const placing = teammate
-    ? placeAroundOwn(wanted, scope, windows, context)
-    : placeAll(wanted, scope.bookings, windows, context);
+  const placing = teammate ? placeAroundOwn(wanted, scope, context) : placeAll(wanted, scope.bookings, context);
   const { places, overflow, bookings } = placing;
   const cancels = cancelsOf(placing, context);
   const restarts = [...bookings.values()].flatMap((booking) => restartOf(booking, context) ?? []);
   const changes = [...places].flatMap(([prd, place]) => changeFor(prd, place, bookings.get(prd), context) ?? []);
-  const objectionTo = objectionsIn({ ...placing, cancels, queue }, context);
+  const objectionTo = objectionsIn(placing, cancels, context);
   for (const [index, prd] of listed.entries()) {
     const problem = problems.get(index) ?? objectionTo(prd);
     if (problem) problems.set(index, problem);
   }
 
-  const timetable = timetableOf({ ...placing, changes, windows, queue });
+  const timetable = timetableOf(placing, changes, context);
   const plan: Plan = {
     format: "afk-plan",
     version: 1,

@@ -1,3 +1,4 @@
+import { groupBy } from "../core/group.ts";
 import { sentence, shellWord } from "../core/text.ts";
 import { triggerName } from "../runners/index.ts";
 import { type Booking, isReleased } from "./bookings.ts";
@@ -34,8 +35,8 @@ function bookingNote(booking: Booking, listed: boolean, existing: Existing, now:
 }
 
 function laterNotes(later: Booking[]): string[] {
-  return [...new Set(later.map(({ entry }) => entry.night))].map((night) => {
-    const ids = later.flatMap(({ entry }) => (entry.night === night ? entry.id : []));
+  return [...groupBy(later, ({ entry }) => entry.night)].map(([night, bookings]) => {
+    const ids = bookings.map(({ entry }) => entry.id);
     return `Booked for ${night}, which this file does not cover: ${ids.join(", ")}. To cancel: afk destroy --night ${night}`;
   });
 }

@@ -1,17 +1,13 @@
 // Which slot of which night each listed PRD gets.
 import type { Plan } from "../generated/schemas.ts";
-import { fits, LEAD, SPACING, type WindowTimes } from "../model/slots.ts";
+import { fits, LEAD, SPACING } from "../model/slots.ts";
 import { type Booking, LAST_CALL } from "./bookings.ts";
 import { isLooseEnd } from "./cancels.ts";
 import { earlierHolds } from "./changes.ts";
-import type { JobTime, PlanContext } from "./job.ts";
+import type { JobTime, NightContext } from "./job.ts";
 import { layOut } from "./layout.ts";
 import { type Obstacle, obstaclesOf } from "./obstacles.ts";
 import type { SelectionScope } from "./scope.ts";
-
-export interface NightWindow extends WindowTimes {
-  night: string;
-}
 
 export interface Placing {
   /** In priority order. */
@@ -26,14 +22,8 @@ export interface Placing {
 const slotsOf = ({ timetable }: Plan) =>
   new Map(timetable.filter(({ status }) => status !== "elsewhere").map(({ prd, slot }) => [prd, Date.parse(slot)]));
 
-/** `saved` is a plan that was reviewed earlier, whose slots hold while they are valid. */
-export function placeAll(
-  ids: string[],
-  bookings: Map<string, Booking>,
-  windows: NightWindow[],
-  context: PlanContext & { saved?: Plan },
-): Placing {
-  const { existing, now, saved, target } = context;
+export function placeAll(ids: string[], bookings: Map<string, Booking>, context: NightContext): Placing {
+  const { existing, windows, now, saved, target } = context;
   const leaving = new Set(
     [
       ...ids.filter((id) => !bookings.has(id)).flatMap((id) => earlierHolds(id, context)),
@@ -71,15 +61,10 @@ export function placeAll(
 }
 
 /** For a teammate's file, which cancels nothing: each booking that would lose its slot is frozen where it is. */
-export function placeAroundOwn(
-  ids: string[],
-  { bookings, held }: SelectionScope,
-  windows: NightWindow[],
-  context: PlanContext & { saved?: Plan },
-): Placing {
+export function placeAroundOwn(ids: string[], { bookings, held }: SelectionScope, context: NightContext): Placing {
   const kept = new Map(bookings);
   for (;;) {
-    const placing = placeAll(ids, kept, windows, context);
+    const placing = placeAll(ids, kept, context);
     const lost = [...kept].filter(([prd, { standing }]) => {
       return standing === "own" && !held.has(prd) && !placing.places.has(prd);
     });

@@ -28,7 +28,7 @@ export function interruptedRun(prd: string, existing: Existing): string | undefi
 /** `before` are the PRDs whose runs will be over by the time that this one starts. */
 function bookNow(prd: string, before: string[], queue: Map<string, QueuedPrd>, context: PlanContext): Book {
   const { existing, target, now } = context;
-  const parent = queueableParent(prd, context);
+  const parent = queueableParent(prd, existing, queue);
   const [base] = queue.get(prd)?.after ?? [];
   if (base !== undefined && !before.includes(base) && !isBuilt(base, backlogOf(existing, target.worker)))
     throw new AfkError({
@@ -43,8 +43,8 @@ function bookNow(prd: string, before: string[], queue: Map<string, QueuedPrd>, c
 
 /** Books PRDs for this very moment. They take no slot, so no booking has to make way. It throws all that is wrong. */
 export function planRunNow(prds: string[], context: PlanContext): { changeset: Changeset; queued: QueuedPrd[] } {
-  const { existing, target, now, settings } = context;
-  const queue = queueAfterCleanUp(existing, target.worker, now, context.wishes);
+  const { existing, now, settings } = context;
+  const queue = queueAfterCleanUp(context);
   const goInTurn = RUNNERS[settings.runner].traits.visibleFrom === "machine";
   const bookings: Book[] = [];
   const problems = prds.flatMap((prd, index) =>

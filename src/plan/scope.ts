@@ -1,8 +1,8 @@
 // Which bookings a selection file speaks for.
-import type { QueuedPrd } from "../generated/schemas.ts";
+
 import { type Booking, bookingsOf, holdOn } from "./bookings.ts";
 import { wasNeverArmed } from "./cancels.ts";
-import type { Existing } from "./existing.ts";
+import type { NightContext } from "./job.ts";
 
 export interface SelectionScope {
   /** By PRD: the bookings of the file's nights, and the user's later ones that it lists or that are on hold. */
@@ -13,30 +13,22 @@ export interface SelectionScope {
   later: Booking[];
 }
 
-interface ScopeInput {
-  existing: Existing;
-  /** In order. */
-  nights: string[];
-  listed: string[];
-  queue: Map<string, QueuedPrd>;
-  now: number;
-}
-
 /** A run that `afk run` started leaves its PRD free to be booked, unless the PRD has had a slot in these nights. */
-function leavesPrdFree({ standing, entry }: Booking, { existing, nights, queue }: ScopeInput): boolean {
+function leavesPrdFree({ standing, entry }: Booking, nights: string[], { existing, queue }: NightContext): boolean {
   if (standing !== "on-demand" || !queue.get(entry.id)?.queueable) return false;
   // Its cancel was cut off. Once that is finished the PRD is free, and one apply must be enough.
   if (wasNeverArmed(entry, existing)) return true;
   return !existing.past.some((run) => run.id === entry.id && nights.includes(run.night) && !run.assignment?.onDemand);
 }
 
-export function scopeOf(terms: ScopeInput): SelectionScope {
-  const { existing, nights, listed, now } = terms;
+export function scopeOf(listed: string[], context: NightContext): SelectionScope {
+  const { existing, now } = context;
+  const nights = context.windows.map(({ night }) => night);
   const laterNights = existing.entries
     .map(({ night }) => night)
     .filter((night) => nights.every((each) => each < night));
   const within = bookingsOf(existing, nights, now);
-  const bookings = new Map([...within].filter(([, booking]) => !leavesPrdFree(booking, terms)));
+  const bookings = new Map([...within].filter(([, booking]) => !leavesPrdFree(booking, nights, context)));
 
   // With fewer nights than before, a listed PRD of a night that was dropped moves up or becomes overflow.
   const later: Booking[] = [];

@@ -1,19 +1,15 @@
 import { iso } from "../core/time.ts";
-import type { QueuedPrd, TimetableRow } from "../generated/schemas.ts";
+import type { TimetableRow } from "../generated/schemas.ts";
 import { SPACING } from "../model/slots.ts";
 import type { Book, Revise } from "./changeset.ts";
-import type { NightWindow, Placing } from "./place.ts";
-
-interface TimetableInput extends Placing {
-  changes: (Book | Revise)[];
-  windows: NightWindow[];
-  queue: Map<string, QueuedPrd>;
-}
+import type { NightContext } from "./job.ts";
+import type { Placing } from "./place.ts";
 
 /** The nights as they will be, in slot order. */
-export function timetableOf({ places, obstacles, bookings, changes, windows, queue }: TimetableInput): TimetableRow[] {
+export function timetableOf(placing: Placing, changes: (Book | Revise)[], context: NightContext): TimetableRow[] {
+  const { places, obstacles, bookings } = placing;
   function rowOf(prd: string, night: string, slot: number, status: TimetableRow["status"]): TimetableRow {
-    const [queued, entry] = [queue.get(prd), bookings.get(prd)?.entry];
+    const [queued, entry] = [context.queue.get(prd), bookings.get(prd)?.entry];
     const { todo, after } = (changes.find((change) => change.prd === prd) ?? entry)?.assignment ?? {};
     const verifyAfter = queued?.slices.map((slice) => slice.verifyAfter) ?? [];
     const title = queued?.title ?? entry?.title ?? prd;
@@ -29,7 +25,7 @@ export function timetableOf({ places, obstacles, bookings, changes, windows, que
       : [],
   );
   const others = obstacles.flatMap(({ prd, title, at, elsewhere }): TimetableRow | [] => {
-    const window = windows.find(({ opens, closes }) => elsewhere && at > opens - SPACING && at < closes);
+    const window = context.windows.find(({ opens, closes }) => elsewhere && at > opens - SPACING && at < closes);
     return window ? { prd, title, night: window.night, slot: iso(at), status: "elsewhere", verifyAfter: [] } : [];
   });
   return [...fixed, ...others, ...placed].sort((a, b) => Date.parse(a.slot) - Date.parse(b.slot));

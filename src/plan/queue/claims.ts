@@ -4,7 +4,7 @@ import { DAY, iso } from "../../core/time.ts";
 import type { Reason } from "../../generated/schemas.ts";
 import { LONGEST_RUN, runState } from "../../history/state.ts";
 import type { Entry } from "../../model/entry.ts";
-import { isClaim, type Prd } from "../../model/prd.ts";
+import type { Prd } from "../../model/prd.ts";
 import { runnerFor } from "../../runners/index.ts";
 import type { Existing } from "../existing.ts";
 
@@ -95,15 +95,10 @@ const needsPerson = (entry: Entry): boolean =>
   entry.haltsInLedger === true && !entry.dismissed && entry.outcome?.startsWith("halt-3e") === true;
 
 /** Says who holds a PRD, going by both the ledger and the tracker. With `follows`, a run that is over holds nothing. */
-export function claimsIn(
-  existing: Pick<Existing, "entries" | "past" | "intents">,
-  now: number,
-  follows = false,
-): (prd: Prd) => Claim {
+export function claimsIn(existing: Existing, now: number, follows = false): (prd: Prd) => Claim {
   const byPrd = groupBy([...existing.past.filter(needsPerson), ...existing.entries], ({ id }) => id);
   return (prd) => {
     const entries: Entry[] = byPrd.get(prd.id) ?? [];
-    if (entries.length === 0 && !isClaim(prd.role)) return { kind: "free" };
     const begun = existing.intents.some((intent) => intent.prd === prd.id);
     const open = entries.filter((entry) => !entry.reconciled || needsPerson(entry));
     const holding = open.filter((entry) => !(follows && canBeFollowed(entry, now)));

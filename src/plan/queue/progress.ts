@@ -15,8 +15,6 @@ export interface PrdProgress {
   prd: Prd;
 }
 
-const isOpen = (slice: Slice): boolean => slice.open;
-
 /** A slice that a person has rewritten since it was merged is new work. Ticking its boxes is no rewrite. */
 function isMerged(slice: Slice, { merged }: PrdHistory): boolean {
   const run = merged.get(idKey(slice.id));
@@ -31,14 +29,10 @@ const holdsAllSlices = (run: Entry, { slices }: Prd): boolean =>
 
 export function progressOf(parent: Prd, history: PrdHistory, worker: Worker): PrdProgress {
   const { runs, open, mergedInto } = history;
-  const isDone = (stillOpen: (slice: Slice) => boolean) => parent.slices.length > 0 && !parent.slices.some(stillOpen);
-  if (runs.length === 0 && history.merged.size === 0)
-    return { history, halts: [], finished: parent.role === "closed" || isDone(isOpen), prd: parent };
-
   const wasMerged = (slice: Slice) => worker.own && isMerged(slice, history);
   const isOnBranch = (slice: Slice) => worker.own && open?.slices.has(idKey(slice.id));
-  const finished =
-    parent.role === "closed" || (isDone((slice) => slice.open && !wasMerged(slice)) && !open?.pull && !mergedInto);
+  const isDone = parent.slices.length > 0 && parent.slices.every((slice) => !slice.open || wasMerged(slice));
+  const finished = parent.role === "closed" || (isDone && !open?.pull && !mergedInto);
   const halts = finished ? [] : haltsOf(parent, runs);
   const waits = (slice: Slice) =>
     halts.some((halt) => !halt.answer && (halt.slice ? halt.slice === slice : holdsAllSlices(halt.entry, parent)));

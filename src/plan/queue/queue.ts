@@ -94,7 +94,7 @@ export function buildQueue(
       queueable: reasons.length === 0,
       kind,
       todo: work?.todo ?? [],
-      after: kind === "build" && !blocked && parent.blockers.length > 0 ? backlog.basesOf(parent) : [],
+      after: kind === "build" && !blocked ? backlog.basesOf(parent) : [],
       pr: work?.pull?.url,
       stale: claim.kind === "stale" || claim.kind === "abandoned",
       reasons,

@@ -1,5 +1,5 @@
 // PRDs that build on each other.
-import type { Diagnostic, QueuedPrd, Reason } from "../../generated/schemas.ts";
+import type { Reason } from "../../generated/schemas.ts";
 import { succeeded } from "../../history/state.ts";
 import type { Entry, Todo } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
@@ -64,21 +64,4 @@ export function blockedReason(prd: Prd, backlog: Backlog, canStackOn?: (base: st
   const names = [...bases.map((id) => `PRD ${id}`), ...others].join(" and ");
   const limit = canStackOn && another !== undefined ? ", and it can be stacked on only one" : "";
   return blocked(`It is blocked by ${names}${limit}`, `Finish that first, or remove the blocker from ${prd.where}`);
-}
-
-interface StackTiming {
-  queue: Map<string, QueuedPrd>;
-  backlog: Backlog;
-  /** When the PRD's run comes, once the plan is applied: a slot, or Infinity for overflow. */
-  turnOf(prd: string): number | undefined;
-}
-
-/** Why a listed PRD would come to its slot before there is a branch to build on. */
-export function orderProblem(prd: string, { queue, backlog, turnOf }: StackTiming): Diagnostic | undefined {
-  const [base] = queue.get(prd)?.after ?? [];
-  if (base === undefined || isBuilt(base, backlog) || (turnOf(base) ?? Infinity) < (turnOf(prd) ?? 0)) return undefined;
-  return {
-    summary: `PRD ${prd} builds on ${base}, which would not run before it`,
-    fix: `List ${base} above it, or take ${prd} out. If ${base} has had its slot, book both for another night.`,
-  };
 }

@@ -1,5 +1,5 @@
 // The last look at a booked PRD, when its slot has come.
-import type { Entry } from "../../model/entry.ts";
+import { type Entry, isBooked } from "../../model/entry.ts";
 import { NotStartable, type Work } from "../../model/job.ts";
 import type { Prd } from "../../model/prd.ts";
 import type { Worker } from "../../model/worker.ts";
@@ -9,9 +9,7 @@ import { isBuilt, isMerged } from "./stacks.ts";
 import { backlogOf } from "./work.ts";
 
 const isBookedAsFollowUp = (prd: string, { entries }: Existing): boolean =>
-  entries.some(({ id, phase, reconciled, assignment }) => {
-    return id === prd && phase === "scheduled" && !reconciled && (assignment?.todo.length ?? 0) > 0;
-  });
+  entries.some((entry) => entry.id === prd && isBooked(entry) && entry.assignment?.todo.length);
 
 /**
  * The work of a run that lost its machine, and has nothing left but its branch. It is what the run had at first, so the

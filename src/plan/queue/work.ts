@@ -1,7 +1,6 @@
 // What a run of a PRD would do, given all that earlier runs have left.
 
 import { memo } from "../../core/memo.ts";
-import { once } from "../../core/once.ts";
 import { standingDoubts, toldSoFar } from "../../history/doubts.ts";
 import { answersFor } from "../../history/halts.ts";
 import { historiesIn, type PrdHistory } from "../../history/prd.ts";
@@ -39,12 +38,12 @@ export interface Backlog {
 
 export function backlogOf(existing: Existing, worker: Worker): Backlog {
   const historyOf = historiesIn(existing);
-  const parents = once(() => new Map(existing.prds.map((prd) => [prd.id, prd])));
+  const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
   const canRun = (prd: Prd) => worker.forecast(prd).order.length > 0;
 
   const progressFor = memo((parent: Prd) => progressOf(parent, historyOf(parent.id), worker));
   function progress(id: string): PrdProgress | undefined {
-    const parent = parents().get(id);
+    const parent = parents.get(id);
     return parent && progressFor(parent);
   }
   const blockersOf = (prd: Prd | undefined): string[] =>
@@ -54,8 +53,8 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
   function basesOf(prd: Prd): string[] {
     const direct = [...new Set(blockersOf(prd))];
     if (direct.length < 2) return direct;
-    const beneath = new Set(direct.flatMap((id) => blockersOf(parents().get(id))));
-    for (const id of beneath) for (const next of blockersOf(parents().get(id))) beneath.add(next);
+    const beneath = new Set(direct.flatMap((id) => blockersOf(parents.get(id))));
+    for (const id of beneath) for (const next of blockersOf(parents.get(id))) beneath.add(next);
     const top = direct.filter((id) => !beneath.has(id));
     return top.length > 0 ? top : direct;
   }
