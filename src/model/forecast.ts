@@ -120,6 +120,12 @@ function waitWarning(deferred: Slice[], taken: Slice[], gates: Slice[], prd: Prd
 /** What a worker that `takes` these slices would get done. Linear in slices and blockers. */
 export function forecast(prd: Prd, takes: (slice: Slice) => boolean): Forecast {
   const taken = prd.slices.filter((slice) => slice.open && takes(slice));
+  const waitsOn = (slice: Slice) => [
+    ...openBlockers(prd, slice).map(({ id }) => id),
+    ...unknownsOf(slice).map(({ text }) => text),
+  ];
+  // Most PRDs have no blocker, and making a graph of each would slow a large queue by a tenth.
+  if (taken.every((slice) => slice.blockers.length === 0)) return { order: taken, waitsOn, warnings: [] };
   const { blockers, dependents } = graphOf(prd);
   const order = inDependencyOrder(blockers, dependents, (slice) => takes(slice) && unknownsOf(slice).length === 0);
   const cycles = cyclesFrom(taken, blockers, new Set(inDependencyOrder(blockers, dependents, () => true)));
@@ -134,7 +140,7 @@ export function forecast(prd: Prd, takes: (slice: Slice) => boolean): Forecast {
 
   return {
     order,
-    waitsOn: (slice) => [...openBlockers(prd, slice).map(({ id }) => id), ...unknownsOf(slice).map(({ text }) => text)],
+    waitsOn,
     warnings: [
       ...cycles.map((cycle) => cycleWarning(cycle, prd)),
       ...unknownWarnings(taken),
