@@ -1,7 +1,22 @@
 // Which slices a branch holds. The ledger says what a run built, but a person may have taken it off or squashed it since.
 import type { BranchCommit, Branches } from "../git/branches.ts";
 import type { Entry } from "../model/entry.ts";
-import { sameId } from "../model/prd.ts";
+import { idKey, sameId } from "../model/prd.ts";
+
+/** What origin shows of a branch. */
+export interface BranchSlices {
+  /** The slices that its commits name. Undefined where it has no commits. */
+  built?: string[];
+  /** The slices that a run closed on it, and that a person has taken off again. */
+  dropped?: string[];
+}
+
+/** By key, the slices that these runs' branch holds. A worker that died recorded none, but its commits name them. */
+export function heldSlices(runs: Entry[], { built = [], dropped = [] }: BranchSlices): Map<string, string> {
+  const held = new Map([...runs.flatMap(({ closed }) => closed), ...built].map((id) => [idKey(id), id]));
+  for (const id of dropped) held.delete(idKey(id));
+  return held;
+}
 
 const valuesOf = (key: string, text: string): string[] =>
   [...text.matchAll(new RegExp(`^[ \\t]*${key}:[ \\t]*(\\S.*)`, "gm"))].map(([, value = ""]) => value.trim());

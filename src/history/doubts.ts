@@ -6,7 +6,7 @@ import type { Pull } from "../model/pull.ts";
 import { wordingOf } from "../model/wording.ts";
 import { judgedAlone } from "./joint-checks.ts";
 
-export interface Doubted {
+interface Doubted {
   /** The runs that worked on the PR, oldest first. */
   runs: Entry[];
   pull?: Pull;

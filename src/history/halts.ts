@@ -13,19 +13,12 @@ export interface RecordedHalt {
   answer?: Answer;
 }
 
-/** With these causes the work itself was not at fault, so the same run may simply be tried again. */
-const CUT_SHORT: (Cause | undefined)[] = [
-  "budget",
-  "window",
-  "signed-out",
-  "stopped",
-  "not-delivered",
-  "red-at-start",
-  "error",
-];
+/** With any other cause the work itself was not at fault, so the same run may simply be tried again. */
+const OF_THE_WORK: Cause[] = ["question", "slice-failed"];
 
 /** A worker that started and recorded no end was cut short too. */
-export const wasCutShort = (run: Entry): boolean => run.phase === "working" || CUT_SHORT.includes(run.cause);
+export const wasCutShort = ({ phase, cause }: Entry): boolean =>
+  phase === "working" || (cause !== undefined && !OF_THE_WORK.includes(cause));
 
 const isAbout = (id: string | undefined) => (item: Question) =>
   id === undefined || item.slice === undefined ? id === item.slice : sameId(item.slice, id);

@@ -1,11 +1,12 @@
 // What all the runs of a PRD have left: in the default branch, and on the branch that its next run would go on with.
+
 import { claimsOf } from "../claims/index.ts";
 import { memo } from "../core/memo.ts";
 import type { Entry } from "../model/entry.ts";
-import { idKey } from "../model/prd.ts";
 import type { Pull } from "../model/pull.ts";
 import type { Existing } from "../plan/existing.ts";
-import { type Delivered, type RunRecord, recorder } from "./record.ts";
+import { heldSlices } from "./branch-slices.ts";
+import { type RunRecord, recorder } from "./record.ts";
 import { startedRuns } from "./runs.ts";
 
 /** A branch that holds work which is neither merged nor turned down. */
@@ -13,8 +14,8 @@ export interface OpenBranch extends Pick<RunRecord, "pull" | "beneath"> {
   branch: string;
   /** The runs that worked on it, oldest first. */
   runs: Entry[];
-  /** The keys of the slices that it holds. */
-  slices: Set<string>;
+  /** The slices that it holds, by key. */
+  slices: Map<string, string>;
 }
 
 export interface PrdHistory {
@@ -33,28 +34,27 @@ export interface PrdHistory {
 
 const isOver = ({ pull }: RunRecord): boolean => pull !== undefined && pull.state !== "open";
 
-function openBranchOf(records: RunRecord[], used: Set<string>, named: Delivered["branches"]): OpenBranch | undefined {
-  const { branch, pull, beneath } = records.findLast((record) => record.branch) ?? {};
-  const isOpen = branch && (pull ? pull.state === "open" : named.has(branch) && !used.has(branch));
+function openBranchOf(records: RunRecord[], used: Set<string>): OpenBranch | undefined {
+  const { branch, pull, beneath, built, dropped } = records.findLast((record) => record.branch) ?? {};
+  const isOpen = branch && (pull ? pull.state === "open" : built && !used.has(branch));
   if (!isOpen) return undefined;
   const onBranch = records.filter((record) => record.branch === branch && !isOver(record));
   // Where the branch was deleted and built again, what the runs before that closed is gone.
   const lastBuild = onBranch.findLastIndex(({ entry }) => entry.assignment?.todo.length === 0);
-  const own = onBranch.slice(Math.max(0, lastBuild));
-  // A worker that died recorded nothing, but its commits name their slices.
-  const slices = [...own.flatMap((record) => record.slices), ...(named.get(branch) ?? [])];
-  return { branch, pull, beneath, runs: own.map(({ entry }) => entry), slices: new Set(slices.map(idKey)) };
+  const runs = onBranch.slice(Math.max(0, lastBuild)).map(({ entry }) => entry);
+  return { branch, pull, beneath, runs, slices: heldSlices(runs, { built, dropped }) };
 }
 
-function historyOf(records: RunRecord[], named: Delivered["branches"] = new Map()): PrdHistory {
+function historyOf(records: RunRecord[]): PrdHistory {
   const usedBranches = new Set(records.filter(isOver).flatMap(({ branch }) => branch ?? []));
   const merged = records.filter((record) => isOver(record) && !record.turnedDown);
+  const closedBy = ({ entry, dropped }: RunRecord) => [...heldSlices([entry], { dropped }).keys()];
   return {
     runs: records.map(({ entry }) => entry),
-    merged: new Map(merged.flatMap(({ entry, slices }) => slices.map((id) => [idKey(id), entry] as const))),
+    merged: new Map(merged.flatMap((record) => closedBy(record).map((key) => [key, record.entry] as const))),
     mergedInto: records.findLast((record) => record.mergedInto)?.mergedInto,
     turnedDown: records.at(-1)?.turnedDown,
-    open: openBranchOf(records, usedBranches, named),
+    open: openBranchOf(records, usedBranches),
     usedBranches,
   };
 }
@@ -70,10 +70,9 @@ export function formerParents(existing: Pick<Existing, "entries" | "past" | "cla
 
 /** Looks up each PRD's history. Where GitHub was not asked, nothing is known to be merged or open. */
 export function historiesIn(existing: Existing): (prd: string) => PrdHistory {
-  const { delivered } = existing;
   const [started, parents, none] = [startedRuns(existing), formerParents(existing), historyOf([])];
-  const recordOf = recorder(existing, delivered ?? { pulls: [] });
-  const own = memo((prd: string) => historyOf(started.get(prd)?.map(recordOf) ?? [], delivered?.branches));
+  const recordOf = recorder(existing, existing.delivered);
+  const own = memo((prd: string) => historyOf(started.get(prd)?.map(recordOf) ?? []));
   return (prd) => {
     if (started.has(prd)) return own(prd);
     const { merged, mergedInto } = own(parents.get(prd) ?? "");

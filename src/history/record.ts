@@ -2,6 +2,7 @@
 
 import type { Entry } from "../model/entry.ts";
 import { canBeResult, type FailedCheck, type Pull, type PullDetails, type Review } from "../model/pull.ts";
+import type { BranchSlices } from "./branch-slices.ts";
 import type { Together } from "./joint-checks.ts";
 import { oldestFirst, type PullGuess, pullOfRun } from "./pulls.ts";
 import { type LedgerRuns, runBranches } from "./runs.ts";
@@ -32,7 +33,7 @@ export interface Delivered {
   dropped?: Map<string, string[]>;
 }
 
-export interface RunRecord {
+export interface RunRecord extends BranchSlices {
   entry: Entry;
   pull?: Pull;
   /** Its PR's branch, or else the one that afk gave it. */
@@ -43,16 +44,11 @@ export interface RunRecord {
   mergedInto?: Pull;
   /** Its PR was closed unmerged, or was merged into a branch that will not be merged. */
   turnedDown?: boolean;
-  /** The slices that it closed, less those that a person has taken off its branch. */
-  slices: string[];
 }
 
 /** Returns the function that gives a run its record. */
-export function recorder(
-  ledger: LedgerRuns,
-  { pulls, dropped }: Pick<Delivered, "pulls" | "dropped">,
-  guess?: PullGuess,
-) {
+export function recorder(ledger: LedgerRuns, delivered: Partial<Delivered> = {}, guess?: PullGuess) {
+  const { pulls = [] } = delivered;
   const branches = runBranches(ledger);
   const pullsBeneath = ({ base }: Pull) =>
     branches.has(base) ? pulls.filter((pull) => pull.branch === base && canBeResult(pull)).sort(oldestFirst) : [];
@@ -68,11 +64,11 @@ export function recorder(
   return (entry: Entry): RunRecord => {
     const pull = pullOfRun(entry, pulls, guess);
     const branch = pull?.branch ?? entry.assignment?.branch;
-    const slices = entry.closed.filter((id) => !dropped?.get(branch ?? "")?.includes(id));
-    if (!pull) return { entry, branch, slices };
+    const slices = { built: delivered.branches?.get(branch ?? ""), dropped: delivered.dropped?.get(branch ?? "") };
+    if (!pull) return { entry, branch, ...slices };
     const final = finalPull(pull);
     const mergedInto = final !== pull && final?.state === "open" ? final : undefined;
     const turnedDown = !final || final.state === "closed";
-    return { entry, pull, branch, slices, beneath: pullsBeneath(pull).at(-1), mergedInto, turnedDown };
+    return { entry, pull, branch, ...slices, beneath: pullsBeneath(pull).at(-1), mergedInto, turnedDown };
   };
 }

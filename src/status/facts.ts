@@ -8,13 +8,9 @@ import type { Prd } from "../model/prd.ts";
 import type { Checks, Verdicts } from "../model/pull.ts";
 
 /** What a PRD's latest run has left on origin and GitHub. It has a `branch` only where that has a PR or commits. */
-export interface PushedWork extends Omit<RunRecord, "entry" | "slices"> {
+export interface PushedWork extends Omit<RunRecord, "entry"> {
   /** Origin was asked, and has no commit of it. */
   isEmpty?: boolean;
-  /** The slices that the commits of its branch name. */
-  built?: string[];
-  /** The slices that a person has taken off its branch. */
-  dropped?: string[];
   checks?: Checks;
   /** Undefined where the reviews could not be read. */
   verdicts?: Verdicts;

@@ -1,12 +1,15 @@
 // GitHub as status reads it: each thing once, many PRs by the page, and a refusal as a gap and not a failure.
+
 import { claimsOf } from "../claims/index.ts";
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import { memo } from "../core/memo.ts";
+import { once } from "../core/once.ts";
 import { pullNumber, pullOfRun } from "../history/pulls.ts";
 import { timeOfRun } from "../history/runs.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { Pull, Pulls } from "../model/pull.ts";
 import type { Sources } from "../survey/observe.ts";
+import type { Session } from "../survey/session.ts";
 
 /** Up to here, a request for each PR is cheaper than the pages of a busy repo. */
 const FEW = 6;
@@ -26,7 +29,7 @@ export const earliestPull = (runs: Entry[]): number =>
   runs.reduce((first, run) => Math.min(first, run.bookedAt ?? first, timeOfRun(run)), Infinity);
 
 /** Asks each thing once, and lists the PRs again only for a time further back. A PR that was listed is not asked for. */
-export function cachedPulls(api: Pulls): Pulls {
+function cachedPulls(api: Pulls): Pulls {
   let listed: { since: number; pulls: Promise<Pull[]> } | undefined;
   const asked = new Map<number, ReturnType<Pulls["details"]>>();
   return {
@@ -51,15 +54,25 @@ export function cachedPulls(api: Pulls): Pulls {
   };
 }
 
+/** The queue and status look at much the same branches and PRs. This session fetches each of them once. */
+export function fetchingOnce(session: Session): Session {
+  let last: { names: string[]; fetched: ReturnType<Sources["branches"]> } | undefined;
+  function branches(names: string[]) {
+    if (!last || !names.every((name) => last?.names.includes(name))) last = { names, fetched: session.branches(names) };
+    return last.fetched;
+  }
+  return { ...session, branches, pulls: once(async () => cachedPulls(await session.pulls())) };
+}
+
 /** Undefined where PRs cannot matter or cannot be had. Without them a tracker of files still has much to show. */
 export async function reachPulls(sources: Sources, runs: Entry[], gaps: Gaps): Promise<Pulls | undefined> {
   const { shared } = claimsOf(sources);
   if (sources.offline || !runs.some((run) => shared || workerStarted(run))) return undefined;
-  const reached = sources.pulls().then((api) => api.open().then(() => cachedPulls(api)));
+  const reached = sources.pulls().then((api) => api.open().then(() => api));
   return shared ? reached : reached.catch(noting(gaps, "pull requests and their CI results"));
 }
 
-/** The same `Pulls` for these started runs. What GitHub does not give of a PR is added to `gaps`. */
+/** Finds many runs' PRs in one listing. Where GitHub refuses the details of a PR, that is added to `gaps`. */
 export async function pullsFor(runs: Entry[], api: Pulls, gaps: Gaps): Promise<Pulls> {
   const open = await api.open();
   const settled = runs.filter((run) => (run.pr || run.assignment) && !pullOfRun(run, open));

@@ -75,19 +75,20 @@ export async function readPushedWork(
   const origin = names.length > 0 ? await session.branches(names) : undefined;
 
   async function workOf({ entry, record, name = "" }: (typeof located)[number]): Promise<PushedWork> {
-    const slices = { built: delivered.branches.get(name), dropped: delivered.dropped?.get(name) };
     if (!record?.pull || !pulls) {
+      const slices = { built: delivered.branches.get(name), dropped: delivered.dropped?.get(name) };
       if ((await origin?.commits(name))?.length) return { branch: name, ...slices };
       // A branch that was merged by hand holds nothing new either, but then its run has been reconciled or names a PR.
       return { isEmpty: pulls && name !== "" && entry.assignment && !entry.reconciled && !pullNumber(entry.pr) };
     }
-    const { pull, branch, beneath, mergedInto, turnedDown } = record;
-    if (pull.state !== "open") return { pull, branch, mergedInto, turnedDown, ...slices };
+    const { pull } = record;
+    const { entry: _run, beneath, ...work } = record;
+    if (pull.state !== "open") return work;
     const { details, conflicts: conflictsWithBase, together } = delivered.states.get(pull.number) ?? {};
     const checks = details && summedUp(details);
     if (checks?.incomplete) gaps.add("some of CI, which the token may not see");
     const verdicts = details && (await verdictsOn(pull, details, pulls).catch(noting(gaps, "branch rules")));
-    return { pull, branch, beneath, checks, conflictsWithBase, conflicts: [], together, ...slices, ...verdicts };
+    return { ...work, beneath, checks, conflictsWithBase, conflicts: [], together, ...verdicts };
   }
   const works = new Map(await pLimit(AT_ONCE).map(located, async (run) => [run.entry.id, await workOf(run)] as const));
   if (origin) await compare(works, origin, gaps);

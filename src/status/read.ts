@@ -1,23 +1,20 @@
-import { claimsOf } from "../claims/index.ts";
 import { count } from "../core/text.ts";
 import { iso } from "../core/time.ts";
 import { machineZone } from "../core/zone.ts";
 import type { StatusReport } from "../generated/schemas.ts";
-import { pullOfRun } from "../history/pulls.ts";
 import { byTime, type LatestRun, realRuns, runsOf } from "../history/runs.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import { nextNight } from "../model/night.ts";
-import type { Pull } from "../model/pull.ts";
 import { readOldFile, refuseUnlessPast } from "../settings/init/write.ts";
 import { withOwnMarked } from "../survey/observe.ts";
 import type { Session } from "../survey/session.ts";
-import { type Gaps, pullsFor, reachPulls } from "./github.ts";
+import { fetchingOnce, type Gaps, pullsFor, reachPulls } from "./github.ts";
 import { type Morning, overviewOf, scoreOf } from "./overview.ts";
 import { readPushedWork } from "./pushed-work.ts";
 import { type AskService, askService, readObservations } from "./runners.ts";
-import { isAsked, listing, type StatusQuery, type StatusScope, scopeOf } from "./scope.ts";
-import { bypassesLedger, fetchingOnce, isTrackerUnread, observeRuns, pullGuessOf } from "./world.ts";
+import { isAsked, listing, MOST_OLDER, readScope, type StatusQuery } from "./scope.ts";
+import { isTrackerUnread, observeRuns, pullGuessOf } from "./world.ts";
 
 interface StatusRequest extends StatusQuery {
   ask?: AskService;
@@ -27,8 +24,6 @@ interface StatusRequest extends StatusQuery {
   everyPull?: boolean;
 }
 
-/** Each older run costs requests, so only the newest of each kind are looked at. */
-const MOST_OLDER = 24;
 /** Beside a run that was asked for, the others matter only for conflicts and stacks. */
 const MOST_BESIDE = 6;
 
@@ -43,18 +38,10 @@ function hasSelection({ repo, clock, settings: { timezone, window } }: Session):
   }
 }
 
-async function readScope(session: Session, all: Entry[], query: StatusQuery, open: Pull[]): Promise<StatusScope> {
-  const guess = open.length > 0 ? await pullGuessOf(session, all) : undefined;
-  return scopeOf(all, query, {
-    now: session.clock.now(),
-    hasOpenPull: (run) => pullOfRun(run, open, guess) !== undefined,
-    bypassesLedger: bypassesLedger(session),
-    // A tracker on GitHub takes a request for each PRD that has been closed.
-    mostOverdue: claimsOf(session).shared ? MOST_OLDER : Infinity,
-  });
-}
-
-export async function readMorning(session: Session, ledger: LedgerState, request: StatusRequest, gaps: Gaps) {
+export async function readMorning(opened: Session, request: StatusRequest) {
+  const session = fetchingOnce(opened);
+  const ledger = withOwnMarked(await session.ledger.read("all"), session);
+  const gaps: Gaps = new Set();
   const all = realRuns(ledger);
   const api = await reachPulls(session, all, gaps);
   const scope = await readScope(session, all, request, (await api?.open()) ?? []);
@@ -93,7 +80,7 @@ export async function readMorning(session: Session, ledger: LedgerState, request
   };
   const terms = { worker: session.worker, offline: session.offline, nextTerms, now: session.clock.now() };
   const morning: Morning = { existing, shown, works, observations, trackerUnread, ...terms };
-  return { morning, scope, all: all.map(amend) };
+  return { morning, scope, all: all.map(amend), ledger, gaps };
 }
 
 const brokenIn = ({ entries }: LedgerState, { night, prd }: StatusQuery): StatusReport["broken"] =>
@@ -102,10 +89,8 @@ const brokenIn = ({ entries }: LedgerState, { night, prd }: StatusQuery): Status
     .map(({ night, id, path, problem = "It cannot be read" }) => ({ night, prd: id, file: path, problem }));
 
 export async function readStatus(session: Session, request: StatusRequest = {}): Promise<StatusReport> {
-  const [stored, origin] = await Promise.all([session.ledger.read("all"), session.repo.origin()]);
-  const ledger = withOwnMarked(stored, session);
-  const gaps: Gaps = new Set();
-  const { morning, scope, all } = await readMorning(fetchingOnce(session), ledger, request, gaps);
+  const origin = await session.repo.origin();
+  const { morning, scope, all, ledger, gaps } = await readMorning(session, request);
   if (session.offline) {
     gaps.add("pull requests and their CI results").add("what the ledger has gained since the last fetch");
     if (morning.trackerUnread) gaps.add("the issues, where workers leave their results");

@@ -1,11 +1,15 @@
 // Which runs are worth asking the tracker and GitHub about, and which of those are then listed.
+import { claimsOf } from "../claims/index.ts";
 import type { Run } from "../generated/schemas.ts";
-import { pullNumber } from "../history/pulls.ts";
+import { pullNumber, pullOfRun } from "../history/pulls.ts";
 import { isFresh, type LatestRun, latestRuns, runsOf, timeOfRun } from "../history/runs.ts";
 import { succeeded } from "../history/state.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import { idInLedger } from "../model/names.ts";
+import type { Pull } from "../model/pull.ts";
 import { needsNothing } from "../model/standing.ts";
+import type { Sources } from "../survey/observe.ts";
+import { bypassesLedger, pullGuessOf } from "./world.ts";
 
 export interface StatusQuery {
   night?: string;
@@ -13,7 +17,7 @@ export interface StatusQuery {
   prd?: string;
 }
 
-export interface StatusScope {
+interface StatusScope {
   /** Those that were asked for, or else the unreconciled and the fresh. */
   current: LatestRun[];
   /** Older ones with an open PR. */
@@ -26,22 +30,25 @@ export interface StatusScope {
 
 export const isAsked = ({ night, prd }: StatusQuery): boolean => night !== undefined || prd !== undefined;
 
-interface ScopeTerms {
-  now: number;
-  hasOpenPull(run: Entry): boolean;
-  /** Whether a run that has no assignment leaves its result on the tracker, and none in the ledger. */
-  bypassesLedger: boolean;
-  /** How many runs that are neither fresh nor reconciled may be `current`. */
-  mostOverdue: number;
-}
+/** Each older run costs requests, so only the newest of each kind are looked at. */
+export const MOST_OLDER = 24;
 
 const asks = (latest: LatestRun): boolean =>
   runsOf(latest).some(
     ({ questions, needsInfo, answers }) => questions.length + needsInfo.length > 0 && !answers.length,
   );
 
-export function scopeOf(all: Entry[], asked: StatusQuery, terms: ScopeTerms): StatusScope {
-  const { now, hasOpenPull, bypassesLedger, mostOverdue } = terms;
+/** `open` are the repo's open PRs. */
+export async function readScope(
+  sources: Sources,
+  all: Entry[],
+  asked: StatusQuery,
+  open: Pull[],
+): Promise<StatusScope> {
+  const now = sources.clock.now();
+  const guess = open.length > 0 ? await pullGuessOf(sources, all) : undefined;
+  // A tracker on GitHub takes a request for each PRD that has been closed, so not all unreconciled runs are read.
+  const mostOverdue = claimsOf(sources).shared ? MOST_OLDER : Infinity;
   const { night, prd } = asked;
   const latestOfEach = latestRuns(all, night);
   const older = isAsked(asked) ? [] : latestOfEach.filter(({ entry }) => !isFresh(entry, now));
@@ -56,9 +63,9 @@ export function scopeOf(all: Entry[], asked: StatusQuery, terms: ScopeTerms): St
 
   const ids = new Set(current.map(({ entry }) => entry.id));
   const others = latestRuns(all).filter(({ entry }) => !ids.has(entry.id));
-  const withPull = new Set(others.filter((latest) => runsOf(latest).some(hasOpenPull)));
+  const withPull = new Set(others.filter((latest) => runsOf(latest).some((run) => pullOfRun(run, open, guess))));
   const isUnfinished = (latest: LatestRun) => {
-    const last = runsOf(latest).findLast((run) => workerStarted(run) || (bypassesLedger && !run.assignment));
+    const last = runsOf(latest).findLast((run) => workerStarted(run) || (bypassesLedger(sources) && !run.assignment));
     if (!last || last.dismissed || withPull.has(latest)) return false;
     return !succeeded(last) || (last.pr !== undefined && pullNumber(last.pr) === undefined);
   };

@@ -1,3 +1,4 @@
+import { heldSlices } from "../history/branch-slices.ts";
 import type { Entry } from "../model/entry.ts";
 import { idKey, isOwnSlice } from "../model/prd.ts";
 import type { RunFacts } from "./facts.ts";
@@ -13,9 +14,7 @@ export function slicesOf(facts: RunFacts) {
   const { prd, pull, built = [], dropped = [], state } = facts;
   const runs = runsOnBranch(facts);
   const issues = prd?.slices.filter(({ id }) => prd.issue !== undefined && pull?.closes.includes(Number(id))) ?? [];
-  const named = [...runs.flatMap(({ closed }) => closed), ...built, ...issues.map(({ id }) => id)];
-  const closed = new Map(named.map((id) => [idKey(id), id]));
-  for (const id of dropped) closed.delete(idKey(id));
+  const closed = heldSlices(runs, { built: [...built, ...issues.map(({ id }) => id)], dropped });
   const recorded = [...(runs.findLast(({ phase }) => phase === "ended")?.left ?? []), ...dropped];
 
   // A success that names no slice says nothing about which it has done.

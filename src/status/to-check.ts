@@ -12,11 +12,9 @@ import { findByName } from "../model/names.ts";
 import { unlistedPrd } from "../model/prd.ts";
 import { knownPrds } from "../plan/desired.ts";
 import type { Candidate } from "../run/joint/check.ts";
-import { withOwnMarked } from "../survey/observe.ts";
 import type { Session } from "../survey/session.ts";
 import { overviewOf } from "./overview.ts";
 import { readMorning } from "./read.ts";
-import { fetchingOnce } from "./world.ts";
 
 export interface PullToCheck extends Candidate {
   title: string;
@@ -44,10 +42,9 @@ function withBeneath(wanted: PullToCheck[], all: PullToCheck[]): PullToCheck[] {
 
 /** With no names, all that runs have left, except one whose run is under way. */
 export async function readToCheck(session: Session, names: string[]): Promise<PullToCheck[]> {
-  const ledger = withOwnMarked(await session.ledger.read("all"), session);
   // Where GitHub cannot be asked, `status` goes on without it, and this must not.
   const open = await (await session.pulls()).open();
-  const { morning } = await readMorning(fetchingOnce(session), ledger, { forFile: true, everyPull: true }, new Set());
+  const { morning } = await readMorning(session, { forFile: true, everyPull: true });
   const { existing, shown, works } = morning;
   const { runs: described, mergeOrder } = overviewOf(morning);
 

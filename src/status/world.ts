@@ -11,7 +11,6 @@ import type { Pulls } from "../model/pull.ts";
 import type { Existing } from "../plan/existing.ts";
 import { ledgerAlone, observe, type Sources } from "../survey/observe.ts";
 import { withLateStarters } from "../survey/reconcile.ts";
-import type { Session } from "../survey/session.ts";
 
 /** Offline, a tracker on GitHub cannot be read at all. */
 export const isTrackerUnread = (sources: Sources): boolean => sources.offline && claimsOf(sources).shared;
@@ -24,16 +23,6 @@ export async function pullGuessOf(sources: Sources, runs: Entry[], prds: Prd[] =
   const tracker = await sources.tracker();
   const namesPrd: PullGuess = (run, pull) => tracker.isIntegrationPr(prds.find(({ id }) => id === run.id) ?? run, pull);
   return guessByName(runs, namesPrd, bypassesLedger(sources));
-}
-
-/** The queue and status look at much the same branches, and each fetch is a round trip to origin. */
-export function fetchingOnce(sources: Session): Session {
-  let last: { names: string[]; fetched: ReturnType<Sources["branches"]> } | undefined;
-  function branches(names: string[]) {
-    if (!last || !names.every((name) => last?.names.includes(name))) last = { names, fetched: sources.branches(names) };
-    return last.fetched;
-  }
-  return { ...sources, branches };
 }
 
 /** A tracker looks only for the open PR of a reconciled run, but the runs that are shown are wanted in full. */

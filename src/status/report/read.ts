@@ -1,4 +1,3 @@
-import { once } from "../../core/once.ts";
 import { count } from "../../core/text.ts";
 import { iso } from "../../core/time.ts";
 import { machineZone } from "../../core/zone.ts";
@@ -8,14 +7,14 @@ import { realRuns, timeOfRun } from "../../history/runs.ts";
 import { runState } from "../../history/state.ts";
 import { workerStarted } from "../../model/entry.ts";
 import type { Session } from "../../survey/session.ts";
-import { cachedPulls, earliestPull, type Gaps, noting, reachPulls } from "../github.ts";
+import { earliestPull, fetchingOnce, type Gaps, noting, reachPulls } from "../github.ts";
 import { readStatus } from "../read.ts";
-import { fetchingOnce, pullGuessOf } from "../world.ts";
+import { pullGuessOf } from "../world.ts";
 import { type CountedRun, tally } from "./tally.ts";
 
 /** It quotes no runner's log or message, since it may be saved and sent on. */
 export async function readReport(opened: Session, since: string): Promise<Report> {
-  const session = fetchingOnce({ ...opened, pulls: once(async () => cachedPulls(await opened.pulls())) });
+  const session = fetchingOnce(opened);
   const [ledger, origin] = await Promise.all([session.ledger.read("all"), session.repo.origin()]);
   const now = session.clock.now();
   const all = realRuns(ledger);
@@ -31,7 +30,7 @@ export async function readReport(opened: Session, since: string): Promise<Report
   const overall = await readStatus(session, { forFile: true });
   const status = night === undefined ? undefined : await readStatus(session, { night, forFile: true });
 
-  const recordOf = recorder(ledger, { pulls: listed ?? [] }, listed && (await pullGuessOf(session, all)));
+  const recordOf = recorder(ledger, { pulls: listed }, listed && (await pullGuessOf(session, all)));
   const counted = begun.map(recordOf).map((record): CountedRun => {
     const { entry, pull } = record;
     const shown = entry.night === night && !entry.earlier ? status?.runs : undefined;
