@@ -7,7 +7,7 @@ import {
   type Answer,
   type Assignment,
   CAUSES,
-  type Details,
+  type Entry,
   type Fingerprints,
   type Question,
   REPORT_BYTES,
@@ -127,7 +127,7 @@ export const assuranceValues = ({ doubts, inspected, drafted, checkedOn, wording
   told: told?.length ? asJson(told) : undefined,
 });
 
-export function detailsIn(fields: EntryField[]): Details {
+export function detailsIn(fields: EntryField[]) {
   const field = (key: string) => fieldOf(fields, key);
   const cause = field("cause")?.value;
   return {
@@ -153,5 +153,5 @@ export function detailsIn(fields: EntryField[]): Details {
     missed: textIn(field("missed")),
     haltsInLedger: isYes(field("haltsinledger")),
     dismissed: isYes(field("dismissed")),
-  };
+  } satisfies Partial<Entry>;
 }

@@ -59,7 +59,7 @@ export function placeEntries(state: Texts, night: string, bookings: Booked[]): F
 const fingerprintValues = (fingerprints: Fingerprints | undefined): Values =>
   fingerprints ? { fingerprints: asFingerprints(fingerprints) } : {};
 
-export interface Start {
+interface Start {
   at: number;
   /** These two replace what was booked. */
   assignment?: Assignment;
@@ -121,7 +121,7 @@ export function answerEntry(entry: Entry, answer: Answer): FileChange[] {
   return setting(entry, { answers: asExchanges([...bySlice.values()]) });
 }
 
-export interface EntryRelease {
+interface EntryRelease {
   /** The local date. Without it the entry still holds its PRD. */
   stamp?: string;
   dropRow: boolean;

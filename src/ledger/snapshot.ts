@@ -45,7 +45,7 @@ export interface LedgerSource {
   remote: Remote;
 }
 
-export interface Viewpoint {
+interface Viewpoint {
   scope: LedgerScope;
   now: number;
   email: Promise<string | undefined>;

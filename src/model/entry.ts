@@ -1,3 +1,4 @@
+import type { Todo } from "../generated/schemas.ts";
 import type { Assurance } from "./doubt.ts";
 import type { JointCheck } from "./joint-check.ts";
 
@@ -12,8 +13,7 @@ import type { JointCheck } from "./joint-check.ts";
 export type Phase = "scheduled" | "working" | "ended" | "released" | "handed-back" | "broken";
 
 /** Why a follow-up goes back to a branch. */
-export const TODOS = ["conflict", "red-ci", "review", "slices", "doubts"] as const;
-export type Todo = (typeof TODOS)[number];
+export const TODOS = ["conflict", "red-ci", "review", "slices", "doubts"] as const satisfies Todo[];
 
 /** What one of afk's own workers was sent to do. An entry of `/afk-worker` has none. */
 export interface Assignment {
@@ -67,19 +67,23 @@ export interface Usage {
   dollars?: number;
 }
 
-/** What a local run records at its end. */
-export interface RunResult extends Usage, Assurance {
-  outcome: "success" | "halt-3a" | "halt-3d";
+/** What a run has done and found, as its entry keeps it. */
+interface RunAccount extends Usage, Assurance {
   cause?: Cause;
   pr?: string;
   closed: string[];
   needsInfo: string[];
-  /** The PRD's slices that are still open. */
+  /** The PRD's slices that were still open at the end of the run. */
   left: string[];
   questions: Question[];
   rca?: string;
   /** The commit on which the check passed. */
   checked?: string;
+}
+
+/** What a local run records at its end. */
+export interface RunResult extends RunAccount {
+  outcome: "success" | "halt-3a" | "halt-3d";
   startedAt: number;
   endedAt: number;
 }
@@ -92,27 +96,7 @@ export interface RunnerTerms {
   closes?: number;
 }
 
-/** What afk's own workers and the morning's commands add to an entry. */
-export interface Details extends Usage, Assurance, RunnerTerms {
-  assignment?: Assignment;
-  fingerprints?: Fingerprints;
-  cause?: Cause;
-  questions: Question[];
-  answers: Answer[];
-  /** The PRD's slices that were still open at the end of the run. */
-  left: string[];
-  /** The commit on which the check passed. */
-  checked?: string;
-  jointCheck?: JointCheck;
-  /** Why it did not start. */
-  missed?: string;
-  /** Reconciling left its halt out of the tracker, so the queue must heed it here. */
-  haltsInLedger?: boolean;
-  /** It was given up with `afk release`, so its question no longer shows. */
-  dismissed?: boolean;
-}
-
-export interface Entry extends Details {
+export interface Entry extends RunAccount, RunnerTerms {
   night: string;
   /** The PRD's id. */
   id: string;
@@ -128,10 +112,6 @@ export interface Entry extends Details {
   slot?: number;
   /** `success`, `halt-3d` and so on; undefined while pending. */
   outcome?: string;
-  pr?: string;
-  closed: string[];
-  needsInfo: string[];
-  rca?: string;
   startedAt?: number;
   endedAt?: number;
   /** Set where the worker itself put the RCA on the tracker. */
@@ -145,6 +125,18 @@ export interface Entry extends Details {
   mine: boolean;
   /** The time of that commit. */
   bookedAt?: number;
+
+  // Only afk's own workers and the morning's commands add the rest.
+  assignment?: Assignment;
+  fingerprints?: Fingerprints;
+  answers: Answer[];
+  jointCheck?: JointCheck;
+  /** Why it did not start. */
+  missed?: string;
+  /** Reconciling left its halt out of the tracker, so the queue must heed it here. */
+  haltsInLedger?: boolean;
+  /** It was given up with `afk release`, so its question no longer shows. */
+  dismissed?: boolean;
 }
 
 export const workerStarted = (entry: Entry | undefined): boolean =>

@@ -1,7 +1,7 @@
 import { AfkError } from "../core/diagnostics.ts";
-import type { LocalSettings } from "../generated/schemas.ts";
+import type { LocalSettings, Todo } from "../generated/schemas.ts";
 import type { Doubt } from "./doubt.ts";
-import type { Answer, Todo } from "./entry.ts";
+import type { Answer } from "./entry.ts";
 import type { Prd } from "./prd.ts";
 import type { FailedCheck, Pull, Review } from "./pull.ts";
 import type { Tries } from "./tries.ts";

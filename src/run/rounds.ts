@@ -1,5 +1,5 @@
 // A run's first round is the work that it was given. Each later one is what CI and the reviewers said while it waited.
-import type { Todo } from "../model/entry.ts";
+import type { Todo } from "../generated/schemas.ts";
 import type { Work } from "../model/job.ts";
 import { sumOfTries, type Tries, triesAt } from "../model/tries.ts";
 import type { RunProgress, TaskResult } from "./progress.ts";

@@ -9,7 +9,7 @@ import type { Existing, KnownTriggers } from "../plan/existing.ts";
 import { rulesFor, runnerFor } from "../runners/index.ts";
 import type { Sources } from "./observe.ts";
 
-export interface Inquiry {
+interface Inquiry {
   /** Asked in any case. So is the runner of each of the user's `entries`. */
   runners: RunnerName[];
   /** Asked too, but the user may never have had them, so their failure does not count. */

@@ -1,10 +1,10 @@
 import { AfkError, diagnosticsOf, gather, Outage } from "../core/diagnostics.ts";
 import { parseInstant } from "../core/time.ts";
 import type { Selection } from "../generated/schemas.ts";
-import { findByName } from "../model/names.ts";
 import { nightOf, windowsOf } from "../model/night.ts";
 import { fits } from "../model/slots.ts";
 import { owning } from "../plan/bookings.ts";
+import { byIds } from "../plan/desired.ts";
 import { importSlot, planImport } from "../plan/import.ts";
 import type { PlanContext } from "../plan/job.ts";
 import { rulesFor } from "../runners/index.ts";
@@ -74,32 +74,20 @@ export async function surveyImport(
   const prd = prdNamed(name, observed);
   let existing = observed;
   if (routine) {
-    const { account } = (await withAccount(sources, observed, { runners: [rulesFor(trigger).name], entries: [] }))
-      .existing;
+    const inquiry = { runners: [rulesFor(trigger).name], entries: [] };
+    const { entries, account } = (await withAccount(sources, observed, inquiry)).existing;
+    // The list may be cut short, and so lack the routine.
     const triggers = [routine, ...account.triggers.filter(({ id }) => id !== trigger)];
-    existing = {
-      ...observed,
-      entries: owning(
-        observed.entries,
-        triggers.map(({ id }) => id),
-      ),
-      account: { ...account, triggers },
-    };
+    existing = { ...observed, entries: owning(entries, [routine.id]), account: { ...account, triggers } };
   }
 
   const now = sources.clock.now();
   const slot = importSlot(trigger, routine, given, now);
   const inFile = selection && windowsOf(selection).find(({ window }) => fits(slot, window));
   const night = inFile?.night ?? nightOf(slot, settings.timezone);
-  const listed = selection?.prds.find((each) => findByName(each, existing.prds)?.id === prd);
-  const wish = listed === undefined ? undefined : selection?.wishes?.[listed];
-  const changeset = planImport(
-    prd,
-    trigger,
-    { night, slot },
-    { settings, wishes: wish && { [prd]: wish }, existing, target, now, newKey },
-  );
-  if (changeset.changes.length > 0 && !(inFile && listed))
+  const { prds: listed, wishes } = selection ? byIds(selection, existing) : {};
+  const changeset = planImport(prd, trigger, { night, slot }, { settings, wishes, existing, target, now, newKey });
+  if (changeset.changes.length > 0 && !(inFile && listed?.includes(prd)))
     changeset.notes.push(
       `${prd} is not in ${SELECTION_FILE} for the night of ${night}. List it there, or that night's apply cancels it.`,
     );

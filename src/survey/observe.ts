@@ -93,20 +93,17 @@ export async function observe(sources: Sources, { pulls = true, only }: ObserveO
   ]);
   const entries = tracker.withClaims(withReplies(state.entries, prds), prds, sources.clock.now());
   return {
-    ...state,
+    ...ledgerAlone(state, sources),
     entries: withPulls ? await withResultsHandedBack(sources, entries, prds) : entries,
     past: withReplies(state.past, prds),
     prds,
     // It costs a git command, and matters only where a PRD of the ledger is missing.
     isCurrent: state.entries.every(({ id }) => prds.some((prd) => prd.id === id)) || (await sources.isCurrent()),
-    claims: sources.claims,
     naming: sources.naming,
     openPrs: integrationPrs(tracker, prds, open ?? []),
     delivered:
       open &&
       (await readForQueue({ existing: { ...state, prds, claims: sources.claims }, open, prompted: only }, sources)),
-    intents: sources.journal.intents(),
-    account: UNASKED,
   };
 }
 

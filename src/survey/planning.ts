@@ -10,7 +10,7 @@ import { RUNNERS } from "../runners/index.ts";
 import { cancelledTriggers, markedTriggers, runnersOf, unrecordedBookings, withAccount } from "./account.ts";
 import { observe, type Sources, UNCHECKED_OFFLINE } from "./observe.ts";
 
-export interface NightRequest extends Omit<PlanInput, "existing" | "now"> {
+interface NightRequest extends Omit<PlanInput, "existing" | "now"> {
   /** Where a listed PRD, or the night, stands in the file. */
   sourceOf?(where: number | "night"): Diagnostic["source"];
 }

@@ -1,6 +1,5 @@
 import { count } from "../core/text.ts";
-import type { VerifyAfter } from "../generated/schemas.ts";
-import type { Todo } from "../model/entry.ts";
+import type { Todo, VerifyAfter } from "../generated/schemas.ts";
 
 const TAGS: VerifyAfter[] = ["ci", "local-run", "staging"];
 

@@ -1,9 +1,10 @@
 // What is left to do on the open PR of an earlier run.
 
+import type { Todo } from "../../generated/schemas.ts";
 import { answerToAll, asksOfAll, haltsOnAll, lastVerdict } from "../../history/halts.ts";
 import type { OpenBranch } from "../../history/prd.ts";
 import type { PullState } from "../../history/record.ts";
-import type { Entry, Todo } from "../../model/entry.ts";
+import type { Entry } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import { MOST_TRIES, mayTryAgain, newReviews, sumOfTries, type Tries } from "../../model/tries.ts";
 

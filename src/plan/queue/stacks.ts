@@ -1,7 +1,7 @@
 // PRDs that build on each other.
-import type { Reason } from "../../generated/schemas.ts";
+import type { Reason, Todo } from "../../generated/schemas.ts";
 import { succeeded } from "../../history/state.ts";
-import type { Entry, Todo } from "../../model/entry.ts";
+import type { Entry } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
 import type { Backlog } from "./work.ts";
 

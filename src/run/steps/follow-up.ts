@@ -1,5 +1,5 @@
 // The steps with which a follow-up begins, and so does each later round of a run.
-import type { Todo } from "../../model/entry.ts";
+import type { Todo } from "../../generated/schemas.ts";
 import type { Run, Step } from "../context.ts";
 import { redCiPrompt, reviewPrompt } from "../prompts/prompts.ts";
 import { currentRound, resultIn } from "../rounds.ts";

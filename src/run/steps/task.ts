@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { cutToBytes } from "../../core/text.ts";
 import { quoted } from "../../core/typed.ts";
-import type { Todo } from "../../model/entry.ts";
+import type { Todo } from "../../generated/schemas.ts";
 import type { Slice } from "../../model/prd.ts";
 import type { Checked } from "../check/workspace.ts";
 import { commitTree, type Message, treeOf } from "../clone/commits.ts";

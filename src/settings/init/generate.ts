@@ -2,8 +2,7 @@
 import { count } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { localTime } from "../../core/zone.ts";
-import type { QueuedSlice, Wishes } from "../../generated/schemas.ts";
-import type { Todo } from "../../model/entry.ts";
+import type { QueuedSlice, Todo, Wishes } from "../../generated/schemas.ts";
 import { slicesToList } from "../../model/listing.ts";
 import { yamlValue } from "../afk-yaml/edit.ts";
 import { type GivenSettings, settle } from "../defaults.ts";
