@@ -15,7 +15,7 @@ export interface Journal {
   intents(): Intent[];
   begin(intent: Intent): void;
   end(prd: string): void;
-  /** They stay the user's whatever becomes of their email, and `destroy` finds them even without the ledger. */
+  /** This clone's bookings. They stay the user's after a change of git email, and `destroy` finds them with no ledger. */
   made(): Made[];
   remember(booking: Made): void;
 }

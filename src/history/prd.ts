@@ -25,7 +25,7 @@ export interface PrdHistory {
   merged: Map<string, Entry>;
   /** The open PR of another PRD, into which one of its own was merged. */
   mergedInto?: Pull;
-  /** As the record of its latest run has it. */
+  /** Its latest run's PR was closed unmerged, or was merged into a branch that will not be merged. */
   turnedDown?: boolean;
   open?: OpenBranch;
   /** The branches whose PR was merged or closed. A fresh build needs another name. */

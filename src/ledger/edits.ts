@@ -61,7 +61,7 @@ const fingerprintValues = (fingerprints: Fingerprints | undefined): Values =>
 
 interface Start {
   at: number;
-  /** These two replace what was booked. */
+  /** The assignment and the fingerprints replace those that were booked. */
   assignment?: Assignment;
   fingerprints?: Fingerprints;
 }
@@ -126,7 +126,7 @@ interface EntryRelease {
   stamp?: string;
   dropRow: boolean;
   haltsInLedger?: boolean;
-  /** They replace the entry's own. */
+  /** Those of the slices that halted, in place of the entry's own. */
   fingerprints?: Fingerprints;
   dismissed?: boolean;
   /** What GitHub told of a run whose worker keeps no ledger. It is written only into an entry that has no outcome. */

@@ -11,7 +11,7 @@ export interface Booked extends RunnerTerms {
   trigger: string;
   /** Where a person can see the trigger. A local one has no page. */
   url?: string;
-  /** Only afk's own workers get these two. */
+  /** Only afk's own workers get an assignment and fingerprints. */
   assignment?: Assignment;
   fingerprints?: Fingerprints;
 }

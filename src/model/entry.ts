@@ -88,7 +88,7 @@ export interface RunResult extends RunAccount {
   endedAt: number;
 }
 
-/** What tells any machine whether a run that afk does itself can still start. */
+/** Kept in the entry, so that a machine which cannot see the trigger can tell whether the run may still start. */
 export interface RunnerTerms {
   /** It may be one that this release does not have. */
   runner?: string;
@@ -107,7 +107,7 @@ export interface Entry extends RunAccount, RunnerTerms {
   title: string;
   phase: Phase;
   problem?: string;
-  /** These two come from the manifest row where the entry lacks them. */
+  /** `trigger` and `slot` come from the manifest row where the entry lacks them. */
   trigger?: string;
   slot?: number;
   /** `success`, `halt-3d` and so on; undefined while pending. */

@@ -13,7 +13,7 @@ export const sumOfTries = (all: Tries[]): Tries => ({
   botRounds: all.reduce((sum, { botRounds = 0 }) => sum + botRounds, 0) || undefined,
 });
 
-/** One try at each of these. */
+/** What a run adds to the tries by being given these checks and reviews. */
 export const triesAt = (failedChecks: FailedCheck[], reviews: Review[]): Tries => ({
   checks: [...new Set(failedChecks.map(({ name }) => name))],
   reviewsUpTo: Math.max(0, ...reviews.map(({ at }) => at)) || undefined,
@@ -23,6 +23,6 @@ export const triesAt = (failedChecks: FailedCheck[], reviews: Review[]): Tries =
 export const mayTryAgain = (check: string, { checks }: Tries): boolean =>
   checks.filter((name) => name === check).length < MOST_TRIES;
 
-/** Those that no try has been given. */
+/** The reviews that no run has been given, without a bot's once the bots have had their rounds. */
 export const newReviews = (reviews: Review[], { reviewsUpTo = 0, botRounds = 0 }: Tries): Review[] =>
   reviews.filter(({ at, byBot }) => at > reviewsUpTo && !(byBot && botRounds >= MOST_TRIES));

@@ -11,7 +11,7 @@ const FIXED_LINES = [
   /Answered with afk answer, for the run of /,
   /.{0,200}\bvia \/afk-/,
 ];
-/** What 0.2 took for afk's. It also fits a person's "safe to run with afk". */
+/** The wider pattern that the fingerprints of 0.2 left out. It also fits a person's "safe to run with afk". */
 const LOOSE_LINE =
   /The run of \d{4}-|Scheduled for \d|Scheduling failed, |(?:Booking c|C)ancelled.{0,200} claim released|.{0,200}\b(?:with|via) \/?afk\b/;
 

@@ -23,7 +23,7 @@ export function knownResult(pulls: PullToCheck[], base: string): JointResult | u
 const rivalsOf = (one: Candidate, { culprits }: JointResult): Candidate[] =>
   culprits.flatMap(({ pull, against }) => (pull === one ? (against ?? []) : against === one ? pull : []));
 
-/** One that fails with the base alone gets a doubt, unless it has just been judged by itself. */
+/** A PR that fails when merged into the base alone gets a doubt, unless this check has judged it by itself. */
 function aloneOf(one: PullToCheck, result: JointResult, at: number): JointCheck["alone"] {
   const failure = result.culprits.find(({ pull, against }) => pull === one && !against);
   const doubts: Doubt[] = failure

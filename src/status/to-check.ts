@@ -20,7 +20,7 @@ export interface PullToCheck extends Candidate {
   title: string;
   /** The PRD's latest run that started, whose entry takes the result. */
   entry: Entry;
-  /** The last result, where it still holds. */
+  /** The last result of `afk check`, unless the PR has gained commits since. */
   held?: JointCheck;
   /** The tip of the base on which a run saw its newest commit pass. */
   checkedOn?: string;
@@ -40,7 +40,7 @@ function withBeneath(wanted: PullToCheck[], all: PullToCheck[]): PullToCheck[] {
   return [...ordered];
 }
 
-/** With no names, all that runs have left, except one whose run is under way. */
+/** With no names, it takes every open PR of a run, except those whose run is under way. */
 export async function readToCheck(session: Session, names: string[]): Promise<PullToCheck[]> {
   // Where GitHub cannot be asked, `status` goes on without it, and this must not.
   const open = await (await session.pulls()).open();

@@ -34,7 +34,7 @@ async function withResults(existing: Existing, shown: LatestRun[], sources: Sour
   return { ...existing, entries: found.map((entry) => ({ ...entry, reconciled: stamped.has(entry.path) })) };
 }
 
-/** Of the `unfinished`, only those are looked into whose PRD has a slice that is open and not ready. */
+/** The result of an `unfinished` run is looked up only where it may still ask: its PRD has an open slice that is not ready. */
 export async function observeRuns(
   certain: LatestRun[],
   unfinished: LatestRun[],

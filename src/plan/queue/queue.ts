@@ -32,7 +32,7 @@ function forecastWarnings({ progress: { prd, halts }, forecast }: QueueFacts): W
   });
 }
 
-/** A plan's age says nothing while its work is on a branch, and its ticks say nothing once afk has made some of them. */
+/** A spec with work on a branch is not abandoned. After a run, a warning about ticked boxes would be about afk's ticks. */
 function trackerWarnings({ progress: { prd }, work }: QueueFacts): Warning[] {
   if (!work) return [...prd.warnings, ...(prd.warningsUntilRun ?? [])];
   return prd.warnings.filter(({ code }) => code !== "looks-abandoned" || work.kind === "build");
