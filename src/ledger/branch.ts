@@ -1,5 +1,7 @@
 // The ledger as a branch on origin, written with plumbing so that the user's checkout is never involved.
+
 import { Outage } from "../core/diagnostics.ts";
+import { repeat } from "../core/retry.ts";
 import { type Clock, iso } from "../core/time.ts";
 import { commitFailure, conventional, IN_ENGLISH, SIGNING_PATIENCE_MS, signingFlags } from "../git/commit-words.ts";
 import { trackingRef } from "../git/fetch.ts";
@@ -13,6 +15,10 @@ import type { Ledger, LedgerCommit, LedgerScope, LedgerState } from "./ledger.ts
 import { type LedgerSource, readSnapshot } from "./snapshot.ts";
 
 const ATTEMPTS = 10;
+
+/** The pause is random, so that clones which lost to the same push do not meet again. */
+const pauseAfter = (lost: GitResult | undefined, repeats: number) =>
+  lost && repeats + 1 < ATTEMPTS && Math.random() * 100 * (repeats + 1);
 
 async function makeCommit(
   git: Git,
@@ -95,21 +101,19 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
     await git.attempt(["update-ref", "--stdin"], { input: `start\n${move}\ncommit\n` });
   }
 
-  async function update(build: (state: LedgerState) => LedgerCommit): Promise<void> {
-    let tip = await fetchTip();
-    for (let attempt = 1; ; attempt++) {
-      const change = build(await stateAt(tip));
-      if (change.files.length === 0) return;
-      const [commit, target] = await Promise.all([makeCommit(git, tip, change), repo.pushTarget()]);
-      const pushed = await pushToLedger(git, target, commit);
-      if (pushed.ok) return track(commit, tip);
-      await clock.sleep(Math.random() * 100 * attempt);
-      const base = tip;
-      tip = await fetchTip().catch(() => base);
-      // The push went through and only its answer was lost.
-      if (tip && (await git.attempt(["merge-base", commit, tip])).text === commit) return;
-      if (tip === base || attempt === ATTEMPTS) throw pushFailure(pushed);
-    }
+  /** Returns the failed push where somebody else's came first. Any other failure is thrown. */
+  async function tryToPush(build: (state: LedgerState) => LedgerCommit): Promise<GitResult | undefined> {
+    const base = await fetchTip();
+    const change = build(await stateAt(base));
+    if (change.files.length === 0) return undefined;
+    const [commit, target] = await Promise.all([makeCommit(git, base, change), repo.pushTarget()]);
+    const pushed = await pushToLedger(git, target, commit);
+    if (pushed.ok) return void (await track(commit, base));
+    const tip = await fetchTip().catch(() => base);
+    // The push went through and only its answer was lost.
+    if (tip && (await git.attempt(["merge-base", commit, tip])).text === commit) return undefined;
+    if (tip === base) throw pushFailure(pushed);
+    return pushed;
   }
 
   return {
@@ -119,6 +123,9 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
       const tips = await repo.asFetched.remote.fetchBranches([]);
       return readAt(repo.asFetched, tips.get(LEDGER_BRANCH), "live");
     },
-    update,
+    async update(build) {
+      const lost = await repeat(() => tryToPush(build), pauseAfter, clock);
+      if (lost) throw pushFailure(lost);
+    },
   };
 }
