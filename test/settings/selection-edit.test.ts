@@ -1,6 +1,9 @@
-import { expect, test } from "vitest";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { withNote, withoutItem } from "../../src/settings/selection/edit.ts";
+import { editSelection, withNote, withNoteLine, withoutItem } from "../../src/settings/selection/edit.ts";
 
 const NOTE = 'Which: "a" # or b?\nAnswer: {a}, [b] \\ ✓';
 const itemsOf = (text) => parse(text, { schema: "failsafe" }).prds ?? [];
@@ -35,4 +38,26 @@ test("a PRD that has left the file meanwhile is an error", () => {
 
 test("an item in an editor's smart quotes takes its note", () => {
   expect(withNote("prds:\n  - { prd: “041” }\n", "041", "Yes")).toBe('prds:\n  - { prd: “041”, note: "Yes" }\n');
+});
+
+const SAVED = '# café\nnight: 2027-01-14\nprds: [{ prd: "041", note: Old }]\n';
+
+function savedAs(bytes) {
+  const root = mkdtempSync(join(tmpdir(), "afk-edit-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const file = join(root, "tonight.afk.yaml");
+  writeFileSync(file, bytes);
+  return { answer: () => editSelection(root, (text) => withNoteLine(text, "041", "New")), file };
+}
+
+test.each(["utf8", "utf16le"])("a file in %s with a BOM gets the answer below its note", (encoding) => {
+  const { answer, file } = savedAs(Buffer.from(`\uFEFF${SAVED}`, encoding));
+  answer();
+  expect(readFileSync(file, "utf8")).toBe(SAVED.replace("Old", '"Old\\nNew"'));
+});
+
+test("a file with a Latin-1 byte in a comment is refused, and stays as it is", () => {
+  const { answer, file } = savedAs(Buffer.from(SAVED, "latin1"));
+  expect(answer).toThrow("tonight.afk.yaml is not UTF-8 text");
+  expect(readFileSync(file, "latin1")).toBe(SAVED);
 });

@@ -1,11 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import { confirm } from "../../core/terminal.ts";
 import { count, shellWord } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
-import { readConfigFile } from "../../git/files.ts";
 import type { Usage } from "../../model/entry.ts";
 import { agentFor } from "../../run/agents/registry.ts";
 import { type Foreseen, readerOf, readPrds } from "../../run/ask/read.ts";
@@ -13,7 +11,7 @@ import { budgetOf, spendingOf, sumOfUsage } from "../../run/budget.ts";
 import { requireSandbox } from "../../run/sandbox/probe.ts";
 import { inScratch } from "../../runners/local/scratch.ts";
 import { SELECTION_FILE } from "../../settings/files.ts";
-import { withNote, withoutItem } from "../../settings/selection/edit.ts";
+import { editSelection, readForEditing, withNoteLine, withoutItem } from "../../settings/selection/edit.ts";
 import { readSelection } from "../../settings/selection/read.ts";
 import { answerLine, isAnswered, type PrdToAsk, readToAsk, remember } from "../../survey/foresight.ts";
 import { openSession, type Session } from "../../survey/session.ts";
@@ -63,24 +61,20 @@ async function readAnew(
   return verdicts;
 }
 
-/** It reads the file afresh, since a person may have it open in an editor meanwhile. */
-function editSelection({ repo: { root } }: Session, edit: (text: string) => string): void {
-  writeFileAtomic.sync(join(root, SELECTION_FILE), edit(readConfigFile(root, SELECTION_FILE) ?? ""));
-}
-
 /** Each answer is saved at once, so that Ctrl-C loses none. Returns how many questions are left. */
-async function discuss(session: Session, prd: PrdToAsk, name: string, foreseen: Foreseen): Promise<number> {
-  if (isAllBuilt(prd, foreseen) && (await confirm(terminal, `Drop ${prd.prd} from ${SELECTION_FILE}?`))) {
-    editSelection(session, (text) => withoutItem(text, name));
+async function discuss(root: string, prd: PrdToAsk, name: string, foreseen: Foreseen): Promise<number> {
+  const isBuilt = isAllBuilt(prd, foreseen);
+  // A file that cannot be edited is refused before an answer is typed.
+  if (isBuilt || foreseen.questions.length > 0) readForEditing(root);
+  if (isBuilt && (await confirm(terminal, `Drop ${prd.prd} from ${SELECTION_FILE}?`))) {
+    editSelection(root, (text) => withoutItem(text, name));
     return 0;
   }
   let left = 0;
   for (const question of foreseen.questions) {
     print(renderQuestion(question));
     const answer = (await terminal.ask("Your answer (Enter skips it):")).trim();
-    const note = readSelection(session.repo.root, SELECTION_FILE).selection.wishes?.[name]?.note?.trimEnd();
-    const lines = [note, answerLine(question, answer)].filter(Boolean);
-    if (answer) editSelection(session, (text) => withNote(text, name, lines.join("\n")));
+    if (answer) editSelection(root, (text) => withNoteLine(text, name, answerLine(question, answer)));
     else left++;
   }
   return left;
@@ -130,7 +124,7 @@ export async function run({ prds: names }: OptionsOf<"ask">): Promise<number> {
     const foreseen = { ...verdict, questions: verdict.questions.filter((question) => !isAnswered(question, prd.note)) };
     if (terminal.interactive && prd.listedAs !== undefined) {
       print(renderForeseen(prd, prds, { ...foreseen, questions: [] }, foreseen.questions.length));
-      open += await discuss(session, prd, prd.listedAs, foreseen);
+      open += await discuss(session.repo.root, prd, prd.listedAs, foreseen);
     } else {
       print(renderForeseen(prd, prds, foreseen));
       open += foreseen.questions.length + Number(isAllBuilt(prd, foreseen));

@@ -1,9 +1,26 @@
 // Changes one item of a selection file in place, so that its comments, order and line ends stay.
-
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { isMap, isScalar, isSeq, type ParsedNode, parseDocument } from "yaml";
 import { AfkError } from "../../core/diagnostics.ts";
 import { fold } from "../../core/text.ts";
 import { unquoted } from "../../core/typed.ts";
+import { decodeExactly, decodeLeniently } from "../../git/files.ts";
+import { SELECTION_FILE } from "../files.ts";
+import { parseSelection } from "./read.ts";
+
+/** Refuses a file with a byte that saving it would lose, such as a Latin-1 é in a comment. UTF-16 is saved as UTF-8. */
+export function readForEditing(root: string): string {
+  const bytes = readFileSync(join(root, SELECTION_FILE));
+  const isUtf16 = ["fffe", "feff"].includes(bytes.toString("hex", 0, 2));
+  return isUtf16 ? decodeLeniently(bytes) : decodeExactly(SELECTION_FILE, bytes).replace(/^\uFEFF/, "");
+}
+
+/** It reads the file afresh, since a person may have it open in an editor meanwhile. */
+export function editSelection(root: string, edit: (text: string) => string): void {
+  writeFileAtomic.sync(join(root, SELECTION_FILE), edit(readForEditing(root)));
+}
 
 const pairIn = (node: unknown, key: string) =>
   (isMap<ParsedNode, ParsedNode | null>(node) ? node.items : []).find(
@@ -35,6 +52,12 @@ export function withNote(text: string, name: string, note: string): string {
   const margin = " ".repeat(prd.key.range[0] - lineStart(text, prd.key.range[0]));
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   return spliced(text, lineEnd(text, end), lineEnd(text, end), newline + margin + field);
+}
+
+/** Adds a line to the end of the item's note. */
+export function withNoteLine(text: string, name: string, line: string): string {
+  const note = parseSelection(text, SELECTION_FILE).selection.wishes?.[name]?.note;
+  return withNote(text, name, note ? `${note}\n${line}` : line);
 }
 
 /** It is commented out, as `afk init` writes a PRD that is not selected. In a list on one line it is removed. */
