@@ -6,8 +6,10 @@ import { signingFlags } from "../git/commit-words.ts";
 import { NETWORK } from "../git/fetch.ts";
 import { LEDGER_BRANCH } from "../git/remote.ts";
 import type { Book, Revise } from "../plan/changeset.ts";
+import { unlockedFor } from "../run/clone/locked.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Outlook } from "../runners/runner.ts";
+import { unlockWarnings } from "../settings/unlock-warnings.ts";
 import type { Session } from "./session.ts";
 
 async function refuseByRules({ repo, pullWriter, settings }: Session, bookings: (Book | Revise)[]): Promise<void> {
@@ -65,10 +67,12 @@ async function refuseByNames({ repo }: Session, bookings: (Book | Revise)[]): Pr
 /** A cloud worker pushes as an app, whose right to bypass a rule afk cannot see. So only afk's own runs are refused. */
 export async function outlookOn(session: Session, bookings: (Book | Revise)[]): Promise<Outlook> {
   const { runner } = session.settings;
+  const requests = bookings.map(({ request }) => request);
   const [outlook] = await gather([
-    session.runner(runner).then((each) => each.outlook(bookings.map(({ request }) => request))),
+    session.runner(runner).then((each) => each.outlook(requests)),
     RUNNERS[runner].traits.ownRun && refuseByRules(session, bookings),
     refuseByNames(session, bookings),
   ]);
-  return outlook;
+  const unlock = requests.flatMap((request) => ("settings" in request ? unlockedFor(request) : []));
+  return { ...outlook, warnings: [...outlook.warnings, ...unlockWarnings(session.repo.root, unlock)] };
 }

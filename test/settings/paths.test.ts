@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { parseSettingsFile } from "../../src/settings/afk-yaml/read.ts";
 import { readRepoPath } from "../../src/settings/paths.ts";
 import { parseSelection } from "../../src/settings/selection/read.ts";
+import { unlockWarnings } from "../../src/settings/unlock-warnings.ts";
 
 test.each([".github/workflows/", "./.github//workflows", ".github\\workflows", " “.github/workflows/**” "])(
   "%s is the folder of the workflows",
@@ -27,5 +28,13 @@ test("a selected PRD may have unlock and mend", () => {
   expect(parse("mend: true\nprds: [{ prd: 1, mend: maybe }]").problems.map(({ summary }) => summary)).toEqual([
     "Here, mend belongs to one PRD",
     'Unknown value "maybe" for mend',
+  ]);
+});
+
+test("a path of unlock that is neither locked nor there gets one warning", () => {
+  const fine = [".github", ".github/workflows/new.yml", "web/.claude", ".lfsconfig", "test/settings"];
+  expect(unlockWarnings(".", [...fine, ".github/workflow", "no/such/keys", "no/such/keys"])).toEqual([
+    { summary: expect.stringContaining('".github/workflow"'), fix: "Did you mean .github/workflows/?" },
+    { summary: expect.stringContaining('"no/such/keys"'), fix: expect.stringContaining("correct the path") },
   ]);
 });
