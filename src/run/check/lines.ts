@@ -6,16 +6,24 @@ export const NOTE_FILE = "afk-line";
 /** As the person wrote them, without the `set -e` that afk puts first. */
 export const linesOfCommand = (command: string): string[] => command.replace(/^set -e\n/, "").split("\n");
 
-/** For a place that has room for one line only. */
-export const inOneLine = (command: string): string =>
-  linesOfCommand(command)
-    .filter((line) => /^\s*[^\s#]/.test(line))
+/**
+ * For a place that has room for one line only. It stops at the first failure, as the command does: plain lines are
+ * joined by `&&`, and any other script keeps its `set -e`.
+ */
+export function inOneLine(command: string): string {
+  const lines = command.split("\n").filter((line) => /^\s*[^\s#]/.test(line));
+  const isPlain = !lines.some((line) => IS_CONDITION.test(line) || CANNOT_BE_CHAINED.test(line));
+  const separator = isPlain ? " &&" : ";";
+  return (isPlain && command.startsWith("set -e\n") ? lines.slice(1) : lines)
     .map(
       (line, index, all) =>
-        line.trim().replace(/ *\\$/, "") + (index === all.length - 1 || GOES_ON.test(line) ? "" : ";"),
+        line.trim().replace(/ *\\$/, "") + (index === all.length - 1 || GOES_ON.test(line) ? "" : separator),
     )
     .join(" ");
+}
 
+/** Between `&&`s, such a line would mean something else: `a && b || c` also runs `c` where `a` fails. */
+const CANNOT_BE_CHAINED = /;|\|\||<<|\s#|^\s*case\s|(?:[({]|[^&]&)\s*$/;
 const GOES_ON = /(?:\\|&&|\||\b(?:then|do|else)|\{)\s*$/;
 const IS_NO_COMMAND = /^\s*(?:$|#|[{})]|(?:then|do|else|elif|fi|done)\b)/;
 /** With these, a line may be text, a pattern or a part of a list, or may ask how the line before it ended. */

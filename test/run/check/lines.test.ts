@@ -47,5 +47,19 @@ test("a note that names no line is ignored", () => {
 });
 
 test("in one line, the commands stay apart", () => {
-  expect(inOneLine("set -e\nnpm run lint\n\n# slow\nnpm test \\\n  --bail")).toBe("npm run lint; npm test --bail");
+  expect(inOneLine("set -e\nnpm run lint\n\n# slow\nnpm test \\\n  --bail")).toBe("npm run lint && npm test --bail");
+});
+
+test.each([
+  ["false\necho ran", "false && echo ran"],
+  ["false\ntrue || true\necho ran", "set -e; false; true || true; echo ran"],
+  ["[ -f none ] && echo found\necho ran", "set -e; [ -f none ] && echo found; echo ran"],
+  ["if true; then\n  false\nfi\necho ran", "set -e; if true; then false; fi; echo ran"],
+])("%j is shown as a line that ends the same way", (script, line) => {
+  const endOf = (command) => {
+    const { status, stdout } = spawnSync("sh", ["-c", command], { encoding: "utf8" });
+    return [status, stdout];
+  };
+  expect(inOneLine(`set -e\n${script}`)).toBe(line);
+  expect(endOf(line)).toEqual(endOf(`set -e\n${script}`));
 });
