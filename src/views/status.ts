@@ -71,12 +71,13 @@ function rowRenderer(report: StatusReport): (run: Run) => string[] {
     const start = `${markOf(run)} ${id}  ${pad(truncate(run.title, Math.max(titleWidth, 1)), titleWidth)}`;
     const summary = summaryOf(run, report);
     const usage = run.standing === "ready" ? usageOf(run) : [];
-    const fitting = [[pad(summary, readyWidth), ...usage].join("  ").trimEnd(), summary].find(
-      (text) => widthOf(`${start}  ${text}`) <= screenWidth(),
-    );
-    const head = fitting ? [`${start}  ${fitting}`] : [start.trimEnd(), ...quote(summary, margin)];
+    const fits = (text: string) => widthOf(`${start}  ${text}`) <= screenWidth();
+    const whole = [pad(summary, readyWidth), ...usage].join("  ").trimEnd();
+    const head = fits(summary) ? [`${start}  ${summary}`] : [start.trimEnd(), ...quote(summary, margin)];
+    const beneath = usage.length > 0 ? [margin + usage.join("  ")] : [];
+    const row = fits(whole) ? [`${start}  ${whole}`] : [...head, ...beneath];
     const isExplained = isStranded(run) && run !== report.runs.find(isStranded);
-    return [...head, ...(isExplained ? renderQuestions(run, margin) : renderDetails(run, margin))];
+    return [...row, ...(isExplained ? renderQuestions(run, margin) : renderDetails(run, margin))];
   };
 }
 

@@ -95,3 +95,19 @@ test("a long reason keeps the edit at its end", () => {
   const rca = `${"The check fails on main. ".repeat(20)}Add this to afk.yaml: \`copy: [.env.test]\`.\n\nIts output`;
   expect(detailOf(run({ outcome: "halt-3a", cause: "red-at-start", rca }))).toMatch(/`copy: \[\.env\.test\]`\.$/);
 });
+
+test.each([
+  ["Gift cards", ["✓ 001  Gift cards  #500, checked, inspected, CI passed  41 min  $3.10"]],
+  [
+    "Gift cards at checkout",
+    ["✓ 001  Gift cards at checkout  #500, checked, inspected, CI passed", "       41 min  $3.10"],
+  ],
+])("at 80 columns, the ready PR of %j shows its time and cost", (title, lines) => {
+  const base = run({});
+  const ready = {
+    ...{ ...base, title, standing: "ready", checked: "abc", inspected: true, dollars: 3.1 },
+    ...{ startedAt: "2027-01-15T01:07:00Z", endedAt: "2027-01-15T01:48:00Z" },
+    pr: { number: 500, url: "https://example.com/500", state: "open", ci: "passed", conflicts: [], clashes: [] },
+  };
+  expect(renderStatus(reportOf([ready])).slice(2, 2 + lines.length)).toEqual(lines);
+});
