@@ -14,9 +14,9 @@ import type { Session } from "../survey/session.ts";
 import { repoPorts } from "../survey/work.ts";
 import { jointSummary } from "../views/joint-check.ts";
 
-type Say = (line: string) => void;
+type StepListener = (line: string) => void;
 
-async function check(session: Session, pulls: PullToCheck[], settings: LocalSettings, say: Say) {
+async function check(session: Session, pulls: PullToCheck[], settings: LocalSettings, say: StepListener) {
   const { repo, clock, worker } = session;
   const { url: repoUrl } = await repo.origin();
   const { timezone } = session.settings;
@@ -45,7 +45,7 @@ export async function checkPulls(
   session: Session,
   pulls: PullToCheck[],
   settings: LocalSettings,
-  say: Say,
+  say: StepListener,
   announce?: (pulls: PullToCheck[], settings: LocalSettings) => Promise<void>,
 ) {
   const [baseBranch, base] = await Promise.all([session.repo.baseBranch(), session.repo.baseTip()]);
@@ -62,7 +62,7 @@ export async function checkPulls(
  * A PR that no run has judged needs the inspector, whose cost nobody approved with the night's plan. So that PR, and
  * any that builds on it, is left for a person's `afk check`.
  */
-async function checkJudged(session: Session, say: Say): Promise<NightCheck | undefined> {
+async function checkJudged(session: Session, say: StepListener): Promise<NightCheck | undefined> {
   const { local } = session.config;
   if (!local?.check) return undefined;
   const [pulls, leftOut]: [PullToCheck[], string[]] = [[], []];
@@ -75,7 +75,7 @@ async function checkJudged(session: Session, say: Say): Promise<NightCheck | und
 }
 
 /** Gives a line for `notify`, where there is something to say. It never throws, since the night's results stand. */
-export async function checkNight(open: () => Promise<Session>, say: Say): Promise<NightCheck | undefined> {
+export async function checkNight(open: () => Promise<Session>, say: StepListener): Promise<NightCheck | undefined> {
   try {
     return await checkJudged(await open(), say);
   } catch (error) {
