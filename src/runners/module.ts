@@ -3,7 +3,7 @@
 import type { SetupOptions } from "../cli/commands/setup.ts";
 import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
-import type { Check, Diagnostic, LocalRequest } from "../generated/schemas.ts";
+import type { Check, Diagnostic, LocalRequest, LocalSettings } from "../generated/schemas.ts";
 import type { Repo } from "../git/repo.ts";
 import type { GitHubApi } from "../github/api.ts";
 import type { Worker } from "../model/worker.ts";
@@ -15,7 +15,7 @@ import type { RepoPorts } from "./local/attend.ts";
 import type { Runner, RunnerRules } from "./runner.ts";
 
 /** What code outside a runner's folder goes by, in place of its name. */
-export interface RunnerTraits {
+interface RunnerTraits {
   /** What it costs to ask about a trigger. `quota` is a part of the user's allowance for the model. */
   asking: "free" | "network" | "quota";
   /** Who can see and switch off a trigger: the machine that booked it, its owner's account, or any clone. */
@@ -32,7 +32,7 @@ export interface RunnerTraits {
   cannotSign?: boolean;
 }
 
-export interface RunnerWords {
+interface RunnerWords {
   /** Where its runs take place, in the list that `afk setup` offers. */
   place: string;
   /** After `afk setup`, above the command that pushes its files. */
@@ -45,10 +45,16 @@ export interface RunnerWords {
   unattended?: { why: string; command: string };
 }
 
-export interface RunnerEnvironment extends Pick<Session, "repo" | "config" | "ledger" | "pulls" | "pullWriter"> {
+export interface RunnerEnvironment extends Pick<Session, "repo" | "config" | "ledger" | "pullWriter"> {
   clock: Clock;
   terminal: Terminal;
   gitHub(): Promise<GitHubApi>;
+}
+
+/** For a runner whose run is afk's own. Only its checks read `config`: a booking runs with the approved settings. */
+export interface OwnRunEnvironment extends RunnerEnvironment {
+  /** Where a run with these settings would differ from the repo's CI. */
+  differencesFromCi(settings: LocalSettings): Promise<Diagnostic[]>;
 }
 
 /** Without `readOnOrigin`, origin's copies are not checked. */

@@ -39,7 +39,7 @@ const SUBJECTS = {
     const root = join(home(), "shop");
     execFileSync("git", ["init", "-q", root]);
     execFileSync("git", ["-C", root, "remote", "add", "origin", `git@github.com:${REPO}.git`]);
-    const runner = localRunner({ repo: await openRepo(root), clock, terminal, settings: SETTINGS });
+    const runner = localRunner({ repo: await openRepo(root), clock, terminal });
     return { runner, fire: (id) => changeBooking(id, () => ({ state: "started", startedAt: SLOT })) };
   },
   actions() {

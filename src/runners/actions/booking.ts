@@ -4,7 +4,7 @@ import { isLocalRequest } from "../../generated/local.js";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
 import { fieldOf, readFields } from "../../ledger/fields.ts";
-import { type LedgerState, runsIn } from "../../ledger/ledger.ts";
+import { type Ledger, type LedgerState, runsIn } from "../../ledger/ledger.ts";
 import { withValues } from "../../ledger/rewrite.ts";
 import { asJson, jsonIn } from "../../ledger/values.ts";
 import type { Entry } from "../../model/entry.ts";
@@ -69,6 +69,23 @@ export function storing({ entry, ...stored }: ActionsBooking): FileChange[] {
   const job = last && jobUrl(stored.request.repoUrl, last.run);
   const after = withValues(entry.text, { job, booking: asJson(stored) });
   return after === entry.text ? [] : [{ path: entry.path, before: entry.text, after }];
+}
+
+/** Returns the booking as it is afterwards. `verb` is for the commit's subject, and `edit` declines with undefined. */
+export async function editBooking(
+  ledger: Ledger,
+  id: string,
+  verb: string,
+  edit: (booking: ActionsBooking | undefined, state: LedgerState) => ActionsBooking | undefined,
+): Promise<ActionsBooking | undefined> {
+  let after: ActionsBooking | undefined;
+  await ledger.update((state) => {
+    const before = bookingIn(state, id);
+    const edited = edit(before, state);
+    after = edited ?? before;
+    return { subject: `chore(afk): ${verb} ${after?.entry.id}`, files: edited ? storing(edited) : [] };
+  });
+  return after;
 }
 
 /** Whether a tick or a job has still to do something for it. */

@@ -1,9 +1,9 @@
 import type { Diagnostic } from "../../generated/schemas.ts";
-import { local } from "../local/index.ts";
+import { forOwnRun, local } from "../local/index.ts";
 import type { RunnerModule } from "../module.ts";
 import { actionsRules } from "./rules.ts";
 
-/** The same afk.yaml serves the local runner, whose setup would switch the runner. */
+/** The problems of afk.yaml advise `afk setup --runner local`, which would move this repo's nights off Actions. */
 const forActions = (problem: Diagnostic): Diagnostic => ({
   ...problem,
   command: problem.command?.replace("--runner local", "--runner actions"),
@@ -28,11 +28,6 @@ export const actions: RunnerModule = {
       { ...config, localProblems: config.localProblems.map(forActions) },
       files,
     ),
-  open: async (environment) =>
-    (await import("./open.ts")).openActions({
-      ...environment,
-      differencesFromCi: async (settings) =>
-        (await import("../../settings/ci/warnings.ts")).differencesFromCi(environment.repo, settings),
-    }),
+  open: async (environment) => (await import("./open.ts")).openActions(forOwnRun(environment)),
   job: async (part, host) => (await import("./job/job.ts")).doJob(part, host),
 };

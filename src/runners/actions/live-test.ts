@@ -7,20 +7,20 @@ import { HOUR } from "../../core/time.ts";
 import type { Check } from "../../generated/schemas.ts";
 import { ownBuild } from "./build.ts";
 import { TEST_PREFIX } from "./names.ts";
-import type { Connected } from "./open.ts";
+import type { ActionsContext } from "./open.ts";
 import { jobUrl } from "./rules.ts";
-import { deathOf, howItDied, switchOffIfIdle } from "./tick.ts";
+import { deathOf, howItDied, tryToSwitchOff } from "./tick.ts";
 import { pinnedBuild } from "./workflow.ts";
 
 const NAME = "A job passes the check and reaches the agent";
 const POLL_MS = 3000;
 const SHOWN_LINES = 30;
 
-async function runTestJob({ service: connect, repo, clock, terminal, pushBuild }: Connected): Promise<void> {
+async function runTestJob({ service: connect, repo, clock, terminal, build }: ActionsContext): Promise<void> {
   const [service, id] = [await connect(), TEST_PREFIX + uuid().slice(0, 8)];
   const until = <T>(read: () => Promise<T | undefined>) =>
     repeat(read, (found, polls) => !found && polls * POLL_MS < HOUR && POLL_MS, clock);
-  await pushBuild();
+  await build.push();
   const run = (await service.dispatch(id)) ?? (await until(() => service.dispatched(id)));
   if (!run) throw new AfkError({ summary: "GitHub did not start the test job", fix: "Try again later." });
   const url = jobUrl((await repo.origin()).url, run);
@@ -35,16 +35,15 @@ async function runTestJob({ service: connect, repo, clock, terminal, pushBuild }
   });
 }
 
-export async function liveTest(context: Connected, approve: (question: string) => Promise<void>): Promise<Check[]> {
-  const { config, workflow, ledger, service } = context;
+export async function liveTest(
+  context: ActionsContext,
+  approve: (question: string) => Promise<void>,
+): Promise<Check[]> {
   // Where one of these is missing, a pre-flight check has said why.
-  const pinned = pinnedBuild(await workflow().catch(() => undefined));
-  if (!config.local || pinned !== ownBuild().id) return [await checkThat(NAME, undefined)];
+  const pinned = pinnedBuild(await context.workflow().catch(() => undefined));
+  if (!context.config.local || pinned !== ownBuild().id) return [await checkThat(NAME, undefined)];
   await approve("Start one job on GitHub Actions, which runs the check and makes one tiny call to the agent?");
   const check = await checkThat(NAME, () => runTestJob(context));
-  // Where this fails, the next tick switches the workflow off.
-  await service()
-    .then((each) => switchOffIfIdle({ ledger, service: each }))
-    .catch(() => {});
+  await tryToSwitchOff(context);
   return [check];
 }

@@ -1,49 +1,42 @@
 // Connects the runner to origin and to GitHub.
 import { once } from "../../core/once.ts";
-import type { Diagnostic, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
+import type { LocalRequest } from "../../generated/schemas.ts";
 import type { LocalTrigger } from "../local/rules.ts";
 import { sourceOf } from "../local/source.ts";
-import type { RunnerEnvironment } from "../module.ts";
+import type { OwnRunEnvironment } from "../module.ts";
 import type { Runner } from "../runner.ts";
 import { isOnOrigin, ownBuild, pushBuild } from "./build.ts";
 import { WORKFLOW } from "./names.ts";
-import { actionsBookings } from "./runner.ts";
-import { gitHubService, type Service } from "./service.ts";
+import { type ActionsPorts, actionsBookings } from "./runner.ts";
+import { gitHubService } from "./service.ts";
 import { pinnedBuild } from "./workflow.ts";
 
-export interface ActionsContext extends RunnerEnvironment {
-  differencesFromCi(settings: LocalSettings): Promise<Diagnostic[]>;
-}
-
-export interface Connected extends ActionsContext {
-  service(): Promise<Service>;
+export interface ActionsContext extends OwnRunEnvironment, ActionsPorts {
   /** The workflow's text on origin's default branch. */
   workflow(): Promise<string | undefined>;
-  pushBuild(): Promise<void>;
 }
 
-export function openActions(context: ActionsContext): Runner<LocalRequest, LocalTrigger> {
-  const { repo, ledger, clock, gitHub } = context;
-  const connected: Connected = {
-    ...context,
+export function openActions(environment: OwnRunEnvironment): Runner<LocalRequest, LocalTrigger> {
+  const { repo, gitHub } = environment;
+  const context: ActionsContext = {
+    ...environment,
     service: once(async () => gitHubService(await gitHub(), repo.defaultBranch)),
     workflow: once(async () => (await repo.readOnOrigin([WORKFLOW], "default")).get(WORKFLOW)),
-    // Pre-flight has seen to it that the workflow pins this build.
-    pushBuild: once(() => pushBuild(repo, ownBuild())),
-  };
-  const preflight = once(async () => (await import("./preflight.ts")).actionsPreflight(connected));
-  const build = {
-    push: connected.pushBuild,
-    async isOnOrigin() {
-      const pinned = pinnedBuild(await connected.workflow());
-      return pinned !== undefined && isOnOrigin(repo, pinned);
+    author: once(async () => (await sourceOf(repo)).author),
+    build: {
+      // Pre-flight has seen to it that the workflow pins this build.
+      push: once(() => pushBuild(repo, ownBuild())),
+      async isOnOrigin() {
+        const pinned = pinnedBuild(await context.workflow());
+        return pinned !== undefined && isOnOrigin(repo, pinned);
+      },
     },
   };
-  const author = once(async () => (await sourceOf(repo)).author);
+  const preflight = once(async () => (await import("./preflight.ts")).actionsPreflight(context));
   return {
-    ...actionsBookings({ ledger, clock, service: connected.service, build, author }),
+    ...actionsBookings(context),
     checks: async () => (await preflight()).checks(),
     outlook: async (requests) => (await preflight()).outlook(requests),
-    liveChecks: async (approve) => (await import("./live-test.ts")).liveTest(connected, approve),
+    liveChecks: async (approve) => (await import("./live-test.ts")).liveTest(context, approve),
   };
 }

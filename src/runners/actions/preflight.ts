@@ -10,7 +10,7 @@ import { withoutSecrets } from "../../run/secrets.ts";
 import type { Outlook } from "../runner.ts";
 import { hostedAgents, letIn } from "./agents.ts";
 import { OWN_TOKEN, WORKFLOW, WORKFLOW_FILE } from "./names.ts";
-import type { Connected } from "./open.ts";
+import type { ActionsContext } from "./open.ts";
 import { actionsOutlook } from "./outlook.ts";
 import { toolWarnings } from "./tools.ts";
 import { runJobOf } from "./workflow.ts";
@@ -29,7 +29,7 @@ function refuseSecretsIn({ prd, note, settings }: LocalRequest): void {
   });
 }
 
-export function actionsPreflight({ gitHub, config, workflow, clock, differencesFromCi }: Connected) {
+export function actionsPreflight({ gitHub, config, workflow, clock, differencesFromCi }: ActionsContext) {
   const settings = config.local;
   // Where the file is missing or broken, the check of the file says so.
   const job = once(async () =>

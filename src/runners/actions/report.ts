@@ -1,7 +1,8 @@
 // What the rest of afk is told of a booking on Actions.
+
 import { localTime } from "../../core/zone.ts";
-import { slotOf } from "../local/booking.ts";
-import { isOnDemand, type LocalTrigger } from "../local/rules.ts";
+import type { LocalTrigger } from "../local/rules.ts";
+import { asTrigger } from "../local/trigger.ts";
 import type { RunReport } from "../runner.ts";
 import { type ActionsBooking, isOver, isPending } from "./booking.ts";
 import { jobUrl } from "./rules.ts";
@@ -9,28 +10,15 @@ import { type Death, howItDied, whyGivenUp } from "./tick.ts";
 import { isTooLate, turnOf } from "./turn.ts";
 
 /** `willTick` is false where the workflow is off, or origin lacks the build that it pins. */
-export function triggerOf(booking: ActionsBooking, willTick = true): LocalTrigger {
-  const { id, request, jobs, entry } = booking;
-  const slot = slotOf(booking);
-  const enabled = booking.armed && !isOver(booking);
-  const refused = entry.missed !== undefined;
-  return {
-    id,
-    request,
-    prd: request.prd,
-    repoUrl: request.repoUrl,
-    key: request.key,
-    enabled,
-    runOnceAt: slot,
-    nextRunAt: enabled ? slot : undefined,
-    firedAt: refused ? slot : jobs[0]?.at,
-    refused,
+export const triggerOf = (booking: ActionsBooking, willTick = true): LocalTrigger =>
+  asTrigger(booking, {
+    enabled: booking.armed && !isOver(booking),
+    firedAt: booking.jobs[0]?.at,
+    refused: booking.entry.missed !== undefined,
     unattended: !willTick && isPending(booking),
-    onDemand: isOnDemand(request),
-  };
-}
+  });
 
-export interface Observed {
+interface SeenOnGitHub {
   now: number;
   bookings: ActionsBooking[];
   willTick: boolean;
@@ -45,7 +33,7 @@ const NO_TICKS: RunReport = {
   reason: "The workflow is switched off or lacks its build, so no job will come. `afk apply` mends that.",
 };
 
-function waiting(booking: ActionsBooking, { now, bookings, run, death }: Observed): RunReport {
+function waiting(booking: ActionsBooking, { now, bookings, run, death }: SeenOnGitHub): RunReport {
   if (isTooLate(booking, now)) return { state: "ended", reason: "No tick of the workflow started it in time." };
   const because = (reason: string): RunReport => ({ state: "armed", reason });
   if (death) return because(`Its job ${howItDied(death)}. A later tick starts it.`);
@@ -59,7 +47,7 @@ function waiting(booking: ActionsBooking, { now, bookings, run, death }: Observe
     : because(`It starts around ${time}, two hours from the last start.`);
 }
 
-function stateOf(booking: ActionsBooking, observed: Observed): RunReport {
+function stateOf(booking: ActionsBooking, observed: SeenOnGitHub): RunReport {
   const { now, willTick, death } = observed;
   const { entry, jobs } = booking;
   if (isOver(booking)) return { state: "ended", reason: entry.missed };
@@ -75,7 +63,7 @@ function stateOf(booking: ActionsBooking, observed: Observed): RunReport {
   return willTick ? { state: "paused", reason } : NO_TICKS;
 }
 
-export function reportOf(booking: ActionsBooking, observed: Observed): RunReport {
+export function reportOf(booking: ActionsBooking, observed: SeenOnGitHub): RunReport {
   const { run } = observed;
   return { ...stateOf(booking, observed), url: run === undefined ? undefined : jobUrl(booking.request.repoUrl, run) };
 }

@@ -1,20 +1,18 @@
-// Bookings on Actions, as any machine makes, changes and follows them.
-import { v4 as uuid } from "uuid";
 import { AfkError } from "../../core/diagnostics.ts";
 import { repeat } from "../../core/retry.ts";
 import { printable } from "../../core/text.ts";
 import { type Clock, MINUTE } from "../../core/time.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
-import type { Ledger, LedgerState } from "../../ledger/ledger.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { isHeld } from "../../run/claim.ts";
 import { isOnDemand, type LocalTrigger } from "../local/rules.ts";
-import { hadItsTurn } from "../local/runner.ts";
+import { asTrigger, hadItsTurn, newId, retimed } from "../local/trigger.ts";
 import type { Runner, RunReport } from "../runner.ts";
-import { type ActionsBooking, bookingIn, bookingsIn, isPending, type StoredBooking, storing } from "./booking.ts";
+import { type ActionsBooking, bookingIn, bookingsIn, editBooking, isPending, type StoredBooking } from "./booking.ts";
 import { reportOf, triggerOf } from "./report.ts";
 import { ID_PREFIX, jobUrl } from "./rules.ts";
 import type { Service } from "./service.ts";
-import { deathOf, givingUp, switchOffIfIdle, whyGivenUp } from "./tick.ts";
+import { deathOf, givingUp, tryToSwitchOff, whyGivenUp } from "./tick.ts";
 
 export interface ActionsPorts {
   ledger: Ledger;
@@ -25,39 +23,23 @@ export interface ActionsPorts {
   author(): Promise<StoredBooking["author"]>;
 }
 
-export type Bookings = Omit<Runner<LocalRequest, LocalTrigger>, "checks" | "outlook" | "liveChecks">;
+type ActionsBookings = Omit<Runner<LocalRequest, LocalTrigger>, "checks" | "outlook" | "liveChecks">;
 
 const CANCEL_POLL_MS = 2000;
 const CANCEL_POLLS = (5 * MINUTE) / CANCEL_POLL_MS;
 const FOLLOW_POLL_MS = 20_000;
 
-export function actionsBookings({ ledger, clock, service, build, author }: ActionsPorts): Bookings {
+export function actionsBookings({ ledger, clock, service, build, author }: ActionsPorts): ActionsBookings {
   /** A booking is stored in its entry, which is pushed after it is made. Until it is armed, only this process has it. */
   const unarmed = new Map<string, LocalTrigger>();
   /** By booking, the runs that this process has dispatched. */
   const dispatched = new Map<string, number | undefined>();
 
-  /** Where GitHub cannot be asked, nothing says that ticks have stopped, and `destroy` must still work. */
+  /** Where GitHub cannot be asked, the workflow counts as ticking, so that `destroy` still works. */
   async function willTick(bookings: ActionsBooking[]): Promise<boolean> {
     if (!bookings.some(isPending)) return true;
     const answers = [service().then((each) => each.isOn()), build.isOnOrigin()];
     return (await Promise.all(answers.map((answer) => answer.catch(() => true)))).every(Boolean);
-  }
-
-  /** Returns the booking as it is afterwards. `edit` declines with undefined. */
-  async function change(
-    id: string,
-    verb: string,
-    edit: (booking: ActionsBooking | undefined, state: LedgerState) => ActionsBooking | undefined,
-  ): Promise<ActionsBooking | undefined> {
-    let after: ActionsBooking | undefined;
-    await ledger.update((state) => {
-      const before = bookingIn(state, id);
-      const edited = edit(before, state);
-      after = edited ?? before;
-      return { subject: `chore(afk): ${verb} ${after?.entry.id}`, files: edited ? storing(edited) : [] };
-    });
-    return after;
   }
 
   async function report(id: string): Promise<RunReport> {
@@ -73,14 +55,13 @@ export function actionsBookings({ ledger, clock, service, build, author }: Actio
     return reportOf(booking, { now, bookings, run, death, willTick: await willTick([booking]) });
   }
 
-  async function wake(): Promise<void> {
-    await build.push();
-    await (await service()).switchTo(true);
-  }
-
   return {
     report,
-    wake,
+
+    async wake() {
+      await build.push();
+      await (await service()).switchTo(true);
+    },
 
     async list() {
       const bookings = bookingsIn({ entries: (await ledger.read()).entries, past: [] });
@@ -95,20 +76,19 @@ export function actionsBookings({ ledger, clock, service, build, author }: Actio
 
     async create(request) {
       await build.push();
-      const id = ID_PREFIX + uuid().replaceAll("-", "").slice(-16);
-      const trigger = { id, request, prd: request.prd, repoUrl: request.repoUrl, key: request.key, enabled: false };
-      unarmed.set(id, trigger);
+      const trigger = asTrigger({ id: newId(ID_PREFIX), request }, { enabled: false });
+      unarmed.set(trigger.id, trigger);
       return trigger;
     },
 
     async arm(id, request, { rewrite }) {
       const by = await author();
-      const booking = await change(id, "arm", (stored, { entries }) => {
+      const booking = await editBooking(ledger, id, "arm", (stored, { entries }) => {
         const entry = entries.find(({ trigger }) => trigger === id);
         if (!entry) return undefined;
         if (stored?.jobs.length || entry.missed || entry.startedAt) throw hadItsTurn(request.prd);
-        const kept = stored && !rewrite && { ...stored.request, slot: request.slot, closes: request.closes };
-        return { id, armed: true, jobs: [], author: by, request: kept || request, entry };
+        const toStore = stored && !rewrite ? retimed(stored.request, request) : request;
+        return { id, armed: true, jobs: [], author: by, request: toStore, entry };
       });
       if (!booking)
         throw new AfkError({ summary: `The ledger has no booking ${id}`, fix: "Book it again:", command: "afk apply" });
@@ -118,17 +98,16 @@ export function actionsBookings({ ledger, clock, service, build, author }: Actio
     },
 
     async disarm(id) {
-      const booking = await change(id, "disarm", (stored) => (stored?.armed ? { ...stored, armed: false } : undefined));
-      // Where this fails, the next tick switches the workflow off.
-      await service()
-        .then((each) => switchOffIfIdle({ ledger, service: each }))
-        .catch(() => {});
+      const booking = await editBooking(ledger, id, "disarm", (stored) =>
+        stored?.armed ? { ...stored, armed: false } : undefined,
+      );
+      await tryToSwitchOff({ ledger, service });
       return booking ? triggerOf(booking) : unarmed.get(id);
     },
 
     async stop(id) {
       const isUnderWay = (each?: ActionsBooking) => each !== undefined && each.jobs.length > 0 && isHeld(each.entry);
-      const booking = await change(id, "stop", (stored) =>
+      const booking = await editBooking(ledger, id, "stop", (stored) =>
         stored && isUnderWay(stored) ? { ...stored, stop: true } : undefined,
       );
       const run = booking?.jobs.at(-1)?.run;
@@ -155,7 +134,7 @@ export function actionsBookings({ ledger, clock, service, build, author }: Actio
           files: verdict ? givingUp(left, verdict, now) : [],
         };
       });
-      await switchOffIfIdle({ ledger, service: gitHub }).catch(() => {});
+      await tryToSwitchOff({ ledger, service });
     },
 
     async *log(id, { follow }) {

@@ -1,16 +1,18 @@
 // One tick of the workflow. It records what will not run, and claims at most one booking for its own workflow run.
+
 import type { Clock } from "../../core/time.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
 import { finishEntry, missEntry } from "../../ledger/edits.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { Cause } from "../../model/entry.ts";
+import type { Stop } from "../../run/halt.ts";
 import { isOnDemand } from "../local/rules.ts";
 import { type ActionsBooking, bookingsIn, isPending, storing } from "./booking.ts";
 import { jobUrl } from "./rules.ts";
+import type { ActionsPorts } from "./runner.ts";
 import type { Conclusion, Service } from "./service.ts";
 import { isTooLate, MOST_JOBS, turnOf, whyMissed } from "./turn.ts";
 
-export interface TickPorts {
+interface TickPorts {
   ledger: Pick<Ledger, "refresh" | "update">;
   service: Service;
   clock: Clock;
@@ -22,15 +24,10 @@ export interface Death {
   step?: string;
 }
 
-export interface Ticked {
+interface Ticked {
   claimed?: ActionsBooking;
   /** Those that it recorded as missed or given up, each with the reason. */
   closed: { booking: ActionsBooking; reason: string }[];
-}
-
-export interface TickResult {
-  cause: Cause;
-  reason: string;
 }
 
 export async function deathOf(service: Service, run: number): Promise<Death | undefined> {
@@ -43,7 +40,7 @@ export const howItDied = ({ conclusion, step }: Death): string =>
   step ? `failed at the step "${step}"` : `ended without a result (${conclusion.replaceAll("_", " ")})`;
 
 /** Why no further job goes on with a run whose job has died. Undefined where the next tick does. */
-export function whyGivenUp(booking: ActionsBooking, death: Death, now: number): TickResult | undefined {
+export function whyGivenUp(booking: ActionsBooking, death: Death, now: number): Stop | undefined {
   const { stop, jobs, request } = booking;
   const url = jobUrl(request.repoUrl, jobs.at(-1)?.run ?? 0);
   if (stop || death.conclusion === "cancelled") return { cause: "stopped", reason: `Its job was cancelled: ${url}` };
@@ -55,11 +52,11 @@ export function whyGivenUp(booking: ActionsBooking, death: Death, now: number): 
   return { cause: "window", reason: `Its job ${how}, and it is too late for another: ${url}` };
 }
 
-const missed = (booking: ActionsBooking, bookings: ActionsBooking[], now: number): TickResult | undefined =>
+const missed = (booking: ActionsBooking, bookings: ActionsBooking[], now: number): Stop | undefined =>
   isTooLate(booking, now) ? { cause: "window", reason: whyMissed(booking, bookings) } : undefined;
 
 /** The slices that it pushed are named by their commits, so a later run goes on from them. */
-export function givingUp({ entry }: ActionsBooking, { cause, reason }: TickResult, now: number): FileChange[] {
+export function givingUp({ entry }: ActionsBooking, { cause, reason }: Stop, now: number): FileChange[] {
   if (entry.phase === "scheduled") return missEntry(entry, reason);
   const nothing = { closed: [], needsInfo: [], left: [], questions: [] };
   const times = { startedAt: entry.startedAt ?? now, endedAt: now };
@@ -122,3 +119,9 @@ export async function switchOffIfIdle({ ledger, service }: Omit<TickPorts, "cloc
   await service.switchTo(true);
   return false;
 }
+
+/** For a command on the user's machine. Where this fails, the next tick switches the workflow off. */
+export const tryToSwitchOff = ({ ledger, service }: Pick<ActionsPorts, "ledger" | "service">): Promise<unknown> =>
+  service()
+    .then((connected) => switchOffIfIdle({ ledger, service: connected }))
+    .catch(() => {});

@@ -1,7 +1,13 @@
 import { checkOf } from "../../core/checks.ts";
-import type { RunnerModule } from "../module.ts";
+import type { OwnRunEnvironment, RunnerEnvironment, RunnerModule } from "../module.ts";
 import { localRules } from "./rules.ts";
 import { localWorker } from "./worker.ts";
+
+export const forOwnRun = (environment: RunnerEnvironment): OwnRunEnvironment => ({
+  ...environment,
+  differencesFromCi: async (settings) =>
+    (await import("../../settings/ci/warnings.ts")).differencesFromCi(environment.repo, settings),
+});
 
 export const local: RunnerModule = {
   rules: localRules,
@@ -18,11 +24,5 @@ export const local: RunnerModule = {
   setupOptions: ["agent", "install", "check"],
   setup: async (options, sources) => (await import("./settings/setup.ts")).settingsRecipe("local", options, sources),
   checks: async ({ localProblems }) => [checkOf("afk.yaml says how to run on this machine", localProblems)],
-  open: async ({ config, ...rest }) =>
-    (await import("./runner.ts")).localRunner({
-      ...rest,
-      settings: config.local,
-      differencesFromCi: async (settings) =>
-        (await import("../../settings/ci/warnings.ts")).differencesFromCi(rest.repo, settings),
-    }),
+  open: async (environment) => (await import("./runner.ts")).localRunner(forOwnRun(environment)),
 };

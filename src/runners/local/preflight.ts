@@ -9,12 +9,12 @@ import type { Check, LocalRequest, LocalSettings } from "../../generated/schemas
 import { agentFor, inspectorOf, trialsOf } from "../../run/agents/registry.ts";
 import { filesToCopy } from "../../run/clone/copies.ts";
 import { requireSandbox } from "../../run/sandbox/probe.ts";
+import type { OwnRunEnvironment } from "../module.ts";
 import { canKeepAwake } from "./awake.ts";
 import { stateFolder } from "./folders.ts";
 import { keyWarnings, tokenWarnings } from "./lapses.ts";
 import { outlookOf } from "./outlook.ts";
 import { isOnDemand } from "./rules.ts";
-import type { LocalContext } from "./runner.ts";
 import { readBookings } from "./store.ts";
 import { leansOnSshLogin } from "./unattended.ts";
 
@@ -34,8 +34,9 @@ function requireRoom(): void {
   });
 }
 
-export function localPreflight(context: LocalContext) {
-  const { repo, settings, pullWriter, terminal } = context;
+export function localPreflight(context: OwnRunEnvironment) {
+  const { repo, pullWriter, terminal } = context;
+  const settings = context.config.local;
   // Asking starts the agent's program, and both pre-flight and the plan want the answer.
   const accountOf = memo((setting: LocalSettings["agent"]) => agentFor(setting).account(), String);
   // Where the account cannot be had, pre-flight has said why.

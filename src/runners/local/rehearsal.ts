@@ -7,13 +7,17 @@ import { requireCommandIn } from "../../run/agents/command.ts";
 import { liveCall } from "../../run/agents/live-call.ts";
 import { type Afterwards, rehearse } from "../../run/rehearse.ts";
 import { withEmptySandbox } from "../../run/sandbox/probe.ts";
+import type { OwnRunEnvironment } from "../module.ts";
 import { repoKey, stateFolder } from "./folders.ts";
 import { canonical, isOnDemand } from "./rules.ts";
-import type { LocalContext } from "./runner.ts";
 import { inScratch } from "./scratch.ts";
 import { requireOriginUnasked } from "./unattended.ts";
 
-async function inFreshClone(settings: LocalSettings, { repo, clock, terminal }: LocalContext, afterwards?: Afterwards) {
+async function inFreshClone(
+  settings: LocalSettings,
+  { repo, clock, terminal }: OwnRunEnvironment,
+  afterwards?: Afterwards,
+) {
   const logFolder = stateFolder("rehearsed", repoKey((await repo.origin()).url));
   const progress = (line: string) => terminal.progress(`Rehearsal: ${line}`);
   await inScratch("The rehearsal", { repo, clock, progress }, (ports) =>
@@ -22,7 +26,7 @@ async function inFreshClone(settings: LocalSettings, { repo, clock, terminal }: 
 }
 
 /** Tries `install` and `check`, and looks for the commands of agent and inspector, unless these settings have passed before. */
-export async function rehearseOnce(requests: LocalRequest[], context: LocalContext): Promise<void> {
+export async function rehearseOnce(requests: LocalRequest[], context: OwnRunEnvironment): Promise<void> {
   // `afk run` begins with the same commands, in front of its user.
   const booked = requests.filter((request) => !isOnDemand(request));
   if (context.terminal.interactive && booked.length > 0) await requireOriginUnasked(context.repo);
@@ -43,7 +47,7 @@ export async function rehearseOnce(requests: LocalRequest[], context: LocalConte
 }
 
 /** A command may be a file of the repo or one of its packages, so it is called in a clone. */
-export function callAgent(settings: LocalSettings, context: LocalContext): Promise<unknown> {
+export function callAgent(settings: LocalSettings, context: OwnRunEnvironment): Promise<unknown> {
   const call: Afterwards = (sandbox, signal) => liveCall(settings, sandbox, signal);
   return Array.isArray(settings.agent)
     ? inFreshClone({ ...settings, check: null }, context, call)

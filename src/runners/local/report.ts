@@ -6,6 +6,7 @@ import { localTime } from "../../core/zone.ts";
 import type { RunReport } from "../runner.ts";
 import { isPending, type LocalBooking, slotOf } from "./booking.ts";
 import { isOnDemand, type LocalTrigger } from "./rules.ts";
+import { asTrigger } from "./trigger.ts";
 import { isWatched } from "./watcher.ts";
 
 const GO_ON = "`afk work` or `afk apply`";
@@ -13,25 +14,13 @@ const GO_ON = "`afk work` or `afk apply`";
 const isUnattended = (booking: LocalBooking): boolean =>
   isPending(booking) && !isAlive(booking.holder) && !isWatched(booking.request.repoUrl);
 
-export function triggerOf(booking: LocalBooking): LocalTrigger {
-  const { id, state, request } = booking;
-  const slot = slotOf(booking);
-  const wasMissed = state === "overdue" || state === "missed";
-  return {
-    id,
-    request,
-    prd: request.prd,
-    repoUrl: request.repoUrl,
-    key: request.key,
-    enabled: state === "armed",
-    runOnceAt: slot,
-    nextRunAt: state === "armed" ? slot : undefined,
-    firedAt: wasMissed ? slot : booking.startedAt,
-    refused: wasMissed,
+export const triggerOf = (booking: LocalBooking): LocalTrigger =>
+  asTrigger(booking, {
+    enabled: booking.state === "armed",
+    firedAt: booking.startedAt,
+    refused: booking.state === "overdue" || booking.state === "missed",
     unattended: isUnattended(booking),
-    onDemand: isOnDemand(request),
-  };
-}
+  });
 
 function armed(booking: LocalBooking, now: number): RunReport {
   if (isUnattended(booking)) {

@@ -1,12 +1,8 @@
-import { v4 as uuid } from "uuid";
 import { AfkError } from "../../core/diagnostics.ts";
 import { thisProcess } from "../../core/lock.ts";
 import { once } from "../../core/once.ts";
-import type { Terminal } from "../../core/terminal.ts";
-import type { Clock } from "../../core/time.ts";
-import type { Diagnostic, LocalRequest, LocalSettings } from "../../generated/schemas.ts";
-import type { Repo } from "../../git/repo.ts";
-import type { PullWriter } from "../../model/pull.ts";
+import type { LocalRequest } from "../../generated/schemas.ts";
+import type { OwnRunEnvironment } from "../module.ts";
 import type { Runner } from "../runner.ts";
 import { runFolder } from "./folders.ts";
 import { linesOf } from "./log.ts";
@@ -15,27 +11,10 @@ import { ID_PREFIX, isOnDemand, type LocalTrigger } from "./rules.ts";
 import { sourceOf } from "./source.ts";
 import { stopRun } from "./stop.ts";
 import { changeBooking, readBooking, readBookings, saveBooking } from "./store.ts";
+import { hadItsTurn, newId, retimed } from "./trigger.ts";
 import { isWatched, wake } from "./watcher.ts";
 
-export interface LocalContext {
-  repo: Repo;
-  /** What afk.yaml says now. Only the checks read it: a booking runs with the settings that were approved. */
-  settings: LocalSettings | undefined;
-  /** Where a run with these settings would differ from the repo's CI. */
-  differencesFromCi(settings: LocalSettings): Promise<Diagnostic[]>;
-  pullWriter(): Promise<PullWriter>;
-  clock: Clock;
-  terminal: Terminal;
-}
-
-export const hadItsTurn = (prd: string): AfkError =>
-  new AfkError({
-    summary: `The booking of ${prd} has had its turn, so it cannot be changed`,
-    fix: "See how it went:",
-    command: "afk status",
-  });
-
-export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTrigger> {
+export function localRunner(context: OwnRunEnvironment): Runner<LocalRequest, LocalTrigger> {
   const { repo, clock } = context;
   const source = once(() => sourceOf(repo));
   // Only some commands need the agents and the sandbox.
@@ -52,8 +31,9 @@ export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTr
       return booking && triggerOf(booking);
     },
     async create(request) {
-      const id = ID_PREFIX + uuid().replaceAll("-", "").slice(-16);
-      return triggerOf(saveBooking({ version: 1, id, state: "off", request, source: await source() }));
+      return triggerOf(
+        saveBooking({ version: 1, id: newId(ID_PREFIX), state: "off", request, source: await source() }),
+      );
     },
     async arm(id, request, { rewrite }) {
       const bookedFrom = await source();
@@ -61,7 +41,7 @@ export function localRunner(context: LocalContext): Runner<LocalRequest, LocalTr
         if (stored.state !== "off" && stored.state !== "armed") throw hadItsTurn(request.prd);
         return {
           state: "armed",
-          request: rewrite ? request : { ...stored.request, slot: request.slot, closes: request.closes },
+          request: rewrite ? request : retimed(stored.request, request),
           source: bookedFrom,
           // `afk run` starts its own run, and `afk work` must not get there first.
           holder: isOnDemand(request) ? thisProcess() : undefined,

@@ -22,8 +22,8 @@ async function open(remote = "git@github.com:acme/shop.git") {
   execFileSync("git", ["init", "-q", root]);
   execFileSync("git", ["-C", root, "remote", "add", "origin", remote]);
   const pullWriter = async () => ({ checkAccess() {} });
-  const settings = { ...SETTINGS, agent: ["sh"] };
-  return localRunner({ repo: await openRepo(root), clock: { now: () => at("02:00") }, settings, pullWriter });
+  const config = { local: { ...SETTINGS, agent: ["sh"] } };
+  return localRunner({ repo: await openRepo(root), clock: { now: () => at("02:00") }, config, pullWriter });
 }
 
 function write(path, text = "") {
