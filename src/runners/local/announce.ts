@@ -1,5 +1,6 @@
 // Tells the screen and `notify` how a run ended, and how the night did.
-import { isOver, type LocalBooking } from "./booking.ts";
+import type { LocalRequest } from "../../generated/schemas.ts";
+import type { LocalBooking } from "./booking.ts";
 import { notify } from "./notify.ts";
 import { awaitsSummary, nightOf } from "./pending.ts";
 import { changeBooking, readBookings } from "./store.ts";
@@ -10,30 +11,28 @@ export interface NightCheck {
   failing?: string[];
 }
 
-type Print = (line: string) => void;
+/** What the summary of a night needs to know of a run. */
+export type NightRun = Pick<LocalBooking, "request" | "state" | "complete" | "asks" | "doubts">;
 
-async function tell({ request, source }: LocalBooking, line: string, say: Print): Promise<void> {
+/** Gives a line to the request's `notify`, if it has one, in the clone at `root`. A failure goes to `say`. */
+export async function announce(request: LocalRequest, line: string, root: string, say: (line: string) => void) {
   const repo = request.repoUrl.split("/").slice(-2).join("/");
-  const failure = request.settings.notify && (await notify(request.settings.notify, `${repo}: ${line}`, source.root));
+  const failure = request.settings.notify && (await notify(request.settings.notify, `${repo}: ${line}`, root));
   if (failure) say(failure);
 }
 
-export async function announceEnd(booking: LocalBooking, say: Print): Promise<void> {
-  if (isOver(booking) && booking.summary) await tell(booking, booking.summary, say);
-}
-
 /** One line, such as "the night of 2027-01-14 is over. Ready for review: 012, 021. Missed: 028." */
-export function nightSummary(night: string, bookings: LocalBooking[], failing: string[] = []): string {
-  function groupOf({ state, complete, asks, doubts, request }: LocalBooking): string | undefined {
+export function nightSummary(night: string, runs: NightRun[], together?: NightCheck): string {
+  function groupOf({ state, complete, asks, doubts, request }: NightRun): string | undefined {
     if (state !== "ended") return state === "missed" ? "Missed" : undefined;
     if (doubts?.length && !asks) return "In doubt";
-    return complete && !failing.includes(request.prd) ? "Ready for review" : "Needs you";
+    return complete && !together?.failing?.includes(request.prd) ? "Ready for review" : "Needs you";
   }
   const parts = ["Ready for review", "In doubt", "Needs you", "Missed"].flatMap((label) => {
-    const ids = bookings.filter((booking) => groupOf(booking) === label).map(({ request }) => request.prd);
+    const ids = runs.filter((run) => groupOf(run) === label).map(({ request }) => request.prd);
     return ids.length > 0 ? `${label}: ${ids.join(", ")}.` : [];
   });
-  return [`the night of ${night} is over.`, ...parts].join(" ");
+  return [`the night of ${night} is over.`, ...parts, together?.line].filter(Boolean).join(" ");
 }
 
 /**
@@ -43,7 +42,7 @@ export function nightSummary(night: string, bookings: LocalBooking[], failing: s
 export async function announceNight(
   booking: LocalBooking,
   now: number,
-  say: Print,
+  say: (line: string) => void,
   checkTogether: (last: LocalBooking) => Promise<NightCheck | undefined>,
 ): Promise<void> {
   const awaits = (last: LocalBooking) => awaitsSummary(last, { bookings: readBookings().bookings, now });
@@ -57,6 +56,5 @@ export async function announceNight(
     isDue = awaits(fresh);
     return isDue ? { summedUp: true } : undefined;
   });
-  const summary = nightSummary(last.request.night, night, together?.failing);
-  if (isDue) await tell(last, [summary, together?.line].filter(Boolean).join(" "), say);
+  if (isDue) await announce(last.request, nightSummary(last.request.night, night, together), last.source.root, say);
 }

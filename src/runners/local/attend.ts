@@ -1,6 +1,8 @@
 // Does what is due for one booking: runs it, goes on with its run, or tells the ledger that it was missed.
+
 import { diagnosticsOf } from "../../core/diagnostics.ts";
 import { thisProcess } from "../../core/lock.ts";
+import { quietly } from "../../core/quietly.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";
 import { checkSigning } from "../../git/checks.ts";
@@ -9,8 +11,8 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { sameRepo } from "../../model/job.ts";
 import type { RunEnd, RunPorts } from "../../run/ports.ts";
 import { runJob } from "../../run/run.ts";
-import { announceEnd } from "./announce.ts";
-import { isPending, type LocalBooking } from "./booking.ts";
+import { announce } from "./announce.ts";
+import { isOver, isPending, type LocalBooking } from "./booking.ts";
 import { cacheFolder, runFolder, stateFolder } from "./folders.ts";
 import { isFree, machineAt } from "./machine.ts";
 import { prune } from "./prune.ts";
@@ -32,7 +34,7 @@ export interface Attendant {
   clock: Clock;
   /** Stops the run, which then records what it did. */
   signal?: AbortSignal;
-  /** Both open the clone in this folder. The first asks nothing of GitHub. */
+  /** Both open the clone in `folder`. `ledgerIn` asks nothing of GitHub. */
   ledgerIn(folder: string, booking: LocalBooking): Promise<Ledger>;
   connect(folder: string, booking: LocalBooking): Promise<RepoPorts>;
   say(line: string): void;
@@ -45,44 +47,23 @@ async function begin({ id, state, request }: LocalBooking, clock: Clock): Promis
     const isSame = fresh.state === state && canonical(fresh.request) === canonical(request);
     if (!isSame || !isFree(fresh) || turnOf(fresh, machineAt(now)).kind !== "go") return undefined;
     const startedAt = fresh.startedAt ?? now;
-    // What stopped an earlier try stands until the ledger has been written.
+    // An interrupted run keeps its trouble until `reportingTrouble` sees the ledger written.
     const trouble = state === "started" ? fresh.trouble : undefined;
     return { state: "started", holder: thisProcess(), startedAt, trouble, pause: undefined };
   });
   return booking?.state === "started" && booking.holder === thisProcess();
 }
 
-/** Aborts when `afk release` asks for it. */
-function stopSignal(id: string): { signal: AbortSignal; close(): void } {
-  const stop = new AbortController();
-  function look(): void {
-    try {
-      if (readBooking(id)?.stop) stop.abort();
-    } catch {
-      // A damaged file is no reason to give up a run that is under way.
-    }
-  }
-  look();
-  const timer = setInterval(look, STOP_POLL_MS);
-  return { signal: stop.signal, close: () => clearInterval(timer) };
-}
+/** The fields that record how a booking ended. */
+type Ending = Partial<LocalBooking>;
 
-function endOf(end: RunEnd): Partial<LocalBooking> {
+function endOf(end: RunEnd): Ending {
   const { summary } = end;
-  if (end.kind === "ended") {
-    const { complete, kept, result, explanation } = end;
-    return {
-      state: "ended",
-      summary,
-      explanation,
-      complete,
-      kept,
-      asks: result.questions.length > 0,
-      doubts: result.doubts,
-    };
-  }
   // No agent was started, so the next run need not keep two hours away.
-  return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
+  if (end.kind !== "ended") return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
+  const { complete, kept, explanation } = end;
+  const { questions, doubts } = end.result;
+  return { state: "ended", summary, explanation, complete, kept, doubts, asks: questions.length > 0 };
 }
 
 function earlierRuns({ request }: LocalBooking): string[] {
@@ -112,11 +93,7 @@ function reportingTrouble(ledger: Ledger, id: string): Ledger {
   };
 }
 
-async function run(
-  booking: LocalBooking,
-  folder: string,
-  attendant: Attendant,
-): Promise<Partial<LocalBooking> | undefined> {
+async function run(booking: LocalBooking, folder: string, attendant: Attendant): Promise<Ending | undefined> {
   const { id, request } = booking;
   const { clock, signal, say } = attendant;
   const connection = await attendant.connect(folder, booking);
@@ -129,7 +106,13 @@ async function run(
     ]);
   if (!(await begin(booking, clock))) return undefined;
 
-  const stop = stopSignal(id);
+  const stop = new AbortController();
+  // `afk release` sets `stop`. A damaged file is no reason to give up a run that is under way.
+  const heedStop = () => quietly(() => readBooking(id))?.stop && stop.abort();
+  heedStop();
+  const timer = setInterval(heedStop, STOP_POLL_MS);
+  // The further PRDs of this `afk run` wait for as long as this run takes, so their slots do not count.
+  const ofOthers = () => readBookings().bookings.filter(({ holder }) => holder !== thisProcess());
   try {
     const end = await runJob(request, {
       ...connection,
@@ -139,14 +122,7 @@ async function run(
       hidden: [stateFolder()],
       trigger: id,
       earlierRuns: earlierRuns(booking),
-      // The further PRDs of this `afk run` wait for as long as it takes.
-      nextSlot: () =>
-        nextSlot(
-          machineAt(
-            clock.now(),
-            readBookings().bookings.filter(({ holder }) => holder !== thisProcess()),
-          ),
-        ),
+      nextSlot: () => nextSlot(machineAt(clock.now(), ofOthers())),
       worker: localWorker,
       clock,
       signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
@@ -156,11 +132,11 @@ async function run(
     });
     return endOf(end);
   } finally {
-    stop.close();
+    clearInterval(timer);
   }
 }
 
-async function recordMiss({ id, request, summary = "" }: LocalBooking, ledger: Ledger): Promise<Partial<LocalBooking>> {
+async function recordMiss({ id, request, summary = "" }: LocalBooking, ledger: Ledger): Promise<Ending> {
   await ledger.update(({ entries }) => {
     const entry = entries.find(({ trigger, phase }) => trigger === id && phase === "scheduled");
     return {
@@ -171,7 +147,7 @@ async function recordMiss({ id, request, summary = "" }: LocalBooking, ledger: L
   return { state: "missed", summary: `${request.prd} was missed: ${summary}` };
 }
 
-async function settle(booking: LocalBooking, attendant: Attendant): Promise<Partial<LocalBooking> | undefined> {
+async function settle(booking: LocalBooking, attendant: Attendant): Promise<Ending | undefined> {
   try {
     const folder = await cloneFor(booking, process.cwd());
     if (booking.state !== "overdue") return await run(booking, folder, attendant);
@@ -190,7 +166,8 @@ export async function attend(id: string, attendant: Attendant): Promise<LocalBoo
   const ending = isPending(before) && isFree(before) && (await settle(before, attendant));
   const cleared = { holder: undefined, trouble: undefined, pause: undefined, stop: undefined };
   const after = ending ? await changeBooking(id, () => ({ ...ending, ...cleared })) : readBooking(id);
-  if (after && ending) await announceEnd(after, attendant.say);
+  if (ending && after?.summary && isOver(after))
+    await announce(after.request, after.summary, after.source.root, attendant.say);
   prune(attendant.clock.now());
   return after;
 }

@@ -1,13 +1,20 @@
-// What works in the evening and may not at night: a signing key that locks itself, and a token that expires.
+// What works in the evening and may not at night: a signing key that locks itself, a token that expires, and a way to
+// origin that needs a terminal or the user's login.
 
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { v4 as uuid } from "uuid";
+import { AfkError } from "../../core/diagnostics.ts";
 import { ask } from "../../core/programs.ts";
+import { MINUTE } from "../../core/time.ts";
 import { inZone } from "../../core/zone.ts";
 import type { Diagnostic, LocalRequest } from "../../generated/schemas.ts";
 import { signingFlags } from "../../git/commit-words.ts";
+import { redact } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
 import { firstFew } from "../../model/names.ts";
+import { runProgram } from "../../run/process/program.ts";
+import { sourceOf } from "./source.ts";
 
 const KEY_MAY_LOCK: Diagnostic = {
   summary: "git signs your commits, and the key may be locked at night",
@@ -40,4 +47,28 @@ export function tokenWarnings(expiresAt: number | undefined, requests: LocalRequ
       fix: "Set GH_TOKEN to a token that lasts longer, before you apply.",
     },
   ];
+}
+
+/** In a login over ssh the agent is usually a forwarded one, which goes with the login. */
+export async function leansOnSshLogin(repo: Repo): Promise<boolean> {
+  const { SSH_CONNECTION, SSH_AUTH_SOCK } = process.env;
+  return Boolean(SSH_CONNECTION && SSH_AUTH_SOCK) && !/^https?:/i.test((await sourceOf(repo)).remote);
+}
+
+/** Asks origin from a process that has no terminal, where ssh cannot ask for a passphrase. */
+export async function requireOriginUnasked({ root }: Repo): Promise<void> {
+  const { ok, tail } = await runProgram({
+    argv: ["git", "ls-remote", "origin", "HEAD"],
+    cwd: root,
+    env: { ...process.env, GIT_TERMINAL_PROMPT: "0" },
+    tree: uuid(),
+    total: MINUTE,
+  });
+  if (ok) return;
+  throw new AfkError({
+    summary: "origin cannot be reached without a terminal, so no run could push",
+    output: redact(tail),
+    fix: "If ssh asks for your key's passphrase, give the key to an agent:",
+    command: "ssh-add",
+  });
 }

@@ -12,11 +12,10 @@ import { requireSandbox } from "../../run/sandbox/probe.ts";
 import type { OwnRunEnvironment } from "../module.ts";
 import { canKeepAwake } from "./awake.ts";
 import { stateFolder } from "./folders.ts";
-import { keyWarnings, tokenWarnings } from "./lapses.ts";
+import { keyWarnings, leansOnSshLogin, tokenWarnings } from "./lapses.ts";
 import { outlookOf } from "./outlook.ts";
 import { isOnDemand } from "./rules.ts";
 import { readBookings } from "./store.ts";
-import { leansOnSshLogin } from "./unattended.ts";
 
 const MB = 1024 * 1024;
 const LEAST_ROOM = 500 * MB;

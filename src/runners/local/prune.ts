@@ -1,7 +1,9 @@
 // Removes what no run needs any more.
+
 import { existsSync } from "node:fs";
 import { namesIn } from "../../core/folders.ts";
 import { isAlive } from "../../core/lock.ts";
+import { quietly } from "../../core/quietly.ts";
 import { DAY } from "../../core/time.ts";
 import { removeAll } from "../../run/remove.ts";
 import { isPending, type LocalBooking, slotOf } from "./booking.ts";
@@ -31,12 +33,7 @@ function leftovers(now: number): string[] {
   ];
 }
 
+/** What cannot be removed is tried again after the next run. */
 export function prune(now: number): void {
-  for (const path of leftovers(now)) {
-    try {
-      removeAll(path);
-    } catch {
-      // It is tried again after the next run.
-    }
-  }
+  for (const path of leftovers(now)) quietly(() => removeAll(path));
 }

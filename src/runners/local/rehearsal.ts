@@ -9,9 +9,9 @@ import { type Afterwards, rehearse } from "../../run/rehearse.ts";
 import { withEmptySandbox } from "../../run/sandbox/probe.ts";
 import type { OwnRunEnvironment } from "../module.ts";
 import { repoKey, stateFolder } from "./folders.ts";
+import { requireOriginUnasked } from "./lapses.ts";
 import { canonical, isOnDemand } from "./rules.ts";
 import { inScratch } from "./scratch.ts";
-import { requireOriginUnasked } from "./unattended.ts";
 
 async function inFreshClone(
   settings: LocalSettings,

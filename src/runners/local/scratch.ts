@@ -12,13 +12,11 @@ import { removeAll } from "../../run/remove.ts";
 import { cacheFolder, stateFolder } from "./folders.ts";
 import { prune } from "./prune.ts";
 
-export type ScratchPorts = Required<RehearsalPorts>;
-
 /** Ctrl-C ends it in good order, so that no clone is left. `name` is what a message calls it. */
 export async function inScratch<T>(
   name: string,
   { repo, clock, progress }: Pick<RehearsalPorts, "repo" | "clock" | "progress">,
-  use: (ports: ScratchPorts) => Promise<T>,
+  use: (ports: Required<RehearsalPorts>) => Promise<T>,
 ): Promise<T> {
   prune(clock.now());
   const cache = cacheFolder((await repo.origin()).url);

@@ -1,5 +1,7 @@
 // The bookings of all of this machine's repos, one file each. They hold what was approved, and no secret.
+
 import { readFileSync, statSync } from "node:fs";
+import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import { isMissing, namesIn, writeIn } from "../../core/folders.ts";
@@ -76,7 +78,8 @@ export function saveBooking(booking: LocalBooking): LocalBooking {
   return booking;
 }
 
-let lastInLine: Promise<unknown> = Promise.resolve();
+/** The lock keeps other processes out, and this keeps this process's own changes apart. */
+const inOrder = pLimit(1);
 
 /**
  * Changes a booking while no other booking can change, which is what decides a race between a cancel and a start, or
@@ -86,7 +89,7 @@ export function changeBooking(
   id: string,
   change: (booking: LocalBooking) => Partial<LocalBooking> | undefined,
 ): Promise<LocalBooking | undefined> {
-  const changed = lastInLine.then(async () => {
+  return inOrder(async () => {
     const lock = lockIn(stateFolder("locks", "bookings"));
     if (!(await lock.take(LOCK_ATTEMPTS))) {
       throw new AfkError({
@@ -103,7 +106,4 @@ export function changeBooking(
       lock.release();
     }
   });
-  // The lock keeps other processes out, and this line keeps this one's own changes apart.
-  lastInLine = changed.catch(() => {});
-  return changed;
 }

@@ -7,7 +7,7 @@ import { gitHubService } from "../service.ts";
 import { switchOffIfIdle, tick } from "../tick.ts";
 import { type ActionsJob, enterJob } from "./machine.ts";
 
-async function tickJob(job: ActionsJob, host: JobHost): Promise<void> {
+async function tickJob(job: ActionsJob): Promise<void> {
   if (job.booking?.startsWith(TEST_PREFIX)) return job.output("booking", job.booking);
   const { ledger, clock, repo } = job;
   const ports = { ledger, clock, service: gitHubService(await job.gitHub(), repo.defaultBranch) };
@@ -21,7 +21,7 @@ async function tickJob(job: ActionsJob, host: JobHost): Promise<void> {
   if (next) job.output("booking", next.id);
   if (claimed) return;
   // A failed tick would keep the second job from starting. The next tick tries again.
-  const isOff = await switchOffIfIdle(ports).catch((error: Error) => host.terminal.notice(error.message));
+  const isOff = await switchOffIfIdle(ports).catch((error: Error) => job.terminal.notice(error.message));
   if (isOff) job.say("Nothing is booked, so the workflow is switched off");
 }
 
@@ -29,6 +29,6 @@ export async function doJob(part: string, host: JobHost): Promise<void> {
   if (part !== "tick" && part !== "run")
     throw new AfkError({ summary: `A job has no part ${part}`, fix: "The parts are tick and run." });
   const job = await enterJob(host);
-  if (part === "tick") return tickJob(job, host);
-  await (await import("./run.ts")).runPart(job, host);
+  if (part === "tick") return tickJob(job);
+  await (await import("./run.ts")).runPart(job);
 }

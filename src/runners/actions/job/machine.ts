@@ -15,12 +15,12 @@ import { AGENT_KEYS } from "../agents.ts";
 import type { StoredBooking } from "../booking.ts";
 import { WORKFLOW } from "../names.ts";
 
-export interface ActionsJob {
+export interface ActionsJob extends JobHost {
   /** The id of its workflow run. */
   run: number;
   /** The id that it was started for. A scheduled tick has none. */
   booking?: string;
-  /** That of the times in its log. It is the user's, once a booking has told it. */
+  /** The zone of the times in its log: UTC, until a booking has been read that names the user's. */
   timezone: string;
   repo: Repo;
   ledger: Ledger;
@@ -38,7 +38,7 @@ const BOT = { name: "github-actions[bot]", email: "41898282+github-actions[bot]@
 /** It reads the token from afk's environment, so no file and no git setting holds it. */
 const CREDENTIAL_HELPER = '!f() { echo username=x-access-token; echo "password=$GH_TOKEN"; }; f';
 
-export async function enterJob({ terminal, print }: JobHost): Promise<ActionsJob> {
+export async function enterJob(host: JobHost): Promise<ActionsJob> {
   const { GITHUB_RUN_ID, GITHUB_OUTPUT, GITHUB_SERVER_URL, AFK_BOOKING = "" } = process.env;
   if (!GITHUB_RUN_ID || !GITHUB_OUTPUT || !GITHUB_SERVER_URL) {
     const summary = `This command is for the steps of ${WORKFLOW}`;
@@ -48,7 +48,7 @@ export async function enterJob({ terminal, print }: JobHost): Promise<ActionsJob
   if (!/^\w{0,80}$/.test(booking))
     throw new AfkError({ summary: "The input is not the id of a booking", fix: "Leave it empty, or use afk run." });
   // GitHub obeys commands in a step's output, such as ::error::, and titles and agents' words are printed there.
-  print(`::stop-commands::${uuid()}`);
+  host.print(`::stop-commands::${uuid()}`);
   // A secret that is not set arrives as an empty variable.
   for (const name of AGENT_KEYS) if (!process.env[name]) delete process.env[name];
 
@@ -61,10 +61,10 @@ export async function enterJob({ terminal, print }: JobHost): Promise<ActionsJob
   await commitAs();
   const job: ActionsJob = {
     timezone: "UTC",
-    ...{ run: Number(GITHUB_RUN_ID), booking: booking || undefined, repo, clock, commitAs },
+    ...{ ...host, run: Number(GITHUB_RUN_ID), booking: booking || undefined, repo, clock, commitAs },
     ledger: gitLedger(repo, clock),
-    gitHub: once(async () => connectGitHub(await repo.origin(), { clock, terminal })),
-    say: (line) => print(`${localTime(clock.now(), job.timezone)} ${oneLine(line)}`),
+    gitHub: once(async () => connectGitHub(await repo.origin(), { clock, terminal: host.terminal })),
+    say: (line) => host.print(`${localTime(clock.now(), job.timezone)} ${oneLine(line)}`),
     output: (name, value) => appendFileSync(GITHUB_OUTPUT, `${name}=${value}\n`),
   };
   return job;
