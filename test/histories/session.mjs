@@ -75,7 +75,7 @@ export async function sessionOf(process, runner = process.machine.selection.runn
     : markdownTracker(checkout, LABELS);
   const ledger = ledgerOf(process);
   const runners = {
-    routines: routinesRunner({ clock, terminal, transport: transportOf(process) }),
+    routines: routinesRunner({ clock, terminal, relay: { call: transportOf(process), usage: async () => {} } }),
     local: localOf(process),
     actions: world.hosting && actionsBookings(world.hosting.portsOf(process, ledger)),
   };

@@ -31,7 +31,7 @@ const SUBJECTS = {
   routines() {
     const service = new Service({ now: clock.now });
     return {
-      runner: routinesRunner({ clock, terminal, transport: service.transport }),
+      runner: routinesRunner({ clock, terminal, relay: { call: service.transport } }),
       fire: (id) => service.fire(id),
     };
   },

@@ -8,7 +8,7 @@ import type { Outlook } from "../runner.ts";
 import { letIn } from "./agents.ts";
 import { OWN_TOKEN } from "./names.ts";
 
-export interface Hosting {
+interface RepoOnGitHub {
   now: number;
   isPrivate: boolean;
   /** Undefined where GitHub does not show the secrets. */
@@ -22,7 +22,7 @@ const BETWEEN_TICKS = 30 * MINUTE;
 /** GitHub's list price for its smallest Linux machine. */
 const DOLLARS_A_MINUTE = 0.006;
 
-function accountOf(agent: LocalSettings["agent"], { isSet }: Hosting): Account | undefined {
+function accountOf(agent: LocalSettings["agent"], { isSet }: RepoOnGitHub): Account | undefined {
   const key = typeof agent === "string" && AGENTS[agent].hosted.keys.find((name) => isSet.get(name));
   if (!key) return undefined;
   return key.endsWith("_API_KEY")
@@ -30,7 +30,7 @@ function accountOf(agent: LocalSettings["agent"], { isSet }: Hosting): Account |
     : { pays: "login", payer: `the login in the secret ${key}` };
 }
 
-function minutesTerm(requests: LocalRequest[], { now, isPrivate }: Hosting): string {
+function minutesTerm(requests: LocalRequest[], { now, isPrivate }: RepoOnGitHub): string {
   if (!isPrivate) return "free, since the repo is public";
   const spans = requests.map(({ slot, closes }) => {
     const [from, to] = [Date.parse(slot), closes ? Date.parse(closes) : Infinity];
@@ -43,20 +43,20 @@ function minutesTerm(requests: LocalRequest[], { now, isPrivate }: Hosting): str
   return `up to ${runs} for the runs and ${ticks} for ticks: $${dollars} if your plan's free minutes are used up`;
 }
 
-function ciTerm({ hasOwnToken }: Hosting): string {
+function ciTerm({ hasOwnToken }: RepoOnGitHub): string {
   if (hasOwnToken) return `starts by itself, since jobs push with the secret ${OWN_TOKEN}`;
   const without = hasOwnToken === false ? "which is not set" : "which afk cannot see";
   return `starts on a PR by itself only with the secret ${OWN_TOKEN}, ${without}`;
 }
 
-export function actionsOutlook(requests: LocalRequest[], hosting: Hosting): Outlook {
+export function actionsOutlook(requests: LocalRequest[], hosting: RepoOnGitHub): Outlook {
   const [{ settings }] = requests as [LocalRequest];
   const described = (agent: LocalSettings["agent"]) => ({ agent: agentFor(agent), account: accountOf(agent, hosting) });
   const inspector = inspectorOf(settings);
   const { terms, warnings } = outlookOf(settings, {
     ...described(settings.agent),
     inspector: inspector && described(inspector),
-    ...{ isBooked: requests.some(({ closes }) => closes), canKeepAwake: false, needsLogin: false },
+    isBooked: requests.some(({ closes }) => closes),
   });
 
   const unlocked = requests.flatMap(({ unlock = [] }) => [...unlock, ...(settings.unlock ?? [])]);

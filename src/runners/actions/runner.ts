@@ -11,13 +11,13 @@ import type { Runner, RunReport } from "../runner.ts";
 import { type ActionsBooking, bookingIn, bookingsIn, editBooking, isPending, type StoredBooking } from "./booking.ts";
 import { reportOf, triggerOf } from "./report.ts";
 import { ID_PREFIX, jobUrl } from "./rules.ts";
-import type { Service } from "./service.ts";
+import type { WorkflowService } from "./service.ts";
 import { deathOf, givingUp, tryToSwitchOff, whyGivenUp } from "./tick.ts";
 
 export interface ActionsPorts {
   ledger: Ledger;
   clock: Clock;
-  service(): Promise<Service>;
+  service(): Promise<WorkflowService>;
   /** The build of afk that the workflow pins. */
   build: { isOnOrigin(): Promise<boolean>; push(): Promise<void> };
   author(): Promise<StoredBooking["author"]>;

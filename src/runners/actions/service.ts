@@ -11,22 +11,7 @@ import { logHeading, runTitle, WORKFLOW_FILE } from "./names.ts";
 /** How a workflow run ended, such as "success", "failure" or "cancelled". One that was deleted has "deleted". */
 export type Conclusion = string;
 
-export interface Service {
-  /** False also where GitHub does not know the workflow. */
-  isOn(): Promise<boolean>;
-  switchTo(on: boolean): Promise<void>;
-  /** Starts a run for one booking, and gives its id where GitHub says it. It switches the workflow on. */
-  dispatch(booking: string): Promise<number | undefined>;
-  /** The newest run that was dispatched for the booking. */
-  dispatched(booking: string): Promise<number | undefined>;
-  /** Undefined while it is queued or under way. */
-  conclusionOf(run: number): Promise<Conclusion | undefined>;
-  cancel(run: number): Promise<void>;
-  /** The name of the step at which it failed, where GitHub says. */
-  failedStep(run: number): Promise<string | undefined>;
-  /** What afk printed for the booking, or else the end of the step that failed. GitHub has it once a job has ended. */
-  logOf(run: number, booking: string): Promise<string[]>;
-}
+export type WorkflowService = ReturnType<typeof gitHubService>;
 
 const DISPATCH_TRIES = 3;
 const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /;
@@ -42,24 +27,17 @@ function afksPart(log: string, booking: string): string[] {
 }
 
 /** `defaultBranch` is the one whose workflow a dispatch runs. */
-export function gitHubService(api: GitHubApi, defaultBranch: () => Promise<string>): Service {
+export function gitHubService(api: GitHubApi, defaultBranch: () => Promise<string>) {
   const { actions } = api.client.rest;
   const workflow = { ...api.repo, workflow_id: WORKFLOW_FILE };
   const of = (run_id: number) => ({ ...api.repo, run_id });
 
+  /** False also where GitHub does not know the workflow. */
   const isOn = async () => (await actions.getWorkflow(workflow).catch(tolerate(404)))?.data.state === "active";
 
   // GitHub refuses to disable a workflow that is off.
   async function switchTo(on: boolean): Promise<void> {
     if ((await isOn()) !== on) await (on ? actions.enableWorkflow(workflow) : actions.disableWorkflow(workflow));
-  }
-
-  async function dispatched(booking: string): Promise<number | undefined> {
-    const { data } = await actions.listWorkflowRuns({ ...workflow, event: "workflow_dispatch", per_page: 100 });
-    return understand(api, "the workflow's runs", async () => {
-      const run = data.workflow_runs.find(({ display_title }) => display_title === runTitle(booking));
-      return run && asNumber(run.id);
-    });
   }
 
   async function lastJob(run: number) {
@@ -70,10 +48,19 @@ export function gitHubService(api: GitHubApi, defaultBranch: () => Promise<strin
   return {
     isOn,
     switchTo,
-    dispatched,
 
-    // A dispatch whose reply is lost is sent again. Only one of the two runs then gets the claim.
-    async dispatch(booking) {
+    /** The newest run that was dispatched for the booking. */
+    async dispatched(booking: string): Promise<number | undefined> {
+      const { data } = await actions.listWorkflowRuns({ ...workflow, event: "workflow_dispatch", per_page: 100 });
+      return understand(api, "the workflow's runs", async () => {
+        const run = data.workflow_runs.find(({ display_title }) => display_title === runTitle(booking));
+        return run && asNumber(run.id);
+      });
+    },
+
+    /** Switches the workflow on, starts a run for one booking, and gives its id where GitHub says it. */
+    async dispatch(booking: string): Promise<number | undefined> {
+      // A dispatch whose reply is lost is sent again. Only one of the two runs then gets the claim.
       const request = { ...workflow, ref: await defaultBranch(), inputs: { booking }, return_run_details: true };
       for (let tries = 1; ; tries++) {
         await switchTo(true);
@@ -84,21 +71,24 @@ export function gitHubService(api: GitHubApi, defaultBranch: () => Promise<strin
       }
     },
 
-    async conclusionOf(run) {
+    /** Undefined while it is queued or under way. */
+    async conclusionOf(run: number): Promise<Conclusion | undefined> {
       const reply = await actions.getWorkflowRun(of(run)).catch(tolerate(404));
       if (!reply) return "deleted";
       return reply.data.status === "completed" ? oneLine(reply.data.conclusion ?? "failure") : undefined;
     },
 
     // 409 is the answer for a run that is over.
-    cancel: async (run) => void (await actions.cancelWorkflowRun(of(run)).catch(tolerate(404, 409))),
+    cancel: async (run: number) => void (await actions.cancelWorkflowRun(of(run)).catch(tolerate(404, 409))),
 
-    async failedStep(run) {
+    /** The name of the step at which it failed, where GitHub says. */
+    async failedStep(run: number): Promise<string | undefined> {
       const name = (await lastJob(run))?.steps?.find(({ conclusion }) => conclusion === "failure")?.name;
       return name && oneLine(name);
     },
 
-    async logOf(run, booking) {
+    /** What afk printed for the booking, or else the end of the step that failed. GitHub has it once a job has ended. */
+    async logOf(run: number, booking: string): Promise<string[]> {
       const job = await lastJob(run);
       if (!job) return [];
       const log = await api

@@ -15,7 +15,7 @@ export interface WorkflowTerms {
 }
 
 /** One of GitHub's expressions. */
-export const value = (expression: string): string => `\${{ ${expression} }}`;
+const value = (expression: string): string => `\${{ ${expression} }}`;
 
 export function template({ build, settings, writesIssues }: WorkflowTerms): string {
   const agents = hostedAgents(settings);

@@ -9,12 +9,12 @@ import { isOnDemand } from "../local/rules.ts";
 import { type ActionsBooking, bookingsIn, isPending, storing } from "./booking.ts";
 import { jobUrl } from "./rules.ts";
 import type { ActionsPorts } from "./runner.ts";
-import type { Conclusion, Service } from "./service.ts";
+import type { Conclusion, WorkflowService } from "./service.ts";
 import { isTooLate, MOST_JOBS, turnOf, whyMissed } from "./turn.ts";
 
 interface TickPorts {
   ledger: Pick<Ledger, "refresh" | "update">;
-  service: Service;
+  service: WorkflowService;
   clock: Clock;
 }
 
@@ -30,7 +30,7 @@ interface Ticked {
   closed: { booking: ActionsBooking; reason: string }[];
 }
 
-export async function deathOf(service: Service, run: number): Promise<Death | undefined> {
+export async function deathOf(service: WorkflowService, run: number): Promise<Death | undefined> {
   const conclusion = await service.conclusionOf(run);
   return conclusion ? { conclusion, step: await service.failedStep(run).catch(() => undefined) } : undefined;
 }
@@ -64,7 +64,10 @@ export function givingUp({ entry }: ActionsBooking, { cause, reason }: Stop, now
 }
 
 /** By workflow run. One that GitHub cannot be asked about counts as alive, since two jobs must never share a run. */
-async function deathsAmong(bookings: ActionsBooking[], service: Service): Promise<Map<number, Death | undefined>> {
+async function deathsAmong(
+  bookings: ActionsBooking[],
+  service: WorkflowService,
+): Promise<Map<number, Death | undefined>> {
   const runs = bookings.filter(isPending).flatMap(({ jobs }) => jobs.at(-1)?.run ?? []);
   const asked = runs.map(async (run) => [run, await deathOf(service, run).catch(() => undefined)] as const);
   return new Map(await Promise.all(asked));

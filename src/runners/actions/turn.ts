@@ -11,13 +11,13 @@ const DISPATCH_ARRIVES = 10 * MINUTE;
 /** Stands in for the window of `afk run`, so that switching the workflow on does not start last week's run. */
 const ON_DEMAND_LASTS = 12 * HOUR;
 
-/** Half the time between ticks. To wait for the next over a few minutes would add up, and cost a night its last slot. */
+/** A tick starts a run up to this early. Waiting half an hour for the next would add up, and cost a night its last slot. */
 const EARLY = 15 * MINUTE;
 
 /** After so many jobs that died, a run is given up. */
 export const MOST_JOBS = 3;
 
-export type ActionsTurn =
+type ActionsTurn =
   | { kind: "go" }
   | { kind: "slot" | "spacing"; until: number }
   /** It is stacked on this PRD, whose run is not over. */

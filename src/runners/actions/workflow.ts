@@ -80,7 +80,7 @@ function keepOwnParts(old: Document, fresh: Document): void {
   keepKeys(old, fresh, [from, to], (key) => !AFKS_VARIABLES.includes(key));
   for (const key of unused) fresh.deleteIn([...to, key]);
   // The step's own line would hide a value that the user gives the whole job.
-  for (const name of namesIn(old.toJS(), ["jobs", "run", "env"]))
+  for (const name of keysAt(old.toJS(), ["jobs", "run", "env"]))
     if (!AFKS_VARIABLES.includes(name)) fresh.deleteIn([...to, name]);
 
   for (const job of ["tick", "run"]) {
@@ -90,7 +90,7 @@ function keepOwnParts(old: Document, fresh: Document): void {
   }
 }
 
-const namesIn = (value: unknown, path: Path): string[] => Object.keys(at(value, ...path) ?? {});
+const keysAt = (value: unknown, path: Path): string[] => Object.keys(at(value, ...path) ?? {});
 
 /** The text itself where it needs no change, however it is laid out. */
 export function renewed(text: string | undefined, terms: WorkflowTerms): string {
@@ -103,7 +103,7 @@ export function renewed(text: string | undefined, terms: WorkflowTerms): string 
   return text.includes("\r\n") ? written.replace(/\r?\n/g, "\r\n") : written;
 }
 
-export interface RunJob {
+interface RunJob {
   /** What the step afk-run has as its variables. */
   variables: Record<string, unknown>;
   /** It names one of GitHub's environments, which has secrets of its own. */

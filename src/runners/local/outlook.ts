@@ -7,18 +7,21 @@ import { linesOfCommand } from "../../run/check/lines.ts";
 import { lengthOf, timeoutOf } from "../../run/timeouts.ts";
 import type { Outlook } from "../runner.ts";
 
-export interface Circumstances {
+interface PaidAgent {
   agent: Pick<Agent, "name" | "cost">;
   account: Account | undefined;
+}
+
+interface Circumstances extends PaidAgent {
   /** Missing where nothing inspects. */
-  inspector?: Pick<Circumstances, "agent" | "account">;
+  inspector?: PaidAgent;
   /** False for `afk run`, which has a person in front of it. */
   isBooked: boolean;
   /** The end of the last window. */
   endsAt?: number;
-  canKeepAwake: boolean;
+  canKeepAwake?: boolean;
   /** Whether the way to origin may end with the user's ssh login. */
-  needsLogin: boolean;
+  needsLogin?: boolean;
 }
 
 const UNCAPPED = {
@@ -31,7 +34,7 @@ const FORWARDED_AGENT = {
   fix: "Give this machine a key of its own, or use an https URL for origin.",
 };
 
-const expiry = ({ agent, account }: Pick<Circumstances, "agent" | "account">, endsAt = 0) =>
+const expiry = ({ agent, account }: PaidAgent, endsAt = 0) =>
   (account?.expiresAt ?? Infinity) < endsAt && {
     summary: `The login of ${agent.name} expires before the last run may end`,
     fix: "Sign in again now, or the runs after that will stop.",
@@ -45,7 +48,7 @@ const lines = (command: string): string =>
     .map(code)
     .join("\n");
 
-function agentTerm(settings: LocalSettings, { agent, account }: Pick<Circumstances, "agent" | "account">): string {
+function agentTerm(settings: LocalSettings, { agent, account }: PaidAgent): string {
   return [code(agent.name), ...spendingOf(settings, agent, account, "a run")].join(", ");
 }
 
@@ -94,13 +97,7 @@ export function outlookOf(settings: LocalSettings, given: Circumstances): Outloo
     ...(given.isBooked && { machine: machineTerm(given) }),
   };
   const isUncapped = given.agent.cost === "unknown" && settings.budget !== undefined;
-  const warnings = [
-    isUncapped && UNCAPPED,
-    ...[given, given.inspector]
-      .map((each) => each && expiry(each, given.endsAt))
-      .filter(Boolean)
-      .slice(0, 1),
-    given.isBooked && given.needsLogin && FORWARDED_AGENT,
-  ];
+  const expires = expiry(given, given.endsAt) || (given.inspector && expiry(given.inspector, given.endsAt));
+  const warnings = [isUncapped && UNCAPPED, expires, given.isBooked && given.needsLogin && FORWARDED_AGENT];
   return { terms, notes: [], warnings: warnings.flatMap((warning) => warning || []) };
 }

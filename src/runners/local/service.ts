@@ -9,7 +9,7 @@ import { byHandLock, workLock } from "./watcher.ts";
 
 const ATTEMPTS = 10;
 
-export type ServiceEnd = { kind: WatchEnd } | { kind: "running"; pid: number };
+type ServiceEnd = { kind: WatchEnd } | { kind: "running"; pid: number };
 
 /** A background `afk work` replaces an earlier background one. One that is run by hand exits if another is running. */
 export async function serveRepo(

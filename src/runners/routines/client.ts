@@ -3,9 +3,26 @@ import { at, textAt } from "../../core/json.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
+import type { Listing, Runner } from "../runner.ts";
 import { isTriggerId, readList, readNewestRun, readRoutine, sessionIn } from "./reply.ts";
-import { type Call, type Routine, type Routines, routineUrl, type Transport } from "./routines.ts";
-import { BACK_OFF, isUnsure, messageOf, type ServiceReply, sender } from "./send.ts";
+import { eventOf } from "./request.ts";
+import { type Call, type Routine, routineUrl, type ServiceReply, type Transport } from "./routines.ts";
+import { BACK_OFF, isUnsure, messageOf, sender } from "./send.ts";
+
+/** Signed out, out of quota, denied and no `claude` are thrown as an Outage; a refused call as an AfkError. */
+export interface Routines extends Pick<Runner<RoutineBody, Routine>, "list" | "get" | "create" | "arm" | "disarm"> {
+  /** Fires it now, even if it is switched off, and returns the run's session. It is never repeated. */
+  run(trigger: string): Promise<string>;
+  /** The session of its newest run. */
+  newestRun(trigger: string): Promise<string | undefined>;
+  /** The newest page of a run's log. `older` is the cursor of the page before it, where there is one. */
+  runLog(session: string, cursor?: string): Promise<{ text: string; older?: string }>;
+}
+
+export const routineGone = (id: string) => ({
+  summary: `The routine ${id} is gone`,
+  detail: "It was deleted, or belongs to another login.",
+});
 
 const TEST_IT = { fix: "Test the service:", command: "afk doctor --live" };
 
@@ -34,7 +51,7 @@ const lostCreate = (name: string, cause: AfkError): AfkError =>
 export function routinesClient(transport: Transport, clock: Clock, terminal: Terminal): Routines {
   const send = sender(transport, clock, terminal);
 
-  async function list(): ReturnType<Routines["list"]> {
+  async function list(): Promise<Listing<Routine>> {
     const reply = await send.retrying({ action: "list" });
     const listed = succeeded(reply) ? readList(reply.json) : undefined;
     if (!listed) throw failure("list", reply);
@@ -54,18 +71,19 @@ export function routinesClient(transport: Transport, clock: Clock, terminal: Ter
   }
 
   /** The routine that a create made although it failed. Undefined only where the list proves that it made none. */
-  async function lookFor({ name, job_config }: RoutineBody, cause: AfkError): Promise<Routine | undefined> {
-    const { routines, cutShort } = await list().catch((error) => {
+  async function lookFor(body: RoutineBody, cause: AfkError): Promise<Routine | undefined> {
+    const { name } = body;
+    const { triggers, cutShort } = await list().catch((error) => {
       const lost = lostCreate(name, cause);
       throw error instanceof Outage ? new Outage(...error.diagnostics, ...lost.diagnostics) : lost;
     });
-    const found = routines.find(({ key }) => key !== undefined && key === job_config.ccr.events[0]?.data.uuid);
-    const inDoubt = cutShort || routines.some((routine) => routine.name === name && routine.key === undefined);
+    const found = triggers.find(({ key }) => key !== undefined && key === eventOf(body)?.uuid);
+    const inDoubt = cutShort || triggers.some((routine) => routine.name === name && routine.key === undefined);
     if (!found && inDoubt) throw lostCreate(name, cause);
     return found;
   }
 
-  /** A create has no idempotency key, so it is repeated only once it is known not to have happened. */
+  /** A create has no idempotency key, so after a lost reply it pauses, looks in the list, and only then repeats. */
   async function createOnce(body: RoutineBody, [pause, ...later]: number[]): Promise<Routine> {
     const reply = await send.once({ action: "create", body }).catch((error) => {
       if (isUnsure(error)) return error;
@@ -112,7 +130,7 @@ export function routinesClient(transport: Transport, clock: Clock, terminal: Ter
       const reply = await send.retrying({ action: "get_run_log", session_id: session, ...(cursor && { cursor }) });
       // A run that has only just been fired has no log yet.
       if (!succeeded(reply) && reply.status !== 404) throw failure("get_run_log", reply);
-      return { text: reply.summary ?? "", older: textAt(reply.json, "next_cursor") || undefined };
+      return { text: reply.summary ?? "", older: textAt(reply.json, "next_cursor") };
     },
 
     async create(body) {
@@ -130,12 +148,7 @@ export function routinesClient(transport: Transport, clock: Clock, terminal: Ter
         ...(rewrite && { job_config }),
       });
       if (echo) return echo;
-      throw new AfkError({
-        summary: `The routine ${trigger} is gone`,
-        detail: "It was deleted, or belongs to another login.",
-        fix: "Make a new one:",
-        command: "afk apply",
-      });
+      throw new AfkError({ ...routineGone(trigger), fix: "Make a new one:", command: "afk apply" });
     },
   };
 }

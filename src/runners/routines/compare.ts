@@ -2,6 +2,7 @@ import { iso, MINUTE } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
 import { sameRepo } from "../../model/job.ts";
 import type { TriggerDifference } from "../runner.ts";
+import { eventOf } from "./request.ts";
 import type { Routine } from "./routines.ts";
 
 /** The service spreads its starts, so a sound `next_run_at` may be this long after the slot. */
@@ -31,7 +32,7 @@ export function differences(
   body: RoutineBody,
   options: { clearConnectors: boolean },
 ): TriggerDifference[] {
-  const { environment_id: environment, events, session_context: context } = body.job_config.ccr;
+  const { environment_id: environment, session_context: context } = body.job_config.ccr;
   const repoUrl = context.sources[0]?.git_repository.url;
   const { model } = context;
   const found: [TriggerDifference["field"], string | false | undefined][] = [
@@ -39,7 +40,7 @@ export function differences(
     ["time", wrongTime(routine, Date.parse(body.run_once_at))],
     [
       "prompt",
-      routine.prompt?.trim() !== events[0]?.data.message.content.trim() && "Its prompt is not the planned one.",
+      routine.prompt?.trim() !== eventOf(body)?.message.content.trim() && "Its prompt is not the planned one.",
     ],
     ["repo", !sameRepo(routine.repoUrl, repoUrl) && `It does not clone ${repoUrl}.`],
     ["environment", routine.environment !== environment && `It does not run in ${environment}.`],

@@ -3,8 +3,7 @@
 import { at, listAt, parseJson, textAt } from "../../core/json.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import { OWN_REASON, refusalOf, TOOL } from "./permission.ts";
-import type { Call } from "./routines.ts";
-import type { ServiceReply } from "./send.ts";
+import type { Call, ServiceReply } from "./routines.ts";
 
 /** Most commands make a few calls, and each stub takes the model a moment. One that needs more is booking a night. */
 const STUBS = { first: 4, later: 24 };

@@ -1,32 +1,35 @@
 // `afk doctor --live`: every call of a booking, and one run, on a routine that changes nothing.
+
 import { v4 as uuid } from "uuid";
 import { checkOf } from "../../core/checks.ts";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
+import { repeat } from "../../core/retry.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import { type Clock, DAY, iso, MINUTE } from "../../core/time.ts";
 import type { Check } from "../../generated/schemas.ts";
 import type { TriggerDifference } from "../runner.ts";
+import type { Routines } from "./client.ts";
 import { differences } from "./compare.ts";
 import { PROBES, probeProblem, probePrompt, probeResult } from "./probe.ts";
 import { routineBody } from "./request.ts";
-import { type Routines, routineUrl, sessionUrl } from "./routines.ts";
+import { routineUrl, sessionUrl } from "./routines.ts";
 import { hasEnded, serviceSays } from "./run-state.ts";
 
-export interface Site {
+export interface TestSite {
   repoUrl: string;
   environment: string | undefined;
 }
 
-interface Means {
+interface LiveTestPorts {
   routines: Routines;
   clock: Clock;
   terminal: Terminal;
-  /** claude's. Each check names it, for a bug report. */
+  /** The version of claude. Each check names it, for a bug report. */
   version: string;
   approve(question: string): Promise<void>;
 }
 
-/** Not a worker's name, so that no plan keeps two hours from it. */
+/** Not a worker's name, or plans would keep their slots two hours away from it. */
 const NAME = "afk-doctor-test";
 const QUESTION = "Create a harmless test routine on your account, arm and disarm it, then run it once in the cloud?";
 const REPORT_IT = "Report it with this output.";
@@ -51,31 +54,31 @@ function expectNone(wrong: TriggerDifference[]): void {
 }
 
 /** Fires it, and waits for the line with its findings. The log itself is private, and stays out of the checks. */
-async function runOnce({ routines, clock, terminal }: Means, trigger: string) {
+async function runOnce({ routines, clock, terminal }: LiveTestPorts, trigger: string) {
   const session = await routines.run(trigger);
   terminal.notice(`The test run is at ${sessionUrl(session)}`);
-  for (let waited = 0; ; waited += PAUSE) {
+  async function look() {
     // In this order, so that the log of a run that has ended is whole.
     const routine = await routines.get(trigger);
     const result = probeResult((await routines.runLog(session)).text);
-    if (result) return result;
-    const ended = !routine || hasEnded(routine);
-    if (ended || waited >= LONGEST_RUN) {
-      throw new AfkError({
-        summary: ended
-          ? "The test run ended without a result"
-          : `The test run gave no result in ${LONGEST_RUN / MINUTE} minutes`,
-        detail: routine && serviceSays(routine),
-        fix: "Open the run's page. It may wait for a permission, or its environment's setup script may have failed.",
-      });
-    }
-    await clock.sleep(PAUSE);
+    return { routine, result, ended: !routine || hasEnded(routine) };
   }
+  const { routine, result, ended } = await repeat(
+    look,
+    (seen, looks) => !seen.result && !seen.ended && looks * PAUSE < LONGEST_RUN && PAUSE,
+    clock,
+  );
+  if (result) return result;
+  throw new AfkError({
+    summary: `The test run ${ended ? "ended without a result" : `gave no result in ${LONGEST_RUN / MINUTE} minutes`}`,
+    detail: routine && serviceSays(routine),
+    fix: "Open the run's page. It may wait for a permission, or its environment's setup script may have failed.",
+  });
 }
 
 /** With no site, every step is skipped. */
-export async function liveTest(means: Means, site: Site | undefined): Promise<Check[]> {
-  const { routines, clock, terminal, version } = means;
+export async function liveTest(ports: LiveTestPorts, site: TestSite | undefined): Promise<Check[]> {
+  const { routines, clock, terminal, version } = ports;
   const nameOf = (step: string) => `Live, claude ${version}: ${step}`;
   const checks = new Map<string, Check>();
   const record = (step: string, problems?: Check["problems"]) => checks.set(step, checkOf(nameOf(step), problems));
@@ -87,7 +90,7 @@ export async function liveTest(means: Means, site: Site | undefined): Promise<Ch
   }
 
   if (!site?.environment) return [...checks.values()];
-  await means.approve(QUESTION);
+  await ports.approve(QUESTION);
   const slot = iso(clock.now() - (clock.now() % MINUTE) + 365 * DAY);
   const order = { prd: "", slot, prompt: probePrompt(site.repoUrl), uuid: uuid() };
   const body = { ...routineBody({ ...order, repoUrl: site.repoUrl, environment: site.environment }), name: NAME };
@@ -117,7 +120,7 @@ export async function liveTest(means: Means, site: Site | undefined): Promise<Ch
     }),
   );
   // It runs only once it is known to hold afk's prompt and none of the account's connectors.
-  const result = passed(STEPS.arm) && passed(STEPS.disarm) && (await step(STEPS.run, () => runOnce(means, created.id)));
+  const result = passed(STEPS.arm) && passed(STEPS.disarm) && (await step(STEPS.run, () => runOnce(ports, created.id)));
   if (result) for (const probe of PROBES) record(probe.name, probeProblem(probe, result));
   return [...checks.values()];
 }

@@ -1,9 +1,11 @@
 // What the account's usage means for a night. At a limit the service rejects a run, unless extra usage is on.
+
 import { at, textAt } from "../../core/json.ts";
 import { count } from "../../core/text.ts";
 import { parseInstant } from "../../core/time.ts";
 import { inZone, machineZone } from "../../core/zone.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
+import type { Outlook } from "../runner.ts";
 
 const WINDOWS = { five_hour: "five-hour", seven_day: "weekly" };
 /** From this percentage on, a night's work is likely to reach the limit. */
@@ -36,7 +38,7 @@ function warningFor(name: string, window: unknown, paid: boolean, slots: number[
 }
 
 /** `limits` is the `rate_limits` of claude's `get_usage`, which is experimental and may be missing or of any shape. */
-export function outlookOf(limits: unknown, slots: number[]): { notes: string[]; warnings: Diagnostic[] } {
+export function outlookOf(limits: unknown, slots: number[]): Outlook {
   const paid = at(limits, "extra_usage", "is_enabled") === true;
   const warnings = Object.entries(WINDOWS).flatMap(([key, name]) => warningFor(name, at(limits, key), paid, slots));
   const note = "Extra usage is on for this Claude account, so work past its limit is billed.";

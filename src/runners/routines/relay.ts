@@ -1,15 +1,16 @@
 // The route to the routines service. afk never holds a token: the user's own `claude` makes each call.
+
 import pLimit from "p-limit";
 import { AfkError, Outage } from "../../core/diagnostics.ts";
 import { at } from "../../core/json.ts";
+import { memo } from "../../core/memo.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { TimeLimits } from "../../core/time-limits.ts";
 import { type ClaudeProcess, claudeVersion, isSignedOut, STRICT_MCP, startClaude } from "./claude.ts";
 import { Conversation, type RelayAttempt } from "./conversation.ts";
 import { timeLimits, within } from "./patience.ts";
 import { Denied, noTool, outOfQuota, signedOut, TRY_CLAUDE } from "./problems.ts";
-import type { Call, Transport } from "./routines.ts";
-import type { ServiceReply } from "./send.ts";
+import type { Call, ServiceReply, Transport } from "./routines.ts";
 
 export interface Relay {
   call: Transport;
@@ -89,7 +90,7 @@ export function openRelay(terminal: Terminal): Relay {
       const { result: attempt, expired } = await within(limits, claude, (next) => conversation.carry(call, next));
       if (attempt.reply) return attempt.reply;
       if (attempt.exited || attempt.toolMissing) claude.kill();
-      // It died or hung while it had nothing to do, and a call that was never allowed was never made.
+      // A claude from an earlier call may have died or hung since. If it never asked to make this call, a new one can.
       const wasIdle = inherited && attempt.exited && !(expired && attempt.asked);
       if (wasIdle && !attempt.allowed && !attempt.refusal) continue;
       if (expired) throw tooSlow(claude, `answer the ${call.action} call`);
@@ -130,13 +131,9 @@ export function openRelay(terminal: Terminal): Relay {
   };
 }
 
-let shared: Relay | undefined;
-
 /** One `claude` serves a whole command, and ends with it. */
-export function sharedRelay(terminal: Terminal): Relay {
-  if (!shared) {
-    shared = openRelay(terminal);
-    process.once("exit", shared.close);
-  }
-  return shared;
-}
+export const sharedRelay = memo((terminal: Terminal): Relay => {
+  const relay = openRelay(terminal);
+  process.once("exit", relay.close);
+  return relay;
+});

@@ -1,5 +1,6 @@
 import { at, contentOf, listAt, textAt } from "../../core/json.ts";
 import { parseInstant } from "../../core/time.ts";
+import type { Listing } from "../runner.ts";
 import { workerPrd } from "./request.ts";
 import type { Routine } from "./routines.ts";
 
@@ -9,7 +10,7 @@ export const isTriggerId = (id: string): boolean => /^[\w-]{1,128}$/.test(id);
 const withoutCredentials = (url: string | undefined): string | undefined =>
   url?.replace(/^([a-z+]+:\/\/).*@/is, "$1").replace(/[?#].*/s, "");
 
-/** An enum's zero value means that the field is not set. */
+/** The service writes a code that ends in UNSPECIFIED for a field that is not set. */
 const codeAt = (raw: unknown, ...path: string[]): string | undefined =>
   textAt(raw, ...path)?.replace(/.*UNSPECIFIED$/is, "") || undefined;
 
@@ -71,9 +72,9 @@ export function readRoutine(raw: unknown): Routine | undefined {
 }
 
 /** Undefined where it is not a list of routines. */
-export function readList(json: unknown): { routines: Routine[]; cutShort: boolean } | undefined {
+export function readList(json: unknown): Listing<Routine> | undefined {
   const rows = at(json, "data");
   if (!Array.isArray(rows)) return undefined;
-  const routines = rows.flatMap((row) => readRoutine(row) ?? []);
-  return routines.length === rows.length ? { routines, cutShort: Boolean(at(json, "has_more")) } : undefined;
+  const triggers = rows.flatMap((row) => readRoutine(row) ?? []);
+  return triggers.length === rows.length ? { triggers, cutShort: Boolean(at(json, "has_more")) } : undefined;
 }

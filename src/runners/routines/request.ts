@@ -5,7 +5,7 @@ const WORKER_NAME = "afk-worker-PRD-";
 /** A worker needs Skill to start, and Task to hand out its slices. */
 const TOOLS = "preset:default Task Skill Bash Read Write Edit Glob Grep WebFetch WebSearch".split(" ");
 
-interface Order {
+interface RoutineOrder {
   prd: string;
   slot: string;
   prompt: string;
@@ -16,7 +16,7 @@ interface Order {
 }
 
 /** The nesting matters: the service accepts a misplaced prompt, and the run does nothing (claude-code#79327). */
-export function routineBody({ prd, slot, prompt, environment, repoUrl, model, uuid }: Order): RoutineBody {
+export function routineBody({ prd, slot, prompt, environment, repoUrl, model, uuid }: RoutineOrder): RoutineBody {
   const message = { role: "user", content: prompt } as const;
   return {
     name: WORKER_NAME + prd,

@@ -4,7 +4,7 @@ import type { RunnerRules } from "../runner.ts";
 import { differences } from "./compare.ts";
 import { eventOf, routineBody } from "./request.ts";
 import { type Routine, routineUrl } from "./routines.ts";
-import { cloudWorker } from "./workers/index.ts";
+import { WORKERS } from "./workers/index.ts";
 
 export const routinesRules: RunnerRules<RoutineBody, Routine> = {
   name: "routines",
@@ -14,7 +14,7 @@ export const routinesRules: RunnerRules<RoutineBody, Routine> = {
 
   request(job, keep) {
     const { worker, environment = "", repoUrl } = job.target;
-    const prompt = keep?.prompt ?? cloudWorker(worker).promptFor(job);
+    const prompt = keep?.prompt ?? WORKERS[worker.own ? "builtin" : "afk-worker"].promptFor(job);
     const { model, key: uuid } = job;
     return routineBody({ prd: job.work.prd.id, slot: iso(job.slot), prompt, environment, repoUrl, model, uuid });
   },

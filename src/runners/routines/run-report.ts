@@ -1,10 +1,12 @@
 // A run as the service tells it. Its log is private, so all of this is for the screen alone.
+
 import { stripVTControlCharacters } from "node:util";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import { oneLine, printable } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";
 import type { RunReport } from "../runner.ts";
-import { type Routines, routineUrl, sessionUrl } from "./routines.ts";
+import { type Routines, routineGone } from "./client.ts";
+import { routineUrl, sessionUrl } from "./routines.ts";
 import { hasEnded, hasFired, serviceSays } from "./run-state.ts";
 
 const QUOTED_LINES = 3;
@@ -78,12 +80,7 @@ export async function* logOf(routines: Routines, id: string, clock?: Clock): Asy
   let shown: string[] = [];
   for (let first = true; ; first = false) {
     const routine = await routines.get(id);
-    if (!routine) {
-      throw new AfkError({
-        summary: `The routine ${id} is gone`,
-        detail: "It was deleted, or belongs to another login.",
-      });
-    }
+    if (!routine) throw new AfkError(routineGone(id));
     const fired = hasFired(routine);
     if (fired && !session) {
       session = routine.lastRun?.session ?? (await routines.newestRun(id));

@@ -4,38 +4,30 @@ import type { Clock } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
 import type { Listing, Runner } from "../runner.ts";
 import { routinesClient } from "./client.ts";
-import { liveTest, type Site } from "./live-test.ts";
+import { liveTest, type TestSite } from "./live-test.ts";
 import { outlookOf } from "./outlook.ts";
 import { type Relay, sharedRelay } from "./relay.ts";
-import type { Routine, Transport } from "./routines.ts";
+import type { Routine } from "./routines.ts";
 import { logOf, reportOf } from "./run-report.ts";
 
-export interface RoutinesContext {
+interface RoutinesContext {
   clock: Clock;
   terminal: Terminal;
   /** Where `doctor --live` runs its test routine. */
-  site?(): Promise<Site>;
+  site?(): Promise<TestSite>;
   /** Another route to the service than the user's `claude`. */
-  transport?: Transport;
+  relay?: Relay;
 }
 
-const CLAUDE_CHECK = "claude is signed in and offers RemoteTrigger";
-
-const over = (call: Transport): Omit<Relay, "close"> => ({
-  call,
-  usage: async () => undefined,
-  version: async () => "unknown",
-});
-
 /** No `claude` is started before the first call. */
-export function routinesRunner({ clock, terminal, site, transport }: RoutinesContext): Runner<RoutineBody, Routine> {
-  const relay = transport ? over(transport) : sharedRelay(terminal);
+export function routinesRunner(context: RoutinesContext): Runner<RoutineBody, Routine> {
+  const { clock, terminal, site, relay = sharedRelay(terminal) } = context;
   const routines = routinesClient(relay.call, clock, terminal);
 
   // Pre-flight and the plan both need the list, so it is kept until the next write.
   let listing: Promise<Listing<Routine>> | undefined;
   function list(): Promise<Listing<Routine>> {
-    listing ??= routines.list().then(({ routines: triggers, cutShort }) => ({ triggers, cutShort }));
+    listing ??= routines.list();
     return listing;
   }
   const writing = <T>(write: Promise<T>): Promise<T> =>
@@ -50,7 +42,7 @@ export function routinesRunner({ clock, terminal, site, transport }: RoutinesCon
     arm: (id, request, options) => writing(routines.arm(id, request, options)),
     disarm: (id) => writing(routines.disarm(id)),
 
-    checks: async () => [await checkThat(CLAUDE_CHECK, list)],
+    checks: async () => [await checkThat("claude is signed in and offers RemoteTrigger", list)],
 
     async outlook(requests) {
       const slots = requests.map(({ run_once_at }) => Date.parse(run_once_at));

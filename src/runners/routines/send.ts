@@ -5,9 +5,7 @@ import { repeat, retry } from "../../core/retry.ts";
 import type { Terminal } from "../../core/terminal.ts";
 import type { Clock } from "../../core/time.ts";
 import { lastingRefusal } from "./problems.ts";
-import type { Call, Transport } from "./routines.ts";
-
-export type ServiceReply = Awaited<ReturnType<Transport>>;
+import type { Call, ServiceReply, Transport } from "./routines.ts";
 
 /** The pauses before the second and the third try, in milliseconds. */
 export const BACK_OFF = [400, 1200];

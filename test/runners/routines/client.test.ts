@@ -103,7 +103,7 @@ describe.each([{ status: 502 }, { drop: true }])("after %j", (fault) => {
     service.fail({ ...fault, times: 5 });
     expect(await errorOf(routines.list())).not.toBeInstanceOf(Outage);
     expect([actions(), slept]).toEqual(["list list list", [400, 1200]]);
-    expect(await routines.list()).toEqual({ routines: [], cutShort: false });
+    expect(await routines.list()).toEqual({ triggers: [], cutShort: false });
   });
 
   test("a create that happened is found", async () => {

@@ -16,7 +16,7 @@ function connect() {
     clock: { now: () => Date.parse(EVENING), sleep: async () => meanwhile.shift()?.() },
     terminal: { progress() {}, notice() {} },
     site: async () => ({ repoUrl: REPO_URL, environment: ENVIRONMENT }),
-    transport: service.transport,
+    relay: { call: service.transport, version: async () => "unknown" },
   });
   const book = () => service.add({ ...workerBody({ id: "001", slot: SLOTS[0] }), enabled: true });
   return { service, runner, meanwhile, book };

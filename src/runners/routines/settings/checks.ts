@@ -7,7 +7,6 @@ import { readRemoteEnv } from "../../../settings/docs/remote-env.ts";
 import { readTrackerDoc } from "../../../settings/docs/tracker-doc.ts";
 import { SETTINGS_FILE } from "../../../settings/files.ts";
 import type { SetupFiles } from "../../module.ts";
-import type { CloudWorker } from "../workers/cloud-worker.ts";
 import { WORKERS } from "../workers/index.ts";
 import { shipStyleProblems } from "./ship-style.ts";
 
@@ -30,12 +29,12 @@ function docProblems(path: string, read: Read, { namesTracker }: Config): Diagno
 const docsProblems = (config: Config, read: Read): Diagnostic[] =>
   config.worker.docs.flatMap((path) => problemsOf(() => docProblems(path, read, config)));
 
-const filesProblems = (worker: CloudWorker, read: Read): Diagnostic[] => problemsOf(() => worker.checkFiles(read));
+const filesProblems = ({ worker }: Config, read: Read): Diagnostic[] => problemsOf(() => worker.checkFiles(read));
 
 /** What is wrong on origin alone. A fault that the checkout shares is reported once, with its own fix. */
 function originProblems(config: Config, onOrigin: Read, local: Diagnostic[]): Diagnostic[] {
   const known = new Set(local.map(({ summary }) => summary));
-  const faults = [...docsProblems(config, onOrigin), ...filesProblems(config.worker, onOrigin)]
+  const faults = [...docsProblems(config, onOrigin), ...filesProblems(config, onOrigin)]
     .map(({ summary }) => summary)
     .filter((summary) => !known.has(summary));
   if (faults.length === 0) return [];
@@ -57,7 +56,7 @@ export function fileChecks(read: Read, readOnOrigin: Read | undefined, config: C
 
   const { worker } = config;
   const docs = docsProblems(config, read);
-  const files = filesProblems(worker, read);
+  const files = filesProblems(config, read);
   const remoteEnv = problemsOf(() => readRemoteEnv(read(REMOTE_ENV_DOC)).problems);
   const onOrigin = readOnOrigin && originProblems(config, readOnOrigin, [...docs, ...files]);
   return [

@@ -1,6 +1,8 @@
 // What the setup of routines needs to know: from the repo's files first, then the command line, then the person.
+
 import type { SetupOptions } from "../../../cli/commands/setup.ts";
 import { AfkError, diagnosticsOf, refuseIfAny } from "../../../core/diagnostics.ts";
+import { distinctBy } from "../../../core/group.ts";
 import type { Terminal } from "../../../core/terminal.ts";
 import { oneLine } from "../../../core/text.ts";
 import { systemClock } from "../../../core/time.ts";
@@ -43,15 +45,12 @@ function overruled(recorded: Partial<RoutinesAnswers>, options: SetupOptions, tr
 /** No command lists environments, but each routine shows its own. */
 async function environmentsInUse(terminal: Terminal): Promise<[string, string][]> {
   try {
-    const used = new Map<string, string>();
-    for (const { environment, name } of (await routinesRunner({ clock: systemClock, terminal }).list()).triggers) {
-      if (environment && isEnvironmentId(environment) && !used.has(environment)) {
-        used.set(environment, `used by your routine "${oneLine(name)}"`);
-      }
-    }
-    if (used.size === 0)
+    const { triggers } = await routinesRunner({ clock: systemClock, terminal }).list();
+    const users = triggers.filter(({ environment = "" }) => isEnvironmentId(environment));
+    if (users.length === 0)
       terminal.notice("You have no routine yet. Make one at https://claude.ai/code/routines to get a list here.");
-    return [...used];
+    const firsts = distinctBy(users, ({ environment }) => environment);
+    return firsts.map(({ environment = "", name }) => [environment, `used by your routine "${oneLine(name)}"`]);
   } catch (error) {
     terminal.notice(`Your routines cannot be listed: ${diagnosticsOf(error)[0].summary}.`);
     return [];
@@ -68,21 +67,18 @@ async function askEnvironment(terminal: Terminal): Promise<string> {
   });
 }
 
-async function findAnswers(
-  options: SetupOptions,
-  sources: SetupSources,
-): Promise<RoutinesAnswers & { notes: string[] }> {
-  const { read, detected, terminal } = sources;
+export async function routinesRecipe(options: SetupOptions, sources: SetupSources): Promise<Recipe> {
+  const { read, settings, detected, terminal } = sources;
+  refuseIfAny(settings.problems);
   if (options.environment !== undefined && !isEnvironmentId(options.environment)) {
-    const summary = `"${options.environment}" is not an environment id`;
     throw new AfkError({
-      summary,
+      summary: `"${options.environment}" is not an environment id`,
       detail: "An id is env_ followed by letters and digits, and env_xxxx is only a placeholder for one.",
       fix: NO_ENVIRONMENT.fix,
     });
   }
   const recorded = recordedIn(sources);
-  const notes = overruled(recorded, options, sources.settings.tracker ? SETTINGS_FILE : TRACKER_DOC);
+  const notes = overruled(recorded, options, settings.tracker ? SETTINGS_FILE : TRACKER_DOC);
   const tracker = recorded.tracker ?? options.tracker ?? (await chooseTracker(detected, terminal));
   const { ownWorkersOnly, words } = TRACKERS[tracker ?? DEFAULT_TRACKER];
   const hasSkills = !ownWorkersOnly && read(SKILLS_HOOK) !== undefined;
@@ -95,18 +91,13 @@ async function findAnswers(
   if (terminal.interactive) environment ??= await askEnvironment(terminal);
   if (!tracker) throw new AfkError(unknownTracker(detected), ...(environment ? [] : [NO_ENVIRONMENT]));
   if (!environment) throw new AfkError(NO_ENVIRONMENT);
-  return { tracker, worker, environment, notes };
-}
 
-export async function routinesRecipe(options: SetupOptions, sources: SetupSources): Promise<Recipe> {
-  refuseIfAny(sources.settings.problems);
-  const { notes, ...answers } = await findAnswers(options, sources);
-  const edits = routinesEdits(answers);
-  const { runner = "routines" } = sources.settings.defaults;
+  const edits = routinesEdits({ tracker, worker, environment });
+  const { runner = "routines" } = settings.defaults;
   if (runner !== "routines") {
     if (options.runner) edits[SETTINGS_FILE] = settingsEdit({ runner: "routines" });
     else notes.push(`${SETTINGS_FILE} still says runner: ${runner}. To change that: afk setup --runner routines`);
   }
-  const chosen = [`worker: ${answers.worker}`, `environment: ${answers.environment}`, `tracker: ${answers.tracker}`];
-  return { tracker: answers.tracker, edits, chosen, notes };
+  const chosen = [`worker: ${worker}`, `environment: ${environment}`, `tracker: ${tracker}`];
+  return { tracker, edits, chosen, notes };
 }

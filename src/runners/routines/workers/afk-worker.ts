@@ -2,7 +2,7 @@ import type { Diagnostic, Warning } from "../../../generated/schemas.ts";
 import { LABELS_DOC, SHIP_STYLE_DOC, TRACKER_DOC } from "../../../git/agent-docs.ts";
 import { forecast } from "../../../model/forecast.ts";
 import { isUnread, type Prd, type Slice } from "../../../model/prd.ts";
-import type { CloudWorker } from "./cloud-worker.ts";
+import type { CloudWorker } from "./index.ts";
 import { ruleAdvice, ruleProblems } from "./permission-rules.ts";
 import { hookAdvice, hookProblems, SETTINGS, SKILLS_HOOK } from "./skills-hook.ts";
 
@@ -18,8 +18,7 @@ function storyWarnings(prd: Prd, running: Slice[]): Warning[] {
     return [{ code: "no-user-stories", message, where, fix }];
   }
   const tagged = new Set(stories.filter(({ hasCriterion }) => hasCriterion).map(({ number }) => number));
-  const covered = new Set<number>();
-  for (const slice of running) for (const number of slice.stories) covered.add(number);
+  const covered = new Set(running.flatMap((slice) => slice.stories));
   const untagged = [...covered].filter((number) => !tagged.has(number)).sort((a, b) => a - b);
   if (untagged.length === 0) return [];
   const which = `${untagged.length === 1 ? "story" : "stories"} ${untagged.join(", ")}`;

@@ -1,10 +1,10 @@
 import { failuresIn } from "../../../core/failures.ts";
 import { cutToBytes, printable, shellWord } from "../../../core/text.ts";
-import { forecast } from "../../../model/forecast.ts";
 import type { Work } from "../../../model/job.ts";
 import { markerFor, OWN_MARKER, questionKey } from "../../../model/notice.ts";
 import { isOwnSlice, type Slice } from "../../../model/prd.ts";
 import type { Review } from "../../../model/pull.ts";
+import { ownWorker } from "../../../model/worker.ts";
 import template from "./builtin-prompt.md?raw";
 import { LEDGER_SCRIPT } from "./ledger-script.ts";
 
@@ -28,7 +28,7 @@ const quoted = (data: object, kb: number): string =>
     "\\u0060",
   );
 
-function listed(items: object[], most = items.length, kb = TEXT_KB): string {
+function listed(items: object[], { most = items.length, kb = TEXT_KB } = {}): string {
   const over = Math.max(0, items.length - most);
   const lines = items.slice(over).map((item) => quoted(item, kb));
   if (over > 0) lines.unshift(`(${over} more come before these. Say in step 5 that you were not given them.)`);
@@ -52,14 +52,27 @@ function reviewData({ author, path, line, text, thread }: Review): object {
   return { thread: thread.id, path, line, hunk: thread.hunk, comments };
 }
 
-/** It is made only of what a claim or a move leaves alone, so that a booked routine shows no drift. */
-export function builtinPrompt(night: string, repo: string, work: Work, takes: (slice: Slice) => boolean): string {
+/** It holds nothing that a claim or a move changes, such as the slot, or `plan` would show a booked routine as edited. */
+export function builtinPrompt(night: string, repo: string, work: Work): string {
   const { prd, branch } = work;
-  const { order, waitsOn } = forecast(prd, takes);
+  const { order, waitsOn } = ownWorker.forecast(prd);
   const base = work.pull?.base ?? work.after?.branch;
   const running = new Set(order);
   const describe = (slice: Slice) => ({ id: slice.id, title: slice.title, at: slice.where, after: waitsOn(slice) });
   const approved = ({ id, text }: Pick<Slice, "id" | "text">) => (prd.outsiders?.[id] ? { text } : {});
+  const subject = {
+    id: prd.id,
+    title: prd.title,
+    at: prd.where,
+    issue: prd.issue,
+    read: prd.documents,
+    ...approved(prd),
+  };
+  const slices = order.map((slice) => ({
+    ...describe(slice),
+    ...slice.boxes,
+    ...(!isOwnSlice(prd) && approved(slice)),
+  }));
   return filled({
     ...Object.fromEntries(work.todo.map((code) => [code, true])),
     night,
@@ -84,28 +97,19 @@ export function builtinPrompt(night: string, repo: string, work: Work, takes: (s
     start: `sh ${LEDGER_SCRIPT} start ${night} ${word(prd.id)}`,
     finish: `sh ${LEDGER_SCRIPT} finish ${night} ${word(prd.id)}`,
     miss: `sh ${LEDGER_SCRIPT} miss ${night} ${word(prd.id)}`,
-    prd: listed(
-      [{ id: prd.id, title: prd.title, at: prd.where, issue: prd.issue, read: prd.documents, ...approved(prd) }],
-      1,
-      ISSUE_KB,
-    ),
-    slices:
-      listed(
-        order.map((slice) => ({ ...describe(slice), ...slice.boxes, ...(!isOwnSlice(prd) && approved(slice)) })),
-        order.length,
-        ISSUE_KB,
-      ) || "    (none)",
+    prd: listed([subject], { kb: ISSUE_KB }),
+    slices: listed(slices, { kb: ISSUE_KB }) || "    (none)",
     left: listed(prd.slices.filter((slice) => slice.open && !running.has(slice)).map(describe)),
     note: work.note && listed([{ note: work.note }]),
     answers: listed(
       work.answers.map(({ slice, question, answer }) => ({ slice, question, answer })),
-      MOST.answers,
+      { most: MOST.answers },
     ),
     checks: listed(
       work.failedChecks.map(({ name, output }) => ({ name, output: failuresIn(output.split("\n"), TEXT_KB * 1024) })),
-      MOST.checks,
+      { most: MOST.checks },
     ),
-    reviews: listed(work.reviews.map(reviewData), MOST.reviews),
+    reviews: listed(work.reviews.map(reviewData), { most: MOST.reviews }),
     threads: work.reviews.some(({ thread }) => thread),
     questionMarker: prd.replies && markerFor(questionKey(night, "SLICE")),
   });

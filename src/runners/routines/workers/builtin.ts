@@ -1,7 +1,7 @@
 import { TRACKER_DOC } from "../../../git/agent-docs.ts";
 import { ownWorker } from "../../../model/worker.ts";
 import { builtinPrompt } from "./builtin-prompt.ts";
-import type { CloudWorker } from "./cloud-worker.ts";
+import type { CloudWorker } from "./index.ts";
 import { LEDGER_SCRIPT, scriptProblems } from "./ledger-script.ts";
 import { ruleAdvice, ruleProblems } from "./permission-rules.ts";
 import { SETTINGS } from "./skills-hook.ts";
@@ -14,5 +14,5 @@ export const builtin: CloudWorker = {
   files: [LEDGER_SCRIPT],
   checkFiles: (read) => [...scriptProblems(read(LEDGER_SCRIPT)), ...ruleProblems(read(SETTINGS))],
   advice: (read) => ruleAdvice(read(SETTINGS)),
-  promptFor: ({ night, target, work }) => builtinPrompt(night, target.repo, work, ownWorker.takes),
+  promptFor: ({ night, target, work }) => builtinPrompt(night, target.repo, work),
 };

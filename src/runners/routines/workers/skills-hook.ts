@@ -1,13 +1,13 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { at, listAt, textAt } from "../../../core/json.ts";
 import type { Diagnostic } from "../../../generated/schemas.ts";
+import type { Read } from "../../../git/agent-docs.ts";
 
 export const SKILLS_HOOK = ".claude/hooks/zsl-remote-skills.sh";
 export const SETTINGS = ".claude/settings.json";
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-
-const objectsIn = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
 /** Claude Code's project settings. A missing or empty file has none. */
 export function parseSettings(text = ""): { settings: Record<string, unknown> } | { problem: Diagnostic } {
@@ -31,12 +31,11 @@ export function parseSettings(text = ""): { settings: Record<string, unknown> } 
 const matchesStartup = (matcher: unknown): boolean =>
   typeof matcher !== "string" || ["", "*", ".*"].includes(matcher) || matcher.includes("startup");
 
-export function runsSkillsHook({ hooks }: Record<string, unknown>): boolean {
-  return objectsIn(isObject(hooks) && hooks.SessionStart)
-    .filter(({ matcher }) => matchesStartup(matcher))
-    .flatMap((group) => objectsIn(group.hooks))
-    .some(({ command }) => typeof command === "string" && command.includes("zsl-remote-skills.sh"));
-}
+export const runsSkillsHook = (settings: unknown): boolean =>
+  listAt(settings, "hooks", "SessionStart")
+    .filter((group) => matchesStartup(at(group, "matcher")))
+    .flatMap((group) => listAt(group, "hooks"))
+    .some((hook) => textAt(hook, "command")?.includes("zsl-remote-skills.sh"));
 
 const WRITE_HOOK = "afk setup --worker afk-worker";
 const NO_RELOAD = "Skills that a hook installs appear only in the next session, unless it prints reloadSkills.";
@@ -47,7 +46,7 @@ export function hookAdvice(text: string | undefined): Diagnostic[] {
   return [{ summary, detail: NO_RELOAD, fix: "Delete it, and have afk write its own:", command: WRITE_HOOK }];
 }
 
-export function hookProblems(read: (path: string) => string | undefined): Diagnostic[] {
+export function hookProblems(read: Read): Diagnostic[] {
   const detail = "Without the hook, /afk-worker does not exist in a cloud run.";
   const problems: Diagnostic[] = [];
   if (read(SKILLS_HOOK) === undefined) {
