@@ -73,7 +73,7 @@ export interface RunReport {
 export interface Listing<T extends Trigger = Trigger> {
   /** Those of the account or the machine, whatever their repo. */
   triggers: T[];
-  /** Where this is set, absence from the list proves nothing. */
+  /** The runner may hold more triggers than it listed, so one that is missing here may still exist. */
   cutShort: boolean;
 }
 

@@ -1,13 +1,12 @@
 import type { Diagnostic } from "../../generated/schemas.ts";
+import type { Config } from "../../settings/config.ts";
 import { forOwnRun, local } from "../local/index.ts";
 import type { RunnerModule } from "../module.ts";
 import { actionsRules } from "./rules.ts";
 
 /** The problems of afk.yaml advise `afk setup --runner local`, which would move this repo's nights off Actions. */
-const forActions = (problem: Diagnostic): Diagnostic => ({
-  ...problem,
-  command: problem.command?.replace("--runner local", "--runner actions"),
-});
+const missingSettings = ({ localProblems }: Config): Diagnostic[] =>
+  localProblems.map((each) => ({ ...each, command: each.command?.replace("--runner local", "--runner actions") }));
 
 export const actions: RunnerModule = {
   rules: actionsRules,
@@ -20,14 +19,11 @@ export const actions: RunnerModule = {
     unattended: { why: "the workflow is switched off or lacks its build", command: "afk apply" },
   },
   worker: local.worker,
-  missingSettings: ({ localProblems }) => localProblems.map(forActions),
+  missingSettings,
   setupOptions: local.setupOptions,
   setup: async (options, sources) => (await import("./settings/setup.ts")).actionsRecipe(options, sources),
   checks: async (config, files) =>
-    (await import("./settings/checks.ts")).actionsChecks(
-      { ...config, localProblems: config.localProblems.map(forActions) },
-      files,
-    ),
+    (await import("./settings/checks.ts")).actionsChecks({ ...config, localProblems: missingSettings(config) }, files),
   open: async (environment) => (await import("./open.ts")).openActions(forOwnRun(environment)),
   job: async (part, host) => (await import("./job/job.ts")).doJob(part, host),
 };

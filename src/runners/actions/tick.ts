@@ -55,7 +55,7 @@ export function whyGivenUp(booking: ActionsBooking, death: Death, now: number): 
 const missed = (booking: ActionsBooking, bookings: ActionsBooking[], now: number): Stop | undefined =>
   isTooLate(booking, now) ? { cause: "window", reason: whyMissed(booking, bookings) } : undefined;
 
-/** The slices that it pushed are named by their commits, so a later run goes on from them. */
+/** It records no closed slices. Those that the run pushed are named by their commits, where a later run finds them. */
 export function givingUp({ entry }: ActionsBooking, { cause, reason }: Stop, now: number): FileChange[] {
   if (entry.phase === "scheduled") return missEntry(entry, reason);
   const nothing = { closed: [], needsInfo: [], left: [], questions: [] };
@@ -63,7 +63,7 @@ export function givingUp({ entry }: ActionsBooking, { cause, reason }: Stop, now
   return finishEntry(entry, { outcome: "halt-3a", cause, rca: reason, ...nothing, ...times });
 }
 
-/** By workflow run. One that GitHub cannot be asked about counts as alive, since two jobs must never share a run. */
+/** By workflow run, how each ended. One that GitHub cannot be asked about counts as alive, since two jobs must never share a run. */
 async function deathsAmong(
   bookings: ActionsBooking[],
   service: WorkflowService,

@@ -1,4 +1,4 @@
-// Tells the screen and `notify` how a run ended, and how the night did.
+// Tells `notify` how a run ended, and how the night did.
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { LocalBooking } from "./booking.ts";
 import { notify } from "./notify.ts";

@@ -68,7 +68,7 @@ export function turnOf(booking: LocalBooking, machine: Machine): BookingTurn {
     if (earliest > latestStart(booking)) return { kind: "too-late" };
     if (earliest > now) return { kind: "spacing", until: earliest };
   }
-  // A run that only has to record its stop starts no agent.
+  // A run that was told to stop starts no agent, so it need not wait for the one that is running.
   const running = !booking.stop && others.find((other) => other.state === "started" && machine.isHeld(other));
   if (running) return { kind: "busy", other: running };
   const earlier = keepsTime && others.find((other) => goesFirst(other, booking, machine));

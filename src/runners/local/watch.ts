@@ -18,7 +18,7 @@ import { spawnAfk } from "./watcher.ts";
 const TICK_MS = 1000;
 const FIRST_RETRY_MS = 5000;
 const LONGEST_RETRY = 5 * MINUTE;
-/** So many failures, once its window is a day past, and the booking is left for the next `afk work`. */
+/** A booking that has failed so often, and whose window is a day past, is left for the next `afk work`. */
 const LAST_TRY = 10;
 
 export interface WatchOptions {
@@ -43,7 +43,7 @@ export async function watch({ repoUrl, root, clock, signal, isReplaced, say }: W
   const keyOf = ({ id, state }: LocalBooking) => `${id} ${state}`;
   const said = new Map<string, string>();
   let child: ChildProcess | undefined;
-  /** How long the clock's last jump has still to last before a booking is missed for it. */
+  /** After the clock jumps, no booking is missed until this has run out, since the jump may be taken back. */
   let unsettledMs = 0;
 
   function sayOnce(topic: string, line: string): void {

@@ -5,7 +5,7 @@ import type { Terminal } from "../../core/terminal.ts";
 import { OWN_REASON, refusalOf, TOOL } from "./permission.ts";
 import type { Call, ServiceReply } from "./routines.ts";
 
-/** Most commands make a few calls, and each stub takes the model a moment. One that needs more is booking a night. */
+/** Each stub takes the model a moment, and most commands make few calls. One that needs a second turn is booking a night. */
 const STUBS = { first: 4, later: 24 };
 /** A stub may wait while a person reads a plan. */
 const HOOK_SECONDS = 86_400;
@@ -21,7 +21,7 @@ const instruction = (stubs: number): string =>
   `Call ${TOOL} ${stubs} times in parallel, in one message, each with {"action":"list"}. Whatever they return, then say "done" and stop.`;
 
 /** claude's next message, or undefined once it has ended. */
-export type Next = () => Promise<unknown>;
+export type NextMessage = () => Promise<unknown>;
 
 interface Stub {
   /** The id of the hook's request, which is still unanswered. */
@@ -57,33 +57,31 @@ function resultIn(message: unknown): Pick<RelayAttempt, "reply" | "toolError"> {
   return { reply: { status, json: parseJson(textAt(result, "json") ?? ""), summary: textAt(result, "summary") } };
 }
 
-/** Messages are read only while afk wants something, one thing at a time. */
+/** It reads claude's messages only during one of its methods, and those must be called one at a time. */
 export class Conversation {
   #stubs: Stub[] = [];
   #turns = 0;
   #inTurn = false;
-  readonly #send: (message: object) => void;
-  readonly #terminal: Terminal;
 
-  constructor(send: (message: object) => void, terminal: Terminal) {
-    this.#send = send;
-    this.#terminal = terminal;
-  }
+  constructor(
+    private readonly send: (message: object) => void,
+    private readonly terminal: Terminal,
+  ) {}
 
   get inTurn(): boolean {
     return this.#inTurn;
   }
 
   /** Whether claude took the hook. Undefined where it ended first. */
-  async initialize(next: Next): Promise<boolean | undefined> {
+  async initialize(next: NextMessage): Promise<boolean | undefined> {
     const response = await this.request({ subtype: "initialize", ...SET_UP }, next);
     if (!response) return undefined;
     return at(response, "subtype") === "success" && at(response, "response", "hooks_applied") !== false;
   }
 
   /** A request to claude itself, which needs no turn. */
-  async request(request: { subtype: string; [field: string]: unknown }, next: Next): Promise<unknown> {
-    this.#send({ type: "control_request", request_id: request.subtype, request });
+  async request(request: { subtype: string; [field: string]: unknown }, next: NextMessage): Promise<unknown> {
+    this.send({ type: "control_request", request_id: request.subtype, request });
     for (let message = await next(); message; message = await next()) {
       if (at(message, "response", "request_id") === request.subtype) return at(message, "response");
       this.#note(message);
@@ -92,7 +90,7 @@ export class Conversation {
   }
 
   /** Returns at the call's result, or at the end of a turn that was started for it and gave no stub. */
-  async carry(call: Call, next: Next): Promise<RelayAttempt> {
+  async carry(call: Call, next: NextMessage): Promise<RelayAttempt> {
     const attempt: RelayAttempt = {};
     for (;;) {
       attempt.stub ??= this.#pin(call);
@@ -106,7 +104,7 @@ export class Conversation {
       const type = at(message, "type");
 
       if (stub && !attempt.allowed && !attempt.refusal && isQuestionOn(stub, message)) {
-        attempt.refusal = await refusalOf(at(message, "request"), call, this.#terminal);
+        attempt.refusal = await refusalOf(at(message, "request"), call, this.terminal);
         attempt.allowed = !attempt.refusal;
         this.#permit(message, attempt.allowed ? call : undefined);
         continue;
@@ -125,7 +123,7 @@ export class Conversation {
 
   #startTurn(): void {
     const content = instruction(this.#turns++ === 0 ? STUBS.first : STUBS.later);
-    this.#send({ type: "user", message: { role: "user", content }, parent_tool_use_id: null, session_id: "" });
+    this.send({ type: "user", message: { role: "user", content }, parent_tool_use_id: null, session_id: "" });
     this.#inTurn = true;
   }
 
@@ -165,7 +163,7 @@ export class Conversation {
   }
 
   #respond(id: unknown, response: object): void {
-    this.#send({ type: "control_response", response: { request_id: id, ...response } });
+    this.send({ type: "control_response", response: { request_id: id, ...response } });
   }
 }
 

@@ -1,7 +1,7 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import { type TimeLimits, watchLimits } from "../../core/time-limits.ts";
 import type { ClaudeProcess } from "./claude.ts";
-import type { Next } from "./conversation.ts";
+import type { NextMessage } from "./conversation.ts";
 
 const LONGEST_SECONDS = 86_400;
 
@@ -23,7 +23,7 @@ export function timeLimits(setting = process.env.AFK_CLAUDE_TIMEOUT): Required<T
 export async function within<T>(
   limits: TimeLimits,
   claude: Pick<ClaudeProcess, "next" | "kill">,
-  talk: (next: Next) => Promise<T>,
+  talk: (next: NextMessage) => Promise<T>,
 ): Promise<{ result: T; expired: boolean }> {
   let [isWaiting, expired] = [false, false];
   function expire(): void {

@@ -44,17 +44,15 @@ function unfit(settings: LocalSettings): Diagnostic[] {
   return problems.flatMap((problem) => problem || []);
 }
 
-function whyStale(text: string, terms: WorkflowTerms): Pick<Diagnostic, "summary" | "detail"> {
-  return pinnedBuild(text) === terms.build
-    ? {
-        summary: `${WORKFLOW} does not fit afk.yaml`,
-        detail: "The agent, the base, a secret or a step of afk's differs.",
-      }
-    : {
-        summary: `${WORKFLOW} pins another build of afk`,
-        detail: "A night runs the very build that booked it, so the file is renewed after each upgrade.",
-      };
-}
+const OTHER_SETTINGS = {
+  summary: `${WORKFLOW} does not fit afk.yaml`,
+  detail: "The agent, the base, a secret or a step of afk's differs.",
+};
+
+const OTHER_BUILD = {
+  summary: `${WORKFLOW} pins another build of afk`,
+  detail: "A night runs the very build that booked it, so the file is renewed after each upgrade.",
+};
 
 async function requireWorkflow(settings: LocalSettings, { readConfigFile, readOnOrigin }: SetupFiles): Promise<void> {
   const terms = termsOf(settings);
@@ -70,12 +68,10 @@ async function requireWorkflow(settings: LocalSettings, { readConfigFile, readOn
   }
   const fix = "Write it, then commit it and push it to the default branch:";
   if (text === undefined) throw new AfkError({ summary: `The repo has no ${WORKFLOW}`, fix, command: SETUP });
-  if (!isCurrent(text))
-    throw new AfkError({
-      ...whyStale(text, terms),
-      fix: "Renew it, which keeps your own steps, and push:",
-      command: SETUP,
-    });
+  if (!isCurrent(text)) {
+    const why = pinnedBuild(text) === terms.build ? OTHER_SETTINGS : OTHER_BUILD;
+    throw new AfkError({ ...why, fix: "Renew it, which keeps your own steps, and push:", command: SETUP });
+  }
 
   const unwritten = settings.copy?.filter((path) => !text.includes(posix.basename(path))) ?? [];
   if (unwritten.length === 0) return;
