@@ -64,7 +64,7 @@ const failing = { prds: 2, tracker: "github", settings: { inspector: undefined }
 
 scenario("afk run starts a job for each PRD, and a private repo keeps what failed", failing, async (w, actions) => {
   const [good, bad] = w.ids;
-  w.script(bad, 1, 'implement; echo chatter; fail_check "2 is not 3"');
+  w.script(bad, 1, `implement; echo chatter; printf 'caf\\351' >latin1.txt; fail_check "2 is not 3"`);
   const { stdout } = await w.ok("run", good, bad, "--auto-approve");
   const runs = await actions.idle();
   expect(stdout).toContain(`${good} has started: ${linkOf(runs[0])}\n${bad} has started: ${linkOf(runs[1])}`);
@@ -74,6 +74,8 @@ scenario("afk run starts a job for each PRD, and a private repo keeps what faile
   ).toEqual(["success", "halt-3d"]);
   expect((await w.ok("logs", bad)).stdout).toMatch(/chatter.*2 is not 3/s);
   expect(actions.artifactOf(runs[1])).toEqual([expect.stringMatching(/\.patch$/)]);
+  const [patch] = actions.artifactOf(runs[1]);
+  expect(readFileSync(`${w.root}/artifact-${runs[1].id}/${patch}`, "latin1")).toContain("+café");
 });
 
 const pausing = { prds: [{ slices: [{}, {}] }], steps: { "001-02": "pause; implement" } };

@@ -100,7 +100,12 @@ function keepPatches(folder: string, job: ActionsJob): void {
   const kept = join(process.env.RUNNER_TEMP ?? folder, KEPT_FOLDER);
   if (patches.length === 0) return;
   mkdirSync(kept, { recursive: true });
-  for (const name of patches) writeFileSync(join(kept, name), withoutSecrets(readFileSync(join(folder, name), "utf8")));
+  for (const name of patches) {
+    const bytes = readFileSync(join(folder, name));
+    const shown = withoutSecrets(bytes.toString());
+    // A patch with no secret keeps its bytes, since a file in it may not be UTF-8.
+    writeFileSync(join(kept, name), shown === bytes.toString() ? bytes : shown);
+  }
   job.output("kept", "true");
 }
 
