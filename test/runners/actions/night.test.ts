@@ -197,3 +197,12 @@ scenario(
     expect([w.field("001", "claim"), actions.isOn]).toEqual(["tracking", false]);
   },
 );
+
+scenario("a job that a person runs again announces nothing", { prds: 1, ...secrets }, async (w, actions) => {
+  await w.ok("run", "001", "--auto-approve");
+  const [{ id }] = await actions.idle();
+  const [booking] = w.entry("001").match(/actions_\w+/);
+  const env = { GITHUB_RUN_ID: `${id}`, GITHUB_OUTPUT: "/dev/null", GITHUB_SERVER_URL: "https://github.com" };
+  await w.ok("job", "actions", "run", { env: { ...env, AFK_BOOKING: booking } });
+  expect(w.read("../told")).toMatch(/^.*001 is done.*\n$/);
+});

@@ -125,7 +125,8 @@ async function attend(id: string, ports: JobPorts, job: ActionsJob): Promise<voi
     hasTime = !wasCancelled && job.clock.now() - claim.at < LONGEST_WORK;
     ports.progress(end.summary);
     await tell(end.summary);
-  } else if (isOver(booking) && !booking.endedNight) {
+  } else if (isOver(booking) && !booking.endedNight && claim?.run !== job.run) {
+    // The tick has given it up. With this job's own claim it would be a finished job that a person runs again.
     await tell(`${booking.entry.id} was given up: ${booking.entry.missed ?? booking.entry.rca}`);
   }
   await endNightIfOver(booking, job, hasTime);
