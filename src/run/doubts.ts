@@ -56,7 +56,12 @@ function ofInspection(inspection: Inspection | string | undefined): Finding[] {
     ...unmet.map(({ text, evidence }) => [`"${text}" is not met`, evidence]),
     ...(inspection?.problems ?? []).map(({ where, text }) => [where, text]),
   ];
-  return messages.map((parts) => ({ code: "unmet", message: parts.filter(Boolean).join(": "), forAgent: "" }));
+  const omitted = (inspection?.omitted ?? []).map((text) => `"${text}"`);
+  const gap: Finding = { code: "not-inspected", message: `The inspector said nothing of ${listed(omitted, 3)}` };
+  return [
+    ...messages.map((parts): Finding => ({ code: "unmet", message: parts.filter(Boolean).join(": "), forAgent: "" })),
+    ...(omitted.length > 0 ? [gap] : []),
+  ];
 }
 
 function ofJudgement(run: Run, judgement: Judgement): Finding[] {

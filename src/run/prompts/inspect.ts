@@ -1,15 +1,17 @@
 // The inspector's prompt. It has what was asked and what was changed, and none of the builder's words.
-import { isOwnSlice } from "../../model/prd.ts";
+import { isOwnSlice, type Slice } from "../../model/prd.ts";
 import type { SortedChange } from "../change/sorted.ts";
 import { hasSlice } from "../clone/commits.ts";
 import type { Run } from "../context.ts";
 import type { Finding } from "../doubts.ts";
 import { type DiffStart, WHOLE } from "../inspector/checkout.ts";
+import { listedCriteria, numbered } from "../inspector/criteria.ts";
 import { roundsOf } from "../rounds.ts";
 import { code, fenced } from "../words.ts";
 import { withEarlierNotes } from "./earlier-notes.ts";
 import { blocks, data, filled, guidance, headed, prdText, SIZES, sliceText } from "./fill.ts";
 import inspect from "./inspect.md?raw";
+import listedPart from "./listed.md?raw";
 import { reviewText } from "./prompts.ts";
 
 export function wholeRequest({ progress }: Run): string {
@@ -17,19 +19,23 @@ export function wholeRequest({ progress }: Run): string {
   return [prdText(prd, prd.text), ...prd.slices.map(sliceText)].join("\n\n---\n\n");
 }
 
+/** A branch that holds no slice was made by hand or for a PRD that has changed, and is held against all of them. */
+export const inspectedSlices = ({ progress, built }: Run): Slice[] =>
+  progress.work.prd.slices.filter((slice) => built.length === 0 || hasSlice(built, slice));
+
 export function inspectPrompt(run: Run, change: SortedChange, diff: DiffStart, doubts: Finding[]): string {
-  const { progress, built } = run;
   const work = withEarlierNotes(run);
   const { prd } = work;
-  const reviews = roundsOf(progress).flatMap((round) => round.reviews);
-  // A branch that holds no slice was made by hand or for a PRD that has changed, and is held against all of them.
-  const own = prd.slices.filter((slice) => built.length === 0 || hasSlice(built, slice));
+  const reviews = roundsOf(run.progress).flatMap((round) => round.reviews);
+  const own = inspectedSlices(run);
+  const listed = numbered(listedCriteria(own));
   const others = prd.slices.filter((slice) => !own.includes(slice));
   const files = change.work.map(({ status, path, was }) => `${status} ${was === path ? "" : `${was} -> `}${path}`);
   const doubted = doubts.map(({ code: kind, message, forAgent = "" }) => `${kind}: ${message}\n\n${forAgent}`);
   return filled(inspect, {
     prd: data(prdText(prd, isOwnSlice(prd) ? "" : prd.text), SIZES.tracker),
     slices: blocks(own.map(sliceText), SIZES.slices),
+    listed: listed && filled(listedPart, { criteria: fenced(listed) }),
     others: headed(
       "## Other slices\n\nThese were merged earlier or are still to come. Their criteria are not this change's.",
       blocks(others.map(sliceText), SIZES.tracker),

@@ -44,8 +44,10 @@ function row(heading: string, words: string, size: number): string {
   return words ? `${start}: ${inline(shortened(words, size))}` : start;
 }
 
+type Row = [heading: string, words: string];
+
 /** A list that fits in a section, however many rows it has and however long they are. */
-function rows(items: [heading: string, words: string][]): string {
+function rows(items: Row[]): string {
   const shown = items.slice(0, MOST_ROWS);
   const each = Math.floor(ROOM.section / shown.length);
   const lines = shown.map(([heading, words]) => {
@@ -79,16 +81,17 @@ function whyLeft({ ports, progress }: Context, slice: Slice, left: Slice[]): str
 }
 
 const boxRows = ({ openBoxes: { byAgent, forPerson } = { byAgent: [], forPerson: [] } }: Evidence): string =>
-  rows([
-    ...byAgent.map((text): [string, string] => ["Not done", text]),
-    ...forPerson.map((text): [string, string] => ["For a person", text]),
-  ]);
+  rows([...byAgent.map((text): Row => ["Not done", text]), ...forPerson.map((text): Row => ["For a person", text])]);
 
 const doubtRows = ({ doubts = [] }: Assessment): string => rows(doubts.map(({ code, message }) => [code, message]));
 
 function criteriaRows({ judgement }: Assessment): string {
-  const criteria = typeof judgement?.inspection === "object" ? judgement.inspection.criteria : [];
-  return rows(criteria.map(({ text, met, evidence }) => [`${met ? "✓" : "✗"} ${text}`, evidence]));
+  if (typeof judgement?.inspection !== "object") return "";
+  const { criteria, setAside = [] } = judgement.inspection;
+  return rows([
+    ...criteria.map(({ text, met, evidence }): Row => [`${met ? "✓" : "✗"} ${text}`, evidence]),
+    ...setAside.map(({ text, evidence }): Row => [`Set aside: ${text}`, evidence]),
+  ]);
 }
 
 const findingRows = ({ progress }: Context): string =>

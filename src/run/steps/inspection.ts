@@ -10,9 +10,10 @@ import type { Run } from "../context.ts";
 import { findingsOf } from "../doubts.ts";
 import { Halt } from "../halt.ts";
 import { inspectorsCheckout } from "../inspector/checkout.ts";
+import { listedCriteria } from "../inspector/criteria.ts";
 import { INSPECTION_FORM, type Inspection, inspectionIn } from "../inspector/verdict.ts";
 import { judging } from "../judgement.ts";
-import { inspectPrompt, wholeRequest } from "../prompts/inspect.ts";
+import { inspectedSlices, inspectPrompt, wholeRequest } from "../prompts/inspect.ts";
 import { conversation } from "./conversation.ts";
 
 const TRIES = 2;
@@ -27,7 +28,8 @@ async function inspectOnce(run: Run, change: SortedChange, agent: LocalSettings[
     const prompt = inspectPrompt(run, change, diff, findingsOf(run));
     const topic = { task: "inspect", label: "inspection", prompt, agent, form: INSPECTION_FORM };
     const reply = await conversation(run, { ...topic, sandbox: async () => sandbox })().finally(sandbox.close);
-    if (reply.result === "done") return { verdict: inspectionIn(reply.answer, run.forOthers) };
+    if (reply.result === "done")
+      return { verdict: inspectionIn(reply.answer, run.forOthers, listedCriteria(inspectedSlices(run))) };
     const [why = ""] = reply.summary.replace(/^The agent/, "The inspector").split("\n");
     return { verdict: why, isFinal: reply.result === "timeout" };
   } finally {
@@ -37,8 +39,16 @@ async function inspectOnce(run: Run, change: SortedChange, agent: LocalSettings[
 
 function toldOf(verdict: Inspection | string): string {
   if (typeof verdict === "string") return `no verdict. ${verdict}`;
-  const { criteria, problems } = verdict;
-  return `${criteria.filter(({ met }) => met).length} of ${criteria.length} criteria met, ${count(problems.length, "problem")}`;
+  const { criteria, problems, omitted = [] } = verdict;
+  const gap = omitted.length > 0 ? `, and no word on ${omitted.length} that the slices list` : "";
+  return `${criteria.filter(({ met }) => met).length} of ${criteria.length} criteria met, ${count(problems.length, "problem")}${gap}`;
+}
+
+/** A verdict that finds a fault is kept even where it omits a criterion, since a second session might miss that fault. */
+function needsAnotherTry(verdict: Inspection | string): boolean {
+  if (typeof verdict === "string") return true;
+  const { criteria, problems, omitted = [] } = verdict;
+  return omitted.length > 0 && problems.length === 0 && criteria.every(({ met }) => met);
 }
 
 async function inspect(run: Run, change: SortedChange, agent: LocalSettings["agent"]): Promise<Inspection | string> {
@@ -46,7 +56,7 @@ async function inspect(run: Run, change: SortedChange, agent: LocalSettings["age
     run.log.step("inspection: the inspector reads the change");
     const { verdict, isFinal } = await inspectOnce(run, change, agent);
     run.log.step(`inspection: ${toldOf(verdict)}`);
-    if (typeof verdict !== "string" || isFinal || tries === TRIES) return verdict;
+    if (!needsAnotherTry(verdict) || isFinal || tries === TRIES) return verdict;
   }
 }
 

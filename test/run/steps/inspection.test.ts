@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BRANCH, codesOf, stage } from "../stage.mjs";
+import { BRANCH, codesOf, slicePath, stage } from "../stage.mjs";
 
 const criterion = (met) => ({ text: "Refunds are logged", met, evidence: "src/log.txt:1 has it" });
 const GOOD = { criteria: [criterion(true)], problems: [], cleared: [] };
@@ -75,6 +75,25 @@ test.each([
   const end = await run();
   expect([codesOf(end), end.result.inspected, end.result.closed]).toEqual([["not-inspected"], undefined, ["01"]]);
   expect(s.calls()).toEqual(["01.1", "inspect.1", "inspect.2"]);
+});
+
+test("an inspector that omits a listed criterion is asked again, and then not believed", async () => {
+  const list = "## Acceptance criteria\n\n- [ ] Refunds are logged\n- [ ] Cards expire\n- [ ] It works in the shop";
+  const files = { [slicePath("01")]: `# Part 1\n\nStatus: ready-for-agent\n\n${list}\n` };
+  const { s, run } = inspected({ inspect: says(GOOD) }, { files });
+  const first = await run();
+  expect(s.prompt("inspect.1")).toContain("[2] Cards expire");
+  expect(first.result.doubts).toEqual([
+    { code: "not-inspected", message: 'The inspector said nothing of "Cards expire", "It works in the shop".' },
+  ]);
+  expect([s.calls(), s.github.pulls[0].draft]).toEqual([["01.1", "inspect.1", "inspect.2"], true]);
+
+  const expiry = { text: "[2] Expiry", met: true, evidence: "src/card.js:1" };
+  const byHand = { text: "[3] In the shop", met: null, evidence: "Only a person can try it" };
+  s.script({ inspect: says({ criteria: [criterion(true), expiry, byHand] }) });
+  const second = await s.followUp(["doubts"], { doubts: first.result.doubts }, { inspector: s.agent });
+  expect(second.complete).toBe(true);
+  expect(s.github.pulls[0].body).toMatch(/\*\*✓ Expiry\*\*.*\*\*Set aside: In the shop\*\*: Only a person/s);
 });
 
 test("a usage limit is waited out, and one that outlasts the window leaves a doubt", async () => {
