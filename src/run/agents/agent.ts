@@ -61,7 +61,7 @@ export interface Verdict {
   summary: string;
   /** The subject of its commit. */
   title?: string;
-  /** The repo's PR template, filled in. */
+  /** The repo's PR template, filled in, or an open PR's revised title and summary. */
   description?: string;
   /** To review threads, each by the id of its first comment. */
   replies?: { id: string; text: string }[];

@@ -15,7 +15,7 @@ const FIELDS = {
   result: { type: "string", enum: RESULTS },
   summary: { type: "string", description: "What you did. For blocked, the question that a person must answer." },
   title: optional("string", "The subject of your commit."),
-  description: optional("string", "Only where the prompt has a pull request template: that, filled in."),
+  description: optional("string", "Only where the prompt asks for it: the pull request's description."),
   replies: { ...optional("array", "Only where the prompt has review threads: a reply to each."), items: REPLY },
   left: {
     ...optional("array", "Only where the prompt asks for it: the boxes that you did not do."),

@@ -13,7 +13,8 @@ import { code, codeBlock, defused, inline, listed, markdown } from "../words.ts"
 import { describedAs } from "./description.ts";
 import type { Evidence } from "./evidence.ts";
 import { checkLine, evidenceLines, spentLine } from "./evidence-lines.ts";
-import { withRegions } from "./regions.ts";
+import { titleSealOf, withRegions } from "./regions.ts";
+import { describedSoFar, knownPull } from "./revision.ts";
 
 const PARTIAL = "[partial]";
 /** In bytes. All sections together stay within GitHub's 65,536 characters. */
@@ -23,17 +24,27 @@ const MOST_ROWS = 100;
 type Titled = Pick<Run, "progress" | "conventions">;
 
 /** An issue is named by the PR's last lines, and any other PRD by the end of its title. */
-function newTitle({ progress, conventions }: Titled): string {
+function newTitle({ progress, conventions }: Titled, revised?: string): string {
   const { prd } = progress.work;
   const only = prd.slices.length === 1 ? prd.slices : [];
   const given = only.length > 0 ? progress.tasks.find(({ slice, commit }) => slice && commit)?.title : undefined;
-  const subject = subjectOf(conventions, typeOf(prd, ...only), shortened(given ?? prd.title, 200));
-  return prd.id === String(prd.issue) ? subject : `${subject} (PRD ${defused(prd.id)})`;
+  const subject = subjectOf(conventions, typeOf(prd, ...only), shortened(revised ?? given ?? prd.title, 200));
+  const ending = prd.id === String(prd.issue) ? "" : ` (PRD ${defused(prd.id)})`;
+  // The agent may have kept the ending of the title that it revised.
+  return subject.endsWith(ending) ? subject : subject + ending;
 }
 
-/** A title that is there already keeps its wording. */
+/** The title that this run gives: that of a new PR, or a revised one. */
+function ownTitle(run: Titled, isNew: boolean): string | undefined {
+  const { title } = describedSoFar(run.progress, run.conventions.template);
+  return title || isNew ? newTitle(run, title?.replace(PARTIAL, "")) : undefined;
+}
+
+/** A title that is there already keeps its wording, unless it is still afk's own and the agent has revised it. */
 export function titleOf(run: Titled, isPartial: boolean, existing?: string): string {
-  const whole = existing?.replace(PARTIAL, "").trim() ?? newTitle(run);
+  const current = existing?.replace(PARTIAL, "").trim();
+  const isOwn = current === undefined || knownPull(run.progress)?.body.includes(titleSealOf(current));
+  const whole = (isOwn && ownTitle(run, current === undefined)) || current || "";
   return isPartial ? `${whole} ${PARTIAL}` : whole;
 }
 
@@ -112,8 +123,15 @@ function doubtsPart({ progress }: Context, assessment: Assessment): string {
 
 /** A follow-up whose agent gave none leaves the description as it is. */
 function descriptionPart({ conventions: { template }, progress }: Run, existing: string): string | undefined {
-  const given = progress.tasks.findLast(({ description, commit }) => description && commit)?.description;
-  return template && (given || !existing) ? describedAs(template, given) : undefined;
+  const { description } = describedSoFar(progress, template);
+  return description || (template && !existing) ? describedAs(template ?? "", description) : undefined;
+}
+
+/** A slice's summary is that of its commit, which the answer to a review may have outdated. */
+function slicesHeading({ progress }: Run, existing: string): string {
+  const outdated = "Slices, as built before the review";
+  const wasReviewed = progress.tasks.some(({ step, commit }) => step === "review" && commit);
+  return wasReviewed || existing.includes(`## ${outdated}`) ? outdated : "Slices";
 }
 
 export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence, existing = ""): string {
@@ -126,7 +144,10 @@ export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence,
   const own = [
     `Built by afk from ${source}${after ? `, on top of PRD ${inline(after.prd)}` : ""}. The summaries are the agent's words, and the evidence is afk's own.`,
     ...stopLines(context, stop),
-    ...section("Slices", rows(built.map((slice) => [headingOf(prd, slice.id), summaryOf(slice)]))),
+    ...section(
+      slicesHeading(context, existing),
+      rows(built.map((slice) => [headingOf(prd, slice.id), summaryOf(slice)])),
+    ),
     ...section("Left to do", rows(left.map((slice) => [headingOf(prd, slice.id), whyLeft(context, slice, left)]))),
     ...section("Boxes left open", boxRows(evidence)),
     ...section("Criteria, as the inspector found them", criteriaRows(assessment)),
@@ -135,7 +156,13 @@ export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence,
     context.ports.tracker.deliver.closingLines(prd, built, left.length === 0).join("\n"),
   ];
   const description = descriptionPart(context, existing);
-  return withRegions(existing, { doubts: doubtsPart(context, assessment), description, evidence: paragraphs(own) });
+  const title = ownTitle(context, !existing);
+  return withRegions(existing, {
+    title,
+    doubts: doubtsPart(context, assessment),
+    description,
+    evidence: paragraphs(own),
+  });
 }
 
 /** What a follow-up did, for its one comment. */

@@ -19,7 +19,7 @@ function told(count, words) {
     request: { settings: { check: "npm test", tracker: "github" } },
     ports: { tracker: { deliver: { closingLines } }, worker: localWorker, clock: { now: () => 600_000 } },
     progress: {
-      work: { prd: { id: "9", issue: 9, slices } },
+      work: { prd: { id: "9", issue: 9, title: "Cards", text: "", slices } },
       tasks,
       usage: { tokens: 12_345, dollars: 1.5 },
       startedAt: 0,

@@ -24,6 +24,13 @@ test("no box that speaks for a person stays ticked, also where the agent rewords
   ]);
 });
 
+test("a PR with no description gets one, unless a person has removed afk's", () => {
+  const later = { description: "Second", evidence: "Evidence" };
+  expect(withRegions(withRegions("", { evidence: "Evidence" }), later)).toMatch(/^Second/);
+  const emptied = withRegions("", later).replace("Second", "");
+  expect(withRegions(withRegions(emptied, later), later)).not.toContain("Second");
+});
+
 test("doubts lead, and a later run replaces the description only until a person edits it", () => {
   const first = withRegions("", { doubts: "A doubt", description: "First\nwords", evidence: "Old evidence" });
   expect(first).toMatch(/^<!-- afk:doubts -->\s+A doubt.*First.*Old evidence/s);

@@ -62,6 +62,33 @@ describe("a follow-up", () => {
     expect(s.origin.git("rev-parse", BRANCH)).toBe(before);
   });
 
+  test("revises the title and the summary after a review, but not what a person has edited", async () => {
+    const revising = (days) => {
+      const description = `Title: Cards last ${days} days\n\nA card expires after ${days} days.`;
+      const verdict = JSON.stringify({ result: "done", summary: "Changed it.", description });
+      return { review: `echo ${days} >${FILE}; printf %s '${verdict}' >"$AFK_RESULT"` };
+    };
+    const s = stage({ steps: { "01": "implement; answer done 'Cards never expire.'" } });
+    await s.run();
+    const [pull] = s.github.pulls;
+    s.script(revising(30));
+    await s.followUp(["review"], { reviews });
+    await s.followUp(["red-ci"], { failedChecks });
+    expect(pull.title).toBe("feat: cards last 30 days (PRD 001)");
+    expect(pull.body).toMatch(/^A card expires after 30 days.*before the review.*never expire/s);
+
+    pull.body = pull.body.replace("A card", "My card");
+    s.script(revising(60));
+    await s.followUp(["review"], { reviews });
+    expect(s.prompt("review.2")).toContain("Title: feat: cards last 30 days (PRD 001)\n\nMy card expires after 30");
+    expect(pull.title).toBe("feat: cards last 60 days (PRD 001)");
+
+    pull.title = "My title";
+    s.script(revising(90));
+    await s.followUp(["review"], { reviews });
+    expect([pull.title, pull.body.split("\n")[0]]).toEqual(["My title", "My card expires after 30 days."]);
+  });
+
   test("lets the agent resolve a conflict in a slice's own file", async () => {
     const s = stage({ steps: { conflict: `git show HEAD:${slicePath("01")} >${slicePath("01")}` } });
     await s.run();
