@@ -1,17 +1,12 @@
 // Readers for JSON that another program wrote, where any part may be missing or of another type.
+import { quietly } from "./quietly.ts";
 
-export function parseJson(source: string): unknown {
-  try {
-    return JSON.parse(source);
-  } catch {
-    return undefined;
-  }
-}
+export const parseJson = (source: string): unknown => quietly(() => JSON.parse(source));
 
 export const at = (value: unknown, ...path: (string | number)[]): unknown =>
   path.reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], value);
 
-/** The service writes "" for a field that is not set. */
+/** An empty text counts as missing, since some services write "" for a field that is not set. */
 export function textAt(value: unknown, ...path: (string | number)[]): string | undefined {
   const found = at(value, ...path);
   return typeof found === "string" && found !== "" ? found : undefined;

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { digest } from "./digest.ts";
 import { namesIn, writeIn } from "./folders.ts";
 import { once } from "./once.ts";
+import { quietly } from "./quietly.ts";
 import { repeat } from "./retry.ts";
 
 const bootId = once(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
@@ -32,13 +33,9 @@ export type ProcessName = string;
 
 /** Undefined where no such process is alive. */
 export function processNameOf(pid: number): ProcessName | undefined {
-  try {
-    const { state, started } = statusOf(pid);
-    // A zombie has ended, and only its parent has not yet been told.
-    return state === "Z" ? undefined : `${pid}-${digest(started)}`;
-  } catch {
-    return undefined;
-  }
+  const status = quietly(() => statusOf(pid));
+  // A zombie has ended, and only its parent has not yet been told.
+  return status && status.state !== "Z" ? `${pid}-${digest(status.started)}` : undefined;
 }
 
 export const thisProcess = once((): ProcessName => `${processNameOf(process.pid)}`);

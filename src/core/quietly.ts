@@ -1,4 +1,4 @@
-/** The result, or undefined where it throws. For a look at a file that may be missing, locked or damaged. */
+/** The result, or undefined where it throws. For work whose failure is of no interest, as with a missing file. */
 export function quietly<T>(use: () => T): T | undefined {
   try {
     return use();

@@ -21,13 +21,15 @@ export async function repeat<T>(
 export async function retry<T>(
   attempt: () => T | Promise<T>,
   pauseAfter: PauseAfter<unknown>,
-  clock?: Pick<Clock, "sleep">,
+  clock: Pick<Clock, "sleep"> = systemClock,
 ): Promise<T> {
-  const [last] = await repeat(
-    () => Promise.allSettled([(async () => attempt())()]),
-    ([settled], repeats) => settled.status === "rejected" && pauseAfter(settled.reason, repeats),
-    clock,
-  );
-  if (last.status === "rejected") throw last.reason;
-  return last.value;
+  for (let repeats = 0; ; repeats++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const pause = pauseAfter(error, repeats);
+      if (typeof pause !== "number") throw error;
+      await clock.sleep(pause);
+    }
+  }
 }

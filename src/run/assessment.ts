@@ -6,7 +6,7 @@ import { type BuiltSlice, hasSlice } from "./clone/commits.ts";
 import type { Context, Run } from "./context.ts";
 import { doubtsOf } from "./doubts.ts";
 import type { Stop } from "./halt.ts";
-import { hasPassed, type Judgement, judgementOf } from "./judgement.ts";
+import { hasPassed, type Judgement, judgementOf, verdictOf } from "./judgement.ts";
 import { unfinishedTasks } from "./progress.ts";
 
 export interface Assessment extends Assurance {
@@ -22,7 +22,7 @@ export interface Assessment extends Assurance {
 export const slicesLeft = ({ progress }: Context, built: BuiltSlice[]): Slice[] =>
   progress.work.prd.slices.filter((slice) => slice.open && !hasSlice(built, slice));
 
-/** A run that ends after its last slice leaves nothing else that would bring a later run back to check the branch. */
+/** If a run ends between its last slice and its checks, no slice is open, so only a doubt brings a later run back. */
 function stepsNotReached({ request: { settings }, progress }: Run, judgement: Judgement | undefined): Doubt[] {
   if (!judgement && !progress.head) return [];
   if (judgement && !judgement.tree) return [];
@@ -46,7 +46,7 @@ export function assess(run: Run, stop: Stop | undefined): Assessment {
     doubts: judgement || (progress.head && doubts.length > 0) ? doubts : undefined,
     checked: isChecked ? head : undefined,
     checkedOn: judgement?.base,
-    inspected: typeof judgement?.inspection === "object" || undefined,
+    inspected: verdictOf(judgement) && true,
   };
 }
 

@@ -1,5 +1,4 @@
 // A run's entry in the ledger, and its claim on a tracker that shows claims to everyone.
-import { sentence } from "../core/text.ts";
 import type { FileChange } from "../git/checkout-port.ts";
 import { finishEntry, missEntry, startEntry } from "../ledger/edits.ts";
 import { type LedgerState, runsIn } from "../ledger/ledger.ts";
@@ -70,9 +69,8 @@ export async function recordResult(context: Context, result: RunResult): Promise
 }
 
 /** Returns the reason, or undefined where the booking is no longer this trigger's. */
-export async function recordMiss(claimant: Claimant, { diagnostics }: NotStartable): Promise<string | undefined> {
-  const [{ summary, detail }] = diagnostics;
-  const reason = [sentence(summary), detail].filter(Boolean).join(" ");
+export async function recordMiss(claimant: Claimant, error: NotStartable): Promise<string | undefined> {
+  const { reason } = stopOf(error);
   const isOurs = await editEntry(claimant, "miss", (entry) => (isHeld(entry) ? missEntry(entry, reason) : undefined));
   return isOurs ? reason : undefined;
 }

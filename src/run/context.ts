@@ -51,13 +51,12 @@ export interface Run extends Context {
   /** What the PR would change, once `head` has been held against the tip of the base. */
   change?: SortedChange;
   clean?: CleanCheckout;
-  /** By name, the `head` at which a step or a push last came to its end. */
+  /** The `head` at which each step last came to its end, so that it is not due again until the branch moves. */
   doneAt: Record<string, string>;
 }
 
 /** One thing that a run may have to do. It must leave itself no longer due, or move the branch. */
 export interface Step {
-  name: string;
   isDue(run: Run): boolean;
   run(run: Run): Promise<unknown>;
 }

@@ -1,13 +1,13 @@
 // The named reasons to read a run's PR before merging it.
+import { distinctBy } from "../core/group.ts";
 import { sentence } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import { byGravity, type Doubt, type DoubtCode } from "../model/doubt.ts";
-import type { Failure } from "./check/runner.ts";
 import { tellingLine } from "./check/symptoms.ts";
 import type { Run } from "./context.ts";
 import { editsSinceRead } from "./edited.ts";
 import type { Inspection } from "./inspector/verdict.ts";
-import { type Judgement, judgementOf } from "./judgement.ts";
+import { type Judgement, judgementOf, verdictOf } from "./judgement.ts";
 import { stillLockedOut } from "./left-out.ts";
 import { isFinished } from "./progress.ts";
 import { listed } from "./words.ts";
@@ -20,16 +20,18 @@ export interface Finding extends Doubt {
   forAgent?: string;
 }
 
-const telling = ({ output }: Failure): string => shortened(tellingLine(output), 200);
+/** The words, with the line of the output that tells most. */
+const withLineOf = (output: string, words: string): string =>
+  [words, shortened(tellingLine(output), 200)].filter(Boolean).join(": ");
 
 function ofCleanCheck({ base }: Run, { tree, clean }: Judgement): Finding[] {
   if (!tree) return [{ code: "not-clean", message: `It conflicts with ${base.branch}, so it could not be checked` }];
   const { failure, failsOnBase } = clean ?? {};
   if (!failure) return [];
   const what = `The ${failure.of} ${failure.timedOut ? "hangs" : "fails"} in a fresh clone`;
-  const message = [failsOnBase ? `${what}, and does so on ${base.branch} alone` : what, telling(failure)];
+  const message = withLineOf(failure.output, failsOnBase ? `${what}, and does so on ${base.branch} alone` : what);
   const forAgent = failsOnBase ? undefined : `${failure.summary}\n\n${failure.output}`;
-  return [{ code: "not-clean", message: message.filter(Boolean).join(": "), forAgent }];
+  return [{ code: "not-clean", message, forAgent }];
 }
 
 function ofTests({ oldTests, proof }: Judgement): Finding[] {
@@ -65,15 +67,14 @@ function ofInspection(inspection: Inspection | string | undefined): Finding[] {
 }
 
 function ofJudgement(run: Run, judgement: Judgement): Finding[] {
-  const { inspection, isEmpty } = judgement;
-  const verdict = typeof inspection === "object" ? inspection : undefined;
+  const verdict = verdictOf(judgement);
   const isCleared = ({ code }: Doubt) => verdict?.cleared.some(({ doubt }) => doubt === code);
   const noChange: Finding = { code: "no-change", message: "No code changed, on the agent's word that none had to" };
   return [
     ...ofCleanCheck(run, judgement),
-    ...ofInspection(inspection),
+    ...ofInspection(judgement.inspection),
     ...ofTests(judgement).filter((doubt) => !isCleared(doubt)),
-    ...(isEmpty && !verdict?.criteria.every(({ met }) => met) ? [noChange] : []),
+    ...(judgement.isEmpty && !verdict?.criteria.every(({ met }) => met) ? [noChange] : []),
   ];
 }
 
@@ -91,24 +92,22 @@ function ofEarlierRuns(run: Run): Finding[] {
   });
 }
 
-function ofThisRun(run: Run): Finding[] {
-  const { tasks, flakes } = run.progress;
-  const flake = flakes?.onTrustedCode ? undefined : flakes?.output;
-  const flaky = ["The check failed and then passed on the same files", shortened(tellingLine(flake ?? ""), 200)];
-  return [
-    ...(flake === undefined ? [] : [{ code: "flaky", message: flaky.filter(Boolean).join(": ") } as const]),
-    ...tasks.flatMap((task) => (isFinished(task) && task.doubts) || []),
-    ...editsSinceRead(run),
-  ];
+function ofFlakes({ progress: { flakes } }: Run): Finding[] {
+  if (flakes?.output === undefined || flakes.onTrustedCode) return [];
+  return [{ code: "flaky", message: withLineOf(flakes.output, "The check failed and then passed on the same files") }];
 }
 
 /** All that speaks against the branch as it is now, the gravest first. */
 export function findingsOf(run: Run): Finding[] {
   const judgement = judgementOf(run);
-  const all = [...(judgement ? ofJudgement(run, judgement) : []), ...ofThisRun(run), ...ofEarlierRuns(run)];
-  return all
-    .filter(({ message }, index) => all.findIndex((other) => other.message === message) === index)
-    .sort(byGravity);
+  const all = [
+    ...(judgement ? ofJudgement(run, judgement) : []),
+    ...ofFlakes(run),
+    ...run.progress.tasks.flatMap((task) => (isFinished(task) && task.doubts) || []),
+    ...editsSinceRead(run),
+    ...ofEarlierRuns(run),
+  ];
+  return distinctBy(all, ({ message }) => message).sort(byGravity);
 }
 
 /** As the PR and the ledger get them. `more` are those that only the run's end knows. */

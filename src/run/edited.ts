@@ -16,26 +16,22 @@ export function noteReading({ progress }: Run, slice: Slice | undefined): void {
   if (slice) progress.read.slices[slice.id] = wordingOf(slice);
 }
 
+function doubtOn(name: string, where: string, isClosed: boolean): Doubt {
+  const message = `${name} was ${isClosed ? "closed" : "rewritten"} after the agent had read it: ${where}`;
+  return { code: "edited", message };
+}
+
 export function editsSinceRead({ progress: { read, work }, built }: Run): Doubt[] {
   if (!read) return [];
   const { prd } = work;
   const [problem] = prd.problems;
   if (problem) return [{ code: "edited", message: `The PRD changed after the agent had read it. ${problem.message}` }];
-  const doubt = (name: string, where: string, isClosed: boolean, isRewritten: boolean): Doubt[] => {
-    const message = `${name} was ${isClosed ? "closed" : "rewritten"} after the agent had read it: ${where}`;
-    return isClosed || isRewritten ? [{ code: "edited", message }] : [];
-  };
-  const ofPrd = doubt("The PRD", prd.where, prd.role === "closed", wordingOf(prd) !== read.prd);
-  if (prd.role === "closed" || isOwnSlice(prd)) return ofPrd;
-  const ofSlices = Object.entries(read.slices).flatMap(([id, wording]) => {
+  if (prd.role === "closed") return [doubtOn("The PRD", prd.where, true)];
+  const doubts = wordingOf(prd) === read.prd ? [] : [doubtOn("The PRD", prd.where, false)];
+  for (const [id, wording] of isOwnSlice(prd) ? [] : Object.entries(read.slices)) {
     const slice = prd.slices.find((each) => each.id === id);
-    if (!hasSlice(built, { id })) return [];
-    return doubt(
-      `Slice ${id}`,
-      (slice ?? prd).where,
-      !slice?.open,
-      slice !== undefined && wordingOf(slice) !== wording,
-    );
-  });
-  return [...ofPrd, ...ofSlices];
+    const isAsRead = slice?.open && wordingOf(slice) === wording;
+    if (hasSlice(built, { id }) && !isAsRead) doubts.push(doubtOn(`Slice ${id}`, (slice ?? prd).where, !slice?.open));
+  }
+  return doubts;
 }

@@ -1,6 +1,7 @@
 // Gives a run a fresh clone on the right branch. After a kill it does the same, and brings the finished work along.
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { namesIn } from "../core/folders.ts";
 import { memo } from "../core/memo.ts";
 import { once } from "../core/once.ts";
 import type { Agent } from "./agents/agent.ts";
@@ -22,7 +23,7 @@ import { slicesOn } from "./steps/head.ts";
 const workFolder = (folder: string): string => join(folder, "work");
 
 /** One for each time that the run was started. */
-const placesIn = (folder: string): string[] => (existsSync(workFolder(folder)) ? readdirSync(workFolder(folder)) : []);
+const placesIn = (folder: string): string[] => namesIn(workFolder(folder));
 
 /** Ends whatever still runs in the run's clones, and removes all but the one to keep. */
 export async function clearClones(folder: string, keep: string | undefined): Promise<void> {
@@ -64,8 +65,8 @@ async function resumeFrom(context: Context, clone: Clone, tip: string | undefine
   const hasHead = head !== undefined && (await fetchCommit(clone, head, join(earlier, ".git")));
   if (progress.onOrigin && !tip) throw await branchDeleted(context, clone);
   if (hasHead) {
-    const [from, to] = [earlier, clone.root].map((root) => join(root, ".git/lfs/objects"));
-    if (from && to && existsSync(from)) cpSync(from, to, { recursive: true });
+    const lfsIn = (root: string) => join(root, ".git/lfs/objects");
+    if (existsSync(lfsIn(earlier))) cpSync(lfsIn(earlier), lfsIn(clone.root), { recursive: true });
     // A run of 0.2 noted only what it had pushed.
     progress.onOrigin ??= progress.pushed;
     return head;
@@ -76,7 +77,7 @@ async function resumeFrom(context: Context, clone: Clone, tip: string | undefine
   return tip ?? base.tip;
 }
 
-/** The queue has looked for reverts and squashes, so its word on the slices beats their trailers. */
+/** A trailer outlives a revert and is lost in a squash. The queue has looked for both, so its `onBranch` decides. */
 async function slicesFound({ progress }: Context, clone: Clone, tip: string, base: Base) {
   const { prd, onBranch } = progress.work;
   const named = await builtSlices(clone, prd.id, tip, base.tip);

@@ -32,19 +32,22 @@ export const judgementOf = ({
 
 export const hasPassed = ({ clean }: Judgement): boolean => clean !== undefined && !clean.failure;
 
-type Part = "clean" | "oldTests" | "proof" | "inspection";
+/** Undefined where nothing has inspected, or the inspector gave no usable verdict. */
+export const verdictOf = (judgement: Judgement | undefined): Inspection | undefined =>
+  typeof judgement?.inspection === "object" ? judgement.inspection : undefined;
+
+type JudgementPart = "clean" | "oldTests" | "proof" | "inspection";
 
 /** The step that fills in one part. */
-export function judging<P extends Part>(
+export function judging<P extends JudgementPart>(
   part: P,
-  applies: (run: Run, judgement: Judgement) => boolean,
+  applies: (judgement: Judgement, run: Run) => boolean,
   judge: (run: Run, change: SortedChange) => Promise<Judgement[P]>,
 ): Step {
   return {
-    name: part,
     isDue(run) {
       const judgement = judgementOf(run);
-      return judgement?.tree !== undefined && !judgement[part] && applies(run, judgement);
+      return judgement?.tree !== undefined && !judgement[part] && applies(judgement, run);
     },
     async run(run) {
       const { change, progress } = run;

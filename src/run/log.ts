@@ -1,6 +1,7 @@
 // The readable log that `afk logs` prints.
 import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { quietly } from "../core/quietly.ts";
 import { cutToBytes, oneLine } from "../core/text.ts";
 import { localTime } from "../core/zone.ts";
 import type { RehearsalPorts } from "./ports.ts";
@@ -28,11 +29,8 @@ export function openLog({ folder, clock, progress }: RehearsalPorts, timezone: s
 
   function append(text: string): void {
     size += Buffer.byteLength(text);
-    try {
-      appendFileSync(file, text, { mode: 0o600 });
-    } catch {
-      // On a full disk the run must still deliver its work and record its outcome.
-    }
+    // On a full disk the run must still deliver its work and record its outcome.
+    quietly(() => appendFileSync(file, text, { mode: 0o600 }));
   }
 
   function note(text: string): string {

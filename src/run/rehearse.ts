@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { machineZone } from "../core/zone.ts";
-import type { LocalSettings } from "../generated/schemas.ts";
+import type { Diagnostic, LocalSettings } from "../generated/schemas.ts";
 import { adviceOn } from "./check/advice.ts";
 import { causeAndFix, excerptOf, type Failure } from "./check/runner.ts";
 import { openWorkspace, type Workspace } from "./check/workspace.ts";
@@ -14,17 +14,10 @@ import { removeAll } from "./remove.ts";
 import { clearSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { forOthers } from "./secrets.ts";
 
-const shownOf = (failure: Failure, { folder }: Rehearsal): string =>
-  forOthers(excerptOf(failure), { clone: join(folder, "clone"), folder });
-
-function refusal(failure: Failure, branch: string, advice: string | undefined, ports: Rehearsal): AfkError {
-  const { cause, fix } = causeAndFix(failure, advice);
-  return new AfkError({
-    summary: `The ${failure.of} fails in a fresh clone of origin's ${branch}`,
-    detail: `Every run would halt there. ${cause}`,
-    output: shownOf(failure, ports),
-    fix: `${fix}\nThe whole log: ${logFile(ports.logFolder)}`,
-  });
+/** Adds the failure's output and the log's path to what is said of it. */
+function refusal(failure: Failure, { folder, logFolder }: Rehearsal, words: Diagnostic): AfkError {
+  const output = forOthers(excerptOf(failure), { clone: join(folder, "clone"), folder });
+  return new AfkError({ ...words, output, fix: `${words.fix}\nThe whole log: ${logFile(logFolder)}` });
 }
 
 /** Every clean check installs an agent's code, which has no open network. An install that needs that would fail them all. */
@@ -32,11 +25,10 @@ async function installAsUntrusted(workspace: Workspace, log: Log, ports: Rehears
   await workspace.wipe();
   const failure = await workspace.install((step) => log.step(`${step}, with only its package sources in reach`));
   if (!failure) return;
-  throw new AfkError({
+  throw refusal(failure, ports, {
     summary: "The install fails without the open network, which an agent's code does not get",
     detail: `No PR would pass its clean check. ${failure.summary}`,
-    output: shownOf(failure, ports),
-    fix: `Have it fetch through the proxy that HTTPS_PROXY names, or list its hosts in \`sandbox.hosts\` of afk.yaml.\nThe whole log: ${logFile(ports.logFolder)}`,
+    fix: "Have it fetch through the proxy that HTTPS_PROXY names, or list its hosts in `sandbox.hosts` of afk.yaml.",
   });
 }
 
@@ -66,7 +58,9 @@ export async function rehearse(settings: LocalSettings, ports: Rehearsal, afterw
     const { failure } = await workspace.check("HEAD", log.step);
     if (failure) {
       const advice = await adviceOn({ output: failure.output, settings, repo, sandbox: workspace.sandbox });
-      throw refusal(failure, baseBranch, advice, ports);
+      const { cause, fix } = causeAndFix(failure, advice);
+      const summary = `The ${failure.of} fails in a fresh clone of origin's ${baseBranch}`;
+      throw refusal(failure, ports, { summary, detail: `Every run would halt there. ${cause}`, fix });
     }
     if (settings.sandbox !== "off") await installAsUntrusted(workspace, log, ports);
     removeAll(logFolder);

@@ -10,5 +10,6 @@ export function timeoutOf({ timeout }: LocalSettings, of: keyof typeof DEFAULTS)
   return seconds === undefined ? DEFAULTS[of] : seconds * 1000;
 }
 
+/** As a message names a limit: "90 seconds", "2 minutes". */
 export const lengthOf = (ms: number): string =>
   ms % MINUTE === 0 ? count(ms / MINUTE, "minute") : count(ms / 1000, "second");

@@ -15,7 +15,7 @@ const CODE_SPAN = /((?<!`)`[^`]+`(?!`))/;
 
 const inWords = (repo: string | undefined, number: string): string => `${repo ? `${repo} ` : ""}issue ${number}`;
 
-/** Takes the force out of what acts even within code, once a squash has made it a commit's message. */
+/** Disarms `Fixes #7`, `[skip ci]` and afk's markers, also within code: a squash makes the PR's body a commit's message. */
 export const inert = (text: string): string =>
   text
     .replace(INVISIBLE, "")
@@ -24,17 +24,12 @@ export const inert = (text: string): string =>
     .replace(/\b(skip-checks):/gi, "$1")
     .replace(/<!--(?= ?\/?afk)/g, "<! --");
 
-const outsideCode = (line: string, edit: (text: string) => string, editCode = (span: string) => span): string =>
-  line
-    .split(CODE_SPAN)
-    .map((part, index) => (index % 2 === 1 ? editCode(part) : edit(part)))
-    .join("");
-
 /** For plain text, as in a commit or a title. A scoped package keeps its name, in backticks. */
 export function defused(text: string): string {
   const spelled = (live: string, inUrl?: string, named?: string, number?: string) =>
     number ? inWords(inUrl ?? named, number) : live.includes("/") ? `\`${live}\`` : live.slice(1);
-  return inert(text).replace(/.+/g, (line) => outsideCode(line, (part) => part.replace(LIVE, spelled)));
+  const outsideCode = (part: string, index: number) => (index % 2 === 1 ? part : part.replace(LIVE, spelled));
+  return inert(text).replace(/.+/g, (line) => line.split(CODE_SPAN).map(outsideCode).join(""));
 }
 
 /** Links, images, HTML, entities and stray backticks become text. */

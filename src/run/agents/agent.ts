@@ -38,7 +38,7 @@ export interface Turn {
   log: OnLine;
 }
 
-export type Result =
+export type TurnResult =
   | "done"
   | "already-done"
   | "blocked"
@@ -56,7 +56,7 @@ export type Result =
   | "failed";
 
 export interface Verdict {
-  result: Result;
+  result: TurnResult;
   /** The agent's own words, cut to 8,000 characters, or why it gave none. It may be empty. */
   summary: string;
   /** The subject of its commit. */

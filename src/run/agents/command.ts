@@ -2,9 +2,9 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { v4 as uuid } from "uuid";
-import which from "which";
 import { AfkError } from "../../core/diagnostics.ts";
 import { parseJson, textAt } from "../../core/json.ts";
+import { findProgram } from "../../core/programs.ts";
 import { shellWord } from "../../core/text.ts";
 import { MINUTE, parseInstant } from "../../core/time.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
@@ -67,8 +67,7 @@ export function commandAgent(argv: string[]): Agent {
     async account() {
       // A relative path is a file of the clone, which does not exist yet.
       const inClone = program.includes("/") && !isAbsolute(program);
-      if (inClone || which.sync(program, { nothrow: true }))
-        return { pays: "unknown", payer: "the command's own account" };
+      if (inClone || findProgram(program)) return { pays: "unknown", payer: "the command's own account" };
       throw new AfkError({
         summary: `The command is not installed: ${program}`,
         fix: "Put it on PATH, or correct its name in afk.yaml.",

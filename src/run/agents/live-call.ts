@@ -2,13 +2,13 @@ import { AfkError } from "../../core/diagnostics.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import type { AgentUsage, Result } from "./agent.ts";
+import type { AgentUsage, TurnResult } from "./agent.ts";
 import { agentFor } from "./registry.ts";
 
 const PROMPT =
   'This is a test of the connection. Change nothing. Your verdict is "already-done", with the summary "ok".';
 
-const FIXES: Partial<Record<Result, string>> = {
+const FIXES: Partial<Record<TurnResult, string>> = {
   limit: "Try again once the usage limit has reset.",
   outage: "Its service fails or cannot be reached. Check the network, and try again later.",
   refused: "Check the model's name, the account's access to it, and any gateway's settings.",

@@ -23,6 +23,9 @@ export function inspectorOf({ agent, inspector }: LocalSettings): LocalSettings[
   return inspector === "none" ? undefined : inspector;
 }
 
+/** Who holds a session that only reads: the inspector, or else the agent. */
+export const readerOf = (settings: LocalSettings): LocalSettings["agent"] => inspectorOf(settings) ?? settings.agent;
+
 /** The agent and the inspector, where they are no commands of the user's. */
 export const namedAgentsOf = ({ agent, inspector }: LocalSettings): NamedAgent[] =>
   Object.values(AGENTS).filter(({ name }) => name === agent || name === inspector);

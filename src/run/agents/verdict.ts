@@ -2,7 +2,7 @@ import { at, listAt, textAt } from "../../core/json.ts";
 import { printable } from "../../core/text.ts";
 import type { Ended } from "../process/program.ts";
 import { lengthOf } from "../timeouts.ts";
-import type { AgentSession, AgentUsage, Result, Turn, Verdict } from "./agent.ts";
+import type { AgentSession, AgentUsage, Turn, TurnResult, Verdict } from "./agent.ts";
 import { record, TEXT } from "./forms.ts";
 
 const RESULTS = ["done", "already-done", "blocked"] as const;
@@ -17,10 +17,7 @@ const FIELDS = {
   title: optional("string", "The subject of your commit."),
   description: optional("string", "Only where the prompt asks for it: the pull request's description."),
   replies: { ...optional("array", "Only where the prompt has review threads: a reply to each."), items: REPLY },
-  left: {
-    ...optional("array", "Only where the prompt asks for it: the boxes that you did not do."),
-    items: { type: "string" },
-  },
+  left: { ...optional("array", "Only where the prompt asks for it: the boxes that you did not do."), items: TEXT },
 };
 
 /** codex takes only a schema that `requiresAll`, and gives null for a field that it leaves out. */
@@ -32,7 +29,7 @@ export function schemaOf({ form }: Pick<Turn, "form">, requiresAll = false): str
 const plain = (text: string, longest = LONGEST_SUMMARY): string =>
   text.slice(0, longest).replaceAll("\t", "    ").split(/\r?\n/).map(printable).join("\n").trim();
 
-export const verdict = (result: Result, summary = ""): Verdict => ({ result, summary: plain(summary) });
+export const verdict = (result: TurnResult, summary = ""): Verdict => ({ result, summary: plain(summary) });
 
 /** What an agent answered, if it is a verdict. */
 export function verdictIn(answer: unknown, { form }: Pick<Turn, "form"> = {}): Verdict | undefined {

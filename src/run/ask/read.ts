@@ -7,7 +7,7 @@ import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Slice, sameId } from "../../model/prd.ts";
 import type { Reply } from "../agents/agent.ts";
 import { list, record, TEXT } from "../agents/forms.ts";
-import { agentFor, inspectorOf } from "../agents/registry.ts";
+import { agentFor, readerOf } from "../agents/registry.ts";
 import { removeCheckout } from "../check/clean.ts";
 import { sandboxOn } from "../check/runner.ts";
 import { type Clone, checkOut, makeClone } from "../clone/clone.ts";
@@ -34,10 +34,7 @@ export interface Foreseen {
 }
 
 /** A string says why there is no verdict. */
-export type OnRead = (item: ToRead, verdict: Foreseen | string, usage: Reply["usage"]) => void;
-
-/** The inspector, or else the agent. */
-export const readerOf = (settings: LocalSettings): LocalSettings["agent"] => inspectorOf(settings) ?? settings.agent;
+type OnRead = (item: ToRead, verdict: Foreseen | string, usage: Reply["usage"]) => void;
 
 function foreseenIn({ result, summary, answer }: Reply, { prd, slices }: ToRead, folder: string): Foreseen | string {
   const fit = (text: string) => shortened(forOthers(text, { folder }), LONGEST_QUESTION);
@@ -48,12 +45,14 @@ function foreseenIn({ result, summary, answer }: Reply, { prd, slices }: ToRead,
     return 'It gave no list of "questions", each with a "text".';
   const idOf = (named: unknown) => slices.find(({ id }) => sameId(id, String(named)))?.id;
   // A PRD that is its own slice has none to name.
-  const sliceOf = (item: unknown) =>
-    idOf(at(item, "slice")) === prd && slices.length === 1 ? undefined : idOf(at(item, "slice"));
+  const isOwnSlice = slices.length === 1 && slices[0]?.id === prd;
   return {
     questions: asked
       .slice(0, MOST_QUESTIONS)
-      .map((item) => ({ slice: sliceOf(item), text: fit(textAt(item, "text") ?? "") })),
+      .map((item) => ({
+        slice: isOwnSlice ? undefined : idOf(at(item, "slice")),
+        text: fit(textAt(item, "text") ?? ""),
+      })),
     built: [...new Set(listAt(answer, "built").flatMap((named) => idOf(named) ?? []))],
   };
 }

@@ -14,13 +14,15 @@ import { fetchCommit, readBranches } from "../clone/branches.ts";
 import { commitOf, treeOf } from "../clone/commits.ts";
 import { mergedTree } from "../clone/merge.ts";
 import type { Context, Run } from "../context.ts";
-import { doubtsOf, noteFlake } from "../doubts.ts";
+import { doubtsOf } from "../doubts.ts";
 import { clearClones, enter } from "../enter.ts";
 import { Halt } from "../halt.ts";
+import { verdictOf } from "../judgement.ts";
 import { openLog } from "../log.ts";
 import type { RunPorts } from "../ports.ts";
 import type { RunProgress } from "../progress.ts";
 import { forOthers } from "../secrets.ts";
+import { cleanFailureOf } from "../steps/clean-check.ts";
 import { inspection } from "../steps/inspection.ts";
 import { oldTests } from "../steps/old-tests.ts";
 import { proof } from "../steps/proof.ts";
@@ -58,14 +60,13 @@ async function judgeAlone(joint: Run, { pull, work, judge }: Candidate) {
     built: (work.onBranch ?? []).map((id) => ({ id, summary: "" })),
   };
   run.change = await sortChange(run, on, tree);
-  const { failure, flake } = await cleanCheck(run, tree, (step) => run.log.step(`#${pull.number} alone: ${step}`));
-  noteFlake(run, flake);
+  const failure = await cleanFailureOf(run, tree, `#${pull.number} alone`);
   const isEmpty = judge === "whole" && run.change.work.length === 0;
   progress.judgement = { head: pull.sha, base: on, tree, isEmpty, clean: { failure } };
   for (const step of judge === "whole" ? [oldTests, proof, inspection] : []) if (step.isDue(run)) await step.run(run);
   // All the PRs use one folder for their clean checkouts, so the next must know what is in it by now.
   joint.clean = run.clean;
-  const inspected = typeof progress.judgement.inspection === "object";
+  const inspected = verdictOf(progress.judgement) !== undefined;
   const alone = { on, passes: !failure, inspected, doubts: doubtsOf(run), at: run.ports.clock.now() };
   return { alone, usage: progress.usage };
 }
@@ -121,7 +122,7 @@ export async function checkTogether(
     forOthers: (text) => forOthers(text, { folder }),
   };
   try {
-    // What a run says of its branch would mislead here.
+    // `enter` reports the first PR's branch as if a run began on it, so its lines go only to the log.
     const run = Object.assign(await enter({ ...context, log: { ...log, step: log.detail } }), { log });
     for (const { pull } of candidates)
       if (!(await fetchCommit(run.clone, pull.sha, "origin")))

@@ -3,7 +3,7 @@
 /** Says why these PRs fail when they are merged in this order, or nothing where they pass. */
 export type Trial<T> = (pulls: T[]) => Promise<string | undefined>;
 
-export interface Culprit<T> {
+interface Culprit<T> {
   pull: T;
   why: string;
   /** The PR that it clashes with. Missing where it fails alone. */

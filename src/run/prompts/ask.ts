@@ -1,11 +1,11 @@
 // The prompt of `afk ask`. It has what a run's agent would be told, and what that agent could do.
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Work } from "../../model/job.ts";
-import { isOwnSlice, type Slice } from "../../model/prd.ts";
+import type { Slice } from "../../model/prd.ts";
 import { lockedNames } from "../clone/locked.ts";
 import { code } from "../words.ts";
 import ask from "./ask.md?raw";
-import { blocks, data, filled, guidance, prdText, SIZES, sliceText } from "./fill.ts";
+import { blocks, filled, guidance, prdPart, SIZES, sliceText } from "./fill.ts";
 
 function network({ sandbox }: LocalSettings): string {
   if (sandbox === "off") return "It can add packages.";
@@ -20,7 +20,7 @@ export function askPrompt(work: Work, slices: Slice[], settings: LocalSettings, 
     ? `It builds on PRD ${code(after.prd)}`
     : work.pull && "Earlier slices are in an open pull request";
   return filled(ask, {
-    prd: data(prdText(prd, isOwnSlice(prd) ? "" : prd.text), SIZES.tracker),
+    prd: prdPart(prd),
     slices: blocks(slices.map(sliceText), SIZES.slices),
     after: builtOn ? `${builtOn}, whose code is not in this folder. Ask nothing about its absence.` : "",
     guidance: guidance(work),

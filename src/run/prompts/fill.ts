@@ -2,8 +2,7 @@
 import { cutToBytes } from "../../core/text.ts";
 import type { Answer } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
-import type { Prd, Slice } from "../../model/prd.ts";
-import { sameId } from "../../model/prd.ts";
+import { isOwnSlice, type Prd, type Slice, sameId } from "../../model/prd.ts";
 import { fenced } from "../words.ts";
 
 const KB = 1024;
@@ -41,6 +40,10 @@ export const headed = (heading: string, text: string): string => text && `${head
 
 export const prdText = ({ title, where }: Prd, text = ""): string => `${title}\n${where}\n\n${text}`;
 export const sliceText = ({ id, title, where, text = "" }: Slice): string => `${id} ${title}\n${where}\n\n${text}`;
+
+/** A PRD that is its own slice is quoted once, as the slice, in a prompt that `showsSlices`. */
+export const prdPart = (prd: Prd, showsSlices = true): string =>
+  data(prdText(prd, showsSlices && isOwnSlice(prd) ? "" : prd.text), SIZES.tracker);
 
 export const answerText = ({ question, answer }: Answer): string => `Question: ${question}\n\nAnswer: ${answer}`;
 

@@ -1,5 +1,5 @@
 // The inspector's prompt. It has what was asked and what was changed, and none of the builder's words.
-import { isOwnSlice, type Slice } from "../../model/prd.ts";
+import type { Slice } from "../../model/prd.ts";
 import type { SortedChange } from "../change/sorted.ts";
 import { hasSlice } from "../clone/commits.ts";
 import type { Run } from "../context.ts";
@@ -9,10 +9,10 @@ import { listedCriteria, numbered } from "../inspector/criteria.ts";
 import { roundsOf } from "../rounds.ts";
 import { code, fenced } from "../words.ts";
 import { withEarlierNotes } from "./earlier-notes.ts";
-import { blocks, data, filled, guidance, headed, prdText, SIZES, sliceText } from "./fill.ts";
+import { blocks, data, filled, guidance, headed, prdPart, prdText, SIZES, sliceText } from "./fill.ts";
 import inspect from "./inspect.md?raw";
 import listedPart from "./listed.md?raw";
-import { reviewText } from "./prompts.ts";
+import { findingText, reviewText } from "./prompts.ts";
 
 export function wholeRequest({ progress }: Run): string {
   const { prd } = progress.work;
@@ -31,9 +31,8 @@ export function inspectPrompt(run: Run, change: SortedChange, diff: DiffStart, d
   const listed = numbered(listedCriteria(own));
   const others = prd.slices.filter((slice) => !own.includes(slice));
   const files = change.work.map(({ status, path, was }) => `${status} ${was === path ? "" : `${was} -> `}${path}`);
-  const doubted = doubts.map(({ code: kind, message, forAgent = "" }) => `${kind}: ${message}\n\n${forAgent}`);
   return filled(inspect, {
-    prd: data(prdText(prd, isOwnSlice(prd) ? "" : prd.text), SIZES.tracker),
+    prd: prdPart(prd),
     slices: blocks(own.map(sliceText), SIZES.slices),
     listed: listed && filled(listedPart, { criteria: fenced(listed) }),
     others: headed(
@@ -48,6 +47,6 @@ export function inspectPrompt(run: Run, change: SortedChange, diff: DiffStart, d
       ? `That is only a part of ${diff.cutFrom} bytes, with the shortest files first. Read the rest in ${code(WHOLE.diff)}.`
       : "",
     request: code(WHOLE.request),
-    doubts: blocks(doubted, SIZES.output) || "None.",
+    doubts: blocks(doubts.map(findingText), SIZES.output) || "None.",
   });
 }

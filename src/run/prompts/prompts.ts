@@ -1,7 +1,7 @@
 // The prompts of the agent that builds.
 import { iso } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
-import { isOwnSlice, type Slice, sameId } from "../../model/prd.ts";
+import { type Slice, sameId } from "../../model/prd.ts";
 import type { Remark, Review } from "../../model/pull.ts";
 import { AGENTS } from "../agents/registry.ts";
 import type { Changes } from "../clone/changes.ts";
@@ -18,7 +18,7 @@ import boxes from "./boxes.md?raw";
 import branch from "./branch.md?raw";
 import conflict from "./conflict.md?raw";
 import { withEarlierNotes } from "./earlier-notes.ts";
-import { blocks, data, filled, guidance, headed, prdText, SIZES, sliceText } from "./fill.ts";
+import { blocks, data, filled, guidance, headed, prdPart, SIZES, sliceText } from "./fill.ts";
 import findings from "./findings.md?raw";
 import frame from "./frame.md?raw";
 import pause from "./pause.md?raw";
@@ -87,11 +87,7 @@ export function framed(run: Run, task: string, about?: Slice): string {
         : `Your work counts only if this check passes afterwards, also in a fresh clone. Run it before you finish:\n\n${fenced(check).replace(/^/gm, "  ")}\n`,
     locked: locked(unlockedFor(run.request)),
     network: network(run.request.settings),
-    // A PRD that is its own slice is quoted once, as the slice.
-    prd: data(
-      prdText(work.prd, isOwnSlice(work.prd) && (about || run.built.length > 0) ? "" : work.prd.text),
-      SIZES.tracker,
-    ),
+    prd: prdPart(work.prd, about !== undefined || run.built.length > 0),
     branch: about ? "" : branchPart(run),
     task,
     guidance: guidance(withEarlierNotes(run), about),
@@ -153,12 +149,11 @@ export const reviewPrompt = ({ progress }: Context): string =>
     reviews: blocks(currentRound(progress).reviews.map(reviewText), SIZES.reviews) || "There is only the note.",
   });
 
-export function findingsPrompt(found: Finding[]): string {
-  const texts = found.map(({ code: kind, message, forAgent = "" }) =>
-    withoutSecrets(`${kind}: ${message}\n\n${forAgent}`),
-  );
-  return filled(findings, { findings: blocks(texts, SIZES.checks) });
-}
+export const findingText = ({ code: kind, message, forAgent = "" }: Finding): string =>
+  withoutSecrets(`${kind}: ${message}\n\n${forAgent}`);
+
+export const findingsPrompt = (found: Finding[]): string =>
+  filled(findings, { findings: blocks(found.map(findingText), SIZES.checks) });
 
 export function repairPrompt(fault: Fault, { undone, removed }: Changes, triesLeft: number): string {
   const lost = [...undone, ...removed].join("\n");

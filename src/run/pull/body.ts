@@ -8,6 +8,7 @@ import type { BuiltSlice } from "../clone/commits.ts";
 import type { Context, Run } from "../context.ts";
 import { subjectOf, typeOf } from "../conventions/titles.ts";
 import type { Stop } from "../halt.ts";
+import { verdictOf } from "../judgement.ts";
 import type { TaskResult } from "../progress.ts";
 import { code, codeBlock, defused, inline, listed, markdown } from "../words.ts";
 import { describedAs } from "./description.ts";
@@ -72,7 +73,7 @@ const section = (heading: string, text: string): string[] => (text ? [`## ${head
 
 const STEPS = { conflict: "Conflict", "red-ci": "Red CI", review: "Review", slices: "Slice", doubts: "Findings" };
 
-function toldOf({ verdict, summary }: TaskResult): string {
+function outcomeOf({ verdict, summary }: TaskResult): string {
   if (verdict === "blocked") return `needs an answer. ${summary}`;
   return verdict === "failed" ? `failed. ${summary}` : summary || "done.";
 }
@@ -82,7 +83,7 @@ const headingOf = ({ slices }: Prd, id: string): string =>
 
 function whyLeft({ ports, progress }: Context, slice: Slice, left: Slice[]): string {
   const tried = progress.tasks.find((task) => task.slice === slice.id);
-  if (tried) return tried.commit ? "was built, and is not on the branch." : toldOf(tried);
+  if (tried) return tried.commit ? "was built, and is not on the branch." : outcomeOf(tried);
   if (!ports.worker.takes(slice)) return slice.type === "hitl" ? "is for a person." : "was not given to this run.";
   const waits = slice.blockers.flatMap((blocker) => {
     if (blocker.kind !== "slice") return blocker.text;
@@ -91,14 +92,16 @@ function whyLeft({ ports, progress }: Context, slice: Slice, left: Slice[]): str
   return waits.length > 0 ? `waits on ${listed(waits)}.` : "was not reached.";
 }
 
-const boxRows = ({ openBoxes: { byAgent, forPerson } = { byAgent: [], forPerson: [] } }: Evidence): string =>
-  rows([...byAgent.map((text): Row => ["Not done", text]), ...forPerson.map((text): Row => ["For a person", text])]);
+const boxRows = ({ openBoxes }: Evidence): string =>
+  rows([
+    ...(openBoxes?.byAgent ?? []).map((text): Row => ["Not done", text]),
+    ...(openBoxes?.forPerson ?? []).map((text): Row => ["For a person", text]),
+  ]);
 
 const doubtRows = ({ doubts = [] }: Assessment): string => rows(doubts.map(({ code, message }) => [code, message]));
 
 function criteriaRows({ judgement }: Assessment): string {
-  if (typeof judgement?.inspection !== "object") return "";
-  const { criteria, setAside = [] } = judgement.inspection;
+  const { criteria = [], setAside = [] } = verdictOf(judgement) ?? {};
   return rows([
     ...criteria.map(({ text, met, evidence }): Row => [`${met ? "✓" : "✗"} ${text}`, evidence]),
     ...setAside.map(({ text, evidence }): Row => [`Set aside: ${text}`, evidence]),
@@ -107,7 +110,9 @@ function criteriaRows({ judgement }: Assessment): string {
 
 const findingRows = ({ progress }: Context): string =>
   rows(
-    progress.tasks.filter(({ step }) => step === "doubts").map((task, index) => [`Round ${index + 1}`, toldOf(task)]),
+    progress.tasks
+      .filter(({ step }) => step === "doubts")
+      .map((task, index) => [`Round ${index + 1}`, outcomeOf(task)]),
   );
 
 const stopLines = (context: Context, stop: Stop | undefined): string[] =>
@@ -174,7 +179,7 @@ export function commentOf(context: Context, assessment: Assessment): string {
   const output = tasks.findLast((task) => task.output)?.output ?? context.forOthers(stop?.output ?? "");
   return paragraphs([
     "afk went back to this PR.",
-    rows(tasks.map((task) => [heading(task), toldOf(task)])),
+    rows(tasks.map((task) => [heading(task), outcomeOf(task)])),
     ...stopLines(context, stop),
     output && codeBlock(cutToBytes(output, ROOM.output)),
     ...section("Doubts", doubtRows(assessment)),

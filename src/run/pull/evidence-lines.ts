@@ -5,7 +5,7 @@ import { shortened } from "../../core/typed.ts";
 import type { Assessment } from "../assessment.ts";
 import { inOneLine } from "../check/lines.ts";
 import type { Context } from "../context.ts";
-import type { Judgement } from "../judgement.ts";
+import { type Judgement, verdictOf } from "../judgement.ts";
 import { isFinished, labelOf } from "../progress.ts";
 import { code, inline, listed } from "../words.ts";
 import type { Evidence } from "./evidence.ts";
@@ -30,8 +30,9 @@ const PROOFS = {
   "no-code": "Tests were added or changed, and no code",
 };
 
-function judgedLines({ oldTests, proof, inspection }: Partial<Judgement>, { tests }: Evidence) {
-  const cleared = typeof inspection === "object" ? inspection.cleared : [];
+function judgedLines(judgement: Judgement | undefined, { tests }: Evidence) {
+  const { oldTests, proof } = judgement ?? {};
+  const cleared = verdictOf(judgement)?.cleared ?? [];
   const wasRaised = { "tests-changed": oldTests?.failure, unproven: proof?.tests === "pass" };
   const outcome = oldTests?.failure ? "**fails**" : "also passes";
   return [
@@ -60,7 +61,7 @@ export function evidenceLines(context: Context, assessment: Assessment, evidence
   const repaired = tasks.flatMap((task) => (task.repairs ? `${inline(labelOf(task))} on try ${task.repairs + 1}` : []));
   const lines = [
     checkLine(context, assessment),
-    ...judgedLines(assessment.judgement ?? {}, evidence),
+    ...judgedLines(assessment.judgement, evidence),
     deleted.length > 0 && `**Deleted tests:** ${paths(deleted)}.`,
     weakened.length > 0 && `**Test cases removed, renamed or skipped in:** ${paths(weakened)}.`,
     definitions.length > 0 && `**Edits to what defines the check, CI or agents' instructions:** ${paths(definitions)}.`,

@@ -24,7 +24,7 @@ const PAUSES = { usual: 30_000, hidden: MINUTE, failed: 2 * MINUTE };
 
 const isRunning = ({ result, excuse }: CiCheck): boolean => result === "pending" && !excuse;
 
-/** Whether more is to come for the run's commit. */
+/** Whether more checks or reviews are to come for the run's commit. `isEarly` holds while GitHub may still be listing them. */
 function isUnderWay({ head, ports }: Run, details: PullDetails, isEarly: boolean): boolean {
   const { state, sha, checks, checksOnBase, awaitedBots, mergeable } = details;
   if (state !== "open") return false;
@@ -98,7 +98,6 @@ const authorsOf = (reviews: { author: string }[]): string => listed([...new Set(
 const stageOf = ({ head, progress }: Run): string => `${head} ${progress.rounds?.length ?? 0}`;
 
 export const awaitCi: Step = {
-  name: "awaitCi",
   isDue(run) {
     const { request, progress, doneAt, signal } = run;
     // A build that lost its machine finds its own work on the branch.

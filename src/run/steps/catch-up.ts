@@ -7,10 +7,9 @@ import { contains, fetchBranches } from "../clone/branches.ts";
 import { mergedTree } from "../clone/merge.ts";
 import type { Run, Step } from "../context.ts";
 import { editedSinceDoubts } from "../left-out.ts";
-import { unfinishedTasks } from "../progress.ts";
 import { followOrigin } from "./follow.ts";
 import { staysRed } from "./head.ts";
-import { squashedCommits, takeInBase } from "./merges.ts";
+import { mayMerge, squashedCommits, takeInBase } from "./merges.ts";
 
 /** A follow-up that changed nothing leaves an earlier run's judgement standing, and so any doubt that was accepted. */
 async function keepEarlierJudgement(run: Run): Promise<boolean> {
@@ -26,10 +25,9 @@ async function keepEarlierJudgement(run: Run): Promise<boolean> {
 async function setOutJudgement(run: Run): Promise<void> {
   const { clone, progress, head, base } = run;
   const tree = await mergedTree(clone, base.tip, head);
-  const mayMerge = !unfinishedTasks(progress).some(({ step }) => step === "conflict");
   // Once the PR beneath has been squashed into the base, only a merge keeps its work out of this PR.
   const needsMerge = !tree || ((await squashedCommits(run)).length > 0 && !(await contains(clone, head, base.tip)));
-  if (needsMerge && mayMerge) return takeInBase(run);
+  if (needsMerge && mayMerge(run)) return takeInBase(run);
 
   run.change = tree ? await sortChange(run, base.tip, tree) : undefined;
   const known = progress.judgement?.tree === tree ? progress.judgement : undefined;
@@ -39,7 +37,6 @@ async function setOutJudgement(run: Run): Promise<void> {
 }
 
 export const catchUp: Step = {
-  name: "catchUp",
   isDue: (run) => run.head !== run.base.tip && run.doneAt.catchUp !== run.head && !staysRed(run),
   async run(run) {
     const { clone, head } = run;

@@ -10,7 +10,6 @@ const ROUNDS = 2;
 const forAgent = (run: Run) => findingsOf(run).filter((finding) => finding.forAgent !== undefined);
 
 export const findings: Step = {
-  name: "findings",
   isDue(run) {
     const rounds = run.progress.tasks.filter(({ step }) => step === "doubts");
     // After a round that changed nothing, the agent would only be told the same again.

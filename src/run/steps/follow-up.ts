@@ -7,8 +7,8 @@ import { checkHead, isGreen, staysRed } from "./head.ts";
 import { takeInBase } from "./merges.ts";
 import { perform } from "./task.ts";
 
+/** A step that is due where the round lists it, until it has a result. */
 const asked = (name: Todo, run: Step["run"]): Step => ({
-  name,
   isDue: (given: Run) =>
     currentRound(given.progress).todo.includes(name) && !resultIn(given.progress, name) && !staysRed(given),
   run,

@@ -6,15 +6,17 @@ import { contains, fetchBranches } from "../clone/branches.ts";
 import { commitTree } from "../clone/commits.ts";
 import { revert } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
-import { unfinishedTasks } from "../progress.ts";
 import { advance } from "./head.ts";
-import { takeInBase } from "./merges.ts";
+import { mayMerge, takeInBase } from "./merges.ts";
 import { openBoxes } from "./tracker-files.ts";
 
 const lacksBoxesOf = (run: Run, slice: Slice): boolean =>
   (openBoxes(run, [slice])?.byAgent.length ?? 0) < (slice.boxes?.todo.length ?? 0);
 
-/** The PR beneath may be older than the plan. Merging all of the trusted code would put other people's work in this PR. */
+/**
+ * A stacked branch may be older than the spec's files, even after a merge of the PR beneath it. Those files alone are
+ * copied from the trusted code, since a merge of it would put other people's work in this PR.
+ */
 async function copyPlan(run: Run): Promise<void> {
   const { clone, head, base, progress } = run;
   const { id, where } = progress.work.prd;
@@ -32,7 +34,6 @@ async function copyPlan(run: Run): Promise<void> {
 export async function takeInTasks(run: Run, slice: Slice): Promise<void> {
   if (!lacksBoxesOf(run, slice)) return;
   run.base = await run.retry(async () => baseOf(run, await fetchBranches(run.clone)));
-  const hasFailed = unfinishedTasks(run.progress).some(({ step }) => step === "conflict");
-  if (!hasFailed && !(await contains(run.clone, run.head, run.base.tip))) await takeInBase(run);
+  if (mayMerge(run) && !(await contains(run.clone, run.head, run.base.tip))) await takeInBase(run);
   if (lacksBoxesOf(run, slice)) await copyPlan(run);
 }

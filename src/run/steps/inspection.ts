@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { count } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
-import { inspectorOf } from "../agents/registry.ts";
+import { inspectorOf, readerOf } from "../agents/registry.ts";
 import type { SortedChange } from "../change/sorted.ts";
 import { removeCheckout } from "../check/clean.ts";
 import { sandboxOn } from "../check/runner.ts";
@@ -14,30 +14,29 @@ import { listedCriteria } from "../inspector/criteria.ts";
 import { INSPECTION_FORM, type Inspection, inspectionIn } from "../inspector/verdict.ts";
 import { judging } from "../judgement.ts";
 import { inspectedSlices, inspectPrompt, wholeRequest } from "../prompts/inspect.ts";
-import { conversation } from "./conversation.ts";
+import { type Answered, conversation } from "./conversation.ts";
 
 const TRIES = 2;
 
-/** One session. A string says why it gave no verdict. */
-async function inspectOnce(run: Run, change: SortedChange, agent: LocalSettings["agent"]) {
+/** One session, in a checkout of its own. */
+async function askInspector(run: Run, change: SortedChange, agent: LocalSettings["agent"]): Promise<Answered> {
   const { request, ports, log } = run;
+  log.step("inspection: the inspector reads the change");
   const { clone, diff } = await inspectorsCheckout(run, change, agent, wholeRequest(run));
   try {
     // A command may have to write in order to work. Its checkout is thrown away all the same.
     const sandbox = await sandboxOn(clone, { settings: request.settings, ports, log }, !Array.isArray(agent));
     const prompt = inspectPrompt(run, change, diff, findingsOf(run));
     const topic = { task: "inspect", label: "inspection", prompt, agent, form: INSPECTION_FORM };
-    const reply = await conversation(run, { ...topic, sandbox: async () => sandbox })().finally(sandbox.close);
-    if (reply.result === "done")
-      return { verdict: inspectionIn(reply.answer, run.forOthers, listedCriteria(inspectedSlices(run))) };
-    const [why = ""] = reply.summary.replace(/^The agent/, "The inspector").split("\n");
-    return { verdict: why, isFinal: reply.result === "timeout" };
+    return await conversation(run, { ...topic, sandbox: async () => sandbox })().finally(sandbox.close);
   } finally {
     await removeCheckout(dirname(clone.root));
   }
 }
 
-function toldOf(verdict: Inspection | string): string {
+const ofInspector = (reason: string): string => reason.replace(/^The agent/, "The inspector");
+
+function logLineOf(verdict: Inspection | string): string {
   if (typeof verdict === "string") return `no verdict. ${verdict}`;
   const { criteria, problems, omitted = [] } = verdict;
   const gap = omitted.length > 0 ? `, and no word on ${omitted.length} that the slices list` : "";
@@ -51,27 +50,28 @@ function needsAnotherTry(verdict: Inspection | string): boolean {
   return omitted.length > 0 && problems.length === 0 && criteria.every(({ met }) => met);
 }
 
-async function inspect(run: Run, change: SortedChange, agent: LocalSettings["agent"]): Promise<Inspection | string> {
-  for (let tries = 1; ; tries++) {
-    run.log.step("inspection: the inspector reads the change");
-    const { verdict, isFinal } = await inspectOnce(run, change, agent);
-    run.log.step(`inspection: ${toldOf(verdict)}`);
-    if (!needsAnotherTry(verdict) || isFinal || tries === TRIES) return verdict;
+/** A string says why there is no verdict. */
+async function inspect(run: Run, change: SortedChange): Promise<Inspection | string> {
+  const inspector = readerOf(run.request.settings);
+  try {
+    for (let tries = 1; ; tries++) {
+      const { result, answer, summary } = await askInspector(run, change, inspector);
+      const [why = ""] = ofInspector(summary).split("\n");
+      const verdict =
+        result === "done" ? inspectionIn(answer, run.forOthers, listedCriteria(inspectedSlices(run))) : why;
+      run.log.step(`inspection: ${logLineOf(verdict)}`);
+      if (!needsAnotherTry(verdict) || result === "timeout" || tries === TRIES) return verdict;
+    }
+  } catch (error) {
+    // The work is all there, so a spent budget or an inspector that is signed out is a doubt, and no halt.
+    if (!(error instanceof Halt) || run.signal.aborted) throw error;
+    run.log.step(`inspection: ${error.stop.reason}`);
+    return ofInspector(error.stop.reason);
   }
 }
 
 export const inspection = judging(
   "inspection",
-  ({ request }) => inspectorOf(request.settings) !== undefined,
-  async (run, change) => {
-    const inspector = inspectorOf(run.request.settings);
-    try {
-      return inspector && (await inspect(run, change, inspector));
-    } catch (error) {
-      // The work is all there, so a spent budget or an inspector that is signed out is a doubt, and no halt.
-      if (!(error instanceof Halt) || run.signal.aborted) throw error;
-      run.log.step(`inspection: ${error.stop.reason}`);
-      return error.stop.reason.replace(/^The agent/, "The inspector");
-    }
-  },
+  (_judgement, run) => Boolean(inspectorOf(run.request.settings)),
+  inspect,
 );

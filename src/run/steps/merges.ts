@@ -5,7 +5,7 @@ import { type Merge, startMerge } from "../clone/merge.ts";
 import { resetTo, restore } from "../clone/tree.ts";
 import type { Run } from "../context.ts";
 import { noteFlake } from "../doubts.ts";
-import { isFinished } from "../progress.ts";
+import { isFinished, unfinishedTasks } from "../progress.ts";
 import { conflictPrompt } from "../prompts/prompts.ts";
 import type { Fault } from "./fault.ts";
 import { advance, checkHead, refit } from "./head.ts";
@@ -18,15 +18,17 @@ async function commitMerge(run: Run, { tree, parents }: Merge, title: string): P
   return commit;
 }
 
-async function resolve(run: Run, merge: Merge, title: string, more: { fault?: Fault; mayStayRed?: boolean } = {}) {
-  const prompt = conflictPrompt(title, merge.conflicts, more.fault);
-  const message = { type: "chore", title } as const;
-  const isResolved = isFinished(
-    await perform(run, { step: "conflict", prompt, message, merge, mayStayRed: more.mayStayRed }),
-  );
-  if (!isResolved) await refit(run, run.head);
-  return isResolved;
+/** Has the agent finish the merge. `fault` is how the check fails on one that has no conflict. */
+async function resolve(run: Run, merge: Merge, title: string, mayStayRed = false, fault?: Fault): Promise<boolean> {
+  const prompt = conflictPrompt(title, merge.conflicts, fault);
+  const result = await perform(run, { step: "conflict", prompt, message: { type: "chore", title }, merge, mayStayRed });
+  if (!isFinished(result)) await refit(run, run.head);
+  return isFinished(result);
 }
+
+/** Once the agent has failed at a merge, the run starts no other merge of the base. */
+export const mayMerge = ({ progress }: Run): boolean =>
+  !unfinishedTasks(progress).some(({ step }) => step === "conflict");
 
 /** The commits of merged PRs that the branch is stacked on and that the base lacks, as after a squash. */
 export async function squashedCommits({ clone, base, head, progress }: Run): Promise<string[]> {
@@ -76,13 +78,13 @@ export async function takeInBase(run: Run): Promise<void> {
   const mayStayRed =
     wasRed && progress.work.todo.includes("red-ci") && !progress.tasks.some(({ step }) => step === "red-ci");
   const merge = await beginMerge(run);
-  if (merge.conflicts.length > 0) return void (await resolve(run, merge, titleOf(run), { mayStayRed }));
+  if (merge.conflicts.length > 0) return void (await resolve(run, merge, titleOf(run), mayStayRed));
 
   const { failure, flake } = await (await run.workspace()).check(merge.tree, (step) => log.step(`conflict: ${step}`));
   noteFlake(run, flake);
   if (!failure || mayStayRed) return finishMerge(run, merge);
   await restore(clone, merge.tree);
-  await resolve(run, merge, titleOf(run), { fault: failure });
+  await resolve(run, merge, titleOf(run), false, failure);
 }
 
 /** Takes in what a person has pushed to the branch meanwhile. False where that conflicts, and stays unresolved. */

@@ -7,7 +7,6 @@ import { doubtsOf } from "../doubts.ts";
 import { stopOf } from "../halt.ts";
 
 export const noteLeftOut: Step = {
-  name: "noteLeftOut",
   isDue: ({ progress, doneAt, head }) =>
     doneAt.noteLeftOut !== head && progress.tasks.some(({ commit, doubts }) => commit === head && doubts?.length),
   async run(run) {

@@ -34,23 +34,19 @@ async function missesOnlyCoverage(run: Run, change: SortedChange, { output }: Fa
   return pathsOf(change.tests).every((path) => lines.get(path)?.removed === 0);
 }
 
-export const oldTests = judging(
-  "oldTests",
-  (_run, judgement) => hasPassed(judgement),
-  async (run, change) => {
-    const isNew = ({ status }: ChangedFile) => status === "A";
-    const texts = await textsOf(run, change, change.tests.filter(isNew));
-    const silencing = texts.flatMap(({ file, after }) => (maySilenceOthers(after) ? file : []));
-    const added = change.tests.filter((file) => isNew(file) && !silencing.includes(file));
-    const edited = [...change.definitions, ...change.tests.filter((file) => !added.includes(file))];
-    const named = [...change.manifests, ...edited].slice(0, MOST_PLACES);
-    if (named.length === 0) return { places: [] };
+export const oldTests = judging("oldTests", hasPassed, async (run, change) => {
+  const isNew = ({ status }: ChangedFile) => status === "A";
+  const texts = await textsOf(run, change, change.tests.filter(isNew));
+  const silencing = texts.flatMap(({ file, after }) => (maySilenceOthers(after) ? file : []));
+  const added = change.tests.filter((file) => isNew(file) && !silencing.includes(file));
+  const edited = [...change.definitions, ...change.tests.filter((file) => !added.includes(file))];
+  const named = [...change.manifests, ...edited].slice(0, MOST_PLACES);
+  if (named.length === 0) return { places: [] };
 
-    let failure = await checkWithout(run, change, edited);
-    // A new test may need a helper or a setting that has just been taken back.
-    if (failure && added.length > 0) failure = await checkWithout(run, change, [...edited, ...added]);
-    if (failure && (await missesOnlyCoverage(run, change, failure))) failure = undefined;
-    run.log.step(`old tests: they ${failure ? "fail" : "pass"} on the new code`);
-    return { places: await Promise.all(named.map((file) => placeOf(run.clone, change, file))), failure };
-  },
-);
+  let failure = await checkWithout(run, change, edited);
+  // A new test may need a helper or a setting that has just been taken back.
+  if (failure && added.length > 0) failure = await checkWithout(run, change, [...edited, ...added]);
+  if (failure && (await missesOnlyCoverage(run, change, failure))) failure = undefined;
+  run.log.step(`old tests: they ${failure ? "fail" : "pass"} on the new code`);
+  return { places: await Promise.all(named.map((file) => placeOf(run.clone, change, file))), failure };
+});

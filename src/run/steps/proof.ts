@@ -31,24 +31,18 @@ async function tryOldCode(run: Run, { from, to, code, work }: SortedChange): Pro
   return symptomOf(failure.output) === "static" ? "static" : "fail";
 }
 
-export const proof = judging(
-  "proof",
-  (_run, judgement) => hasPassed(judgement),
-  async (run, change) => {
-    const { clone, log } = run;
-    const lines = change.tests.length > 0 ? await lineCounts(clone, change) : undefined;
-    const isMoved = ({ path, was }: { path: string; was: string }) =>
-      lines?.get(path)?.added === lines?.get(was)?.removed;
-    const added = change.tests.filter(
-      (file) => lines?.get(file.path)?.added && !(file.status === "R" && isMoved(file)),
-    );
-    if (added.length === 0) return { tests: "none" };
-    if (change.code.length === 0) return { tests: "no-code" };
+export const proof = judging("proof", hasPassed, async (run, change) => {
+  const { clone, log } = run;
+  const lines = change.tests.length > 0 ? await lineCounts(clone, change) : undefined;
+  const isMoved = ({ path, was }: { path: string; was: string }) =>
+    lines?.get(path)?.added === lines?.get(was)?.removed;
+  const added = change.tests.filter((file) => lines?.get(file.path)?.added && !(file.status === "R" && isMoved(file)));
+  if (added.length === 0) return { tests: "none" };
+  if (change.code.length === 0) return { tests: "no-code" };
 
-    log.step("proof: trying the new tests without the change");
-    const tests = await tryOldCode(run, change);
-    log.step(`proof: ${RESULTS[tests]}`);
-    const named = tests === "pass" ? added.slice(0, MOST_PLACES) : [];
-    return { tests, places: await Promise.all(named.map((file) => placeOf(clone, change, file))) };
-  },
-);
+  log.step("proof: trying the new tests without the change");
+  const tests = await tryOldCode(run, change);
+  log.step(`proof: ${RESULTS[tests]}`);
+  const named = tests === "pass" ? added.slice(0, MOST_PLACES) : [];
+  return { tests, places: await Promise.all(named.map((file) => placeOf(clone, change, file))) };
+});

@@ -1,31 +1,19 @@
 // Pushes the run's commits.
 import { AfkError } from "../../core/diagnostics.ts";
-import { contains, fetchBranches, type Pushed, push } from "../clone/branches.ts";
+import { fetchBranches } from "../clone/branches.ts";
 import type { Run, Step } from "../context.ts";
 import { unpushedClone } from "../progress.ts";
 import { cannotFollow, followOrigin } from "./follow.ts";
-import { takeBackRefused } from "./refused.ts";
+import { pushUpTo, takeBackRefused } from "./refused.ts";
 
 const MOST_TRIES = 5;
-
-/** Pushes the branch as far as this commit. */
-export async function pushUpTo(run: Run, commit: string): Promise<Pushed> {
-  const { clone, branch, progress } = run;
-  if (progress.onOrigin && !(await contains(clone, commit, progress.onOrigin))) return { kind: "moved" };
-  const pushed = await push(clone, commit, branch, progress.onOrigin);
-  if (pushed.kind !== "pushed") return pushed;
-  progress.pushed = progress.onOrigin = commit;
-  run.save();
-  run.log.step(`pushed ${branch}`);
-  return pushed;
-}
 
 /** Takes in what a person has done to the branch meanwhile, and takes back what origin refuses. */
 export async function publish(run: Run, mayAskAgent: boolean): Promise<void> {
   for (let tries = 0; unpushedClone(run.progress); tries++) {
     if (tries === MOST_TRIES) throw cannotFollow(run);
     const pushed = await pushUpTo(run, run.head);
-    if (pushed.kind === "refused") await takeBackRefused(run, pushed.output, pushUpTo);
+    if (pushed.kind === "refused") await takeBackRefused(run, pushed.output);
     if (pushed.kind === "moved")
       await followOrigin(run, (await fetchBranches(run.clone)).tips.get(run.branch), mayAskAgent);
   }
@@ -33,7 +21,6 @@ export async function publish(run: Run, mayAskAgent: boolean): Promise<void> {
 
 /** The work goes on while origin is away. The next push takes these commits along. */
 export const pushStep: Step = {
-  name: "push",
   isDue: ({ progress, doneAt, head }) => unpushedClone(progress) !== undefined && doneAt.push !== head,
   async run(run) {
     try {

@@ -5,17 +5,16 @@ import { questionNotice } from "../notices.ts";
 import { labelOf, unfinishedTasks } from "../progress.ts";
 
 const unposted = ({ progress, doneAt }: Run) =>
-  unfinishedTasks(progress).find((task) => task.verdict === "blocked" && !doneAt[`asked ${labelOf(task)}`]);
+  unfinishedTasks(progress).filter((task) => task.verdict === "blocked" && !doneAt[`asked ${labelOf(task)}`]);
 
 export const postQuestion: Step = {
-  name: "question",
-  isDue: (run) => unposted(run) !== undefined,
+  isDue: (run) => unposted(run).length > 0,
   async run(run) {
-    const task = unposted(run);
-    if (!task) return;
-    const slice = run.progress.work.prd.slices.find(({ id }) => id === task.slice);
-    const notice = questionNotice(run.ports.trigger, { slice: task.slice, question: task.summary });
-    await showOnIssue(run, { slice, notice });
-    run.doneAt[`asked ${labelOf(task)}`] = run.head;
+    for (const task of unposted(run)) {
+      const slice = run.progress.work.prd.slices.find(({ id }) => id === task.slice);
+      const notice = questionNotice(run.ports.trigger, { slice: task.slice, question: task.summary });
+      await showOnIssue(run, { slice, notice });
+      run.doneAt[`asked ${labelOf(task)}`] = run.head;
+    }
   },
 };

@@ -1,7 +1,7 @@
-// A push that origin refuses. No later commit could mend it, so the commit is taken off the branch.
+// One push, and what follows where origin refuses it. No later commit could mend that, so the commit is taken off the branch.
 import { join } from "node:path";
 import { shortened } from "../../core/typed.ts";
-import { type Pushed, push } from "../clone/branches.ts";
+import { contains, type Pushed, push } from "../clone/branches.ts";
 import { writePatch } from "../clone/changes.ts";
 import { commitsSince, commitTree, treeOf } from "../clone/commits.ts";
 import type { Run } from "../context.ts";
@@ -13,6 +13,18 @@ const MOST_REFUSALS = 3;
 /** Rules about the branch itself, which another branch would not meet. */
 const ABOUT_THE_BRANCH =
   /protected (?:branch|ref)|locked branch|cannot (?:create|update) (?:this )?ref|Permission to|error: 403/i;
+
+/** Pushes the branch as far as this commit. */
+export async function pushUpTo(run: Run, commit: string): Promise<Pushed> {
+  const { clone, branch, progress } = run;
+  if (progress.onOrigin && !(await contains(clone, commit, progress.onOrigin))) return { kind: "moved" };
+  const pushed = await push(clone, commit, branch, progress.onOrigin);
+  if (pushed.kind !== "pushed") return pushed;
+  progress.pushed = progress.onOrigin = commit;
+  run.save();
+  run.log.step(`pushed ${branch}`);
+  return pushed;
+}
 
 const gistOf = (output: string): string => {
   const lines = output.split("\n").filter((line) => /\w/.test(line));
@@ -32,7 +44,7 @@ async function refusesEverything(run: Run, parent: string, output: string): Prom
   return false;
 }
 
-/** With no result its step is due again, and begins with the patch and origin's words. */
+/** The task's result has been dropped, so its step is due again. That begins with this patch and origin's words. */
 async function sendBack(run: Run, task: TaskResult, commit: string, output: string): Promise<void> {
   const { clone, ports, progress, log } = run;
   const label = labelOf(task);
@@ -54,11 +66,7 @@ async function sendBack(run: Run, task: TaskResult, commit: string, output: stri
 }
 
 /** Halts where origin refuses a push whatever it holds. */
-export async function takeBackRefused(
-  run: Run,
-  said: string,
-  pushUpTo: (run: Run, commit: string) => Promise<Pushed>,
-): Promise<void> {
+export async function takeBackRefused(run: Run, said: string): Promise<void> {
   const { clone, branch, progress } = run;
   const commits = await commitsSince(clone, progress.onOrigin ?? run.base.tip, run.head);
   let output = said;

@@ -29,7 +29,6 @@ export async function rereadPrd(run: Run): Promise<void> {
 }
 
 export const lastLook: Step = {
-  name: "lastLook",
   isDue: ({ doneAt, head, base }) => head !== base.tip && doneAt.lastLook !== head,
   async run(run) {
     await run.retry(() => rereadPrd(run));

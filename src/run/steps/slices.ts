@@ -19,7 +19,6 @@ function nextSlice({ ports, progress, built }: Run): Slice | undefined {
 }
 
 export const slices: Step = {
-  name: "slices",
   isDue: (run) => !staysRed(run) && nextSlice(run) !== undefined,
   async run(run) {
     if (!(await isGreen(run))) return;

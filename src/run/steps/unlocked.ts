@@ -20,7 +20,6 @@ async function apply({ git }: Clone, { file, paths }: LockedPatch): Promise<bool
 
 /** What no patch brings in is still a doubt, which then goes to the agent with the other findings. */
 export const unlocked: Step = {
-  name: "unlocked",
   isDue: (run) => !run.doneAt.unlocked && !staysRed(run) && nowUnlocked(run).length > 0,
   async run(run) {
     const { clone, head, progress, log } = run;

@@ -1,11 +1,11 @@
 // claude's stream of JSON events.
 import { at, contentOf, listAt, parseJson, textAt } from "../../../core/json.ts";
-import type { AgentUsage, Result, Turn, Verdict } from "../agent.ts";
+import type { AgentUsage, Turn, TurnResult, Verdict } from "../agent.ts";
 import { excerpt } from "../installed.ts";
 import { refusesAnyTask, verdict, verdictIn } from "../verdict.ts";
 import { usageCounter } from "./usage.ts";
 
-const FAILURES = new Map<string | undefined, Result>([
+const FAILURES = new Map<string | undefined, TurnResult>([
   ["rate_limit", "limit"],
   ["server_error", "outage"],
   ["overloaded", "outage"],
@@ -73,7 +73,7 @@ export function claudeEvents(onOverage: () => void, turn?: Pick<Turn, "form" | "
     return reached && seconds ? seconds * 1000 : undefined;
   }
 
-  function failureOf(message: string): Result {
+  function failureOf(message: string): TurnResult {
     if (at(limit, "status") === "rejected" && !isOverage(limit)) return "limit";
     const wasAnswered = soFar !== undefined || Boolean(turn?.session?.tokens);
     const status = numberAt(last, "api_error_status") ?? 0;
