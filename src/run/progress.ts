@@ -11,7 +11,7 @@ import type { Doubt } from "../model/doubt.ts";
 import type { RunResult } from "../model/entry.ts";
 import type { Work } from "../model/job.ts";
 import type { CiResult, Pull } from "../model/pull.ts";
-import type { AgentUsage } from "./agents/agent.ts";
+import type { AgentUsage, Verdict } from "./agents/agent.ts";
 import type { Assessment } from "./assessment.ts";
 import type { CheckResult } from "./check/runner.ts";
 import type { BuiltSlice } from "./clone/commits.ts";
@@ -22,7 +22,7 @@ import type { Round } from "./rounds.ts";
 import type { Fault } from "./steps/fault.ts";
 
 /** What became of a slice, or of one of a follow-up's other steps. Its texts are fit for others to read. */
-export interface TaskResult {
+export interface TaskResult extends Pick<Verdict, "title" | "description" | "replies"> {
   step: Todo;
   slice?: string;
   /** Its place in `roundsOf`. */
@@ -30,11 +30,6 @@ export interface TaskResult {
   verdict: "done" | "already-done" | "blocked" | "failed";
   /** The agent's summary or question, or else why the task failed. */
   summary: string;
-  /** The subject that the agent gave its commit, and the PR template as it filled that in. */
-  title?: string;
-  description?: string;
-  /** The agent's replies to review threads. */
-  replies?: { id: string; text: string }[];
   /** The end of the failing check's output. */
   output?: string;
   commit?: string;

@@ -1,11 +1,10 @@
 // What a run knows of the program that edits code.
+import type { Usage } from "../../model/entry.ts";
 import type { OnLine } from "../process/output.ts";
 import type { Attempt } from "../sandbox/probe.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 
-export interface AgentUsage {
-  tokens?: number;
-  dollars?: number;
+export interface AgentUsage extends Usage {
   /** For an agent that reports no cost: dollars by its tokens. They count against the budget, and are never shown. */
   estimate?: number;
 }

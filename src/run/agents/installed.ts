@@ -33,10 +33,12 @@ export async function hasSandboxCommand(program: string, signInHelp: string): Pr
 export const changedIn = (env: NodeJS.ProcessEnv, own: NodeJS.ProcessEnv): [string, string][] =>
   Object.entries(env).flatMap(([name, value]) => (value === undefined || value === own[name] ? [] : [[name, value]]));
 
-/** `read` takes each event of the agent's JSON stream, and gives its words for the log. */
+/** `read` takes each event of the agent's JSON stream, and gives its words for the log. `cutShort` ends the turn early. */
 export async function converse(
   { sandbox, prompt, timeout, signal, log }: Turn,
-  { read, ...program }: Pick<Program, "argv" | "env" | "windsDown"> & { read(event: unknown): string | undefined },
+  program: Pick<Program, "argv" | "env" | "windsDown">,
+  read: (event: unknown) => string | undefined,
+  cutShort: AbortSignal,
 ): Promise<Ended> {
   const { clone } = sandbox;
   const translate = (line: string) => read(parseJson(line));
@@ -46,7 +48,7 @@ export async function converse(
     tree: clone,
     input: prompt,
     total: timeout,
-    signal,
+    signal: AbortSignal.any(signal ? [signal, cutShort] : [cutShort]),
     log,
     translate,
   });

@@ -47,12 +47,10 @@ function foreseenIn({ result, summary, answer }: Reply, { prd, slices }: ToRead,
   // A PRD that is its own slice has none to name.
   const isOwnSlice = slices.length === 1 && slices[0]?.id === prd;
   return {
-    questions: asked
-      .slice(0, MOST_QUESTIONS)
-      .map((item) => ({
-        slice: isOwnSlice ? undefined : idOf(at(item, "slice")),
-        text: fit(textAt(item, "text") ?? ""),
-      })),
+    questions: asked.slice(0, MOST_QUESTIONS).map((item) => ({
+      slice: isOwnSlice ? undefined : idOf(at(item, "slice")),
+      text: fit(textAt(item, "text") ?? ""),
+    })),
     built: [...new Set(listAt(answer, "built").flatMap((named) => idOf(named) ?? []))],
   };
 }

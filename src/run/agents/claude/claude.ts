@@ -59,10 +59,9 @@ async function turn(request: Turn): Promise<Reply> {
   if (model) argv.push(`--model=${model}`);
   if (budget !== undefined) argv.push(`--max-budget-usd=${Math.max(budget, 0.0001).toFixed(4)}`);
 
-  const either = AbortSignal.any(signal ? [signal, overage.signal] : [overage.signal]);
   const log = (line: string) => NOISE.test(line) || request.log(line);
   // It tells what a turn has cost only at the end, which it also does when it is interrupted.
-  const ended = await converse({ ...request, signal: either, log }, { argv, env, read: events.read, windsDown: true });
+  const ended = await converse({ ...request, log }, { argv, env, windsDown: true }, events.read, overage.signal);
   const said =
     overage.signal.aborted && !signal?.aborted
       ? { ...verdict("limit", "Paid extra usage began."), resetsAt: events.resetsAt() }

@@ -81,9 +81,8 @@ async function turn(request: Turn): Promise<Reply> {
     told = estimate;
     if (budget !== undefined && estimate >= budget) spent.abort();
   }, METER_MS);
-  const either = AbortSignal.any(signal ? [signal, spent.signal] : [spent.signal]);
-  const program = { argv, env: { ...process.env, PATH: sandbox.env.PATH }, read: events.read };
-  const ended = await converse({ ...request, signal: either }, program).finally(() => clearInterval(meter));
+  const program = { argv, env: { ...process.env, PATH: sandbox.env.PATH } };
+  const ended = await converse(request, program, events.read, spent.signal).finally(() => clearInterval(meter));
   const overBudget = spent.signal.aborted && !signal?.aborted ? verdict("budget", "The budget is spent.") : undefined;
   const [id, total] = [events.session(), events.total()];
   return {
