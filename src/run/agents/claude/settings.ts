@@ -33,7 +33,7 @@ const SET_BY_CLAUDE = /^(PWD|AFK_TREE_.*|(HTTPS?|ALL|NO)_PROXY)$/i;
 export const claudeProgram = (): string => process.env.AFK_CLAUDE_PATH || "claude";
 
 const userSettings = (): unknown =>
-  parseJson(textOf(join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), ".claude"), "settings.json")));
+  parseJson(textOf(join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json")));
 
 export function claudeEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !OUTER_SESSION.test(name));

@@ -21,7 +21,7 @@ function toml(value: unknown): string {
 
 const each = (keys: string[], value: unknown) => Object.fromEntries(keys.map((key) => [key, value]));
 
-export const codexHome = (): string => process.env.CODEX_HOME ?? join(homedir(), ".codex");
+export const codexHome = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
 
 /** Its installer puts codex in packages/ beside the login, and codex then starts its helpers through tmp/. */
 function ownFiles(): string[] {
