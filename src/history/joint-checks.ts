@@ -27,18 +27,18 @@ export async function togetherOf(
   baseTip: string | undefined,
   pullNumbered: (number: number) => Promise<Pull | undefined>,
 ): Promise<Together> {
-  const stateOf = async ({ number, head }: PullAt) => {
+  async function withState({ prd, number, head }: PullAt) {
     const pull = await pullNumbered(number);
-    return pull?.sha === head ? pull.state : "closed";
-  };
-  const [rivals, fellows] = [check?.clashes ?? [], check && check.base === baseTip ? check.passesWith : undefined];
-  const [ofRivals = [], ofFellows = []] = await Promise.all(
-    [rivals, fellows ?? []].map((pulls) => Promise.all(pulls.map(stateOf))),
-  );
+    return { prd, state: pull?.sha === head ? pull.state : "closed" };
+  }
+  const [rivals, fellows] = await Promise.all([
+    Promise.all(check?.clashes.map(withState) ?? []),
+    check?.passesWith && check.base === baseTip ? Promise.all(check.passesWith.map(withState)) : undefined,
+  ]);
   return {
-    clashes: rivals.filter((_, index) => ofRivals[index] !== "closed").map(({ prd }) => prd),
-    passesWith: ofFellows.every((state) => state === "open") ? fellows?.map(({ prd }) => prd) : undefined,
-    isOvertaken: ofRivals.includes("merged"),
+    clashes: rivals.filter(({ state }) => state !== "closed").map(({ prd }) => prd),
+    passesWith: fellows?.every(({ state }) => state === "open") ? fellows.map(({ prd }) => prd) : undefined,
+    isOvertaken: rivals.some(({ state }) => state === "merged"),
   };
 }
 

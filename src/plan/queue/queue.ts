@@ -10,7 +10,7 @@ import { blockedReason, buildsSlices, comingRun, isBuilt, waitsForAnswer } from 
 import { backlogOf } from "./work.ts";
 
 /** The ready slices that somebody's open PR closes. */
-function inOtherPrs({ progress: { prd }, work }: QueueFacts, { delivered }: Existing): Warning[] {
+function inOtherPrs({ progress: { prd }, work, existing: { delivered } }: QueueFacts): Warning[] {
   return (delivered?.pulls ?? []).flatMap((pull): Warning | [] => {
     if (pull.closes.length === 0 || pull.state !== "open" || pull.number === work?.pull?.number) return [];
     const issues = prd.slices.flatMap(({ issue, ready }) =>
@@ -38,7 +38,7 @@ function trackerWarnings({ progress: { prd }, work }: QueueFacts): Warning[] {
   return prd.warnings.filter(({ code }) => code !== "looks-abandoned" || work.kind === "build");
 }
 
-function takenSlices({ progress: { prd }, forecast: { order, waitsOn } }: QueueFacts, worker: Worker): QueuedSlice[] {
+function takenSlices({ progress: { prd }, forecast: { order, waitsOn }, worker }: QueueFacts): QueuedSlice[] {
   const taken = prd.slices.filter((slice) => worker.takes(slice));
   const running = order.length < taken.length ? new Set(order) : undefined;
   return taken.map((slice) => ({
@@ -78,14 +78,14 @@ export function buildQueue(
     // A follow-up's branch exists, so what once blocked it no longer matters.
     const blocked =
       work?.kind === "follow-up" ? undefined : blockedReason(prd, backlog, worker.own ? canStackOn : undefined);
-    return { progress, work, blocked, forecast: worker.forecast(prd), claim: claimOn(parent) };
+    return { existing, worker, progress, work, blocked, forecast: worker.forecast(prd), claim: claimOn(parent) };
   }
 
   function describe(parent: Prd): QueuedPrd {
     const facts = factsOf(parent);
     const { work, blocked, claim } = facts;
     const kind = work?.kind ?? "build";
-    const reasons = reasonsAgainst(facts, existing, worker);
+    const reasons = reasonsAgainst(facts);
     return {
       id: parent.id,
       title: parent.title,
@@ -98,8 +98,8 @@ export function buildQueue(
       pr: work?.pull?.url,
       stale: claim.kind === "stale" || claim.kind === "abandoned",
       reasons,
-      warnings: [...forecastWarnings(facts), ...trackerWarnings(facts), ...inOtherPrs(facts, existing)],
-      slices: takenSlices(facts, worker),
+      warnings: [...forecastWarnings(facts), ...trackerWarnings(facts), ...inOtherPrs(facts)],
+      slices: takenSlices(facts),
     };
   }
 

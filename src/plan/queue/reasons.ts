@@ -11,6 +11,8 @@ import type { Claim } from "./claims.ts";
 import type { PrdProgress } from "./progress.ts";
 
 export interface QueueFacts {
+  existing: Existing;
+  worker: Worker;
   progress: PrdProgress;
   /** Undefined for a PRD that has never run, which can only be built. */
   work?: Work;
@@ -52,10 +54,7 @@ function stateReason({ prd, halts }: PrdProgress, worker: Worker): Reason | unde
 }
 
 /** Why no slice would run, where none would. `/afk-worker` is only warned about slices that wait. */
-function idleReason(
-  { progress: { prd, halts, history }, work, forecast }: QueueFacts,
-  worker: Worker,
-): Reason | undefined {
+function idleReason({ progress: { prd, halts, history }, work, forecast, worker }: QueueFacts): Reason | undefined {
   const isTaken = () => prd.slices.some((slice) => worker.takes(slice));
   if (work?.todo.length || (worker.own ? forecast.order.length > 0 : isTaken())) return undefined;
   const code = "no-ready-slices";
@@ -83,10 +82,7 @@ const openPr = ({ number, url }: Pull, more = "", fix = "Merge or close"): Reaso
 });
 
 /** An open PR keeps its PRD out, unless a follow-up has something to do on it. */
-function pullReason(
-  { progress: { prd, history }, work, forecast }: QueueFacts,
-  existing: Existing,
-): Reason | undefined {
+function pullReason({ progress: { prd, history }, work, forecast, existing }: QueueFacts): Reason | undefined {
   const { mergedInto, open } = history;
   if (!work?.pull) {
     const other = existing.openPrs.get(prd.id);
@@ -103,18 +99,18 @@ function pullReason(
   return openPr(work.pull, `, and afk could not mend ${faults.join(" and ")}`, "Mend it by hand, or comment on");
 }
 
-export function reasonsAgainst(facts: QueueFacts, existing: Existing, worker: Worker): Reason[] {
-  const { progress, claim, blocked } = facts;
+export function reasonsAgainst(facts: QueueFacts): Reason[] {
+  const { progress, claim, blocked, worker } = facts;
   const { prd } = progress;
   if (isUnread(prd)) return prd.problems;
   if (progress.finished) return [finishedReason(prd)];
   const reasons = [
     layoutReason(prd, worker),
     stateReason(progress, worker),
-    idleReason(facts, worker),
+    idleReason(facts),
     blocked,
     claim.kind === "held" ? claim.reason : undefined,
-    pullReason(facts, existing),
+    pullReason(facts),
   ].filter((reason) => reason !== undefined);
   // Where the tracker gives a reason of the same kind, that one has the fix that fits its files.
   const isToldByTracker = ({ code }: Reason) => prd.problems.some((own) => own.code === code);
