@@ -1,9 +1,9 @@
 // The doubts about an open PR: what its runs recorded, less what a person has accepted, plus what has happened since.
 import { byGravity, type Doubt } from "../model/doubt.ts";
 import type { Entry } from "../model/entry.ts";
-import type { Prd } from "../model/prd.ts";
+import { isOwnSlice, isUnread, type Prd } from "../model/prd.ts";
 import type { Pull } from "../model/pull.ts";
-import { wordingOf } from "../model/wording.ts";
+import { wordingOf, wordingOfPrd } from "../model/wording.ts";
 import { judgedAlone } from "./joint-checks.ts";
 
 interface Doubted {
@@ -44,13 +44,26 @@ function baseChanged({ runs, pull, beneath }: Doubted): Doubt[] {
   return [{ code: "base-changed", message: `#${beneath.number} beneath it has gained commits since its check` }];
 }
 
-/** The tracker does not say when a slice was rewritten, so any approval since the run accepts that. */
+/** A closed or unreadable PRD may come with no text, and one that is its own slice is compared as that slice. */
+const hasOwnText = (prd: Prd): boolean => prd.role !== "closed" && !isUnread(prd) && !isOwnSlice(prd);
+
+/** The tracker does not say when a text was rewritten, so any approval since the run accepts that. */
 function editedSince({ runs, prd, approvedAt = -Infinity }: Doubted): Doubt[] {
-  const { wordings = {}, endedAt = Infinity } = runs.findLast((run) => run.wordings) ?? {};
+  const {
+    wordings = {},
+    prdWording,
+    endedAt = Infinity,
+  } = runs.findLast((run) => run.wordings ?? run.prdWording) ?? {};
   if (!prd || approvedAt >= endedAt) return [];
-  return prd.slices
+  const edited = (name: string, where: string): Doubt => ({
+    code: "edited",
+    message: `${name} was rewritten after it was built: ${where}`,
+  });
+  const ofSlices = prd.slices
     .filter((slice) => slice.open && Object.hasOwn(wordings, slice.id) && wordings[slice.id] !== wordingOf(slice))
-    .map(({ id, where }) => ({ code: "edited", message: `Slice ${id} was rewritten after it was built: ${where}` }));
+    .map(({ id, where }) => edited(`Slice ${id}`, where));
+  const isRewritten = prdWording !== undefined && hasOwnText(prd) && prdWording !== wordingOfPrd(prd);
+  return isRewritten ? [edited("The PRD", prd.where), ...ofSlices] : ofSlices;
 }
 
 /** The gravest first. */

@@ -118,14 +118,18 @@ function jointCheckIn(value: unknown): JointCheck | undefined {
   };
 }
 
-export const assuranceValues = ({ doubts, inspected, drafted, checkedOn, wordings, told }: Assurance): Values => ({
-  doubts: doubts && asJson(doubts),
-  inspected: inspected ? "yes" : undefined,
-  drafted: drafted ? "yes" : undefined,
-  "checked-on": checkedOn && asText(checkedOn),
-  wordings: asFingerprints(wordings),
-  told: told?.length ? asJson(told) : undefined,
-});
+export function assuranceValues(assurance: Assurance): Values {
+  const { doubts, inspected, drafted, checkedOn, wordings, prdWording, told } = assurance;
+  return {
+    doubts: doubts && asJson(doubts),
+    inspected: inspected ? "yes" : undefined,
+    drafted: drafted ? "yes" : undefined,
+    "checked-on": checkedOn && asText(checkedOn),
+    wordings: asFingerprints(wordings),
+    "prd-wording": prdWording,
+    told: told?.length ? asJson(told) : undefined,
+  };
+}
 
 export function detailsIn(fields: EntryField[]) {
   const field = (key: string) => fieldOf(fields, key);
@@ -146,6 +150,7 @@ export function detailsIn(fields: EntryField[]) {
     drafted: isYes(field("drafted")),
     checkedOn: textIn(field("checkedon")),
     wordings: fingerprintsIn(field("wordings")),
+    prdWording: textIn(field("prdwording")),
     told: field("told") && stringsIn(jsonIn(field("told"))),
     jointCheck: jointCheckIn(jsonIn(field("jointcheck"))),
     tokens: numberIn(field("tokens")),

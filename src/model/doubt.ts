@@ -36,6 +36,8 @@ export interface Assurance {
   checkedOn?: string;
   /** By id, the `wordingOf` each slice on the branch when the run last read the tracker. */
   wordings?: Record<string, string>;
+  /** The `wordingOfPrd` at that time. */
+  prdWording?: string;
   /** The answers and reviews that this run and earlier ones on its branch were given, oldest first. */
   told?: string[];
 }

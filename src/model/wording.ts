@@ -1,5 +1,5 @@
 // Fingerprints, which tell whether a person has changed a PRD or a slice.
-import type { Slice } from "./prd.ts";
+import type { Prd, Slice } from "./prd.ts";
 
 /** The lines that afk and its skills write with no marker: in files, for `/afk-worker`, and up to release 0.2. */
 const FIXED_LINES = [
@@ -54,4 +54,11 @@ export function wordingOf(of: Pick<Slice, "title" | "text" | "wording" | "stateS
   const [body = ""] = (text.slice(0, start) + text.slice(end)).split(/^#+ Comments\s*$/im);
   const words = body.replace(/^\W*(?:status|labels?|triage)\W*:.*/gim, "").replace(/\[[ xX]\]/g, "");
   return fingerprintOf({ title, text: words });
+}
+
+/** A spec's text also lists the files to read. A new one among them, such as a steering file, is no rewrite. */
+export function wordingOfPrd(prd: Prd): string {
+  const isListed = (line: string) => prd.documents?.some((path) => line === `- ${path}`);
+  const lines = prd.text.split("\n").filter((line) => !isListed(line));
+  return wordingOf({ title: prd.title, text: lines.join("\n") });
 }

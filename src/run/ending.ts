@@ -4,7 +4,7 @@ import { count, cutToBytes, oneLine, shellWord } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
 import { REPORT_BYTES, type RunResult } from "../model/entry.ts";
 import type { CiResult } from "../model/pull.ts";
-import { wordingOf } from "../model/wording.ts";
+import { wordingOf, wordingOfPrd } from "../model/wording.ts";
 import { isComplete, slicesLeft } from "./assessment.ts";
 import { hasSlice } from "./clone/commits.ts";
 import type { Context } from "./context.ts";
@@ -104,6 +104,7 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
     rca: stops[0] || worst ? reportOf(context, stops, [...new Set([...blocked, ...unfinished])]) : undefined,
     ...{ checked, checkedOn, inspected, doubts, drafted: doubts && pull?.draft },
     wordings: doubts && Object.fromEntries(onBranch.map((slice) => [slice.id, wordingOf(slice)])),
+    prdWording: doubts && wordingOfPrd(progress.work.prd),
     told: toldOf(context),
     tokens: progress.usage.tokens,
     dollars: progress.usage.dollars,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { gistOf } from "../../src/history/gist.ts";
-import { wordingOf } from "../../src/model/wording.ts";
+import { wordingOf, wordingOfPrd } from "../../src/model/wording.ts";
 import { planMerges } from "../../src/status/merges.ts";
 import { byUrgency } from "../../src/status/standing.ts";
 import { after, checks, DONE, entry, OWN, PR, prd, pull, run, slice, verdicts } from "./facts.mjs";
@@ -113,6 +113,30 @@ describe("doubts", () => {
       );
     expect(codes("Status: done\n- [x] Round up\n\n## Comments\n\nThanks")).toEqual([]);
     expect([codes("- [ ] Round down"), codes("- [ ] Round down", approved(61))]).toEqual([["edited"], []]);
+  });
+
+  describe("a PRD whose text has changed since the run", () => {
+    const built = prd({ where: "PRD.md", text: "Status: scheduled\n- [ ] Round up", problems: [] });
+    const fields = { ...judged, doubts: "[]", "prd-wording": wordingOfPrd(built) };
+    const withPrd = (change, more) => shown(fields, { pull: pull(), prd: { ...built, ...change }, ...more });
+
+    test("loses its tick where it is rewritten, until the PR is approved", () => {
+      expect(withPrd({ text: "- [ ] Round down" })).toMatchObject({
+        standing: "doubtful",
+        doubts: [{ code: "edited", message: "The PRD was rewritten after it was built: PRD.md" }],
+      });
+      expect(withPrd({ text: "- [ ] Round down" }, approved(61)).standing).toBe("ready");
+    });
+
+    test.each([
+      ["a state, a tick and a comment", { text: "Status: tracking\n- [x] Round up\n\n## Comments\n\nThanks" }],
+      ["one more file to read", { text: `${built.text}\n- research.md`, documents: ["research.md"] }],
+      ["no text, as it is closed", { text: "", role: "closed" }],
+      ["no text, as it cannot be read", { text: "", problems: [{ code: "unreadable" }] }],
+      ["new words that its only slice answers for", { text: "Other", slices: [slice("01", { where: "PRD.md" })] }],
+    ])("has no doubt for %s", (_, change) => {
+      expect(withPrd(change).doubts).toEqual([]);
+    });
   });
 
   test("a stacked PR has one once the PR beneath has moved, and approval does not clear it", () => {

@@ -189,6 +189,18 @@ test("the command that a halt offers goes on with it", () =>
     },
   ));
 
+test("a PRD that is rewritten after its run loses its tick, and the next run goes back to it", () =>
+  withLocalWorld({ prds: 1, steps: { "001-doubts": "answer already-done" } }, async (w) => {
+    const shown = async () => (await w.json("status")).runs[0];
+    await w.ok("run", "001", "-y");
+    expect((await shown()).standing).toBe("ready");
+    const path = w.git("ls-files", "*/PRD.md");
+    w.publish({ [path]: `${w.read(path)}\nAmounts are rounded down.\n` });
+    expect(await shown()).toMatchObject({ standing: "doubtful", doubts: [{ code: "edited" }], next: "afk run 001" });
+    await w.ok("run", "001", "-y");
+    expect((await shown()).standing).toBe("ready");
+  }));
+
 test("a mistake in afk.yaml is a warning, and an agent that reports no usage shows no tokens", () =>
   inShop(async (w) => {
     w.writeLedger(nightFiles([{ id: "012", minutes: 2, tokens: 0, ...success(5), ...deliver(w, "012", 500) }]));
