@@ -33,8 +33,9 @@ async function keysOf(file, name) {
   return Array.isArray(registry) ? registry : Object.keys(registry);
 }
 
-function writeEnum(id, path, names) {
+function writeEnum(id, pointer, names) {
   const schema = schemas.find(({ $id }) => $id === id);
+  const path = pointer.split("/").map((key) => (/^\d+$/.test(key) ? Number(key) : key));
   const holder = path.reduce((parent, key) => parent[key], schema);
   if (holder.enum.join() === names.join()) return;
   holder.enum = names;
@@ -47,6 +48,6 @@ function writeEnum(id, path, names) {
 export async function writeChoices() {
   for (const [file, name, enums] of REGISTRIES) {
     const names = await keysOf(file, name);
-    for (const [schema, path] of Object.entries(enums)) writeEnum(`${schema}.schema.json`, path.split("/"), names);
+    for (const [schema, pointer] of Object.entries(enums)) writeEnum(`${schema}.schema.json`, pointer, names);
   }
 }
