@@ -74,7 +74,12 @@ test("a run that is killed before and after each of its effects comes to the sam
 }, async () => {
   const dying = '. "$HOME/die.sh"; implement; die agent';
   const check = '. "$HOME/die.sh"; die "check-$(ls src | wc -l)"; sh check.sh';
-  const s = stage({ slices: ["None", "01"], settings: { check }, steps: { "02": dying, review: "implement" } });
+  const s = stage({
+    slices: ["None", "01"],
+    settings: { check },
+    steps: { "02": dying, review: "implement" },
+    real: ["ledger"],
+  });
   const start = await killable(s);
   const first = await s.book();
   expect(await untilItEnds(start, first.connection)).toMatchObject({ complete: true });

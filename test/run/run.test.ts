@@ -3,11 +3,15 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { releaseEntry } from "../../src/ledger/edits.ts";
 import { NotStartable } from "../../src/model/job.ts";
-import { BRANCH, slicePath, stage } from "./stage.mjs";
+import { ALL, BRANCH, slicePath, stage } from "./stage.mjs";
 
 describe("a build", () => {
   test("does its slices in dependency order, a commit each, and ends in one checked PR", async () => {
-    const s = stage({ slices: ["02", "None"], steps: { "02": "implement; answer done 'Added the table.'" } });
+    const s = stage({
+      slices: ["02", "None"],
+      steps: { "02": "implement; answer done 'Added the table.'" },
+      real: ALL,
+    });
     const before = [s.mine.git("rev-parse", "HEAD"), s.origin.git("rev-parse", "main")];
     const run = await s.run({ work: { note: "Keep the old URL." } });
 
@@ -151,7 +155,7 @@ describe("a build", () => {
 
 describe("the claim", () => {
   test("is refused where the entry is released just before it", async () => {
-    const s = stage();
+    const s = stage({ real: ["ledger"] });
     const { ports, go, entry } = await s.book();
     async function readWork() {
       await ports.ledger.update((state) => ({
@@ -165,14 +169,14 @@ describe("the claim", () => {
   });
 
   test("is refused where another booking has the entry", async () => {
-    const s = stage();
+    const s = stage({ real: ["ledger"] });
     const [first, second] = [await s.book(), await s.book()];
     expect([(await first.go()).kind, (await second.entry()).phase]).toEqual(["not-ours", "scheduled"]);
   });
 
   test("is not taken for a PRD that can no longer start", async () => {
     const readWork = () => Promise.reject(new NotStartable({ summary: "PRD 002 did not succeed" }));
-    const run = await stage().run({ ports: { readWork } });
+    const run = await stage({ real: ["ledger"] }).run({ ports: { readWork } });
     expect([run.kind, (await run.entry()).missed]).toEqual(["missed", "PRD 002 did not succeed."]);
     expect((await run.go()).kind).toBe("missed");
   });

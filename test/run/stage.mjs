@@ -1,6 +1,7 @@
 // A repo with one PRD, a shell script as its agent, and runs of it in the test's own process.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { vi } from "vitest";
 import { iso } from "../../src/core/time.ts";
 import { placeEntries } from "../../src/ledger/edits.ts";
 import { runJob } from "../../src/run/run.ts";
@@ -39,7 +40,11 @@ export function prdFiles(slices, folder = "001-gift-cards", title = "Gift cards"
 
 export const codesOf = ({ result }) => result.doubts?.map(({ code }) => code);
 
-export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
+/** For `real`: nothing between the run and origin is a stand-in. */
+export const ALL = ["ledger", "tracker"];
+
+/** `real` is that of `connect`. */
+export function stage({ slices = ["None"], files, steps = {}, settings, real = [] } = {}) {
   const clones = makeClones({ ...prdFiles(slices), "check.sh": CHECK, ".commitlintrc": "{}", ...files });
   const { home, origin, mine } = clones;
   const github = new GitHub({ origin: origin.root });
@@ -47,6 +52,10 @@ export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
     home.write(Object.fromEntries(Object.entries(more).map(([task, step]) => [`agent/${task}.sh`, `${step}\n`])));
   home.write({ "agent/main": AGENT, "agent/calls/.keep": "" });
   script(steps);
+  // A run's own git leaves the user's settings behind. Without these, each clone has sample hooks and each push a gc.
+  for (const folder of ["hooks", "info"]) mkdirSync(join(home.root, "template", folder), { recursive: true });
+  vi.stubEnv("GIT_TEMPLATE_DIR", join(home.root, "template"));
+  appendFileSync(join(origin.root, "config"), "[receive]\nautogc = false\n");
   const agent = ["sh", join(home.root, "agent/main")];
   let runs = 0;
 
@@ -66,7 +75,7 @@ export function stage({ slices = ["None"], files, steps = {}, settings } = {}) {
         ...more,
       },
     };
-    const connection = { home: home.root, root, url: github.url, request, trigger, work };
+    const connection = { home: home.root, root, origin: origin.root, url: github.url, request, trigger, work, real };
     const ports = { ...(await connect({ ...connection, fetch: github.fetch })), ...given };
     const booked = { id: request.prd, title: "A PRD", slot: request.slot, trigger };
     await ports.ledger.update((state) => ({ subject: "Book", files: placeEntries(state, request.night, [booked]) }));

@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import which from "which";
-import { BRANCH, slicePath, stage } from "../stage.mjs";
+import { ALL, BRANCH, slicePath, stage } from "../stage.mjs";
 
 const has = (program) => which.sync(program, { nothrow: true }) !== null;
 
 test.skipIf(!has("ssh-keygen"))(
   "commits have the identity and the signature that the user's own clone sets",
   async () => {
-    const s = stage();
+    const s = stage({ real: ["ledger"] });
     execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", join(s.home.root, "key")]);
     const settings = {
       "user.email": "work@example.com",
@@ -26,7 +26,10 @@ test.skipIf(!has("ssh-keygen"))(
 );
 
 test("a password in origin's URL is used, and never stored where the agent can read it", async () => {
-  const s = stage({ steps: { "01": "cat $(find .git -type f ! -path '*/objects/*' ! -name index) >seen.txt" } });
+  const s = stage({
+    steps: { "01": "cat $(find .git -type f ! -path '*/objects/*' ! -name index) >seen.txt" },
+    real: ALL,
+  });
   const url = "https://me:hunter2@github.com/acme/shop.git";
   s.home.git("config", "--global", "--remove-section", `url.${s.origin.root}`);
   s.mine.git("config", `url.${s.origin.root}.insteadOf`, url);
@@ -40,7 +43,7 @@ test("a password in origin's URL is used, and never stored where the agent can r
 test.each(["--depth=1", "--filter=blob:none"])(
   "a user's clone made with %s gets a run with the whole history",
   async (flag) => {
-    const s = stage({ steps: { "01": "git rev-list --count HEAD >count" } });
+    const s = stage({ steps: { "01": "git rev-list --count HEAD >count" }, real: ALL });
     s.mine.publish({ more: "1" });
     s.origin.git("config", "uploadpack.allowFilter", "true");
     const run = await s.run({ root: s.clone("lean", flag).root });
@@ -83,7 +86,7 @@ test.skipIf(!has("git-lfs"))("Git LFS files are fetched and pushed", async () =>
 });
 
 test("a mirror among origin's push URLs is left out, so that one which is down fails no run", async () => {
-  const s = stage();
+  const s = stage({ real: ["ledger"] });
   const url = s.mine.git("config", "remote.origin.url").trim();
   for (const each of [join(s.origin.root, "no-such-mirror"), url])
     s.mine.git("config", "--add", "remote.origin.pushurl", each);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { BRANCH, prdFiles, slicePath, stage } from "../stage.mjs";
+import { ALL, BRANCH, prdFiles, slicePath, stage } from "../stage.mjs";
 
 const FILE = "src/001-01.txt";
 const failedChecks = [{ name: "e2e", output: "the basket is empty" }];
@@ -18,6 +18,7 @@ describe("a follow-up", () => {
     const s = stage({
       slices: ["None", "None"],
       steps: { "02": "answer blocked 'Which rate?'", conflict: `echo both >${FILE}` },
+      real: ALL,
     });
     await s.run();
     const [pull] = s.github.pulls;

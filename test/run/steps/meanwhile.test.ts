@@ -50,6 +50,7 @@ describe("the tracker", () => {
     const s = stage({
       slices: ["None", "None"],
       steps: { conflict: `git show HEAD:${slicePath("02")} >${slicePath("02")}` },
+      real: ["tracker"],
     });
     const act = () => s.mine.publish({ [slicePath("02")]: `${s.mine.read(slicePath("02"))}\nAnd round it.\n` });
     const run = await s.run(during("01", act));

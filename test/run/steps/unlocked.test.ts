@@ -57,6 +57,7 @@ test("a secret that the agent will not give up is quoted nowhere", async () => {
       "02": `implement; ${write}; [ $call = 1 ] && echo 'cat "$HOME/agent/key"; false' >test.sh || rm test.sh`,
     },
     settings: { check: "[ ! -f test.sh ] || sh test.sh" },
+    real: ["ledger"],
   });
   s.home.write({ "agent/key": TOKEN });
   const run = await s.run();
