@@ -4,7 +4,7 @@ import { AfkError } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import { firstFew } from "../model/names.ts";
 import { refuseUnlessCommittable } from "./commit.ts";
-import { commitFailure, IN_ENGLISH, NO_IDENTITY, SIGNING_PATIENCE_MS, signingFlags } from "./commit-words.ts";
+import { NO_IDENTITY, writeCommit } from "./commit-words.ts";
 import { awaitUnlocked } from "./git-locks.ts";
 import { LEDGER_BRANCH, pushToLedger } from "./remote.ts";
 import type { Repo } from "./repo.ts";
@@ -80,14 +80,9 @@ export async function checkPushable(repo: Repo): Promise<void> {
 
 /** Signs a commit that no branch gets. A routine cannot be deleted, so a locked key must show before one is made. */
 export async function checkSigning(repo: Repo): Promise<void> {
-  const flags = await signingFlags(repo.git);
-  if (flags.length === 0 || !(await repo.email())) return;
-  const tree = await repo.git.run(["mktree"]);
-  const made = await repo.git.attempt(["commit-tree", ...flags, "-m", "afk", tree], {
-    env: IN_ENGLISH,
-    patienceMs: SIGNING_PATIENCE_MS,
-  });
-  if (!made.ok) throw commitFailure(made, { summary: "git could not sign a commit", fix: "Mend what git reports." });
+  if (!(await repo.signs()) || !(await repo.email())) return;
+  const commit = { tree: await repo.git.run(["mktree"]), parents: [], message: "afk\n", signs: true };
+  await writeCommit(repo.git, commit, { summary: "git could not sign a commit", fix: "Mend what git reports." });
 }
 
 export async function checkGitLocks(repo: Repo): Promise<void> {

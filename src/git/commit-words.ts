@@ -1,4 +1,4 @@
-// What afk's commits say, and what afk says where git refuses one.
+// afk's commits: what they say, how one is written, and what afk says where git refuses one.
 import { Outage } from "../core/diagnostics.ts";
 import { oneLine } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
@@ -23,10 +23,6 @@ export function conventional(subject: string): string {
 /** So that `commitFailure` can read git's words. Unlike LC_ALL, it leaves a hook its character set. */
 export const IN_ENGLISH = { LANGUAGE: "en" };
 
-/** Unlike `git commit`, commit-tree does not look at `commit.gpgsign` by itself. */
-export const signingFlags = async (git: Git): Promise<string[]> =>
-  (await git.run(["config", "--type=bool", "--default=false", "--get", "commit.gpgsign"])) === "true" ? ["-S"] : [];
-
 /** Long enough to type a passphrase or touch a key. At night nobody does, and git would wait for ever. */
 export const SIGNING_PATIENCE_MS = 60_000;
 
@@ -45,6 +41,23 @@ export function commitFailure({ said }: GitResult, otherwise: Diagnostic): Outag
     output,
     fix: "Unlock your signing key, or mend user.signingkey, or add `sign: false` to afk.yaml. Then run afk again.",
   });
+}
+
+interface NewCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+  /** Unlike `git commit`, commit-tree does not look at `commit.gpgsign` by itself. */
+  signs: boolean;
+}
+
+/** With the user's identity. It moves no branch. `otherwise` is that of `commitFailure`. */
+export async function writeCommit(git: Git, { tree, parents, message, signs }: NewCommit, otherwise: Diagnostic) {
+  const flags = [...parents.flatMap((parent) => ["-p", parent]), ...(signs ? ["-S"] : [])];
+  const options = { input: message, env: IN_ENGLISH, ...(signs && { patienceMs: SIGNING_PATIENCE_MS }) };
+  const made = await git.attempt(["commit-tree", ...flags, tree], options);
+  if (made.ok) return made.text;
+  throw commitFailure(made, otherwise);
 }
 
 export const NO_IDENTITY: Diagnostic = {

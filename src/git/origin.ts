@@ -2,7 +2,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { AfkError, Outage } from "../core/diagnostics.ts";
-import { type Git, records } from "./git.ts";
+import type { Git } from "./git.ts";
+import type { GitSettings } from "./settings.ts";
 
 export interface Origin {
   owner: string;
@@ -47,8 +48,8 @@ export async function gitHubOrigin(remoteUrl: string, resolveHost = hostBehind):
 }
 
 /** The URL as written counts first: `insteadOf` may point it at a mirror, or may be what expands a shorthand. */
-export async function readOrigin(git: Git): Promise<Origin> {
-  const [written] = (await git.attempt(["config", "--get-all", "remote.origin.url"])).text.split("\n");
+export async function readOrigin(git: Git, settings: GitSettings): Promise<Origin> {
+  const [written] = settings.valuesOf("remote.origin.url");
   if (!written) {
     throw new AfkError({
       summary: "This repo has no remote named origin",
@@ -74,13 +75,13 @@ export async function readOrigin(git: Git): Promise<Origin> {
  * "origin", or its own URL where it also pushes to a mirror, whose being down must not fail a booking.
  * A ledger that is pushed only to a fork would be seen by no worker, and not by afk's next fetch.
  */
-export async function pushTarget(git: Git, origin: Origin): Promise<string> {
-  const [listing, config] = await Promise.all([git.run(["remote", "--verbose"]), git.run(["config", "--list", "-z"])]);
+export async function pushTarget(git: Git, settings: GitSettings, origin: Origin): Promise<string> {
+  const listing = await git.run(["remote", "--verbose"]);
   const urls = (use: string) =>
     [...listing.matchAll(/^origin\t(.*) \((fetch|push)\)/gm)].flatMap(([, url = "", kind]) =>
       kind === use ? url : [],
     );
-  const written = records(config).flatMap((setting) => setting.match(/^remote\.origin\.pushurl\n(.*)/)?.[1] ?? []);
+  const written = settings.valuesOf("remote.origin.pushurl");
   async function isOrigin(url: string, index: number): Promise<boolean> {
     if (urls("fetch").includes(url)) return true;
     const target = (await gitHubOrigin(url)) ?? (await gitHubOrigin(written[index] ?? ""));

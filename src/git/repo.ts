@@ -12,6 +12,7 @@ import { type Git, gitIn, literal, NO_NETWORK } from "./git.ts";
 import { noteOnDifference, originCheckout } from "./on-origin.ts";
 import { type Origin, pushTarget, readOrigin } from "./origin.ts";
 import { type Remote, remoteOf } from "./remote.ts";
+import { type GitSettings, readGitSettings } from "./settings.ts";
 import { isSparse, leftOutSettings } from "./sparse.ts";
 
 export interface Repo extends Remote, OpenCheckout {
@@ -22,7 +23,12 @@ export interface Repo extends Remote, OpenCheckout {
   git: Git;
   /** `base` of afk.yaml. It is set once that has been read, and before anything is asked of origin. */
   settings: { base?: string };
-  /** The author email in lower case; undefined where git has no identity. */
+  gitSettings(): Promise<GitSettings>;
+  /** Whether git signs the user's commits. */
+  signs(): Promise<boolean>;
+  /** Undefined where git has no identity. */
+  author(): Promise<{ name: string; email: string } | undefined>;
+  /** The author email in lower case. */
   email(): Promise<string | undefined>;
   /** It also reads the settings that a sparse checkout leaves out. */
   readConfigFile(path: string): string | undefined;
@@ -80,7 +86,12 @@ export async function openRepo(
   const { root, gitDir, commonDir } = place;
   const offlineGit = gitIn(root, NO_NETWORK);
   const git = offline ? offlineGit : gitIn(root, signingEnv(sign));
-  const origin = once(() => readOrigin(git));
+  const gitSettings = once(() => readGitSettings(git));
+  const origin = once(async () => readOrigin(git, await gitSettings()));
+  const author = once(async () => {
+    const [, name, email] = (await git.attempt(["var", "GIT_AUTHOR_IDENT"])).text.match(/^(.*) <([^<>]*)>/) ?? [];
+    return name && email ? { name, email } : undefined;
+  });
   const settings: Repo["settings"] = {};
   const link = { commonDir, checkOrigin: origin, base: () => settings.base };
   const remote = remoteOf(git, { ...link, offline });
@@ -92,17 +103,18 @@ export async function openRepo(
     ...opened,
     git,
     settings,
+    gitSettings,
+    signs: async () => (await gitSettings()).isOn("commit.gpgsign"),
     origin,
-    pushTarget: once(async () => pushTarget(git, await origin())),
+    pushTarget: once(async () => pushTarget(git, await gitSettings(), await origin())),
     asFetched: { git: offlineGit, remote: remoteOf(offlineGit, { ...link, offline: true }) },
     onOrigin: memo(
       (folders: string[], readable?: RegExp) => originCheckout(git, remote, folders, readable),
       (folders, readable) => [readable, ...folders].join("\0"),
     ),
     noteOnDifference: (folder) => noteOnDifference(opened.checkout, remote, folder),
-    email: once(async () =>
-      (await git.attempt(["var", "GIT_AUTHOR_IDENT"])).text.match(/<([^<>]*)>/)?.[1]?.toLowerCase(),
-    ),
+    author,
+    email: async () => (await author())?.email.toLowerCase(),
     readConfigFile: (path) => readConfigFile(root, path) ?? leftOut?.get(path)?.(),
     has: async (path) =>
       existsSync(join(root, path)) ||

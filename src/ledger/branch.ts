@@ -3,9 +3,9 @@
 import { Outage } from "../core/diagnostics.ts";
 import { repeat } from "../core/retry.ts";
 import { type Clock, iso } from "../core/time.ts";
-import { commitFailure, conventional, IN_ENGLISH, SIGNING_PATIENCE_MS, signingFlags } from "../git/commit-words.ts";
+import { conventional, writeCommit } from "../git/commit-words.ts";
 import { trackingRef } from "../git/fetch.ts";
-import type { Git, GitResult } from "../git/git.ts";
+import type { GitResult } from "../git/git.ts";
 import { stage, withSpareIndex, writeBlob } from "../git/objects.ts";
 import { LEDGER_BRANCH, pushToLedger } from "../git/remote.ts";
 import type { Repo } from "../git/repo.ts";
@@ -21,28 +21,24 @@ const pauseAfter = (lost: GitResult | undefined, repeats: number) =>
   lost && repeats + 1 < ATTEMPTS && Math.random() * 100 * (repeats + 1);
 
 async function makeCommit(
-  git: Git,
+  { git, signs }: Repo,
   parent: string | undefined,
   { subject, files, window }: LedgerCommit,
 ): Promise<string> {
   // Looking once for each booking is enough, since the files stay.
   const all = [...files, ...(window || !parent ? await vercelFiles(git, parent) : [])];
-  const [blobs, signing] = await Promise.all([
-    Promise.all(all.map(async ({ path, after }) => ({ path, mode: "100644", oid: await writeBlob(git, after) }))),
-    signingFlags(git),
-  ]);
+  const blobs = await Promise.all(
+    all.map(async ({ path, after }) => ({ path, mode: "100644", oid: await writeBlob(git, after) })),
+  );
   const tree = await withSpareIndex(async (env) => {
     if (parent) await git.run(["read-tree", parent], { env });
     await stage(git, blobs, env);
     return git.run(["write-tree"], { env });
   });
   const trailer = window ? `\n${WINDOW_TRAILER}: ${window.night} ${iso(window.opens)}\n` : "";
-  const flags = [...(parent ? ["-p", parent] : []), ...signing];
-  const input = `${conventional(subject)}\n${SKIP_CI}\n${trailer}`;
-  const patienceMs = signing.length > 0 ? SIGNING_PATIENCE_MS : undefined;
-  const made = await git.attempt(["commit-tree", ...flags, tree], { input, env: IN_ENGLISH, patienceMs });
-  if (made.ok) return made.text;
-  throw commitFailure(made, {
+  const message = `${conventional(subject)}\n${SKIP_CI}\n${trailer}`;
+  const commit = { tree, parents: parent ? [parent] : [], message, signs: await signs() };
+  return writeCommit(git, commit, {
     summary: "git could not make the ledger commit",
     fix: "Mend what git reports, then run afk again.",
   });
@@ -106,7 +102,7 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
     const base = await fetchTip();
     const change = build(await stateAt(base));
     if (change.files.length === 0) return undefined;
-    const [commit, target] = await Promise.all([makeCommit(git, base, change), repo.pushTarget()]);
+    const [commit, target] = await Promise.all([makeCommit(repo, base, change), repo.pushTarget()]);
     const pushed = await pushToLedger(git, target, commit);
     if (pushed.ok) return void (await track(commit, base));
     const tip = await fetchTip().catch(() => base);

@@ -2,7 +2,6 @@
 import { AfkError, gather, refuseIfAny } from "../core/diagnostics.ts";
 import { groupBy } from "../core/group.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
-import { signingFlags } from "../git/commit-words.ts";
 import { NETWORK } from "../git/fetch.ts";
 import { LEDGER_BRANCH } from "../git/remote.ts";
 import type { Book, Revise } from "../plan/changeset.ts";
@@ -13,10 +12,10 @@ import { unlockWarnings } from "../settings/unlock-warnings.ts";
 import type { Session } from "./session.ts";
 
 async function refuseByRules({ repo, pullWriter, settings }: Session, bookings: (Book | Revise)[]): Promise<void> {
-  const [writer, email, flags, ledger] = await Promise.all([
+  const [writer, email, isSigned, ledger] = await Promise.all([
     pullWriter(),
     repo.email(),
-    RUNNERS[settings.runner].traits.cannotSign ? [] : signingFlags(repo.git),
+    !RUNNERS[settings.runner].traits.cannotSign && repo.signs(),
     repo.ledgerTip(),
   ]);
   const branches = [
@@ -27,7 +26,7 @@ async function refuseByRules({ repo, pullWriter, settings }: Session, bookings: 
   ];
   const found = await Promise.all(
     branches.map(async (push) => {
-      const rules = await writer.rulesAgainst({ ...push, email, isSigned: flags.length > 0 });
+      const rules = await writer.rulesAgainst({ ...push, email, isSigned });
       return rules.map((rule) => ({ ...rule, branch: push.branch }));
     }),
   );

@@ -1,6 +1,6 @@
 // afk's commits on a run's branch. Their trailers tell any later run which slices the branch has.
 import { oneLine } from "../../core/text.ts";
-import { commitFailure, fitted, SIGNING_PATIENCE_MS } from "../../git/commit-words.ts";
+import { fitted, writeCommit } from "../../git/commit-words.ts";
 import { records } from "../../git/git.ts";
 import { sameId } from "../../model/prd.ts";
 import type { Conventions } from "../conventions/read.ts";
@@ -61,15 +61,10 @@ export async function commitTree(
   parents: string[],
   message: Message,
 ): Promise<string> {
-  const flags = [...parents.flatMap((parent) => ["-p", parent]), ...(signs ? ["-S"] : [])];
-  const input = commitMessage(message, conventions);
-  const made = await git.attempt(["commit-tree", ...flags, tree], {
-    input,
-    ...(signs && { patienceMs: SIGNING_PATIENCE_MS }),
-  });
-  if (!made.ok) throw commitFailure(made, { summary: "git could not make the commit" });
-  ownCommits.set(made.text, { tree, parents, message: input });
-  return made.text;
+  const own = { tree, parents, message: commitMessage(message, conventions) };
+  const commit = await writeCommit(git, { ...own, signs }, { summary: "git could not make the commit" });
+  ownCommits.set(commit, own);
+  return commit;
 }
 
 /** A commit that is never pushed, and so needs no words and no signature. */

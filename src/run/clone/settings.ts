@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { delimiter, join } from "node:path";
-import { records, redact } from "../../git/git.ts";
+import { redact } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
+import type { GitSetting } from "../../git/settings.ts";
 import { searchPath } from "../sandbox/paths.ts";
 
 /**
@@ -14,8 +15,6 @@ const CARRIED =
   /^(?:(?:user|author|committer|gpg|credential|http|url|ssh|protocol|safe|lfs|filter\.lfs)\.|core\.(?:sshcommand|askpass|gitproxy|excludesfile)$|remote\.origin\.(?:pushurl|proxy)$)/;
 
 const PUSH_URL = "remote.origin.pushurl";
-
-type Setting = [key: string, value: string];
 
 export interface CloneSettings {
   /** origin's URL as the user wrote it, without a password. The clone stores it, so an agent can read it. */
@@ -30,22 +29,18 @@ export interface CloneSettings {
 
 /** `hooks` is a folder that no agent can write. Git LFS puts its own hooks there. */
 export async function cloneSettings(repo: Repo, hooks: string): Promise<CloneSettings> {
-  const all = records(await repo.git.run(["config", "--list", "-z"])).map((record): Setting => {
-    const [key = "", ...lines] = record.split("\n");
-    return [key, lines.length > 0 ? lines.join("\n") : "true"];
-  });
-  const isOn = (name: string) => /^(?:true|yes|on|1)$/i.test(all.findLast(([key]) => key === name)?.[1] ?? "");
-  const written = all.find(([key]) => key === "remote.origin.url")?.[1] ?? "";
+  const { all, valuesOf, isOn } = await repo.gitSettings();
+  const [written = ""] = valuesOf("remote.origin.url");
   const url = /^https?:/i.test(written) ? redact(written) : written;
   const real = url === written ? undefined : await repo.git.run(["ls-remote", "--get-url", "origin"]);
   // Of several push URLs, only origin's own is kept: a mirror that is down must not fail the run.
   const target = await repo.pushTarget();
   const isMirrored = target !== "origin";
 
-  const settings: Setting[] = [
-    ...(real ? [[`url.${real}.insteadOf`, url] satisfies Setting] : []),
+  const settings: GitSetting[] = [
+    ...(real ? [[`url.${real}.insteadOf`, url] satisfies GitSetting] : []),
     ...all.filter(([key]) => CARRIED.test(key) && !(isMirrored && key === PUSH_URL)),
-    ...(isMirrored ? [[PUSH_URL, target] satisfies Setting] : []),
+    ...(isMirrored ? [[PUSH_URL, target] satisfies GitSetting] : []),
     ["core.hooksPath", hooks],
     ["core.fsmonitor", "false"],
     ["fetch.recurseSubmodules", "false"],
@@ -54,7 +49,7 @@ export async function cloneSettings(repo: Repo, hooks: string): Promise<CloneSet
   ];
   return {
     url,
-    isLean: all.some(([key]) => key === "remote.origin.promisor") || existsSync(join(repo.commonDir, "shallow")),
+    isLean: isOn("remote.origin.promisor") || existsSync(join(repo.commonDir, "shallow")),
     signs: isOn("commit.gpgsign"),
     signsOff: isOn("format.signoff"),
     env: {

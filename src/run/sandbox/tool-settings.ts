@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { settingsIn } from "../../git/settings.ts";
 import { realPaths, textOf } from "./paths.ts";
 import { holdsCredential, URL_WITH_LOGIN } from "./secrets.ts";
 
@@ -77,10 +78,11 @@ const GIT_KEYS =
 /** Who the user is, and not how they sign: their key is hidden, so a test that makes a commit would fail. */
 function gitSettings(): string {
   const listed = spawnSync("git", ["config", "--global", "--includes", "--list", "-z"], { cwd: "/", encoding: "utf8" });
-  const kept = (listed.stdout ?? "").split("\0").filter((record) => !URL_WITH_LOGIN.test(record));
-  const pairs = kept.map((record) => record.split("\n")).filter(([key = ""]) => GIT_KEYS.test(key));
+  const pairs = settingsIn(listed.stdout ?? "").filter(
+    (pair) => GIT_KEYS.test(pair[0]) && !URL_WITH_LOGIN.test(pair.join("\n")),
+  );
   return [...pairs, ["commit.gpgsign", "false"], ["tag.gpgsign", "false"]]
-    .map(([key = "", value = "true"]) => {
+    .map(([key = "", value]) => {
       const [, section, sub, name] = key.match(/^(\w+)\.(?:(.*)\.)?(\w+)$/) ?? [];
       return `[${section}${sub ? ` ${JSON.stringify(sub)}` : ""}]\n${name} = ${JSON.stringify(value)}\n`;
     })

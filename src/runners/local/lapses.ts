@@ -9,7 +9,6 @@ import { ask } from "../../core/programs.ts";
 import { MINUTE } from "../../core/time.ts";
 import { inZone } from "../../core/zone.ts";
 import type { Diagnostic, LocalRequest } from "../../generated/schemas.ts";
-import { signingFlags } from "../../git/commit-words.ts";
 import { redact } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
 import { firstFew } from "../../model/names.ts";
@@ -23,17 +22,18 @@ const KEY_MAY_LOCK: Diagnostic = {
 };
 
 /** Only an ssh key in a file with no passphrase is known never to ask. */
-async function neverAsks({ git, root }: Repo): Promise<boolean> {
-  const setting = async (name: string) => (await git.attempt(["config", "--get", name])).text;
-  const [format, program, key] = await Promise.all(["gpg.format", "gpg.ssh.program", "user.signingkey"].map(setting));
+async function neverAsks({ gitSettings, root }: Repo): Promise<boolean> {
+  const { valuesOf } = await gitSettings();
+  const [format, program, key] = ["gpg.format", "gpg.ssh.program", "user.signingkey"].map((name) =>
+    valuesOf(name).at(-1),
+  );
   if (format !== "ssh" || program || !key) return false;
   const file = key.replace(/^~(?=\/)/, homedir()).replace(/\.pub$/, "");
   return (await ask("ssh-keygen", ["-y", "-P", "", "-f", resolve(root, file)])).ok;
 }
 
 export async function keyWarnings(repo: Repo, { settings, closes }: LocalRequest): Promise<Diagnostic[]> {
-  const isSafe =
-    !closes || settings.sign !== undefined || (await signingFlags(repo.git)).length === 0 || (await neverAsks(repo));
+  const isSafe = !closes || settings.sign !== undefined || !(await repo.signs()) || (await neverAsks(repo));
   return isSafe ? [] : [KEY_MAY_LOCK];
 }
 

@@ -13,14 +13,10 @@ import { runFolder } from "./folders.ts";
 const withoutCredentials = (url: string): string =>
   url.replace(/^(https?:\/\/)[^/]*@/i, "$1").replace(/^([a-z+]+:\/\/[^/:@]*):[^/]*@/i, "$1@");
 
-export async function sourceOf({ root, git }: Repo): Promise<BookedFrom> {
-  const [urls, ident] = await Promise.all([
-    git.attempt(["config", "--get-all", "remote.origin.url"]),
-    git.attempt(["var", "GIT_AUTHOR_IDENT"]),
-  ]);
-  const [, name, email] = ident.text.match(/^(.*) <([^<>]*)>/) ?? [];
-  const remote = withoutCredentials(urls.text.split("\n")[0] ?? "");
-  return { root, remote, ...(name && email && { author: { name, email } }) };
+export async function sourceOf(repo: Repo): Promise<BookedFrom> {
+  const [settings, author] = await Promise.all([repo.gitSettings(), repo.author()]);
+  const [url = ""] = settings.valuesOf("remote.origin.url");
+  return { root: repo.root, remote: withoutCredentials(url), ...(author && { author }) };
 }
 
 async function isCloneOf(repoUrl: string, folder: string): Promise<boolean> {
