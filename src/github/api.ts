@@ -4,6 +4,7 @@ import type { Terminal } from "../core/terminal.ts";
 import type { Clock } from "../core/time.ts";
 import { conditional } from "./cache.ts";
 import { type Access, type RequestFailure, TIMEOUT_SECONDS } from "./errors.ts";
+import { type People, peopleOf } from "./people.ts";
 import { retrier } from "./retry.ts";
 import { asFetch, sender } from "./send.ts";
 import { findToken } from "./token.ts";
@@ -14,13 +15,14 @@ export interface GitHubApi extends Access {
   /** The parameters that every request starts with. */
   repo: { owner: string; repo: string };
   clock: Clock;
+  people: People;
   /** Such a token's permissions show only when it is used. */
   hasFineGrainedToken: boolean;
   /** One GET of a path below the repo, for a body that is no JSON and may be huge. It is neither retried nor cached. */
   download(path: string): Promise<Response>;
 }
 
-export interface Connection {
+interface ConnectOptions {
   clock: Clock;
   terminal: Terminal;
   /** Where replies are kept for conditional requests. Without it nothing is stored. */
@@ -51,7 +53,7 @@ const ignore = () => {};
 
 export async function connectGitHub(
   { owner, name }: { owner: string; name: string },
-  { clock, terminal, cacheFolder, fetch: given, env = process.env }: Connection,
+  { clock, terminal, cacheFolder, fetch: given, env = process.env }: ConnectOptions,
 ): Promise<GitHubApi> {
   const baseUrl = baseUrlIn(env);
   const token = await findToken(env);
@@ -84,11 +86,11 @@ export async function connectGitHub(
       },
     ),
   );
+  const inRepo = { ...access, client, repo: { owner, repo: name } };
   return {
-    ...access,
-    client,
-    repo: { owner, repo: name },
+    ...inRepo,
     clock,
+    people: peopleOf(inRepo),
     hasFineGrainedToken: token?.value.startsWith("github_pat_") ?? false,
     // Node's own fetch leaves the token behind when it follows a redirect to any other origin.
     download: (path) =>

@@ -1,5 +1,5 @@
 import type { GitHubApi } from "./api.ts";
-import { type Author, authorOf, peopleOf } from "./people.ts";
+import { type Author, authorOf } from "./people.ts";
 import { asText, asTime, FULL_PAGES, readPages, understand } from "./replies.ts";
 
 export interface Comment {
@@ -23,17 +23,14 @@ export const toComment = (
 export async function withoutStrangers<T extends Comment>(api: GitHubApi, comments: T[]): Promise<T[]> {
   const kept: T[] = [];
   for (const comment of comments)
-    if (comment.author.isBot || (await peopleOf(api).hasRights(comment.author))) kept.push(comment);
+    if (comment.author.isBot || (await api.people.hasRights(comment.author))) kept.push(comment);
   return kept;
 }
 
 /** The thread of an issue or PR, oldest first and without strangers. GitHub closes a thread at 2,500 comments. */
-export async function readComments(api: GitHubApi, number: number): Promise<Comment[]> {
-  const { client, repo } = api;
-  const pages = client.paginate.iterator(client.rest.issues.listComments, {
-    ...repo,
-    ...FULL_PAGES,
-    issue_number: number,
+export const readComments = (api: GitHubApi, number: number): Promise<Comment[]> =>
+  understand(api, `the comments on #${number}`, async () => {
+    const { paginate, rest } = api.client;
+    const pages = paginate.iterator(rest.issues.listComments, { ...api.repo, ...FULL_PAGES, issue_number: number });
+    return withoutStrangers(api, (await readPages(pages)).map(toComment));
   });
-  return withoutStrangers(api, await understand(api, `the comments on #${number}`, () => readPages(pages, toComment)));
-}

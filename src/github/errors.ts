@@ -23,7 +23,7 @@ export interface Access {
   tokenSource?: string;
 }
 
-/** One request's failure, which says nothing about the next. */
+/** One request has failed, and others may still work. A failure that they would all meet is an `Outage`. */
 export class RequestFailed extends AfkError {
   readonly failure: RequestFailure;
 
@@ -35,10 +35,11 @@ export class RequestFailed extends AfkError {
 
 export const TIMEOUT_SECONDS = 20;
 
+/** What a diagnostic quotes of a message from GitHub. */
+export const excerpt = (message: string): string => oneLine(message).slice(0, 300);
+
 /** The request may have taken effect, and may work the next time. */
 export const isUncertain = ({ status }: RequestFailure): boolean => typeof status === "string" || status >= 500;
-
-export const mayHaveWorked = (error: unknown): boolean => error instanceof RequestFailed && isUncertain(error.failure);
 
 /** For `catch`: these answers become undefined, and anything else is thrown again. */
 export const tolerate =
@@ -76,7 +77,7 @@ export const oddReply = ({ slug }: Access, what: string, cause: unknown): AfkErr
   new AfkError({
     summary: "GitHub's reply is not what afk expects",
     detail: `afk asked for ${what} of ${slug}.`,
-    output: oneLine((cause as Error).message).slice(0, 300),
+    output: excerpt((cause as Error).message),
     fix: "Check GITHUB_API_URL and any proxy, then run the command again.",
   });
 
@@ -121,7 +122,7 @@ export function errorOf(failure: RequestFailure, access: Access): AfkError {
   if (outage) return outage;
   const { method, isRead, path, status } = failure;
   const request = `${method} ${access.slug}${path}`;
-  const output = oneLine(failure.message).slice(0, 300);
+  const output = excerpt(failure.message);
   const fix = "Check the network and https://www.githubstatus.com, then run the command again.";
   const failed = (diagnostic: Diagnostic) => new RequestFailed(failure, diagnostic);
   if (status === "timeout")

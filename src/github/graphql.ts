@@ -1,16 +1,15 @@
 // GraphQL answers 200 also where it fails, and gives what it could read beside the errors.
 import { AfkError } from "../core/diagnostics.ts";
 import { at, listAt, textAt } from "../core/json.ts";
-import { oneLine } from "../core/text.ts";
 import { HOUR } from "../core/time.ts";
 import type { GitHubApi } from "./api.ts";
-import { noToken, rateLimited } from "./errors.ts";
+import { excerpt, noToken, rateLimited } from "./errors.ts";
 import type { Page } from "./queries.ts";
 
 /** 10,000 items. */
 const MOST_PAGES = 100;
 
-export interface QueryReply<T> {
+interface QueryReply<T> {
   repository: T;
   /** The fields of `repository` whose checks the token may not all see. */
   hidesChecks: Set<unknown>;
@@ -40,7 +39,7 @@ export async function askRepo<T>(api: GitHubApi, query: string, variables: objec
       throw new AfkError({
         summary: "GitHub refused a read",
         detail: `afk asked about the pull requests of ${api.slug}.`,
-        output: oneLine(textAt(error, "message") ?? "").slice(0, 300),
+        output: excerpt(textAt(error, "message") ?? ""),
         fix: "Set GH_TOKEN to a token that can read the repo's pull requests, or run the command again.",
       });
   }

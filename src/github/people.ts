@@ -34,12 +34,12 @@ const MOST_ASKED = 8;
 
 const ROLES_WITH_RIGHTS = ["admin", "maintain", "write", "triage"];
 
-function askAbout(api: GitHubApi): People {
+export function peopleOf(api: Pick<GitHubApi, "client" | "repo" | "slug" | "tokenSource">): People {
   const { client, repo } = api;
   const answers = new Map<string, Promise<unknown>>();
   const asked = new Set<string>();
 
-  /** A failure is not kept, since a run uses one connection for hours. */
+  /** Unlike `memo`, it keeps no failure: a run uses one connection for hours, and must outlast a short outage. */
   function remembered<T>(what: string, read: () => Promise<T>): Promise<T> {
     const answer =
       answers.get(what) ??
@@ -65,21 +65,15 @@ function askAbout(api: GitHubApi): People {
       return reply && ROLES_WITH_RIGHTS.some((role) => role === reply.data.permission || role === reply.data.role_name);
     });
 
-  const withRights = (listed: { login: string; permissions?: { push: boolean; triage?: boolean } }[]) =>
-    new Set(listed.flatMap(({ login, permissions }) => (permissions?.push || permissions?.triage ? login : [])));
-
-  /** Undefined where one page does not hold them all. */
-  const smallTeam = () =>
-    remembered("the first collaborators", async () => {
-      const reply = await client.rest.repos.listCollaborators({ ...repo, ...FULL_PAGES }).catch(tolerate(403, 404));
-      return reply && reply.data.length < FULL_PAGES.per_page ? withRights(reply.data) : undefined;
-    });
-
-  const largeTeam = () =>
-    remembered("the collaborators", async () => {
+  /** The collaborators with rights. Undefined where GitHub will not list them, or there are `most` or more. */
+  const team = (what: string, most: number) =>
+    remembered(what, async () => {
       const pages = client.paginate.iterator(client.rest.repos.listCollaborators, { ...repo, ...FULL_PAGES });
-      const listed = await readPages(pages, (raw) => raw).catch(tolerate(403, 404));
-      return listed && withRights(listed);
+      const listed = await readPages(pages, { most }).catch(tolerate(403, 404));
+      if (!listed || listed.length >= most) return undefined;
+      return new Set(
+        listed.flatMap(({ login, permissions }) => (permissions?.push || permissions?.triage ? login : [])),
+      );
     });
 
   return {
@@ -90,27 +84,18 @@ function askAbout(api: GitHubApi): People {
       const isMarked = mark === "insider";
       if (isPersonal || isBot || !login || !api.tokenSource) return isMarked;
       // In an organisation the mark leaves out private members and takes in readers, so it counts only where GitHub will not say.
-      const team = await smallTeam();
-      if (team) return team.has(login);
+      const smallTeam = await team("the first collaborators", FULL_PAGES.per_page);
+      if (smallTeam) return smallTeam.has(login);
       if (asked.size < MOST_ASKED) asked.add(login);
-      return (asked.has(login) ? await mayWrite(login) : (await largeTeam())?.has(login)) ?? isMarked;
+      if (asked.has(login)) return (await mayWrite(login)) ?? isMarked;
+      return (await team("the collaborators", Infinity))?.has(login) ?? isMarked;
     },
 
     login: () =>
       remembered("the token's user", async () => {
-        const reply = api.tokenSource
-          ? await client.rest.users.getAuthenticated().catch(tolerate(403, 404))
-          : undefined;
+        if (!api.tokenSource) return undefined;
+        const reply = await client.rest.users.getAuthenticated().catch(tolerate(403, 404));
         return reply && asText(reply.data.login);
       }),
   };
-}
-
-const known = new WeakMap<GitHubApi, People>();
-
-/** The tracker and the pull requests of one connection share its answers. */
-export function peopleOf(api: GitHubApi): People {
-  const people = known.get(api) ?? askAbout(api);
-  known.set(api, people);
-  return people;
 }

@@ -6,7 +6,7 @@ import type { NewPull, Pull, PullWriter } from "../model/pull.ts";
 import { checkWriteAccess } from "./access.ts";
 import type { GitHubApi } from "./api.ts";
 import { readComments } from "./comments.ts";
-import { RequestFailed, tolerate } from "./errors.ts";
+import { excerpt, RequestFailed, tolerate } from "./errors.ts";
 import { gitHubPulls, toPull } from "./pulls.ts";
 import { draftMutation } from "./queries.ts";
 import { asText, FULL_PAGES, readPages, understand } from "./replies.ts";
@@ -20,6 +20,12 @@ const NO_DRAFTS = /draft.{0,40}not (?:supported|available)/i;
 
 const fitTitle = (title: string): string => [...oneLine(title)].slice(0, LONGEST_TITLE).join("");
 const fitBody = (body: string): string => cutToBytes(body, LONGEST_BODY);
+
+/** The comment to post under this key. Undefined where one of those that were `said` has the key already. */
+function unsaid(text: string, key: string, said: { body: string }[]): string | undefined {
+  const marker = markerFor(key);
+  return said.some(({ body }) => body.includes(marker)) ? undefined : `${fitBody(text)}\n\n${marker}`;
+}
 
 export function gitHubPullWriter(api: GitHubApi): PullWriter {
   const { client, repo, clock } = api;
@@ -85,33 +91,28 @@ export function gitHubPullWriter(api: GitHubApi): PullWriter {
           if (NO_DRAFTS.test(refusal)) return pull;
           throw new AfkError({
             summary: `GitHub did not mark #${number} as ${draft ? "a draft" : "ready"}`,
-            output: oneLine(refusal).slice(0, 300),
+            output: excerpt(refusal),
             fix: `Do it by hand at ${pull.url}.`,
           });
         }
       }),
 
-    comment({ number }, text, key) {
-      const marker = markerFor(key);
-      return postOnce(
+    comment: ({ number }, text, key) =>
+      postOnce(
         clock,
-        async () => !(await readComments(api, number)).some(({ body }) => body.includes(marker)),
-        () => issues.createComment({ ...repo, issue_number: number, body: `${fitBody(text)}\n\n${marker}` }),
-      );
-    },
+        async () => unsaid(text, key, await readComments(api, number)),
+        (body) => issues.createComment({ ...repo, issue_number: number, body }),
+      ),
 
     reply({ number }, thread, text, key) {
-      const [on, marker] = [{ ...repo, pull_number: number }, markerFor(`${key}-${thread}`)];
-      const said = () =>
-        readPages(client.paginate.iterator(pulls.listReviewComments, { ...on, ...FULL_PAGES }), ({ body }) => body);
+      const on = { ...repo, pull_number: number };
+      const said = () => readPages(client.paginate.iterator(pulls.listReviewComments, { ...on, ...FULL_PAGES }));
       return postOnce(
         clock,
-        () => understand(api, `the threads of #${number}`, async () => !(await said()).join().includes(marker)),
-        () =>
-          pulls
-            .createReplyForReviewComment({ ...on, comment_id: Number(thread), body: `${fitBody(text)}\n\n${marker}` })
-            // GitHub refuses a reply with 422 while the same user has a review pending on the PR.
-            .catch(tolerate(404, 422)),
+        () => understand(api, `the threads of #${number}`, async () => unsaid(text, `${key}-${thread}`, await said())),
+        // GitHub refuses a reply with 422 while the same user has a review pending on the PR.
+        (body) =>
+          pulls.createReplyForReviewComment({ ...on, comment_id: Number(thread), body }).catch(tolerate(404, 422)),
       );
     },
   };

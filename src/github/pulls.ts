@@ -2,14 +2,14 @@ import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { repeat } from "../core/retry.ts";
 import { issuesClosedBy, type Pull, type PullDetails, type Pulls } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
-import { blockFinder } from "./blocks.ts";
 import { botName, REVIEW_BOTS } from "./bots.ts";
 import { readOutputs } from "./checks.ts";
 import { readDetails } from "./details.ts";
 import { tolerate } from "./errors.ts";
 import { closedByMerges } from "./merged.ts";
-import { authorOf, peopleOf } from "./people.ts";
+import { authorOf } from "./people.ts";
 import { asNumber, asText, asTime, FULL_PAGES, readPages, understand } from "./replies.ts";
+import { blockFinder } from "./rules.ts";
 
 type Endpoints = RestEndpointMethodTypes["pulls"];
 type RawPull = Endpoints["list"]["response"]["data"][number] | Endpoints["get"]["response"]["data"];
@@ -23,7 +23,7 @@ export async function toPull(api: GitHubApi, raw: RawPull): Promise<Pull> {
   // A fork that was deleted leaves no repo at all.
   const fromFork = raw.head.repo?.full_name !== raw.base.repo.full_name;
   // Anyone can open a PR between two branches of a public repo. The authors of forks are too many to ask about.
-  const hasRights = fromFork ? author.mark !== "none" : author.isBot || (await peopleOf(api).hasRights(author));
+  const hasRights = fromFork ? author.mark !== "none" : author.isBot || (await api.people.hasRights(author));
   return {
     number: asNumber(raw.number),
     url: asText(raw.html_url),
@@ -53,7 +53,7 @@ export function gitHubPulls(api: GitHubApi, bots = REVIEW_BOTS): Pulls {
     understand(api, "the pull requests", async () => {
       const newestFirst = { ...repo, ...FULL_PAGES, ...filter, sort: "created", direction: "desc" } as const;
       const pages = client.paginate.iterator(client.rest.pulls.list, newestFirst);
-      const raws = await readPages(pages, (raw) => raw, { isPast: (raw) => asTime(raw.created_at) < since });
+      const raws = await readPages(pages, { isPast: (raw) => asTime(raw.created_at) < since });
       return Promise.all(raws.map((raw) => toPull(api, raw)));
     });
 
@@ -61,11 +61,11 @@ export function gitHubPulls(api: GitHubApi, bots = REVIEW_BOTS): Pulls {
 
   async function details(pulls: Pull[]): Promise<Map<number, PullDetails>> {
     const found = new Map<number, PullDetails>();
+    let unsettled = pulls;
     async function readUnsettled(): Promise<void> {
       for (const [number, each] of await readDetails(api, unsettled, listed)) found.set(number, each);
       unsettled = pulls.filter(({ number }) => isUnsettled(found.get(number)));
     }
-    let unsettled = pulls;
     await repeat(readUnsettled, (_, repeats) => unsettled.length > 0 && MERGEABLE_PAUSES[repeats], clock);
     return found;
   }

@@ -29,15 +29,14 @@ export async function understand<T>(access: Access, what: string, read: () => Pr
 const MOST_PAGES = 1000;
 
 /** The items of a listing, up to the page that holds one for which `isPast` is true, or that brings them to `most`. */
-export async function readPages<Raw, T>(
-  pages: AsyncIterable<{ data: Raw[] }>,
-  convert: (raw: Raw) => T,
+export async function readPages<T>(
+  pages: AsyncIterable<{ data: T[] }>,
   { isPast = () => false, most = Infinity }: { isPast?: (item: T) => boolean; most?: number } = {},
 ): Promise<T[]> {
   const items: T[] = [];
   let read = 0;
   for await (const { data } of pages) {
-    const page = expected(data, Array.isArray(data), "a list").map(convert);
+    const page = expected(data, Array.isArray(data), "a list");
     items.push(...page.filter((item) => !isPast(item)));
     if (page.length === 0 || page.some(isPast) || items.length >= most) break;
     if (++read === MOST_PAGES) throw new RangeError(`The listing has no end after ${MOST_PAGES} pages.`);

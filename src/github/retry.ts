@@ -1,7 +1,7 @@
 import { retry } from "../core/retry.ts";
 import type { Terminal } from "../core/terminal.ts";
 import { type Clock, MINUTE } from "../core/time.ts";
-import { type Access, errorOf, isUncertain, mayHaveWorked, type RequestFailure, rateLimited } from "./errors.ts";
+import { type Access, errorOf, isUncertain, RequestFailed, type RequestFailure, rateLimited } from "./errors.ts";
 
 /** The pause before each further attempt. */
 const BACK_OFF = [500, 1000, 2000];
@@ -17,7 +17,7 @@ function rateLimitWait({ status, headers, message }: RequestFailure, now: number
   return status === 429 || /rate limit/i.test(message) ? MINUTE : undefined;
 }
 
-/** A comment or a reply is the one write that is not idempotent. A timeout has used up the user's patience already. */
+/** A comment or a reply could be posted twice, so `postOnce` repeats those. After a timeout the user has waited enough. */
 const mayRepeat = (failure: RequestFailure): boolean =>
   isUncertain(failure) &&
   failure.status !== "timeout" &&
@@ -50,18 +50,22 @@ export function retrier(access: Access, clock: Clock, terminal: Terminal) {
   };
 }
 
-/** A post whose reply is lost may have worked, so `isMissing` is asked before each attempt and after the last. */
-export async function postOnce(
+/**
+ * Posts what `findMissing` gives, if anything. A post whose reply is lost may have worked, so `findMissing` is asked
+ * before each attempt and after the last.
+ */
+export async function postOnce<T>(
   clock: Clock,
-  isMissing: () => Promise<boolean>,
-  post: () => Promise<unknown>,
+  findMissing: () => Promise<T | undefined>,
+  post: (missing: T) => Promise<unknown>,
 ): Promise<void> {
   const lost: unknown[] = [];
   async function attempt(): Promise<void> {
-    if (!(await isMissing())) return;
+    const missing = await findMissing();
+    if (missing === undefined) return;
     if (lost.length === BACK_OFF.length) throw lost.at(-1);
-    await post().catch((error) => {
-      if (mayHaveWorked(error)) lost.push(error);
+    await post(missing).catch((error) => {
+      if (error instanceof RequestFailed && isUncertain(error.failure)) lost.push(error);
       throw error;
     });
   }

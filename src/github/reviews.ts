@@ -7,7 +7,7 @@ import { type Comment, toComment, withoutStrangers } from "./comments.ts";
 import type { RawReview, RawThread, RawWritten } from "./queries.ts";
 import { asText } from "./replies.ts";
 
-export interface PullDiscussion {
+interface PullDiscussion {
   reviews: RawReview[];
   comments: RawWritten[];
   threads: RawThread[];

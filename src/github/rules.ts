@@ -1,9 +1,12 @@
-// The repo's rulesets, as far as they tell before a push that origin would refuse it.
+// The repo's rulesets: why origin would refuse a push, and why a PR cannot be merged.
+
 import { at, textAt } from "../core/json.ts";
+import { memo } from "../core/memo.ts";
 import { oneLine } from "../core/text.ts";
-import type { Push, RuleAgainst } from "../model/pull.ts";
+import type { Pulls, Push, RuleAgainst } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
 import { tolerate } from "./errors.ts";
+import { FULL_PAGES, understand } from "./replies.ts";
 
 const OPERATORS: Record<string, [words: string, test: (text: string, pattern: string) => boolean]> = {
   starts_with: ["start with", (text, pattern) => text.startsWith(pattern)],
@@ -50,18 +53,45 @@ function objectionOf(rule: unknown, { branch, isNew, isSigned, email }: Push): s
   }
 }
 
-export async function rulesAgainst({ client, repo, slug }: GitHubApi, push: Push): Promise<RuleAgainst[]> {
-  const { repos } = client.rest;
+async function branchRules({ client, repo }: GitHubApi, branch: string) {
   // A private repo on a free plan has no rulesets, and answers 403.
-  const reply = await repos.getBranchRules({ ...repo, branch: push.branch, per_page: 100 }).catch(tolerate(403, 404));
+  const reply = await client.rest.repos.getBranchRules({ ...repo, ...FULL_PAGES, branch }).catch(tolerate(403, 404));
+  return Array.isArray(reply?.data) ? reply.data : [];
+}
+
+export async function rulesAgainst(api: GitHubApi, push: Push): Promise<RuleAgainst[]> {
+  const { client, repo, slug } = api;
   const found: RuleAgainst[] = [];
-  for (const rule of Array.isArray(reply?.data) ? reply.data : []) {
+  for (const rule of await branchRules(api, push.branch)) {
     const demand = objectionOf(rule, push);
     if (!demand) continue;
     const id = Number(rule.ruleset_id);
-    const ruleset = await repos.getRepoRuleset({ ...repo, ruleset_id: id }).catch(tolerate(403, 404));
+    const ruleset = await client.rest.repos.getRepoRuleset({ ...repo, ruleset_id: id }).catch(tolerate(403, 404));
     const mayBypass = /^(always|exempt)$/.test(ruleset?.data.current_user_can_bypass ?? "");
     if (!mayBypass) found.push({ demand, url: `https://github.com/${slug}/rules/${id}` });
   }
   return found;
+}
+
+/** GitHub says only that a PR is `blocked`, so the cause is sought in the rules of its base. */
+export function blockFinder(api: GitHubApi): Pulls["block"] {
+  const rulesOf = memo((branch: string) => branchRules(api, branch));
+
+  return ({ base }, { mergeState, checks, verdicts, isReviewRequired }) =>
+    understand(api, `the rules of ${base}`, async () => {
+      if (mergeState === "behind") return `it must be up to date with ${base}`;
+      if (mergeState !== "blocked") return undefined;
+      const rules = await rulesOf(base);
+      const required = rules.flatMap((rule) =>
+        rule.type === "required_status_checks" ? (rule.parameters?.required_status_checks ?? []) : [],
+      );
+      const missing = required.find(({ context }) => !checks.some(({ name }) => name === context));
+      if (missing) return `the required check ${missing.context} has not run`;
+
+      const wanted = rules.map(
+        (rule) => (rule.type === "pull_request" && rule.parameters?.required_approving_review_count) || 0,
+      );
+      const awaitsApproval = isReviewRequired || Math.max(0, ...wanted) > verdicts.approvals.length;
+      return awaitsApproval ? undefined : `a rule of ${base} is not met`;
+    });
 }

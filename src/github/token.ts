@@ -1,7 +1,7 @@
 import { Outage } from "../core/diagnostics.ts";
 import { ask } from "../core/programs.ts";
 
-export interface Token {
+interface Token {
   value: string;
   /** Where it came from, which is all that a message may say of it. */
   source: string;

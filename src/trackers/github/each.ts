@@ -5,21 +5,14 @@ import type { Terminal } from "../../core/terminal.ts";
 const AT_ONCE = 6;
 
 /** Reads for each item, a few at a time and with progress. The first failure drops the reads that have not begun. */
-export async function readEach<T, R>(
-  terminal: Terminal,
-  what: string,
-  items: T[],
-  read: (item: T) => Promise<R>,
-): Promise<Map<T, R>> {
+export async function readEach<T, R>(terminal: Terminal, what: string, items: T[], read: (item: T) => Promise<R>) {
   const limit = pLimit(AT_ONCE);
   let begun = 0;
   try {
-    return new Map(
-      await limit.map(items, async (item) => {
-        terminal.progress(`Reading ${what} from GitHub (${++begun} of ${items.length})`);
-        return [item, await read(item)] as const;
-      }),
-    );
+    return await limit.map(items, (item) => {
+      terminal.progress(`Reading ${what} from GitHub (${++begun} of ${items.length})`);
+      return read(item);
+    });
   } finally {
     limit.clearQueue();
     terminal.progress();

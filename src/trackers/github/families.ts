@@ -1,6 +1,6 @@
+import type { Labels } from "../../model/prd.ts";
 import { type Issue, nameOf } from "./issue.ts";
 import { namedParent, visibleText } from "./references.ts";
-import type { IssueSource } from "./source.ts";
 import { type IssueTree, isBelieved } from "./tree.ts";
 
 export interface Family {
@@ -10,14 +10,14 @@ export interface Family {
 }
 
 /** Blanks an outsider's issue. If it has the ready label, keeps the text that GitHub showed to whoever set the label. */
-export function believed(source: Pick<IssueSource, "labels">, issue: Issue, home: string): Issue {
+export function believed(issue: Issue, home: string, labels: Labels): Issue {
   if (!issue.byOutsider) return issue;
-  if (issue.repo === home && isBelieved(source, issue)) return { ...issue, body: visibleText(issue.body) };
+  if (issue.repo === home && isBelieved(issue, labels)) return { ...issue, body: visibleText(issue.body) };
   return { ...issue, title: nameOf(issue, home), body: "" };
 }
 
-async function tasksOf(source: IssueSource, tree: IssueTree, parent: Issue, known: Issue[]): Promise<Issue[]> {
-  const find = source.finder(parent.repo, known);
+async function tasksOf(tree: IssueTree, parent: Issue, known: Issue[]): Promise<Issue[]> {
+  const find = tree.finder(parent.repo, known);
   const found: Issue[] = [];
   for (const address of tree.tasks(parent)) {
     const task = await find(address);
@@ -27,24 +27,22 @@ async function tasksOf(source: IssueSource, tree: IssueTree, parent: Issue, know
 }
 
 /** Closed issues are not listed, so a PRD whose slices named it and are all done would pass for one ready issue. */
-async function closedSlices({ issues, own }: IssueSource, parent: Issue): Promise<Issue[]> {
+async function closedSlices({ issues, own }: IssueTree, parent: Issue): Promise<Issue[]> {
   const mentions = own ? await issues.mentioning(parent) : [];
   return mentions.filter(
     (one) => !one.open && !one.isPull && !one.byOutsider && namedParent(one, own) === parent.number,
   );
 }
 
-export async function readFamily(source: IssueSource, tree: IssueTree, parent: Issue): Promise<Family> {
+export async function readFamily(tree: IssueTree, parent: Issue): Promise<Family> {
   const home = parent.repo;
   const subIssues = await tree.subIssues(parent);
   const isOwn = (child: Issue) => child.repo !== home || (tree.parentOf(child) ?? parent.number) === parent.number;
-  const linked = [
-    ...subIssues,
-    ...(await tasksOf(source, tree, parent, subIssues)),
-    ...tree.openChildren(parent),
-  ].filter(isOwn);
-  const all = linked.length > 0 ? linked : await closedSlices(source, parent);
-  const children = [...new Map(all.map((child) => [nameOf(child), believed(source, child, home)])).values()];
+  const linked = [...subIssues, ...(await tasksOf(tree, parent, subIssues)), ...tree.openChildren(parent)].filter(
+    isOwn,
+  );
+  const all = linked.length > 0 ? linked : await closedSlices(tree, parent);
+  const children = [...new Map(all.map((child) => [nameOf(child), believed(child, home, tree.labels)])).values()];
   children.sort((a, b) => Number(a.repo !== home) - Number(b.repo !== home) || a.number - b.number);
-  return { parent: believed(source, parent, home), children };
+  return { parent: believed(parent, home, tree.labels), children };
 }

@@ -3,22 +3,21 @@ import { LABELS_DOC } from "../../git/agent-docs.ts";
 import type { Checkout } from "../../git/checkout-port.ts";
 import { checkWriteAccess } from "../../github/access.ts";
 import type { GitHubApi } from "../../github/api.ts";
-import { noToken } from "../../github/errors.ts";
+import { noToken, tolerate } from "../../github/errors.ts";
 import type { Entry } from "../../model/entry.ts";
 import { isClaim, type Labels } from "../../model/prd.ts";
-import { closesIssues, isIntegrationPr } from "../integration-pr.ts";
+import { closesIssues } from "../integration-pr.ts";
 import { withLabelRow } from "../label-table.ts";
 import type { Tracker } from "../tracker.ts";
 import { readEach } from "./each.ts";
 import { issuesOf } from "./issues.ts";
 import { rolesIn } from "./labels.ts";
-import { readClaims, readPrds } from "./read.ts";
-import { withClaims, withResults } from "./runs.ts";
-import { openSource } from "./source.ts";
+import { readPrds } from "./read.ts";
+import { deliversIssue, withClaims, withResults } from "./runs.ts";
 import { threadsOf } from "./threads.ts";
 import { isAtHome, issueWriter } from "./write.ts";
 
-export interface GitHubTrackerOptions {
+interface GitHubTrackerOptions {
   /** Whether the repo's worker is one of afk's own. It decides for an entry that does not say. */
   own: boolean;
   /** Whether afk may commit the table of labels to the branch that is checked out. */
@@ -33,13 +32,11 @@ export function gitHubTracker(
   { own: isOwn, mayCommit }: GitHubTrackerOptions,
 ): Tracker {
   const issues = issuesOf(api);
-  const writer = issueWriter(issues, labels, api.clock, isOwn);
-  const isOwnPr: Tracker["isIntegrationPr"] = ({ id }, pull) =>
-    isIntegrationPr({ id, issue: Number(id) }, pull, "issue-number");
+  const writer = issueWriter(api, labels, isOwn);
   const keepsLedger = ({ assignment }: Entry) => assignment !== undefined || isOwn;
   const withRow = (text: string) => withLabelRow(text, "scheduled", labels.scheduled);
-  /** Renewed by each read. `withResults` looks for halts in the comments that the read has fetched already. */
-  let threads = threadsOf(issues);
+  /** Each read renews its threads. `withResults` looks for halts in the comments that the last read has fetched. */
+  const reader = { issues, threads: threadsOf(api), people: api.people, labels, terminal };
 
   /** The label works without its row in the table, so the row is added only where afk may commit. */
   async function addsRow(): Promise<boolean> {
@@ -56,36 +53,27 @@ export function gitHubTracker(
           isWhole && issue,
         ]),
     },
-    isIntegrationPr: isOwnPr,
+    isIntegrationPr: deliversIssue,
     withClaims: (entries, prds, now) => withClaims(entries, prds, now, keepsLedger),
     withResults: (entries, prds, pulls) =>
-      withResults(entries, prds, {
-        issues,
-        threads,
-        keepsLedger,
-        pulls,
-        terminal,
-        isIntegrationPr: isOwnPr,
-        now: api.clock.now(),
-      }),
+      withResults(entries, prds, { ...reader, keepsLedger, pulls, now: api.clock.now() }),
 
-    async read({ own, only, claimsOnly }) {
-      if (only?.length === 0) return [];
-      threads = threadsOf(issues);
-      if (only && claimsOnly) return readClaims({ issues, threads, labels, terminal }, only);
-      return readPrds(await openSource({ issues, threads, labels, terminal, own }), only);
+    async read(options) {
+      if (options.only?.length === 0) return [];
+      reader.threads = threadsOf(api);
+      return readPrds(reader, options);
     },
 
     async preview(edits) {
       const changes = await readEach(terminal, "issues", edits.filter(isAtHome), writer.preview);
-      return [...changes.values()].filter(({ before, after }) => before !== after);
+      return changes.filter(({ before, after }) => before !== after);
     },
 
     async preparations() {
       await checkWriteAccess(api, "Issues");
       const lines: string[] = [];
-      if (!(await issues.isLabelDefined(labels.scheduled)))
-        lines.push(`afk creates the label "${labels.scheduled}" in ${api.slug}.`);
+      const label = await api.client.rest.issues.getLabel({ ...api.repo, name: labels.scheduled }).catch(tolerate(404));
+      if (!label) lines.push(`afk creates the label "${labels.scheduled}" in ${api.slug}.`);
       if (await addsRow()) lines.push(`afk adds "${labels.scheduled}" to ${LABELS_DOC}, in a commit.`);
       return lines;
     },

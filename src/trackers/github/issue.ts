@@ -1,7 +1,7 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import type { GitHubApi } from "../../github/api.ts";
 import type { ThreadOutline } from "../../github/comment-pages.ts";
-import { authorOf, peopleOf } from "../../github/people.ts";
+import { authorOf } from "../../github/people.ts";
 import { asNumber, asText, asTime } from "../../github/replies.ts";
 
 export type RawIssue = RestEndpointMethodTypes["issues"]["get"]["response"]["data"];
@@ -55,7 +55,7 @@ export async function toIssue(api: GitHubApi, raw: RawIssue, isHome: boolean): P
       undefined,
     assignees: raw.assignees?.map(({ login }) => asText(login)) ?? [],
     author: author.login,
-    byOutsider: !(isHome && (await peopleOf(api).hasRights(author))),
+    byOutsider: !(isHome && (await api.people.hasRights(author))),
     commentCount: asNumber(raw.comments),
     createdAt: asTime(raw.created_at),
     updatedAt: asTime(raw.updated_at),

@@ -1,8 +1,5 @@
 import type { GitHubApi } from "../../github/api.ts";
-import { findThreads } from "../../github/comment-pages.ts";
-import { readComments } from "../../github/comments.ts";
 import { tolerate } from "../../github/errors.ts";
-import { peopleOf } from "../../github/people.ts";
 import { FULL_PAGES, readPages, understand } from "../../github/replies.ts";
 import { type Issue, type IssueAddress, nameOf, type RawIssue, toIssue } from "./issue.ts";
 
@@ -11,7 +8,7 @@ const MOST_EVENTS = 300;
 
 export type Issues = ReturnType<typeof issuesOf>;
 
-/** The tracker's requests, a method each. */
+/** The requests that read issues. */
 export function issuesOf(api: GitHubApi) {
   const { client, repo } = api;
   const { issues } = client.rest;
@@ -24,7 +21,7 @@ export function issuesOf(api: GitHubApi) {
     Promise.all(raws.map((raw) => toIssue(api, raw, !home || raw.repository_url.toLowerCase().endsWith(`/${home}`))));
 
   const list = (what: string, pages: AsyncIterable<{ data: RawIssue[] }>, home?: string) =>
-    understand(api, what, async () => convert(await readPages(pages, (raw) => raw), home));
+    understand(api, what, async () => convert(await readPages(pages), home));
 
   return {
     async allOpen(): Promise<Issue[]> {
@@ -74,44 +71,10 @@ export function issuesOf(api: GitHubApi) {
     /** The issues and PRs that mention this one, closed ones too. */
     mentioning: ({ repo: home, number }: Issue): Promise<Issue[]> =>
       understand(api, `the timeline of #${number}`, async () => {
-        const sources = await readPages(
-          iterator(issues.listEventsForTimeline, pagesOf(number)),
-          (event) => ("source" in event ? event.source?.issue : undefined),
-          { most: MOST_EVENTS },
-        ).catch(tolerate(404));
-        return convert(sources?.flatMap((issue) => issue ?? []) ?? [], home);
+        const pages = iterator(issues.listEventsForTimeline, pagesOf(number));
+        const events = (await readPages(pages, { most: MOST_EVENTS }).catch(tolerate(404))) ?? [];
+        const sources = events.flatMap((event) => ("source" in event && event.source?.issue) || []);
+        return convert(sources, home);
       }),
-
-    comments: (number: number) => readComments(api, number),
-
-    findThreads: (wanted: Issue[]) => findThreads(api, wanted),
-
-    login: () => peopleOf(api).login(),
-
-    async comment(number: number, body: string): Promise<void> {
-      await issues.createComment({ ...on(number), body });
-    },
-
-    async editComment(id: number, body: string): Promise<void> {
-      await issues.updateComment({ ...repo, comment_id: id, body });
-    },
-
-    async addLabel(number: number, name: string): Promise<void> {
-      await issues.addLabels({ ...on(number), labels: [name] });
-    },
-
-    /** A label that is not there answers 404. */
-    async removeLabel(number: number, name: string): Promise<void> {
-      await issues.removeLabel({ ...on(number), name }).catch(tolerate(404));
-    },
-
-    async isLabelDefined(name: string): Promise<boolean> {
-      return (await issues.getLabel({ ...repo, name }).catch(tolerate(404))) !== undefined;
-    },
-
-    /** A label that exists answers 422. */
-    async defineLabel(name: string, description?: string): Promise<void> {
-      await issues.createLabel({ ...repo, name, color: "5319e7", description }).catch(tolerate(422));
-    },
   };
 }

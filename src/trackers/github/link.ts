@@ -5,7 +5,6 @@ import { type BlockerRef, titleMatcher } from "../text/blockers.ts";
 import { numberInTitle, sliceHeading } from "../text/titles.ts";
 import type { Family } from "./families.ts";
 import { type Issue, type IssueAddress, nameOf } from "./issue.ts";
-import type { IssueSource } from "./source.ts";
 import type { IssueTree } from "./tree.ts";
 
 /** A blocker as it is written, and what became of looking for it. */
@@ -25,7 +24,7 @@ function addressOf(ref: BlockerRef, home: string): IssueAddress | undefined {
     : undefined;
 }
 
-export function linker(source: IssueSource, { parent, children }: Family) {
+export function linker(tree: IssueTree, { parent, children }: Family) {
   const home = parent.repo;
   const indexes = new Map(children.map((child, index) => [nameOf(child), index]));
   const titled = titleMatcher(children.map(({ title }) => sliceHeading(title)));
@@ -37,8 +36,8 @@ export function linker(source: IssueSource, { parent, children }: Family) {
   const targetAt = (issue: Issue): BlockerTarget => ({ text: nameOf(issue, home), found: issue });
 
   async function targetsOf(issue: Issue, refs: BlockerRef[]): Promise<BlockerTarget[]> {
-    const linked = await source.issues.blockers(issue);
-    const find = source.finder(home, [...children, ...linked]);
+    const linked = await tree.issues.blockers(issue);
+    const find = tree.finder(home, [...children, ...linked]);
 
     async function written(ref: BlockerRef): Promise<BlockerTarget> {
       // The number in `2 — Text` may be a wave, so a title comes before a number without its `#`.
@@ -72,7 +71,7 @@ export function linker(source: IssueSource, { parent, children }: Family) {
       return { blockers, ...(closedOutside.length > 0 && { closedOutside }) };
     },
 
-    async ofPrd(tree: IssueTree, refs: BlockerRef[]): Promise<PrdBlocker[]> {
+    async ofPrd(refs: BlockerRef[]): Promise<PrdBlocker[]> {
       return (await targetsOf(parent, refs)).flatMap(({ text, found }): PrdBlocker[] => {
         if (typeof found === "string") return [{ kind: "other", text }];
         // People mark a parent as blocked by its own slices, which says only that it is not done before they are.

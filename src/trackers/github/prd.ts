@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { oneLine } from "../../core/text.ts";
 import type { Reason } from "../../generated/schemas.ts";
-import { isClaim, type Prd, type PrdBlocker, unlistedPrd } from "../../model/prd.ts";
+import { isClaim, type Labels, type Prd, type PrdBlocker, unlistedPrd } from "../../model/prd.ts";
 import { markIn } from "../comments.ts";
 import { prdBlockersOf, sliceBlockersOf } from "../text/blocked-by.ts";
 import { parseDocument } from "../text/document.ts";
@@ -12,9 +12,9 @@ import { believed, type Family, readFamily } from "./families.ts";
 import type { Issue } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import { linker } from "./link.ts";
+import type { IssueReader } from "./listing.ts";
 import { repliesIn } from "./notices.ts";
 import { promptText, type ReadSlice, readSlice } from "./slice.ts";
-import type { IssueSource } from "./source.ts";
 import { asOneText } from "./threads.ts";
 import { type IssueTree, isBelieved } from "./tree.ts";
 import { warningsOf } from "./warnings.ts";
@@ -26,25 +26,25 @@ const headOf = ({ number, title, url }: Issue) => ({
   issue: number,
 });
 
-function stateOf({ labels }: Pick<IssueSource, "labels">, issue: Issue): Pick<Prd, "role" | "state" | "hold"> {
+function stateOf(issue: Issue, labels: Labels): Pick<Prd, "role" | "state" | "hold"> {
   const [role] = rolesIn(issue.labels, labels);
   const hold = holdIn(issue.labels, labels);
   if (role && (isClaim(role) || !hold || hold === labels[role])) return { role, state: labels[role], hold };
   return { role: "other", state: hold ?? "", hold };
 }
 
-const unapproved = ({ labels }: IssueSource, { url }: Issue): Reason => ({
+const unapproved = ({ url }: Issue, labels: Labels): Reason => ({
   code: "not-tracking",
   message: `Its author has no rights in the repo, and it is not labelled ${labels["ready-for-agent"]}`,
   fix: `Read ${url}, and add that label if an agent may act on it`,
 });
 
 /** Its title, state and claim, with no slices. */
-export async function barePrd(source: Pick<IssueSource, "labels" | "threads">, issue: Issue): Promise<Prd> {
-  const prd = { ...unlistedPrd(String(issue.number)), ...headOf(believed(source, issue, issue.repo)) };
+export async function barePrd({ labels, threads }: IssueReader, issue: Issue): Promise<Prd> {
+  const prd = { ...unlistedPrd(String(issue.number)), ...headOf(believed(issue, issue.repo, labels)) };
   if (!issue.open) return { ...prd, state: "closed", hold: "closed" };
-  const state = stateOf(source, issue);
-  const mark = state.role === "scheduled" ? markIn(asOneText(await source.threads.of(issue))) : undefined;
+  const state = stateOf(issue, labels);
+  const mark = state.role === "scheduled" ? markIn(asOneText(await threads.of(issue))) : undefined;
   return { ...prd, ...state, mark };
 }
 
@@ -54,44 +54,42 @@ function blockersOf({ labels }: Issue, named: PrdBlocker[]): PrdBlocker[] {
   return named.length > 0 || !label ? named : [{ kind: "other", text: `its label ${oneLine(label)}` }];
 }
 
-/** Not a slice's fingerprint, for which an author could work out a second text. */
+/** SHA-256, since an author could work out a second text that has the same fingerprint as their first. */
 const digestOf = ({ title, body }: Issue): string =>
   createHash("sha256")
     .update(JSON.stringify([title, body]))
     .digest("hex");
 
 /** Only an issue with the ready label gives an outsider's words, so any other needs no approval. */
-function outsidersIn(source: IssueSource, { parent, children }: Family): Pick<Prd, "outsiders"> {
+function outsidersIn({ parent, children }: Family, labels: Labels): Pick<Prd, "outsiders"> {
   const written = [parent, ...children].filter(
-    (issue) => issue.byOutsider && issue.repo === parent.repo && isBelieved(source, issue),
+    (issue) => issue.byOutsider && issue.repo === parent.repo && isBelieved(issue, labels),
   );
   return written.length > 0 ? { outsiders: Object.fromEntries(written.map((one) => [one.number, digestOf(one)])) } : {};
 }
 
-export async function readPrd(source: IssueSource, tree: IssueTree, issue: Issue): Promise<Prd> {
-  const family = await readFamily(source, tree, issue);
+export async function readPrd(tree: IssueTree, issue: Issue): Promise<Prd> {
+  const { labels } = tree;
+  const family = await readFamily(tree, issue);
   const { parent, children } = family;
-  const home = parent.repo;
-  const roles = rolesIn(parent.labels, source.labels);
+  const roles = rolesIn(parent.labels, labels);
   const isOwnSlice =
-    source.own && children.length === 0 && (roles.includes("ready-for-agent") || !roles.includes("tracking"));
-  const link = linker(source, family);
+    tree.own && children.length === 0 && (roles.includes("ready-for-agent") || !roles.includes("tracking"));
+  const link = linker(tree, family);
 
   const slices: ReadSlice[] = [];
-  if (isOwnSlice) slices.push(await readSlice(source, parent, { home, isContainer: false, link: undefined }));
-  for (const child of children)
-    slices.push(await readSlice(source, child, { home, isContainer: tree.isPrd(child), link }));
+  for (const each of isOwnSlice ? [parent] : children) slices.push(await readSlice(tree, parent, each, link));
 
   const doc = parseDocument(parent.body);
-  const thread = await source.threads.of(parent);
-  const state = stateOf(source, parent);
+  const thread = await tree.threads.of(parent);
+  const state = stateOf(parent, labels);
   const head = {
     ...headOf(parent),
-    blockers: blockersOf(parent, await link.ofPrd(tree, (isOwnSlice ? sliceBlockersOf : prdBlockersOf)(doc))),
+    blockers: blockersOf(parent, await link.ofPrd((isOwnSlice ? sliceBlockersOf : prdBlockersOf)(doc))),
   };
 
   function openPrd(name: string): string | undefined {
-    const other = source.open.get(Number(name.replace(/^#/, "")));
+    const other = tree.open.get(Number(name.replace(/^#/, "")));
     return other && tree.isPrd(other) && tree.parentOf(other) !== parent.number ? String(other.number) : undefined;
   }
 
@@ -99,17 +97,14 @@ export async function readPrd(source: IssueSource, tree: IssueTree, issue: Issue
     ...head,
     ...state,
     isBug: parent.isBug,
-    ...outsidersIn(source, family),
+    ...outsidersIn(family, labels),
     text: promptText(parent.body, thread),
     replies: Object.assign(repliesIn(thread), ...slices.map(({ replies }) => replies)),
     mark: state.role === "scheduled" ? markIn(asOneText(thread)) : undefined,
     ownWorkersOnly: isOwnSlice ? "it is one issue with no slices" : undefined,
     stories: storiesOf(doc),
     slices: slices.map(({ slice }) => slice),
-    warnings: [
-      ...(await warningsOf(source.issues, parent, slices)),
-      ...mentionWarnings(head, mentionsIn(doc), openPrd),
-    ],
-    problems: isBelieved(source, parent) ? [] : [unapproved(source, parent)],
+    warnings: [...(await warningsOf(tree.people, parent, slices)), ...mentionWarnings(head, mentionsIn(doc), openPrd)],
+    problems: isBelieved(parent, labels) ? [] : [unapproved(parent, labels)],
   };
 }

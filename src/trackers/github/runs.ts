@@ -1,14 +1,14 @@
 // /afk-worker leaves the ledger alone in GitHub mode, so what became of a booking is read from GitHub.
-// afk's own workers keep the ledger, and nothing here speaks for them.
-import type { Terminal } from "../../core/terminal.ts";
+// afk's own workers keep the ledger, so their entries are left as they are.
+
 import { cutToBytes } from "../../core/text.ts";
 import { type Entry, REPORT_BYTES } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
 import type { Pull, Pulls } from "../../model/pull.ts";
 import { isOwnComment } from "../comments.ts";
-import type { TrackerReader } from "../tracker.ts";
+import { isIntegrationPr } from "../integration-pr.ts";
 import { readEach } from "./each.ts";
-import type { Issues } from "./issues.ts";
+import type { IssueReader } from "./listing.ts";
 import type { Threads } from "./threads.ts";
 
 /** Whether the entry's worker is one of afk's own. */
@@ -27,6 +27,9 @@ export function withClaims(entries: Entry[], prds: Prd[], now: number, keepsLedg
     return hasPassed && role !== "scheduled" ? { ...entry, phase: "handed-back" } : entry;
   });
 }
+
+export const deliversIssue = ({ id }: { id: string }, pull: Pull): boolean =>
+  isIntegrationPr({ id, issue: Number(id) }, pull, "issue-number");
 
 type BookedRun = Entry & { slot: number };
 
@@ -51,18 +54,14 @@ async function haltOf(threads: Threads, run: BookedRun, prd: Prd | undefined): P
   return { outcome: rca.match(HALT_CODE)?.[0] ?? "halt-3d", rca, rcaPosted: true, needsInfo };
 }
 
-interface ResultSources {
-  issues: Issues;
-  threads: Threads;
+interface ResultSources extends IssueReader {
   keepsLedger: KeepsLedger;
   pulls: Pulls;
-  terminal: Terminal;
-  isIntegrationPr: TrackerReader["isIntegrationPr"];
   now: number;
 }
 
 export async function withResults(entries: Entry[], prds: Prd[], sources: ResultSources): Promise<Entry[]> {
-  const { issues, threads, keepsLedger, pulls, terminal, isIntegrationPr, now } = sources;
+  const { issues, threads, keepsLedger, pulls, terminal, now } = sources;
   const runs = entries.filter(
     (entry): entry is BookedRun =>
       isNumber(entry.id) &&
@@ -83,7 +82,7 @@ export async function withResults(entries: Entry[], prds: Prd[], sources: Result
     // Anybody's title may mention the PRD, so a title alone counts only once a worker has taken the claim.
     const role = prds.find(({ id }) => id === run.id)?.role ?? "closed";
     const isTaken = role === "in-progress" || role === "closed";
-    const delivers = (pull: Pull) => isIntegrationPr(run, isTaken ? pull : { ...pull, title: "" });
+    const delivers = (pull: Pull) => deliversIssue(run, isTaken ? pull : { ...pull, title: "" });
     const own = among.filter((pull) => pull.createdAt >= run.slot && delivers(pull) && !bookedAgain(pull));
     const pull = own.find(({ state }) => state !== "closed") ?? own[0];
     return pull && { outcome: "success", pr: pull.url };
@@ -97,14 +96,10 @@ export async function withResults(entries: Entry[], prds: Prd[], sources: Result
     return prd || (await issues.get(Number(run.id))) ? haltOf(threads, run, prd) : undefined;
   }
 
-  const results: Map<Entry, Partial<Entry> | undefined> = await readEach(
-    terminal,
-    "results",
-    [...live, ...settled],
-    resultOf,
-  );
-  return entries.map((entry) => {
-    const result = results.get(entry);
-    return result ? { ...entry, ...result, phase: "ended" } : entry;
+  const ended = new Map<Entry, Entry>();
+  await readEach(terminal, "results", [...live, ...settled], async (run) => {
+    const result = await resultOf(run);
+    if (result) ended.set(run, { ...run, ...result, phase: "ended" });
   });
+  return entries.map((entry) => ended.get(entry) ?? entry);
 }

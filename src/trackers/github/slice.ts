@@ -11,7 +11,7 @@ import { type Issue, nameOf } from "./issue.ts";
 import { holdIn, rolesIn } from "./labels.ts";
 import type { Linker } from "./link.ts";
 import { isByPerson, repliesIn } from "./notices.ts";
-import type { IssueSource } from "./source.ts";
+import type { IssueTree } from "./tree.ts";
 
 const withComments = (body: string, comments: string[]): string =>
   comments.length > 0 ? `${body}\n\n## Comments\n\n${comments.join("\n\n---\n\n")}`.trimStart() : body;
@@ -32,24 +32,15 @@ export interface ReadSlice {
   replies: Record<string, string>;
 }
 
-export interface SlicePlace {
-  home: string;
-  /** It has children or is a PRD itself, so it is no work for this PRD's worker. */
-  isContainer: boolean;
-  /** Undefined for a PRD that is its own slice, whose blockers are the PRD's. */
-  link: Linker | undefined;
-}
-
-export async function readSlice(
-  source: IssueSource,
-  issue: Issue,
-  { home, isContainer, link }: SlicePlace,
-): Promise<ReadSlice> {
-  const { labels, own, threads } = source;
-  const isHome = issue.repo === home;
+/** `issue` is a child of `parent`, or `parent` itself where that is its own slice. */
+export async function readSlice(tree: IssueTree, parent: Issue, issue: Issue, link: Linker): Promise<ReadSlice> {
+  const { labels, own, threads } = tree;
+  const isChild = issue !== parent;
+  const isHome = issue.repo === parent.repo;
   const isLive = issue.open && isHome;
   const roles = isLive ? rolesIn(issue.labels, labels) : [];
-  const isWithheld = own && (isContainer || holdIn(issue.labels, labels) !== undefined);
+  // A child that is a PRD itself is no work for this PRD's worker.
+  const isWithheld = own && ((isChild && tree.isPrd(issue)) || holdIn(issue.labels, labels) !== undefined);
   const ready = roles.includes("ready-for-agent") && !isWithheld;
   // A halted slice is read whole too, since a comment on it is an edit.
   const thread = ready || roles.includes("needs-info") ? await threads.of(issue) : [];
@@ -74,7 +65,8 @@ export async function readSlice(
     looksFinished: ready && looksFinished(doc, comments),
     type: issue.labels.some(marksHitl) ? "hitl" : sliceType(heading.type, written.type, ready, roles),
     verifyAfter: comments.map(readVerifyAfter).findLast(Boolean) ?? written.verifyAfter,
-    ...(isLive && link ? await link.ofSlice(issue, written.blockers) : { blockers: [] }),
+    // The blockers of a PRD that is its own slice are the PRD's.
+    ...(isLive && isChild ? await link.ofSlice(issue, written.blockers) : { blockers: [] }),
     stories: written.stories,
   };
   return { issue, slice, warnings: personWarnings(doc, slice), replies: repliesIn(thread) };

@@ -1,6 +1,7 @@
-import type { Comment } from "../../github/comments.ts";
+import type { GitHubApi } from "../../github/api.ts";
+import { findThreads } from "../../github/comment-pages.ts";
+import { type Comment, readComments } from "../../github/comments.ts";
 import type { Issue } from "./issue.ts";
-import type { Issues } from "./issues.ts";
 
 /** The comments of people with rights and of apps, oldest first. No thread is asked for twice. */
 export interface Threads {
@@ -9,17 +10,20 @@ export interface Threads {
   gather(issues: Issue[]): Promise<void>;
 }
 
-export function threadsOf(issues: Issues): Threads {
+export function threadsOf(api: GitHubApi): Threads {
   const known = new Map<number, Comment[] | Promise<Comment[]>>();
   return {
     async of({ number, commentCount }) {
-      const thread = known.get(number) ?? (commentCount === 0 ? [] : issues.comments(number));
+      const thread = known.get(number) ?? (commentCount === 0 ? [] : readComments(api, number));
       known.set(number, thread);
       return thread;
     },
 
     async gather(wanted) {
-      const found = await issues.findThreads(wanted.filter(({ number }) => !known.has(number)));
+      const found = await findThreads(
+        api,
+        wanted.filter(({ number }) => !known.has(number)),
+      );
       for (const [number, thread] of found) known.set(number, thread);
     },
   };

@@ -1,14 +1,14 @@
 // Which open issues are PRDs, and whose child each of the others is. An issue has one parent, so it goes to one worker.
 import { groupBy } from "../../core/group.ts";
 import { memo } from "../../core/memo.ts";
-import { isClaim, type Role } from "../../model/prd.ts";
+import { isClaim, type Labels, type Role } from "../../model/prd.ts";
 import { readEach } from "./each.ts";
 import type { Issue, IssueAddress } from "./issue.ts";
 import { rolesIn } from "./labels.ts";
+import type { IssueListing } from "./listing.ts";
 import { listedTasks, namedParent } from "./references.ts";
-import type { IssueSource } from "./source.ts";
 
-export interface IssueTree {
+export interface IssueTree extends IssueListing {
   isPrd(issue: Issue): boolean;
   parentOf(issue: Issue): number | undefined;
   openChildren(parent: Issue): Issue[];
@@ -19,11 +19,11 @@ export interface IssueTree {
 }
 
 /** An outsider's words count only where somebody with rights has marked the issue as ready. */
-export const isBelieved = ({ labels }: Pick<IssueSource, "labels">, issue: Issue): boolean =>
+export const isBelieved = (issue: Issue, labels: Labels): boolean =>
   !issue.byOutsider || rolesIn(issue.labels, labels).includes("ready-for-agent");
 
-export async function readTree(source: IssueSource): Promise<IssueTree> {
-  const { issues, labels, terminal, own, open } = source;
+export async function readTree(listing: IssueListing): Promise<IssueTree> {
+  const { issues, labels, terminal, own, open } = listing;
   const all = [...open.values()];
   const roles = new Map(all.map((issue) => [issue.number, rolesIn(issue.labels, labels)]));
   const rolesOf = ({ number }: Issue): Role[] => roles.get(number) ?? [];
@@ -33,7 +33,7 @@ export async function readTree(source: IssueSource): Promise<IssueTree> {
   const isLabelledParent = (issue: Issue) => isTracked(issue) || (own && isReady(issue));
   const mayBeParent = (issue: Issue) => isLabelledParent(issue) || (own && !issue.byOutsider);
   const tasks = (issue: Issue) =>
-    own && isLabelledParent(issue) && isBelieved(source, issue) ? listedTasks(issue) : [];
+    own && isLabelledParent(issue) && isBelieved(issue, labels) ? listedTasks(issue) : [];
 
   const listedUnder = groupBy(all, ({ parent }) => parent);
   /** If all sub-issues are open and in this repo, the listing of open issues has them, and no request is needed. */
@@ -49,8 +49,10 @@ export async function readTree(source: IssueSource): Promise<IssueTree> {
     const parents = all.filter((one) =>
       one.subIssues ? one.subIssues.open > 0 && mayBeParent(one) : isLabelledParent(one),
     );
-    for (const [parent, children] of await readEach(terminal, "sub-issues", parents, subIssues))
-      for (const { repo, number } of children) if (repo === parent.repo) linkedTo.set(number, parent.number);
+    await readEach(terminal, "sub-issues", parents, async (parent) => {
+      for (const { repo, number } of await subIssues(parent))
+        if (repo === parent.repo) linkedTo.set(number, parent.number);
+    });
   }
 
   const listedIn = new Map<number, number>();
@@ -83,5 +85,5 @@ export async function readTree(source: IssueSource): Promise<IssueTree> {
     );
   }
 
-  return { isPrd, parentOf: ({ number }) => parents.get(number), openChildren, tasks, subIssues };
+  return { ...listing, isPrd, parentOf: ({ number }) => parents.get(number), openChildren, tasks, subIssues };
 }

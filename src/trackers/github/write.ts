@@ -1,12 +1,13 @@
 import { AfkError } from "../../core/diagnostics.ts";
-import type { Clock } from "../../core/time.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
-import type { Comment } from "../../github/comments.ts";
+import type { GitHubApi } from "../../github/api.ts";
+import { type Comment, readComments } from "../../github/comments.ts";
+import { tolerate } from "../../github/errors.ts";
 import { postOnce } from "../../github/retry.ts";
 import { isOwnSlice, type Labels, type Role } from "../../model/prd.ts";
 import { alreadySaid, commentLines } from "../comments.ts";
 import type { TrackerEdit } from "../tracker.ts";
-import type { Issues } from "./issues.ts";
+import { issuesOf } from "./issues.ts";
 import { type Relabelling, relabelling, rolesIn } from "./labels.ts";
 import { bodyOf, findNotice, noticeFor } from "./notices.ts";
 import { asOneText } from "./threads.ts";
@@ -17,19 +18,23 @@ const targetOf = ({ prd, slice }: TrackerEdit): number => Number((slice ?? prd).
 export const isAtHome = (edit: TrackerEdit): boolean => Number.isInteger(targetOf(edit));
 
 /** `isOwn` is set where the repo's worker is one of afk's own. */
-export function issueWriter(issues: Issues, labels: Labels, clock: Clock, isOwn: boolean) {
+export function issueWriter(api: GitHubApi, labels: Labels, isOwn: boolean) {
+  const { issues } = api.client.rest;
+  const on = (edit: TrackerEdit) => ({ ...api.repo, issue_number: targetOf(edit) });
   const defined = new Set<Role>();
 
   async function define(role: Role): Promise<void> {
     if (defined.has(role)) return;
-    await issues.defineLabel(labels[role], role === "scheduled" ? "Claimed for an unattended run" : undefined);
+    const description = role === "scheduled" ? "Claimed for an unattended run" : undefined;
+    // A label that exists answers 422.
+    await issues.createLabel({ ...api.repo, name: labels[role], color: "5319e7", description }).catch(tolerate(422));
     defined.add(role);
   }
 
   /** From the labels as they are now, since a worker may have changed them after the plan was made. */
   async function labelChange(edit: TrackerEdit): Promise<Relabelling & { names: string[] }> {
     const number = targetOf(edit);
-    const issue = edit.state && (await issues.get(number));
+    const issue = edit.state && (await issuesOf(api).get(number));
     if (issue) return { names: issue.labels, ...relabelling(issue.labels, labels, edit.state, isOwnSlice(edit.prd)) };
     if (edit.state === "scheduled")
       throw new AfkError({ summary: "The PRD's issue is gone", detail: `GitHub no longer shows #${number}.` });
@@ -40,7 +45,7 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock, isOwn:
   async function unsaid(edit: TrackerEdit): Promise<{ body: string; earlier?: Comment } | undefined> {
     const notice = edit.notice ?? (isOwn ? noticeFor(edit) : undefined);
     if (!notice && !edit.comment) return undefined;
-    const thread = await issues.comments(targetOf(edit));
+    const thread = await readComments(api, targetOf(edit));
     if (!notice)
       return alreadySaid(asOneText(thread), edit.comment ?? "") ? undefined : { body: commentLines(edit).join("\n") };
     const earlier = findNotice(thread, notice);
@@ -48,17 +53,15 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock, isOwn:
     return earlier && (notice.onlyIfMissing || earlier.body === body) ? undefined : { body, earlier };
   }
 
-  function sayOnce(edit: TrackerEdit): Promise<void> {
-    let next: Awaited<ReturnType<typeof unsaid>>;
-    async function isMissing(): Promise<boolean> {
-      next = await unsaid(edit);
-      return next !== undefined;
-    }
-    return postOnce(clock, isMissing, () => {
-      const { body = "", earlier } = next ?? {};
-      return earlier?.id === undefined ? issues.comment(targetOf(edit), body) : issues.editComment(earlier.id, body);
-    });
-  }
+  const sayOnce = (edit: TrackerEdit): Promise<void> =>
+    postOnce(
+      api.clock,
+      () => unsaid(edit),
+      ({ body, earlier }) =>
+        earlier?.id === undefined
+          ? issues.createComment({ ...on(edit), body })
+          : issues.updateComment({ ...api.repo, comment_id: earlier.id, body }),
+    );
 
   return {
     define,
@@ -68,12 +71,13 @@ export function issueWriter(issues: Issues, labels: Labels, clock: Clock, isOwn:
       const { add, remove } = await labelChange(edit);
       for (const role of add) {
         await define(role);
-        await issues.addLabel(targetOf(edit), labels[role]);
+        await issues.addLabels({ ...on(edit), labels: [labels[role]] });
       }
       try {
         await sayOnce(edit);
       } finally {
-        for (const role of remove) await issues.removeLabel(targetOf(edit), labels[role]);
+        // A label that is not there answers 404.
+        for (const role of remove) await issues.removeLabel({ ...on(edit), name: labels[role] }).catch(tolerate(404));
       }
     },
 
