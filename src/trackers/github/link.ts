@@ -27,10 +27,10 @@ function addressOf(ref: BlockerRef, home: string): IssueAddress | undefined {
 export function linker(tree: IssueTree, { parent, children }: Family) {
   const home = parent.repo;
   const indexes = new Map(children.map((child, index) => [nameOf(child), index]));
-  const titled = titleMatcher(children.map(({ title }) => sliceHeading(title)));
+  const titled = titleMatcher(children, ({ title }) => sliceHeading(title).title);
   const numbered = indexBy(children, ({ title }) => idKey(numberInTitle(title) ?? ""));
-  function siblingsNamed(ref: BlockerRef): number[] {
-    const [byTitle, number] = [titled(ref), ownNumber(ref)];
+  function siblingsNamed(ref: BlockerRef): Issue[] {
+    const [byTitle, number] = [titled(ref.text), ownNumber(ref)];
     return byTitle.length === 0 && number ? numbered(idKey(number)) : byTitle;
   }
   const targetAt = (issue: Issue): BlockerTarget => ({ text: nameOf(issue, home), found: issue });
@@ -42,7 +42,7 @@ export function linker(tree: IssueTree, { parent, children }: Family) {
     async function written(ref: BlockerRef): Promise<BlockerTarget> {
       // The number in `2 — Text` may be a wave, so a title comes before a number without its `#`.
       const isExplicit = ref.kind === "issue" || (ref.kind === "number" && (ref.hash || ref.isPrd));
-      const [sibling, another] = isExplicit ? [] : siblingsNamed(ref).map((index) => children[index]);
+      const [sibling, another] = isExplicit ? [] : siblingsNamed(ref);
       if (sibling && !another) return targetAt(sibling);
       const address = addressOf(ref, home);
       if (!address) return { text: ref.text, found: "unclear" };

@@ -5,7 +5,7 @@ import { isClaim, type Labels, type Prd, type PrdBlocker, unlistedPrd } from "..
 import { markIn } from "../comments.ts";
 import { prdBlockersOf, sliceBlockersOf } from "../text/blocked-by.ts";
 import { parseDocument } from "../text/document.ts";
-import { mentionsIn, mentionWarnings } from "../text/mentions.ts";
+import { mentionWarnings } from "../text/mentions.ts";
 import { storiesOf } from "../text/stories.ts";
 import { prdTitle } from "../text/titles.ts";
 import { believed, type Family, readFamily } from "./families.ts";
@@ -104,7 +104,7 @@ export async function readPrd(tree: IssueTree, issue: Issue): Promise<Prd> {
     ownWorkersOnly: isOwnSlice ? "it is one issue with no slices" : undefined,
     stories: storiesOf(doc),
     slices: slices.map(({ slice }) => slice),
-    warnings: [...(await warningsOf(tree.people, parent, slices)), ...mentionWarnings(head, mentionsIn(doc), openPrd)],
+    warnings: [...(await warningsOf(tree.people, parent, slices)), ...mentionWarnings(head, doc, openPrd)],
     problems: isBelieved(parent, labels) ? [] : [unapproved(parent, labels)],
   };
 }

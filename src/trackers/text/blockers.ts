@@ -127,7 +127,6 @@ export function parseBlockers(lines: string[]): BlockerRef[] {
   const found: BlockerRef[][] = [];
   let saidNone = false;
   for (const line of lines) {
-    if (!line) continue;
     const plain = line.replace(LIST_ITEM, "").replace(/~~[^~]*~~|[*`]|(?<![\w/])_(?!done|archive)|_(?!\w)/g, "");
     const item = oneLine(plain).replace(LEAD, "");
     if (NONE.test(item)) saidNone ||= item !== "";
@@ -140,10 +139,10 @@ export function parseBlockers(lines: string[]): BlockerRef[] {
   return found.flat();
 }
 
-/** Looks up the indexes of the slices whose title a blocker gives, with or without a remark after it. */
-export function titleMatcher(slices: { title: string }[]): (ref: BlockerRef) => number[] {
-  const titled = indexBy(slices, ({ title }) => fold(title) || undefined);
-  return ({ text }) => {
+/** Looks up the items whose title a blocker's text gives, with or without a remark after it. */
+export function titleMatcher<T>(items: T[], titleOf: (item: T) => string): (text: string) => T[] {
+  const titled = indexBy(items, (item) => fold(titleOf(item)) || undefined);
+  return (text) => {
     const { title } = sliceHeading(text);
     const whole = titled(fold(title));
     return whole.length > 0 ? whole : titled(fold(title.split(/[(（]| [—–-] /, 1)[0] ?? ""));

@@ -9,7 +9,7 @@ import { storiesCovered } from "./stories.ts";
 import { marksHitl, typeNamedIn } from "./titles.ts";
 
 /** What a slice's body says. Its title may name a type too: see `sliceType`. */
-export type SliceText = Pick<Slice, "type" | "verifyAfter" | "stories"> & { blockers: BlockerRef[] };
+type SliceText = Pick<Slice, "type" | "verifyAfter" | "stories"> & { blockers: BlockerRef[] };
 
 const TYPE = key("type", "mode", "labels?", "tags?", "类型", "類型", "标签", "標籤");
 const TYPE_ITSELF = /^(?:type|[类類]型)/i;

@@ -86,12 +86,9 @@ function fieldsAt(doc: Doc, index: number, line: Line, from: number, keyEnd: num
   const isSetOff = leads || SEPARATOR.test(before) || (BOLD.test(before) && STARTS_WITH_KEY.test(line.text));
   const opensSentence = before.endsWith(". ") && /^\p{Lu}\w+ /u.test(key) && REFERENCE.test(line.text.slice(keyEnd));
   // `Status: ready Type: AFK` has nothing but a space between its fields.
-  if (
-    !isSetOff &&
-    !opensSentence &&
-    !(before.endsWith(" ") && KNOWN_KEY.test(line.text) && STARTS_WITH_KEY.test(before))
-  )
-    return undefined;
+  const followsField = before.endsWith(" ") && KNOWN_KEY.test(line.text) && STARTS_WITH_KEY.test(before);
+  if (!isSetOff && !opensSentence && !followsField) return undefined;
+  // A heading such as `## Blocked by` is the commonest form, and needs none of the searches below.
   if (leads && keyEnd === line.text.length) return fieldBelow(doc, index, line, key);
 
   const remark = KEY_REMARK.exec(line.text.slice(keyEnd, keyEnd + REACH));

@@ -1,4 +1,4 @@
-import { type Doc, isBlank, LIST_ITEM, type Line } from "./document.ts";
+import { type Doc, endOf, isBlank, LIST_ITEM, type Line } from "./document.ts";
 import { type Field, HTML_COMMENT, KNOWN_KEY } from "./fields.ts";
 import { bodyUnder } from "./sections.ts";
 
@@ -28,7 +28,7 @@ export function listOf(doc: Doc, field: Field): { lines: string[]; end: number }
     const isOther = SOMETHING_ELSE.test(line.text) && (lines.length > 0 || KNOWN_KEY.test(line.text));
     if (line !== body[0] && (line.level > 0 || isOther)) break;
     if (line.kind !== "code") lines.push(line.text);
-    end = line.start + line.text.length;
+    end = endOf(line);
   }
   return { lines: doc.hasHtmlComment ? lines.join("\n").replace(HTML_COMMENT, "").split("\n") : lines, end };
 }

@@ -5,11 +5,12 @@ import type { Doc } from "./document.ts";
 import { isCommentsHeading, sectionHeadings } from "./sections.ts";
 
 /** `name` is a folder's name, a PRD's number, or an issue's number with its `#`. */
-export interface Mention {
+interface Mention {
   name: string;
   line: number;
 }
 
+/** Every match of the next three has one of these, so a text with none is not searched. */
 const ANY_CUE = /after|once|until|depend|requi|buil[dt]|follow|wait|block|needs|first|依[赖賴]|前置|之[后後]/i;
 /** The other PRD is named after one of these. */
 const LEADS =
@@ -32,7 +33,7 @@ function namingPart(sentence: string, isInSection: boolean): string {
 }
 
 /** The names that a parent's text says it comes after. Most are no PRD's. */
-export function mentionsIn(doc: Doc): Mention[] {
+function mentionsIn(doc: Doc): Mention[] {
   if (!ANY_CUE.test(doc.text)) return [];
   const headingOver = sectionHeadings(doc);
   return doc.lines.flatMap(({ text, kind }, index) => {
@@ -50,11 +51,11 @@ export function mentionsIn(doc: Doc): Mention[] {
 /** `openPrd` gives the id of the open PRD of that name. One that blocks this PRD outright needs no warning. */
 export function mentionWarnings(
   { id, where, blockers }: Pick<Prd, "id" | "where" | "blockers">,
-  mentions: Mention[],
+  doc: Doc,
   openPrd: (name: string) => string | undefined,
 ): Warning[] {
   const told = new Set([id, ...blockers.flatMap((blocker) => (blocker.kind === "prd" ? blocker.id : []))]);
-  return mentions.flatMap(({ name, line }): Warning[] => {
+  return mentionsIn(doc).flatMap(({ name, line }): Warning[] => {
     const other = openPrd(name);
     if (other === undefined || told.has(other)) return [];
     told.add(other);

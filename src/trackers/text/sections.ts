@@ -22,13 +22,10 @@ export function bodyUnder({ lines }: Doc, index: number): Line[] {
 /** A heading's name, without its numbering and a remark in brackets: `3. User stories (v2)`. */
 const nameOf = (line: Line): string => fold(headingText(line).replace(/[(（].*/s, "")).replace(/^\d+/, "");
 
-export function sectionsWhere(doc: Doc, isWanted: (heading: Line) => boolean): Section[] {
-  const found: Section[] = [];
-  doc.lines.forEach((heading, index) => {
-    if (heading.level && isWanted(heading)) found.push({ heading, body: bodyUnder(doc, index) });
-  });
-  return found;
-}
+export const sectionsWhere = (doc: Doc, isWanted: (heading: Line) => boolean): Section[] =>
+  doc.lines.flatMap((heading, index) =>
+    heading.level && isWanted(heading) ? { heading, body: bodyUnder(doc, index) } : [],
+  );
 
 /** Every section of that name, whatever its case and punctuation. */
 export const sections = (doc: Doc, name: string): Section[] =>

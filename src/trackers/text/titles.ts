@@ -19,10 +19,8 @@ export const marksHitl = (text: string): boolean =>
 /** `[AFK] 2a — Text` is the AFK slice `Text`. */
 export function sliceHeading(rawTitle: string): Pick<Slice, "title" | "type"> {
   const line = oneLine(rawTitle);
-  const tags = line.match(TAG);
-  const untagged = tags ? line.replace(TAG, "") : line;
-  const type = tags ? typeNamedIn(tags.join()) : "unmarked";
-  return { title: untagged.trim().replace(SLICE_PREFIX, "").trim() || line, type };
+  const title = line.replace(TAG, "").trim().replace(SLICE_PREFIX, "").trim();
+  return { title: title || line, type: typeNamedIn(line.match(TAG)?.join() ?? "") };
 }
 
 /** The `02` of `[AFK] 02 — Text` or `T02: Text`. */

@@ -31,6 +31,15 @@ const LABEL =
 
 export const labelOf = (text: string): string | undefined => LABEL.exec(text)?.[1];
 
+/** A box or a heading, and those that it stands under, innermost first. */
+export function lineage<T extends { parent?: T }>(item: T | undefined): T[] {
+  const found: T[] = [];
+  for (let each = item; each; each = each.parent) found.push(each);
+  return found;
+}
+
+export const ancestorsOf = ({ parent }: Box): Box[] => lineage(parent);
+
 const indentOf = ({ text }: Line): number => text.slice(0, text.search(/\S|$/)).replaceAll("\t", "    ").length;
 
 /** The indexes of the lines that a reader of the page sees as text: not front matter, fenced code or an HTML comment. */
@@ -58,11 +67,8 @@ function boxOn({ text: whole, start }: Line, line: number): Box | undefined {
 }
 
 /** Kiro often leaves `2.1` unindented, so the box `2` is looked for among the one before it and that one's parents. */
-function parentByNumber({ label }: Box, previous: Box | undefined): Box | undefined {
-  let box = previous;
-  while (box && !(box.label && label?.startsWith(`${box.label}.`))) box = box.parent;
-  return box;
-}
+const parentByNumber = ({ label }: Box, previous: Box | undefined): Box | undefined =>
+  lineage(previous).find((box) => box.label && label?.startsWith(`${box.label}.`));
 
 /** Every box, in the order of the file. */
 export function boxesOf(doc: Doc): Box[] {

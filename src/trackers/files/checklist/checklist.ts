@@ -1,8 +1,8 @@
 // A tasks.md as a whole: its slices, whose work each open box is, and what could mean two things.
 import { firstFew } from "../../../model/names.ts";
 import { type Doc, parseDocument } from "../../text/document.ts";
-import { type Box, boxesOf, visibleLines } from "./boxes.ts";
-import { groupsByHeading, groupsByTask, headingsOver, joined, type NamedGroup, pathTo, withIds } from "./groups.ts";
+import { ancestorsOf, type Box, boxesOf, lineage, visibleLines } from "./boxes.ts";
+import { groupsByHeading, groupsByTask, headingsOver, joined, type NamedGroup, withIds } from "./groups.ts";
 import type { ChecklistRules } from "./layout.ts";
 import { isPersonsSection, isPersonsTask } from "./wording.ts";
 
@@ -18,12 +18,6 @@ export interface Checklist {
   summaries: Set<Box>;
   unclear: { message: string; fix: string }[];
 }
-
-export const ancestorsOf = ({ parent }: Box): Box[] => {
-  const found: Box[] = [];
-  for (let box = parent; box; box = box.parent) found.push(box);
-  return found;
-};
 
 /** An empty box with no list marker, in a heading, a quote or a table, with escaped brackets, or with a word in it. */
 const NEARLY_A_BOX = /^[\s\p{Cf}>#•|*+\d.–—-]{0,40}(?:\\?[[［] ?\\?[\]］]|☐|\[(?:TODO|WIP)\](?![([]))/iu;
@@ -76,8 +70,8 @@ export function readChecklist(text: string, rules: ChecklistRules): Checklist {
 
   const open = named.flatMap((group) => group.boxes).filter(({ done, optional }) => !done && !optional);
   const isPersons = (box: Box) =>
-    [box, ...ancestorsOf(box)].some(({ text }) => isPersonsTask(text)) ||
-    pathTo(over[box.line]).some(({ level, title }) => level > 1 && isPersonsSection(title));
+    lineage(box).some(({ text }) => isPersonsTask(text)) ||
+    lineage(over[box.line]).some(({ level, title }) => level > 1 && isPersonsSection(title));
   const forPerson = new Set(open.filter(isPersons));
   const agents = open.filter((box) => !forPerson.has(box));
   const overruled = new Set(byTask ? agents.filter((box) => ancestorsOf(box).some(({ done }) => done)) : []);

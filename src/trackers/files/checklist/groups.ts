@@ -4,10 +4,10 @@ import { oneLine } from "../../../core/text.ts";
 import { idKey } from "../../../model/prd.ts";
 import type { Doc } from "../../text/document.ts";
 import { headingText } from "../../text/sections.ts";
-import { type Box, visibleLines } from "./boxes.ts";
+import { type Box, lineage, visibleLines } from "./boxes.ts";
 import { isAboutTests, isCheckpoint, mustFail } from "./wording.ts";
 
-export interface Heading {
+interface Heading {
   line: number;
   level: number;
   /** The `3.2` of `Phase 3.2: Tests`, and the rest. */
@@ -16,7 +16,7 @@ export interface Heading {
   parent?: Heading;
 }
 
-export interface BoxGroup {
+interface BoxGroup {
   /** As written. */
   number?: string;
   title: string;
@@ -48,16 +48,11 @@ export function headingsOver(doc: Doc): (Heading | undefined)[] {
   let heading: Heading | undefined;
   return doc.lines.map((each, line) => {
     if (!each.level || !visible.has(line)) return heading;
-    let parent = heading;
-    while (parent && parent.level >= each.level) parent = parent.parent;
+    const parent = lineage(heading).find(({ level }) => level < each.level);
     heading = { line, level: each.level, ...numbered(headingText(each)), parent };
     return heading;
   });
 }
-
-/** The heading and those that it stands under, outermost first. */
-export const pathTo = (heading: Heading | undefined): Heading[] =>
-  heading ? [...pathTo(heading.parent), heading] : [];
 
 /** The highest level at which the headings over boxes are numbered, or else at which there are several. */
 function levelOfGroups(headings: Heading[]): number {
@@ -81,8 +76,8 @@ function endAfter({ lines }: Doc, from: number, ends: (index: number) => boolean
 
 /** A group for each phase or section, as spec-kit and OpenSpec have them. */
 export function groupsByHeading(doc: Doc, boxes: Box[], over: (Heading | undefined)[]): BoxGroup[] {
-  const level = levelOfGroups([...new Set(boxes.flatMap(({ line }) => pathTo(over[line])))]);
-  const sectionAt = (line: number) => pathTo(over[line]).findLast((heading) => heading.level <= level);
+  const level = levelOfGroups([...new Set(boxes.flatMap(({ line }) => lineage(over[line])))]);
+  const sectionAt = (line: number) => lineage(over[line]).find((heading) => heading.level <= level);
   return [...groupBy(boxes, ({ line }) => sectionAt(line))].map(([heading, own]) => {
     const from = heading?.line ?? 0;
     const to = endAfter(doc, from, (line) => sectionAt(line) !== heading);

@@ -5,7 +5,7 @@ import { idKey, type Prd, type PrdBlocker } from "../../../model/prd.ts";
 import { prdBlockersOf } from "../../text/blocked-by.ts";
 import type { BlockerRef } from "../../text/blockers.ts";
 import { parseDocument } from "../../text/document.ts";
-import { mentionsIn, mentionWarnings } from "../../text/mentions.ts";
+import { mentionWarnings } from "../../text/mentions.ts";
 import type { SpecPlan } from "./prd.ts";
 
 const isOpen = ({ slices }: Prd): boolean => slices.length === 0 || slices.some(({ open }) => open);
@@ -44,8 +44,6 @@ export function linkPlans(plans: SpecPlan[], archived: string[]): void {
     const doc = parseDocument(spec);
     const found = [doc, parseDocument(tasksHead)].flatMap(prdBlockersOf).flatMap(blockerOf);
     prd.blockers = found.filter((blocker) => blocker.kind !== "prd" || blocker.id !== prd.id);
-    prd.warnings.push(
-      ...mentionWarnings({ ...prd, where: prd.documents?.[0] ?? prd.where }, mentionsIn(doc), openPlan),
-    );
+    prd.warnings.push(...mentionWarnings({ ...prd, where: prd.documents?.[0] ?? prd.where }, doc, openPlan));
   }
 }

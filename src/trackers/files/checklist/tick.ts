@@ -2,8 +2,8 @@
 import { groupBy } from "../../../core/group.ts";
 import { fold } from "../../../core/text.ts";
 import type { Slice } from "../../../model/prd.ts";
-import { type Box, labelOf, withMarks } from "./boxes.ts";
-import { ancestorsOf, type Checklist, readChecklist } from "./checklist.ts";
+import { ancestorsOf, type Box, labelOf, lineage, withMarks } from "./boxes.ts";
+import { type Checklist, readChecklist } from "./checklist.ts";
 import type { ChecklistRules } from "./layout.ts";
 
 /** The boxes of this file that the slice asked for, and that are still open. */
@@ -42,7 +42,7 @@ export function tickSlice(text: string, slice: Slice, left: string[], rules: Che
   if (named.some((found) => found.length === 0)) return text;
   const undone = new Set(named.flat());
   const above = new Set([...undone].filter((box) => list.todo.has(box)).flatMap(ancestorsOf));
-  const isLeft = (box: Box) => above.has(box) || [box, ...ancestorsOf(box)].some((each) => undone.has(each));
+  const isLeft = (box: Box) => above.has(box) || lineage(box).some((each) => undone.has(each));
   const ticked = new Set(stillToDo(list, slice).filter((box) => !isLeft(box)));
 
   // Children come after their parent, so going backwards settles them first.

@@ -1,3 +1,4 @@
+import { at, parseJson } from "../../../core/json.ts";
 import type { Reason } from "../../../generated/schemas.ts";
 import type { Files } from "../../../git/checkout-port.ts";
 import { markdownIn, present, type SpecLayout, textOf } from "../checklist/layout.ts";
@@ -13,11 +14,10 @@ function isAlwaysIncluded(text: string): boolean {
 function unapproved(files: Files, folder: string): Reason | undefined {
   const [path] = present(files, folder, ["spec.json"]);
   if (!path) return undefined;
-  try {
-    if (JSON.parse(textOf(files, path).trim())?.approvals?.tasks?.approved !== false) return undefined;
-  } catch {
+  const spec = parseJson(textOf(files, path).trim());
+  if (spec === undefined)
     return { code: "not-tracking", message: `${path} is not JSON, so its approval is unknown`, fix: "Mend the file" };
-  }
+  if (at(spec, "approvals", "tasks", "approved") !== false) return undefined;
   const fix = `Read them, then set approvals.tasks.approved to true in ${path}`;
   return { code: "not-tracking", message: "Its tasks are not approved", fix };
 }

@@ -1,10 +1,10 @@
-import { AfkError } from "../../../core/diagnostics.ts";
 import { groupBy } from "../../../core/group.ts";
 import { count, printable, shellWord } from "../../../core/text.ts";
 import type { Reason } from "../../../generated/schemas.ts";
 import type { Checkout, Divergence, Files } from "../../../git/checkout-port.ts";
 import type { Prd } from "../../../model/prd.ts";
 import { parseDocument } from "../../text/document.ts";
+import { attempt } from "../attempt.ts";
 import type { StatusReader } from "./status.ts";
 import { commentSections, withFenceClosed } from "./thread.ts";
 
@@ -19,14 +19,10 @@ function substance(text: string, statusOf: StatusReader | undefined): string {
 }
 
 function differs(files: Files, { path, onOrigin }: Divergence, statusOf: StatusReader | undefined): boolean {
-  let here: string | undefined;
-  try {
-    here = files.read(path);
-  } catch (error) {
-    // A file that cannot be read as text, such as an image, counts as changed, since git reports it.
-    if (error instanceof AfkError) return true;
-    throw error;
-  }
+  const unreadable: Reason[] = [];
+  const here = attempt(unreadable, () => files.read(path));
+  // A file that cannot be read as text, such as an image, counts as changed, since git reports it.
+  if (unreadable.length > 0) return true;
   if (here === undefined || onOrigin === undefined) return here !== onOrigin;
   return substance(here, statusOf) !== substance(onOrigin, statusOf);
 }

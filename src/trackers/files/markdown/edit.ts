@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/group.ts";
 import { cutToBytes, printable } from "../../../core/text.ts";
 import type { Checkout, FileEdit } from "../../../git/checkout-port.ts";
 import { isOwnSlice, type Labels } from "../../../model/prd.ts";
@@ -74,8 +75,7 @@ export function fileEditor(checkout: Pick<Checkout, "history">, labels: Labels, 
 
   return (edits: TrackerEdit[]): Promise<FileEdit[]> =>
     Promise.all(
-      [...new Set(edits.map(pathOf))].map(async (path) => {
-        const own = edits.filter((edit) => pathOf(edit) === path);
+      [...groupBy(edits, pathOf)].map(async ([path, own]) => {
         const earlier = own.some(givesBack) ? await earlierValue(path, own) : labels.tracking;
         const apply = (text: string, edit: TrackerEdit) => commented(restated(text, edit, earlier), edit);
         return { path, edit: (text: string) => own.reduce(apply, text) };

@@ -1,10 +1,7 @@
 import { oneLine, printable } from "../../../core/text.ts";
 import { isClaim, isOwnSlice, type Prd } from "../../../model/prd.ts";
 import { markIn } from "../../comments.ts";
-import { prdBlockersOf, sliceBlockersOf } from "../../text/blocked-by.ts";
-import type { BlockerRef } from "../../text/blockers.ts";
 import { type Doc, parseDocument, prose } from "../../text/document.ts";
-import { type Mention, mentionsIn } from "../../text/mentions.ts";
 import { titleOf } from "../../text/sections.ts";
 import { storiesOf } from "../../text/stories.ts";
 import { prdTitle } from "../../text/titles.ts";
@@ -20,9 +17,8 @@ export interface PrdFolder {
   prd: Prd;
   /** In the order of `prd.slices`. */
   files: SliceFile[];
-  /** What the parent names as blocking the whole PRD, and as coming before it. */
-  refs: BlockerRef[];
-  mentions: Mention[];
+  /** The parent's text. */
+  doc: Doc;
 }
 
 interface FolderOptions {
@@ -44,7 +40,7 @@ function sliceFiles(sources: SliceSource[], isBeside: boolean, { statusOf, merge
     const ready = open && status !== undefined && !status.rival && status.roles.includes("ready-for-agent");
     files.push(readSlice(doc, status, { id: sliceId(stem), where, stem, open, ready }));
   }
-  return files.sort(byId);
+  return files.sort((a, b) => byId(a.slice, b.slice));
 }
 
 /** A parent with no slices is its own only slice, once it is ready, claimed, waiting for an answer or closed. */
@@ -114,16 +110,10 @@ export function parseFolder(source: FolderSource, reading: FolderOptions): PrdFo
     prd.ledgerOnly = true;
   }
   if (remarksBuilt(status)) for (const slice of prd.slices) slice.looksFinished = slice.ready;
-  if (role === "closed") return { name, prd, files, refs: [], mentions: [] };
+  if (role === "closed") return { name, prd, files, doc };
 
   prd.warnings = sliceWarnings(files, prd.slices);
   if (status) prd.warnings.push(...rivalWarnings(status, where));
   if (status && !status.isKnown) prd.warnings.push(unknownStatus(status.word, "the PRD", where));
-  return {
-    name,
-    prd,
-    files,
-    refs: (isOwnSlice(prd) ? sliceBlockersOf : prdBlockersOf)(doc),
-    mentions: mentionsIn(doc),
-  };
+  return { name, prd, files, doc };
 }

@@ -1,5 +1,5 @@
 // A blocker that is written as an issue's URL means the file that is a copy of that issue, or else the issue itself.
-import { idKey, type Prd } from "../../../model/prd.ts";
+import { type Blocker, idKey, type Prd, type PrdBlocker } from "../../../model/prd.ts";
 import type { BlockerRef } from "../../text/blockers.ts";
 import { parseDocument } from "../../text/document.ts";
 import { fields, key } from "../../text/fields.ts";
@@ -36,26 +36,27 @@ export const isHomeIssue = (ref: BlockerRef, home: string | undefined): ref is B
  */
 export const areNumberedAsIssues = (files: SliceFile[], home: string | undefined): boolean =>
   files.every(({ refs }, index) =>
-    refs.every((ref) => !isHomeIssue(ref, home) || !files.slice(index).some(({ id }) => idKey(id) === `${ref.number}`)),
+    refs.every(
+      (ref) => !isHomeIssue(ref, home) || !files.slice(index).some(({ slice }) => idKey(slice.id) === `${ref.number}`),
+    ),
   );
+
+const textOf = (blocker: Blocker | PrdBlocker): string => ("text" in blocker ? blocker.text : "");
 
 /** Takes away each blocker that is the URL of a closed issue. */
 export async function dropClosedIssues(prds: Prd[], { isClosed }: IssueLookup): Promise<void> {
   const slices = prds.flatMap((prd) => (prd.role === "closed" ? [] : prd.slices));
-  const texts = [...prds, ...slices].flatMap(({ blockers }) =>
-    blockers.flatMap((each) => ("text" in each ? each.text : [])),
-  );
+  const texts = [...prds, ...slices].flatMap(({ blockers }) => blockers.map(textOf));
   const closed = new Set<string | undefined>();
   for (const issue of [...new Set(texts.flatMap((text) => issueIn(text) ?? []))].slice(0, MOST_LOOKUPS)) {
     const [repo = "", number] = issue.split("#");
     if (await isClosed({ repo, number: Number(number) })) closed.add(issue);
   }
-  const closedText = (blocker: object): string[] =>
-    "text" in blocker && closed.has(issueIn(String(blocker.text))) ? [String(blocker.text)] : [];
+  const isDone = (blocker: Blocker | PrdBlocker) => closed.has(issueIn(textOf(blocker)));
   for (const slice of slices) {
-    const done = slice.blockers.flatMap(closedText);
+    const done = slice.blockers.filter(isDone).map(textOf);
     if (done.length > 0) slice.closedOutside = [...(slice.closedOutside ?? []), ...done];
-    slice.blockers = slice.blockers.filter((blocker) => closedText(blocker).length === 0);
+    slice.blockers = slice.blockers.filter((blocker) => !isDone(blocker));
   }
-  for (const prd of prds) prd.blockers = prd.blockers.filter((blocker) => closedText(blocker).length === 0);
+  for (const prd of prds) prd.blockers = prd.blockers.filter((blocker) => !isDone(blocker));
 }

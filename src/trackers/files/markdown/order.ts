@@ -1,5 +1,7 @@
 // What a PRD as a whole has to wait for.
-import type { PrdBlocker } from "../../../model/prd.ts";
+
+import { isOwnSlice, type PrdBlocker } from "../../../model/prd.ts";
+import { prdBlockersOf, sliceBlockersOf } from "../../text/blocked-by.ts";
 import type { BlockerRef } from "../../text/blockers.ts";
 import { mentionWarnings } from "../../text/mentions.ts";
 import type { PrdFolder } from "./folder.ts";
@@ -28,9 +30,9 @@ function lookUp(ref: BlockerRef, beyond: Surroundings): Outside {
   }
 }
 
-function blockersOf({ prd, refs }: PrdFolder, beyond: Surroundings): PrdBlocker[] {
+function blockersOf({ prd, doc }: PrdFolder, beyond: Surroundings): PrdBlocker[] {
   const found = new Map<string, PrdBlocker>();
-  for (const ref of refs) {
+  for (const ref of isOwnSlice(prd) ? sliceBlockersOf(doc) : prdBlockersOf(doc)) {
     const target = lookUp(ref, beyond);
     const other = target.state === "outside" ? target.prd : undefined;
     if (other === prd.id || target.state === "closed") continue;
@@ -48,12 +50,13 @@ function blockersOf({ prd, refs }: PrdFolder, beyond: Surroundings): PrdBlocker[
 
 /** Fills in the PRD's own blockers, and warns where only its prose names one. */
 export function linkOrder(folder: PrdFolder, beyond: Surroundings): void {
-  const { prd, mentions } = folder;
+  const { prd, doc } = folder;
+  if (prd.role === "closed") return;
   prd.blockers = blockersOf(folder, beyond);
   const openPrd = (name: string) => {
     // In prose, `#03` is far more often a slice than a PRD.
     const target = name.startsWith("#") ? beyond.issue(name.slice(1)) : beyond.prd(name);
     return target.state === "outside" ? target.prd : undefined;
   };
-  prd.warnings.push(...mentionWarnings(prd, mentions, openPrd));
+  prd.warnings.push(...mentionWarnings(prd, doc, openPrd));
 }

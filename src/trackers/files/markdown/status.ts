@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/group.ts";
 import { memo } from "../../../core/memo.ts";
 import { fold, oneLine } from "../../../core/text.ts";
 import type { Warning } from "../../../generated/schemas.ts";
@@ -50,12 +51,7 @@ const NEARBY = 6;
 
 export function statusReader(labels: Labels): StatusReader {
   const known = new Map<string, FileStatus["roles"]>(CLOSED.map((word) => [fold(word), ["closed"]]));
-  for (const label of Object.values(labels).map(fold)) {
-    known.set(
-      label,
-      ROLES.filter((role) => fold(labels[role]) === label),
-    );
-  }
+  for (const [label, roles] of groupBy(ROLES, (role) => fold(labels[role]))) known.set(label, roles);
 
   const leadingValue = memo((value: string) => {
     const skipped = DECORATION.exec(value)?.[0].length ?? 0;

@@ -34,16 +34,14 @@ export const partsOf = (path: string): string[] => path.replaceAll("%20", " ").s
 
 /** Looks things up across the whole tracker. `archived` gives the names of the archived PRD folders. */
 export function surroundings(folders: PrdFolder[], archived: () => Set<string>) {
-  const prds = folders.map(({ prd }) => prd);
   const named = indexBy(folders, ({ name }) => name);
-  const numbered = indexBy(prds, ({ id }) => idKey(id));
-  const titled = titleMatcher(prds);
+  const numbered = indexBy(folders, ({ prd }) => idKey(prd.id));
+  const titled = titleMatcher(folders, ({ prd }) => prd.title);
   const archivedIds = once(() => new Set([...archived()].map((name) => idKey(folderNumber(name) ?? name))));
-  const among = (indexes: number[]) =>
-    verdict(indexes.flatMap((index) => prds[index] ?? []).map((prd) => ({ prd, open: isOpen(prd) })));
-  const files = (prd: Prd) =>
+  const among = (found: PrdFolder[]) => verdict(found.map(({ prd }) => ({ prd, open: isOpen(prd) })));
+  const files = ({ prd }: PrdFolder) =>
     [{ ...prd, open: isOpen(prd) }, ...prd.slices].map(({ issue, open }) => ({ prd, issue, open }));
-  const mirrors = once(() => groupBy(prds.flatMap(files), ({ issue }) => issue));
+  const mirrors = once(() => groupBy(folders.flatMap(files), ({ issue }) => issue));
 
   return {
     isFolder: (name: string) => named(name).length > 0 || archived().has(name),
@@ -55,15 +53,15 @@ export function surroundings(folders: PrdFolder[], archived: () => Set<string>) 
       return archived().has(name) || archivedIds().has(idKey(name)) ? CLOSED : MISSING;
     },
     prdTitled(text: string): Outside {
-      const found = titled({ kind: "title", text });
+      const found = titled(text);
       return found.length === 1 ? among(found) : MISSING;
     },
     /** `file` is a slice's file or number, the parent's file, or the folder itself. */
     file(name: string, file: string): Outside {
-      const folder = folders[named(name)[0] ?? -1];
+      const [folder] = named(name);
       if (!folder) return archived().has(name) ? CLOSED : MISSING;
       if (file === name || parentAmong([file])) return among(named(name));
-      const found = folder.files.filter(({ id, stem }) => stem === stemOf(file) || sameId(id, file));
+      const found = folder.files.filter(({ slice, stem }) => stem === stemOf(file) || sameId(slice.id, file));
       return verdict(found.map(({ slice }) => ({ prd: folder.prd, open: slice.open })));
     },
   };

@@ -6,10 +6,8 @@ export const commentSections = (doc: Doc): Section[] => sectionsWhere(doc, isCom
 
 /** Each comment, oldest first. One begins at a heading or at an item of a list, or else with a paragraph. */
 export function commentsOf(doc: Doc): string[] {
-  const lines = commentSections(doc)
-    .at(-1)
-    ?.body.filter(({ kind }) => kind === "text");
-  if (!lines) return [];
+  const section = commentSections(doc).at(-1);
+  const lines = section?.body.filter(({ kind }) => kind === "text") ?? [];
   const comments: string[] = [];
   let isUnderHeading = false;
   for (const [index, { text, level }] of lines.entries()) {

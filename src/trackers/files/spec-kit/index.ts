@@ -11,8 +11,7 @@ function unsettled(files: Files, folder: string): Warning[] {
   const warning = (where: string, line: number, what: string, fix: string): Warning[] =>
     line < 0 ? [] : [{ code: "unsettled-spec", message: `Line ${line + 1} of ${where} has ${what}`, where, fix }];
   const questions = requirements(files, folder).flatMap((path) => {
-    const text = textOf(files, path);
-    const lines = text.includes("[NEEDS CLARIFICATION:") ? parseDocument(text).lines : [];
+    const { lines } = parseDocument(textOf(files, path));
     // The template's own advice names the marker too, with a placeholder for the question.
     const line = lines.findIndex(
       ({ text, kind }) => kind === "text" && /\[NEEDS CLARIFICATION: (?!specific question)/.test(text),
