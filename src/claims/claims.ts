@@ -13,7 +13,7 @@ export interface Claims {
    * may take it without touching the ledger, and each PRD costs requests.
    */
   shared: boolean;
-  /** The PRD that may have a claim to take off. `parent` is undefined where the tracker no longer lists it. */
+  /** The PRD to take a claim off, if it can have one. `parent` is undefined where the tracker no longer lists it. */
   claimant(id: string, parent: Prd | undefined): Prd | undefined;
   /** Whether a worker has taken the claim just now, which the ledger may not show. */
   isTaken?(tracker: Tracker, id: string): Promise<boolean>;

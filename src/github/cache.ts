@@ -32,7 +32,7 @@ function makeRoom(folder: string): number {
   return MOST_BYTES - kept;
 }
 
-/** A last page that is full stays the same when another is added after it, and the link to that one would be missed. */
+/** A full last page keeps its ETag when a page is added after it, so a cached copy would lack the link to the new one. */
 function isFullLastPage(text: string, link: string): boolean {
   if (link.includes('rel="next"')) return false;
   const json = parseJson(text);

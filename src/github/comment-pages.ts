@@ -14,7 +14,7 @@ export interface ThreadOutline {
   updatedAt: number;
 }
 
-interface Listed {
+interface ListedComment {
   id: number;
   issue: number;
   updatedAt: number;
@@ -30,11 +30,11 @@ const MOMENTS = [
 ];
 /** A page saves a request only where it serves this many threads. */
 const WORTH_A_PAGE = 2;
-/** For each of the MOMENTS, so that a crowd's comments cannot keep afk paging. */
+/** How many pages that serve too few threads are read for each of the MOMENTS, as where a busy issue fills them. */
 const MOST_WASTED = 2;
 
 /** Empty where the server has no such listing. */
-const readPage = (api: GitHubApi, since: string): Promise<Listed[]> =>
+const readPage = (api: GitHubApi, since: string): Promise<ListedComment[]> =>
   understand(api, "the repo's comments", async () => {
     const reply = await api.client.rest.issues
       .listCommentsForRepo({ ...api.repo, ...FULL_PAGES, sort: "updated", direction: "asc", since })

@@ -50,7 +50,7 @@ export function relabelling(
     add: add.filter((role) => !has(role)),
     remove: remove.filter(has),
   });
-  // A parent left with no label would drop out of the queue unseen.
+  // Taking the claim off a parent with no other label would drop it from the queue, so it gets `tracking`.
   const start: Role[] = has("ready-for-agent") || isOwnSlice || holdIn(names, labels) ? [] : ["tracking"];
   switch (state) {
     case "scheduled":

@@ -19,13 +19,6 @@ import { asOneText } from "./threads.ts";
 import { type IssueTree, isBelieved } from "./tree.ts";
 import { warningsOf } from "./warnings.ts";
 
-const headOf = ({ number, title, url }: Issue) => ({
-  id: String(number),
-  title: prdTitle(title) || oneLine(title),
-  where: url,
-  issue: number,
-});
-
 function stateOf(issue: Issue, labels: Labels): Pick<Prd, "role" | "state" | "hold"> {
   const [role] = rolesIn(issue.labels, labels);
   const hold = holdIn(issue.labels, labels);
@@ -41,7 +34,8 @@ const unapproved = ({ url }: Issue, labels: Labels): Reason => ({
 
 /** Its title, state and claim, with no slices. */
 export async function barePrd({ labels, threads }: IssueReader, issue: Issue): Promise<Prd> {
-  const prd = { ...unlistedPrd(String(issue.number)), ...headOf(believed(issue, issue.repo, labels)) };
+  const { number, title, url } = believed(issue, issue.repo, labels);
+  const prd = { ...unlistedPrd(String(number)), title: prdTitle(title) || oneLine(title), where: url, issue: number };
   if (!issue.open) return { ...prd, state: "closed", hold: "closed" };
   const state = stateOf(issue, labels);
   const mark = state.role === "scheduled" ? markIn(asOneText(await threads.of(issue))) : undefined;
@@ -82,11 +76,8 @@ export async function readPrd(tree: IssueTree, issue: Issue): Promise<Prd> {
 
   const doc = parseDocument(parent.body);
   const thread = await tree.threads.of(parent);
-  const state = stateOf(parent, labels);
-  const head = {
-    ...headOf(parent),
-    blockers: blockersOf(parent, await link.ofPrd((isOwnSlice ? sliceBlockersOf : prdBlockersOf)(doc))),
-  };
+  const named = await link.ofPrd(isOwnSlice ? sliceBlockersOf(doc) : prdBlockersOf(doc));
+  const head = { ...(await barePrd(tree, issue)), blockers: blockersOf(parent, named) };
 
   function openPrd(name: string): string | undefined {
     const other = tree.open.get(Number(name.replace(/^#/, "")));
@@ -95,12 +86,10 @@ export async function readPrd(tree: IssueTree, issue: Issue): Promise<Prd> {
 
   return {
     ...head,
-    ...state,
     isBug: parent.isBug,
     ...outsidersIn(family, labels),
     text: promptText(parent.body, thread),
     replies: Object.assign(repliesIn(thread), ...slices.map(({ replies }) => replies)),
-    mark: state.role === "scheduled" ? markIn(asOneText(thread)) : undefined,
     ownWorkersOnly: isOwnSlice ? "it is one issue with no slices" : undefined,
     stories: storiesOf(doc),
     slices: slices.map(({ slice }) => slice),

@@ -42,7 +42,7 @@ export async function readSlice(tree: IssueTree, parent: Issue, issue: Issue, li
   // A child that is a PRD itself is no work for this PRD's worker.
   const isWithheld = own && ((isChild && tree.isPrd(issue)) || holdIn(issue.labels, labels) !== undefined);
   const ready = roles.includes("ready-for-agent") && !isWithheld;
-  // A halted slice is read whole too, since a comment on it is an edit.
+  // The comments of a slice that waits for an answer are read too, since a person may answer in one.
   const thread = ready || roles.includes("needs-info") ? await threads.of(issue) : [];
   const comments = thread.filter(isByPerson).map(({ body }) => body);
   const doc = parseDocument(issue.body);

@@ -62,7 +62,7 @@ export async function readTree(listing: IssueListing): Promise<IssueTree> {
 
   const parents = new Map<number, number>();
   for (const issue of all) {
-    // Anyone can name a parent in an issue of their own, but not give that issue a label.
+    // Anyone can open an issue that names a parent. An outsider's counts only once somebody with rights has labelled it.
     const named = !issue.byOutsider || rolesOf(issue).length > 0 ? namedParent(issue, own) : undefined;
     const claimants = [linkedTo.get(issue.number), named, listedIn.get(issue.number)].flatMap(
       (n) => open.get(n ?? 0) ?? [],

@@ -19,7 +19,7 @@ const ABOUT_THE_PRD = /^\W*(?:blocked by|dependenc|prerequisite|status|meta|agen
 
 const MOST_FIELDS = 50;
 const MOST_CHARACTERS = 10_000;
-/** Counted before they are spelled out, as each may stand for 200 slices. */
+/** Ranges such as `01-05` are counted before they are expanded, since each may stand for 200 slices. */
 const MOST_RANGES = 50;
 const RANGE = /\d ?(?:[-–~]|\.{2,3}|to|through) ?#?\d/g;
 const MOST_BLOCKERS = 200;

@@ -62,7 +62,7 @@ function refsOfWord(word: string): BlockerRef[] {
   return isPath ? [{ kind: "path", path, text }] : [];
 }
 
-/** `#21 01` is one slice: a mirror's number, and its own. */
+/** `#21 01` is one slice, given by the number of its issue and by its own. */
 function paired(refs: BlockerRef[]): BlockerRef[] {
   const [first, second] = refs;
   if (refs.length !== 2 || first?.kind !== "number" || second?.kind !== "number") return refs;

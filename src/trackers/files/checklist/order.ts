@@ -14,11 +14,9 @@ const isOpen = ({ slices }: Prd): boolean => slices.length === 0 || slices.some(
 function namesOf(ref: BlockerRef): string[] {
   if (ref.kind === "issue") return [];
   if (ref.kind === "number") return ref.hash && !ref.id.startsWith("0") ? [] : [ref.text, ref.id];
-  return (
-    ref.kind === "path" ? ref.path : ref.text.replace(/^the | (?:spec|change|feature)$| ?[(（].*| [—–-] .*/gi, "")
-  )
-    .split("/")
-    .reverse();
+  const name =
+    ref.kind === "path" ? ref.path : ref.text.replace(/^the | (?:spec|change|feature)$| ?[(（].*| [—–-] .*/gi, "");
+  return name.split("/").reverse();
 }
 
 /** Fills in each open plan's blockers, and warns where only its prose names one. `archived` are finished plans' names. */

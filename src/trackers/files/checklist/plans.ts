@@ -7,7 +7,7 @@ export const TASKS = "tasks.md";
 
 const isPlanName = (name: string): boolean => !isArchive(name) && !name.startsWith(".");
 
-/** The folders with a tasks.md or requirements. Throws where a root cannot be listed, since unknown is not empty. */
+/** The folders with a tasks.md or requirements. Throws where a root cannot be listed, or it would pass for empty. */
 export const planFolders = (files: Files, layout: SpecLayout): string[] =>
   layout.roots
     .flatMap((root) =>

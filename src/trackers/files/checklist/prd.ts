@@ -12,7 +12,7 @@ import { type Checklist, readChecklist } from "./checklist.ts";
 import { present, type SpecLayout, textOf } from "./layout.ts";
 import { TASKS } from "./plans.ts";
 
-/** Of the plans with work left, most are this far along, and what is left of those is seldom meant to be built. */
+/** Where this share of a plan's boxes is ticked, the rest are mostly leftovers that nobody means to build. */
 const MOSTLY_TICKED = 0.8;
 
 const listed = (heading: string, items: string[]): string[] =>
@@ -134,8 +134,10 @@ export function readPlan(files: Files, folder: string, layout: SpecLayout): Spec
     const { warnings = [], hold } = layout.objections?.(files, folder) ?? {};
     prd.warnings.push(...warnings);
     prd.warningsUntilRun = mostlyTicked(list, where);
-    if (hold) prd.problems.push(hold);
-    if (hold) prd.hold = prd.state = "not approved";
+    if (hold) {
+      prd.problems.push(hold);
+      prd.hold = prd.state = "not approved";
+    }
   }
   const head = list.doc.lines.find(({ level }, index) => level > 1 || index === list.boxes[0]?.line);
   return { prd, spec, tasksHead: tasks.slice(0, head?.start) };

@@ -23,8 +23,9 @@ export async function recentPlans(repo: Repo, layout: SpecLayout, now: number): 
   const tip = await repo.baseTip();
   const since = `--since=${new Date(now - STALE_DAYS * DAY).toISOString()}`;
 
-  /** Each path that these commits touch, with the ref that led to its commit. */
+  /** Each file within `paths` that these commits touch, with the ref that led to its commit. */
   async function touched(options: string[], paths: string[]): Promise<{ path: string; ref: string }[] | undefined> {
+    if (paths.length === 0) return [];
     const format = ["-z", "--name-only", "--no-renames", "--no-show-signature", "--root", "--format=%x01%S"];
     const { ok, text } = await git.attempt(["log", ...format, ...options, "--", ...paths.map(literal)]);
     const commits = text.split("\x01").map((commit) => records(commit.replace("\0\n", "\0")));
@@ -33,28 +34,20 @@ export async function recentPlans(repo: Repo, layout: SpecLayout, now: number): 
 
   const branches = ["--branches", `--exclude=origin/${LEDGER_BRANCH}`, "--remotes=origin"];
   // git knows the files of a root that is a symlink by their real paths.
-  const roots = layout.roots.map((root) => ({
-    root,
-    real: attempt([], () => workingTree(repo.root).resolve(root)) ?? root,
-  }));
-  const asListed = (path: string) =>
-    roots.flatMap(({ root, real }) => (path.startsWith(`${real}/`) ? root + path.slice(real.length) : []))[0] ?? path;
+  const { roots } = layout;
+  const realRoots = roots.map((root) => attempt([], () => workingTree(repo.root).resolve(root)) ?? root);
+  function asListed(path: string): string {
+    const index = realRoots.findIndex((real) => path.startsWith(`${real}/`));
+    return index < 0 ? path : roots[index] + path.slice(realRoots[index]?.length);
+  }
   const [onDefault, elsewhere = []] = await Promise.all([
-    touched(
-      [since, "--first-parent", "-m", tip],
-      roots.map(({ real }) => real),
-    ),
-    touched([since, "--diff-filter=A", ...branches, "--not", tip], layout.roots),
+    touched([since, "--first-parent", "-m", tip], realRoots),
+    touched([since, "--diff-filter=A", ...branches, "--not", tip], roots),
   ]);
   const added = elsewhere.filter(({ path }) => isTasksFile(path, layout));
   // A branch that was squashed into the default branch still adds its plan, also after that has been archived.
-  const merged =
-    added.length > 0
-      ? await touched(
-          [tip],
-          added.map(({ path }) => path),
-        )
-      : [];
+  const addedPaths = added.map(({ path }) => path);
+  const merged = await touched([tip], addedPaths);
   const unmerged = added.filter(({ path }) => !merged?.some((each) => each.path === path));
   const atTips = await readBlobs(
     git,

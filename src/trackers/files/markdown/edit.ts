@@ -44,7 +44,7 @@ export function fileEditor(checkout: Pick<Checkout, "history">, labels: Labels, 
     return edits.some(({ prd }) => isOwnSlice(prd)) ? labels["ready-for-agent"] : labels.tracking;
   }
 
-  /** Undefined where the status stays, as a person's hold always does. */
+  /** Undefined where the status stays. One that a person has closed or set aside changes only by an answer. */
   function newValue(
     { state, slice }: TrackerEdit,
     status: FileStatus | undefined,
