@@ -2,6 +2,7 @@
 import { DAY } from "../core/time.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import { canBeResult, type Pull } from "../model/pull.ts";
+import { likeliestPull } from "../trackers/integration-pr.ts";
 import { timeOfRun } from "./runs.ts";
 
 /** The number in a PR's URL, or in `#90`. Anything else that a worker reports is a branch. */
@@ -36,10 +37,7 @@ export function pullOfRun(run: Entry, pulls: Pull[], guess?: PullGuess): Pull | 
   const number = pullNumber(run.pr);
   const where = (test: (pull: Pull) => unknown) => pulls.filter(test).filter(canBeResult).sort(oldestFirst);
   if (number !== undefined) return where((pull) => pull.number === number)[0];
-  if (!assignment) {
-    const guessed = where((pull) => guess?.(run, pull));
-    return guessed.find(({ state }) => state !== "closed") ?? guessed[0];
-  }
+  if (!assignment) return likeliestPull(where((pull) => guess?.(run, pull)));
   const wasAlive = ({ state, mergedAt, createdAt }: Pull) => state === "open" || (mergedAt ?? createdAt) >= slot;
   return where((pull) => workerStarted(run) && pull.branch === assignment.branch && wasAlive(pull))[0];
 }

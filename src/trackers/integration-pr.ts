@@ -43,6 +43,12 @@ export function isIntegrationPr({ id, issue }: { id: string; issue?: number }, p
   return new RegExp(titlePattern(id, repo, kind), "iu").test(pull.title);
 }
 
+/** Of the PRs that could be a run's, the first that was not turned down, or else the first. A later one follows it up. */
+export function likeliestPull(candidates: Pull[]): Pull | undefined {
+  const inOrder = candidates.toSorted((a, b) => a.createdAt - b.createdAt);
+  return inOrder.find(({ state }) => state !== "closed") ?? inOrder[0];
+}
+
 /** A `Closes` line for each of these that is an issue's number. */
 export const closesIssues = (issues: (string | number | false | undefined)[]): string[] =>
   [...new Set(issues.map(String))].flatMap((issue) => (/^\d+$/.test(issue) ? `Closes #${issue}` : []));

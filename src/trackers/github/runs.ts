@@ -6,7 +6,7 @@ import { type Entry, REPORT_BYTES } from "../../model/entry.ts";
 import type { Prd } from "../../model/prd.ts";
 import type { Pull, Pulls } from "../../model/pull.ts";
 import { isOwnComment } from "../comments.ts";
-import { isIntegrationPr } from "../integration-pr.ts";
+import { isIntegrationPr, likeliestPull } from "../integration-pr.ts";
 import { readEach } from "./each.ts";
 import type { IssueReader } from "./listing.ts";
 import type { Threads } from "./threads.ts";
@@ -84,7 +84,7 @@ export async function withResults(entries: Entry[], prds: Prd[], sources: Result
     const isTaken = role === "in-progress" || role === "closed";
     const delivers = (pull: Pull) => deliversIssue(run, isTaken ? pull : { ...pull, title: "" });
     const own = among.filter((pull) => pull.createdAt >= run.slot && delivers(pull) && !bookedAgain(pull));
-    const pull = own.find(({ state }) => state !== "closed") ?? own[0];
+    const pull = likeliestPull(own);
     return pull && { outcome: "success", pr: pull.url };
   }
 

@@ -40,6 +40,15 @@ test("an integration PR in any state is a success", async () => {
   expect(await results(entry)).toMatchObject([{ phase: "ended", outcome: "success", pr }]);
 });
 
+test("of several PRs that name the PRD, the run's is the first that was not turned down", async () => {
+  const { github, results } = await afterTheSlot();
+  const at = (minutes) => new Date(slot + minutes * 60_000).toISOString();
+  github.pull(51, "PRD (#23)", { state: "closed", at: at(10) });
+  github.pull(52, "PRD (#23)", { state: "closed", merged: true, at: at(20) });
+  github.pull(53, "Mend a typo from #23", { at: at(30) });
+  expect(await results(entry)).toMatchObject([{ pr: "https://github.com/acme/shop/pull/52" }]);
+});
+
 test("a parent that is closed or deleted is no result", async () => {
   const { github, results } = await afterTheSlot();
   github.get(23).state = "closed";
