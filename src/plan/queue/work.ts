@@ -1,6 +1,8 @@
 // What a run of a PRD would do, given all that earlier runs have left.
 
+import { groupBy } from "../../core/group.ts";
 import { memo } from "../../core/memo.ts";
+import { once } from "../../core/once.ts";
 import { standingDoubts, toldSoFar } from "../../history/doubts.ts";
 import { answersFor } from "../../history/halts.ts";
 import { historiesIn, type PrdHistory } from "../../history/prd.ts";
@@ -14,16 +16,27 @@ import type { Existing } from "../existing.ts";
 import { mendsFor, stepsThatWait } from "./follow-up.ts";
 import { type PrdProgress, progressOf } from "./progress.ts";
 
-/** The branch that the PRD's next run works on. A PR that was merged or closed is not revived. */
-function branchOf(prd: Prd, { open, usedBranches }: PrdHistory, existing: Existing): string {
-  if (open) return open.branch;
-  const name = branchName(prd, existing.naming?.branch);
+/** Gives the branch that a PRD's next run works on. A PR that was merged or closed is not revived. */
+function branchesIn(existing: Existing): (prd: Prd, history: PrdHistory) => string {
+  const nameOf = (prd: Prd) => branchName(prd, existing.naming?.branch);
   // The PRD `notes` with the title "Notes export" gets the same name as the PRD `notes-export`.
-  const isAnothers = (branch: string) =>
-    runsIn(existing).some((run) => run.id !== prd.id && workerStarted(run) && run.assignment?.branch === branch);
-  let branch = name;
-  for (let attempt = 2; usedBranches.has(branch) || isAnothers(branch); attempt++) branch = `${name}-${attempt}`;
-  return branch;
+  const byName = once(() => groupBy(existing.prds, nameOf));
+  return (prd, { open, usedBranches }) => {
+    if (open) return open.branch;
+    const name = nameOf(prd);
+    const isAnothers = (branch: string) =>
+      (branch !== name && byName().has(branch)) ||
+      runsIn(existing).some((run) => run.id !== prd.id && workerStarted(run) && run.assignment?.branch === branch);
+    // Namesakes may be booked together, so they share out the numbers: of two, one takes 1, 3, 5 and the other 2, 4, 6.
+    const namesakes =
+      byName()
+        .get(name)
+        ?.filter(({ id }) => id !== prd.id) ?? [];
+    for (let number = namesakes.filter(({ id }) => id < prd.id).length + 1; ; number += namesakes.length + 1) {
+      const branch = number === 1 ? name : `${name}-${number}`;
+      if (!usedBranches.has(branch) && !isAnothers(branch)) return branch;
+    }
+  };
 }
 
 export interface Backlog {
@@ -38,6 +51,7 @@ export interface Backlog {
 
 export function backlogOf(existing: Existing, worker: Worker): Backlog {
   const historyOf = historiesIn(existing);
+  const branchOf = branchesIn(existing);
   const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
   const canRun = (prd: Prd) => worker.forecast(prd).order.length > 0;
 
@@ -75,7 +89,7 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     if (!base) return undefined;
     const { prd, history } = base;
     if (history.open || canRun(prd) || history.merged.size === 0)
-      return { prd: prd.id, branch: branchOf(prd, history, existing) };
+      return { prd: prd.id, branch: branchOf(prd, history) };
     // Its work is merged: into the default branch, which needs no stacking, or into the PR beneath it.
     const branch = history.mergedInto && branchAt(prd.id, Infinity);
     return branch ? { prd: prd.id, branch } : undefined;
@@ -91,7 +105,7 @@ export function backlogOf(existing: Existing, worker: Worker): Backlog {
     const last = history.runs.findLast(({ told }) => told);
     // What was said about a PR that has been merged or closed ends with it.
     build.told = last?.pr ? undefined : last?.told;
-    if (!open) return { ...build, branch: branchOf(prd, history, existing), after: toStackOn(parent) };
+    if (!open) return { ...build, branch: branchOf(prd, history), after: toStackOn(parent) };
 
     const { branch, pull, runs } = open;
     const state = pull && existing.delivered?.states.get(pull.number);

@@ -26,6 +26,17 @@ test("a build keeps what a run with no PR was told", () => {
   expect(evening.work("1").told).toEqual(["Only octal."]);
 });
 
+test("PRDs that are booked together get a branch each, which stays when one of them starts", () => {
+  const evening = new OwnEvening("123");
+  const ids = ["notes", "notes-export", "notes-export-2"];
+  for (const [index, id] of ids.entries()) Object.assign(evening.existing.prds[index], { id, title: "Notes export" });
+  const branches = ["feature/notes-export", "feature/notes-export-4", "feature/notes-export-2"];
+  const branchIn = ({ request }) => JSON.stringify(request).match(/switch --no-track -c (\S+)/)[1];
+  expect(evening.plan(ids).changes.map(branchIn)).toEqual(branches);
+  evening.ran("notes", { assignment: { branch: branches[0] } });
+  expect(evening.work("notes-export").branch).toBe(branches[1]);
+});
+
 describe("an open PR", () => {
   test("with nothing wrong waits for its merge", () => {
     expect(withOpenPr().evening.offer("1")).toBe("open-pr");
