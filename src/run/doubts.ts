@@ -92,7 +92,7 @@ function ofEarlierRuns(run: Run): Finding[] {
   });
 }
 
-function ofFlakes({ progress: { flakes } }: Run): Finding[] {
+export function ofFlakes({ progress: { flakes } }: Run): Finding[] {
   if (flakes?.output === undefined || flakes.onTrustedCode) return [];
   return [{ code: "flaky", message: withLineOf(flakes.output, "The check failed and then passed on the same files") }];
 }

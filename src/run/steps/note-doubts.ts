@@ -1,16 +1,22 @@
-// A commit does not show what afk left out of it. So that doubt goes to the ledger before the commit goes to origin, and a
-// run that goes on from the branch on another machine still has it.
+// A commit shows neither what afk left out of it, nor that its check was flaky. So those doubts go to the ledger before
+// the commit goes to origin, and a run that goes on from the branch on another machine still has them.
 import { noteDoubts } from "../../ledger/edits.ts";
 import { editEntry, isHeld } from "../claim.ts";
-import type { Step } from "../context.ts";
-import { doubtsOf } from "../doubts.ts";
+import type { Run, Step } from "../context.ts";
+import { doubtsOf, ofFlakes } from "../doubts.ts";
 import { stopOf } from "../halt.ts";
 
+const hasLeftOut = ({ progress, doneAt, head }: Run): boolean =>
+  doneAt.noteLeftOut !== head && progress.tasks.some(({ commit, doubts }) => commit === head && doubts?.length);
+
+/** A flake that was noted is also taken back, once the base turns out to be flaky too. */
+const flakeToNote = (run: Run): string => ofFlakes(run)[0]?.message ?? "";
+
 export const noteLeftOut: Step = {
-  isDue: ({ progress, doneAt, head }) =>
-    doneAt.noteLeftOut !== head && progress.tasks.some(({ commit, doubts }) => commit === head && doubts?.length),
+  isDue: (run) => hasLeftOut(run) || (run.doneAt.noteFlake ?? "") !== flakeToNote(run),
   async run(run) {
     run.doneAt.noteLeftOut = run.head;
+    run.doneAt.noteFlake = flakeToNote(run);
     await editEntry(run, "doubt", (entry) => (isHeld(entry) ? noteDoubts(entry, doubtsOf(run)) : undefined)).catch(
       (error) => run.log.step(`its doubts could not be noted yet: ${stopOf(error).reason}`),
     );

@@ -102,6 +102,16 @@ test.each([
   expect([s.calls(), codesOf(run), run.result.closed]).toEqual([["01.1"], codes, ["01"]]);
 });
 
+test("a run that goes on from its branch on another machine still knows of a flake", async () => {
+  const s = stage({ slices: ["None", "None"], steps: { "02": "answer limit" }, settings: { check: flakyOn(2) } });
+  const booking = await s.book();
+  // The first machine goes away while it waits for the usage limit.
+  await new Promise((paused) => booking.go({ paused, clock: { now: Date.now, sleep: () => new Promise(() => {}) } }));
+  s.script({ "02": "implement", findings: "answer blocked Why?" });
+  const end = await booking.go({ folder: `${booking.ports.folder}-2` });
+  expect([end.result.closed, codesOf(end)]).toEqual([["01", "02"], ["flaky"]]);
+});
+
 test("a check that passes only on what its first try left behind is no flake", async () => {
   const check = "test ! -d src || test -f out.log || { echo >out.log; exit 1; }";
   const run = await stage({ files: { ".gitignore": "*.log" }, settings: { check } }).run();
