@@ -96,6 +96,7 @@ describe("arguments", () => {
     ["apply 1.50 --auto-approve=false", { savedPlan: "1.50", autoApprove: false }],
     ["plan --file a --file=007 --detailed-exitcode", { file: "007", detailedExitcode: true }],
     ["setup --worker afk-worker --worker builtin", { worker: "builtin" }],
+    ["answer 023 please help", { prd: "023", text: ["please", "help"] }],
     ["run 023 --note help", { prd: "023", note: "help" }],
     ["--json queue", { json: true }],
     ["--file status --offline plan", { file: "status", offline: true }],
