@@ -19,21 +19,26 @@ const lazyWidth = {
     ),
 };
 
-/**
- * Before each command the sandbox library starts `which` to find the shell, and ripgrep, which afk has no use for
- * (see src/run/sandbox/runtime.ts). To start a program from afk costs as much as the sandbox itself.
- */
-const SANDBOX_HELPERS = {
-  which: 'import which from "which"; export const whichSync = (name) => which.sync(name, { nothrow: true });',
-  ripgrep: "export const ripGrep = async () => [];",
+/** Parts of the sandbox library that afk has no use for, by the name that it imports, and what takes their place. */
+const UNUSED_BY_SANDBOX = {
+  // Before each command it starts `which` to find the shell, and ripgrep (see src/run/sandbox/runtime.ts).
+  // To start a program from afk costs as much as the sandbox itself.
+  "which.js": 'import which from "which"; export const whichSync = (name) => which.sync(name, { nothrow: true });',
+  "ripgrep.js": "export const ripGrep = async () => [];",
+  // Half of its code makes certificates for a proxy that reads TLS traffic, which afk never turns on.
+  "node-forge": "export default { pki: {} };",
 };
-const fewerPrograms = {
-  name: "fewer-programs",
-  setup: (bundle) =>
-    bundle.onLoad({ filter: /sandbox-runtime\/dist\/utils\/(which|ripgrep)\.js$/ }, ({ path }) => ({
-      contents: SANDBOX_HELPERS[basename(path, ".js")],
+const leanSandbox = {
+  name: "lean-sandbox",
+  setup(bundle) {
+    bundle.onResolve({ filter: /(utils\/(which|ripgrep)\.js|^node-forge)$/ }, ({ path, importer }) =>
+      importer.includes("sandbox-runtime") ? { path: basename(path), namespace: "unused" } : undefined,
+    );
+    bundle.onLoad({ filter: /./, namespace: "unused" }, ({ path }) => ({
+      contents: UNUSED_BY_SANDBOX[path],
       resolveDir: root,
-    })),
+    }));
+  },
 };
 
 /**
@@ -61,7 +66,7 @@ const { metafile } = await build({
   splitting: true,
   minify: true,
   metafile: true,
-  plugins: [lazyWidth, fewerPrograms, fewerChunks],
+  plugins: [lazyWidth, leanSandbox, fewerChunks],
   // Its build for Node is CommonJS, which loads slower and cannot be trimmed.
   alias: { yaml: `${root}node_modules/yaml/browser/index.js` },
   mainFields: ["module", "main"],

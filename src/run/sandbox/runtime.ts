@@ -1,12 +1,13 @@
 // Confines one command with the sandbox library. That is large, so this file is loaded only when a command runs.
 import { lookup } from "node:dns/promises";
 import { existsSync } from "node:fs";
-import { SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
+import type { SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
 import { getApplySeccompBinaryPath } from "@anthropic-ai/sandbox-runtime/dist/sandbox/generate-seccomp-filter.js";
 import {
   buildJavaToolOptions,
   getJavaProxyAgentJarPathAsync,
 } from "@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js";
+import { SandboxManager } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js";
 import { generateProxyEnvVars } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js";
 import { retry } from "../../core/retry.ts";
 import { shellWord } from "../../core/text.ts";

@@ -10,7 +10,7 @@ test.each(["x64", "arm64"])("the build holds the sandbox's helper for %s", (arch
 
 test("the build lists the bundled libraries, and theirs, with versions", () => {
   const versions = Object.fromEntries(json("dist/bom.json").components.map(({ name, version }) => [name, version]));
-  for (const name of ["@anthropic-ai/sandbox-runtime", "node-forge", "yaml"])
+  for (const name of ["@anthropic-ai/sandbox-runtime", "@pondwader/socks5-server", "yaml"])
     expect(versions[name]).toBe(json(`node_modules/${name}/package.json`).version);
   expect(versions).not.toHaveProperty("vitest");
 });
