@@ -26,7 +26,7 @@ const UNUSED_BY_SANDBOX = {
   "which.js": 'import which from "which"; export const whichSync = (name) => which.sync(name, { nothrow: true });',
   "ripgrep.js": "export const ripGrep = async () => [];",
   // Half of its code makes certificates for a proxy that reads TLS traffic, which afk never turns on.
-  "node-forge": "export default { pki: {} };",
+  "node-forge": "export default { pki: {}, asn1: { Class: {}, Type: {} } };",
 };
 const leanSandbox = {
   name: "lean-sandbox",
