@@ -14,8 +14,6 @@ const worlds = [];
 export async function world(options, Kind = World) {
   const w = await Kind.create({ now: new Date().toISOString(), ...options });
   worlds.push(w);
-  // A LocalWorld's bin/git only sets the dates of commits, and would be timed with each call of git.
-  w.writeOutside({ "bin/git": null });
   // afk's git passes on none of the world's settings, so origin would tidy up after its pushes alone.
   w.originGit("config", "receive.autogc", "false");
   w.env.PATH += `:${process.env.PATH}`;

@@ -10,28 +10,27 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { REPO, REPO_URL } from "./fixtures.mjs";
+import { PRELOADS } from "./launch.mjs";
 import { checkedWorkflow, expand, isDue } from "./workflow-language.mjs";
-import { quoted } from "./world.mjs";
+import { QUICK_GIT, quoted } from "./world.mjs";
 
 export const WORKFLOW = ".github/workflows/afk.yml";
 
 const FIRST_RUN = 9001;
-const CLOCK = fileURLToPath(new URL("clock.cjs", import.meta.url));
 
 /** What a job finds first on its PATH. Nothing is installed for real. */
 const programs = (origin) => ({
   ...Object.fromEntries(["sudo", "npm"].map((name) => [`job-bin/${name}`, `#!/bin/sh\necho "(${name} $*)"\n`])),
   // Only afk follows the world's clock. Confined commands do not get its variable.
   "job-bin/node": `#!/bin/sh
-[ -z "$STAND_IN_CLOCK" ] || set -- --require ${quoted(CLOCK)} "$@"
+[ -z "$STAND_IN_CLOCK" ] || set -- ${PRELOADS.map(quoted).join(" ")} "$@"
 exec ${quoted(process.execPath)} "$@"
 `,
   "job-bin/gh": `#!/bin/sh
 case "$1 $2" in
   "api "*/git/matching-refs/*) git --git-dir ${quoted(origin)} for-each-ref "refs/\${2#*/matching-refs/}" | grep -c . || true ;;
-  "workflow disable") exec node -e 'fetch(process.argv[1], { method: "PUT", headers: { authorization: "token " + process.env.GH_TOKEN } })' \\
+  "workflow disable") exec ${quoted(process.execPath)} -e 'fetch(process.argv[1], { method: "PUT", headers: { authorization: "token " + process.env.GH_TOKEN } })' \\
     "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/actions/workflows/$3/disable" ;;
   *) exit 1 ;;
 esac
@@ -39,7 +38,7 @@ esac
 });
 
 /** A job has no git identity. Its https URL leads to the world's origin. */
-const GIT_CONFIG = '[url "git@github.com:"]\ninsteadOf = https://github.com/\n[ssh]\nvariant = simple\n';
+const GIT_CONFIG = `[url "git@github.com:"]\ninsteadOf = https://github.com/\n${QUICK_GIT}`;
 
 /** GitHub's actions that the workflow uses, as scripts. Their inputs are variables. */
 const ACTIONS = {
@@ -65,6 +64,8 @@ export class Actions {
   /** False for a user who is no admin, and so is not shown the secrets and the settings. */
   isAdmin = true;
   secrets = {};
+  /** Whether a job starts the files that `afk apply` pushed, and not the same code through quick-start.cjs. */
+  runsWhatItFetched = false;
   /** Each as { id, title, conclusion, jobs, done }. A job is { id, name, conclusion, steps, log }. */
   runs = [];
   /** Gets each piece of a job's output. */
@@ -192,12 +193,13 @@ export class Actions {
     const [workspace, temp, state] = ["workspace", "temp", "state"].map((name) => w.statePath(`job-${job.id}`, name));
     for (const folder of [workspace, temp]) mkdirSync(folder, { recursive: true });
     writeFileSync(join(temp, "gitconfig"), GIT_CONFIG);
-    const { GH_TOKEN: _usersToken, STAND_IN_BUNDLE: _bundle, ...shared } = w.environment();
+    const { GH_TOKEN: _usersToken, ...shared } = w.environment();
     return {
       ...{ ...shared, PATH: `${join(w.root, "job-bin")}:${shared.PATH}`, TZ: "UTC", RUNNER_TEMP: temp },
       ...{ GIT_CONFIG_GLOBAL: join(temp, "gitconfig"), XDG_STATE_HOME: state, XDG_CACHE_HOME: join(temp, "cache") },
       ...{ GITHUB_REPOSITORY: REPO, GITHUB_SERVER_URL: "https://github.com", GITHUB_RUN_ID: `${run.id}` },
       ...{ GITHUB_WORKSPACE: workspace, GITHUB_OUTPUT: join(temp, "output"), GITHUB_ENV: join(temp, "env") },
+      ...(this.runsWhatItFetched && { STAND_IN_BUNDLE: "" }),
       STAND_IN_ARTIFACT: join(w.root, `artifact-${run.id}`),
     };
   }

@@ -1,19 +1,23 @@
 // Loaded ahead of afk, so that its clock starts at STAND_IN_NOW. Where STAND_IN_CLOCK names a file, the clock follows
-// the offset in it instead, which moves the time of a process that is already running.
+// that instead, which moves the time of a process that is already running.
+const { ChildProcess } = require("node:child_process");
 const { readFileSync } = require("node:fs");
 
 const realNow = Date.now;
 const file = process.env.STAND_IN_CLOCK;
-let offset = Date.parse(process.env.STAND_IN_NOW) - realNow();
+/** The time to which the clock was last set, and how far that was ahead of the real one. */
+let setting = { time: process.env.STAND_IN_NOW, offset: Date.parse(process.env.STAND_IN_NOW) - realNow() };
 
-function now() {
+function lastSetting() {
   try {
-    if (file) offset = Number(readFileSync(file, "utf8"));
+    if (file) setting = JSON.parse(readFileSync(file, "utf8"));
   } catch {
     // Its world is being removed.
   }
-  return realNow() + offset;
+  return setting;
 }
+
+const now = () => realNow() + lastSetting().offset;
 
 globalThis.Date = class extends Date {
   constructor(...given) {
@@ -23,4 +27,12 @@ globalThis.Date = class extends Date {
   static now() {
     return now();
   }
+};
+
+// The programs that afk starts date their commits by the same setting.
+const { spawn } = ChildProcess.prototype;
+ChildProcess.prototype.spawn = function (options) {
+  const dated = (pair) =>
+    pair.replace(/^(GIT_(?:AUTHOR|COMMITTER)_DATE)=.*/, (_, name) => `${name}=${lastSetting().time}`);
+  return spawn.call(this, file ? { ...options, envPairs: options.envPairs.map(dated) } : options);
 };

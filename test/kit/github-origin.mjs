@@ -1,5 +1,7 @@
 // The stand-in GitHub's view of the bare repo behind it. Without one, every branch exists and every PR merges.
 import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 
 const IDENTITY = ["-c", "user.name=GitHub", "-c", "user.email=noreply@example.com"];
 
@@ -9,18 +11,23 @@ function git({ origin }, ...args) {
   return status === 0 ? stdout.trim() : undefined;
 }
 
-/** Each branch's commit. */
-export function tipsOf(hub) {
-  const lines = hub.origin && git(hub, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads");
-  return new Map(lines ? lines.split("\n").map((line) => line.split(" ")) : []);
+/** The branch's commit, or undefined. It is asked for so often that git is started only where refs are packed. */
+export function tipOf(hub, branch) {
+  if (!hub.origin) return undefined;
+  try {
+    return readFileSync(join(hub.origin, "refs/heads", branch), "utf8").trim();
+  } catch {
+    const isPacked = ["packed-refs", "reftable"].some((name) => existsSync(join(hub.origin, name)));
+    return isPacked ? git(hub, "rev-parse", "--verify", `refs/heads/${branch}`) : undefined;
+  }
 }
 
 const mergedTree = (hub, { base, branch }) => git(hub, "merge-tree", "--write-tree", base, branch);
 
-export const merges = (hub, pull) => !tipsOf(hub).has(pull.branch) || mergedTree(hub, pull) !== undefined;
+export const merges = (hub, pull) => !tipOf(hub, pull.branch) || mergedTree(hub, pull) !== undefined;
 
 export function mergeBranch(hub, pull, squash) {
-  if (!tipsOf(hub).has(pull.branch)) return;
+  if (!tipOf(hub, pull.branch)) return;
   const tree = mergedTree(hub, pull);
   if (!tree) throw new Error(`#${pull.number} conflicts with ${pull.base}`);
   const parents = squash ? ["-p", pull.base] : ["-p", pull.base, "-p", pull.branch];

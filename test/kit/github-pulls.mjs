@@ -1,7 +1,7 @@
 // What the stand-in GitHub answers about pull requests and their checks.
 import { answerGraphql, lineCommentId, NO_DRAFTS } from "./github-graphql.mjs";
 import { commentJson, invalid, issueJson, listing, notFound, page, refuse } from "./github-json.mjs";
-import { tipsOf } from "./github-origin.mjs";
+import { tipOf } from "./github-origin.mjs";
 
 const numbered = (checks, number) =>
   checks.map((check, index) => ({
@@ -12,15 +12,10 @@ const numbered = (checks, number) =>
 const checksOf = ({ number, checks }) => numbered(checks, number);
 
 export function pullRoutes(hub, { url, input }) {
-  let tips;
-  const tipOf = (branch) => {
-    tips ??= tipsOf(hub);
-    return tips.get(branch);
-  };
-  const shaOf = (pull) => tipOf(pull.branch) ?? String(pull.number).padEnd(40, "f");
+  const shaOf = (pull) => tipOf(hub, pull.branch) ?? String(pull.number).padEnd(40, "f");
   function ciOf(ref) {
     const pull = hub.pulls.findLast((one) => shaOf(one) === ref);
-    const checks = hub.ci?.(tipOf(ref.replace("refs/heads/", "")) ?? ref) ?? pull?.checks ?? hub.baseChecks;
+    const checks = hub.ci?.(tipOf(hub, ref.replace("refs/heads/", "")) ?? ref) ?? pull?.checks ?? hub.baseChecks;
     return { checks: numbered(checks, pull?.number ?? 0), status: pull?.status };
   }
   const json = (pull) => ({
@@ -38,7 +33,8 @@ export function pullRoutes(hub, { url, input }) {
     },
     "POST /pulls": () => {
       const { head: branch, base, title, body, draft = false } = input;
-      if (branch === base || (hub.origin && !(tipOf(branch) && tipOf(base)))) return invalid("No such branch");
+      if (branch === base || (hub.origin && !(tipOf(hub, branch) && tipOf(hub, base))))
+        return invalid("No such branch");
       if (hub.pulls.some((pull) => pull.branch === branch && pull.state === "open" && !pull.fork))
         return invalid(`A pull request already exists for ${branch}.`);
       if (draft && !hub.allowsDrafts) return invalid(NO_DRAFTS);

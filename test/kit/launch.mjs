@@ -11,10 +11,11 @@ export const afkBin = () =>
 
 const preload = (name) => ["--require", fileURLToPath(new URL(name, import.meta.url))];
 
+export const PRELOADS = [...preload("clock.cjs"), ...preload("quick-start.cjs")];
+
 /** Node's arguments for an afk whose clock starts at STAND_IN_NOW. With a `bin`, that file starts as a user's would. */
 export const nodeArguments = (args, bin) => [
-  ...preload("clock.cjs"),
-  ...(bin ? [bin] : [...preload("quick-start.cjs"), afkBin()]),
+  ...(bin ? [...preload("clock.cjs"), bin] : [...PRELOADS, afkBin()]),
   ...args,
 ];
 

@@ -11,7 +11,6 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import which from "which";
 import { configFiles, NIGHT } from "./fixtures.mjs";
 import { AGENT_SCRIPT, CHECK_SCRIPT, settingsFile } from "./local-files.mjs";
 import { quoted, World } from "./world.mjs";
@@ -20,11 +19,6 @@ const PATIENCE_MS = 60_000;
 
 const programs = (root) => ({
   "bin/claude": null,
-  "bin/git": `#!/bin/sh
-read -r now 2>/dev/null <${quoted(join(root, "now"))}
-[ -z "$now" ] || export GIT_AUTHOR_DATE="\${GIT_AUTHOR_DATE:-$now}" GIT_COMMITTER_DATE="\${GIT_COMMITTER_DATE:-$now}"
-exec ${quoted(which.sync("git"))} "$@"
-`,
   // No test keeps the real machine awake. The file "awake" is there for as long as one would.
   ...Object.fromEntries(
     ["bin/systemd-inhibit", "bin/caffeinate"].map((name) => [
@@ -34,13 +28,13 @@ exec ${quoted(which.sync("git"))} "$@"
   ),
 });
 
-/** Each process as [id, its environment]. */
-function environments() {
+/** Each process as [id, its environment]. Where `among` lists ids, others may be left out. */
+function environments(among) {
   if (process.platform !== "linux") {
     const lines = execFileSync("ps", ["-axEww", "-o", "pid=,command="], { encoding: "utf8", maxBuffer: 1e8 });
     return lines.split("\n").map((line) => [Number.parseInt(line, 10), line]);
   }
-  return readdirSync("/proc").flatMap((name) => {
+  return (among ?? readdirSync("/proc")).flatMap((name) => {
     try {
       return Number(name) ? [[Number(name), readFileSync(`/proc/${name}/environ`, "latin1")]] : [];
     } catch {
@@ -89,15 +83,8 @@ export class LocalWorld extends World {
 
   set now(time) {
     this.shownTime = time;
-    for (const [name, text] of Object.entries({ now: `${time}\n`, clock: `${Date.parse(time) - Date.now()}` })) {
-      writeFileSync(join(this.root, "next"), text);
-      renameSync(join(this.root, "next"), join(this.root, name));
-    }
-  }
-
-  /** Once bin/git is there, it reads the time for each commit, since the clock moves under a running afk. */
-  commitDates(now) {
-    return existsSync(join(this.root, "bin/git")) ? {} : super.commitDates(now);
+    writeFileSync(join(this.root, "next"), JSON.stringify({ time, offset: Date.parse(time) - Date.now() }));
+    renameSync(join(this.root, "next"), join(this.root, "clock"));
   }
 
   /** Publishes a new afk.yaml. */
@@ -114,9 +101,9 @@ export class LocalWorld extends World {
   // Processes.
 
   /** The ids of all that this world has started, known by their HOME. A shell that merely visits it has another. */
-  processes() {
+  processes(among) {
     const isOurs = (text) => ` ${text.replaceAll("\0", " ")} `.includes(` HOME=${this.root} `);
-    return environments().flatMap(([pid, text]) => (pid !== process.pid && isOurs(text) ? pid : []));
+    return environments(among).flatMap(([pid, text]) => (pid !== process.pid && isOurs(text) ? pid : []));
   }
 
   /** Ends them all with no warning, as a power cut does. */
@@ -147,7 +134,13 @@ export class LocalWorld extends World {
 
   /** Waits until `afk work` and all that it started have ended. */
   idle() {
-    return this.until("nothing runs", () => this.processes().length === 0);
+    let living = [];
+    return this.until("nothing runs", () => {
+      // To look at every process of the machine can wait until those that were seen have ended.
+      living = this.processes(living);
+      if (living.length === 0) living = this.processes();
+      return living.length === 0;
+    });
   }
 
   // afk's own files on the machine.

@@ -4,21 +4,22 @@ const Module = require("node:module");
 const { setFlagsFromString } = require("node:v8");
 const { Script } = require("node:vm");
 
-// Node has its own modules ready compiled, but only for as long as no flag is changed. `Response` loads fetch.
-for (const name of "child_process crypto fs/promises http os readline timers/promises tty zlib".split(" "))
+// Node has its own modules ready compiled, but only for as long as no flag is changed.
+for (const name of "child_process crypto fs/promises http https os readline timers/promises tty zlib".split(" "))
   require(name);
-void Response;
 // A command is over before V8's optimising compilers pay off.
-setFlagsFromString("--liftoff-only --no-opt --no-sparkplug");
+setFlagsFromString("--no-opt --no-sparkplug --no-flush-bytecode --regexp-interpret-all");
+
+/** So many starts renew what is kept, which thus comes to hold the code of every tracker and runner. */
+const RENEWING = 0.1;
 
 /** Runs the script that bundle.mjs made of dist/. Each command keeps what V8 compiled for it, once it has succeeded. */
 function runBundle(bundle) {
-  const command = process.argv.slice(2).filter((word, at) => (at === 0 ? /^\w+$/ : /^--[\w-]+$/).test(word));
-  const cache = `${bundle}.${command.join("")}.cache`;
+  const cache = `${bundle}.${process.argv[2]?.match(/^\w+$/) ?? ""}.cache`;
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
   process.on("exit", (code) => {
-    if (cachedData || code !== 0) return;
+    if (code !== 0 || (cachedData && Math.random() > RENEWING)) return;
     writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
     renameSync(`${cache}.${process.pid}`, cache);
   });

@@ -23,6 +23,7 @@ import which from "which";
 import { ClaudeHost } from "./claude-host.mjs";
 import { configFiles, EVENING, NIGHT, REPO, ZONE } from "./fixtures.mjs";
 import { GitHub, TOKEN } from "./github.mjs";
+import { tipOf } from "./github-origin.mjs";
 import { inPipes, inTerminal } from "./launch.mjs";
 import { iso, Service } from "./service.mjs";
 import { TRACKERS } from "./trackers.mjs";
@@ -45,7 +46,7 @@ export function writeFiles(folder, files) {
   }
 }
 
-export const CLAUDE_SCRIPT = `#!/bin/sh\nexec ${quoted(process.execPath)} ${quoted(fileURLToPath(new URL("claude.mjs", import.meta.url)))} "$@"\n`;
+export const CLAUDE_SCRIPT = `#!/bin/sh\nexec ${quoted(process.execPath)} ${quoted(fileURLToPath(new URL("claude.cjs", import.meta.url)))} "$@"\n`;
 
 /** The programs that come first on the world's PATH. */
 const programs = (origin) => ({
@@ -62,10 +63,8 @@ esac
 `,
 });
 
-const GIT_CONFIG = `[user]
-name = Developer
-email = developer@example.com
-[ssh]
+/** Settings that spare git the work that a throwaway repo has no use for. */
+export const QUICK_GIT = `[ssh]
 variant = simple
 [gc]
 auto = 0
@@ -75,13 +74,18 @@ autogc = false
 fsync = none
 [maintenance]
 auto = false
+[pack]
+threads = 1
 `;
+
+const GIT_CONFIG = `[user]\nname = Developer\nemail = developer@example.com\n${QUICK_GIT}`;
 
 export class World {
   /** The ids of the PRDs that were added, as this tracker spells them. */
   ids = [];
   #tracker;
   #running = new Set();
+  #ledger = {};
 
   /** Starts the stand-ins for the world in `root`. `now` is an ISO time, and may be set later. */
   static async open({ root, tracker = "markdown", branch = "main", now = EVENING, timezone = ZONE }) {
@@ -137,13 +141,9 @@ export class World {
     this.now = iso(Date.parse(this.now) + hours * HOUR);
   }
 
-  /** The variables that give commits the world's time. */
-  commitDates(now) {
-    return { GIT_AUTHOR_DATE: now, GIT_COMMITTER_DATE: now };
-  }
-
   environment(more) {
-    return { ...this.env, ...this.commitDates(more?.STAND_IN_NOW ?? this.now), STAND_IN_NOW: this.now, ...more };
+    const now = more?.STAND_IN_NOW ?? this.now;
+    return { ...this.env, GIT_AUTHOR_DATE: now, GIT_COMMITTER_DATE: now, STAND_IN_NOW: now, ...more };
   }
 
   // Files and git.
@@ -191,7 +191,10 @@ export class World {
     const folder = mkdtempSync(join(this.root, "elsewhere-"));
     const git = (...args) => this.git("-C", folder, ...args);
     git("init", "--template=", "-b", branch);
-    if (this.originGit("branch", "--list", branch)) git("pull", this.origin, branch);
+    // It reads origin's objects in place, which spares it a fetch.
+    writeFiles(folder, { ".git/objects/info/alternates": join(this.origin, "objects") });
+    const tip = tipOf(this, branch);
+    if (tip) git("reset", "--hard", tip);
     change({ git, write: (files) => writeFiles(folder, files) });
     git("add", "-A");
     git("commit", "-q", "--allow-empty", "-m", message);
@@ -235,15 +238,21 @@ export class World {
   // The ledger, as origin has it.
 
   #ledgerFiles() {
-    return this.originGit("branch", "--list", "afk-runs")
-      ? this.originGit("ls-tree", "-r", "--name-only", "afk-runs").split("\n")
-      : [];
+    return tipOf(this, "afk-runs") ? this.originGit("ls-tree", "-r", "--name-only", "afk-runs").split("\n") : [];
   }
 
   /** The entry's text, or undefined. */
   entry(id, night = NIGHT) {
+    const tip = tipOf(this, "afk-runs");
+    const name = `${tip}:.afk-runs/${night}/${id}.md`;
+    // A test that waits for a run asks many times, so git is started only once the ledger has changed.
+    if (tip && !(name in this.#ledger)) this.#ledger[name] = this.#textOf(name);
+    return this.#ledger[name];
+  }
+
+  #textOf(name) {
     try {
-      return this.#git(["--git-dir", this.origin, "show", `afk-runs:.afk-runs/${night}/${id}.md`]);
+      return this.#git(["--git-dir", this.origin, "show", name]);
     } catch {
       return undefined;
     }

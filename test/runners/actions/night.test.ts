@@ -30,6 +30,7 @@ scenario(
   { prds: 1, ...secrets },
   async (w, actions) => {
     w.github.isPrivate = false;
+    actions.runsWhatItFetched = true;
     // Nothing was ever booked, so origin lacks the build.
     expect([(await actions.tick()).conclusion, actions.isOn]).toEqual(["success", false]);
     await w.book(["001"]);

@@ -1,8 +1,8 @@
 // A stand-in for the `claude` executable. The ClaudeHost at STAND_IN_CLAUDE tells it how to behave.
-import { request } from "node:http";
-import { createInterface } from "node:readline";
-import { json } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
+const { request } = require("node:http");
+const { createInterface } = require("node:readline");
+const { json } = require("node:stream/consumers");
+const { setTimeout: sleep } = require("node:timers/promises");
 
 const args = process.argv.slice(2);
 const input = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
@@ -106,11 +106,15 @@ async function converse() {
   for (;;) await takeTurn((await hear()).message);
 }
 
+async function main() {
+  if (args[0] === "--version") console.log("0.0.0-stand-in (Claude Code)");
+  else if (args[0] === "auth") {
+    const { signedOut } = await host("/state");
+    await say({ loggedIn: !signedOut });
+    process.exitCode = signedOut ? 1 : 0;
+  } else await converse();
+  process.exit();
+}
+
 process.stdout.on("error", () => process.exit(0));
-if (args[0] === "--version") console.log("0.0.0-stand-in (Claude Code)");
-else if (args[0] === "auth") {
-  const { signedOut } = await host("/state");
-  await say({ loggedIn: !signedOut });
-  process.exitCode = signedOut ? 1 : 0;
-} else await converse();
-process.exit();
+main();
