@@ -1,14 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import which from "which";
 import { BRANCH, stage } from "./stage.mjs";
 
+const QUICK_START = resolve("test/kit/quick-start.cjs");
+
 /** `die NAME` kills the run the first time that it is reached under this name. */
-const DIE = `die() { [ -e "$HOME/died/$1" ] || { touch "$HOME/died/$1"; kill -KILL "$(cat "$HOME/pid")"; exit 1; }; }`;
+const DIE = `die() { [ -e "$HOME/died/$1" ] || { : >"$HOME/died/$1"; read pid <"$HOME/pid"; kill -KILL $pid; exit 1; }; }`;
 
 /** Each effect is known by its command and the tree that it is about, which stay the same when it is repeated. */
 const GIT = `#!/bin/sh
@@ -27,15 +31,24 @@ die "after-$effect"
 exit $code
 `;
 
-async function killable(s) {
-  const program = join(s.home.root, "run.mjs");
-  await build({
-    ...{ entryPoints: ["test/run/killable.mjs"], outfile: program, bundle: true, format: "esm", platform: "node" },
+const folder = mkdtempSync(join(tmpdir(), "afk-killable-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** killable.mjs as one script, which quick-start.cjs runs. */
+const BUNDLE = join(folder, "run.js");
+beforeAll(() =>
+  build({
+    ...{ entryPoints: ["test/run/killable.mjs"], outfile: BUNDLE, bundle: true, format: "cjs", platform: "node" },
     // These runs have no sandbox.
     external: ["./runtime.ts"],
-    ...{ loader: { ".md": "text" }, mainFields: ["module", "main"], define: { __filename: "import.meta.url" } },
-    banner: { js: 'import { createRequire as __cr } from "node:module"; const require = __cr(import.meta.url);' },
-  });
+    ...{ loader: { ".md": "text" }, mainFields: ["module", "main"], minify: true },
+    define: { __filename: JSON.stringify(BUNDLE), "import.meta.url": JSON.stringify(pathToFileURL(BUNDLE)) },
+    banner: { js: '(function (require) { "use strict";' },
+    footer: { js: "})" },
+  }),
+);
+
+async function killable(s) {
   await s.github.start();
   onTestFinished(() => s.github.stop());
   s.home.write({ "bin/git": GIT, "died/.keep": "", "die.sh": DIE });
@@ -43,8 +56,8 @@ async function killable(s) {
   /** Resolves to the run's end, or to undefined where it was killed. */
   return async (connection, only = "") => {
     const env = { ...process.env, PATH: `${join(s.home.root, "bin")}:${process.env.PATH}`, ONLY: only };
-    const child = spawn(process.execPath, [program, JSON.stringify(connection)], {
-      env,
+    const child = spawn(process.execPath, ["--require", QUICK_START, BUNDLE, JSON.stringify(connection)], {
+      env: { ...env, STAND_IN_BUNDLE: BUNDLE },
       stdio: ["ignore", "pipe", "inherit"],
     });
     s.github.onRequest = (request, when) => {
@@ -68,6 +81,14 @@ async function untilItEnds(start, connection) {
 }
 
 const deaths = (s) => readdirSync(join(s.home.root, "died"));
+
+// It comes first because quick-start.cjs keeps the compiled code of a run that ends, and the others then start sooner.
+test("a run that nothing kills ends at its first start", async () => {
+  const s = stage({ real: ["ledger"] });
+  const start = await killable(s);
+  const { connection } = await s.book();
+  expect([await start(connection, "no effect"), deaths(s)]).toMatchObject([{ complete: true }, [".keep"]]);
+});
 
 test("a run that is killed before and after each of its effects comes to the same end", {
   timeout: 400_000,

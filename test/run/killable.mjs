@@ -5,5 +5,7 @@ import { runJob } from "../../src/run/run.ts";
 import { connect } from "./connect.mjs";
 
 const connection = JSON.parse(process.argv[2]);
-writeFileSync(join(connection.home, "pid"), `${process.pid}`);
-console.log(JSON.stringify(await runJob(connection.request, await connect(connection))));
+writeFileSync(join(connection.home, "pid"), `${process.pid}\n`);
+connect(connection)
+  .then((ports) => runJob(connection.request, ports))
+  .then((end) => console.log(JSON.stringify(end)));

@@ -40,6 +40,8 @@ export function prdFiles(slices, folder = "001-gift-cards", title = "Gift cards"
 
 export const codesOf = ({ result }) => result.doubts?.map(({ code }) => code);
 
+const KEPT_VARIABLES = /^(PATH|HOME|TMPDIR|USER|LANG|GIT_.*)$/;
+
 /** For `real`: nothing between the run and origin is a stand-in. */
 export const ALL = ["ledger", "tracker"];
 
@@ -52,6 +54,8 @@ export function stage({ slices = ["None"], files, steps = {}, settings, real = [
     home.write(Object.fromEntries(Object.entries(more).map(([task, step]) => [`agent/${task}.sh`, `${step}\n`])));
   home.write({ "agent/main": AGENT, "agent/calls/.keep": "" });
   script(steps);
+  // Each variable is copied and parsed for every git command, and NODE_EXTRA_CA_CERTS slows the start of each Node.
+  for (const name of Object.keys(process.env)) if (!KEPT_VARIABLES.test(name)) vi.stubEnv(name, undefined);
   // A run's own git leaves the user's settings behind. Without these, each clone has sample hooks and each push a gc.
   for (const folder of ["hooks", "info"]) mkdirSync(join(home.root, "template", folder), { recursive: true });
   vi.stubEnv("GIT_TEMPLATE_DIR", join(home.root, "template"));
