@@ -55,7 +55,7 @@ const isWord = (arg: string, at: number, args: string[]): boolean => !isOption(a
 
 function parseCommand(command: Command, args: string[]): Invocation {
   checkFlags(command, args);
-  const wantsHelp = args.some((arg) => /^(--help|-h)\b/.test(arg)) || args.filter(isWord).join(" ") === "help";
+  const wantsHelp = args.some((arg) => /^(--help|-h)(=|$)/.test(arg)) || args.filter(isWord).join(" ") === "help";
   if (wantsHelp) return { text: helpOf(command).join("\n") };
   if (args.includes("--version")) return { text: version };
   const options = optionsOf(command, args);

@@ -98,6 +98,8 @@ describe("arguments", () => {
     ["setup --worker afk-worker --worker builtin", { worker: "builtin" }],
     ["answer 023 please help", { prd: "023", text: ["please", "help"] }],
     ["run 023 --note help", { prd: "023", note: "help" }],
+    [["answer", "023", "--help should list it"], { text: ["--help should list it"] }],
+    [["run", "023", "--note", "-h is taken"], { note: "-h is taken" }],
     ["--json queue", { json: true }],
     ["--file status --offline plan", { file: "status", offline: true }],
     ["--night friday -y init 7", { night: "friday", prds: ["7"] }],
