@@ -6,12 +6,17 @@ export const NOTE_FILE = "afk-line";
 /** As the person wrote them, without the `set -e` that afk puts first. */
 export const linesOfCommand = (command: string): string[] => command.replace(/^set -e\n/, "").split("\n");
 
+/** An escaped character or a quoted text, in which a `#` starts no comment, or else a comment. */
+const QUOTED_OR_COMMENT = /(\\.|'[^']*'|"(?:\\.|[^"\\])*")|(?:^|[ \t])#.*/gm;
+
+const uncommentedLines = (command: string): string[] => command.replace(QUOTED_OR_COMMENT, "$1").split("\n");
+
 /**
  * For a place that has room for one line only. It stops at the first failure, as the command does: plain lines are
  * joined by `&&`, and any other script keeps its `set -e`.
  */
 export function inOneLine(command: string): string {
-  const lines = command.split("\n").filter((line) => /^\s*[^\s#]/.test(line));
+  const lines = uncommentedLines(command).filter((line) => line.trim());
   const isPlain = !lines.some((line) => IS_CONDITION.test(line) || CANNOT_BE_CHAINED.test(line));
   const separator = isPlain ? " &&" : ";";
   return (isPlain && command.startsWith("set -e\n") ? lines.slice(1) : lines)
@@ -23,14 +28,13 @@ export function inOneLine(command: string): string {
 }
 
 /** Between `&&`s, such a line would mean something else: `a && b || c` also runs `c` where `a` fails. */
-const CANNOT_BE_CHAINED = /;|\|\||<<|\s#|^\s*case\s|(?:[({]|[^&]&)\s*$/;
+const CANNOT_BE_CHAINED = /;|\|\||<<|^\s*case\s|(?:[({]|[^&]&)\s*$/;
 const GOES_ON = /(?:\\|&&|\||\b(?:then|do|else)|\{)\s*$/;
 const IS_NO_COMMAND = /^\s*(?:$|#|[{})]|(?:then|do|else|elif|fi|done)\b)/;
 /** With these, a line may be text, a pattern or a part of a list, or may ask how the line before it ended. */
 const IS_DELICATE = /<<|\$\?|\bcase\b|\(\s*$|`|PIPESTATUS|TMPDIR=/;
 
-const hasOpenQuote = (line: string): boolean =>
-  /['"]/.test(line.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?:^|\s)#.*/g, ""));
+const hasOpenQuote = (line: string): boolean => /['"]/.test(line.replace(QUOTED_OR_COMMENT, ""));
 
 /** A condition, such as `[ -f .env ] && . ./.env` or `grep -q TODO x && exit 1`, is meant to fail at times. */
 const IS_CONDITION = /^\s*(?:\[|(?:test|command -v|which|if|elif|while|until|for)\s)|&&\s*(?:exit|false|\{)/;
@@ -61,7 +65,7 @@ export function traced(command: string): string {
 
 /** The line that a traced command noted last, with those that continue it. The code under test could have written `noted`. */
 export function lineNoted(command: string, noted: string | undefined): string | undefined {
-  const lines = command.split("\n");
+  const lines = uncommentedLines(command);
   if (lines.length === 1) return command;
   const rest = /^\d+\n$/.test(noted ?? "") ? lines.slice(Number(noted)) : [];
   const last = rest.findIndex((line) => !/(?:\\|&&|\|)\s*$/.test(line));

@@ -46,12 +46,18 @@ test("a note that names no line is ignored", () => {
   for (const noted of ["9\n", "-1\n", "secret"]) expect(lineNoted("a\nb", noted)).toBeUndefined();
 });
 
+test("a line that goes on after its comment is named whole", () => {
+  expect(lineNoted("lint && # first\ntest\nbuild", "0\n")).toBe("lint && test");
+});
+
 test("in one line, the commands stay apart", () => {
   expect(inOneLine("set -e\nnpm run lint\n\n# slow\nnpm test \\\n  --bail")).toBe("npm run lint && npm test --bail");
 });
 
 test.each([
   ["false\necho ran", "false && echo ran"],
+  ["true # it's quick; really\necho ran && # then\necho too", "true && echo ran && echo too"],
+  ["echo 'a # b' \"c # d\" e#f # g\necho ran", "echo 'a # b' \"c # d\" e#f && echo ran"],
   ["false\ntrue || true\necho ran", "set -e; false; true || true; echo ran"],
   ["[ -f none ] && echo found\necho ran", "set -e; [ -f none ] && echo found; echo ran"],
   ["if true; then\n  false\nfi\necho ran", "set -e; if true; then false; fi; echo ran"],
