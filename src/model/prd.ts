@@ -68,6 +68,8 @@ export interface Prd {
   ledgerOnly?: boolean;
   /** What a prompt gets: the parent's body, and the comments of people with rights. */
   text: string;
+  /** Where `text` holds its state, as a file's does. */
+  stateSpan?: Slice["stateSpan"];
   /** Its GitHub issue, also for a markdown file that mirrors one. */
   issue?: number;
   /** The tracker marks it as a bug, apart from its text. */

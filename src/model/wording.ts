@@ -56,9 +56,12 @@ export function wordingOf(of: Pick<Slice, "title" | "text" | "wording" | "stateS
   return fingerprintOf({ title, text: words });
 }
 
-/** A spec's text also lists the files to read. A new one among them, such as a steering file, is no rewrite. */
-export function wordingOfPrd(prd: Prd): string {
-  const isListed = (line: string) => prd.documents?.some((path) => line === `- ${path}`);
-  const lines = prd.text.split("\n").filter((line) => !isListed(line));
-  return wordingOf({ title: prd.title, text: lines.join("\n") });
+/**
+ * Neither a new state is a rewrite, nor the `Status:` line that a claim adds to a file with none. Nor is one more file,
+ * such as a steering file, among those that a spec's text lists to be read.
+ */
+export function wordingOfPrd({ title, text, stateSpan, documents = [] }: Prd): string {
+  const stateless = stateSpan ? `${text.slice(0, stateSpan.start)}state${text.slice(stateSpan.end)}` : text;
+  const isWording = (line: string) => !line.startsWith("Status: ") && !documents.some((path) => line === `- ${path}`);
+  return wordingOf({ title, text: stateless.split("\n").filter(isWording).join("\n") });
 }

@@ -1,7 +1,7 @@
 // Whether a person has rewritten or closed the PRD or a slice since the agent read it.
 import type { Doubt } from "../model/doubt.ts";
 import { isOwnSlice, type Slice } from "../model/prd.ts";
-import { wordingOf } from "../model/wording.ts";
+import { wordingOf, wordingOfPrd } from "../model/wording.ts";
 import { hasSlice } from "./clone/commits.ts";
 import type { Run } from "./context.ts";
 
@@ -12,7 +12,7 @@ export interface Reading {
 }
 
 export function noteReading({ progress }: Run, slice: Slice | undefined): void {
-  progress.read ??= { prd: wordingOf(progress.work.prd), slices: {} };
+  progress.read ??= { prd: wordingOfPrd(progress.work.prd), slices: {} };
   if (slice) progress.read.slices[slice.id] = wordingOf(slice);
 }
 
@@ -27,7 +27,7 @@ export function editsSinceRead({ progress: { read, work }, built }: Run): Doubt[
   const [problem] = prd.problems;
   if (problem) return [{ code: "edited", message: `The PRD changed after the agent had read it. ${problem.message}` }];
   if (prd.role === "closed") return [doubtOn("The PRD", prd.where, true)];
-  const doubts = wordingOf(prd) === read.prd ? [] : [doubtOn("The PRD", prd.where, false)];
+  const doubts = wordingOfPrd(prd) === read.prd ? [] : [doubtOn("The PRD", prd.where, false)];
   for (const [id, wording] of isOwnSlice(prd) ? [] : Object.entries(read.slices)) {
     const slice = prd.slices.find((each) => each.id === id);
     const isAsRead = slice?.open && wordingOf(slice) === wording;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { wordingOfPrd } from "../../../src/model/wording.ts";
 import { scheduledComment } from "../../../src/trackers/comments.ts";
 import { ISSUES, PARENT, scratch } from "../../kit/scratch.mjs";
 
@@ -213,4 +214,17 @@ describe("a comment", () => {
     expect(withoutText(await w.first())).toBe(withoutText(before));
     expect(w.files[PARENT]).toMatch(/trig_2\)\.\n {2}`{5}\n\n- Later\.\n$/);
   });
+});
+
+test.each([...FORMS, ""])("a claim on a PRD with %j is no rewrite, and a new sentence is", async (form) => {
+  const w = scratch({
+    [PARENT]: `# 礼品卡\n\n${form.replace("@", "tracking")}\n\n金额: 向上取整\n`,
+    [`${ISSUES}/01-a.md`]: "# [AFK] A\n\nStatus: ready-for-agent\n",
+  });
+  const before = wordingOfPrd(await w.first());
+  await w.edit(claim);
+  const claimed = await w.first();
+  expect([claimed.role, wordingOfPrd(claimed)]).toEqual(["scheduled", before]);
+  w.files[PARENT] = w.files[PARENT].replace("向上", "向下");
+  expect(wordingOfPrd(await w.first())).not.toBe(before);
 });

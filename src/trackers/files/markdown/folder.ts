@@ -9,7 +9,7 @@ import { byId, idProblems } from "../ids.ts";
 import { folderNumber, sliceId } from "./layout.ts";
 import type { FolderSource, SliceSource } from "./load.ts";
 import { mirroredIssue, readSlice, remarksBuilt, type SliceFile } from "./slice.ts";
-import { type FileStatus, rivalWarnings, type StatusReader } from "./status.ts";
+import { type FileStatus, rivalWarnings, type StatusReader, spanOf } from "./status.ts";
 import { sliceWarnings, unknownStatus } from "./warnings.ts";
 
 export interface PrdFolder {
@@ -84,6 +84,7 @@ export function parseFolder(source: FolderSource, reading: FolderOptions): PrdFo
     parentless: !parent,
     ledgerOnly: !parent,
     text,
+    stateSpan: spanOf(status),
     issue: mirroredIssue(doc),
     role,
     state,

@@ -7,7 +7,7 @@ import { fields, key } from "../../text/fields.ts";
 import { titleOf } from "../../text/sections.ts";
 import { looksFinished, personWarnings, saysBuilt } from "../../text/signs.ts";
 import { marksHitl, sliceHeading } from "../../text/titles.ts";
-import { type FileStatus, rivalWarnings } from "./status.ts";
+import { type FileStatus, rivalWarnings, spanOf } from "./status.ts";
 import { commentsOf } from "./thread.ts";
 
 /** A slice, with what is needed to link the blockers once every folder is read. */
@@ -49,7 +49,7 @@ export function readSlice(
     where,
     issue: mirroredIssue(doc),
     text: doc.text,
-    stateSpan: status && { start: status.start, end: status.start + status.word.length },
+    stateSpan: spanOf(status),
     open,
     ready,
     looksFinished: ready && (remarksBuilt(status) || (ANY_SIGN.test(doc.text) && looksFinished(doc, commentsOf(doc)))),

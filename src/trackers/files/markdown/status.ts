@@ -103,6 +103,9 @@ export function rivalWarnings({ word, rival }: FileStatus, where: string): Warni
   return [{ code: "ambiguous", message, where, fix: "Leave one status" }];
 }
 
+export const spanOf = (status: FileStatus | undefined) =>
+  status && { start: status.start, end: status.start + status.word.length };
+
 export const claimIn = (status: FileStatus | undefined): "scheduled" | "in-progress" | undefined =>
   status?.roles.find(isClaim);
 
