@@ -32,11 +32,11 @@ async function openPull({ ports, progress, branch }: Run): Promise<Pull | undefi
   throw new Halt({ cause: "not-delivered", reason: `Its PR, ${ended.url}, was ${ended.state} during the run.` });
 }
 
-async function describe(run: Run, assessment: Assessment, existing?: string): Promise<string> {
+async function describe(run: Run, assessment: Assessment, pull?: Pull): Promise<string> {
   const { clone, head, base } = run;
   const judged = judgementOf(run) && run.change;
   const change = judged ?? (await sortChange(run, (await mergeBase(clone, head, base.tip)) ?? head, head));
-  return bodyOf(run, assessment, await evidenceOf(run, change), existing);
+  return bodyOf(run, assessment, await evidenceOf(run, change), pull);
 }
 
 async function writePull(run: Run, assessment: Assessment): Promise<Pull> {
@@ -51,7 +51,7 @@ async function writePull(run: Run, assessment: Assessment): Promise<Pull> {
     pull = await pullWriter.open({ branch, base: base.branch, title, body, draft });
   } else if (progress.head || assessment.judgement) {
     // A follow-up that neither changed nor judged the branch leaves the earlier evidence standing.
-    const [title, body] = [titleOf(run, isPartial, pull.title), await describe(run, assessment, pull.body)];
+    const [title, body] = [titleOf(run, isPartial, pull), await describe(run, assessment, pull)];
     pull = await pullWriter.update(pull, { base: base.branch, title, body });
     // A person may have marked a partial PR as ready. That holds unless this run has doubts, or could not check it.
     const isUnsure = Boolean(assessment.doubts?.length) || (run.request.settings.check !== null && !assessment.checked);

@@ -2,7 +2,7 @@
 import type { Run } from "../context.ts";
 import type { Conventions } from "../conventions/read.ts";
 import { descriptionOf } from "../pull/regions.ts";
-import { describedSoFar, knownPull } from "../pull/revision.ts";
+import { describedSoFar } from "../pull/revision.ts";
 import { code } from "../words.ts";
 import { data, filled, SIZES } from "./fill.ts";
 import ways from "./ways.md?raw";
@@ -33,7 +33,7 @@ function revision(title: string, soFar: string): string {
 export function waysPart(run: Run): string {
   const { conventions, progress } = run;
   const { guide, subjects } = conventions;
-  const pull = knownPull(progress);
+  const pull = progress.shown?.pull ?? progress.work.pull;
   const { title = pull?.title, description = descriptionOf(pull?.body) } = describedSoFar(
     progress,
     conventions.template,

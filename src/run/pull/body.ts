@@ -3,6 +3,7 @@ import { cutToBytes } from "../../core/text.ts";
 import { shortened } from "../../core/typed.ts";
 import { runAgainCommand } from "../../model/doubt.ts";
 import { type Prd, type Slice, sameId } from "../../model/prd.ts";
+import type { Pull } from "../../model/pull.ts";
 import type { Assessment } from "../assessment.ts";
 import type { BuiltSlice } from "../clone/commits.ts";
 import type { Context, Run } from "../context.ts";
@@ -15,7 +16,7 @@ import { describedAs } from "./description.ts";
 import type { Evidence } from "./evidence.ts";
 import { checkLine, evidenceLines, spentLine } from "./evidence-lines.ts";
 import { titleSealOf, withRegions } from "./regions.ts";
-import { describedSoFar, knownPull } from "./revision.ts";
+import { describedSoFar } from "./revision.ts";
 
 const PARTIAL = "[partial]";
 /** In bytes. All sections together stay within GitHub's 65,536 characters. */
@@ -35,17 +36,17 @@ function newTitle({ progress, conventions }: Titled, revised?: string): string {
   return subject.endsWith(ending) ? subject : subject + ending;
 }
 
-/** The title that this run gives: that of a new PR, or a revised one. */
-function ownTitle(run: Titled, isNew: boolean): string | undefined {
-  const { title } = describedSoFar(run.progress, run.conventions.template);
-  return title || isNew ? newTitle(run, title?.replace(PARTIAL, "")) : undefined;
+const wordsOf = (title: string): string => title.replace(PARTIAL, "").trim();
+
+/** The title that this run gives: that of a new PR, or a revised one where the PR's title is still afk's own. */
+function ownTitle(run: Titled, pull: Pull | undefined): string | undefined {
+  const revised = wordsOf(describedSoFar(run.progress, run.conventions.template).title ?? "") || undefined;
+  const isGiven = !pull || (revised && pull.body.includes(titleSealOf(wordsOf(pull.title))));
+  return isGiven ? newTitle(run, revised) : undefined;
 }
 
-/** A title that is there already keeps its wording, unless it is still afk's own and the agent has revised it. */
-export function titleOf(run: Titled, isPartial: boolean, existing?: string): string {
-  const current = existing?.replace(PARTIAL, "").trim();
-  const isOwn = current === undefined || knownPull(run.progress)?.body.includes(titleSealOf(current));
-  const whole = (isOwn && ownTitle(run, current === undefined)) || current || "";
+export function titleOf(run: Titled, isPartial: boolean, pull?: Pull): string {
+  const whole = ownTitle(run, pull) ?? wordsOf(pull?.title ?? "");
   return isPartial ? `${whole} ${PARTIAL}` : whole;
 }
 
@@ -139,7 +140,8 @@ function slicesHeading({ progress }: Run, existing: string): string {
   return wasReviewed || existing.includes(`## ${outdated}`) ? outdated : "Slices";
 }
 
-export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence, existing = ""): string {
+export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence, pull?: Pull): string {
+  const existing = pull?.body ?? "";
   const { prd, after } = context.progress.work;
   const { built, left, stop } = assessment;
   const source = prd.issue === undefined ? code(prd.where) : `#${prd.issue}`;
@@ -160,12 +162,10 @@ export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence,
     ...section("Evidence", evidenceLines(context, assessment, evidence)),
     context.ports.tracker.deliver.closingLines(prd, built, left.length === 0).join("\n"),
   ];
-  const description = descriptionPart(context, existing);
-  const title = ownTitle(context, !existing);
   return withRegions(existing, {
-    title,
+    title: ownTitle(context, pull),
     doubts: doubtsPart(context, assessment),
-    description,
+    description: descriptionPart(context, existing),
     evidence: paragraphs(own),
   });
 }

@@ -1,12 +1,8 @@
 // Work on an open PR, such as the answer to a review, can make its title and summary untrue. The agent then revises both.
-import type { Pull } from "../../model/pull.ts";
 import type { RunProgress, TaskResult } from "../progress.ts";
 
 /** The first line of a verdict's `description` may give the PR a new title. */
 const TITLE_LINE = /^Title: *(.+)\s*/;
-
-/** The PR as the run last saw it. */
-export const knownPull = ({ shown, work }: RunProgress): Pull | undefined => shown?.pull ?? work.pull;
 
 /** The newest of each that the agent gave with a commit. Before there is a PR, only a template calls for a description. */
 export function describedSoFar({ tasks, work }: RunProgress, template: string | undefined) {

@@ -38,7 +38,12 @@ function told(count, words) {
   };
   const evidence = { tests: paths, deleted: paths, weakened: paths, definitions: paths };
   return {
-    body: (existing) => bodyOf(context, assessment, evidence, existing),
+    body: (existing) => bodyOf(context, assessment, evidence, existing && { title: "Cards", body: existing }),
+    revise(pull, description) {
+      const tasks = [{ step: "review", verdict: "done", summary: "", commit: "abc", round: 1, description }];
+      const run = { ...context, progress: { ...context.progress, work: { ...context.progress.work, pull }, tasks } };
+      return { title: titleOf(run, false, pull), body: bodyOf(run, assessment, evidence, pull) };
+    },
     comment: commentOf(context, assessment),
   };
 }
@@ -72,6 +77,21 @@ test("a title keeps a person's wording, and says whether the PR is partial", () 
   expect([
     titleOf(runOf({ id: "001" }), true),
     titleOf(runOf({ id: "23", issue: 23 }), false),
-    titleOf(runOf({ id: "001" }), false, "Cards, v2 [partial]"),
+    titleOf(runOf({ id: "001" }), false, { title: "Cards, v2 [partial]", body: "" }),
   ]).toEqual(["fix: gift cards (PRD 001) [partial]", "fix: gift cards", "Cards, v2"]);
+});
+
+test("a person's title does not become afk's own where the agent repeats it", () => {
+  const { body, revise } = told(1, "Built");
+  const repeated = revise({ title: "My title", body: body() }, "Title: My title\n\nCards last 30 days.");
+  expect(revise(repeated, "Title: Cards last 60 days").title).toBe("My title");
+  expect(revise({ title: "Cards", body: body() }, "Title: Cards last 60 days").title).toBe("Cards last 60 days");
+});
+
+test("a title line with no words leaves the title as it is", () => {
+  const { body, revise } = told(1, "Built");
+  expect(revise({ title: "Cards", body: body() }, "Title: \n\nCards last 30 days.")).toEqual({
+    title: "Cards",
+    body: expect.stringMatching(/Cards last 30 days/),
+  });
 });
