@@ -207,3 +207,11 @@ scenario("a job that a person runs again announces nothing", { prds: 1, ...secre
   await w.ok("job", "actions", "run", { env: { ...env, AFK_BOOKING: booking } });
   expect(w.read("../told")).toMatch(/^.*001 is done.*\n$/);
 });
+
+scenario("notify hears of each booking that one tick gives up", { prds: 2, ...secrets }, async (w, actions) => {
+  await w.book(["001", "002"]);
+  w.now = MORNING;
+  w.advance(6);
+  await actions.tick();
+  expect(w.read("../told")).toMatch(/^.*001 was given up.*\n.*002 was given up.*\n.*Missed: 001, 002\.\n$/);
+});

@@ -8,17 +8,18 @@ import { switchOffIfIdle, tick } from "../tick.ts";
 import { type ActionsJob, enterJob } from "./machine.ts";
 
 async function tickJob(job: ActionsJob): Promise<void> {
-  if (job.booking?.startsWith(TEST_PREFIX)) return job.output("booking", job.booking);
+  const [only] = job.bookings;
+  if (only?.startsWith(TEST_PREFIX)) return job.output("booking", only);
   const { ledger, clock, repo } = job;
   const ports = { ledger, clock, service: gitHubService(await job.gitHub(), repo.defaultBranch) };
-  const { claimed, closed } = await tick(ports, job.run, job.booking);
+  const { claimed, closed } = await tick(ports, job.run, only);
   job.timezone = bookingsIn(await ledger.read()).at(-1)?.request.timezone ?? job.timezone;
   for (const { booking, reason } of closed) job.say(`${booking.entry.id} is given up: ${reason}`);
   job.say(claimed ? `${claimed.entry.id} is due` : "Nothing is due");
 
-  // A booking that was given up may have been its night's last, and ending a night takes the second job's machine.
-  const next = claimed ?? closed.at(-1)?.booking;
-  if (next) job.output("booking", next.id);
+  // Those that were given up go to the second job too, since only that can call `notify` and end their night.
+  const ids = [claimed ?? [], ...closed.map(({ booking }) => booking)].flat().map(({ id }) => id);
+  if (ids.length > 0) job.output("booking", ids.join(","));
   if (claimed) return;
   // A failed tick would keep the second job from starting. The next tick tries again.
   const isOff = await switchOffIfIdle(ports).catch((error: Error) => job.terminal.notice(error.message));

@@ -18,8 +18,8 @@ import { WORKFLOW } from "../names.ts";
 export interface ActionsJob extends JobHost {
   /** The id of its workflow run. */
   run: number;
-  /** The id that it was started for. A scheduled tick has none. */
-  booking?: string;
+  /** The ids that it was started for. A scheduled tick has none. A second job has its tick's, the claimed one first. */
+  bookings: string[];
   /** The zone of the times in its log: UTC, until a booking has been read that names the user's. */
   timezone: string;
   repo: Repo;
@@ -44,8 +44,8 @@ export async function enterJob(host: JobHost): Promise<ActionsJob> {
     const summary = `This command is for the steps of ${WORKFLOW}`;
     throw new AfkError({ summary, fix: "To start a run from here:", command: "afk run PRD --runner actions" });
   }
-  const booking = AFK_BOOKING.trim();
-  if (!/^\w{0,80}$/.test(booking))
+  const bookings = AFK_BOOKING.trim().split(",").filter(Boolean);
+  if (!bookings.every((id) => /^\w{1,80}$/.test(id)))
     throw new AfkError({ summary: "The input is not the id of a booking", fix: "Leave it empty, or use afk run." });
   // GitHub obeys commands in a step's output, such as ::error::, and titles and agents' words are printed there.
   host.print(`::stop-commands::${uuid()}`);
@@ -61,7 +61,7 @@ export async function enterJob(host: JobHost): Promise<ActionsJob> {
   await commitAs();
   const job: ActionsJob = {
     timezone: "UTC",
-    ...{ ...host, run: Number(GITHUB_RUN_ID), booking: booking || undefined, repo, clock, commitAs },
+    ...{ ...host, run: Number(GITHUB_RUN_ID), bookings, repo, clock, commitAs },
     ledger: gitLedger(repo, clock),
     gitHub: once(async () => connectGitHub(await repo.origin(), { clock, terminal: host.terminal })),
     say: (line) => host.print(`${localTime(clock.now(), job.timezone)} ${oneLine(line)}`),

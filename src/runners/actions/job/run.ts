@@ -110,10 +110,16 @@ function keepPatches(folder: string, job: ActionsJob): void {
 }
 
 async function attend(id: string, ports: JobPorts, job: ActionsJob): Promise<void> {
-  const booking = bookingIn(await job.ledger.refresh(), id);
+  const state = await job.ledger.refresh();
+  const bookings = job.bookings.flatMap((each) => bookingIn(state, each) ?? []);
+  const tell = ({ request }: ActionsBooking, line: string) => announce(request, line, job.repo.root, job.say);
+  // The tick has given these up. One with this job's own claim is a finished job that a person runs again.
+  for (const each of bookings.filter((one) => isOver(one) && !one.endedNight && one.jobs.at(-1)?.run !== job.run))
+    await tell(each, `${each.entry.id} was given up: ${each.entry.missed ?? each.entry.rca}`);
+
+  const booking = bookingIn(state, id);
   if (!booking) return job.say("The ledger has no such booking any more");
   job.timezone = booking.request.timezone;
-  const tell = (line: string) => announce(booking.request, line, job.repo.root, job.say);
   const claim = booking.jobs.at(-1);
   let hasTime = true;
   if (isPending(booking)) {
@@ -124,16 +130,14 @@ async function attend(id: string, ports: JobPorts, job: ActionsJob): Promise<voi
     const wasCancelled = end.kind === "ended" && end.result.cause === "stopped";
     hasTime = !wasCancelled && job.clock.now() - claim.at < LONGEST_WORK;
     ports.progress(end.summary);
-    await tell(end.summary);
-  } else if (isOver(booking) && !booking.endedNight && claim?.run !== job.run) {
-    // The tick has given it up. With this job's own claim it would be a finished job that a person runs again.
-    await tell(`${booking.entry.id} was given up: ${booking.entry.missed ?? booking.entry.rca}`);
+    await tell(booking, end.summary);
   }
-  await endNightIfOver(booking, job, hasTime);
+  for (const each of bookings) await endNightIfOver(each, job, hasTime);
 }
 
 export async function runPart(job: ActionsJob): Promise<void> {
-  const { booking: id = "", clock } = job;
+  const { bookings, clock } = job;
+  const [id = ""] = bookings;
   const { client, repo } = await job.gitHub();
   // Anybody can read a public repo's logs and artifacts. Where GitHub does not say, the repo counts as public.
   const isPrivate = await client.rest.repos.get(repo).then(
