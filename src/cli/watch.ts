@@ -1,7 +1,7 @@
 // `afk status --watch`: a line for each change until the night is over.
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import { MINUTE } from "../core/time.ts";
-import type { Run, StatusReport } from "../generated/schemas.ts";
+import type { ShownRun, StatusReport } from "../generated/schemas.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { notify } from "../runners/local/notify.ts";
 import { readStatus } from "../status/read.ts";
@@ -18,10 +18,10 @@ import { print, printAside, printTimed, timed } from "../views/terminal.ts";
 const PAUSES = { ledger: 20_000, all: 2 * MINUTE };
 const TICK = 1000;
 
-const isLive = ({ state }: Run): boolean => state === "waiting" || state === "running";
+const isLive = ({ state }: ShownRun): boolean => state === "waiting" || state === "running";
 
 /** A cloud worker cannot call `notify`, so this command does so for it. */
-const isSilent = ({ runner }: Run): boolean => !!runner && !RUNNERS[runner].traits.ownRun;
+const isSilent = ({ runner }: ShownRun): boolean => !!runner && !RUNNERS[runner].traits.ownRun;
 
 /**
  * Returns when the ledger has changed, or everything is due to be read again. It goes by the wall clock, so that a

@@ -1,4 +1,4 @@
-import type { Run, State, Todo } from "../generated/schemas.ts";
+import type { ShownRun, State, Todo } from "../generated/schemas.ts";
 import type { RecordedHalt } from "../history/halts.ts";
 import type { Together } from "../history/joint-checks.ts";
 import type { RunRecord } from "../history/record.ts";
@@ -40,5 +40,5 @@ export interface RunFacts extends LatestRun, PushedWork {
   /** Whether it waits for `afk reconcile`. */
   reconcilable?: boolean;
   /** The PR to merge before its own. */
-  after?: NonNullable<Run["pr"]>["after"];
+  after?: NonNullable<ShownRun["pr"]>["after"];
 }

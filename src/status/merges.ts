@@ -1,6 +1,6 @@
 // The order in which the open PRs can be merged.
 
-import type { Run } from "../generated/schemas.ts";
+import type { ShownRun } from "../generated/schemas.ts";
 import { runsOf } from "../history/runs.ts";
 import type { RunFacts } from "./facts.ts";
 
@@ -8,7 +8,7 @@ type RunWithPull = RunFacts & { pull: NonNullable<RunFacts["pull"]> };
 type MergeAfter = NonNullable<RunFacts["after"]>;
 
 /** The PR that the run's own is stacked on, with its PRD. */
-export function beneathOf(facts: RunFacts): NonNullable<Run["pr"]>["beneath"] {
+export function beneathOf(facts: RunFacts): NonNullable<ShownRun["pr"]>["beneath"] {
   const { beneath } = facts;
   const prd = beneath && runsOf(facts).findLast(({ assignment }) => assignment?.after)?.assignment?.after;
   return beneath && prd ? { prd, number: beneath.number, state: beneath.state } : undefined;

@@ -1,6 +1,6 @@
 // The one command for each run. The queue and reconcile have been asked, so none is offered that they would refuse.
 import { shellWord } from "../core/text.ts";
-import type { Run, RunnerName, Todo } from "../generated/schemas.ts";
+import type { RunnerName, ShownRun, Todo } from "../generated/schemas.ts";
 import { succeeded } from "../history/state.ts";
 import { runAgainCommand } from "../model/doubt.ts";
 import { RUNNERS, runnerFor } from "../runners/index.ts";
@@ -27,7 +27,7 @@ function answering({ entry, halts }: RunFacts): string {
 
 export function nextOf(
   facts: RunFacts,
-  { standing, pr, doubts }: Pick<Run, "standing" | "pr" | "doubts">,
+  { standing, pr, doubts }: Pick<ShownRun, "standing" | "pr" | "doubts">,
   { runner, hasSelection, hasCheck }: NextTerms,
 ): string | undefined {
   const { entry, pull, halts, bookable, reconcilable, superseded, branch } = facts;

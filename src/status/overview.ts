@@ -1,7 +1,7 @@
 // The runs side by side: what the queue says of each, the order to merge in, and each night's score.
 
 import { claimsOf } from "../claims/index.ts";
-import type { Run, Score, State, StatusReport } from "../generated/schemas.ts";
+import type { Score, ShownRun, State, StatusReport } from "../generated/schemas.ts";
 import { isFresh, type LatestRun, latestRuns, runsOf } from "../history/runs.ts";
 import { type Observation, observedState, runState } from "../history/state.ts";
 import type { Entry } from "../model/entry.ts";
@@ -76,7 +76,7 @@ function factsOf(morning: Morning): RunFacts[] {
 
 interface Overview {
   /** Most urgent first. */
-  runs: Run[];
+  runs: ShownRun[];
   mergeOrder: string[];
   /** The PRDs whose run waits for `afk reconcile`. */
   reconcilable: Set<string>;
@@ -86,7 +86,7 @@ export function overviewOf(morning: Morning): Overview {
   const facts = factsOf(morning);
   const describe = (run: RunFacts) => describeRun(run, morning.nextTerms, morning.now);
   const { order, after } = planMerges(facts, (run) => describe(run).standing === "ready");
-  const place = ({ prd }: Run) => order.indexOf(prd);
+  const place = ({ prd }: ShownRun) => order.indexOf(prd);
   return {
     runs: facts
       .map((run) => describe({ ...run, after: after.get(run.entry.id) }))
@@ -108,7 +108,12 @@ const SETTLED: Record<State, keyof Score> = {
 };
 
 /** Counts every PRD of the night once. `described` are the runs of which more is known than the ledger says. */
-export function scoreOf(night: string, all: Entry[], described: Run[], now: number): StatusReport["nights"][number] {
+export function scoreOf(
+  night: string,
+  all: Entry[],
+  described: ShownRun[],
+  now: number,
+): StatusReport["nights"][number] {
   const score: Score = { toMerge: 0, needYou: 0, missed: 0, underWay: 0, booked: 0, over: 0, halted: 0, unknown: 0 };
   for (const { entry } of latestRuns(all.filter((run) => run.night === night))) {
     const run = described.find((each) => each.night === night && each.prd === entry.id);

@@ -2,7 +2,7 @@
 import { distinctBy } from "../core/group.ts";
 import { oneLine } from "../core/text.ts";
 import { iso } from "../core/time.ts";
-import type { Run } from "../generated/schemas.ts";
+import type { ShownRun } from "../generated/schemas.ts";
 import { areAccepted, standingDoubts } from "../history/doubts.ts";
 import { causeIn, gistOf } from "../history/gist.ts";
 import { judgedAlone } from "../history/joint-checks.ts";
@@ -19,7 +19,7 @@ import { reasonOf } from "./reason.ts";
 import { runsOnBranch, slicesOf } from "./slices.ts";
 import { standingOf } from "./standing.ts";
 
-function prOf(facts: RunFacts): Run["pr"] {
+function prOf(facts: RunFacts): ShownRun["pr"] {
   const { entry, state, pull, branch, checks, conflicts = [], conflictsWithBase, comments, after, together } = facts;
   const { clashes = [], passesWith } = together ?? {};
   const failed = checks?.failed ?? [];
@@ -58,7 +58,7 @@ const briefReport = ({ cause }: Entry, report: string): string =>
   cause === "slice-failed" ? causeIn(report) : gistOf(report);
 
 /** Slices that failed together have the same report, which is listed only once. */
-function questionsOf({ halts }: RunFacts): Run["questions"] {
+function questionsOf({ halts }: RunFacts): ShownRun["questions"] {
   const asked = halts
     .filter(({ answer }) => !answer)
     .map(({ entry, slice, question }) => ({
@@ -70,12 +70,12 @@ function questionsOf({ halts }: RunFacts): Run["questions"] {
 
 const instant = (time: number | undefined): string | undefined => (time === undefined ? undefined : iso(time));
 
-function briefly(entry: Entry, now: number): Run["earlier"][number] {
+function briefly(entry: Entry, now: number): ShownRun["earlier"][number] {
   const { night, pr, missed, rca } = entry;
   return { night, state: runState(entry, now), pr, reason: missed ?? (rca && causeIn(rca)) };
 }
 
-export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number): Run {
+export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number): ShownRun {
   const { entry, state, prd, pull, branch, observation } = facts;
   const { trigger, assignment } = entry;
   const pr = prOf(facts);

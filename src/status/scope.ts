@@ -1,6 +1,6 @@
 // Which runs are worth asking the tracker and GitHub about, and which of those are then listed.
 import { claimsOf } from "../claims/index.ts";
-import type { Run } from "../generated/schemas.ts";
+import type { ShownRun } from "../generated/schemas.ts";
 import { pullNumber, pullOfRun } from "../history/pulls.ts";
 import { isFresh, type LatestRun, latestRuns, runsOf, timeOfRun } from "../history/runs.ts";
 import { succeeded } from "../history/state.ts";
@@ -79,7 +79,13 @@ export async function readScope(
 }
 
 /** With nothing asked for, a reconciled run is listed while it needs something, and a missed one until the next night. */
-export function listing(runs: Run[], { current }: StatusScope, all: Entry[], asked: StatusQuery, now: number): Run[] {
+export function listing(
+  runs: ShownRun[],
+  { current }: StatusScope,
+  all: Entry[],
+  asked: StatusQuery,
+  now: number,
+): ShownRun[] {
   const entries = new Map(current.map(({ entry }) => [entry.id, entry]));
   if (isAsked(asked)) return runs.filter(({ prd }) => entries.has(prd));
   const lastNight = all.findLast((run) => timeOfRun(run) <= now && !run.assignment?.onDemand)?.night;

@@ -1,6 +1,6 @@
 // What a run needs now, and how urgently.
 import { MINUTE } from "../core/time.ts";
-import type { Run, Standing } from "../generated/schemas.ts";
+import type { ShownRun, Standing } from "../generated/schemas.ts";
 import { asksSomething } from "../history/gist.ts";
 import { STANDINGS } from "../model/standing.ts";
 import type { RunFacts } from "./facts.ts";
@@ -9,7 +9,7 @@ const ORDER = Object.keys(STANDINGS);
 /** What a run takes to get from its slot to its claim. */
 const STARTING = 5 * MINUTE;
 
-type DescribedRun = Pick<Run, "pr" | "partial" | "attention" | "questions" | "checked" | "doubts"> & {
+type DescribedRun = Pick<ShownRun, "pr" | "partial" | "attention" | "questions" | "checked" | "doubts"> & {
   isUnfinishedDraft: boolean;
 };
 
@@ -65,5 +65,5 @@ export function standingOf(facts: RunFacts, run: DescribedRun, now: number): Sta
   return isPutAway || !facts.bookable ? "settled" : "answered";
 }
 
-export const byUrgency = (a: Run, b: Run): number =>
+export const byUrgency = (a: ShownRun, b: ShownRun): number =>
   ORDER.indexOf(a.standing) - ORDER.indexOf(b.standing) || (a.slot ?? a.night).localeCompare(b.slot ?? b.night);

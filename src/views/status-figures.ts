@@ -1,7 +1,7 @@
 // Times and amounts, as the morning writes them.
 import { MINUTE } from "../core/time.ts";
 import { inZone, localDate, localTime } from "../core/zone.ts";
-import type { Run, StatusReport } from "../generated/schemas.ts";
+import type { ShownRun, StatusReport } from "../generated/schemas.ts";
 
 export type Moment = Pick<StatusReport, "at" | "timezone">;
 
@@ -37,10 +37,10 @@ export const spentWords = ({ dollars, tokens }: { dollars?: number; tokens?: num
   dollars ? money(dollars) : tokens ? tokenWords(tokens) : "";
 
 /** A run's time and cost, where it recorded them. */
-export const usageOf = ({ startedAt, endedAt, dollars }: Run): string[] => [
+export const usageOf = ({ startedAt, endedAt, dollars }: ShownRun): string[] => [
   ...(startedAt && endedAt ? [duration(Date.parse(endedAt) - Date.parse(startedAt))] : []),
   ...(dollars === undefined ? [] : [money(dollars)]),
 ];
 
-export const usageWithTokens = (run: Run): string[] =>
+export const usageWithTokens = (run: ShownRun): string[] =>
   run.tokens === undefined ? usageOf(run) : [...usageOf(run), tokenWords(run.tokens)];

@@ -1,5 +1,5 @@
 // A run as one mark, and a night as one phrase.
-import type { Run, Score } from "../generated/schemas.ts";
+import type { Score, ShownRun } from "../generated/schemas.ts";
 import { STANDINGS, type Tone } from "../model/standing.ts";
 import { paint, type Style } from "./style.ts";
 
@@ -12,7 +12,8 @@ const STYLES: Record<Tone, Style> = {
   quiet: "dim",
 };
 
-export const markOf = ({ standing }: Run): string => paint(STYLES[STANDINGS[standing].tone], STANDINGS[standing].mark);
+export const markOf = ({ standing }: ShownRun): string =>
+  paint(STYLES[STANDINGS[standing].tone], STANDINGS[standing].mark);
 
 const SCORE: [keyof Score, (n: number) => string][] = [
   ["toMerge", () => "to merge"],

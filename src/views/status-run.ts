@@ -1,6 +1,6 @@
 // One run in full.
 import { sentence } from "../core/text.ts";
-import type { Run, StatusReport } from "../generated/schemas.ts";
+import type { ShownRun, StatusReport } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
 import { pad, quote, sections } from "./layout.ts";
 import { renderUnchecked } from "./notes.ts";
@@ -12,7 +12,7 @@ import { paint } from "./style.ts";
 const MARGIN = "  ";
 const LABEL_WIDTH = 9;
 
-function fieldsOf(run: Run, moment: Moment): [string, string | undefined][] {
+function fieldsOf(run: ShownRun, moment: Moment): [string, string | undefined][] {
   const { pr, slot, startedAt, endedAt, checked, todo = [] } = run;
   const at = (time: string | null | undefined) => (time ? when(time, moment) : undefined);
   const isPull = pr && pr.state !== "branch";
@@ -44,7 +44,7 @@ function renderField([label, value]: [string, string | undefined]): string[] {
 const block = (heading: string, text: string | undefined): string[] =>
   text ? [paint("bold", heading), ...quote(text, MARGIN)] : [];
 
-function doubtsOf({ doubts, pr }: Run): string {
+function doubtsOf({ doubts, pr }: ShownRun): string {
   const lines = doubts.map(({ code, message }) => `${code}: ${message}`);
   // Only a new check clears `base-changed`.
   const canAccept = pr?.state === "open" && doubts.some(({ code }) => code !== "base-changed");
@@ -52,11 +52,11 @@ function doubtsOf({ doubts, pr }: Run): string {
   return [...lines, ...(canAccept ? [`To accept the PR as it is, ${how}`] : [])].join("\n");
 }
 
-const earlierLine = ({ night, state, pr, reason }: Run["earlier"][number]): string =>
+const earlierLine = ({ night, state, pr, reason }: ShownRun["earlier"][number]): string =>
   [`${nightName(night)}: ${state}.`, reason && sentence(reason), pr].filter(Boolean).join(" ");
 
 /** `log` is the end of the run's own log, for a run that recorded no outcome. */
-export function renderRun(run: Run, report: StatusReport, log: string[]): string[] {
+export function renderRun(run: ShownRun, report: StatusReport, log: string[]): string[] {
   const [title = "", ...more] = quote(`${run.prd}  ${run.title}`, MARGIN);
   // The slices that are left and the doubts have places of their own here.
   const said = detailOf({ ...run, partial: false, doubts: [] });

@@ -1,7 +1,7 @@
 // A run in plain words, for the screen, the page and `notify` alike.
 import { count, sentence } from "../core/text.ts";
 import { shortened } from "../core/typed.ts";
-import type { Run, Standing, Todo } from "../generated/schemas.ts";
+import type { ShownRun, Standing, Todo } from "../generated/schemas.ts";
 import { causeIn } from "../history/gist.ts";
 import type { DoubtCode } from "../model/doubt.ts";
 import { firstFew } from "../model/names.ts";
@@ -18,7 +18,7 @@ function listed(names: string[], most = 4): string {
 
 const slicesWords = (ids: string[]): string => `${ids.length === 1 ? "slice" : "slices"} ${listed(ids, 6)}`;
 
-export const CI: Record<NonNullable<Run["pr"]>["ci"], string> = {
+export const CI: Record<NonNullable<ShownRun["pr"]>["ci"], string> = {
   passed: "CI passed",
   failed: "CI failed",
   pending: "CI is running",
@@ -34,7 +34,7 @@ export const TODO_WORDS: Record<Todo, string> = {
   slices: "the slices that are left",
 };
 
-const VERIFY: Partial<Record<Run["attention"], string>> = {
+const VERIFY: Partial<Record<ShownRun["attention"], string>> = {
   "integration-review": "failed its integration review",
   staging: "needs a check on staging",
   "local-run": "needs a local run",
@@ -56,36 +56,36 @@ const DOUBT_WORDS: Record<DoubtCode, string> = {
 
 const AFTER = { stack: "builds on", conflict: "conflicts with", clash: "clashes with" };
 
-const prName = ({ pr }: Run): string => `${pr?.draft ? "draft " : ""}#${pr?.number}`;
+const prName = ({ pr }: ShownRun): string => `${pr?.draft ? "draft " : ""}#${pr?.number}`;
 
 /** Such as "2 of 4 done in draft #502". */
-function progressOf(run: Run): string | undefined {
+function progressOf(run: ShownRun): string | undefined {
   const { pr, closed, left, partial } = run;
   const done = `${closed.length} of ${closed.length + left.length} done`;
   if (pr?.state !== "open") return closed.length > 0 && partial ? done : undefined;
   return partial ? `${done} in ${prName(run)}` : `${prName(run)} is open`;
 }
 
-function baseTrouble({ pr }: Run): string | undefined {
+function baseTrouble({ pr }: ShownRun): string | undefined {
   if (pr?.beneath?.state === "merged") return `has to move, as #${pr.beneath.number} beneath it is merged`;
   if (pr?.beneath?.state === "closed") return `builds on #${pr.beneath.number}, which was closed`;
   if (!pr?.conflictsWithBase) return undefined;
   return pr.clashes.length > 0 ? "no longer fits its base" : "no longer merges into its base";
 }
 
-function haltWords({ outcome }: Run, about: string[]): string {
+function haltWords({ outcome }: ShownRun, about: string[]): string {
   if (about.length > 0) return `halted on ${slicesWords(about)}`;
   return outcome?.startsWith("success") ? "left no result" : "halted";
 }
 
-function unverifiedWords(run: Run): string {
+function unverifiedWords(run: ShownRun): string {
   const { pr, checked } = run;
   if (pr?.draft) return `${prName(run)} is unverified`;
   if (pr?.ci === "none" && !checked) return `${prName(run)}: its last commit is not checked`;
   return `${prName(run)}: ${pr?.ci === "unknown" ? CI.unknown : "its reviews were not read"}`;
 }
 
-function readyWords(run: Run): string {
+function readyWords(run: ShownRun): string {
   const { pr, closed, checked, inspected } = run;
   const evidence = [checked && "checked", inspected && "inspected", pr?.ci === "passed" && CI.passed];
   return [prName(run), !checked && closed.length > 0 && count(closed.length, "slice"), ...evidence]
@@ -93,9 +93,9 @@ function readyWords(run: Run): string {
     .join(", ");
 }
 
-const changesWords = ({ pr }: Run): string => `${listed(pr?.changesRequestedBy ?? [])} asked for changes`;
+const changesWords = ({ pr }: ShownRun): string => `${listed(pr?.changesRequestedBy ?? [])} asked for changes`;
 
-function headline(run: Run, moment: Moment): string {
+function headline(run: ShownRun, moment: Moment): string {
   const { standing, state, pr, slot, startedAt, questions, doubts } = run;
   const name = prName(run);
   const about = questions.flatMap(({ slice }) => (slice && slice !== run.prd ? slice : []));
@@ -136,11 +136,11 @@ function headline(run: Run, moment: Moment): string {
 const HALTS: Standing[] = ["question", "halted", "stuck", "answered", "unattended", "missed"];
 
 /** One phrase on where the run stands. Nothing of a runner's log is in it. */
-export const summaryOf = (run: Run, moment: Moment): string =>
+export const summaryOf = (run: ShownRun, moment: Moment): string =>
   [headline(run, moment), HALTS.includes(run.standing) && progressOf(run)].filter(Boolean).join("; ");
 
 /** The faults and the open slices that its summary does not mention. */
-function remarksOn(run: Run): string[] {
+function remarksOn(run: ShownRun): string[] {
   const { standing, state, pr, left, partial, todo = [] } = run;
   const open = pr?.state === "open" ? pr : undefined;
   const isLive = state === "waiting" || state === "running";
@@ -171,7 +171,7 @@ export const numbersOf = (numbers: (number | undefined)[]): string =>
   new Intl.ListFormat("en-GB").format(numbers.map((number) => `#${number}`));
 
 /** Which PRs `afk check` has seen pass together, where that still holds. */
-export function togetherWords(runs: Run[]): string | undefined {
+export function togetherWords(runs: ShownRun[]): string | undefined {
   const { prd, pr } = runs.find((run) => run.pr?.passesWith?.length) ?? {};
   const together = runs.filter((run) => run.prd === prd || pr?.passesWith?.includes(run.prd));
   const numbers = together.flatMap((run) => run.pr?.number ?? []).sort((a, b) => a - b);
@@ -179,7 +179,7 @@ export function togetherWords(runs: Run[]): string | undefined {
 }
 
 /** Why it did not succeed, where no question says so. */
-export function explanationOf({ reason, rca, questions, state, standing, cause }: Run): string | undefined {
+export function explanationOf({ reason, rca, questions, state, standing, cause }: ShownRun): string | undefined {
   const isHalt = (state === "halted" || state === "stuck") && standing !== "answered" && cause !== "question";
   if (reason !== undefined || !rca || !isHalt || questions.length > 0) return reason;
   // Unless a slice failed, a report with a cause is afk's own, and its first line ends with the edit that would mend it.
@@ -193,11 +193,11 @@ export const capitalised = (text: string): string =>
 export const asSentence = (text: string): string => sentence(capitalised(text));
 
 /** All that there is to say under its summary and its questions. */
-export const detailOf = (run: Run): string =>
+export const detailOf = (run: ShownRun): string =>
   [explanationOf(run), ...remarksOn(run)].flatMap((text) => (text ? asSentence(text) : [])).join(" ");
 
 /** Its halt report, unless its question or its explanation has said all of that already. */
-export function fullReportOf(run: Run): string | undefined {
+export function fullReportOf(run: ShownRun): string | undefined {
   const report = run.rca?.trim() ?? "";
   const { question } = run;
   const isAsked = question !== undefined && report.endsWith(question);

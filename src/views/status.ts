@@ -1,6 +1,6 @@
 // The morning on one screen.
 import { count, cutToBytes, sentence, shellWord } from "../core/text.ts";
-import type { Run, StatusReport } from "../generated/schemas.ts";
+import type { ShownRun, StatusReport } from "../generated/schemas.ts";
 import { needsNothing } from "../model/standing.ts";
 import { nightName } from "./changes.ts";
 import { pad, quote, screenWidth, sections, separated, truncate, widthOf, wrap } from "./layout.ts";
@@ -23,7 +23,7 @@ const MOST_FINISHED = 6;
 const NOTHING = "No run is booked or waits for you. To choose work for tonight: afk init";
 const NOT_SET_UP = "This repo has no runs, and is not set up for afk. To begin: afk setup";
 
-function renderQuestions({ prd, questions, cause }: Run, margin: string): string[] {
+function renderQuestions({ prd, questions, cause }: ShownRun, margin: string): string[] {
   return questions.flatMap(({ slice, question }) => {
     const shown = cutToBytes(question, LONGEST_QUESTION);
     const lines = quote(questions.length > 1 && slice ? `${slice}: ${shown}` : shown, margin);
@@ -33,7 +33,7 @@ function renderQuestions({ prd, questions, cause }: Run, margin: string): string
 }
 
 /** The PR or the branch that it left, unless its command names that already. */
-function placeOf({ pr, branch, next = "", routine, session, standing }: Run): string | undefined {
+function placeOf({ pr, branch, next = "", routine, session, standing }: ShownRun): string | undefined {
   if (pr?.state === "merged" || pr?.state === "closed") return undefined;
   if (pr && pr.state !== "branch") return next.includes(pr.url) ? undefined : pr.url;
   const pushed = branch ?? pr?.url;
@@ -43,9 +43,9 @@ function placeOf({ pr, branch, next = "", routine, session, standing }: Run): st
 }
 
 /** One dead `afk work` strands every booking, which is explained for the first alone. */
-const isStranded = ({ standing, state }: Run): boolean => standing === "unattended" && state === "waiting";
+const isStranded = ({ standing, state }: ShownRun): boolean => standing === "unattended" && state === "waiting";
 
-function renderDetails(run: Run, margin: string): string[] {
+function renderDetails(run: ShownRun, margin: string): string[] {
   const said = detailOf(run);
   const place = placeOf(run);
   // All that is left is to reconcile, which the foot of the screen says once.
@@ -59,8 +59,8 @@ function renderDetails(run: Run, margin: string): string[] {
 }
 
 /** The columns are the same for every night on the screen. */
-function rowRenderer(report: StatusReport): (run: Run) => string[] {
-  const widest = (cell: (run: Run) => string, most: number) =>
+function rowRenderer(report: StatusReport): (run: ShownRun) => string[] {
+  const widest = (cell: (run: ShownRun) => string, most: number) =>
     report.runs.reduce((width, run) => Math.max(width, widthOf(truncate(cell(run), most))), 0);
   const idWidth = widest(({ prd }) => prd, WIDEST_ID);
   const titleWidth = widest(({ title }) => title, Math.max(NARROWEST_TITLE, screenWidth() - idWidth - REST_OF_ROW));

@@ -1,6 +1,6 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import { localDate } from "../../core/zone.ts";
-import type { Run } from "../../generated/schemas.ts";
+import type { ShownRun } from "../../generated/schemas.ts";
 import { realRuns } from "../../history/runs.ts";
 import { addDays } from "../../model/night.ts";
 import { RUNNERS } from "../../runners/index.ts";
@@ -21,7 +21,7 @@ function nightNamed(typed: string, { clock, settings }: Session): string {
 }
 
 /** Only a run of the user's that has begun and recorded no outcome needs its log to explain it. */
-async function endOfLog(session: Session, { prd, night, outcome, state, runner }: Run): Promise<string[]> {
+async function endOfLog(session: Session, { prd, night, outcome, state, runner }: ShownRun): Promise<string[]> {
   if (outcome || state === "waiting" || !runner || (session.offline && RUNNERS[runner].traits.asking !== "free"))
     return [];
   const entry = realRuns(await session.ledger.read("all")).findLast((run) => run.id === prd && run.night === night);

@@ -11,13 +11,13 @@ export interface ChangedFile {
 }
 
 /** Both ends are commits or trees. */
-export interface Change {
+export interface TreeChange {
   from: string;
   to: string;
   files: ChangedFile[];
 }
 
-export async function changeBetween({ git }: Clone, from: string, to: string): Promise<Change> {
+export async function changeBetween({ git }: Clone, from: string, to: string): Promise<TreeChange> {
   const fields = records(await git.run(["diff-tree", "-r", "-z", "--name-status", "--find-renames", from, to]));
   const files: ChangedFile[] = [];
   for (let index = 0; index < fields.length; ) {
@@ -32,7 +32,7 @@ export async function changeBetween({ git }: Clone, from: string, to: string): P
 export const pathsOf = (files: ChangedFile[]): string[] => [...new Set(files.flatMap(({ path, was }) => [path, was]))];
 
 /** By path, how many lines the change adds and removes. A binary file counts as one of each. */
-export async function lineCounts({ git }: Clone, { from, to }: Change) {
+export async function lineCounts({ git }: Clone, { from, to }: TreeChange) {
   const rows = records(await git.run(["diff-tree", "-r", "-z", "--numstat", from, to]));
   return new Map(
     rows.map((row) => {
@@ -47,7 +47,11 @@ export async function lineCounts({ git }: Clone, { from, to }: Change) {
 const HUNKS_BYTES = 256 * 1024;
 
 /** Such as `test/sum.test.js:12`. It is the first line that the change replaces or removes, or else the first that it adds. */
-export async function placeOf({ git }: Clone, { from, to }: Change, { path, status }: ChangedFile): Promise<string> {
+export async function placeOf(
+  { git }: Clone,
+  { from, to }: TreeChange,
+  { path, status }: ChangedFile,
+): Promise<string> {
   if (status === "D") return `${path} (deleted)`;
   let diff = "";
   await git.stream(["diff-tree", "-r", "--patch", "--unified=0", from, to, "--", literal(path)], "", (chunk) => {

@@ -3,14 +3,14 @@ import { dirname } from "node:path";
 import { readEnds } from "../../git/blobs.ts";
 import type { Run } from "../context.ts";
 import { trackerPaths } from "../steps/tracker-files.ts";
-import { type Change, type ChangedFile, changeBetween } from "./change.ts";
+import { type ChangedFile, changeBetween, type TreeChange } from "./change.ts";
 import { isManifest, isPackageList, isProse, isRepoSettings, isTest, isToolSettings } from "./kinds.ts";
 import { withOldCheck } from "./manifests.ts";
 import { scriptsOf } from "./scripts.ts";
 
 const MOST_READ = { files: 200, bytes: 256 * 1024 };
 
-export interface SortedChange extends Change {
+export interface SortedChange extends TreeChange {
   /** All but the tracker's files. */
   work: ChangedFile[];
   /** Added, changed or removed. */
@@ -24,14 +24,14 @@ export interface SortedChange extends Change {
 }
 
 /** Of the first few hundred files, the text before and after the change. */
-export async function textsOf({ clone }: Run, { from, to }: Change, files: ChangedFile[]) {
+export async function textsOf({ clone }: Run, { from, to }: TreeChange, files: ChangedFile[]) {
   const read = files.slice(0, MOST_READ.files);
   const names = read.flatMap(({ path, was }) => [`${from}:${was}`, `${to}:${path}`]);
   const texts = (await readEnds(clone.git, names, MOST_READ.bytes)).map((blob) => blob?.bytes.toString() ?? "");
   return read.map((file, index) => ({ file, before: texts[2 * index] ?? "", after: texts[2 * index + 1] ?? "" }));
 }
 
-async function definitionsIn(run: Run, { from }: Change, files: ChangedFile[]): Promise<ChangedFile[]> {
+async function definitionsIn(run: Run, { from }: TreeChange, files: ChangedFile[]): Promise<ChangedFile[]> {
   const { clone, request } = run;
   if (files.length === 0) return [];
   const added = files.flatMap(({ path, status }) => (status === "A" ? path : []));

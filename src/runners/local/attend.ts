@@ -55,9 +55,9 @@ async function begin({ id, state, request }: LocalBooking, clock: Clock): Promis
 }
 
 /** The fields that record how a booking ended. */
-type Ending = Partial<LocalBooking>;
+type BookingEnd = Partial<LocalBooking>;
 
-function endOf(end: RunEnd): Ending {
+function endOf(end: RunEnd): BookingEnd {
   const { summary } = end;
   // No agent was started, so the next run need not keep two hours away.
   if (end.kind !== "ended") return { state: end.kind === "missed" ? "missed" : "off", summary, startedAt: undefined };
@@ -93,7 +93,7 @@ function reportingTrouble(ledger: Ledger, id: string): Ledger {
   };
 }
 
-async function run(booking: LocalBooking, folder: string, attendant: Attendant): Promise<Ending | undefined> {
+async function run(booking: LocalBooking, folder: string, attendant: Attendant): Promise<BookingEnd | undefined> {
   const { id, request } = booking;
   const { clock, signal, say } = attendant;
   const connection = await attendant.connect(folder, booking);
@@ -136,7 +136,7 @@ async function run(booking: LocalBooking, folder: string, attendant: Attendant):
   }
 }
 
-async function recordMiss({ id, request, summary = "" }: LocalBooking, ledger: Ledger): Promise<Ending> {
+async function recordMiss({ id, request, summary = "" }: LocalBooking, ledger: Ledger): Promise<BookingEnd> {
   await ledger.update(({ entries }) => {
     const entry = entries.find(({ trigger, phase }) => trigger === id && phase === "scheduled");
     return {
@@ -147,7 +147,7 @@ async function recordMiss({ id, request, summary = "" }: LocalBooking, ledger: L
   return { state: "missed", summary: `${request.prd} was missed: ${summary}` };
 }
 
-async function settle(booking: LocalBooking, attendant: Attendant): Promise<Ending | undefined> {
+async function settle(booking: LocalBooking, attendant: Attendant): Promise<BookingEnd | undefined> {
   try {
     const folder = await cloneFor(booking, process.cwd());
     if (booking.state !== "overdue") return await run(booking, folder, attendant);

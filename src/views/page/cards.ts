@@ -1,20 +1,20 @@
 // A card for each run.
 import { count } from "../../core/text.ts";
-import type { Run } from "../../generated/schemas.ts";
+import type { ShownRun } from "../../generated/schemas.ts";
 import { STANDINGS } from "../../model/standing.ts";
 import { nightWords } from "../report.ts";
 import { type Moment, usageWithTokens } from "../status-figures.ts";
 import { asSentence, CI, detailOf, fullReportOf, summaryOf } from "../status-words.ts";
 import { type Html, html, link } from "./html.ts";
 
-export const badgeOf = (run: Run): Html =>
+export const badgeOf = (run: ShownRun): Html =>
   html`<b class="badge" aria-hidden="true">${STANDINGS[run.standing].mark}</b>`;
 
 export const anchorOf = (prd: string): string => `run-${prd.replace(/[^\p{L}\p{N}_-]/gu, "-")}`;
 
 const CI_TONES: Record<string, string> = { passed: "good", failed: "bad", pending: "live" };
 
-export function evidenceOf({ pr, checked, inspected, closed, partial, earlier }: Run): Html[] {
+export function evidenceOf({ pr, checked, inspected, closed, partial, earlier }: ShownRun): Html[] {
   const fact = (text: string, tone = "quiet") => html`<span class="${tone}">${text}</span>`;
   return [
     checked && fact(`check passed on ${checked.slice(0, 7)}`, "good"),
@@ -25,7 +25,7 @@ export function evidenceOf({ pr, checked, inspected, closed, partial, earlier }:
   ].flatMap((item) => item || []);
 }
 
-function linksOf({ prd, pr, branch, routine }: Run): Html[] {
+function linksOf({ prd, pr, branch, routine }: ShownRun): Html[] {
   const whose = html`<span class="unseen"> of ${prd}</span>`;
   const isPull = pr && pr.state !== "branch";
   return [
@@ -40,7 +40,7 @@ export const list = (kind: string, label: string, items: Html[]) =>
   items.length > 0 &&
   html`<ul class="${kind}" aria-label="${label}">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
-function renderQuestions({ questions }: Run): Html[] {
+function renderQuestions({ questions }: ShownRun): Html[] {
   return questions.map(({ slice, question }) => {
     const about = questions.length > 1 && slice && html`<b>Slice ${slice}: </b>`;
     return html`<blockquote dir="auto">${about}${question}</blockquote>`;
@@ -51,7 +51,7 @@ function renderQuestions({ questions }: Run): Html[] {
 const COMMAND_WIDTH = 28;
 
 /** With no script, only a text field lets the keyboard select the command. */
-export function commandOf({ prd, pr, next }: Run): Html | undefined {
+export function commandOf({ prd, pr, next }: ShownRun): Html | undefined {
   if (!next) return undefined;
   // The page has a link to the PR, and a phone has no room for its URL.
   const command = pr?.number === undefined ? next : next.replace(pr.url, `${pr.number}`);
@@ -59,7 +59,7 @@ export function commandOf({ prd, pr, next }: Run): Html | undefined {
   return html`<textarea class="next" rows="${rows}" readonly aria-label="Next command for ${prd}">${command}</textarea>`;
 }
 
-export function renderCard(run: Run, moment: Moment): Html {
+export function renderCard(run: ShownRun, moment: Moment): Html {
   const { prd, title, standing, night } = run;
   const id = anchorOf(prd);
   const said = [asSentence(summaryOf(run, moment)), detailOf({ ...run, doubts: [] })].filter(Boolean).join(" ");

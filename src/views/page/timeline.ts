@@ -1,7 +1,7 @@
 // The night as a row for each run, against the local clock.
 import { DAY, HOUR } from "../../core/time.ts";
 import { inZone, localTime } from "../../core/zone.ts";
-import type { Run } from "../../generated/schemas.ts";
+import type { ShownRun } from "../../generated/schemas.ts";
 import { SPACING } from "../../model/slots.ts";
 import { STANDINGS } from "../../model/standing.ts";
 import type { Moment } from "../status-figures.ts";
@@ -12,13 +12,13 @@ import { type Html, html, percent } from "./html.ts";
 const MOST_TICKS = 5;
 
 interface RunSpan {
-  run: Run;
+  run: ShownRun;
   from: number;
   /** Undefined where the run recorded no end, and then its slot is drawn in outline. */
   to?: number;
 }
 
-function spansOf(runs: Run[], now: number): RunSpan[] {
+function spansOf(runs: ShownRun[], now: number): RunSpan[] {
   return runs
     .flatMap((run) => {
       const from = Date.parse(run.startedAt ?? run.slot ?? "");
@@ -32,7 +32,7 @@ function spansOf(runs: Run[], now: number): RunSpan[] {
 const endOf = ({ from, to }: RunSpan): number => to ?? from + SPACING - HOUR / 4;
 
 /** The title stands beside the bar, on the side that has more room. */
-function renderRow(span: RunSpan, opens: number, length: number, timezone: string, listed: Run[]): Html {
+function renderRow(span: RunSpan, opens: number, length: number, timezone: string, listed: ShownRun[]): Html {
   const { run, from, to } = span;
   const hasCard = listed.some(({ prd }) => prd === run.prd);
   const times = [from, ...(to === undefined ? [] : [to])].map((time) => localTime(time, timezone)).join(" to ");
@@ -49,7 +49,7 @@ function renderRow(span: RunSpan, opens: number, length: number, timezone: strin
 }
 
 /** The row of a PRD that is among the `listed` links to its card. */
-export function renderNightLine(runs: Run[], listed: Run[], { at, timezone }: Moment): Html | undefined {
+export function renderNightLine(runs: ShownRun[], listed: ShownRun[], { at, timezone }: Moment): Html | undefined {
   const spans = spansOf(runs, Date.parse(at));
   const opens = spans[0] && inZone(spans[0].from, timezone).startOf("hour").toMillis();
   if (opens === undefined) return undefined;

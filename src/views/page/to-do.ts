@@ -1,5 +1,5 @@
 // The list that `afk status` has: first what to merge, then the rest, most urgent first.
-import type { Report, Run, Score } from "../../generated/schemas.ts";
+import type { Report, Score, ShownRun } from "../../generated/schemas.ts";
 import { needsNothing, STANDINGS } from "../../model/standing.ts";
 import { detailOf, summaryOf, togetherWords } from "../status-words.ts";
 import { anchorOf, badgeOf, commandOf, evidenceOf, list, renderCard } from "./cards.ts";
@@ -16,16 +16,16 @@ const MARK_WORDS = {
   "=": "needs nothing",
 };
 
-export const openRuns = ({ toDo }: Report): Run[] => toDo.runs.filter((run) => !needsNothing(run));
+export const openRuns = ({ toDo }: Report): ShownRun[] => toDo.runs.filter((run) => !needsNothing(run));
 
-export function scoreOf(runs: Run[]): Partial<Score> {
+export function scoreOf(runs: ShownRun[]): Partial<Score> {
   const score: Partial<Score> = {};
   for (const { standing } of runs) score[STANDINGS[standing].score] = (score[STANDINGS[standing].score] ?? 0) + 1;
   return score;
 }
 
 /** A PR that waits for another gets no merge command, since it may need a new run once the other is merged. */
-function renderMerge(run: Run, report: Report): Html {
+function renderMerge(run: ShownRun, report: Report): Html {
   const { prd, title, pr, standing } = run;
   const isReady = standing === "ready";
   const said = [!isReady && `${summaryOf(run, report)}.`, detailOf(run)].filter(Boolean).join(" ");
@@ -37,7 +37,7 @@ ${isReady && commandOf(run)}
 </li>`;
 }
 
-function renderLegend(runs: Run[]): Html {
+function renderLegend(runs: ShownRun[]): Html {
   const items = Object.entries(MARK_WORDS).flatMap(([mark, words]) => {
     const run = runs.find(({ standing }) => STANDINGS[standing].mark === mark);
     return run ? html`<li class="${STANDINGS[run.standing].tone}">${badgeOf(run)} ${words}</li>` : [];
