@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
+import { withTempFolder } from "../core/folders.ts";
 import { printable } from "../core/text.ts";
 import { decodeLeniently } from "../git/files.ts";
 import type { Git } from "../git/git.ts";
@@ -12,9 +12,8 @@ const RULE = "------------------ Write your answer below this line -------------
 /** Opens the editor that git would, with the question first. Returns what was written beneath it. */
 export async function writeInEditor(git: Git, question: string, draft: string): Promise<string> {
   const editor = await git.run(["var", "GIT_EDITOR"]);
-  const folder = mkdtempSync(join(tmpdir(), "afk-answer-"));
-  const file = join(folder, "ANSWER.md");
-  try {
+  return withTempFolder("answer", (folder) => {
+    const file = join(folder, "ANSWER.md");
     const shown = question.split("\n").map((line) => `> ${printable(line)}`.trimEnd());
     writeFileSync(file, `${shown.join("\n")}\n\n${RULE}\n${draft}\n`);
     const { status } = spawnSync("sh", ["-c", `${editor} "$1"`, editor, file], { stdio: "inherit" });
@@ -27,7 +26,5 @@ export async function writeInEditor(git: Git, question: string, draft: string): 
     const below = lines.indexOf(RULE) + 1;
     // Where the line was deleted, the answer is whatever is not the question.
     return (below > 0 ? lines.slice(below) : lines.filter((line) => !shown.includes(line))).join("\n");
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { AfkError } from "./diagnostics.ts";
+import { AfkError, Outage } from "./diagnostics.ts";
+import { quietly } from "./quietly.ts";
 
 /** Makes a folder that only the user can read, then writes in it. */
 export function writeIn<T>(folder: string, write: () => T): T {
@@ -16,6 +18,29 @@ export function writeIn<T>(folder: string, write: () => T): T {
     }).causedBy(error);
   }
 }
+
+export function makeTempFolder(purpose: string): string {
+  try {
+    return mkdtempSync(join(tmpdir(), `afk-${purpose}-`));
+  } catch (error) {
+    throw new Outage({
+      summary: `The temp folder ${tmpdir()} cannot be written (${(error as NodeJS.ErrnoException).code})`,
+      fix: "Create it, or point TMPDIR at a folder that you can write to.",
+    }).causedBy(error);
+  }
+}
+
+export async function withTempFolder<T>(purpose: string, use: (folder: string) => T | Promise<T>): Promise<T> {
+  const folder = makeTempFolder(purpose);
+  try {
+    return await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Empty for a file that is missing or cannot be read. */
+export const textOf = (path: string): string => quietly(() => readFileSync(path, "utf8")) ?? "";
 
 export const isMissing = (error: unknown): boolean =>
   ["ENOENT", "ENOTDIR"].includes(`${(error as NodeJS.ErrnoException).code}`);

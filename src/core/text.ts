@@ -33,6 +33,13 @@ export const slug = (text: string): string =>
     .replace(/^-|-$/g, "")
     .normalize();
 
+/** Markdown: the text in a fence that is longer than any run of backticks in it. */
+export function fenced(text: string, language = "text"): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
 const isContinuation = (byte: number | undefined): boolean => ((byte ?? 0) & 0xc0) === 0x80;
 
 /** Cuts a text to at most so many bytes of UTF-8. Its start and its end stay, with a line between that says so. */

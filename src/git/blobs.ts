@@ -38,10 +38,10 @@ function takeShare(object: Arriving, chunk: Buffer, at: number, keep: number): n
 }
 
 /**
- * A name is an object id or `commit:path`. Undefined where it is no file.
+ * A name is an object id or `commit:path`: each item itself, or what `nameOf` makes of it. Undefined where it is no file.
  * Of a large file only `keep` bytes at each end are ever held.
  */
-export async function readEnds(git: Git, names: string[], keep: number): Promise<(Blob | undefined)[]> {
+export async function readEnds<T>(git: Git, items: T[], keep: number, nameOf: (item: T) => string = String) {
   const blobs: (Blob | undefined)[] = [];
   let header = "";
   let object: Arriving | undefined;
@@ -72,13 +72,13 @@ export async function readEnds(git: Git, names: string[], keep: number): Promise
   }
 
   // The protocol is one name a line, so a name with a line break is asked for as one that is missing.
-  const input = names.map((name) => (name.includes("\n") ? "\n" : `${name}\n`)).join("");
+  const input = items.map((item) => `${nameOf(item).replace(/.*\n.*/s, "")}\n`).join("");
   if (input) await git.stream(["cat-file", "--batch", "--buffer", "--follow-symlinks"], input, take);
   return blobs;
 }
 
-export const readBlobs = async (git: Git, names: string[]): Promise<(Buffer | undefined)[]> =>
-  (await readEnds(git, names, Infinity)).map((blob) => blob?.bytes);
+export const readBlobs = async <T>(git: Git, items: T[], nameOf?: (item: T) => string) =>
+  (await readEnds(git, items, Infinity, nameOf)).map((blob) => blob?.bytes);
 
 /** For a file that a tree names and git does not have. It is never taken as empty. */
 export const lostBlob = (path: string): AfkError =>

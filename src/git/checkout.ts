@@ -2,6 +2,7 @@
 
 import { AfkError } from "../core/diagnostics.ts";
 import { once } from "../core/once.ts";
+import { quietly } from "../core/quietly.ts";
 import type { Checkout } from "./checkout-port.ts";
 import type { UsersClone } from "./clone.ts";
 import { commitEdits } from "./commit.ts";
@@ -82,13 +83,9 @@ export function openCheckout(clone: UsersClone, remote: Remote): OpenCheckout {
         refuseEmptySubmodules(git, tree.emptyFolders().map(tree.resolve)),
       ]);
       const places = new Map([[folder, tree.resolve(folder)]]);
-      for (const link of tree.links().filter((path) => path.startsWith(`${folder}/`))) {
-        try {
-          places.set(link, tree.resolve(link));
-        } catch {
-          // Reading it has reported where it leads.
-        }
-      }
+      // For a link that cannot be resolved, reading it has already reported where it leads.
+      for (const link of tree.links().filter((path) => path.startsWith(`${folder}/`)))
+        quietly(() => places.set(link, tree.resolve(link)));
       return divergenceOf(git, remote, { head: sha, origin, status }, places);
     },
     history: (path) => historyOf(git, remote, "HEAD", tree.resolve(path)),

@@ -1,6 +1,8 @@
 // The pre-flight checks that are about git. Each throws an AfkError with its fix.
+
 import { isAbsolute, join, relative, sep } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
+import { quietly } from "../core/quietly.ts";
 import { count } from "../core/text.ts";
 import { firstFew } from "../model/names.ts";
 import { refuseUnlessCommittable } from "./commit.ts";
@@ -17,13 +19,7 @@ const SNIFFED = 200;
 /** A saved plan may have any name, so it is known by how it starts. */
 export const SAVED_PLAN = /^\s*\{\s*"format"\s*:\s*"afk-plan"/;
 
-function isSavedPlan(repo: Repo, path: string): boolean {
-  try {
-    return SAVED_PLAN.test(repo.readConfigFile(path) ?? "");
-  } catch {
-    return false;
-  }
-}
+const isSavedPlan = (repo: Repo, path: string) => SAVED_PLAN.test(quietly(() => repo.readConfigFile(path)) ?? "");
 
 async function usersChanges(repo: Repo, selectionFile = ""): Promise<string[]> {
   const selection = isAbsolute(selectionFile) ? relative(repo.root, selectionFile).replaceAll(sep, "/") : selectionFile;

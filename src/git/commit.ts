@@ -55,10 +55,7 @@ function byFile({ tree }: UsersClone, edits: FileEdit[]): Edits {
 
 /** The new blobs of those files that the edits change. */
 async function editBlobs(git: Git, files: TreeFile[], edits: Edits): Promise<TreeFile[]> {
-  const blobs = await readBlobs(
-    git,
-    files.map(({ oid }) => oid),
-  );
+  const blobs = await readBlobs(git, files, ({ oid }) => oid);
   const edited = files.map(async (file, index) => {
     const before = decodeExactly(file.path, blobs[index] ?? Buffer.alloc(0));
     const after = edits.get(file.path)?.(before) ?? before;

@@ -2,7 +2,8 @@
 
 import { readBlobs } from "./blobs.ts";
 import type { Checkout, Divergence } from "./checkout-port.ts";
-import { type Git, literal, records } from "./git.ts";
+import type { Git } from "./git.ts";
+import { changedPaths } from "./objects.ts";
 import type { Remote } from "./remote.ts";
 import type { Status } from "./status.ts";
 
@@ -12,18 +13,11 @@ export interface Sides {
   status: Status;
 }
 
-async function changedFiles(git: Git, from: string, to: string, places: string[]): Promise<string[]> {
-  if (from === to) return [];
-  return records(
-    await git.run(["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to, "--", ...places.map(literal)]),
-  );
-}
-
 async function changedOnOrigin(git: Git, { head, origin }: Sides, places: string[]): Promise<string[]> {
   if (head === origin) return [];
   // A shallow clone may have no merge base, and then every difference counts as origin's.
   const base = (await git.attempt(["merge-base", head, origin])).text || head;
-  return changedFiles(git, base, origin, places);
+  return changedPaths(git, base, origin, places);
 }
 
 /** `places` maps each path that is asked about to where it leads, which differs for a symlink. */
@@ -38,17 +32,14 @@ export async function divergenceOf(
   const asAsked = (path: string) =>
     [...places].flatMap(([asked, real]) => (`${path}/`.startsWith(`${real}/`) ? asked + path.slice(real.length) : []));
   const [committed, theirs] = await Promise.all([
-    changedFiles(git, head, origin, reals),
+    changedPaths(git, head, origin, reals),
     changedOnOrigin(git, sides, reals),
   ]);
   const paths = [...new Set([...committed, ...status.dirty.map(({ path }) => path)])].filter(
     (path) => asAsked(path).length > 0,
   );
   if (paths.length > 0) await remote.fetchMissing(`${origin}^{tree}`, { paths: reals });
-  const blobs = await readBlobs(
-    git,
-    paths.map((path) => `${origin}:${path}`),
-  );
+  const blobs = await readBlobs(git, paths, (path) => `${origin}:${path}`);
   const behind = new Set(theirs);
   return {
     files: paths.flatMap((real, index) =>

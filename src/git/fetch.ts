@@ -1,7 +1,8 @@
 // Fetching from origin: branches, the files that a partial clone lacks, and the history that a shallow one lacks.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+
 import { join } from "node:path";
 import { AfkError, Outage } from "../core/diagnostics.ts";
+import { namesIn, textOf } from "../core/folders.ts";
 import { repeat } from "../core/retry.ts";
 import { type Git, type GitResult, literal } from "./git.ts";
 import { lockLeftByGit } from "./git-locks.ts";
@@ -17,13 +18,20 @@ const WHOLE_HISTORY = "--depth=1000000000";
 
 export const trackingRef = (branch: string): string => TRACKING + branch;
 
-export const unreachable = ({ said }: GitResult): Outage =>
+const unreachable = ({ said }: GitResult): Outage =>
   new Outage({
     summary: "origin cannot be reached",
     output: said,
     fix: "Check the network and your git credentials. queue, plan and status also work with --offline.",
     command: "git ls-remote origin",
   });
+
+/** What `git ls-remote` prints. */
+export async function listRemote(git: Git, ...args: string[]): Promise<string> {
+  const result = await git.attempt(["ls-remote", ...args], NETWORK);
+  if (!result.ok) throw unreachable(result);
+  return result.text;
+}
 
 async function fetch(git: Git, settings: string[], args: string[], input?: string): Promise<void> {
   const config = ["fetch.pruneTags=false", "remote.origin.pruneTags=false", ...settings].flatMap((set) => ["-c", set]);
@@ -65,10 +73,8 @@ export interface Wanted {
   oids?: Set<string>;
 }
 
-function isPartial(commonDir: string): boolean {
-  const packs = join(commonDir, "objects/pack");
-  return existsSync(packs) && readdirSync(packs).some((name) => name.endsWith(".promisor"));
-}
+const isPartial = (commonDir: string): boolean =>
+  namesIn(join(commonDir, "objects/pack")).some((name) => name.endsWith(".promisor"));
 
 /** Left to itself, git would open a connection for each file. */
 export async function fetchMissing(store: ObjectStore, revision: string, { paths = [], oids }: Wanted): Promise<void> {
@@ -91,10 +97,7 @@ export async function fetchMissing(store: ObjectStore, revision: string, { paths
   }
 }
 
-function boundaryOf(commonDir: string): Set<string> {
-  const file = join(commonDir, "shallow");
-  return new Set(existsSync(file) ? readFileSync(file, "utf8").match(/\w+/g) : []);
-}
+const boundaryOf = (commonDir: string): Set<string> => new Set(textOf(join(commonDir, "shallow")).match(/\w+/g));
 
 export async function deepen({ git, commonDir, offline }: ObjectStore, branch: string, tip: string) {
   const boundary = boundaryOf(commonDir);

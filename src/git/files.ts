@@ -1,4 +1,5 @@
 // The working tree's files. The sync calls read 10,000 small files several times faster than promises do.
+
 import { isUtf8 } from "node:buffer";
 import {
   closeSync,
@@ -16,6 +17,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
 import { AfkError } from "../core/diagnostics.ts";
 import { isMissing } from "../core/folders.ts";
+import { quietly } from "../core/quietly.ts";
 import type { Files } from "./checkout-port.ts";
 
 export const MAX_BYTES = 5 * 1024 * 1024;
@@ -30,6 +32,8 @@ export interface WorkingTree extends Files {
   /** Atomic, and keeps the mode. */
   write(path: string, text: string): void;
 }
+
+const pointsToFolder = (link: string): boolean => quietly(() => statSync(link).isDirectory()) ?? false;
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 
@@ -145,12 +149,4 @@ export function workingTree(root: string): WorkingTree {
       }
     },
   };
-}
-
-function pointsToFolder(link: string): boolean {
-  try {
-    return statSync(link).isDirectory();
-  } catch {
-    return false;
-  }
 }

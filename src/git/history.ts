@@ -6,9 +6,6 @@ import type { Remote } from "./remote.ts";
 export async function historyOf(git: Git, remote: Remote, tip: string, path: string): Promise<string[]> {
   await remote.fetchMissing(tip, { paths: [path] });
   const commits = (await git.run(["rev-list", tip, "--", literal(path)])).split("\n").filter(Boolean);
-  const blobs = await readBlobs(
-    git,
-    commits.map((commit) => `${commit}:${path}`),
-  );
+  const blobs = await readBlobs(git, commits, (commit) => `${commit}:${path}`);
   return blobs.flatMap((blob) => blob?.toString() ?? []);
 }

@@ -1,8 +1,7 @@
 // Trees and indexes, in batches.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+
 import { join } from "node:path";
-import { Outage } from "../core/diagnostics.ts";
+import { withTempFolder } from "../core/folders.ts";
 import { type Git, literal, records } from "./git.ts";
 
 export interface TreeFile {
@@ -29,6 +28,16 @@ export async function listTree(git: Git, commit: string, paths: string[], deep =
   });
 }
 
+/** The paths of all its files. */
+export const filesOf = async (git: Git, tree: string): Promise<string[]> =>
+  records(await git.run(["ls-tree", "-r", "-z", "--name-only", "--full-tree", tree]));
+
+/** The files that differ between two commits or trees: all, or those at or under `places`. */
+export async function changedPaths(git: Git, from: string, to: string, places: string[] = []): Promise<string[]> {
+  const flags = ["-r", "-z", "--name-only", "--no-renames"];
+  return from === to ? [] : records(await git.run(["diff-tree", ...flags, from, to, "--", ...places.map(literal)]));
+}
+
 export const writeBlob = (git: Git, text: string): Promise<string> =>
   git.run(["hash-object", "-w", "--no-filters", "--stdin"], { input: text });
 
@@ -39,22 +48,5 @@ export async function stage(git: Git, files: TreeFile[], env?: IndexEnv): Promis
   await git.run(["update-index", "-z", "--index-info"], { input, env });
 }
 
-function makeTempFolder(): string {
-  try {
-    return mkdtempSync(join(tmpdir(), "afk-index-"));
-  } catch (error) {
-    throw new Outage({
-      summary: `The temp folder ${tmpdir()} cannot be written (${(error as NodeJS.ErrnoException).code})`,
-      fix: "Create it, or point TMPDIR at a folder that you can write to.",
-    }).causedBy(error);
-  }
-}
-
-export async function withSpareIndex<T>(work: (env: IndexEnv) => Promise<T>): Promise<T> {
-  const folder = makeTempFolder();
-  try {
-    return await work({ GIT_INDEX_FILE: join(folder, "index") });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
+export const withSpareIndex = <T>(work: (env: IndexEnv) => Promise<T>): Promise<T> =>
+  withTempFolder("index", (folder) => work({ GIT_INDEX_FILE: join(folder, "index") }));

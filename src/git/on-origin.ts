@@ -1,7 +1,9 @@
 // Origin's default branch as a checkout that can only be read. It is what a worker clones.
+
 import { AfkError } from "../core/diagnostics.ts";
+import { quietly } from "../core/quietly.ts";
 import { firstFew } from "../model/names.ts";
-import type { Checkout } from "./checkout-port.ts";
+import type { Checkout, Divergence } from "./checkout-port.ts";
 import type { Git } from "./git.ts";
 import { historyOf } from "./history.ts";
 import type { Remote } from "./remote.ts";
@@ -37,13 +39,8 @@ export async function noteOnDifference(
   folder: string,
 ): Promise<string | undefined> {
   const [{ files, ignored }, branch] = await Promise.all([checkout.divergence(folder), remote.baseBranch()]);
-  const differs = ({ path, onOrigin }: (typeof files)[number]) => {
-    try {
-      return checkout.read(path)?.replaceAll("\r\n", "\n") !== onOrigin?.replaceAll("\r\n", "\n");
-    } catch {
-      return true;
-    }
-  };
+  const differs = ({ path, onOrigin }: Divergence) =>
+    quietly(() => checkout.read(path)?.replaceAll("\r\n", "\n") !== onOrigin?.replaceAll("\r\n", "\n")) ?? true;
   const changed = files.filter((file) => /\.md$/i.test(file.path) && differs(file));
   const hidden = ignored.filter((path) => /(\/|\.md)$/i.test(path));
   const paths = [...changed.map(({ path }) => path), ...hidden];

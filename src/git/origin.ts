@@ -1,7 +1,7 @@
 // Which GitHub repository `origin` is.
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+
 import { AfkError, Outage } from "../core/diagnostics.ts";
+import { ask } from "../core/programs.ts";
 import type { Git } from "./git.ts";
 import type { GitSettings } from "./settings.ts";
 
@@ -34,7 +34,7 @@ function addressOf(url: string): Address | undefined {
 
 /** `ssh -G` prints the settings for a host and connects to nothing. */
 async function hostBehind(alias: string): Promise<string> {
-  const { stdout } = await promisify(execFile)("ssh", ["-G", alias], { timeout: 5000 }).catch(() => ({ stdout: "" }));
+  const { stdout } = await ask("ssh", ["-G", alias], { timeout: 5000 });
   return stdout.match(/^hostname (\S+)/m)?.[1] ?? alias;
 }
 

@@ -6,10 +6,10 @@ import {
   deepen,
   fetchBranches,
   fetchMissing,
+  listRemote,
   NETWORK,
   TRACKING,
   trackingRef,
-  unreachable,
   type Wanted,
 } from "./fetch.ts";
 import type { Git, GitResult } from "./git.ts";
@@ -39,19 +39,17 @@ export interface Remote {
   deepen(branch: string, tip: string): Promise<Set<string>>;
 }
 
-/** Never forced. The user's pre-push hook is for their code, and the ledger has none. */
-export function pushToLedger(git: Git, target: string, commit: string, flags: string[] = []): Promise<GitResult> {
-  const only = ["--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
-  return git.attempt(
-    ["push", "--porcelain", ...only, ...flags, target, `${commit}:refs/heads/${LEDGER_BRANCH}`],
-    NETWORK,
-  );
+/** For the ledger and for afk's build. It is never forced, and skips the user's pre-push hook, which is for their code. */
+export function pushOwn(git: Git, args: string[], env?: Record<string, string>): Promise<GitResult> {
+  const only = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+  return git.attempt(["push", ...only, ...args], { ...NETWORK, env: { ...NETWORK.env, ...env } });
 }
 
+export const pushToLedger = (git: Git, target: string, commit: string, flags: string[] = []): Promise<GitResult> =>
+  pushOwn(git, [...flags, target, `${commit}:refs/heads/${LEDGER_BRANCH}`]);
+
 async function askDefaultBranch(git: Git): Promise<string> {
-  const result = await git.attempt(["ls-remote", "--symref", "origin", "HEAD"], NETWORK);
-  if (!result.ok) throw unreachable(result);
-  const branch = result.text.match(/^ref: refs\/heads\/(\S+)\tHEAD$/m)?.[1];
+  const branch = (await listRemote(git, "--symref", "origin", "HEAD")).match(/^ref: refs\/heads\/(\S+)\tHEAD$/m)?.[1];
   if (branch) return branch;
   throw new AfkError({
     summary: "origin has no default branch",
@@ -139,9 +137,7 @@ export function remoteOf(git: Git, { commonDir, checkOrigin, base, offline }: Re
   async function hasBaseMoved(): Promise<boolean> {
     const ref = base() ? `refs/heads/${base()}` : "HEAD";
     const known = `${await baseTip()}\t${ref}`;
-    const result = await git.attempt(["ls-remote", "origin", ref], NETWORK);
-    if (!result.ok) throw unreachable(result);
-    return !result.text.split("\n").includes(known);
+    return !(await listRemote(git, "origin", ref)).split("\n").includes(known);
   }
 
   return {

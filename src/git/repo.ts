@@ -123,10 +123,7 @@ export async function openRepo(
     async readOnOrigin(paths, from) {
       const tip = await (from ? remote.tipOf(await remote.defaultBranch()) : remote.baseTip());
       await remote.fetchMissing(`${tip}^{tree}`, { paths });
-      const blobs = await readBlobs(
-        git,
-        paths.map((path) => `${tip}:${path}`),
-      );
+      const blobs = await readBlobs(git, paths, (path) => `${tip}:${path}`);
       return new Map(
         paths.flatMap((path, index) => (blobs[index] ? [[path, decodeLeniently(blobs[index])] as const] : [])),
       );

@@ -23,10 +23,7 @@ export async function leftOutSettings(
   if (paths.length === 0) return new Map();
   try {
     await remote.fetchMissing("HEAD^{tree}", { paths });
-    const blobs = await readBlobs(
-      git,
-      paths.map((path) => `HEAD:${path}`),
-    );
+    const blobs = await readBlobs(git, paths, (path) => `HEAD:${path}`);
     return new Map(paths.map((path, index) => [path, () => blobs[index] && decodeLeniently(blobs[index])]));
   } catch (error) {
     const refuse = () => {

@@ -1,9 +1,10 @@
 // Conditional requests. GitHub is asked every time, but an answer of "not modified" costs none of the rate limit.
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { textOf } from "../core/folders.ts";
 import { listAt, parseJson, textAt } from "../core/json.ts";
 import { once } from "../core/once.ts";
 import { quietly } from "../core/quietly.ts";
@@ -49,7 +50,7 @@ export function conditional(send: Send, folder: string): Send {
     // The token is part of the name, so one token is never shown what another has read.
     const name = createHash("sha256").update(`${request.headers.authorization} ${url}`).digest("hex");
     const file = join(folder, name);
-    const stored = quietly(() => parseJson(readFileSync(file, "utf8")));
+    const stored = parseJson(textOf(file));
     const [known, body] = [textAt(stored, "etag"), textAt(stored, "body")];
     const headers = { ...request.headers, ...(known && body && { "if-none-match": known }) };
 

@@ -40,11 +40,7 @@ export async function readFiles(git: Git, tip: string): Promise<LedgerFile[]> {
     const place = placeOf(path);
     return place && mode !== SUBMODULE ? { path, place, oid } : [];
   });
-  const blobs = await readEnds(
-    git,
-    files.map(({ oid }) => oid),
-    KEPT_BYTES,
-  );
+  const blobs = await readEnds(git, files, KEPT_BYTES, ({ oid }) => oid);
   return files.map(({ path, place }, index) => {
     const blob = blobs[index];
     if (blob) return { path, place, text: textOf(blob) };

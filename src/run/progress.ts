@@ -1,8 +1,8 @@
 // What a run has done so far. It is kept in the run's folder, so that the run can go on after a kill.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { textOf } from "../core/folders.ts";
 import { at, parseJson } from "../core/json.ts";
 import { quietly } from "../core/quietly.ts";
 import { slug } from "../core/text.ts";
@@ -109,7 +109,7 @@ export interface RunProgress {
 const progressFile = (folder: string): string => join(folder, "progress.json");
 
 export function readProgress(folder: string): RunProgress | undefined {
-  const stored = quietly(() => parseJson(readFileSync(progressFile(folder), "utf8")));
+  const stored = parseJson(textOf(progressFile(folder)));
   return at(stored, "version") === 1 ? (stored as RunProgress) : undefined;
 }
 

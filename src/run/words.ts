@@ -1,6 +1,6 @@
 // Other people's words and an agent's, made harmless for a commit, a PR or a prompt. Every change is one that a reader
 // can see, since an invisible character would spoil a name that they copy.
-import { oneLine } from "../core/text.ts";
+import { fenced, oneLine } from "../core/text.ts";
 
 const INVISIBLE = /[\u00AD\u200B\u2060-\u2064\uFEFF\u{E0000}-\u{E007F}]/gu;
 const REFERENCE = String.raw`(?:(?:https?:\/\/)?[\w.-]{1,100}\/([\w.-]{1,100}\/[\w.-]{1,100})\/(?:issues|pull)\/|([\w.-]{1,100}\/[\w.-]{1,100})?#|\bGH-)(\d{1,10})\b`;
@@ -64,13 +64,6 @@ function markdownLine(line: string): string {
 export const inline = (text: string): string => markdownLine(inert(oneLine(text)));
 
 export const code = (text: string): string => `\`${inert(oneLine(text)).replaceAll("`", "'")}\``;
-
-/** In a fence that is longer than any run of backticks in the text. */
-export function fenced(text: string, language = "text"): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
-}
 
 /** For GitHub, which counts a fence's backticks only so far: a longer run of them would end any fence. */
 export const codeBlock = (text: string, language?: string): string =>

@@ -1,4 +1,4 @@
-import { cutToBytes } from "../core/text.ts";
+import { cutToBytes, fenced } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
 import { hasOwnMarker } from "../model/notice.ts";
 import type { Prd } from "../model/prd.ts";
@@ -28,13 +28,9 @@ export const alreadySaid = (comments: string, comment: string): boolean =>
 /** With its comment and its fence, it fits the 65,536 characters that GitHub takes. */
 const LONGEST_QUOTE = 60_000;
 
-/** A fence longer than any run of backticks in the text. */
-function fenced(quote: string): string[] {
-  const text = cutToBytes(quote, LONGEST_QUOTE).replace(/(`{80})`+/g, "$1");
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return [`${fence}text`, ...text.trimEnd().split(/\r\n|\r|\n/), fence];
-}
+/** GitHub counts a fence's backticks only so far, so a longer run of them would end any fence. */
+const quoteLines = (quote: string): string[] =>
+  fenced(cutToBytes(quote, LONGEST_QUOTE).replace(/(`{80})`+/g, "$1")).split(/\r\n|\r|\n/);
 
 export const commentLines = ({ comment = "", quote }: TrackerEdit): string[] =>
-  quote ? [comment, "", ...fenced(quote)] : [comment];
+  quote ? [comment, "", ...quoteLines(quote)] : [comment];

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { textOf } from "../../src/core/folders.ts";
 import { trialsOf } from "../../src/run/agents/registry.ts";
-import { textOf } from "../../src/run/sandbox/paths.ts";
 import { requireSandbox } from "../../src/run/sandbox/probe.ts";
 import { TOOLCHAINS, USE_TOOLCHAINS, USED } from "../run/sandbox/toolchains.mjs";
 import { get, listenAt, readSecrets, SOCKET_SCRIPT, server, writeFiles } from "../run/sandbox/world.mjs";

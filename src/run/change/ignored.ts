@@ -1,6 +1,7 @@
 // Which of the ignored files that afk removed the work may need.
+
 import { basename, dirname, extname } from "node:path";
-import { records } from "../../git/git.ts";
+import { filesOf } from "../../git/objects.ts";
 import type { Clone } from "../clone/clone.ts";
 import { isOutput, isSource } from "./kinds.ts";
 
@@ -13,7 +14,7 @@ const stemOf = (path: string): string => path.slice(0, path.length - extname(pat
 export async function handWritten({ git }: Clone, tree: string, removed: string[]): Promise<string[]> {
   const sources = removed.filter((path) => isSource(path) && !isOutput(path)).slice(0, MOST_LOOKED_AT);
   if (sources.length === 0) return [];
-  const tracked = records(await git.run(["ls-tree", "-r", "-z", "--name-only", "--full-tree", tree]));
+  const tracked = await filesOf(git, tree);
   const [stems, folders] = [new Set(tracked.map(stemOf)), new Set(tracked.map(dirname))];
   const found: string[] = [];
   for (const path of sources.filter((each) => !stems.has(stemOf(each)))) {

@@ -1,8 +1,9 @@
 // The shell scripts and Makefiles that a command goes through.
+
 import { basename } from "node:path";
 import { at, parseJson } from "../../core/json.ts";
 import { readEnds } from "../../git/blobs.ts";
-import { records } from "../../git/git.ts";
+import { filesOf } from "../../git/objects.ts";
 import type { Clone } from "../clone/clone.ts";
 import { isTest } from "./kinds.ts";
 
@@ -70,10 +71,7 @@ export async function scriptsOf(
   command: string,
   added: string[] = [],
 ): Promise<string[]> {
-  const files = [
-    ...records(await clone.git.run(["ls-tree", "-r", "-z", "--name-only", "--full-tree", commit])),
-    ...added,
-  ];
+  const files = [...(await filesOf(clone.git, commit)), ...added];
   const reached = new Set<string>();
   let all = command;
   for (let commands = command; commands && reached.size < MOST_READ.files; all += `\n${commands}`) {

@@ -1,5 +1,6 @@
 import { readEnds } from "../../git/blobs.ts";
 import { gitFailure, records } from "../../git/git.ts";
+import { changedPaths } from "../../git/objects.ts";
 import { takeOwnEdits } from "./changes.ts";
 import type { Clone } from "./clone.ts";
 import { commitOf } from "./commits.ts";
@@ -39,20 +40,13 @@ const markersIn = (file: Buffer | undefined): number =>
 
 /** The files of the tree that have more conflict markers than the two sides had of their own. */
 export async function unresolved({ git }: Clone, { parents, tree: merged }: Merge, tree: string): Promise<string[]> {
-  const changedSince = async (from: string) =>
-    records(await git.run(["diff-tree", "-r", "-z", "--name-only", from, tree]));
+  const changedSince = (from: string) => changedPaths(git, from, tree);
   // A file that differs from both sides is one that git or the agent has put together, under whatever name.
   const [ours = [], theirs = [], edited = []] = await Promise.all([...parents, merged].map(changedSince));
   const fromTheirs = new Set(theirs);
   const paths = [...new Set([...ours.filter((path) => fromTheirs.has(path)), ...edited])];
   const versions = await Promise.all(
-    [tree, ...parents].map((side) =>
-      readEnds(
-        git,
-        paths.map((path) => `${side}:${path}`),
-        SEARCHED_BYTES,
-      ),
-    ),
+    [tree, ...parents].map((side) => readEnds(git, paths, SEARCHED_BYTES, (path) => `${side}:${path}`)),
   );
   return paths.filter((_path, index) => {
     const [now = 0, inOurs = 0, inTheirs = 0] = versions.map((files) => markersIn(files[index]?.bytes));

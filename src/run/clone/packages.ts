@@ -1,8 +1,9 @@
 // Where packages are kept, and whether a change asks for others.
+
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { at, parseJson } from "../../core/json.ts";
-import { records } from "../../git/git.ts";
+import { changedPaths } from "../../git/objects.ts";
 import { isPackageList } from "../change/kinds.ts";
 import type { Clone } from "./clone.ts";
 
@@ -23,8 +24,7 @@ export const packageFolders = ({ root }: Clone): string[] =>
   ["node_modules", ".venv", "venv", "vendor"].filter((name) => existsSync(join(root, name)));
 
 export async function packagesDiffer(clone: Clone, from: string, to: string): Promise<boolean> {
-  if (from === to) return false;
-  for (const path of records(await clone.git.run(["diff-tree", "-r", "--name-only", "-z", from, to]))) {
+  for (const path of await changedPaths(clone.git, from, to)) {
     if (isPackageList(path)) return true;
     if (basename(path) !== "package.json") continue;
     if ((await nodePackages(clone, from, path)) !== (await nodePackages(clone, to, path))) return true;

@@ -2,9 +2,10 @@
 // process id, so one that left its parent is still found, and an id that the system has given out again is not.
 
 import { execFileSync } from "node:child_process";
-import { closeSync, existsSync, openSync, readdirSync, readSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { digest } from "../../core/digest.ts";
+import { textOf } from "../../core/folders.ts";
 import { groupBy } from "../../core/group.ts";
 import { quietly } from "../../core/quietly.ts";
 
@@ -19,32 +20,15 @@ const ROUNDS = 100;
 /** The name of the variable that marks a tree. */
 export const markOf = (tree: string): string => `AFK_TREE_${digest(tree)}`;
 
-/** `readFileSync` would allocate a buffer for each of the machine's processes, after every command of a run. */
-const buffer = Buffer.allocUnsafe(64 * 1024);
-
-/** Empty for a process that has just ended or is another user's. */
-function readProc(pid: number, name: string): string {
-  let [text, file] = ["", -1];
-  try {
-    file = openSync(`/proc/${pid}/${name}`, "r");
-    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer))
-      text += buffer.toString("latin1", 0, size);
-    return text;
-  } catch {
-    return "";
-  } finally {
-    if (file >= 0) closeSync(file);
-  }
-}
-
 /** A zombie has ended, so it is given no parent. Its environment is empty. */
 function parentInProc(pid: number): number | undefined {
-  const [, state, parent] = readProc(pid, "stat").match(/^.*\) (\S) (\d+)/s) ?? [];
+  const [, state, parent] = textOf(`/proc/${pid}/stat`).match(/^.*\) (\S) (\d+)/s) ?? [];
   return state && state !== "Z" ? Number(parent) : undefined;
 }
 
 /** Most processes are the kernel's or another user's. They show no program, and that is quicker to see than a failed read. */
-const environmentInProc = (pid: number): string => (existsSync(`/proc/${pid}/exe`) ? readProc(pid, "environ") : "");
+const environmentInProc = (pid: number): string =>
+  existsSync(`/proc/${pid}/exe`) ? textOf(`/proc/${pid}/environ`) : "";
 
 const fromProc = (): Process[] =>
   readdirSync("/proc")

@@ -1,9 +1,8 @@
 // Fills in a prompt's template. Whatever afk did not write goes into a fence, cut to its share of SIZES.
-import { cutToBytes } from "../../core/text.ts";
+import { cutToBytes, fenced } from "../../core/text.ts";
 import type { Answer } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import { isOwnSlice, type Prd, type Slice, sameId } from "../../model/prd.ts";
-import { fenced } from "../words.ts";
 
 const KB = 1024;
 export const SIZES = {

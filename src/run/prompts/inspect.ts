@@ -1,4 +1,5 @@
 // The inspector's prompt. It has what was asked and what was changed, and none of the builder's words.
+import { fenced } from "../../core/text.ts";
 import type { Slice } from "../../model/prd.ts";
 import type { SortedChange } from "../change/sorted.ts";
 import { hasSlice } from "../clone/commits.ts";
@@ -7,7 +8,7 @@ import type { Finding } from "../doubts.ts";
 import { type DiffStart, WHOLE } from "../inspector/checkout.ts";
 import { listedCriteria, numbered } from "../inspector/criteria.ts";
 import { roundsOf } from "../rounds.ts";
-import { code, fenced } from "../words.ts";
+import { code } from "../words.ts";
 import { withEarlierNotes } from "./earlier-notes.ts";
 import { blocks, data, filled, guidance, headed, prdPart, prdText, SIZES, sliceText } from "./fill.ts";
 import inspect from "./inspect.md?raw";

@@ -1,4 +1,5 @@
 // The prompts of the agent that builds.
+import { fenced } from "../../core/text.ts";
 import { iso } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Slice, sameId } from "../../model/prd.ts";
@@ -13,7 +14,7 @@ import { currentRound } from "../rounds.ts";
 import { localPorts } from "../sandbox/ports.ts";
 import { withoutSecrets } from "../secrets.ts";
 import type { Fault } from "../steps/fault.ts";
-import { code, fenced } from "../words.ts";
+import { code } from "../words.ts";
 import boxes from "./boxes.md?raw";
 import branch from "./branch.md?raw";
 import conflict from "./conflict.md?raw";

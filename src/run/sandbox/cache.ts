@@ -14,10 +14,11 @@ import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync 
 import { basename, join } from "node:path";
 import { v4 as uuid } from "uuid";
 import writeFileAtomic from "write-file-atomic";
+import { textOf } from "../../core/folders.ts";
 import { listAt, parseJson } from "../../core/json.ts";
 import { isAlive, thisProcess } from "../../core/lock.ts";
 import { removeAll } from "../remove.ts";
-import { entriesOf, textOf } from "./paths.ts";
+import { entriesOf } from "./paths.ts";
 
 /** With `-c`, macOS shares the files' blocks until one side changes them. GNU cp does so by itself where it can. */
 const [CP, FLAGS] = process.platform === "darwin" ? ["/bin/cp", "-ac"] : ["cp", "-a"];

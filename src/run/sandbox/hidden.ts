@@ -1,8 +1,10 @@
 // What confined commands cannot read, unless the policy lets a part of it back in.
+
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { textOf } from "../../core/folders.ts";
 import { AGENTS } from "../agents/registry.ts";
-import { isWithin, isWithinAny, linksIn, realHome, realPaths, textOf } from "./paths.ts";
+import { isWithin, isWithinAny, linksIn, realHome, realPaths } from "./paths.ts";
 import { managers } from "./toolchains.ts";
 
 /** Variables that move a part of home, or a credential in it, to another place. */

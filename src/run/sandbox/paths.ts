@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, relative } from "node:path";
 import { quietly } from "../../core/quietly.ts";
@@ -41,6 +41,3 @@ export const entriesOf = (folder: string): string[] => listed(folder).map(({ nam
 /** The folder's symbolic links. */
 export const linksIn = (folder: string): string[] =>
   listed(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : []));
-
-/** Empty for a file that is missing or cannot be read. */
-export const textOf = (path: string): string => quietly(() => readFileSync(path, "utf8")) ?? "";

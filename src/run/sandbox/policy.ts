@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { textOf } from "../../core/folders.ts";
 import type { SandboxSettings } from "../../generated/schemas.ts";
 import { locatedPaths } from "./environment.ts";
 import { checkoutsOf, hiddenPaths } from "./hidden.ts";
-import { isWithin, isWithinAny, outermost, realHome, realPaths, searchPath, textOf } from "./paths.ts";
+import { isWithin, isWithinAny, outermost, realHome, realPaths, searchPath } from "./paths.ts";
 import { holdsCredential } from "./secrets.ts";
 import { machineSockets } from "./sockets.ts";
 import { toolchains } from "./toolchains.ts";

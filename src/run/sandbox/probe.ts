@@ -1,13 +1,13 @@
 // Pre-flight: tries each kind of confinement that a night will use.
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
 import { AfkError } from "../../core/diagnostics.ts";
+import { withTempFolder } from "../../core/folders.ts";
 import { shellWord } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { Diagnostic, LocalSettings, SandboxSettings } from "../../generated/schemas.ts";
-import { removeAll } from "../remove.ts";
 import { realPaths } from "./paths.ts";
 import { type ConfinedCommand, openSandbox, type Sandbox } from "./sandbox.ts";
 
@@ -15,21 +15,14 @@ const PACKAGES = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
 const OFF = "On a disposable machine, `sandbox: off` in afk.yaml does without.";
 
 /** A sandbox around an empty clone within a hidden folder, as a run has it, for as long as `use` takes. */
-export async function withEmptySandbox<T>(
-  settings: LocalSettings["sandbox"],
-  use: (sandbox: Sandbox) => Promise<T>,
-): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "afk-probe-"));
-  const clone = join(folder, "clone");
-  try {
+export const withEmptySandbox = <T>(settings: LocalSettings["sandbox"], use: (sandbox: Sandbox) => Promise<T>) =>
+  withTempFolder("probe", async (folder) => {
+    const clone = join(folder, "clone");
     mkdirSync(join(clone, ".git"), { recursive: true });
     writeFileSync(join(folder, "private"), "");
     const sandbox = await openSandbox(settings, { clone, cache: join(folder, "cache"), hidden: [folder] });
-    return await use(sandbox).finally(sandbox.close);
-  } finally {
-    removeAll(folder);
-  }
-}
+    return use(sandbox).finally(sandbox.close);
+  });
 
 function requireSystem(): void {
   if (process.platform === "linux" || process.platform === "darwin") return;

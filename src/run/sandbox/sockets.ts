@@ -3,8 +3,9 @@
 
 import { realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
+import { textOf } from "../../core/folders.ts";
 import { quietly } from "../../core/quietly.ts";
-import { isWithin, realPaths, searchPath, textOf } from "./paths.ts";
+import { isWithin, realPaths, searchPath } from "./paths.ts";
 
 /** Hidden whole, so that a socket which is opened while a command runs is out of reach too. */
 const SOCKET_FOLDERS = ["/run", "/run/user", "/tmp", "/var/tmp", "/mnt/wsl", "/mnt/wslg"];

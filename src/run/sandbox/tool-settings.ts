@@ -1,9 +1,11 @@
 // Copies of the user's settings for package managers and git, without their credentials.
+
 import { spawnSync } from "node:child_process";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { textOf } from "../../core/folders.ts";
 import { settingsIn } from "../../git/settings.ts";
-import { realPaths, textOf } from "./paths.ts";
+import { realPaths } from "./paths.ts";
 import { holdsCredential, URL_WITH_LOGIN } from "./secrets.ts";
 
 /** `allowed` names the variables that are let in. */

@@ -1,5 +1,5 @@
 // A slice is read from origin, but ticked in the branch's copy of its file, which may be older.
-import { literal } from "../../git/git.ts";
+import { changedPaths } from "../../git/objects.ts";
 import type { Slice } from "../../model/prd.ts";
 import { baseOf } from "../base.ts";
 import { contains, fetchBranches } from "../clone/branches.ts";
@@ -20,8 +20,7 @@ const lacksBoxesOf = (run: Run, slice: Slice): boolean =>
 async function copyPlan(run: Run): Promise<void> {
   const { clone, head, base, progress } = run;
   const { id, where } = progress.work.prd;
-  const differs = async (commit: string) =>
-    (await clone.git.run(["diff-tree", "-r", "--name-only", commit, head, "--", literal(where)])) !== "";
+  const differs = async (commit: string) => (await changedPaths(clone.git, commit, head, [where])).length > 0;
   // Where the branch has changed the folder itself, a copy would undo that.
   if ((await differs(base.tip)) || !(await differs(base.trusted))) return;
   await revert(clone, base.trusted, [where]);

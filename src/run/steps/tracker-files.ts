@@ -71,10 +71,7 @@ export async function resolveInTracker(run: Run, merge: Merge): Promise<Merge> {
   const commits = [await mergeBase(clone, ...merge.parents), ...merge.parents];
   const resolved: string[] = [];
   for (const path of merge.conflicts.filter(trackerPaths(run))) {
-    const blobs = await readBlobs(
-      clone.git,
-      commits.map((commit) => `${commit}:${path}`),
-    );
+    const blobs = await readBlobs(clone.git, commits, (commit) => `${commit}:${path}`);
     const [base, ours, theirs] = blobs.map((blob) => blob && attempt([], () => decodeExactly(path, blob)));
     if (!ours || !theirs) continue;
     // A stacked branch may have got the file as a copy, so that the common ancestor has an older one or none.

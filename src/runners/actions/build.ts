@@ -1,14 +1,16 @@
 // This very afk as a git commit. The workflow pins that commit's id, and its jobs fetch it from origin.
+
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { deflateSync } from "node:zlib";
 import { version } from "../../../package.json";
 import { Outage } from "../../core/diagnostics.ts";
+import { withTempFolder } from "../../core/folders.ts";
 import { once } from "../../core/once.ts";
-import { NETWORK, unreachable } from "../../git/fetch.ts";
+import { listRemote } from "../../git/fetch.ts";
+import { pushOwn } from "../../git/remote.ts";
 import type { Repo } from "../../git/repo.ts";
 import { BUILD_REFS } from "./names.ts";
 
@@ -56,33 +58,25 @@ export const ownBuild = once(() => buildOf(dirname(fileURLToPath(import.meta.url
 
 const refOf = (id: string): string => `refs/${BUILD_REFS}/${id}`;
 
-export async function isOnOrigin({ git }: Repo, id: string): Promise<boolean> {
-  const listed = await git.attempt(["ls-remote", "origin", refOf(id)], NETWORK);
-  if (!listed.ok) throw unreachable(listed);
-  return listed.text.startsWith(id);
-}
+export const isOnOrigin = async ({ git }: Repo, id: string): Promise<boolean> =>
+  (await listRemote(git, "origin", refOf(id))).startsWith(id);
 
 /** The objects are lent to git for this one push, so the user's clone does not grow. */
 export async function pushBuild(repo: Repo, { id, objects }: Build): Promise<void> {
   if (await isOnOrigin(repo, id)) return;
-  const folder = mkdtempSync(join(tmpdir(), "afk-build-"));
-  try {
+  const pushed = await withTempFolder("build", async (folder) => {
     for (const [name, object] of objects) {
       mkdirSync(join(folder, name.slice(0, 2)), { recursive: true });
       writeFileSync(join(folder, name.slice(0, 2), name.slice(2)), deflateSync(object));
     }
-    const only = ["--progress", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
-    const env = { ...NETWORK.env, GIT_ALTERNATE_OBJECT_DIRECTORIES: folder };
-    const push = ["push", ...only, await repo.pushTarget(), `${id}:${refOf(id)}`];
-    const pushed = await repo.git.attempt(push, { ...NETWORK, env });
-    // Another machine may have pushed it at the same moment.
-    if (pushed.ok || (await isOnOrigin(repo, id))) return;
-    throw new Outage({
-      summary: "afk's build could not be pushed, so no job could fetch it",
-      output: pushed.said,
-      fix: `Make sure that origin lets you push to refs/${BUILD_REFS}/, then run afk again.`,
-    });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    const args = ["--progress", await repo.pushTarget(), `${id}:${refOf(id)}`];
+    return pushOwn(repo.git, args, { GIT_ALTERNATE_OBJECT_DIRECTORIES: folder });
+  });
+  // Another machine may have pushed it at the same moment.
+  if (pushed.ok || (await isOnOrigin(repo, id))) return;
+  throw new Outage({
+    summary: "afk's build could not be pushed, so no job could fetch it",
+    output: pushed.said,
+    fix: `Make sure that origin lets you push to refs/${BUILD_REFS}/, then run afk again.`,
+  });
 }

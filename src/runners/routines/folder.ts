@@ -1,13 +1,15 @@
 // The empty folder in which claude runs, so that no repo's hooks or settings apply.
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, join } from "node:path";
+import { makeTempFolder } from "../../core/folders.ts";
 import { DAY } from "../../core/time.ts";
 
 /** claude names what it keeps of a folder after that folder's path. */
 const KEPT_OF_OURS = /-afk-claude-[a-z0-9]{6}$/i;
 
-export const makeFolder = (): string => mkdtempSync(join(tmpdir(), "afk-claude-"));
+export const makeFolder = (): string => makeTempFolder("claude");
 
 /**
  * claude saves a long result, such as the list of the account's routines, under its own `projects` folder.

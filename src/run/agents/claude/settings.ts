@@ -1,9 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { textOf } from "../../../core/folders.ts";
 import { at, parseJson } from "../../../core/json.ts";
 import { shellWord } from "../../../core/text.ts";
-import { isWithin, textOf } from "../../sandbox/paths.ts";
+import { isWithin } from "../../sandbox/paths.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { MAC_SERVICES } from "../../sandbox/sockets.ts";
 import { filesOfAgent } from "../../sandbox/toolchains.ts";

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError } from "../../../core/diagnostics.ts";
+import { textOf } from "../../../core/folders.ts";
 import { listAt, parseJson, textAt } from "../../../core/json.ts";
 import { ask } from "../../../core/programs.ts";
 import { MINUTE } from "../../../core/time.ts";
 import { runProgram } from "../../process/program.ts";
-import { textOf } from "../../sandbox/paths.ts";
 import type { Attempt } from "../../sandbox/probe.ts";
 import type { Account, NamedAgent, Reply, Turn } from "../agent.ts";
 import { converse, executable, hasSandboxCommand } from "../installed.ts";

@@ -49,10 +49,7 @@ export async function recentPlans(repo: Repo, layout: SpecLayout, now: number): 
   const addedPaths = added.map(({ path }) => path);
   const merged = await touched([tip], addedPaths);
   const unmerged = added.filter(({ path }) => !merged?.some((each) => each.path === path));
-  const atTips = await readBlobs(
-    git,
-    unmerged.map(({ ref, path }) => `${ref}:${path}`),
-  ).catch(() => []);
+  const atTips = await readBlobs(git, unmerged, ({ ref, path }) => `${ref}:${path}`).catch(() => []);
   return {
     changed: onDefault && new Set(onDefault.flatMap(({ path }) => planOf(asListed(path), layout) ?? [])),
     onBranches: new Map(
