@@ -20,9 +20,9 @@ function afkRunning(script) {
   const folder = mkdtempSync(join(tmpdir(), "afk-program-"));
   const program = JSON.stringify({ argv: ["sh", "-c", script], cwd: "/", env: { PATH: process.env.PATH }, tree });
   const contents = `import { runProgram } from "./src/run/process/program.ts";
-    await runProgram({ ...${program}, log: console.log }); console.log("%s", process.resourceUsage().maxRSS);`;
-  const outfile = join(folder, "afk.mjs");
-  buildSync({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, format: "esm", platform: "node" });
+    runProgram({ ...${program}, log: console.log }).then(() => console.log("%s", process.resourceUsage().maxRSS));`;
+  const outfile = join(folder, "afk.cjs");
+  buildSync({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, format: "cjs", platform: "node" });
   const child = spawn(process.execPath, [outfile]);
   onTestFinished(() => {
     child.kill("SIGKILL");
