@@ -48,10 +48,16 @@ export function fingerprintOf(slice: Pick<Slice, "title" | "text" | "stateSpan" 
 
 export const hasFingerprint = (slice: Slice, stored: string): boolean => fingerprintOf(slice).startsWith(stored);
 
+/** What follows the `##` of the section that holds a file's thread. */
+export const COMMENTS_TITLE = /^\W{0,12}(?:\d+\W+)?(?:comments|评论|評論)[\s*_:：#]*(?:$|[(（])/i;
+
 /** A fingerprint that stays the same after a ticked box, a new state or a comment. */
 export function wordingOf(of: Pick<Slice, "title" | "text" | "wording" | "stateSpan">): string {
   const { title, wording: text = of.text, stateSpan: { start = 0, end = 0 } = {} } = of;
-  const [body = ""] = (text.slice(0, start) + text.slice(end)).split(/^#+ Comments\s*$/im);
+  const sections = (text.slice(0, start) + text.slice(end)).split(/^(?=## )/m);
+  // A comment may have headings of its own, so the thread goes on to the end.
+  const thread = sections.findIndex((section) => COMMENTS_TITLE.test(section.match(/^## (.*)/)?.[1] ?? ""));
+  const body = sections.slice(0, thread < 0 ? undefined : thread).join("");
   const words = body.replace(/^\W*(?:status|labels?|triage)\W*:.*/gim, "").replace(/\[[ xX]\]/g, "");
   return fingerprintOf({ title, text: words });
 }

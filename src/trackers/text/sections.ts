@@ -1,4 +1,5 @@
 import { fold } from "../../core/text.ts";
+import { COMMENTS_TITLE } from "../../model/wording.ts";
 import type { Doc, Line } from "./document.ts";
 
 export interface Section {
@@ -33,7 +34,7 @@ export const sections = (doc: Doc, name: string): Section[] =>
 
 /** Only `## Comments` holds the thread. A `### Comments` is part of the text, such as the design of a comments feature. */
 export const isCommentsHeading = (line: Line | undefined): boolean =>
-  line?.level === 2 && /^\W{0,12}(?:\d+\W+)?(?:comments|评论|評論)[\s*_:：#]*(?:$|[(（])/i.test(line.text);
+  line?.level === 2 && COMMENTS_TITLE.test(line.text);
 
 /** For each line, the last heading from level 2 down to `deepest` that stands at or above it. */
 export function sectionHeadings({ lines }: Doc, deepest = 2): (Line | undefined)[] {
