@@ -15,6 +15,8 @@ import type { Ledger, LedgerCommit, LedgerScope, LedgerState } from "./ledger.ts
 import { type LedgerSource, readSnapshot } from "./snapshot.ts";
 
 const ATTEMPTS = 10;
+/** A rival's push that holds the branch's lock fails ours before it shows on origin. It gets this long to show. */
+const RIVAL_PUSH_MS = 100;
 
 /** The pause is random, so that clones which lost to the same push do not meet again. */
 const pauseAfter = (lost: GitResult | undefined, repeats: number) =>
@@ -105,6 +107,7 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
     const [commit, target] = await Promise.all([makeCommit(repo, base, change), repo.pushTarget()]);
     const pushed = await pushToLedger(git, target, commit);
     if (pushed.ok) return void (await track(commit, base));
+    await clock.sleep(RIVAL_PUSH_MS);
     const tip = await fetchTip().catch(() => base);
     // The push went through and only its answer was lost.
     if (tip && (await git.attempt(["merge-base", commit, tip])).text === commit) return undefined;

@@ -34,6 +34,19 @@ test("the first booking makes an orphan branch, and leaves the checkout alone", 
   expect((await ledger.read()).entries).toMatchObject([{ id: "001", mine: true, listed: true }]);
 });
 
+test("a push that meets the lock of a rival's push is made again", async () => {
+  const { mine, origin, clone } = makeClones();
+  const theirs = await ledgerOf(clone("teammate"));
+  origin.write({ "refs/heads/afk-runs.lock": "" });
+  async function finishRival() {
+    rmSync(join(origin.root, "refs/heads/afk-runs.lock"), { force: true });
+    await theirs.update(booking("002", { slot: "2027-01-15T03:07:00Z" }));
+  }
+  const ledger = gitLedger(await mine.open(), { ...clock, sleep: finishRival });
+  await ledger.update(booking("001"));
+  expect(ids(await ledger.read())).toEqual(["001", "002"]);
+});
+
 test("a push starts no deployment, and a vercel.json that somebody put there stays", async () => {
   const { mine, origin, clone } = makeClones({ "apps/web/next.config.mjs": "" });
   await (await ledgerOf(mine)).update(booking("001"));
