@@ -1,6 +1,7 @@
 // A repo with one PRD, a shell script as its agent, and runs of it in the test's own process.
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { vi } from "vitest";
 import { iso } from "../../src/core/time.ts";
 import { placeEntries } from "../../src/ledger/edits.ts";
@@ -8,6 +9,9 @@ import { runJob } from "../../src/run/run.ts";
 import { makeClones } from "../kit/clones.mjs";
 import { GitHub } from "../kit/github.mjs";
 import { connect } from "./connect.mjs";
+
+// These tests are over before V8's compilers pay off, and what those allocate makes each fork slower.
+setFlagsFromString("--no-opt --no-sparkplug");
 
 export const BRANCH = "feature/001-gift-cards";
 export const slicePath = (id, folder = "001-gift-cards") => `.scratch/${folder}/issues/${id}-part.md`;
@@ -64,8 +68,8 @@ export function stage({ slices = ["None"], files, steps = {}, settings, real = [
   let runs = 0;
 
   /** Places an entry, and returns what `runJob` needs. */
-  async function book({ work, root = mine.root, ports: given, settings: more, ...fields } = {}) {
-    const trigger = `local_${++runs}`;
+  async function book(options = {}) {
+    const { trigger = `local_${++runs}`, work, root = mine.root, ports: given, settings: more, ...fields } = options;
     const request = {
       ...{ runner: "local", key: trigger, prd: "001", night: iso(Date.now()).slice(0, 10), slot: iso(Date.now()) },
       ...{ timezone: "UTC", repoUrl: "https://github.com/acme/shop", ...fields },

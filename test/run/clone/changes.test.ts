@@ -7,17 +7,19 @@ import { BRANCH, slicePath, stage } from "../stage.mjs";
 const PLAIN = [slicePath("01"), "src/001-01.txt"];
 
 describe("what an agent leaves", () => {
-  test.each([
-    ["ln -s /etc/hostname bad", "bad is a link that leads out"],
-    ["ln -s ../../elsewhere src/../bad", "bad is a link that leads out"],
-    ["git init -q bad; git -C bad commit -q --allow-empty -m x", "bad/ is a git repository"],
-    ["dd if=/dev/zero of=bad bs=1 count=0 seek=60000000", "bad is over 50 MB"],
-    ["env >bad", "bad holds the secret SHOP_TOKEN"],
-  ])("goes back to it where it cannot be committed: %s", async (step, told) => {
-    const s = stage({ steps: { "01": `implement; if [ $call = 1 ]; then ${step}; else rm -rf bad; fi` } });
+  test("goes back to it where it cannot be committed, with the reason for each file", async () => {
+    const bad = [
+      ["ln -s /etc/hostname bad-1", "bad-1 is a link that leads out"],
+      ["ln -s ../../elsewhere src/../bad-2", "bad-2 is a link that leads out"],
+      ["git init -q bad-3; git -C bad-3 commit -q --allow-empty -m x", "bad-3/ is a git repository"],
+      ["dd if=/dev/zero of=bad-4 bs=1 count=0 seek=60000000", "bad-4 is over 50 MB"],
+      ["env >bad-5", "bad-5 holds the secret SHOP_TOKEN"],
+    ];
+    const leave = bad.map(([step]) => step).join("; ");
+    const s = stage({ steps: { "01": `implement; if [ $call = 1 ]; then ${leave}; else rm -rf bad-*; fi` } });
     vi.stubEnv("SHOP_TOKEN", "0123456789abcdef");
     expect([(await s.run()).complete, s.changed()]).toEqual([true, PLAIN]);
-    expect(s.prompt("01.2")).toContain(told);
+    for (const [, told] of bad) expect(s.prompt("01.2")).toContain(told);
   });
 
   test("is unlocked first, so that it is neither left out nor in the way", async () => {

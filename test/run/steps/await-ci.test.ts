@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { memo } from "../../../src/core/memo.ts";
 import { iso, MINUTE } from "../../../src/core/time.ts";
 import { BRANCH, stage } from "../stage.mjs";
 
@@ -9,10 +10,9 @@ const CHANGE = 'echo "$call" >"src/$AFK_TASK.txt"';
 function staged(ci, steps) {
   const s = stage({ steps });
   const looks = () => s.github.requests.filter((line) => line.startsWith("QUERY")).length;
-  s.github.ci = (commit) =>
-    commit === s.origin.git("rev-parse", "main")
-      ? e2e("success")
-      : ci(s.origin.git("ls-tree", "-r", "--name-only", commit), looks());
+  const main = () => s.origin.read("refs/heads/main").trim();
+  const filesOf = memo((commit) => s.origin.git("ls-tree", "-r", "--name-only", commit));
+  s.github.ci = (commit) => (commit === main() ? e2e("success") : ci(filesOf(commit), looks()));
   return { ...s, looks };
 }
 

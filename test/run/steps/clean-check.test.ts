@@ -124,16 +124,14 @@ test("files that a repair did not change are not checked again", async () => {
 });
 
 test.each([
-  ["lib/helper.js", ["left-out"]],
-  ["src/settings.local.ts", ["left-out"]],
-  ["debug.log", []],
-  ["dist/index.js", []],
-  ["esm/index.js", []],
-])("an ignored %s", async (path, codes) => {
+  ["source files are named in a doubt", ["lib/helper.js", "src/settings.local.ts"], ["left-out"]],
+  ["logs and build output are no doubt", ["debug.log", "dist/index.js", "esm/index.js"], []],
+])("ignored %s", async (_name, paths, codes) => {
   const files = { ".gitignore": "lib/\ndist/\nesm/\n*.log\n*.local.ts\n", "tsconfig.json": '{ "outDir": "esm" }' };
-  const s = stage({ files, steps: { "01": `implement; mkdir -p $(dirname ${path}); echo x >${path}` } });
-  const run = await s.run();
-  expect([codesOf(run), run.summary.includes(path)]).toEqual([codes, codes.length > 0]);
+  const writes = paths.map((path) => `mkdir -p $(dirname ${path}); echo x >${path}`);
+  const run = await stage({ files, steps: { "01": `implement; ${writes.join("; ")}` } }).run();
+  const named = paths.filter((path) => run.summary.includes(path));
+  expect([codesOf(run), named]).toEqual([codes, codes.length > 0 ? paths : []]);
 });
 
 test("what a run stores of a check's output has no secret, which it might not know again after a kill", async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { built } from "../built.mjs";
 import { ALL, BRANCH, prdFiles, slicePath, stage } from "../stage.mjs";
 
 const FILE = "src/001-01.txt";
@@ -53,8 +54,7 @@ describe("a follow-up", () => {
     ["the middle one", `grep -v '^[<>]' ${FILE} >x; mv x ${FILE}`],
     ["them under another name", `mv ${FILE} moved.txt`],
   ])("pushes no merge where the agent leaves conflict markers: %s", async (_name, conflict) => {
-    const s = stage({ steps: { conflict } });
-    await s.run();
+    const s = await built();
     const before = s.origin.git("rev-parse", BRANCH);
     s.mine.publish({ [FILE]: "theirs\n" });
     s.script({ conflict: `[ $call != 1 ] || { ${conflict}; }` });
@@ -91,15 +91,13 @@ describe("a follow-up", () => {
   });
 
   test("lets the agent resolve a conflict in a slice's own file", async () => {
-    const s = stage({ steps: { conflict: `git show HEAD:${slicePath("01")} >${slicePath("01")}` } });
-    await s.run();
+    const s = await built({ steps: { conflict: `git show HEAD:${slicePath("01")} >${slicePath("01")}` } });
     s.mine.publish({ [slicePath("01")]: s.mine.read(slicePath("01")).replace("ready-for-agent", "needs-info") });
     expect([(await s.followUp(["conflict"])).complete, isAncestor(s, "main")]).toEqual([true, true]);
   });
 
   test("asks the agent where a clean merge breaks the check", async () => {
-    const s = stage({ steps: { conflict: "echo new >needed" } });
-    await s.run();
+    const s = await built({ steps: { conflict: "echo new >needed" } });
     s.mine.publish({ "test/new.sh": `test ! -f ${FILE} || test -f needed || { echo it needs more; exit 1; }` });
     expect((await s.followUp(["conflict"])).complete).toBe(true);
     expect(s.prompt("conflict.1")).toContain("it needs more");
@@ -118,8 +116,7 @@ describe("a follow-up", () => {
   });
 
   test("that never comes to a review leaves it to be offered again, and the PR's evidence standing", async () => {
-    const s = stage();
-    await s.run();
+    const s = await built();
     const { body } = s.github.pulls[0];
     s.push(BRANCH, { FAILING: "red by hand" });
     const run = await s.followUp(["review"], { reviews });
@@ -128,8 +125,7 @@ describe("a follow-up", () => {
   });
 
   test("answers a review that needs no change without a commit", async () => {
-    const s = stage({ steps: { review: "answer already-done 'It is called total.'" } });
-    await s.run();
+    const s = await built({ steps: { review: "answer already-done 'It is called total.'" } });
     expect([(await s.followUp(["review"], { reviews })).complete, s.subjects()]).toEqual([true, ["feat: part 1"]]);
   });
 });
@@ -158,8 +154,7 @@ describe("a person's commit during the run", () => {
 
 describe("a build whose branch is on origin", () => {
   test("starts afresh beside the work of a closed PR", async () => {
-    const s = stage();
-    await s.run();
+    const s = await built();
     const old = s.origin.git("rev-parse", BRANCH);
     s.github.pulls[0].state = "closed";
     const run = await s.run();
@@ -179,11 +174,9 @@ describe("a stacked PRD", () => {
   const after = { prd: "001", branch: BRANCH };
   const ownFiles = [slicePath("01", "002-refunds"), FILE];
 
-  async function stacked() {
-    const s = stage({ files: prdFiles(["None"], "002-refunds", "Refunds") });
-    await s.run();
-    s.script({ "01": `test -f ${FILE} && echo changed >${FILE}` });
-    return s;
+  function stacked() {
+    const steps = { "01": `test -f ${FILE} && echo changed >${FILE}` };
+    return built({ files: prdFiles(["None"], "002-refunds", "Refunds"), steps });
   }
 
   test("targets its base's branch, and after a squash shows only its own work", async () => {
