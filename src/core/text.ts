@@ -57,3 +57,18 @@ export function cutToBytes(text: string, limit: number): string {
   while (isContinuation(bytes[tail])) tail++;
   return bytes.toString("utf8", 0, head) + notice(tail - head) + bytes.toString("utf8", tail);
 }
+
+/** Text as a person typed it. Editors turn quotes into smart ones, which YAML takes as part of the value. */
+export const unquoted = (text: string): string =>
+  text
+    .trim()
+    .replace(/^["'“”„‘’]|["'“”‘’]$/g, "")
+    .trim();
+
+export function shortened(text: string, most: number): string {
+  const line = oneLine(text);
+  return line.length > most ? `${line.slice(0, most - 1).replace(/\p{Surrogate}$/u, "")}…` : line;
+}
+
+/** For a message. */
+export const quoted = (text: string): string => `"${shortened(text, 60)}"`;

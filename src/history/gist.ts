@@ -1,5 +1,5 @@
 // A halt report is its cause, what was tried, and then what it asks. The first and the last fit on a screen.
-import { shortened } from "../core/typed.ts";
+import { shortened } from "../core/text.ts";
 
 const HEADING = /^\s*(?:#{1,6}\s.*|\*\*[^*]{1,40}\*\*:?|halt rca:?|[-=`~]{3,}\w*)\s*$/i;
 const ITEM = /^\s*(?:[-*•]|\(?(?:\d{1,2}|[a-z])[.)])\s/i;

@@ -1,6 +1,6 @@
 import { AfkError } from "../core/diagnostics.ts";
 import { nearest } from "../core/nearest.ts";
-import { quoted, shortened, unquoted } from "../core/typed.ts";
+import { quoted, shortened, unquoted } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 
 interface Named {

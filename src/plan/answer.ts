@@ -1,7 +1,6 @@
 import { claimsOf } from "../claims/index.ts";
 import { AfkError } from "../core/diagnostics.ts";
-import { shellWord } from "../core/text.ts";
-import { shortened } from "../core/typed.ts";
+import { shellWord, shortened } from "../core/text.ts";
 import { isStanding, type RecordedHalt, unresolvedHalts } from "../history/halts.ts";
 import { askerOf } from "../history/replies.ts";
 import { startedRuns } from "../history/runs.ts";

@@ -1,7 +1,6 @@
 // The named reasons to read a run's PR before merging it.
 import { distinctBy } from "../core/group.ts";
-import { sentence } from "../core/text.ts";
-import { shortened } from "../core/typed.ts";
+import { sentence, shortened } from "../core/text.ts";
 import { byGravity, type Doubt, type DoubtCode } from "../model/doubt.ts";
 import { tellingLine } from "./check/symptoms.ts";
 import type { Run } from "./context.ts";

@@ -1,7 +1,6 @@
 // What a run came to: its result for the ledger, and one line for a person.
 
-import { count, cutToBytes, oneLine, shellWord } from "../core/text.ts";
-import { shortened } from "../core/typed.ts";
+import { count, cutToBytes, oneLine, shellWord, shortened } from "../core/text.ts";
 import { REPORT_BYTES, type RunResult } from "../model/entry.ts";
 import type { CiResult } from "../model/pull.ts";
 import { wordingOf, wordingOfPrd } from "../model/wording.ts";

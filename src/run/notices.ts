@@ -1,6 +1,5 @@
 // What afk says of a run on its issues. The run says it at once, and `afk reconcile` says it where the run could not.
-import { shellWord } from "../core/text.ts";
-import { shortened } from "../core/typed.ts";
+import { shellWord, shortened } from "../core/text.ts";
 import type { Entry, Question } from "../model/entry.ts";
 import { type Notice, questionKey, STATE } from "../model/notice.ts";
 import type { Prd } from "../model/prd.ts";

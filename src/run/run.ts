@@ -1,6 +1,7 @@
 // One whole local run, from taking the claim to recording the outcome. Every step can be repeated after a kill.
+
 import { mkdirSync } from "node:fs";
-import { quoted } from "../core/typed.ts";
+import { quoted } from "../core/text.ts";
 import type { LocalRequest } from "../generated/schemas.ts";
 import { NotStartable } from "../model/job.ts";
 import { entryIn, isHeld, recordMiss, recordResult, showOnIssue, takeClaim } from "./claim.ts";

@@ -1,8 +1,9 @@
 // The paths of `unlock` and `copy`, which count from the repo's root.
+
 import { posix } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
 import { listAt } from "../core/json.ts";
-import { quoted, unquoted } from "../core/typed.ts";
+import { quoted, unquoted } from "../core/text.ts";
 import type { YamlFile } from "./yaml/document.ts";
 
 /** With no slash at either end. `.github/workflows/**` is taken for its folder. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { nearest } from "../core/nearest.ts";
-import { quoted } from "../core/typed.ts";
+import { quoted } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 import { isLocked, lockedNames } from "../run/clone/locked.ts";
 

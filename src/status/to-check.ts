@@ -1,6 +1,7 @@
 // The open PRs that `afk check` merges, in the order in which they would be merged.
+
 import { AfkError } from "../core/diagnostics.ts";
-import { shortened } from "../core/typed.ts";
+import { shortened } from "../core/text.ts";
 import { lastJudged } from "../history/doubts.ts";
 import { answersFor } from "../history/halts.ts";
 import { heldCheck, isCheckedAlone, judgedAlone } from "../history/joint-checks.ts";

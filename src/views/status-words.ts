@@ -1,6 +1,5 @@
 // A run in plain words, for the screen, the page and `notify` alike.
-import { count, sentence } from "../core/text.ts";
-import { shortened } from "../core/typed.ts";
+import { count, sentence, shortened } from "../core/text.ts";
 import type { ShownRun, Standing, Todo } from "../generated/schemas.ts";
 import { causeIn } from "../history/gist.ts";
 import type { DoubtCode } from "../model/doubt.ts";

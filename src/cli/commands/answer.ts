@@ -1,8 +1,7 @@
 import { allDone } from "../../apply/outcomes.ts";
 import { claimsOf } from "../../claims/index.ts";
 import { AfkError } from "../../core/diagnostics.ts";
-import { shellWord } from "../../core/text.ts";
-import { shortened } from "../../core/typed.ts";
+import { shellWord, shortened } from "../../core/text.ts";
 import { gistOf } from "../../history/gist.ts";
 import { isStanding, type RecordedHalt } from "../../history/halts.ts";
 import { answerable, haltOn, onlyHalt, planAnswer } from "../../plan/answer.ts";

@@ -1,5 +1,5 @@
 import { AfkError } from "../../core/diagnostics.ts";
-import { quoted } from "../../core/typed.ts";
+import { quoted } from "../../core/text.ts";
 import { RUNNERS, runnersWhere } from "../../runners/index.ts";
 import { openSession } from "../../survey/session.ts";
 import { print, terminal } from "../../views/terminal.ts";

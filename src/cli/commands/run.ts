@@ -1,6 +1,6 @@
 import { v4 as newKey } from "uuid";
 import { gather, refuseIfAny } from "../../core/diagnostics.ts";
-import { shortened } from "../../core/typed.ts";
+import { shortened } from "../../core/text.ts";
 import type { Outcome, RunnerName, Wishes } from "../../generated/schemas.ts";
 import type { Target } from "../../model/job.ts";
 import { isBooking } from "../../plan/changeset.ts";

@@ -1,8 +1,9 @@
 // `afk ask`: a read-only session reads a PRD beside the code, and says what would stop its run.
+
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { at, listAt, textAt } from "../../core/json.ts";
-import { shortened } from "../../core/typed.ts";
+import { shortened } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Slice, sameId } from "../../model/prd.ts";
 import type { Reply } from "../agents/agent.ts";

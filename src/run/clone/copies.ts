@@ -1,8 +1,9 @@
 // The files of `copy`: those of the user's checkout that git does not track, and that a run needs all the same.
+
 import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AfkError } from "../../core/diagnostics.ts";
-import { quoted } from "../../core/typed.ts";
+import { quoted } from "../../core/text.ts";
 import { decodeLeniently } from "../../git/files.ts";
 import { literal, records } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";

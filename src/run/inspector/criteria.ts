@@ -1,7 +1,6 @@
 // The acceptance criteria that slices list. The inspector's verdict must account for each, or one that it overlooks
 // would count as met.
-import { fold } from "../../core/text.ts";
-import { shortened } from "../../core/typed.ts";
+import { fold, shortened } from "../../core/text.ts";
 import type { Slice } from "../../model/prd.ts";
 import { LIST_ITEM, parseDocument } from "../../trackers/text/document.ts";
 

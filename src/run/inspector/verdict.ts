@@ -1,6 +1,7 @@
 // The inspector's verdict. A model or a command wrote it, so any part may be missing or of another type.
+
 import { at, listAt, textAt } from "../../core/json.ts";
-import { shortened } from "../../core/typed.ts";
+import { shortened } from "../../core/text.ts";
 import { list, record, TEXT } from "../agents/forms.ts";
 import { omittedFrom, withoutNumber } from "./criteria.ts";
 

@@ -1,6 +1,7 @@
 // `afk check`: merges open PRs into the base in a throwaway clone, and runs the clean check on them together.
+
 import { memo } from "../../core/memo.ts";
-import { shortened } from "../../core/typed.ts";
+import { shortened } from "../../core/text.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { Usage } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";

@@ -1,6 +1,5 @@
 // The words of a run's PR. Every text that afk did not write goes through one of the functions of words.ts.
-import { cutToBytes } from "../../core/text.ts";
-import { shortened } from "../../core/typed.ts";
+import { cutToBytes, shortened } from "../../core/text.ts";
 import { runAgainCommand } from "../../model/doubt.ts";
 import { type Prd, type Slice, sameId } from "../../model/prd.ts";
 import type { Pull } from "../../model/pull.ts";

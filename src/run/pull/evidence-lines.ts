@@ -1,7 +1,6 @@
 // The evidence in a PR's body, a line for each thing that afk itself saw.
-import { count } from "../../core/text.ts";
+import { count, shortened } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
-import { shortened } from "../../core/typed.ts";
 import type { Assessment } from "../assessment.ts";
 import { inOneLine } from "../check/lines.ts";
 import type { Context } from "../context.ts";

@@ -1,9 +1,8 @@
 // One task's session with the agent, through usage limits and within the budget.
 import { isDeepStrictEqual } from "node:util";
 import { AfkError } from "../../core/diagnostics.ts";
-import { sentence } from "../../core/text.ts";
+import { sentence, shortened } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
-import { shortened } from "../../core/typed.ts";
 import { inZone } from "../../core/zone.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Agent, AgentSession, AgentUsage, Reply } from "../agents/agent.ts";

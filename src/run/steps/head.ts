@@ -1,6 +1,6 @@
 // The newest commit of the run's branch, and what the check in the agent's clone says of it.
 
-import { shortened } from "../../core/typed.ts";
+import { shortened } from "../../core/text.ts";
 import { adviceOn } from "../check/advice.ts";
 import { causeAndFix, excerptOf, type Failure } from "../check/runner.ts";
 import { tellingLine } from "../check/symptoms.ts";

@@ -1,6 +1,7 @@
 // One push, and what follows where origin refuses it. No later commit could mend that, so the commit is taken off the branch.
+
 import { join } from "node:path";
-import { shortened } from "../../core/typed.ts";
+import { shortened } from "../../core/text.ts";
 import { contains, type Pushed, push } from "../clone/branches.ts";
 import { writePatch } from "../clone/changes.ts";
 import { commitsSince, commitTree, treeOf } from "../clone/commits.ts";

@@ -1,7 +1,6 @@
 // One slice, or another step that needs the agent: its turn, the check, the repairs and the commit.
 import { join } from "node:path";
-import { cutToBytes } from "../../core/text.ts";
-import { quoted } from "../../core/typed.ts";
+import { cutToBytes, quoted } from "../../core/text.ts";
 import type { Todo } from "../../generated/schemas.ts";
 import type { Slice } from "../../model/prd.ts";
 import type { Checked } from "../check/workspace.ts";

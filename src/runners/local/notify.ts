@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { v4 as uuid } from "uuid";
-import { oneLine } from "../../core/text.ts";
-import { shortened } from "../../core/typed.ts";
+import { oneLine, shortened } from "../../core/text.ts";
 import { runProgram } from "../../run/process/program.ts";
 
 const LIMIT_SECONDS = 30;

@@ -1,7 +1,6 @@
 import selectionSchema from "../../../schemas/selection.schema.json" with { type: "json" };
 import schema from "../../../schemas/settings.schema.json" with { type: "json" };
-import { fold } from "../../core/text.ts";
-import { quoted } from "../../core/typed.ts";
+import { fold, quoted } from "../../core/text.ts";
 import { isSettingsFile } from "../../generated/settings.js";
 import { SELECTION_FILE } from "../files.ts";
 import { itemWith, SELECTION_FORMAT } from "../selection/format.ts";

@@ -1,8 +1,7 @@
 // The settings of a local run. Each reader returns the plain form, or throws.
 import { AfkError } from "../../core/diagnostics.ts";
 import { nearest } from "../../core/nearest.ts";
-import { fold } from "../../core/text.ts";
-import { quoted } from "../../core/typed.ts";
+import { fold, quoted } from "../../core/text.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { LEDGER_BRANCH } from "../../git/remote.ts";
 import { botName } from "../../github/bots.ts";

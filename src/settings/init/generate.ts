@@ -1,6 +1,5 @@
 // The text of a new selection file. Tracker text appears only in comments, and only through `shortened`.
-import { count } from "../../core/text.ts";
-import { shortened } from "../../core/typed.ts";
+import { count, shortened } from "../../core/text.ts";
 import { localTime } from "../../core/zone.ts";
 import type { QueuedSlice, Todo, Wishes } from "../../generated/schemas.ts";
 import { slicesToList } from "../../model/listing.ts";

@@ -1,8 +1,7 @@
 import type { ErrorObject } from "ajv";
 import schema from "../../../schemas/selection.schema.json" with { type: "json" };
 import settingsSchema from "../../../schemas/settings.schema.json" with { type: "json" };
-import { fold } from "../../core/text.ts";
-import { quoted } from "../../core/typed.ts";
+import { fold, quoted } from "../../core/text.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import { isSelectionFile } from "../../generated/selection.js";
 import { SETTINGS_FILE } from "../files.ts";

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
-import { quoted } from "../../core/typed.ts";
+import { quoted } from "../../core/text.ts";
 import { machineZone } from "../../core/zone.ts";
 import type { Diagnostic, Selection, Wishes } from "../../generated/schemas.ts";
 import { decodeLeniently, readConfigFile } from "../../git/files.ts";

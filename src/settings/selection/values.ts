@@ -2,8 +2,7 @@
 import { DateTime, IANAZone } from "luxon";
 import { AfkError } from "../../core/diagnostics.ts";
 import { nearest } from "../../core/nearest.ts";
-import { fold } from "../../core/text.ts";
-import { quoted, unquoted } from "../../core/typed.ts";
+import { fold, quoted, unquoted } from "../../core/text.ts";
 import { localDate, machineZone } from "../../core/zone.ts";
 import type { Selection } from "../../generated/schemas.ts";
 import { addDays, MAX_NIGHTS, nextNight } from "../../model/night.ts";

@@ -1,7 +1,6 @@
 // What `afk setup` says of its proposal: where each line comes from, and what it left out.
 import { groupBy } from "../../core/group.ts";
-import { oneLine } from "../../core/text.ts";
-import { shortened } from "../../core/typed.ts";
+import { oneLine, shortened } from "../../core/text.ts";
 import { isTest } from "../ci/commands.ts";
 import { type CiService, type LeftOut, WHOLE } from "../ci/workflows.ts";
 import type { Proposal, Proposed } from "./proposals.ts";

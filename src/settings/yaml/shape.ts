@@ -2,8 +2,7 @@
 import type { ErrorObject } from "ajv";
 import { at } from "../../core/json.ts";
 import { nearest } from "../../core/nearest.ts";
-import { fold } from "../../core/text.ts";
-import { quoted } from "../../core/typed.ts";
+import { fold, quoted } from "../../core/text.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format, Shape } from "./format.ts";
 import type { YamlPosition } from "./syntax.ts";

@@ -1,8 +1,7 @@
 // From text to YAML's nodes, or to the reason why not.
 import { type Document, Lexer, LineCounter, parseDocument, type YAMLError } from "yaml";
 import { AfkError } from "../../core/diagnostics.ts";
-import { printable } from "../../core/text.ts";
-import { shortened } from "../../core/typed.ts";
+import { printable, shortened } from "../../core/text.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format } from "./format.ts";
 

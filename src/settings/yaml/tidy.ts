@@ -1,7 +1,6 @@
 // Brings what people type to the one spelling that the schema knows, and notes where each part stood.
 import { isMap, isNode, isScalar, isSeq, type Scalar, type YAMLMap } from "yaml";
-import { fold } from "../../core/text.ts";
-import { quoted, shortened, unquoted } from "../../core/typed.ts";
+import { fold, quoted, shortened, unquoted } from "../../core/text.ts";
 import type { Diagnostic } from "../../generated/schemas.ts";
 import type { Format, Shape } from "./format.ts";
 import type { YamlPosition } from "./syntax.ts";

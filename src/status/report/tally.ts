@@ -1,9 +1,8 @@
 // Whether the nights pay: the runs of a period, counted.
 import { AfkError } from "../../core/diagnostics.ts";
 import { distinctBy, groupBy } from "../../core/group.ts";
-import { oneLine } from "../../core/text.ts";
+import { oneLine, quoted, shortened } from "../../core/text.ts";
 import { HOUR } from "../../core/time.ts";
-import { quoted, shortened } from "../../core/typed.ts";
 import type { PastRun, Report, Results, State, Totals } from "../../generated/schemas.ts";
 import { pullNumber } from "../../history/pulls.ts";
 import type { RunRecord } from "../../history/record.ts";

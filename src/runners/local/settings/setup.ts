@@ -1,10 +1,11 @@
 // What the setup of the local runner writes: from the command line first, then afk.yaml, the repo and the person.
+
 import type { SetupOptions } from "../../../cli/commands/setup.ts";
 import { AfkError, refuseIfAny } from "../../../core/diagnostics.ts";
 import { nearest } from "../../../core/nearest.ts";
 import { findProgram } from "../../../core/programs.ts";
 import type { Terminal } from "../../../core/terminal.ts";
-import { shortened } from "../../../core/typed.ts";
+import { shortened } from "../../../core/text.ts";
 import type { Diagnostic, RunnerName } from "../../../generated/schemas.ts";
 import { TRACKER_DOC } from "../../../git/agent-docs.ts";
 import { AGENT_NAMES } from "../../../run/agents/registry.ts";
