@@ -1,4 +1,6 @@
 // What every command that writes does with its changeset: show it, ask, execute, and say how it went.
+
+import { dryRun } from "../apply/dry-run.ts";
 import { execute } from "../apply/execute.ts";
 import { allDone } from "../apply/outcomes.ts";
 import type { Effects } from "../apply/steps.ts";
@@ -6,13 +8,13 @@ import { distinct } from "../core/diagnostics.ts";
 import type { Diagnostic, Outcome, Result } from "../generated/schemas.ts";
 import type { Surveyed } from "../survey/planning.ts";
 import type { Session } from "../survey/session.ts";
-import { renderChangeset } from "../views/changeset.ts";
+import { renderChangeset, renderPrompts } from "../views/changeset.ts";
 import { renderDiagnostics } from "../views/diagnostics.ts";
+import { renderDiffs } from "../views/diff.ts";
 import { sections } from "../views/layout.ts";
 import { renderNotes } from "../views/notes.ts";
 import { renderOutcomes } from "../views/summary.ts";
 import { print, printAside, printJson } from "../views/terminal.ts";
-import { diffsOf } from "./diffs.ts";
 
 interface Manner {
   /** Left out by a command that needs no approval, which shows only its result. */
@@ -59,3 +61,7 @@ export function reportResult(outcomes: Outcome[], notes: string[], { json, timez
     print([...(outcomes.length > 0 ? [""] : []), ...sections(renderOutcomes(outcomes, timezone), renderNotes(notes))]);
   return code;
 }
+
+/** What `--diff` adds: the edits of the ledger and the tracker, and the workers' prompts. */
+export const diffsOf = async (session: Session, surveyed: Surveyed): Promise<string[]> =>
+  sections(renderDiffs(await dryRun(surveyed, session)), renderPrompts(surveyed.changeset));

@@ -1,11 +1,12 @@
 // A lock is a folder. Each process puts in a file that names it, and then looks for the others', so two can never
 // both go ahead. The name includes when the process started, so neither a reboot nor a reused id keeps a lock.
+
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "./digest.ts";
 import { namesIn, writeIn } from "./folders.ts";
-import { once } from "./once.ts";
+import { once } from "./memo.ts";
 import { quietly } from "./quietly.ts";
 import { repeat } from "./retry.ts";
 

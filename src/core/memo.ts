@@ -13,3 +13,6 @@ export function memo<Args extends unknown[], T>(
     return made.get(key) as T;
   };
 }
+
+/** Makes the value on first use, and keeps it. */
+export const once = <T>(make: () => T): (() => T) => memo(make, () => "always");

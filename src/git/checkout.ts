@@ -1,7 +1,7 @@
 // The user's checkout, as trackers read and edit it.
 
 import { AfkError } from "../core/diagnostics.ts";
-import { once } from "../core/once.ts";
+import { once } from "../core/memo.ts";
 import { quietly } from "../core/quietly.ts";
 import type { Checkout } from "./checkout-port.ts";
 import type { UsersClone } from "./clone.ts";

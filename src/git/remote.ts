@@ -1,6 +1,7 @@
 // Talking to origin, and what this clone knows of its branches.
+
 import { AfkError } from "../core/diagnostics.ts";
-import { once } from "../core/once.ts";
+import { once } from "../core/memo.ts";
 import { shellWord } from "../core/text.ts";
 import {
   deepen,

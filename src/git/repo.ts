@@ -2,8 +2,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { AfkError } from "../core/diagnostics.ts";
-import { memo } from "../core/memo.ts";
-import { once } from "../core/once.ts";
+import { memo, once } from "../core/memo.ts";
 import { readBlobs } from "./blobs.ts";
 import { type OpenCheckout, openCheckout } from "./checkout.ts";
 import type { Checkout } from "./checkout-port.ts";

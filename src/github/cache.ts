@@ -6,7 +6,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { textOf } from "../core/folders.ts";
 import { listAt, parseJson, textAt } from "../core/json.ts";
-import { once } from "../core/once.ts";
+import { once } from "../core/memo.ts";
 import { quietly } from "../core/quietly.ts";
 import { DAY } from "../core/time.ts";
 import { FULL_PAGES } from "./replies.ts";

@@ -23,3 +23,5 @@ export const ownWorker: Worker = {
   takes,
   forecast: (prd) => forecast(prd, takes),
 };
+
+export const localWorker: Worker = { ...ownWorker, isChecked: true };

@@ -2,8 +2,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { namesIn } from "../core/folders.ts";
-import { memo } from "../core/memo.ts";
-import { once } from "../core/once.ts";
+import { memo, once } from "../core/memo.ts";
 import type { Agent } from "./agents/agent.ts";
 import { baseOf, chooseBranch } from "./base.ts";
 import { checkSetupOf, FRESH_CHECKOUTS, removeCheckout } from "./check/clean.ts";

@@ -2,8 +2,7 @@
 
 import { claimsOf } from "../claims/index.ts";
 import { diagnosticsOf } from "../core/diagnostics.ts";
-import { memo } from "../core/memo.ts";
-import { once } from "../core/once.ts";
+import { memo, once } from "../core/memo.ts";
 import { pullNumber, pullOfRun } from "../history/pulls.ts";
 import { timeOfRun } from "../history/runs.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";

@@ -1,11 +1,12 @@
 // One process's connections to the world in memory.
+
 import { execute } from "../../src/apply/execute.ts";
 import { AfkError } from "../../src/core/diagnostics.ts";
 import { connectGitHub } from "../../src/github/api.ts";
 import { gitHubPulls } from "../../src/github/pulls.ts";
 import { ROLES } from "../../src/model/prd.ts";
+import { localWorker } from "../../src/model/worker.ts";
 import { actionsBookings } from "../../src/runners/actions/runner.ts";
-import { localWorker } from "../../src/runners/local/worker.ts";
 import { routinesRunner } from "../../src/runners/routines/runner.ts";
 import { WORKERS } from "../../src/runners/routines/workers/index.ts";
 import { markdownTracker } from "../../src/trackers/files/markdown/index.ts";

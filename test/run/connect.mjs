@@ -1,4 +1,5 @@
 // The ports of a run, on a real clone and a stand-in GitHub.
+
 import { join } from "node:path";
 import { openRepo } from "../../src/git/repo.ts";
 import { connectGitHub } from "../../src/github/api.ts";
@@ -7,7 +8,7 @@ import { gitHubPulls } from "../../src/github/pulls.ts";
 import { gitLedger } from "../../src/ledger/branch.ts";
 import { branchName } from "../../src/model/branch.ts";
 import { ROLES } from "../../src/model/prd.ts";
-import { localWorker } from "../../src/runners/local/worker.ts";
+import { localWorker } from "../../src/model/worker.ts";
 import { markdownTracker } from "../../src/trackers/files/markdown/index.ts";
 import { gitHubTracker } from "../../src/trackers/github/index.ts";
 import { ledgerIn, scratchOn } from "./stand-ins.mjs";

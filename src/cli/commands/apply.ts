@@ -17,8 +17,7 @@ import { sections } from "../../views/layout.ts";
 import { renderPlan } from "../../views/plan.ts";
 import { renderSummary } from "../../views/summary.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
-import { reportFailures } from "../carry-out.ts";
-import { diffsOf } from "../diffs.ts";
+import { diffsOf, reportFailures } from "../carry-out.ts";
 import type { OptionsOf } from "../table.ts";
 
 /** After a longer wait at the prompt, the plan is made again before it is trusted. */

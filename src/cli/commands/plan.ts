@@ -4,7 +4,7 @@ import { readDesired, reviewNight } from "../../survey/review.ts";
 import { openSession } from "../../survey/session.ts";
 import { renderPlan } from "../../views/plan.ts";
 import { print, printAside, printJson, terminal } from "../../views/terminal.ts";
-import { diffsOf } from "../diffs.ts";
+import { diffsOf } from "../carry-out.ts";
 import type { OptionsOf } from "../table.ts";
 
 export async function run({ file, out, diff, json, offline, detailedExitcode }: OptionsOf<"plan">): Promise<number> {

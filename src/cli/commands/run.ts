@@ -23,8 +23,7 @@ import { sections } from "../../views/layout.ts";
 import { renderNotes, renderTerms } from "../../views/notes.ts";
 import { renderQueueable } from "../../views/queue.ts";
 import { print, terminal } from "../../views/terminal.ts";
-import { carryOut, reportFailures } from "../carry-out.ts";
-import { diffsOf } from "../diffs.ts";
+import { carryOut, diffsOf, reportFailures } from "../carry-out.ts";
 import { runInForeground } from "../running.ts";
 import type { OptionsOf } from "../table.ts";
 

@@ -1,8 +1,7 @@
 // What a run of a PRD would do, given all that earlier runs have left.
 
 import { groupBy } from "../../core/group.ts";
-import { memo } from "../../core/memo.ts";
-import { once } from "../../core/once.ts";
+import { memo, once } from "../../core/memo.ts";
 import { standingDoubts, toldSoFar } from "../../history/doubts.ts";
 import { answersFor } from "../../history/halts.ts";
 import { historiesIn, type PrdHistory } from "../../history/prd.ts";

@@ -8,7 +8,7 @@ import { deflateSync } from "node:zlib";
 import { version } from "../../../package.json";
 import { Outage } from "../../core/diagnostics.ts";
 import { withTempFolder } from "../../core/folders.ts";
-import { once } from "../../core/once.ts";
+import { once } from "../../core/memo.ts";
 import { listRemote } from "../../git/fetch.ts";
 import { pushOwn } from "../../git/remote.ts";
 import type { Repo } from "../../git/repo.ts";

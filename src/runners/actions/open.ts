@@ -1,5 +1,5 @@
 // Connects the runner to origin and to GitHub.
-import { once } from "../../core/once.ts";
+import { once } from "../../core/memo.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { LocalTrigger } from "../local/rules.ts";
 import { sourceOf } from "../local/source.ts";

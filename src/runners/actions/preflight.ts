@@ -1,7 +1,8 @@
 // What GitHub can tell in the evening about a night on Actions. It may refuse to tell one who is no admin.
+
 import { checkThat } from "../../core/checks.ts";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
-import { once } from "../../core/once.ts";
+import { once } from "../../core/memo.ts";
 import type { Check, LocalRequest } from "../../generated/schemas.ts";
 import { checkWriteAccess } from "../../github/access.ts";
 import { tolerate } from "../../github/errors.ts";

@@ -9,6 +9,7 @@ import { checkSigning } from "../../git/checks.ts";
 import { missEntry } from "../../ledger/edits.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { sameRepo } from "../../model/job.ts";
+import { localWorker } from "../../model/worker.ts";
 import type { RunEnd, RunPorts } from "../../run/ports.ts";
 import { runJob } from "../../run/run.ts";
 import { announce } from "./announce.ts";
@@ -20,7 +21,6 @@ import { canonical } from "./rules.ts";
 import { cloneFor } from "./source.ts";
 import { changeBooking, readBooking, readBookings } from "./store.ts";
 import { bySlot, nextSlot, turnOf } from "./turn.ts";
-import { localWorker } from "./worker.ts";
 
 const STOP_POLL_MS = 500;
 

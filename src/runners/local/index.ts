@@ -1,7 +1,7 @@
 import { checkOf } from "../../core/checks.ts";
+import { localWorker } from "../../model/worker.ts";
 import type { OwnRunEnvironment, RunnerEnvironment, RunnerModule } from "../module.ts";
 import { localRules } from "./rules.ts";
-import { localWorker } from "./worker.ts";
 
 export const forOwnRun = (environment: RunnerEnvironment): OwnRunEnvironment => ({
   ...environment,

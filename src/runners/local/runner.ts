@@ -1,6 +1,6 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import { thisProcess } from "../../core/lock.ts";
-import { once } from "../../core/once.ts";
+import { once } from "../../core/memo.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { OwnRunEnvironment } from "../module.ts";
 import type { Runner } from "../runner.ts";

@@ -1,6 +1,6 @@
 // What the blockers of an issue point to: those that GitHub keeps, and those written in its body.
+import { indexBy } from "../../core/group.ts";
 import { type Blocker, idKey, type PrdBlocker, type Slice } from "../../model/prd.ts";
-import { indexBy } from "../index-by.ts";
 import { type BlockerRef, titleMatcher } from "../text/blockers.ts";
 import { numberInTitle, sliceHeading } from "../text/titles.ts";
 import type { Family } from "./families.ts";

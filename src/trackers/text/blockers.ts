@@ -1,5 +1,5 @@
+import { indexBy } from "../../core/group.ts";
 import { fold, oneLine } from "../../core/text.ts";
-import { indexBy } from "../index-by.ts";
 import { LIST_ITEM } from "./document.ts";
 import { range } from "./stories.ts";
 import { sliceHeading } from "./titles.ts";

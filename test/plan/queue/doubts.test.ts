@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { localWorker } from "../../../src/model/worker.ts";
 import { wastesSlot } from "../../../src/plan/queue/wasted.ts";
-import { localWorker } from "../../../src/runners/local/worker.ts";
 import { OwnEvening } from "./own.mjs";
 
 const doubts = [{ code: "unmet", message: "src/a.ts:4 sends two mails" }];

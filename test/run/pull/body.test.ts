@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { issuesClosedBy } from "../../../src/model/pull.ts";
+import { localWorker } from "../../../src/model/worker.ts";
 import { bodyOf, commentOf, titleOf } from "../../../src/run/pull/body.ts";
-import { localWorker } from "../../../src/runners/local/worker.ts";
 
 const closingLines = (_prd, built) => built.map(({ id }) => `Closes #${id}`);
 

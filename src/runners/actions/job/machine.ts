@@ -1,8 +1,9 @@
 // GitHub's machine as a job finds it, made ready for afk.
+
 import { appendFileSync } from "node:fs";
 import { v4 as uuid } from "uuid";
 import { AfkError } from "../../../core/diagnostics.ts";
-import { once } from "../../../core/once.ts";
+import { once } from "../../../core/memo.ts";
 import { oneLine } from "../../../core/text.ts";
 import { type Clock, systemClock } from "../../../core/time.ts";
 import { localTime } from "../../../core/zone.ts";

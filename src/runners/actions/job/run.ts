@@ -1,10 +1,12 @@
 // The workflow's second job: the local run of the booking that the tick claimed, or the test of `doctor --live`.
+
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError, diagnosticsOf } from "../../../core/diagnostics.ts";
 import { namesIn } from "../../../core/folders.ts";
 import { takeSignals } from "../../../core/signals.ts";
 import { MINUTE } from "../../../core/time.ts";
+import { localWorker } from "../../../model/worker.ts";
 import { liveCall } from "../../../run/agents/live-call.ts";
 import { trialsOf } from "../../../run/agents/registry.ts";
 import { Halt } from "../../../run/halt.ts";
@@ -18,7 +20,6 @@ import { announce } from "../../local/announce.ts";
 import { cacheFolder, runFolder, stateFolder } from "../../local/folders.ts";
 import { linesOf } from "../../local/log.ts";
 import { NO_SETTINGS } from "../../local/rules.ts";
-import { localWorker } from "../../local/worker.ts";
 import { type ActionsBooking, bookingIn, editBooking, isOver, isPending, type JobClaim } from "../booking.ts";
 import { KEPT_FOLDER, logHeading, TEST_PREFIX } from "../names.ts";
 import type { ActionsJob } from "./machine.ts";

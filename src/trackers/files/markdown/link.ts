@@ -1,6 +1,6 @@
-import { once } from "../../../core/once.ts";
+import { indexBy } from "../../../core/group.ts";
+import { once } from "../../../core/memo.ts";
 import { type Blocker, idKey } from "../../../model/prd.ts";
-import { indexBy } from "../../index-by.ts";
 import { type BlockerRef, titleMatcher } from "../../text/blockers.ts";
 import type { PrdFolder } from "./folder.ts";
 import { areNumberedAsIssues, isHomeIssue, issueIn, originalOf } from "./issue-urls.ts";

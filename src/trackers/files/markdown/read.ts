@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { once } from "../../../core/once.ts";
+import { once } from "../../../core/memo.ts";
 import type { Checkout } from "../../../git/checkout-port.ts";
 import type { Prd } from "../../../model/prd.ts";
 import type { ReadOptions } from "../../tracker.ts";

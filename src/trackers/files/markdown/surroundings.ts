@@ -1,7 +1,6 @@
-import { groupBy } from "../../../core/group.ts";
-import { once } from "../../../core/once.ts";
+import { groupBy, indexBy } from "../../../core/group.ts";
+import { once } from "../../../core/memo.ts";
 import { idKey, type Prd, sameId } from "../../../model/prd.ts";
-import { indexBy } from "../../index-by.ts";
 import { titleMatcher } from "../../text/blockers.ts";
 import { isArchive } from "../ids.ts";
 import type { PrdFolder } from "./folder.ts";

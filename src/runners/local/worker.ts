@@ -1,3 +1,0 @@
-import { ownWorker, type Worker } from "../../model/worker.ts";
-
-export const localWorker: Worker = { ...ownWorker, isChecked: true };
