@@ -33,6 +33,7 @@ export default defineConfig({
           name: "slow",
           include: slowFiles,
           globalSetup: ["test/kit/build.mjs", "test/kit/bundle.mjs", "test/run/sandbox/available.mjs"],
+          setupFiles: "test/kit/quick-git.cjs",
           sequence: { groupOrder: 1 },
           // These spend about half of their time waiting for a timer or for the disk.
           maxWorkers: 2 * availableParallelism(),

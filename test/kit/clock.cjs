@@ -4,9 +4,16 @@ const { ChildProcess } = require("node:child_process");
 const { readFileSync } = require("node:fs");
 
 const realNow = Date.now;
-const file = process.env.STAND_IN_CLOCK;
+let file;
 /** The time to which the clock was last set, and how far that was ahead of the real one. */
-let setting = { time: process.env.STAND_IN_NOW, offset: Date.parse(process.env.STAND_IN_NOW) - realNow() };
+let setting;
+
+exports.setClock = () => {
+  const time = process.env.STAND_IN_NOW;
+  file = process.env.STAND_IN_CLOCK;
+  setting = { time, offset: Date.parse(time) - realNow() };
+};
+exports.setClock();
 
 function lastSetting() {
   try {

@@ -9,7 +9,8 @@ const TIME_LIMIT = 90_000;
 export const afkBin = () =>
   resolve(process.env.AFK_BIN ?? fileURLToPath(new URL("../../dist/afk.js", import.meta.url)));
 
-const preload = (name) => ["--require", fileURLToPath(new URL(name, import.meta.url))];
+const inKit = (name) => fileURLToPath(new URL(name, import.meta.url));
+const preload = (name) => ["--require", inKit(name)];
 
 export const PRELOADS = [...preload("clock.cjs"), ...preload("quick-start.cjs")];
 
@@ -19,29 +20,60 @@ export const nodeArguments = (args, bin) => [
   ...args,
 ];
 
+/** The processes of standby.cjs that have no command. They end with this process. */
+const standingBy = new Set();
+/** What such a process prints last on both streams, with the exit code. */
+const ENDING = "\0afk has ended with ";
+const ENDED = new RegExp(`${ENDING}(\\d+)\n$`);
+
+/** In a process group of its own, which a signal can reach as Ctrl-C would. */
+const startNode = (args, options, ...more) =>
+  spawn(process.execPath, args, { ...options, detached: true, stdio: ["ignore", "pipe", "pipe", ...more] });
+
+const handlesOf = (child) => [child, child.stdout, child.stderr, child.channel];
+
+function onStandby(args, { cwd, env }) {
+  const [child = startNode([inKit("standby.cjs")], { env: { STAND_IN_BUNDLE: env.STAND_IN_BUNDLE } }, "ipc")] =
+    standingBy;
+  standingBy.delete(child);
+  for (const handle of handlesOf(child)) handle.ref();
+  child.send({ cwd, env, execArgv: PRELOADS, argv: [process.execPath, afkBin(), ...args], ending: ENDING });
+  return child;
+}
+
+function standBy(child) {
+  for (const stream of [child.stdout, child.stderr]) stream.removeAllListeners("data");
+  for (const handle of handlesOf(child)) handle?.unref();
+  child.removeAllListeners("error").removeAllListeners("close");
+  standingBy.add(child.on("close", () => standingBy.delete(child)));
+}
+
+/** `afk work` is known to others by its process, and Node reads its own variables only at its start. */
+const needsOwnProcess = ([command], { env, bin }) =>
+  bin || !env.STAND_IN_BUNDLE || command === "work" || Object.keys(env).some((name) => name.startsWith("NODE_"));
+
 export function inPipes(args, { cwd, env, bin }) {
-  // In a process group of its own, which a signal can reach as Ctrl-C would.
-  const options = {
-    cwd,
-    env,
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
-    timeout: TIME_LIMIT,
-    killSignal: "SIGKILL",
-  };
-  const child = spawn(process.execPath, nodeArguments(args, bin), options);
+  const child = needsOwnProcess(args, { env, bin })
+    ? startNode(nodeArguments(args, bin), { cwd, env })
+    : onStandby(args, { cwd, env });
+  const timer = setTimeout(() => child.kill("SIGKILL"), TIME_LIMIT);
   const seen = { stdout: "", stderr: "" };
-  for (const stream of Object.keys(seen)) {
-    child[stream].setEncoding("utf8").on("data", (text) => {
-      seen[stream] += text;
-    });
-  }
-  const done = new Promise((ended, failed) => {
-    child
-      .on("error", failed)
-      .on("close", (code, signal) => ended({ code, signal, ...seen, text: seen.stdout + seen.stderr }));
+  const done = new Promise((resolve, reject) => {
+    function end(code, signal) {
+      const [stdout, stderr] = Object.values(seen).map((text) => text.replace(ENDED, ""));
+      resolve({ code, signal, stdout, stderr, text: stdout + stderr });
+    }
+    child.on("error", reject).on("close", end);
+    for (const stream of Object.keys(seen)) {
+      child[stream].setEncoding("utf8").on("data", (text) => {
+        seen[stream] += text;
+        if (!Object.values(seen).every((all) => ENDED.test(all))) return;
+        standBy(child);
+        end(Number(seen.stdout.match(ENDED)[1]), null);
+      });
+    }
   });
-  return { pid: child.pid, done };
+  return { pid: child.pid, done: done.finally(() => clearTimeout(timer)) };
 }
 
 /**

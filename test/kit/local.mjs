@@ -100,7 +100,10 @@ export class LocalWorld extends World {
 
   // Processes.
 
-  /** The ids of all that this world has started, known by their HOME. A shell that merely visits it has another. */
+  /**
+   * The ids of all that this world has started, known by their HOME. A shell that merely visits it has another, and so
+   * has an afk that `run` gave to a process on standby.
+   */
   processes(among) {
     const isOurs = (text) => ` ${text.replaceAll("\0", " ")} `.includes(` HOME=${this.root} `);
     return environments(among).flatMap(([pid, text]) => (pid !== process.pid && isOurs(text) ? pid : []));

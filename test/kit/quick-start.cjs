@@ -13,18 +13,29 @@ setFlagsFromString("--no-opt --no-sparkplug --no-flush-bytecode --regexp-interpr
 /** So many starts renew what is kept, which thus comes to hold the code of every tracker and runner. */
 const RENEWING = 0.1;
 
-/** Runs the script that bundle.mjs made of dist/. Each command keeps what V8 compiled for it, once it has succeeded. */
-function runBundle(bundle) {
+let main;
+
+/** The script that bundle.mjs made of dist/. Each command keeps what V8 compiled for it, once it has succeeded. */
+function compile(bundle) {
   const cache = `${bundle}.${process.argv[2]?.match(/^\w+$/) ?? ""}.cache`;
-  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const isKept = existsSync(cache);
+  const cachedData = isKept ? readFileSync(cache) : undefined;
   const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
   process.on("exit", (code) => {
-    if (code !== 0 || (cachedData && Math.random() > RENEWING)) return;
+    if (code !== 0 || (isKept && Math.random() > RENEWING)) return;
     writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
     renameSync(`${cache}.${process.pid}`, cache);
   });
-  script.runInThisContext()(require);
+  return script.runInThisContext();
 }
 
-const bundle = process.env.STAND_IN_BUNDLE;
-if (bundle) Module.runMain = () => runBundle(bundle);
+/** Each call runs all of afk's modules anew. */
+exports.runBundle = () => {
+  main ??= compile(process.env.STAND_IN_BUNDLE);
+  main(require);
+};
+
+if (process.env.STAND_IN_BUNDLE) {
+  require("./quick-git.cjs");
+  Module.runMain = exports.runBundle;
+}

@@ -80,6 +80,11 @@ threads = 1
 
 const GIT_CONFIG = `[user]\nname = Developer\nemail = developer@example.com\n${QUICK_GIT}`;
 
+const committing = (message = "Change the shop") => [
+  ["add", "-A"],
+  ["commit", "-q", "--allow-empty", "-m", message],
+];
+
 export class World {
   /** The ids of the PRDs that were added, as this tracker spells them. */
   ids = [];
@@ -119,9 +124,11 @@ export class World {
     for (const folder of [w.repo, w.env.TMPDIR, join(w.root, "real")]) mkdirSync(folder);
     // Not in bin/, where a test that writes its own git would write through the link.
     symlinkSync(which.sync("git"), join(w.root, "real/git"));
-    w.git("init", "--bare", "--template=", "-b", w.branch, w.origin);
-    w.git("init", "-b", w.branch);
-    w.git("remote", "add", "origin", ORIGIN_URL);
+    w.#inTurn([
+      ["init", "--bare", "--template=", "-b", w.branch, w.origin],
+      ["init", "-b", w.branch],
+      ["remote", "add", "origin", ORIGIN_URL],
+    ]);
     w.publish({ ...configFiles(w.tracker), ...w.#add(prds), ...files }, "Start the shop");
     return w;
   }
@@ -154,12 +161,17 @@ export class World {
   /** Beside the repo, as in "origin.git/hooks/pre-receive" or "bin/gh". */
   writeOutside = (files) => writeFiles(this.root, files);
 
-  git = (...args) => this.#git(args).trimEnd();
+  git = (...args) => this.#output("git", args).trimEnd();
   originGit = (...args) => this.git("--git-dir", this.origin, ...args);
 
-  #git(args) {
-    return execFileSync("git", args, {
-      cwd: this.repo,
+  /** Runs several git commands for the cost of one start from Node. */
+  #inTurn(commands, cwd) {
+    this.#output("/bin/sh", ["-c", commands.map((args) => `git ${args.map(quoted).join(" ")}`).join(" && ")], cwd);
+  }
+
+  #output(program, args, cwd = this.repo) {
+    return execFileSync(program, args, {
+      cwd,
       env: this.environment(),
       encoding: "utf8",
       stdio: "pipe",
@@ -168,15 +180,14 @@ export class World {
   }
 
   /** Commits these files and every other change. */
-  commit(files = {}, message = "Change the shop") {
+  commit(files = {}, message) {
     this.write(files);
-    this.git("add", "-A");
-    this.git("commit", "-q", "--allow-empty", "-m", message);
+    this.#inTurn(committing(message));
   }
 
-  publish(files, message) {
-    this.commit(files, message);
-    this.git("push", "-u", "origin", this.branch);
+  publish(files = {}, message) {
+    this.write(files);
+    this.#inTurn([...committing(message), ["push", "-u", "origin", this.branch]]);
   }
 
   /** Another clone, to pass as `cwd`. With an `email` it is a teammate's. */
@@ -196,9 +207,7 @@ export class World {
     const tip = tipOf(this, branch);
     if (tip) git("reset", "--hard", tip);
     change({ git, write: (files) => writeFiles(folder, files) });
-    git("add", "-A");
-    git("commit", "-q", "--allow-empty", "-m", message);
-    git("push", this.origin, branch);
+    this.#inTurn([...committing(message), ["push", this.origin, branch]], folder);
     rmSync(folder, { recursive: true });
   }
 
@@ -252,7 +261,7 @@ export class World {
 
   #textOf(name) {
     try {
-      return this.#git(["--git-dir", this.origin, "show", name]);
+      return this.#output("git", ["--git-dir", this.origin, "show", name]);
     } catch {
       return undefined;
     }
