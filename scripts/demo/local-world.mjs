@@ -20,7 +20,7 @@ const settings = (tracker) => `version: 1
 runner: local
 agent: [scripted-agent]      # yours would be claude or codex
 inspector: [scripted-agent]  # holds the diff against the PRD
-check: node --test           # afk runs this itself, after every slice
+check: node test.js          # afk runs this itself, after every slice
 tracker: ${tracker}
 claims: ledger               # afk commits nothing to your branch
 window: { start: "23:00", end: "07:00" }

@@ -76,7 +76,7 @@ async function secondMorning(w) {
   await heading("Saturday, 09:00");
   await afk(w, "status");
   narrate(`You merge ${mergeReady(w)}, and pull. All five PRDs are in main, and tested.`);
-  const check = ["--test", "--test-reporter=dot"];
+  const check = ["--test-reporter=dot", "test.js"];
   await echo(`node ${check.join(" ")}`);
   if ((await attached(w, process.execPath, check)) !== 0) throw new Error("The shop's tests failed.");
   await afk(w, "report");
