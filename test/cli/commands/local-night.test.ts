@@ -12,32 +12,36 @@ const told = { notify: 'cat >> "$HOME/told"' };
 const linesTold = (w) => readFileSync(join(w.root, "told"), "utf8").trimEnd().split("\n");
 const twoSlices = [{ slices: [{}, { blockedBy: [1] }] }];
 
-localScenario("a night runs by itself, is announced, and leaves only logs", { prds: 2, settings: told }, async (w) => {
-  const [first, second] = w.ids;
-  w.script(second, 1, `answer '{"result":"blocked","summary":"Which currency?"}'`);
-  const { stdout } = await w.book(w.ids);
-  expect(stdout).toMatch(/sh agent\/main\.sh.*sh test\.sh.*sandbox +off/s);
-  await w.until("the machine is kept awake", () => w.isKeptAwake());
-  await w.ok("plan", "--detailed-exitcode");
-  expect((await w.ok("work")).stdout).toContain("already running");
-  expect((await w.fails("logs", first)).stderr).toContain("no log yet");
+localScenario(
+  "a night runs by itself, is announced, and leaves only logs",
+  { ...markdown, prds: 2, settings: told },
+  async (w) => {
+    const [first, second] = w.ids;
+    w.script(second, 1, `answer '{"result":"blocked","summary":"Which currency?"}'`);
+    const { stdout } = await w.book(w.ids);
+    expect(stdout).toMatch(/sh agent\/main\.sh.*sh test\.sh.*sandbox +off/s);
+    await w.until("the machine is kept awake", () => w.isKeptAwake());
+    await w.ok("plan", "--detailed-exitcode");
+    expect((await w.ok("work")).stdout).toContain("already running");
+    expect((await w.fails("logs", first)).stderr).toContain("no log yet");
 
-  w.now = SLOTS[0];
-  expect(await w.outcome(first)).toBe("success");
-  expect(w.field(second, "claim")).toBe("scheduled");
-  w.now = SLOTS[1];
-  await w.idle();
-  expect(linesTold(w)).toEqual([
-    expect.stringMatching(`^acme/shop: .*${first}.*/pull/${w.pullOf(first).number}`),
-    expect.stringContaining("Which currency?"),
-    `acme/shop: the night of 2027-01-14 is over. Ready for review: ${first}. Needs you: ${second}.`,
-  ]);
-  expect(w.workLog()).toMatch(new RegExp(`^\\? ${second} .*afk answer ${second}`, "ms"));
-  expect([w.isKeptAwake(), w.stateFiles(/\.git$/), w.dirt()]).toEqual([false, [], []]);
+    w.now = SLOTS[0];
+    expect(await w.outcome(first)).toBe("success");
+    expect(w.field(second, "claim")).toBe("scheduled");
+    w.now = SLOTS[1];
+    await w.idle();
+    expect(linesTold(w)).toEqual([
+      expect.stringMatching(`^acme/shop: .*${first}.*/pull/${w.pullOf(first).number}`),
+      expect.stringContaining("Which currency?"),
+      `acme/shop: the night of 2027-01-14 is over. Ready for review: ${first}. Needs you: ${second}.`,
+    ]);
+    expect(w.workLog()).toMatch(new RegExp(`^\\? ${second} .*afk answer ${second}`, "ms"));
+    expect([w.isKeptAwake(), w.stateFiles(/\.git$/), w.dirt()]).toEqual([false, [], []]);
 
-  renameSync(w.origin, `${w.origin}.away`);
-  expect((await w.ok("logs", first)).stdout).toContain("All tests pass");
-});
+    renameSync(w.origin, `${w.origin}.away`);
+    expect((await w.ok("logs", first)).stdout).toContain("All tests pass");
+  },
+);
 
 localScenario("a run that dies goes on from its last slice", { prds: twoSlices }, async (w) => {
   const [id] = w.ids;

@@ -4,7 +4,7 @@ import { localScenario } from "../../kit/local-scenario.mjs";
 
 const markdown = { tracker: "markdown" };
 
-localScenario("afk run shows its steps, and exits 0 only for a whole PR", { prds: 2 }, async (w) => {
+localScenario("afk run shows its steps, and exits 0 only for a whole PR", { ...markdown, prds: 2 }, async (w) => {
   const [good, bad] = w.ids;
   w.script(bad, 1, 'implement; fail_check "2 is not 3"');
   const { stdout, stderr } = await w.ok("run", good, "--auto-approve");

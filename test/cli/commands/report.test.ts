@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import Ajv from "ajv";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import which from "which";
 import { MORNING } from "../../kit/fixtures.mjs";
@@ -18,6 +18,7 @@ const MARKUP = `"><img src=x onerror=alert(1)></script>${"x".repeat(200)}`;
 
 describe("fifty nights", () => {
   let w: World;
+  let browser: Browser | undefined;
   beforeAll(async () => {
     w = await World.create({ prds: SHOP, files: LOCAL, now: MORNING });
     const odd = {
@@ -29,8 +30,12 @@ describe("fifty nights", () => {
     };
     const { "2027-01-14/099.md": entry } = nightFiles([odd]);
     w.writeLedger({ ...pastNights(w, 50), ...mixedNight(w), "2027-01-14/099.md": entry });
+    browser = executablePath && (await chromium.launch({ executablePath, env: { HOME: w.root } }));
   });
-  afterAll(() => w.close());
+  afterAll(async () => {
+    await browser?.close();
+    w.close();
+  });
 
   test("are counted with PRs read by the page", async () => {
     const report = await w.json("report", "--since", "1y");
@@ -58,37 +63,32 @@ describe("fifty nights", () => {
   test.for(["light", "dark"])("the page works on a phone, in %s", async (colorScheme, { skip }) => {
     skip(!executablePath, "Chromium is not installed");
     await w.ok("report", "--html", "../page.html");
-    const browser = await chromium.launch({ executablePath, env: { HOME: w.root } });
-    try {
-      const page = await browser.newPage({ viewport: { width: 320, height: 667 }, colorScheme, offline: true });
-      const requests = [];
-      page.on("request", (request) => requests.push(request.url()));
-      await page.goto(`file://${w.root}/page.html`);
-      expect(await page.getByRole("article", { name: "017 VAT on invoices" }).innerText()).toContain(QUESTION);
-      expect(await page.getByRole("article", { name: "099" }).innerText()).toContain(MARKUP);
-      expect([requests.length, await page.locator("img, script").count()]).toEqual([1, 0]);
-      const targets = await page.locator("a").evaluateAll((links) => links.map((link) => link.getAttribute("href")));
-      expect(targets.filter((href) => !/^(https:\/\/|#run-)/.test(href))).toEqual([]);
+    const page = await browser.newPage({ viewport: { width: 320, height: 667 }, colorScheme, offline: true });
+    const requests = [];
+    page.on("request", (request) => requests.push(request.url()));
+    await page.goto(`file://${w.root}/page.html`);
+    expect(await page.getByRole("article", { name: "017 VAT on invoices" }).innerText()).toContain(QUESTION);
+    expect(await page.getByRole("article", { name: "099" }).innerText()).toContain(MARKUP);
+    expect([requests.length, await page.locator("img, script").count()]).toEqual([1, 0]);
+    const targets = await page.locator("a").evaluateAll((links) => links.map((link) => link.getAttribute("href")));
+    expect(targets.filter((href) => !/^(https:\/\/|#run-)/.test(href))).toEqual([]);
 
-      await page.keyboard.press("Tab");
-      await page.keyboard.press("Tab");
-      await page.keyboard.press("ControlOrMeta+A");
-      const selected = (field) => field.value.slice(field.selectionStart, field.selectionEnd);
-      expect(await page.locator(":focus").evaluate(selected)).toBe("gh pr merge 503");
-      expect((await page.locator(".merges > li").nth(1).boundingBox()).y).toBeLessThan(400);
-      await page.locator(".timeline [href]").last().press("Enter");
-      expect(await page.locator("article:focus h3").innerText()).toMatch(/^028/);
-      for (const summary of await page.locator("details:not([open]) > summary").elementHandles())
-        await summary.press("Enter");
-      expect(await page.locator(".nights li:visible").count()).toBe(181);
-      expect(await page.getByRole("row").count()).toBe(31);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("ControlOrMeta+A");
+    const selected = (field) => field.value.slice(field.selectionStart, field.selectionEnd);
+    expect(await page.locator(":focus").evaluate(selected)).toBe("gh pr merge 503");
+    expect((await page.locator(".merges > li").nth(1).boundingBox()).y).toBeLessThan(400);
+    await page.locator(".timeline [href]").last().press("Enter");
+    expect(await page.locator("article:focus h3").innerText()).toMatch(/^028/);
+    for (const summary of await page.locator("details:not([open]) > summary").elementHandles())
+      await summary.press("Enter");
+    expect(await page.locator(".nights li:visible").count()).toBe(181);
+    expect(await page.getByRole("row").count()).toBe(31);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
 
-      const { background, weakest } = await page.evaluate(contrasts);
-      expect([background < 0.1, weakest > 4.5]).toEqual([colorScheme === "dark", true]);
-    } finally {
-      await browser.close();
-    }
+    const { background, weakest } = await page.evaluate(contrasts);
+    expect([background < 0.1, weakest > 4.5]).toEqual([colorScheme === "dark", true]);
   });
 });
 
