@@ -21,6 +21,10 @@ export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1
 export const shellWord = (text: string): string =>
   /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
+/** Joins the parts that are there, as in `joined(", ", [name, isDraft && "draft"])`. */
+export const joined = (separator: string, parts: (string | false | null | undefined)[]): string =>
+  parts.filter(Boolean).join(separator);
+
 export const sentence = (text: string): string => (/[.!?:。！？：]$/.test(text) ? text : `${text}.`);
 
 /** Lower-case words without accents, joined by hyphens, as in a branch name. */

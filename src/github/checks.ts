@@ -1,5 +1,5 @@
 // The check runs and commit statuses of a commit.
-import { cutToBytes, oneLine } from "../core/text.ts";
+import { cutToBytes, joined, oneLine } from "../core/text.ts";
 import type { CiCheck, CiResult, FailedCheck } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
 import { tolerate } from "./errors.ts";
@@ -48,7 +48,7 @@ function newestOf(raws: RawCheck[]): ReadCheck[] {
       .filter((raw) => raw.__typename === "StatusContext")
       .map((raw) => ({
         ...checkOf(raw.context, raw.state),
-        output: [raw.description, raw.targetUrl].filter(Boolean).join("\n"),
+        output: joined("\n", [raw.description, raw.targetUrl]),
       })),
   ];
 }
@@ -94,7 +94,7 @@ export const readOutputs = (api: GitHubApi, sha: string, names: string[]): Promi
     return Promise.all(
       failed.map(async ({ name, output, job }) => {
         const log = job && logged.includes(job) ? await endOfJobLog(api, job) : "";
-        return { name, output: [cutToBytes(output, LONGEST_SUMMARY), log].filter(Boolean).join("\n\n") };
+        return { name, output: joined("\n\n", [cutToBytes(output, LONGEST_SUMMARY), log]) };
       }),
     );
   });

@@ -1,6 +1,6 @@
 // The named reasons to read a run's PR before merging it.
 import { distinctBy } from "../core/group.ts";
-import { sentence, shortened } from "../core/text.ts";
+import { joined, sentence, shortened } from "../core/text.ts";
 import { byGravity, type Doubt, type DoubtCode } from "../model/doubt.ts";
 import { tellingLine } from "./check/symptoms.ts";
 import type { Run } from "./context.ts";
@@ -21,7 +21,7 @@ export interface Finding extends Doubt {
 
 /** The words, with the line of the output that tells most. */
 const withLineOf = (output: string, words: string): string =>
-  [words, shortened(tellingLine(output), 200)].filter(Boolean).join(": ");
+  joined(": ", [words, shortened(tellingLine(output), 200)]);
 
 function ofCleanCheck({ base }: Run, { tree, clean }: Judgement): Finding[] {
   if (!tree) return [{ code: "not-clean", message: `It conflicts with ${base.branch}, so it could not be checked` }];
@@ -60,7 +60,7 @@ function ofInspection(inspection: Inspection | string | undefined): Finding[] {
   const omitted = (inspection?.omitted ?? []).map((text) => `"${text}"`);
   const gap: Finding = { code: "not-inspected", message: `The inspector said nothing of ${listed(omitted, 3)}` };
   return [
-    ...messages.map((parts): Finding => ({ code: "unmet", message: parts.filter(Boolean).join(": "), forAgent: "" })),
+    ...messages.map((parts): Finding => ({ code: "unmet", message: joined(": ", parts), forAgent: "" })),
     ...(omitted.length > 0 ? [gap] : []),
   ];
 }

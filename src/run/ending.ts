@@ -1,6 +1,6 @@
 // What a run came to: its result for the ledger, and one line for a person.
 
-import { count, cutToBytes, oneLine, shellWord, shortened } from "../core/text.ts";
+import { count, cutToBytes, joined, oneLine, shellWord, shortened } from "../core/text.ts";
 import { REPORT_BYTES, type RunResult } from "../model/entry.ts";
 import type { CiResult } from "../model/pull.ts";
 import { wordingOf, wordingOfPrd } from "../model/wording.ts";
@@ -22,7 +22,7 @@ function headlineOf(task: TaskResult): string {
 }
 
 const withOutput = (text: string, output = ""): string =>
-  [text, output.trim().split("\n").slice(-OUTPUT_LINES).join("\n")].filter(Boolean).join("\n\n");
+  joined("\n\n", [text, output.trim().split("\n").slice(-OUTPUT_LINES).join("\n")]);
 
 /** The cause comes first. No path of this machine is in it, since others read the ledger. */
 function reportOf(context: Context, stops: Stop[], unfinished: TaskResult[]): string {
@@ -32,11 +32,11 @@ function reportOf(context: Context, stops: Stop[], unfinished: TaskResult[]): st
     ? "Its commits are kept in a clone"
     : unfinished.some(({ patch }) => patch) && "The attempt is kept as a patch";
   const parts = [
-    ...stops.map(({ reason, output, fix }) => withOutput([reason, fix].filter(Boolean).join(" "), output)),
+    ...stops.map(({ reason, output, fix }) => withOutput(joined(" ", [reason, fix]), output)),
     ...unfinished.map((task) => withOutput(headlineOf(task), task.output)),
     kept && (context.ports.whatIsKept ?? `${kept} on the machine that ran it. There, \`${logs}\` says where.`),
   ];
-  return cutToBytes(context.forOthers(parts.filter(Boolean).join("\n\n")), REPORT_BYTES);
+  return cutToBytes(context.forOthers(joined("\n\n", parts)), REPORT_BYTES);
 }
 
 /** Why the run did not get all of its work to a PR, the gravest reason first. */
@@ -70,13 +70,11 @@ function summaryOf({ progress }: Context, result: RunResult, delivery: Delivery,
     ci !== "none" && `CI ${ci}`,
   ];
   return oneLine(
-    [
+    joined(" ", [
       cause ? `${work.prd.id} halted. ${shortened(cause, 400)}` : `${work.prd.id} ${doubted ?? "is done."}`,
-      pull && `${pull.draft ? "Draft PR" : "PR"} (${state.filter(Boolean).join(", ")}): ${pull.url}`,
+      pull && `${pull.draft ? "Draft PR" : "PR"} (${joined(", ", state)}): ${pull.url}`,
       kept && `Its commits are on ${branch} in ${kept}`,
-    ]
-      .filter(Boolean)
-      .join(" "),
+    ]),
   );
 }
 

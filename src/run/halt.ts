@@ -1,6 +1,6 @@
 import { statfsSync } from "node:fs";
 import { diagnosticsOf } from "../core/diagnostics.ts";
-import { sentence } from "../core/text.ts";
+import { joined, sentence } from "../core/text.ts";
 import type { Cause } from "../model/entry.ts";
 
 /** Why a run stops before its work is done. It blames no slice. */
@@ -32,5 +32,5 @@ export function stopOf(error: unknown): Stop {
   if (error instanceof Halt) return error.stop;
   const [{ summary, detail, output }] = diagnosticsOf(error);
   if (/ENOSPC|EDQUOT|No space left on device/.test(`${summary} ${output}`)) return DISK_FULL;
-  return { cause: "error", reason: [sentence(summary), detail].filter(Boolean).join(" "), output };
+  return { cause: "error", reason: joined(" ", [sentence(summary), detail]), output };
 }

@@ -1,5 +1,5 @@
 // The one command for each run. The queue and reconcile have been asked, so none is offered that they would refuse.
-import { shellWord } from "../core/text.ts";
+import { joined, shellWord } from "../core/text.ts";
 import type { RunnerName, ShownRun, Todo } from "../generated/schemas.ts";
 import { succeeded } from "../history/state.ts";
 import { runAgainCommand } from "../model/doubt.ts";
@@ -22,7 +22,7 @@ function answering({ entry, halts }: RunFacts): string {
   if (first?.entry.rcaPosted && first.entry.reconciled)
     return `gh issue view ${shellWord(first.slice?.id ?? entry.id)} --web`;
   const slice = open.length > 1 && open.every(({ slice }) => slice) ? first?.slice?.id : undefined;
-  return ["afk answer", shellWord(entry.id), slice && shellWord(slice), '"…"'].filter(Boolean).join(" ");
+  return joined(" ", ["afk answer", shellWord(entry.id), slice && shellWord(slice), '"…"']);
 }
 
 export function nextOf(

@@ -1,5 +1,5 @@
 // What `afk check` found.
-import { sentence } from "../core/text.ts";
+import { joined, sentence } from "../core/text.ts";
 import type { CheckReport } from "../generated/schemas.ts";
 import { runAgainCommand } from "../model/doubt.ts";
 import { detailedRows, quote, sections, wrap } from "./layout.ts";
@@ -42,7 +42,7 @@ export function jointSummary({ base, prs }: CheckReport): string {
     passing.length > 0 && `${numbersOf(passing)} ${passing.length > 1 ? "pass together" : "passes"} on ${base.branch}.`,
     failing.length > 0 && `${numbersOf(failing)} ${failing.length > 1 ? "do" : "does"} not.`,
   ];
-  return passing.length > 0 ? parts.filter(Boolean).join(" ") : `No PR passes on ${base.branch}.`;
+  return passing.length > 0 ? joined(" ", parts) : `No PR passes on ${base.branch}.`;
 }
 
 export function renderJointCheck(report: CheckReport): string[] {

@@ -1,5 +1,5 @@
 // A period's totals, as text.
-import { count } from "../core/text.ts";
+import { count, joined } from "../core/text.ts";
 import { HOUR } from "../core/time.ts";
 import type { Report, Totals } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
@@ -26,18 +26,21 @@ const spendingOf = ({ hours, tokens, dollars }: Totals): string[] => [
   ...(dollars === undefined ? [] : [money(dollars)]),
 ];
 
-export const perMerge = ({ dollarsPerMerge }: Totals): string | undefined =>
+const perMerge = ({ dollarsPerMerge }: Totals): string | undefined =>
   dollarsPerMerge ? `${money(dollarsPerMerge)} a merged PR` : undefined;
 
 /** Says so where the cost leaves out runs that were not missed. */
-export const pricedWords = ({ priced, runs, missed }: Totals): string | undefined =>
+const pricedWords = ({ priced, runs, missed }: Totals): string | undefined =>
   priced > 0 && priced < runs - missed ? `over the ${count(priced, "run")} with a price` : undefined;
+
+export const costWords = (totals: Totals): string => joined(", ", [perMerge(totals), pricedWords(totals)]);
 
 function pullWords({ merged, open, closed, unknown }: Totals): string {
   const known = merged + open + closed > 0 || unknown === 0;
-  return [known && `${merged} merged, ${open} open, ${closed} closed unmerged`, unknown > 0 && `${unknown} not checked`]
-    .filter(Boolean)
-    .join(", ");
+  return joined(", ", [
+    known && `${merged} merged, ${open} open, ${closed} closed unmerged`,
+    unknown > 0 && `${unknown} not checked`,
+  ]);
 }
 
 const line = (label: string, text: string): string[] => (text ? wrap(text, pad(label, LABEL_WIDTH)) : []);
@@ -56,9 +59,7 @@ export function renderReport(report: Report): string[] {
   const { repo, totals, unchecked } = report;
   const { runs, halted, stuck, missed, doubtful, followUps } = totals;
   if (runs === 0) return wrap(noRunsWords(report));
-  const spent = [spendingOf(totals).join(", "), [perMerge(totals), pricedWords(totals)].filter(Boolean).join(", ")]
-    .filter(Boolean)
-    .join(": ");
+  const spent = joined(": ", [spendingOf(totals).join(", "), costWords(totals)]);
   return sections(
     wrap(`${repo} · ${periodWords(report)}`).map((text) => paint("bold", text)),
     [

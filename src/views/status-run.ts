@@ -1,5 +1,5 @@
 // One run in full.
-import { sentence } from "../core/text.ts";
+import { joined, sentence } from "../core/text.ts";
 import type { ShownRun, StatusReport } from "../generated/schemas.ts";
 import { nightName } from "./changes.ts";
 import { pad, quote, sections } from "./layout.ts";
@@ -24,7 +24,7 @@ function fieldsOf(run: ShownRun, moment: Moment): [string, string | undefined][]
     ["Ended", at(endedAt)],
     ["Sent for", todo.map((each) => TODO_WORDS[each]).join(", ")],
     ["PR", isPull ? `${pr.url} (${pr.draft && pr.state === "open" ? "draft" : pr.state})` : undefined],
-    ["CI", ci.filter(Boolean).join(": ")],
+    ["CI", joined(": ", ci)],
     ["Branch", run.branch ?? (isPull ? undefined : pr?.url)],
     ["Done", run.closed.join(", ")],
     ["Left", run.left.join(", ")],
@@ -53,7 +53,7 @@ function doubtsOf({ doubts, pr }: ShownRun): string {
 }
 
 const earlierLine = ({ night, state, pr, reason }: ShownRun["earlier"][number]): string =>
-  [`${nightName(night)}: ${state}.`, reason && sentence(reason), pr].filter(Boolean).join(" ");
+  joined(" ", [`${nightName(night)}: ${state}.`, reason && sentence(reason), pr]);
 
 /** `log` is the end of the run's own log, for a run that recorded no outcome. */
 export function renderRun(run: ShownRun, report: StatusReport, log: string[]): string[] {

@@ -1,5 +1,5 @@
 // A run in plain words, for the screen, the page and `notify` alike.
-import { count, sentence, shortened } from "../core/text.ts";
+import { count, joined, sentence, shortened } from "../core/text.ts";
 import type { ShownRun, Standing, Todo } from "../generated/schemas.ts";
 import { causeIn } from "../history/gist.ts";
 import type { DoubtCode } from "../model/doubt.ts";
@@ -87,9 +87,7 @@ function unverifiedWords(run: ShownRun): string {
 function readyWords(run: ShownRun): string {
   const { pr, closed, checked, inspected } = run;
   const evidence = [checked && "checked", inspected && "inspected", pr?.ci === "passed" && CI.passed];
-  return [prName(run), !checked && closed.length > 0 && count(closed.length, "slice"), ...evidence]
-    .filter(Boolean)
-    .join(", ");
+  return joined(", ", [prName(run), !checked && closed.length > 0 && count(closed.length, "slice"), ...evidence]);
 }
 
 const changesWords = ({ pr }: ShownRun): string => `${listed(pr?.changesRequestedBy ?? [])} asked for changes`;
@@ -136,7 +134,7 @@ const HALTS: Standing[] = ["question", "halted", "stuck", "answered", "unattende
 
 /** One phrase on where the run stands. Nothing of a runner's log is in it. */
 export const summaryOf = (run: ShownRun, moment: Moment): string =>
-  [headline(run, moment), HALTS.includes(run.standing) && progressOf(run)].filter(Boolean).join("; ");
+  joined("; ", [headline(run, moment), HALTS.includes(run.standing) && progressOf(run)]);
 
 /** The faults and the open slices that its summary does not mention. */
 function remarksOn(run: ShownRun): string[] {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import { confirm } from "../../core/terminal.ts";
-import { count, shellWord } from "../../core/text.ts";
+import { count, joined, shellWord } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Usage } from "../../model/entry.ts";
 import { agentFor, readerOf } from "../../run/agents/registry.ts";
@@ -57,7 +57,7 @@ async function readAnew(
     }),
   );
   const took = [count(Math.max(1, Math.round((clock.now() - started) / 1000)), "second"), spentWords(usage)];
-  printAside([`That took ${took.filter(Boolean).join(", ")}.`, ""]);
+  printAside([`That took ${joined(", ", took)}.`, ""]);
   return verdicts;
 }
 

@@ -1,5 +1,5 @@
 import { AfkError } from "../../core/diagnostics.ts";
-import { shellWord } from "../../core/text.ts";
+import { joined, shellWord } from "../../core/text.ts";
 import type { Entry } from "../../model/entry.ts";
 import { idInLedger } from "../../model/names.ts";
 import { rulesFor } from "../../runners/index.ts";
@@ -52,7 +52,7 @@ export async function run({ prd, follow }: OptionsOf<"logs">): Promise<number> {
   }
   throw new AfkError({
     summary: `The run of ${id} has no log${state === "armed" ? " yet" : ""}`,
-    detail: [reason, url].filter(Boolean).join("\n") || undefined,
+    detail: joined("\n", [reason, url]) || undefined,
     ...(state === "armed" && { fix: "To wait for it:", command: `afk logs ${shellWord(id)} --follow` }),
   });
 }

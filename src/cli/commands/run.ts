@@ -1,6 +1,6 @@
 import { v4 as newKey } from "uuid";
 import { gather, refuseIfAny } from "../../core/diagnostics.ts";
-import { shortened } from "../../core/text.ts";
+import { joined, shortened } from "../../core/text.ts";
 import type { Outcome, RunnerName, Wishes } from "../../generated/schemas.ts";
 import type { Target } from "../../model/job.ts";
 import { isBooking } from "../../plan/changeset.ts";
@@ -44,7 +44,7 @@ async function bookNew(
   const asked = wishesOf(options);
   const { settings, clock } = session;
   const selected = await selectedNotes(session, prds, existing);
-  const noteFor = (prd: string) => [selected.get(prd), asked.note].filter(Boolean).join("\n") || undefined;
+  const noteFor = (prd: string) => joined("\n", [selected.get(prd), asked.note]) || undefined;
   const wishes = Object.fromEntries(prds.map((prd) => [prd, { ...asked, note: noteFor(prd) }]));
   const { changeset, queued } = planRunNow(prds, { settings, wishes, existing, target, now: clock.now(), newKey });
   const bookings = changeset.changes.filter(isBooking);

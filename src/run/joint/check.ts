@@ -1,7 +1,7 @@
 // `afk check`: merges open PRs into the base in a throwaway clone, and runs the clean check on them together.
 
 import { memo } from "../../core/memo.ts";
-import { shortened } from "../../core/text.ts";
+import { joined, shortened } from "../../core/text.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { Usage } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
@@ -89,7 +89,7 @@ async function siftTogether(run: Run, candidates: Candidate[]): Promise<Sifted<C
     const say = (step: string) => log.step(`${namesOf(some) || base.branch}: ${step}`);
     const { failure } = await cleanCheck(run, await treeOf(clone, commit), say);
     const line = failure && shortened(run.forOthers(tellingLine(failure.output)), 300);
-    return failure && [`The ${failure.of} ${failure.timedOut ? "hangs" : "fails"}`, line].filter(Boolean).join(": ");
+    return failure && joined(": ", [`The ${failure.of} ${failure.timedOut ? "hangs" : "fails"}`, line]);
   };
   const buildsOn = (one: Candidate, other: Candidate) => one.pull.base === other.pull.branch;
   // Conflicts are found first, since that costs no check.

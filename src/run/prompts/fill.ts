@@ -1,5 +1,5 @@
 // Fills in a prompt's template. Whatever afk did not write goes into a fence, cut to its share of SIZES.
-import { cutToBytes, fenced } from "../../core/text.ts";
+import { cutToBytes, fenced, joined } from "../../core/text.ts";
 import type { Answer } from "../../model/entry.ts";
 import type { Work } from "../../model/job.ts";
 import { isOwnSlice, type Prd, type Slice, sameId } from "../../model/prd.ts";
@@ -54,11 +54,9 @@ They may have acted on it. It still holds, and outranks any older text that it c
 export function guidance({ note, answers, told = [] }: Work, about?: Slice): string {
   const given = answers.filter(({ slice }) => slice === undefined || !about || sameId(slice, about.id)).map(answerText);
   const earlier = told.filter((text) => text !== note && !given.includes(text));
-  return [
+  return joined("\n\n", [
     headed(TOLD, blocks(earlier, SIZES.answers)),
     headed("## A note from the person who booked this run", note ? data(note, SIZES.list) : ""),
     headed("## What an earlier run asked, and a person's answer", blocks(given, SIZES.answers)),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }

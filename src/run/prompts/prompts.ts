@@ -1,5 +1,5 @@
 // The prompts of the agent that builds.
-import { fenced } from "../../core/text.ts";
+import { fenced, joined } from "../../core/text.ts";
 import { iso } from "../../core/time.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Slice, sameId } from "../../model/prd.ts";
@@ -58,7 +58,7 @@ function locked(unlock: string[]): string {
   const names = lockedNames(unlock).map(code).join(", ");
   const rule = `These paths are locked: ${names}. Edit one only where the task needs it. afk then keeps that edit out of the commit, as a patch for a person to read, so the check must pass without it.`;
   const open = `A person has unlocked ${unlock.map(code).join(", ")}, where your edits are committed.`;
-  return [names && rule, unlock.length > 0 && open].filter(Boolean).join(" ");
+  return joined(" ", [names && rule, unlock.length > 0 && open]);
 }
 
 /** For a task that is no slice: what the branch is for, and what earlier sessions say they did. */
@@ -140,9 +140,11 @@ export function reviewText(review: Review): string {
   const { path, line, thread } = review;
   const place = path === undefined ? "" : `, on ${path}${line === undefined ? "" : `:${line}`}`;
   if (!thread) return remarkText(review, place);
-  return [`Thread ${thread.id}${place}`, thread.hunk, ...thread.remarks.map((each) => remarkText(each))]
-    .filter(Boolean)
-    .join("\n\n");
+  return joined("\n\n", [
+    `Thread ${thread.id}${place}`,
+    thread.hunk,
+    ...thread.remarks.map((each) => remarkText(each)),
+  ]);
 }
 
 export const reviewPrompt = ({ progress }: Context): string =>

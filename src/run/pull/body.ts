@@ -1,5 +1,5 @@
 // The words of a run's PR. Every text that afk did not write goes through one of the functions of words.ts.
-import { cutToBytes, shortened } from "../../core/text.ts";
+import { cutToBytes, joined, shortened } from "../../core/text.ts";
 import { runAgainCommand } from "../../model/doubt.ts";
 import { type Prd, type Slice, sameId } from "../../model/prd.ts";
 import type { Pull } from "../../model/pull.ts";
@@ -118,12 +118,10 @@ const findingRows = ({ progress }: Context): string =>
 const stopLines = (context: Context, stop: Stop | undefined): string[] =>
   stop ? [`**The run was cut short.** ${inline(shortened(context.forOthers(stop.reason), 1000))}`] : [];
 
-const paragraphs = (parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
-
 function doubtsPart({ progress }: Context, assessment: Assessment): string {
   const again = code(runAgainCommand(progress.work.prd.id, assessment.doubts ?? []));
   const next = `To go back to them: ${again}. To accept them, mark this PR as ready or approve it.`;
-  return assessment.doubts?.length ? paragraphs([...section("Doubts", doubtRows(assessment)), next]) : "";
+  return assessment.doubts?.length ? joined("\n\n", [...section("Doubts", doubtRows(assessment)), next]) : "";
 }
 
 /** A follow-up whose agent gave none leaves the description as it is. */
@@ -165,7 +163,7 @@ export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence,
     title: ownTitle(context, pull),
     doubts: doubtsPart(context, assessment),
     description: descriptionPart(context, existing),
-    evidence: paragraphs(own),
+    evidence: joined("\n\n", own),
   });
 }
 
@@ -176,7 +174,7 @@ export function commentOf(context: Context, assessment: Assessment): string {
   const heading = ({ step, slice }: TaskResult) =>
     `${STEPS[step]} ${slice === undefined ? "" : headingOf(work.prd, slice)}`;
   const output = tasks.findLast((task) => task.output)?.output ?? context.forOthers(stop?.output ?? "");
-  return paragraphs([
+  return joined("\n\n", [
     "afk went back to this PR.",
     rows(tasks.map((task) => [heading(task), outcomeOf(task)])),
     ...stopLines(context, stop),

@@ -1,5 +1,5 @@
 // The evidence in a PR's body, a line for each thing that afk itself saw.
-import { count, shortened } from "../../core/text.ts";
+import { count, joined, shortened } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { Assessment } from "../assessment.ts";
 import { inOneLine } from "../check/lines.ts";
@@ -50,7 +50,7 @@ export function spentLine({ ports, progress }: Context): string {
     tokens !== undefined && `${tokens.toLocaleString("en-US")} tokens`,
     dollars !== undefined && `$${dollars.toFixed(2)}`,
   ];
-  return `This run took ${spent.filter(Boolean).join(", ")}.`;
+  return `This run took ${joined(", ", spent)}.`;
 }
 
 export function evidenceLines(context: Context, assessment: Assessment, evidence: Evidence): string {

@@ -1,7 +1,7 @@
 // One task's session with the agent, through usage limits and within the budget.
 import { isDeepStrictEqual } from "node:util";
 import { AfkError } from "../../core/diagnostics.ts";
-import { sentence, shortened } from "../../core/text.ts";
+import { joined, sentence, shortened } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
 import { inZone } from "../../core/zone.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
@@ -48,7 +48,7 @@ export async function askBudget(settings: LocalSettings, agent: Agent): Promise<
   } catch (error) {
     if (!(error instanceof AfkError)) throw error;
     const [{ summary, fix, command }] = error.diagnostics;
-    throw new Halt({ cause: "signed-out", reason: [sentence(summary), fix, command].filter(Boolean).join(" ") });
+    throw new Halt({ cause: "signed-out", reason: joined(" ", [sentence(summary), fix, command]) });
   }
 }
 
@@ -130,7 +130,7 @@ export function conversation(run: Run, topic: Topic) {
     for (let news = [feedback]; ; news = [feedback, AFTER_PAUSE]) {
       signal.throwIfAborted();
       const budget = await run.budgetFor(agent);
-      const reply = await turn([session ? "" : prompt, ...news].filter(Boolean).join("\n\n"), budget);
+      const reply = await turn(joined("\n\n", [session ? "" : prompt, ...news]), budget);
       const { result, summary } = reply;
       if (result === "aborted") throw signal.reason;
       if (result === "budget") throw outOfBudget(budget);

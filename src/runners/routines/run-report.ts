@@ -2,7 +2,7 @@
 
 import { stripVTControlCharacters } from "node:util";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
-import { oneLine, printable } from "../../core/text.ts";
+import { joined, oneLine, printable } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";
 import type { RunReport } from "../runner.ts";
 import { type Routines, routineGone } from "./client.ts";
@@ -44,7 +44,7 @@ export async function reportOf(routines: Routines, id: string): Promise<RunRepor
   const sentences = [said, routine.enabled && "It is still armed, and may fire again.", log && ending(log.text)];
   return {
     state: hasEnded(routine) ? "ended" : "running",
-    reason: sentences.filter(Boolean).join(" ") || undefined,
+    reason: joined(" ", sentences) || undefined,
     url: session ? sessionUrl(session) : routineUrl(id),
   };
 }

@@ -1,5 +1,5 @@
 // The text of a new selection file. Tracker text appears only in comments, and only through `shortened`.
-import { count, shortened } from "../../core/text.ts";
+import { count, joined, shortened } from "../../core/text.ts";
 import { localTime } from "../../core/zone.ts";
 import type { QueuedSlice, Todo, Wishes } from "../../generated/schemas.ts";
 import { slicesToList } from "../../model/listing.ts";
@@ -33,7 +33,7 @@ const beneath = (text: string): string => `  #     ${shortened(text, 300)}`;
 
 function sliceLine({ id, title, verifyAfter, runs, waitsOn }: QueuedSlice): string {
   const waits = waitsOn.length > 0 ? `waits on ${waitsOn.join(", ")}` : "will not run";
-  const remarks = [verifyAfter, !runs && waits].filter(Boolean).join("; ");
+  const remarks = joined("; ", [verifyAfter, !runs && waits]);
   return beneath(`${id} ${shortened(title, 80)}${remarks && ` (${remarks})`}`);
 }
 

@@ -1,5 +1,5 @@
 // A card for each run.
-import { count } from "../../core/text.ts";
+import { count, joined } from "../../core/text.ts";
 import type { ShownRun } from "../../generated/schemas.ts";
 import { STANDINGS } from "../../model/standing.ts";
 import { nightWords } from "../report.ts";
@@ -62,7 +62,7 @@ export function commandOf({ prd, pr, next }: ShownRun): Html | undefined {
 export function renderCard(run: ShownRun, moment: Moment): Html {
   const { prd, title, standing, night } = run;
   const id = anchorOf(prd);
-  const said = [asSentence(summaryOf(run, moment)), detailOf({ ...run, doubts: [] })].filter(Boolean).join(" ");
+  const said = joined(" ", [asSentence(summaryOf(run, moment)), detailOf({ ...run, doubts: [] })]);
   const report = fullReportOf(run);
   const used = [nightWords(night, moment), ...usageWithTokens(run)].join(" · ");
   const links = list("links", "Links", linksOf(run));

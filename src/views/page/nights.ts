@@ -1,5 +1,5 @@
 // Every run of the period by name, night by night.
-import { count } from "../../core/text.ts";
+import { count, joined } from "../../core/text.ts";
 import { HOUR } from "../../core/time.ts";
 import type { PastRun, Report } from "../../generated/schemas.ts";
 import { nightWords } from "../report.ts";
@@ -25,7 +25,7 @@ function renderRun(run: PastRun): Html {
     dollars !== undefined && money(dollars),
   ];
   return html`<li><i class="${result}"></i><span><span class="id">${prd}</span> <bdi>${title}</bdi>
-<small>${facts.filter(Boolean).join(" · ")}</small></span>${pr && link(pr.url, `#${pr.number}`)}</li>`;
+<small>${joined(" · ", facts)}</small></span>${pr && link(pr.url, `#${pr.number}`)}</li>`;
 }
 
 /** The newest night comes first, and is open. */

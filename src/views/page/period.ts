@@ -1,6 +1,6 @@
 // Whether the nights pay: the period's totals, its chart, and why runs did not succeed.
 import type { Report, Totals } from "../../generated/schemas.ts";
-import { MOST_CAUSES, periodWords, perMerge, pricedWords } from "../report.ts";
+import { costWords, MOST_CAUSES, periodWords } from "../report.ts";
 import { figure, hoursFigure, money, tokensFigure } from "../status-figures.ts";
 import { capitalised } from "../status-words.ts";
 import { renderCharts } from "./chart.ts";
@@ -17,8 +17,7 @@ function renderTotals(totals: Totals): Html {
   const pulls = (n: number) => (unknown > 0 && merged + open + closed === 0 ? "?" : figure(n));
   return html`<dl class="panel totals">${[
     tile("PRs merged", pulls(merged), rest.find(Boolean)),
-    dollars !== undefined &&
-      tile("Cost", money(dollars), [perMerge(totals), pricedWords(totals)].filter(Boolean).join(", ")),
+    dollars !== undefined && tile("Cost", money(dollars), costWords(totals)),
     tile("PRs open", pulls(open)),
     tile("Follow-ups", figure(followUps), share(followUps)),
     tile(stuck > 0 ? "Halted or stuck" : "Halted", figure(halted + stuck), share(halted + stuck)),
