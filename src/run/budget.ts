@@ -4,24 +4,20 @@ import type { Account, Agent } from "./agents/agent.ts";
 
 const ON_AN_API_KEY = 25;
 
+export interface PaidAgent {
+  agent: Pick<Agent, "name" | "cost">;
+  account: Account | undefined;
+}
+
 /** The dollars that one run may spend. A login has its usage limit instead. */
-export function budgetOf(
-  settings: LocalSettings,
-  agent: Pick<Agent, "cost">,
-  account: Account | undefined,
-): number | undefined {
+export function budgetOf(settings: LocalSettings, { agent, account }: PaidAgent): number | undefined {
   if (agent.cost === "unknown") return undefined;
   return settings.budget ?? (account?.pays === "api-key" ? ON_AN_API_KEY : undefined);
 }
 
 /** Such as "paid by your Max plan" and "at most $25 a run". `each` is what the budget holds for. */
-export function spendingOf(
-  settings: LocalSettings,
-  agent: Pick<Agent, "cost">,
-  account: Account | undefined,
-  each: string,
-): string[] {
-  const budget = budgetOf(settings, agent, account);
+export function spendingOf(settings: LocalSettings, { agent, account }: PaidAgent, each: string): string[] {
+  const budget = budgetOf(settings, { agent, account });
   const parts = [
     account && `paid by ${account.payer}`,
     settings.overage === "allow" && "with paid extra usage",

@@ -37,9 +37,9 @@ async function readAnew(
   const reader = readerOf(given);
   const agent = agentFor(reader);
   const [account] = await Promise.all([agent.account(), requireSandbox(given)]);
-  const forRun = budgetOf(given, agent, account);
+  const forRun = budgetOf(given, { agent, account });
   const budget = forRun && Math.min(forRun, MOST_DOLLARS);
-  const spends = [agent.name, ...spendingOf({ ...given, budget }, agent, account, "each")].join(", ");
+  const spends = [agent.name, ...spendingOf({ ...given, budget }, { agent, account }, "each")].join(", ");
   printAside(wrap(`Reading ${count(unread.length, "PRD")} with ${spends}.`));
 
   const verdicts: ForeseenByPrd = new Map();

@@ -15,7 +15,8 @@ async function announce(pulls: PullToCheck[], settings: LocalSettings): Promise<
   const inspector = inspectorOf(settings);
   const unjudged = pulls.filter(({ judge }) => judge === "whole").length;
   const agent = inspector && unjudged > 0 && agentFor(inspector);
-  const spends = agent && [agent.name, ...spendingOf(settings, agent, await agent.account(), "each")].join(", ");
+  const paid = agent && { agent, account: await agent.account() };
+  const spends = paid && [paid.agent.name, ...spendingOf(settings, paid, "each")].join(", ");
   const inspecting = spends ? ` ${count(unjudged, "PR")} will also be inspected by ${spends}.` : "";
   printAside(
     wrap(`Checking ${pulls.map(({ pull }) => `#${pull.number}`).join(", ")} in a throwaway clone.${inspecting}`),

@@ -44,7 +44,7 @@ function turnedAway(result: "signed-out" | "refused", summary: string): Halt {
 /** The dollars that this run may spend. Asking what pays also finds an agent that is signed out or gone. */
 export async function askBudget(settings: LocalSettings, agent: Agent): Promise<number | undefined> {
   try {
-    return budgetOf(settings, agent, await agent.account());
+    return budgetOf(settings, { agent, account: await agent.account() });
   } catch (error) {
     if (!(error instanceof AfkError)) throw error;
     const [{ summary, fix, command }] = error.diagnostics;

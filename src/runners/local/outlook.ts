@@ -1,16 +1,10 @@
 // What a person approves with a local booking, in a few lines of the plan.
 import { oneLine } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
-import type { Account, Agent } from "../../run/agents/agent.ts";
-import { spendingOf } from "../../run/budget.ts";
+import { type PaidAgent, spendingOf } from "../../run/budget.ts";
 import { linesOfCommand } from "../../run/check/lines.ts";
 import { lengthOf, timeoutOf } from "../../run/timeouts.ts";
 import type { Outlook } from "../runner.ts";
-
-interface PaidAgent {
-  agent: Pick<Agent, "name" | "cost">;
-  account: Account | undefined;
-}
 
 interface Circumstances extends PaidAgent {
   /** Missing where nothing inspects. */
@@ -48,9 +42,8 @@ const lines = (command: string): string =>
     .map(code)
     .join("\n");
 
-function agentTerm(settings: LocalSettings, { agent, account }: PaidAgent): string {
-  return [code(agent.name), ...spendingOf(settings, agent, account, "a run")].join(", ");
-}
+const agentTerm = (settings: LocalSettings, paid: PaidAgent): string =>
+  [code(paid.agent.name), ...spendingOf(settings, paid, "a run")].join(", ");
 
 function inspectorTerm(settings: LocalSettings, { agent, inspector }: Circumstances): string {
   if (!inspector) return "none, so nothing holds the work against its PRD";
