@@ -70,8 +70,8 @@ export async function execute(
   const outcomes = tasks.map(({ outcome }) => outcome);
   report(outcomes);
   let outage = await makeRoom(tasks);
-  for (const [night, revisions] of groupBy(tasks.filter(isRevision), ({ change }) => change.night))
-    outage ??= await shift(context, night, revisions);
+  for (const revisions of groupBy(tasks.filter(isRevision), ({ change }) => change.night).values())
+    outage ??= await shift(context, revisions);
   for (const task of tasks.filter(isOpen)) {
     report(outcomes);
     if (!outage && does(task, "create")) outage = await conclude(task, create);

@@ -8,7 +8,7 @@ import { disarmTrigger, type Execution, type PendingChange, pushEntries } from "
 /** Disarms every trigger of a night that moves, and pushes the new slots in one commit, so that a swap needs no spare slot. */
 export async function shift(
   context: Execution,
-  night: string,
+
   tasks: PendingChange<Revise>[],
 ): Promise<Outage | undefined> {
   const moving: PendingChange<Revise>[] = [];
@@ -30,7 +30,7 @@ export async function shift(
   const placements = moving.map(({ change }) => placementOf(change, change.trigger));
   let refused = new Map<string, LostRace>();
   try {
-    if (!stop && moving.length > 0) refused = await pushEntries(context, night, placements);
+    if (!stop && moving.length > 0) refused = await pushEntries(context, placements);
   } catch (error) {
     stop = { error };
   }

@@ -64,11 +64,8 @@ export async function createTrigger(task: PendingChange, request: Request): Prom
 }
 
 /** Pushes those of one night that the ledger still allows, in one commit, and returns why it refused the others. */
-export async function pushEntries(
-  context: Execution,
-  night: string,
-  placements: Placement[],
-): Promise<Map<string, LostRace>> {
+export async function pushEntries(context: Execution, placements: Placement[]): Promise<Map<string, LostRace>> {
+  const [{ night }] = placements as [Placement];
   const opens = context.nights?.opens.get(night);
   context.terminal.progress(`${placements.map(({ id }) => id).join(", ")}: pushing to the ledger`);
   for (const { id, trigger, slot } of placements) context.journal.remember({ prd: id, trigger, slot });
@@ -86,7 +83,7 @@ export async function pushEntries(
 }
 
 export async function pushEntry(context: Execution, placement: Placement): Promise<void> {
-  const race = (await pushEntries(context, placement.night, [placement])).get(placement.id);
+  const race = (await pushEntries(context, [placement])).get(placement.id);
   if (race) throw race;
 }
 

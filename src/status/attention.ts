@@ -3,6 +3,7 @@ import { slicesNamed } from "../history/runs.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Prd } from "../model/prd.ts";
 import type { Pull } from "../model/pull.ts";
+import type { RunFacts } from "./facts.ts";
 
 const reviewFailed = ({ body }: Pull): boolean =>
   body.split("\n").some((line) => line.startsWith("#") && /integration review failed/i.test(line));
@@ -14,10 +15,7 @@ function checkWanted(entry: Entry, prd: Prd | undefined): ShownRun["attention"] 
   return (["staging", "local-run"] as const).find((tag) => slices.some((slice) => slice.verifyAfter === tag)) ?? "ci";
 }
 
-export function attentionOf(
-  { state, pr }: Pick<ShownRun, "state" | "pr">,
-  { entry, prd, pull }: { entry: Entry; prd?: Prd; pull?: Pull },
-): ShownRun["attention"] {
+export function attentionOf({ entry, state, prd, pull }: RunFacts, pr: ShownRun["pr"]): ShownRun["attention"] {
   if (state === "done") {
     if (pr?.state === "merged" || pr?.state === "closed") return "none";
     if (pull && reviewFailed(pull)) return "integration-review";

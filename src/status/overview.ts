@@ -1,7 +1,7 @@
 // The runs side by side: what the queue says of each, the order to merge in, and each night's score.
 
 import { claimsOf } from "../claims/index.ts";
-import type { Score, ShownRun, State, StatusReport } from "../generated/schemas.ts";
+import type { Score, ShownRun, State } from "../generated/schemas.ts";
 import { isFresh, type LatestRun, latestRuns, runsOf } from "../history/runs.ts";
 import { type Observation, observedState, runState } from "../history/state.ts";
 import type { Entry } from "../model/entry.ts";
@@ -108,17 +108,12 @@ const SETTLED: Record<State, keyof Score> = {
 };
 
 /** Counts every PRD of the night once. `described` are the runs of which more is known than the ledger says. */
-export function scoreOf(
-  night: string,
-  all: Entry[],
-  described: ShownRun[],
-  now: number,
-): StatusReport["nights"][number] {
+export function scoreOf(night: string, all: Entry[], described: ShownRun[], now: number): Score {
   const score: Score = { toMerge: 0, needYou: 0, missed: 0, underWay: 0, booked: 0, over: 0, halted: 0, unknown: 0 };
   for (const { entry } of latestRuns(all.filter((run) => run.night === night))) {
     const run = described.find((each) => each.night === night && each.prd === entry.id);
     const state = run?.state ?? runState(entry, now);
     score[run && run.standing !== "settled" ? STANDINGS[run.standing].score : SETTLED[state]]++;
   }
-  return { night, score };
+  return score;
 }

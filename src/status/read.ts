@@ -109,7 +109,7 @@ export async function readStatus(session: Session, request: StatusRequest = {}):
     at: iso(now),
     timezone: machineZone(),
     runs,
-    nights: nights.map((night) => scoreOf(night, all, overview.runs, now)),
+    nights: nights.map((night) => ({ night, score: scoreOf(night, all, overview.runs, now) })),
     mergeOrder: overview.mergeOrder.filter((id) => runs.some(({ prd }) => prd === id)),
     toReconcile: runs.filter(({ prd }) => overview.reconcilable.has(prd)).length,
     broken: brokenIn(ledger, request),

@@ -82,7 +82,7 @@ export function describeRun(facts: RunFacts, nextTerms: NextTerms, now: number):
   const { closed, left } = slicesOf(facts);
   const questions = questionsOf(facts);
   const partial = (pr !== undefined || branch !== undefined) && left.length > 0;
-  const attention = attentionOf({ state, pr }, facts);
+  const attention = attentionOf(facts, pr);
   const checks = runsOf(facts).filter((run) => run.checked && pull?.sha.startsWith(run.checked));
   const alone = judgedAlone(runsOf(facts), pull);
   const checked = alone?.passes ? pull?.sha : checks.at(-1)?.checked;

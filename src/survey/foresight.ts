@@ -6,7 +6,7 @@ import { digest } from "../core/digest.ts";
 import { namesIn, textOf, writeIn } from "../core/folders.ts";
 import { parseJson } from "../core/json.ts";
 import { DAY } from "../core/time.ts";
-import type { LocalSettings, Selection } from "../generated/schemas.ts";
+import type { Selection } from "../generated/schemas.ts";
 import { findByName } from "../model/names.ts";
 import { backlogOf } from "../plan/queue/work.ts";
 import { readerOf } from "../run/agents/registry.ts";
@@ -39,12 +39,8 @@ export const isAnswered = (question: Foreseen["questions"][number], note = ""): 
   note.includes(answerLine(question, ""));
 
 /** The PRDs of these names, each with the slices that its run would build. */
-export async function readToAsk(
-  session: Session,
-  names: string[],
-  selection: Selection | undefined,
-  settings: LocalSettings,
-) {
+export async function readToAsk(session: Session, names: string[], selection: Selection | undefined) {
+  const settings = session.config.forReading;
   const [existing, base] = await Promise.all([observe(session, { only: names }), session.repo.baseTip()]);
   const backlog = backlogOf(existing, session.worker);
   const parents = prdsNamed(names, existing).flatMap((id) => existing.prds.find((prd) => prd.id === id) ?? []);

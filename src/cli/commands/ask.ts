@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { AfkError, refuseIfAny } from "../../core/diagnostics.ts";
 import { confirm } from "../../core/terminal.ts";
 import { count, joined, shellWord } from "../../core/text.ts";
-import type { LocalSettings } from "../../generated/schemas.ts";
 import type { Usage } from "../../model/entry.ts";
 import { agentFor, readerOf } from "../../run/agents/registry.ts";
 import { type Foreseen, readPrds } from "../../run/ask/read.ts";
@@ -27,13 +26,9 @@ const MOST_DOLLARS = 2;
 /** A string says why a PRD could not be read. */
 type ForeseenByPrd = Map<PrdToAsk, Foreseen | string>;
 
-async function readAnew(
-  session: Session,
-  unread: PrdToAsk[],
-  given: LocalSettings,
-  commit: string,
-): Promise<ForeseenByPrd> {
+async function readAnew(session: Session, unread: PrdToAsk[], commit: string): Promise<ForeseenByPrd> {
   const { repo, clock } = session;
+  const given = session.config.forReading;
   const reader = readerOf(given);
   const agent = agentFor(reader);
   const [account] = await Promise.all([agent.account(), requireSandbox(given)]);
@@ -100,18 +95,12 @@ function nextStep(open: number): string {
 
 export async function run({ prds: names }: OptionsOf<"ask">): Promise<number> {
   const session = await openSession({});
-  const { problems, forReading: settings } = session.config;
-  refuseIfAny(problems);
+  refuseIfAny(session.config.problems);
   const selection = selectionOf(session, names.length === 0);
   terminal.progress("Reading the tracker");
-  const { prds, base } = await readToAsk(
-    session,
-    names.length > 0 ? names : (selection?.prds ?? []),
-    selection,
-    settings,
-  );
+  const { prds, base } = await readToAsk(session, names.length > 0 ? names : (selection?.prds ?? []), selection);
   const unread = prds.filter((prd) => prd.slices.length > 0 && !prd.remembered);
-  const fresh: ForeseenByPrd = unread.length > 0 ? await readAnew(session, unread, settings, base) : new Map();
+  const fresh: ForeseenByPrd = unread.length > 0 ? await readAnew(session, unread, base) : new Map();
 
   let [open, unreadable] = [0, 0];
   for (const prd of prds) {

@@ -5,6 +5,7 @@ import type { Checkout, Divergence, Files } from "../../../git/checkout-port.ts"
 import type { Prd } from "../../../model/prd.ts";
 import { parseDocument } from "../../text/document.ts";
 import { attempt } from "../attempt.ts";
+import { ROOT } from "./layout.ts";
 import type { StatusReader } from "./status.ts";
 import { commentSections, withFenceClosed } from "./thread.ts";
 
@@ -44,11 +45,8 @@ function ignoredReason(path: string): Reason {
 }
 
 /** Gives the reasons why a worker's clone would not hold a PRD as it stands here. */
-export function divergenceReasons(
-  files: Files,
-  divergence: Awaited<ReturnType<Checkout["divergence"]>>,
-  statusOf: StatusReader,
-): (prd: Prd) => Reason[] {
+export async function divergenceReasons(checkout: Checkout, statusOf: StatusReader): Promise<(prd: Prd) => Reason[]> {
+  const divergence = await checkout.divergence(ROOT);
   const folderOf = (path: string) => path.split("/")[1] ?? "";
   const changedIn = groupBy(divergence.files, ({ path }) => folderOf(path));
   const ignoredIn = groupBy(divergence.ignored, folderOf);
@@ -61,7 +59,7 @@ export function divergenceReasons(
     if (ignored) return [ignoredReason(ignored)];
 
     const changed = (changedIn.get(folder) ?? []).filter((file) =>
-      differs(files, file, file.path === prd.where ? statusOf : undefined),
+      differs(checkout, file, file.path === prd.where ? statusOf : undefined),
     );
     return (["not-pushed", "behind"] as const).flatMap((side) => {
       const paths = changed.filter((file) => file.side === side).map(({ path }) => path);

@@ -44,7 +44,7 @@ export async function readPrds(
   // `closedByMerges` is given where GitHub may be asked.
   if (issues && options.closedByMerges) await dropClosedIssues(prds, issues);
   flagDuplicates(prds, ({ folder }) => `${ROOT}/${folder}`);
-  const reasonsFor = divergenceReasons(checkout, await checkout.divergence(ROOT), statusOf);
+  const reasonsFor = await divergenceReasons(checkout, statusOf);
   for (const prd of prds) prd.problems.push(...reasonsFor(prd));
   return prds;
 }
