@@ -5,7 +5,7 @@ import type { Git } from "../git/git.ts";
 import { listTree, SUBMODULE } from "../git/objects.ts";
 import { REPORT_BYTES } from "../model/entry.ts";
 import { fieldOf, readFields } from "./fields.ts";
-import { LEDGER_FOLDER, type LedgerPlace, placeOf } from "./format.ts";
+import { LEDGER_FOLDER, type LedgerFile, placeOf } from "./format.ts";
 import { withValues } from "./rewrite.ts";
 import { asReport, blockIn } from "./values.ts";
 
@@ -13,12 +13,6 @@ import { asReport, blockIn } from "./values.ts";
 const KEPT_BYTES = 1024 * 1024;
 /** Stands between a file's start and its end. The end begins in mid-line, and so indented it is not taken for a field. */
 const SEAM = `\n${" ".repeat(16)}`;
-
-export interface LedgerFile {
-  path: string;
-  place: LedgerPlace;
-  text: string;
-}
 
 /** A huge entry reads as one with its report cut, which is also what the next edit writes. */
 function textOf({ size, bytes, end }: Blob): string {

@@ -30,6 +30,12 @@ export interface LedgerPlace {
   earlier?: number;
 }
 
+export interface LedgerFile {
+  path: string;
+  place: LedgerPlace;
+  text: string;
+}
+
 /** Undefined for a file that is neither an entry nor a manifest. */
 export function placeOf(path: string): LedgerPlace | undefined {
   const [, night, id, number, name = id] =
@@ -95,12 +101,8 @@ function timesIn(fields: EntryField[], phase: Phase): Pick<Entry, "startedAt" | 
   return phase === "working" ? { startedAt: started ?? last } : {};
 }
 
-function readEntry(
-  path: string,
-  { night, name: id, earlier }: LedgerPlace,
-  text: string,
-  row: ManifestRow | undefined,
-): Entry {
+function readEntry({ path, place, text }: LedgerFile, row?: ManifestRow): Entry {
+  const { night, name: id, earlier } = place;
   const fields = readFields(text);
   const standing = standingOf(text, fields);
   const { trigger = row?.trigger, slot = row?.slot } = bookingIn(fields);
@@ -143,11 +145,11 @@ export function parseLedger(files: Map<string, string>): Omit<LedgerState, "wind
   );
   const entries = placed
     .filter(({ place }) => place.earlier === undefined && !isManifest(place))
-    .map(({ path, place, text }) => readEntry(path, place, text, rows.get(place.night)?.get(place.name)));
+    .map((file) => readEntry(file, rows.get(file.place.night)?.get(file.place.name)));
   const past = placed
     .filter(({ place }) => place.earlier !== undefined)
     .sort((a, b) => (a.place.earlier ?? 0) - (b.place.earlier ?? 0))
-    .map(({ path, place, text }) => readEntry(path, place, text, undefined));
+    .map((file) => readEntry(file));
   return { entries, past: inOrder(past), manifests };
 }
 

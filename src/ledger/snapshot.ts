@@ -5,8 +5,8 @@ import { LEDGER_BRANCH, type Remote } from "../git/remote.ts";
 import type { Entry } from "../model/entry.ts";
 import { readAuthorship } from "./authors.ts";
 import { isStamp } from "./fields.ts";
-import { type LedgerFile, readFiles } from "./files.ts";
-import { isManifest, parseLedger, withAuthor } from "./format.ts";
+import { readFiles } from "./files.ts";
+import { isManifest, type LedgerFile, parseLedger, withAuthor } from "./format.ts";
 import { inOrder, type LedgerScope, type LedgerState, runsIn } from "./ledger.ts";
 
 /** Three days from the morning that ends a night, in any zone. */

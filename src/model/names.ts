@@ -3,7 +3,7 @@ import { nearest } from "../core/nearest.ts";
 import { quoted, shortened, unquoted } from "../core/text.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
 
-interface Named {
+export interface Named {
   id: string;
   folder?: string;
   where?: string;

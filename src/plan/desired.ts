@@ -2,7 +2,7 @@ import { AfkError } from "../core/diagnostics.ts";
 import { sentence, shellWord } from "../core/text.ts";
 import type { Diagnostic, QueuedPrd, Selection } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
-import { findByName, unknownPrd } from "../model/names.ts";
+import { findByName, type Named, unknownPrd } from "../model/names.ts";
 import type { Prd } from "../model/prd.ts";
 import { triggerName } from "../runners/index.ts";
 import { isReleased } from "./bookings.ts";
@@ -13,7 +13,7 @@ import { buildQueue } from "./queue/queue.ts";
 import { startsWithoutEntry, unrecordedOf } from "./unrecorded.ts";
 
 /** The tracker's PRDs, and those that only the ledger still knows, such as one that was archived after its run. */
-export function knownPrds({ prds, entries }: Existing): { id: string; folder?: string }[] {
+export function knownPrds({ prds, entries }: Existing): Named[] {
   const ids = new Set(prds.map(({ id }) => id));
   return [...prds, ...[...new Set(entries.map(({ id }) => id))].filter((id) => !ids.has(id)).map((id) => ({ id }))];
 }

@@ -2,7 +2,6 @@
 
 import type { SetupOptions } from "../cli/commands/setup.ts";
 import type { Terminal } from "../core/terminal.ts";
-import type { Clock } from "../core/time.ts";
 import type { Check, Diagnostic, LocalRequest, LocalSettings } from "../generated/schemas.ts";
 import type { Repo } from "../git/repo.ts";
 import type { GitHubApi } from "../github/api.ts";
@@ -45,8 +44,7 @@ interface RunnerWords {
   unattended?: { why: string; command: string };
 }
 
-export interface RunnerEnvironment extends Pick<Session, "repo" | "config" | "ledger" | "pullWriter"> {
-  clock: Clock;
+export interface RunnerEnvironment extends Pick<Session, "repo" | "config" | "ledger" | "pullWriter" | "clock"> {
   terminal: Terminal;
   gitHub(): Promise<GitHubApi>;
 }

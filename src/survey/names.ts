@@ -1,10 +1,10 @@
 import { refuseIfAny } from "../core/diagnostics.ts";
-import { findByName, unknownPrd } from "../model/names.ts";
+import { findByName, type Named, unknownPrd } from "../model/names.ts";
 import { knownPrds } from "../plan/desired.ts";
 import type { Existing } from "../plan/existing.ts";
 
 /** The PRDs that a person can name: those of the tracker and the ledger, and those that only a trigger still knows. */
-function nameable(existing: Existing): { id: string; folder?: string }[] {
+function nameable(existing: Existing): Named[] {
   const known = knownPrds(existing);
   const armed = existing.account.triggers.flatMap(({ prd }) => (prd && !findByName(prd, known) ? { id: prd } : []));
   return [...known, ...armed];

@@ -64,12 +64,7 @@ interface SessionOptions {
   request?: LocalRequest;
 }
 
-interface Basis extends SessionOptions {
-  repo: Repo;
-  config: Config;
-  settings: Settings;
-  unlock(): void;
-}
+type Basis = SessionOptions & Pick<Session, "repo" | "config" | "settings" | "unlock">;
 
 function connect(basis: Basis): Session {
   const { offline = false, changes, repo, config, settings, unlock } = basis;

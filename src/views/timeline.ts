@@ -1,6 +1,6 @@
 import { MINUTE } from "../core/time.ts";
 import { localTime } from "../core/zone.ts";
-import { SPACING } from "../model/slots.ts";
+import { SPACING, type WindowTimes } from "../model/slots.ts";
 import { pad, screenWidth, truncate, widthOf } from "./layout.ts";
 import { paint } from "./style.ts";
 
@@ -21,10 +21,7 @@ function renderBar({ prd }: TimelineBar, width: number): string {
 }
 
 /** A scale of local times, and under it a bar for each run that reaches into the window. */
-export function renderTimeline(
-  { opens, closes, timezone }: { opens: number; closes: number; timezone: string },
-  bars: TimelineBar[],
-): string[] {
+export function renderTimeline({ opens, closes, timezone }: WindowTimes, bars: TimelineBar[]): string[] {
   const shown = bars.filter(({ slot }) => slot > opens - SPACING && slot < closes).sort((a, b) => a.slot - b.slot);
   const from = shown.some(({ slot }) => slot < opens) ? opens - SPACING : opens;
   const to = Math.max(closes, ...shown.map(({ slot }) => slot + SPACING - OVERHANG));

@@ -1,12 +1,12 @@
 import { AfkError } from "../../core/diagnostics.ts";
 import { repeat } from "../../core/retry.ts";
 import { printable } from "../../core/text.ts";
-import { type Clock, MINUTE } from "../../core/time.ts";
+import { MINUTE } from "../../core/time.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
-import type { Ledger } from "../../ledger/ledger.ts";
 import { isHeld } from "../../run/claim.ts";
 import { isOnDemand, type LocalTrigger } from "../local/rules.ts";
 import { asTrigger, hadItsTurn, newId, retimed } from "../local/trigger.ts";
+import type { RunnerEnvironment } from "../module.ts";
 import type { Runner, RunReport } from "../runner.ts";
 import { type ActionsBooking, bookingIn, bookingsIn, editBooking, isPending, type StoredBooking } from "./booking.ts";
 import { reportOf, triggerOf } from "./report.ts";
@@ -14,9 +14,7 @@ import { ID_PREFIX, jobUrl } from "./rules.ts";
 import type { WorkflowService } from "./service.ts";
 import { deathOf, givingUp, tryToSwitchOff, whyGivenUp } from "./tick.ts";
 
-export interface ActionsPorts {
-  ledger: Ledger;
-  clock: Clock;
+export interface ActionsPorts extends Pick<RunnerEnvironment, "ledger" | "clock"> {
   service(): Promise<WorkflowService>;
   /** The build of afk that the workflow pins. */
   build: { isOnOrigin(): Promise<boolean>; push(): Promise<void> };

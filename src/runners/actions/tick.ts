@@ -1,9 +1,7 @@
 // One tick of the workflow. It records what will not run, and claims at most one booking for its own workflow run.
 
-import type { Clock } from "../../core/time.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
 import { finishEntry, missEntry } from "../../ledger/edits.ts";
-import type { Ledger } from "../../ledger/ledger.ts";
 import type { Stop } from "../../run/halt.ts";
 import { isOnDemand } from "../local/rules.ts";
 import { type ActionsBooking, bookingsIn, isPending, storing } from "./booking.ts";
@@ -12,10 +10,8 @@ import type { ActionsPorts } from "./runner.ts";
 import type { Conclusion, WorkflowService } from "./service.ts";
 import { isTooLate, MOST_JOBS, turnOf, whyMissed } from "./turn.ts";
 
-interface TickPorts {
-  ledger: Pick<Ledger, "refresh" | "update">;
+interface TickPorts extends Pick<ActionsPorts, "ledger" | "clock"> {
   service: WorkflowService;
-  clock: Clock;
 }
 
 /** How a job ended that left its run without a result. */

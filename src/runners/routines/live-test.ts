@@ -4,9 +4,9 @@ import { v4 as uuid } from "uuid";
 import { checkOf } from "../../core/checks.ts";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
 import { repeat } from "../../core/retry.ts";
-import type { Terminal } from "../../core/terminal.ts";
-import { type Clock, DAY, iso, MINUTE } from "../../core/time.ts";
+import { DAY, iso, MINUTE } from "../../core/time.ts";
 import type { Check } from "../../generated/schemas.ts";
+import type { RunnerEnvironment } from "../module.ts";
 import type { TriggerDifference } from "../runner.ts";
 import type { Routines } from "./client.ts";
 import { differences } from "./compare.ts";
@@ -20,10 +20,8 @@ export interface TestSite {
   environment: string | undefined;
 }
 
-interface LiveTestPorts {
+interface LiveTestPorts extends Pick<RunnerEnvironment, "clock" | "terminal"> {
   routines: Routines;
-  clock: Clock;
-  terminal: Terminal;
   /** The version of claude. Each check names it, for a bug report. */
   version: string;
   approve(question: string): Promise<void>;

@@ -1,7 +1,6 @@
 import { checkThat } from "../../core/checks.ts";
-import type { Terminal } from "../../core/terminal.ts";
-import type { Clock } from "../../core/time.ts";
 import type { RoutineBody } from "../../generated/schemas.ts";
+import type { RunnerEnvironment } from "../module.ts";
 import type { Listing, Runner } from "../runner.ts";
 import { routinesClient } from "./client.ts";
 import { liveTest, type TestSite } from "./live-test.ts";
@@ -10,9 +9,7 @@ import { type Relay, sharedRelay } from "./relay.ts";
 import type { Routine } from "./routines.ts";
 import { logOf, reportOf } from "./run-report.ts";
 
-interface RoutinesContext {
-  clock: Clock;
-  terminal: Terminal;
+interface RoutinesContext extends Pick<RunnerEnvironment, "clock" | "terminal"> {
   /** Where `doctor --live` runs its test routine. */
   site?(): Promise<TestSite>;
   /** Another route to the service than the user's `claude`. */

@@ -1,7 +1,7 @@
 // What a new selection file takes over from the user's last one.
 import { machineZone } from "../../core/zone.ts";
 import type { Selection, Wishes } from "../../generated/schemas.ts";
-import { findByName } from "../../model/names.ts";
+import { findByName, type Named } from "../../model/names.ts";
 import { DEFAULT_RUNNER } from "../../runners/index.ts";
 import { DEFAULT_WINDOW, type GivenSettings } from "../defaults.ts";
 import type { ParsedSelection } from "../selection/read.ts";
@@ -45,10 +45,7 @@ export function earlierRecord(selection: Selection | undefined, defaults: GivenS
 }
 
 /** Each PRD's model and note, by id, from the first of the selections that lists it. */
-export function keptWishes(
-  prds: { id: string; folder?: string }[],
-  selections: (Selection | undefined)[],
-): Map<string, Wishes> {
+export function keptWishes(prds: Named[], selections: (Selection | undefined)[]): Map<string, Wishes> {
   const kept = new Map<string, Wishes>();
   for (const selection of selections.toReversed()) {
     const wishes = new Map(Object.entries(selection?.wishes ?? {}));

@@ -5,28 +5,23 @@ import { v4 as uuid } from "uuid";
 import { AfkError } from "../../../core/diagnostics.ts";
 import { once } from "../../../core/memo.ts";
 import { oneLine } from "../../../core/text.ts";
-import { type Clock, systemClock } from "../../../core/time.ts";
+import { systemClock } from "../../../core/time.ts";
 import { localTime } from "../../../core/zone.ts";
-import { openRepo, type Repo } from "../../../git/repo.ts";
-import { connectGitHub, type GitHubApi } from "../../../github/api.ts";
+import { openRepo } from "../../../git/repo.ts";
+import { connectGitHub } from "../../../github/api.ts";
 import { gitLedger } from "../../../ledger/branch.ts";
-import type { Ledger } from "../../../ledger/ledger.ts";
-import type { JobHost } from "../../module.ts";
+import type { JobHost, RunnerEnvironment } from "../../module.ts";
 import { AGENT_KEYS } from "../agents.ts";
 import type { StoredBooking } from "../booking.ts";
 import { WORKFLOW } from "../names.ts";
 
-export interface ActionsJob extends JobHost {
+export interface ActionsJob extends JobHost, Pick<RunnerEnvironment, "repo" | "ledger" | "clock" | "gitHub"> {
   /** The id of its workflow run. */
   run: number;
   /** The ids that it was started for. A scheduled tick has none. A second job has its tick's, the claimed one first. */
   bookings: string[];
   /** The zone of the times in its log: UTC, until a booking has been read that names the user's. */
   timezone: string;
-  repo: Repo;
-  ledger: Ledger;
-  clock: Clock;
-  gitHub(): Promise<GitHubApi>;
   commitAs(author: StoredBooking["author"]): Promise<void>;
   /** One line of the job's log, with the time. */
   say(line: string): void;
