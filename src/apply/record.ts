@@ -1,8 +1,7 @@
-import { accessSync, constants, lstatSync, mkdirSync, readFileSync } from "node:fs";
+import { accessSync, constants, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { AfkError } from "../core/diagnostics.ts";
-import { namesIn } from "../core/folders.ts";
+import { namesIn, saveFile } from "../core/folders.ts";
 import { at } from "../core/json.ts";
 import { isRecord } from "../generated/record.js";
 import type { ApplyRecord } from "../generated/schemas.ts";
@@ -34,8 +33,7 @@ export function checkRecordable(root: string): void {
 }
 
 export function writeRecord(root: string, path: string, record: ApplyRecord): void {
-  mkdirSync(join(root, FOLDER), { recursive: true });
-  writeFileAtomic.sync(join(root, path), `${JSON.stringify(record, null, 2)}\n`);
+  saveFile(join(root, path), `${JSON.stringify(record, null, 2)}\n`);
 }
 
 function readRecord(file: string): ApplyRecord | undefined {

@@ -54,6 +54,12 @@ export function namesIn(folder: string): string[] {
   }
 }
 
+/** Writes the whole file or none of it, and makes its folder where that is missing. */
+export function saveFile(file: string, text: string, mode?: number): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, text, { mode });
+}
+
 interface OutputKind {
   /** Such as "plan", with its `description`, "a saved plan", and the `option` that names its file. */
   noun: string;
@@ -67,8 +73,7 @@ export function saveOutput(file: string, text: string, { noun, description, opti
   try {
     const old = existsSync(file) ? readFileSync(file, "utf8") : "";
     if (old !== "" && !looksLike(old)) throw new Error(`It exists, and is not ${description}.`);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text);
+    saveFile(file, text);
   } catch (error) {
     const detail = (error as Error).message;
     throw new AfkError({

@@ -1,9 +1,8 @@
 // What `afk ask` reads, and what it has read before.
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { digest } from "../core/digest.ts";
-import { namesIn, textOf, writeIn } from "../core/folders.ts";
+import { namesIn, saveFile, textOf, writeIn } from "../core/folders.ts";
 import { parseJson } from "../core/json.ts";
 import { DAY } from "../core/time.ts";
 import type { Selection } from "../generated/schemas.ts";
@@ -75,5 +74,5 @@ export function remember({ memory }: PrdToAsk, foreseen: Foreseen): void {
   const folder = stateFolder("asked");
   for (const file of namesIn(folder).map((name) => join(folder, name)))
     if (Date.now() - statSync(file).mtimeMs > KEPT_FOR) rmSync(file);
-  writeIn(folder, () => writeFileAtomic.sync(memory, JSON.stringify(foreseen)));
+  writeIn(folder, () => saveFile(memory, JSON.stringify(foreseen)));
 }

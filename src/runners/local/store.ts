@@ -2,9 +2,8 @@
 
 import { readFileSync, statSync } from "node:fs";
 import pLimit from "p-limit";
-import writeFileAtomic from "write-file-atomic";
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
-import { isMissing, namesIn, writeIn } from "../../core/folders.ts";
+import { isMissing, namesIn, saveFile, writeIn } from "../../core/folders.ts";
 import { at, parseJson, textAt } from "../../core/json.ts";
 import { lockIn, pidOf } from "../../core/lock.ts";
 import { isLocalRequest } from "../../generated/local.js";
@@ -74,7 +73,7 @@ export function watchBookings(): typeof readBookings {
 
 export function saveBooking(booking: LocalBooking): LocalBooking {
   const text = `${JSON.stringify(booking, null, 2)}\n`;
-  writeIn(stateFolder("bookings"), () => writeFileAtomic.sync(bookingFile(booking.id), text, { mode: 0o600 }));
+  writeIn(stateFolder("bookings"), () => saveFile(bookingFile(booking.id), text, 0o600));
   return booking;
 }
 

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { existsSync, readFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
 import schema from "../../../schemas/selection.schema.json" with { type: "json" };
 import { AfkError, diagnosticsOf } from "../../core/diagnostics.ts";
+import { saveFile } from "../../core/folders.ts";
 import { stateFolder } from "../../git/state-files.ts";
 import { nextNight, nightsOf } from "../../model/night.ts";
 import { SELECTION_FILE } from "../files.ts";
@@ -45,7 +45,6 @@ export function refuseUnlessPast({ selection }: ParsedSelection, newNight: strin
 export function writeSelection({ root, gitDir }: { root: string; gitDir: string }, contents: Contents): void {
   const schemaFile = join(stateFolder(gitDir), schema.$id);
   const text = generateSelection(contents, relative(root, schemaFile).replaceAll(sep, "/"));
-  mkdirSync(dirname(schemaFile), { recursive: true });
-  writeFileAtomic.sync(schemaFile, `${JSON.stringify(schema, null, 2)}\n`);
-  writeFileAtomic.sync(join(root, SELECTION_FILE), text);
+  saveFile(schemaFile, `${JSON.stringify(schema, null, 2)}\n`);
+  saveFile(join(root, SELECTION_FILE), text);
 }

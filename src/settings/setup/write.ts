@@ -1,7 +1,7 @@
-import { lstatSync, mkdirSync, statSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { AfkError } from "../../core/diagnostics.ts";
+import { saveFile } from "../../core/folders.ts";
 import type { FileChange } from "../../git/checkout-port.ts";
 import { workingTree } from "../../git/files.ts";
 
@@ -19,8 +19,5 @@ function destination(root: string, path: string): string {
 /** All are checked before the first is written. */
 export function writeChanges(root: string, changes: FileChange[]): void {
   const placed = changes.map(({ path, after }) => ({ file: join(root, destination(root, path)), after }));
-  for (const { file, after } of placed) {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, after, file.endsWith(".sh") ? { mode: 0o755 } : {});
-  }
+  for (const { file, after } of placed) saveFile(file, after, file.endsWith(".sh") ? 0o755 : undefined);
 }
