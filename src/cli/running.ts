@@ -1,8 +1,10 @@
 // Runs local bookings in this process: for `afk run` in front of its user, or for `afk work`.
+
 import { AfkError } from "../core/diagnostics.ts";
 import { takeSignals } from "../core/signals.ts";
 import { shellWord } from "../core/text.ts";
 import { systemClock as clock } from "../core/time.ts";
+import { SEE_THE_RUNS } from "../model/names.ts";
 import { logFile } from "../run/log.ts";
 import { announceNight } from "../runners/local/announce.ts";
 import { type Attendant, attend } from "../runners/local/attend.ts";
@@ -45,11 +47,7 @@ async function endNight(booking: LocalBooking): Promise<void> {
 function existing(trigger: string): LocalBooking {
   const booking = readBooking(trigger);
   if (booking) return booking;
-  throw new AfkError({
-    summary: `This machine has no booking ${trigger}`,
-    fix: "To see the runs:",
-    command: "afk status",
-  });
+  throw new AfkError({ summary: `This machine has no booking ${trigger}`, ...SEE_THE_RUNS });
 }
 
 /** A signal here may be a shutdown, so the run is left as it is, for the next `afk work` to go on with. */

@@ -2,6 +2,7 @@
 
 import { at, textAt } from "../core/json.ts";
 import { memo } from "../core/memo.ts";
+import { quietly } from "../core/quietly.ts";
 import { oneLine } from "../core/text.ts";
 import type { Pulls, Push, RuleAgainst } from "../model/pull.ts";
 import type { GitHubApi } from "./api.ts";
@@ -20,12 +21,9 @@ function demandOf(rule: unknown, subject: string, text: string | undefined): str
   const [words, test] = OPERATORS[textAt(rule, "parameters", "operator") ?? ""] ?? [];
   const pattern = textAt(rule, "parameters", "pattern") ?? "";
   const negate = at(rule, "parameters", "negate") === true;
-  try {
-    if (!test || text === undefined || test(text, pattern) !== negate) return undefined;
-  } catch {
-    // GitHub's regular expressions have forms that JavaScript lacks, such as (?i).
-    return undefined;
-  }
+  // GitHub's regular expressions have forms that JavaScript lacks, such as (?i).
+  const isBroken = test && text !== undefined && quietly(() => test(text, pattern) === negate);
+  if (!isBroken) return undefined;
   return `${subject} must ${negate ? "not " : ""}${words} \`${oneLine(pattern)}\``;
 }
 

@@ -36,6 +36,8 @@ export function findByName<T extends Named>(name: string, candidates: T[]): T | 
   return exact(name) ?? exact(text) ?? loose();
 }
 
+export const SEE_THE_RUNS = { fix: "To see the runs:", command: "afk status" };
+
 /** The ledger knows a PRD by its id alone: the folder `specs/003-notes` as `003`, and `.kiro/specs/notes` as `notes`. */
 export function idInLedger(name: string, runs: Named[], night?: string): string {
   const folder = bare(name).replace(/.*\//, "");
@@ -44,7 +46,7 @@ export function idInLedger(name: string, runs: Named[], night?: string): string 
     .find(Boolean);
   if (found) return found.id;
   const summary = `The ledger has no run of ${quoted(name)}${night ? ` in the night of ${night}` : ""}`;
-  throw new AfkError({ summary, fix: "To see the runs:", command: "afk status" });
+  throw new AfkError({ summary, ...SEE_THE_RUNS });
 }
 
 /** A number that is one digit off is another PRD, not a misspelling, so none is suggested. */

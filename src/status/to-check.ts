@@ -9,7 +9,7 @@ import { runsOf } from "../history/runs.ts";
 import type { Doubt } from "../model/doubt.ts";
 import { type Entry, workerStarted } from "../model/entry.ts";
 import type { JointCheck } from "../model/joint-check.ts";
-import { findByName } from "../model/names.ts";
+import { findByName, SEE_THE_RUNS } from "../model/names.ts";
 import { unlistedPrd } from "../model/prd.ts";
 import { knownPrds } from "../plan/desired.ts";
 import type { Candidate } from "../run/joint/check.ts";
@@ -79,11 +79,7 @@ export async function readToCheck(session: Session, names: string[]): Promise<Pu
   const named = [...new Set(names.map((name) => findByName(name, known)?.id ?? shortened(name, 60)))];
   const lacking = named.filter((id) => !all.some(({ entry }) => entry.id === id));
   if (lacking.length > 0)
-    throw new AfkError({
-      summary: `No finished run has left an open PR for ${lacking.join(", ")}`,
-      fix: "To see the runs:",
-      command: "afk status",
-    });
+    throw new AfkError({ summary: `No finished run has left an open PR for ${lacking.join(", ")}`, ...SEE_THE_RUNS });
   const place = ({ entry }: PullToCheck) =>
     mergeOrder.includes(entry.id) ? mergeOrder.indexOf(entry.id) : mergeOrder.length;
   const wanted = all.filter(({ entry }) => named.length === 0 || named.includes(entry.id));

@@ -2,7 +2,7 @@
 import { Outage } from "../../core/diagnostics.ts";
 import { count } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
-import { inZone } from "../../core/zone.ts";
+import { localTime } from "../../core/zone.ts";
 import { type CiCheck, type Pull, type PullDetails, summedUp, toMend } from "../../model/pull.ts";
 import { MOST_TRIES, mayTryAgain, newReviews, sumOfTries } from "../../model/tries.ts";
 import type { Run, Step } from "../context.ts";
@@ -57,9 +57,7 @@ async function wait(run: Run, pull: Pull, since: number): Promise<PullDetails | 
     const next = clock.now() + pause;
     if (next > until) return details;
     if (looks === 0) {
-      log.step(
-        `CI: waiting for it and the review bots, until ${inZone(until, request.timezone).toFormat("HH:mm")} at most`,
-      );
+      log.step(`CI: waiting for it and the review bots, until ${localTime(until, request.timezone)} at most`);
       ports.paused({ kind: "ci", until });
     }
     await waitUntil(next, clock, signal);
