@@ -1,11 +1,14 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { v4 as newKey } from "uuid";
 import { claimsOf } from "../claims/index.ts";
-import { gather, refuseIfAny } from "../core/diagnostics.ts";
+import { AfkError, gather, refuseIfAny } from "../core/diagnostics.ts";
 import { machineZone } from "../core/zone.ts";
 import type { Plan } from "../generated/schemas.ts";
 import type { Target } from "../model/job.ts";
 import { nextNight } from "../model/night.ts";
 import { isBooking } from "../plan/changeset.ts";
+import { departures } from "../plan/saved.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { DEFAULT_WINDOW } from "../settings/defaults.ts";
 import { ownerOf } from "../settings/selection/owner.ts";
@@ -62,4 +65,22 @@ export async function reviewNight(session: Session, desired: Desired, saved?: Pl
   planned.plan.notes.push(...difference);
   await annotate(session, planned);
   return planned;
+}
+
+/** The file as it is now, so that an edit since the review is noticed; where it is gone, the plan's copy. */
+export function desiredFor(root: string, { selection }: Plan): Desired {
+  return existsSync(join(root, selection.file)) ? readSelection(root, selection.file) : { selection, problems: [] };
+}
+
+/** Plans again, and goes on only where that gives the changes that were reviewed. */
+export async function planAsReviewed(session: Session, desired: Desired, reviewed: Plan): Promise<PlannedNight> {
+  const planned = await reviewNight(session, desired, reviewed);
+  const moved = departures(reviewed, planned.plan);
+  if (moved.length === 0) return planned;
+  throw new AfkError({
+    summary: "The reviewed plan no longer holds, so nothing was changed",
+    detail: moved.map((line) => `${line}.`).join("\n"),
+    fix: "Review a fresh one:",
+    command: "afk plan",
+  });
 }
