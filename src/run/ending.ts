@@ -88,13 +88,14 @@ export function endOf(context: Context, stop: Stop | undefined, delivery: Delive
   const [worst] = [...blocked, ...unfinished];
   const left = slicesLeft(context, built);
 
-  const onBranch = progress.work.prd.slices.filter((slice) => slice.open && hasSlice(built, slice));
+  // A follow-up is given the slices that earlier runs have built as closed ones.
+  const onBranch = progress.work.prd.slices.filter((slice) => hasSlice(built, slice));
   const result: RunResult = {
     outcome: stops[0] ? "halt-3a" : worst ? "halt-3d" : "success",
     cause: stops[0]?.cause ?? (worst && (worst.verdict === "blocked" ? "question" : "slice-failed")),
     pr: pull?.url ?? progress.work.pull?.url,
     // A slice that reached no PR stays open, so that the next run finds it on the branch and delivers it.
-    closed: onBranch.map(({ id }) => id),
+    closed: onBranch.flatMap(({ id, open }) => (open ? id : [])),
     needsInfo: unfinished.flatMap(({ slice }) => slice ?? []),
     left: left.map(({ id }) => id),
     questions: blocked.map(({ slice, summary }) => ({ slice, question: summary })),
