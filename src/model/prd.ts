@@ -33,6 +33,8 @@ export interface Slice {
   issue?: number;
   /** Where `text` holds its state, as a file's does. */
   stateSpan?: { start: number; end: number };
+  /** Where the comments are added to `text`, as an issue's are: the length of its body, without leading space. */
+  bodyLength?: number;
   /** Stands for `text` in its fingerprint, where that holds more than its wording, such as ticks or its comments' dates. */
   wording?: string;
   /** For a slice of a checklist: the words of its open boxes. */
@@ -70,6 +72,7 @@ export interface Prd {
   text: string;
   /** Where `text` holds its state, as a file's does. */
   stateSpan?: Slice["stateSpan"];
+  bodyLength?: Slice["bodyLength"];
   /** Its GitHub issue, also for a markdown file that mirrors one. */
   issue?: number;
   /** The tracker marks it as a bug, apart from its text. */

@@ -51,23 +51,28 @@ export const hasFingerprint = (slice: Slice, stored: string): boolean => fingerp
 /** What follows the `##` of the section that holds a file's thread. */
 export const COMMENTS_TITLE = /^\W{0,12}(?:\d+\W+)?(?:comments|评论|評論)[\s*_:：#]*(?:$|[(（])/i;
 
+/** A field such as `Labels: api`, with the list that may follow it in front matter. A box is never one. */
+const STATE_FIELD = /^(?!.{0,9}\[ ?\])[^\w\n]*(?:status|labels?|triage)[^\w\n]*:(?:[ \r]*(?:\n *- (?!\[).*\r?)+|.*)/gim;
+
 /** A fingerprint that stays the same after a ticked box, a new state or a comment. */
-export function wordingOf(of: Pick<Slice, "title" | "text" | "wording" | "stateSpan">): string {
-  const { title, wording: text = of.text, stateSpan: { start = 0, end = 0 } = {} } = of;
-  const sections = (text.slice(0, start) + text.slice(end)).split(/^(?=## )/m);
-  // A comment may have headings of its own, so the thread goes on to the end.
-  const thread = sections.findIndex((section) => COMMENTS_TITLE.test(section.match(/^## (.*)/)?.[1] ?? ""));
-  const body = sections.slice(0, thread < 0 ? undefined : thread).join("");
-  const words = body.replace(/^\W*(?:status|labels?|triage)\W*:.*/gim, "").replace(/\[[ xX]\]/g, "");
-  return fingerprintOf({ title, text: words });
+export function wordingOf(of: Pick<Slice, "title" | "text" | "wording" | "stateSpan" | "bodyLength">): string {
+  const { title, wording: text = of.text, stateSpan: { start = 0, end = 0 } = {}, bodyLength } = of;
+  const body = (text.slice(0, start) + text.slice(end)).trimStart().slice(0, bodyLength);
+  const sections = body.split(/^(?=## )/m).map((section) => {
+    const heading = section.match(/^## (.*)/)?.[1];
+    // Under a heading, `Status: 404 for an unknown id` is part of what is asked.
+    if (heading === undefined) return section.replace(STATE_FIELD, "");
+    return COMMENTS_TITLE.test(heading) ? "" : section;
+  });
+  return fingerprintOf({ title, text: sections.join("").replace(/\[[ xX]\]/g, "") });
 }
 
 /**
  * Neither a new state is a rewrite, nor the `Status:` line that a claim adds to a file with none. Nor is one more file,
  * such as a steering file, among those that a spec's text lists to be read.
  */
-export function wordingOfPrd({ title, text, stateSpan, documents = [] }: Prd): string {
+export function wordingOfPrd({ title, text, stateSpan, bodyLength, documents = [] }: Prd): string {
   const stateless = stateSpan ? `${text.slice(0, stateSpan.start)}state${text.slice(stateSpan.end)}` : text;
-  const isWording = (line: string) => !line.startsWith("Status: ") && !documents.some((path) => line === `- ${path}`);
-  return wordingOf({ title, text: stateless.split("\n").filter(isWording).join("\n") });
+  const isWording = (line: string) => !/^Status: state\b/.test(line) && !documents.some((path) => line === `- ${path}`);
+  return wordingOf({ title, bodyLength, text: stateless.split("\n").filter(isWording).join("\n") });
 }

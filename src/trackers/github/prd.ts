@@ -14,7 +14,7 @@ import { holdIn, rolesIn } from "./labels.ts";
 import { linker } from "./link.ts";
 import type { IssueReader } from "./listing.ts";
 import { repliesIn } from "./notices.ts";
-import { promptText, type ReadSlice, readSlice } from "./slice.ts";
+import { type ReadSlice, readSlice, textOf } from "./slice.ts";
 import { asOneText } from "./threads.ts";
 import { type IssueTree, isBelieved } from "./tree.ts";
 import { warningsOf } from "./warnings.ts";
@@ -88,7 +88,7 @@ export async function readPrd(tree: IssueTree, issue: Issue): Promise<Prd> {
     ...head,
     isBug: parent.isBug,
     ...outsidersIn(family, labels),
-    text: promptText(parent.body, thread),
+    ...textOf(parent, thread),
     replies: Object.assign(repliesIn(thread), ...slices.map(({ replies }) => replies)),
     ownWorkersOnly: isOwnSlice ? "it is one issue with no slices" : undefined,
     stories: storiesOf(doc),

@@ -17,13 +17,12 @@ const withComments = (body: string, comments: string[]): string =>
   comments.length > 0 ? `${body}\n\n## Comments\n\n${comments.join("\n\n---\n\n")}`.trimStart() : body;
 
 /** Without afk's comments, a prompt is the same before and after its booking. */
-export const promptText = (body: string, thread: Comment[]): string =>
-  withComments(
-    body,
-    thread
-      .filter(isByPerson)
-      .map((each) => `${each.author.login}, ${iso(each.createdAt).slice(0, 10)}:\n\n${each.body}`),
-  );
+export function textOf({ body }: Issue, thread: Comment[]): Pick<Slice, "text" | "bodyLength"> {
+  const comments = thread
+    .filter(isByPerson)
+    .map((each) => `${each.author.login}, ${iso(each.createdAt).slice(0, 10)}:\n\n${each.body}`);
+  return { text: withComments(body, comments), bodyLength: body.trimStart().length };
+}
 
 export interface ReadSlice {
   issue: Issue;
@@ -53,7 +52,7 @@ export async function readSlice(tree: IssueTree, parent: Issue, issue: Issue, li
     title: heading.title,
     where: issue.url,
     issue: isHome ? issue.number : undefined,
-    text: promptText(issue.body, thread),
+    ...textOf(issue, thread),
     // The text as 0.2 put it together, so that a fingerprint which it stored still holds.
     wording: withComments(
       issue.body,
