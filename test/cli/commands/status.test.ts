@@ -199,6 +199,10 @@ test("a PRD that is rewritten after its run loses its tick, and the next run goe
     expect(await shown()).toMatchObject({ standing: "doubtful", doubts: [{ code: "edited" }], next: "afk run 001" });
     await w.ok("run", "001", "-y");
     expect((await shown()).standing).toBe("ready");
+    // That follow-up built no slice, and a rewrite of one must still show.
+    const [slice] = w.git("ls-files", "*/issues/01-*").split("\n");
+    w.publish({ [slice]: `${w.read(slice)}\nTax is left out.\n` });
+    expect((await shown()).doubts).toMatchObject([{ code: "edited", message: expect.stringMatching(/^Slice 01/) }]);
   }));
 
 test("a mistake in afk.yaml is a warning, and an agent that reports no usage shows no tokens", () =>

@@ -47,8 +47,6 @@ describe("a follow-up", () => {
     expect(s.github.commentsOn(pull.number)).toEqual([expect.stringContaining("**Review**: Renamed it.")]);
     expect((await run.ports.pulls.look(pull)).reviews).toEqual([]);
     expect((await run.entry()).assignment).toMatchObject({ checks: ["e2e"], reviewsUpTo: reviews[0].at });
-    // A later rewrite must also show for the slice that the first run built.
-    expect(Object.keys((await run.entry()).wordings)).toEqual(["01", "02"]);
   });
 
   test.each([
