@@ -1,6 +1,5 @@
 // The one way in which afk changes a booking, a claim or a ledger entry on a person's command.
 
-import { claimsOf } from "../claims/index.ts";
 import { groupBy } from "../core/group.ts";
 import type { Outcome } from "../generated/schemas.ts";
 import { type AnyChange, type Book, type Changeset, isBooking, type Revise } from "../plan/changeset.ts";
@@ -53,12 +52,11 @@ function skip({ change, outcome, armed }: PendingChange): void {
 /** `report` gets the outcomes so far, before the first change and after each stage. */
 export async function execute(
   { changes, ...terms }: Changeset,
-  existing: Pick<Existing, "prds" | "claims">,
+  { prds, claims }: Pick<Existing, "prds" | "claims">,
   effects: Effects,
   report: (outcomes: Outcome[]) => void = () => {},
 ): Promise<Outcome[]> {
-  const claims = claimsOf(existing);
-  const parentOf = (prd: string) => (claims.inTracker ? existing.prds.find(({ id }) => id === prd) : undefined);
+  const parentOf = (prd: string) => (claims.inTracker ? prds.find(({ id }) => id === prd) : undefined);
   const context: Execution = { ...effects, ...terms, claims, parentOf, armed: armedTriggers(changes) };
   // A plan of whole nights covers every interrupted change. One for which it has no change left nothing behind.
   for (const { prd } of terms.nights ? effects.journal.intents() : [])

@@ -4,12 +4,10 @@ import { commits } from "./commits.ts";
 import { labels } from "./labels.ts";
 import { ledger } from "./ledger.ts";
 
-const CLAIMS = { ledger, commits, labels };
+/** The strategies, of which a session has one. */
+export const CLAIMS = { ledger, commits, labels } satisfies Record<string, Claims>;
 
 export type ClaimsMode = keyof typeof CLAIMS;
-
-/** The strategy of a session, or of the world that it has read. */
-export const claimsOf = ({ claims }: { claims: ClaimsMode }): Claims => CLAIMS[claims];
 
 /** Whether the setting `claims` lets afk write to the tracker. */
 export const allowsTrackerClaims = ({ claims }: Pick<Selection, "claims">): boolean => claims === "tracker";

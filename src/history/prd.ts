@@ -1,6 +1,5 @@
 // What all the runs of a PRD have left: in the default branch, and on the branch that its next run would go on with.
 
-import { claimsOf } from "../claims/index.ts";
 import { memo } from "../core/memo.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Pull } from "../model/pull.ts";
@@ -64,7 +63,7 @@ function historyOf(records: RunRecord[]): PrdHistory {
  * of its own, under the same number.
  */
 export function formerParents(existing: Pick<Existing, "entries" | "past" | "claims">): Map<string, string> {
-  const runs = claimsOf(existing).shared ? [...startedRuns(existing).values()].flat() : [];
+  const runs = existing.claims.shared ? [...startedRuns(existing).values()].flat() : [];
   return new Map(runs.flatMap(({ id, closed }) => closed.map((slice) => [slice, id] as const)));
 }
 

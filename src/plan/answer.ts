@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { AfkError } from "../core/diagnostics.ts";
 import { shellWord, shortened } from "../core/text.ts";
 import { isStanding, type RecordedHalt, unresolvedHalts } from "../history/halts.ts";
@@ -71,7 +70,7 @@ export function planAnswer(
   // A comment that stands already is not posted again, so the answer's hash tells a corrected one from the first.
   const comment = `Answered with afk answer, for the run of ${entry.night} (${fingerprintOf({ title: "", text }).slice(0, 6)}):`;
   const answer = { slice: slice?.id, question, answer: text };
-  const { inTracker, shared } = claimsOf(existing);
+  const { inTracker, shared } = existing.claims;
   const said = shared && entry.assignment ? { notice: answerNotice(entry, answer) } : { comment, quote: text };
   const edits: TrackerEdit[] = prd && inTracker ? [{ prd, slice, state: slice && "ready-for-agent", ...said }] : [];
   const change = { action: "answer", prd: entry.id, title: prd?.title ?? entry.title, entry, answer, edits } as const;

@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { groupBy } from "../core/group.ts";
 import { iso } from "../core/time.ts";
 import type { Cancel, Hold } from "../generated/schemas.ts";
@@ -52,7 +51,7 @@ export function hasDeadClaim({ id, role, mark }: Prd, existing: Existing, now: n
 
 /** The PRDs whose parent still carries a claim that this user's interrupted or half-cancelled booking left. */
 export function abandonedClaims(existing: Existing, now: number): string[] {
-  if (!claimsOf(existing).inTracker) return [];
+  if (!existing.claims.inTracker) return [];
   const claimOn = claimsIn(existing, now);
   const isOwn = (id: string, trigger?: string) =>
     existing.intents.some(({ prd }) => prd === id) ||

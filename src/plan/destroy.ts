@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { shellWord } from "../core/text.ts";
 import type { Hold } from "../generated/schemas.ts";
 import type { Entry } from "../model/entry.ts";
@@ -24,7 +23,7 @@ const OUT_OF_SIGHT =
 
 /** On GitHub, the comments on the issues name every routine, whatever the ledger has lost. */
 export const mayHideRoutines = (existing: Existing): boolean =>
-  existing.account.cutShort && existing.entries.length === 0 && !claimsOf(existing).shared;
+  existing.account.cutShort && existing.entries.length === 0 && !existing.claims.shared;
 
 /** A run that the service refused counts as fired, but its routine stays armed. */
 function hasStarted({ trigger }: Entry, existing: Existing): boolean {

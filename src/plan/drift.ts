@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import type { Drift } from "../generated/schemas.ts";
 import { isClaim, type Prd } from "../model/prd.ts";
 import { rulesFor } from "../runners/index.ts";
@@ -35,7 +34,7 @@ export function driftOf({ entry, seen, trigger }: OwnBooking, request: Request, 
   if (isUnattended(seen)) drift.add("runner-stopped");
   if (isReleased(entry)) drift.add("entry-released");
   if (!entry.listed) drift.add("row-missing");
-  const parent = claimsOf(existing).inTracker && existing.prds.find(({ id }) => id === entry.id);
+  const parent = existing.claims.inTracker && existing.prds.find(({ id }) => id === entry.id);
   if (parent && takesClaim(parent) && !isClaim(parent.role)) drift.add("claim-missing");
   return [...drift];
 }

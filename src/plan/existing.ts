@@ -1,4 +1,4 @@
-import type { ClaimsMode } from "../claims/index.ts";
+import type { Claims } from "../claims/claims.ts";
 import type { RunnerName } from "../generated/schemas.ts";
 import type { Delivered } from "../history/record.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
@@ -31,7 +31,7 @@ export interface Existing extends LedgerState {
   prds: Prd[];
   /** Whether the tracker was read as origin has it now, so that a PRD that it lacks is closed. */
   isCurrent: boolean;
-  claims: ClaimsMode;
+  claims: Claims;
   /** `base` and `branch` of afk.yaml. */
   naming?: { base?: string; branch?: string };
   /** Each PRD's open integration PR. */

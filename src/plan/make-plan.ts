@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { iso } from "../core/time.ts";
 import type { Diagnostic, Plan, Selection } from "../generated/schemas.ts";
 import { windowsOf } from "../model/night.ts";
@@ -39,7 +38,7 @@ export function makePlan(input: PlanInput): Planned {
   const excused = new Set([...scope.bookings.keys(), ...scope.held.keys()]);
   const { ids, problems } = resolveDesired(input.selection.prds, { existing, queue, excused, repoUrl: target.repoUrl });
   // Some trackers hold no claims, whatever the setting says.
-  const claims = claimsOf(existing).inTracker ? input.selection.claims : "ledger";
+  const claims = existing.claims.inTracker ? input.selection.claims : "ledger";
   const selection = { ...input.selection, claims, prds: ids, wishes };
 
   const wanted = ids.filter((id) => !scope.held.has(id));

@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { DAY } from "../core/time.ts";
 import { succeeded } from "../history/state.ts";
 import { runsIn } from "../ledger/ledger.ts";
@@ -24,7 +23,7 @@ export function planRelease(prd: string, existing: Existing, now: number, timezo
   const stillAsks = (entry: Entry) => entry.phase === "ended" && !succeeded(entry) && !entry.dismissed;
   const holding = runs.filter((entry) => !entry.reconciled || isTonights(entry));
   const entries = runs.filter((entry) => holding.includes(entry) || stillAsks(entry));
-  const isClaimed = claimsOf(existing).inTracker && isClaim(parent?.role);
+  const isClaimed = existing.claims.inTracker && isClaim(parent?.role);
   // A closed issue is not read, so only the journal tells that an interrupted release may have left its label on.
   const wasBegun = existing.intents.some((intent) => intent.prd === prd);
   if (!isClaimed && !wasBegun && entries.length === 0)

@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { oneLine, sentence, shellWord } from "../core/text.ts";
 import { wasEdited } from "../history/halts.ts";
 import { askerOf } from "../history/replies.ts";
@@ -103,8 +102,7 @@ export function reconcileOf(
   entry: Entry,
   { existing, now, untouched, followed }: ReplayInput,
 ): Reconcile | string | undefined {
-  const { entries, prds } = existing;
-  const claims = claimsOf(existing);
+  const { entries, prds, claims } = existing;
   const { id, night, phase, mine, trigger, slot = 0 } = entry;
   const release = `afk release ${shellWord(id)}`;
   if (phase === "broken") return `${entry.path} cannot be read. Mend it, or free its PRD: ${release}`;
@@ -175,7 +173,7 @@ export function reconcilesBefore(changes: AnyChange[], existing: Existing, now: 
 
 /** With claims in the ledger, a run whose PRD is finished needs only its stamp, which any new booking gives it. */
 export function finishedRuns({ existing, target, now }: PlanContext): Reconcile[] {
-  if (claimsOf(existing).inTracker) return [];
+  if (existing.claims.inTracker) return [];
   const backlog = backlogOf(existing, target.worker);
   return existing.entries
     .filter(({ mine, assignment, phase, reconciled }) => mine && assignment && phase === "ended" && !reconciled)

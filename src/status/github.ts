@@ -1,6 +1,5 @@
 // GitHub as status reads it: each thing once, many PRs by the page, and a refusal as a gap and not a failure.
 
-import { claimsOf } from "../claims/index.ts";
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import { memo, once } from "../core/memo.ts";
 import { pullNumber, pullOfRun } from "../history/pulls.ts";
@@ -65,7 +64,7 @@ export function fetchingOnce(session: Session): Session {
 
 /** Undefined where PRs cannot matter or cannot be had. Without them a tracker of files still has much to show. */
 export async function reachPulls(sources: Sources, runs: Entry[], gaps: Gaps): Promise<Pulls | undefined> {
-  const { shared } = claimsOf(sources);
+  const { shared } = sources.claims;
   if (sources.offline || !runs.some((run) => shared || workerStarted(run))) return undefined;
   const reached = sources.pulls().then((api) => api.open().then(() => api));
   return shared ? reached : reached.catch(noting(gaps, "pull requests and their CI results"));

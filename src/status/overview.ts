@@ -1,6 +1,5 @@
 // The runs side by side: what the queue says of each, the order to merge in, and each night's score.
 
-import { claimsOf } from "../claims/index.ts";
 import type { Score, ShownRun, State } from "../generated/schemas.ts";
 import { isFresh, type LatestRun, latestRuns, runsOf } from "../history/runs.ts";
 import { type Observation, observedState, runState } from "../history/state.ts";
@@ -38,7 +37,7 @@ function factsOf(morning: Morning): RunFacts[] {
   const parents = new Map(existing.prds.map((prd) => [prd.id, prd]));
   // With claims only in the ledger, the next booking records a run of afk's own workers, so nobody need reconcile it.
   const canWait = (run: Entry) =>
-    !claimsOf(existing).inTracker && run.assignment && (run.phase === "ended" || run.missed) && isFresh(run, now);
+    !existing.claims.inTracker && run.assignment && (run.phase === "ended" || run.missed) && isFresh(run, now);
   const isRecordable = (run: Entry) =>
     !run.reconciled && !canWait(run) && typeof reconcileOf(run, { existing, now }) === "object";
   return shown.map((latest): RunFacts => {

@@ -1,5 +1,3 @@
-// Which runs are worth asking the tracker and GitHub about, and which of those are then listed.
-import { claimsOf } from "../claims/index.ts";
 import type { ShownRun } from "../generated/schemas.ts";
 import { pullNumber, pullOfRun } from "../history/pulls.ts";
 import { isFresh, type LatestRun, latestRuns, runsOf, timeOfRun } from "../history/runs.ts";
@@ -48,7 +46,7 @@ export async function readScope(
   const now = sources.clock.now();
   const guess = open.length > 0 ? await pullGuessOf(sources, all) : undefined;
   // A tracker on GitHub takes a request for each PRD that has been closed, so not all unreconciled runs are read.
-  const mostOverdue = claimsOf(sources).shared ? MOST_OLDER : Infinity;
+  const mostOverdue = sources.claims.shared ? MOST_OLDER : Infinity;
   const { night, prd } = asked;
   const latestOfEach = latestRuns(all, night);
   const older = isAsked(asked) ? [] : latestOfEach.filter(({ entry }) => !isFresh(entry, now));

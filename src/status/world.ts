@@ -1,6 +1,5 @@
 // The tracker, the ledger and GitHub, read for a few PRDs in the way that the queue reads them.
 
-import { claimsOf } from "../claims/index.ts";
 import { groupBy } from "../core/group.ts";
 import { guessByName, type PullGuess } from "../history/pulls.ts";
 import type { LatestRun } from "../history/runs.ts";
@@ -13,10 +12,10 @@ import { ledgerAlone, observe, type Sources } from "../survey/observe.ts";
 import { withLateStarters } from "../survey/reconcile.ts";
 
 /** Offline, a tracker on GitHub cannot be read at all. */
-export const isTrackerUnread = (sources: Sources): boolean => sources.offline && claimsOf(sources).shared;
+export const isTrackerUnread = (sources: Sources): boolean => sources.offline && sources.claims.shared;
 
 /** On GitHub, /afk-worker leaves its result on the tracker, and none in the ledger. */
-export const bypassesLedger = (sources: Sources): boolean => claimsOf(sources).shared && !sources.own;
+export const bypassesLedger = (sources: Sources): boolean => sources.claims.shared && !sources.own;
 
 /** `prds` know the issues that they mirror, by which a PR may name them too. */
 export async function pullGuessOf(sources: Sources, runs: Entry[], prds: Prd[] = []): Promise<PullGuess> {
@@ -58,6 +57,6 @@ export async function observeRuns(
   const mayAsk = ({ entry }: LatestRun) =>
     observed.prds.some(({ id, slices }) => id === entry.id && slices.some(({ open, ready }) => open && !ready));
   const shown = [...certain, ...unfinished.filter(mayAsk)];
-  const existing = claimsOf(sources).shared && pulls ? await withResults(observed, shown, sources, pulls) : observed;
+  const existing = sources.claims.shared && pulls ? await withResults(observed, shown, sources, pulls) : observed;
   return withLateStarters(sources, existing);
 }

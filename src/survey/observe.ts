@@ -1,5 +1,5 @@
 import type { Journal } from "../apply/journal.ts";
-import { type ClaimsMode, claimsOf } from "../claims/index.ts";
+import type { Claims } from "../claims/claims.ts";
 import { gather } from "../core/diagnostics.ts";
 import type { Clock } from "../core/time.ts";
 import type { RunnerName } from "../generated/schemas.ts";
@@ -20,7 +20,7 @@ export interface Sources {
   offline: boolean;
   /** Whether the layouts that only afk's own workers take are read too. */
   own: boolean;
-  claims: ClaimsMode;
+  claims: Claims;
   naming?: Existing["naming"];
   clock: Pick<Clock, "now">;
   ledger: LedgerReader;
@@ -55,7 +55,7 @@ function integrationPrs(tracker: TrackerReader, prds: Prd[], pulls: Pull[]): Map
 async function readPrds(sources: Sources, only: string[] | undefined, withPulls: boolean): Promise<Prd[]> {
   const { own, journal } = sources;
   const closedByMerges = withPulls ? async () => (await sources.pulls()).closedByMerges() : undefined;
-  if (!only || !claimsOf(sources).shared) return (await sources.tracker()).read({ own, closedByMerges });
+  if (!only || !sources.claims.shared) return (await sources.tracker()).read({ own, closedByMerges });
   const [tracker, { entries }] = await Promise.all([sources.tracker(), sources.ledger.read()]);
   const known = [...entries.map(({ id }) => id), ...journal.intents().map(({ prd }) => prd)];
   return tracker.read({ own, only: [...new Set([...only, ...known])] });

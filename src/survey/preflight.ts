@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { checkThat } from "../core/checks.ts";
 import { refuseIfAny } from "../core/diagnostics.ts";
 import type { Check } from "../generated/schemas.ts";
@@ -20,7 +19,7 @@ export async function preflight(
 ): Promise<Check[]> {
   const { repo, offline, config, settings } = session;
   const online = (test: () => Promise<unknown>) => (offline ? undefined : test);
-  const ofCheckout = claimsOf(session).checkout?.checks(repo, selectionFile) ?? [];
+  const ofCheckout = session.claims.checkout?.checks(repo, selectionFile) ?? [];
   const checks = Promise.all([
     checkThat("origin is a GitHub repo", () => repo.origin()),
     checkThat(
@@ -48,5 +47,5 @@ export async function passPreflight(session: Session, scope: PreflightOptions): 
 export async function checkEditable(session: Session): Promise<void> {
   const { config } = session;
   refuseIfAny([...config.problems, ...config.trackerProblems.filter((problem) => !config.problems.includes(problem))]);
-  await claimsOf(session).checkout?.requireEditable(session.repo);
+  await session.claims.checkout?.requireEditable(session.repo);
 }

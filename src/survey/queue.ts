@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import { gather, refuseIfAny } from "../core/diagnostics.ts";
 import { count } from "../core/text.ts";
 import type { QueueReport } from "../generated/schemas.ts";
@@ -35,7 +34,7 @@ export async function readQueue(session: Session): Promise<{ existing: Existing;
   const facts = {
     labels: config.labels,
     own: session.worker.own,
-    onOrigin: !claimsOf(session).inTracker,
+    onOrigin: !session.claims.inTracker,
     differs: notes.length > 0,
   };
   if (prds.length === 0 && config.tracker) report.looked = TRACKERS[config.tracker].words.emptyQueue(facts);

@@ -1,4 +1,3 @@
-import { claimsOf } from "../claims/index.ts";
 import type { Existing } from "../plan/existing.ts";
 import { planReconcile } from "../plan/replay.ts";
 import { rulesFor, runnersWhere } from "../runners/index.ts";
@@ -25,7 +24,7 @@ export async function observeResults(
   const [observed, tracker] = await Promise.all([observe(sources, { pulls: false, only }), sources.tracker()]);
   const untouched = new Set(observed.entries.filter(({ phase }) => phase === "scheduled").map(({ path }) => path));
   // Only on a shared tracker can a result be anywhere but in the ledger.
-  const entries = claimsOf(sources).shared
+  const entries = sources.claims.shared
     ? await tracker.withResults(observed.entries, observed.prds, await sources.pulls())
     : observed.entries;
   return { existing: await withLateStarters(sources, { ...observed, entries }), untouched };

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { v4 as newKey } from "uuid";
-import { claimsOf } from "../claims/index.ts";
 import { AfkError, gather, refuseIfAny } from "../core/diagnostics.ts";
 import { machineZone } from "../core/zone.ts";
 import type { Plan } from "../generated/schemas.ts";
@@ -60,7 +59,7 @@ export async function reviewNight(session: Session, desired: Desired, saved?: Pl
     Promise.resolve(problems).then(refuseIfAny),
     planning,
     // A checkout that takes claims has passed pre-flight.
-    claimsOf(session).inTracker ? [] : session.noteOnCheckout(),
+    session.claims.inTracker ? [] : session.noteOnCheckout(),
   ]);
   planned.plan.notes.push(...difference);
   await annotate(session, planned);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileJournal, type Journal } from "../apply/journal.ts";
 import type { Effects } from "../apply/steps.ts";
-import { allowsTrackerClaims, claimsModeFor, claimsOf } from "../claims/index.ts";
+import { allowsTrackerClaims, CLAIMS, claimsModeFor } from "../claims/index.ts";
 import { AfkError, refuseIfAny } from "../core/diagnostics.ts";
 import { memo, once } from "../core/memo.ts";
 import { confirm } from "../core/terminal.ts";
@@ -73,8 +73,8 @@ function connect(basis: Basis): Session {
   const journal = fileJournal(repo.gitDir);
   const worker = RUNNERS[settings.runner].worker(config);
   // A tracker that is not known is among the `trackerProblems`, and is never opened.
-  const { folders, open, claims = claimsModeFor(settings) } = TRACKERS[config.tracker ?? DEFAULT_TRACKER];
-  const { checkout, notesOnCheckout } = claimsOf({ claims });
+  const { folders, open, claims: mode = claimsModeFor(settings) } = TRACKERS[config.tracker ?? DEFAULT_TRACKER];
+  const claims = CLAIMS[mode];
 
   const gitHub = once(async () => {
     const [{ connectGitHub }, origin] = await Promise.all([import("../github/api.ts"), repo.origin()]);
@@ -101,9 +101,9 @@ function connect(basis: Basis): Session {
     // With no worker chosen yet, the queue can then say what the built-in one would take.
     own: worker.own || !config.hasRemoteEnv,
     branches: async (names) => (await import("../git/branches.ts")).fetchWork(repo, names),
-    isCurrent: async () => !checkout || (await repo.behind()) === 0,
+    isCurrent: async () => !claims.checkout || (await repo.behind()) === 0,
     preparations: once(async () => (await tracker()).preparations()),
-    noteOnCheckout: async () => (config.tracker && (await notesOnCheckout?.(repo, folders))) ?? [],
+    noteOnCheckout: async () => (config.tracker && (await claims.notesOnCheckout?.(repo, folders))) ?? [],
     async effects() {
       await repo.undoHalfDone();
       return { tracker, ledger, runner, journal, clock, terminal };

@@ -1,5 +1,4 @@
 import type { Effects } from "../apply/steps.ts";
-import { claimsOf } from "../claims/index.ts";
 import { diagnosticsOf } from "../core/diagnostics.ts";
 import type { Diagnostic, RunnerName } from "../generated/schemas.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -75,7 +74,7 @@ export async function readForStopping(
   let read = await look([...named, ...unrecordedBookings(sources, []).map(({ prd }) => prd)]);
   // With no ledger and no whole list, only the tracker's comments name a routine that another machine made.
   const hasNoLedger = read.existing.entries.length + read.existing.past.length === 0;
-  if (hasNoLedger && claimsOf(sources).shared && !read.down.tracker && (await isCutShort)) read = await look(undefined);
+  if (hasNoLedger && sources.claims.shared && !read.down.tracker && (await isCutShort)) read = await look(undefined);
 
   const { entries } = read.existing;
   const unrecorded = unrecordedBookings(sources, entries).map(({ trigger }) => trigger);

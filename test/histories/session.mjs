@@ -1,6 +1,7 @@
 // One process's connections to the world in memory.
 
 import { execute } from "../../src/apply/execute.ts";
+import { CLAIMS } from "../../src/claims/index.ts";
 import { AfkError } from "../../src/core/diagnostics.ts";
 import { connectGitHub } from "../../src/github/api.ts";
 import { gitHubPulls } from "../../src/github/pulls.ts";
@@ -93,7 +94,7 @@ export async function sessionOf(process, runner = process.machine.selection.runn
     ...ports,
     offline: false,
     own: worker.own,
-    claims: world.github ? "labels" : machine.selection.claims === "ledger" ? "ledger" : "commits",
+    claims: CLAIMS[world.github ? "labels" : machine.selection.claims === "ledger" ? "ledger" : "commits"],
     branches: async () => ({ tip() {}, commits: async () => [], conflict: async () => false }),
     isCurrent: async () => true,
     pulls: async () =>

@@ -1,4 +1,5 @@
 // Builds the planner's input in memory.
+import { CLAIMS } from "../../src/claims/index.ts";
 import { makePlan } from "../../src/plan/make-plan.ts";
 import { WORKERS } from "../../src/runners/routines/workers/index.ts";
 
@@ -23,7 +24,7 @@ export class Evening {
   existing = {
     prds: [],
     isCurrent: true,
-    claims: "commits",
+    claims: CLAIMS.commits,
     entries: [],
     past: [],
     manifests: new Map(),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { settleEntry } from "../../src/apply/reconcile.ts";
+import { CLAIMS } from "../../src/claims/index.ts";
 import { runState } from "../../src/history/state.ts";
 import { parseLedger, withAuthor } from "../../src/ledger/format.ts";
 import { UNASKED } from "../../src/plan/existing.ts";
@@ -7,7 +8,11 @@ import { planReconcile } from "../../src/plan/replay.ts";
 import { entryText, NIGHT, REPO_URL, SLOTS } from "../kit/fixtures.mjs";
 
 function planReplays(entries, prds, now, claims = "commits", untouched = undefined) {
-  const { changes, notes } = planReconcile({ existing: { entries, prds, claims, account: UNASKED }, now, untouched });
+  const { changes, notes } = planReconcile({
+    existing: { entries, prds, claims: CLAIMS[claims], account: UNASKED },
+    now,
+    untouched,
+  });
   return { replays: changes.map(({ replay }) => replay), notes };
 }
 

@@ -1,5 +1,4 @@
 import { allDone } from "../../apply/outcomes.ts";
-import { claimsOf } from "../../claims/index.ts";
 import { AfkError } from "../../core/diagnostics.ts";
 import { shellWord, shortened } from "../../core/text.ts";
 import { gistOf } from "../../history/gist.ts";
@@ -79,7 +78,7 @@ function whenItRuns({ settings }: Session, prd: string, { entries }: Existing): 
 }
 
 function nextSteps(session: Session, halt: RecordedHalt, halts: RecordedHalt[], existing: Existing): string[] {
-  const claims = claimsOf(session);
+  const { claims } = session;
   const { id } = halt.entry;
   if (!claims.inTracker && !session.worker.own)
     return ["/afk-worker reads only the tracker, so write the answer into the slice too."];

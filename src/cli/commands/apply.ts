@@ -1,7 +1,6 @@
 import { v4 as uuid } from "uuid";
 import { execute } from "../../apply/execute.ts";
 import { checkRecordable, recordPath, writeRecord } from "../../apply/record.ts";
-import { claimsOf } from "../../claims/index.ts";
 import { diagnosticsOf } from "../../core/diagnostics.ts";
 import { shellWord } from "../../core/text.ts";
 import { iso, MINUTE } from "../../core/time.ts";
@@ -86,7 +85,7 @@ export async function run({ savedPlan, file, diff, autoApprove, json }: OptionsO
   else if (hasChanges(plan)) {
     const recordFile = unwritten.length > 0 ? undefined : fromHere(root, path);
     const mayHaveCommits =
-      claimsOf(session).checkout &&
+      session.claims.checkout &&
       (record.outcomes.some(({ result }) => result === "done") || (await session.repo.head()).sha !== baseCommit);
     const push = mayHaveCommits ? await auditCommand(session.repo, plan, path) : undefined;
     print(renderSummary(record, { recordFile, auditCommand: push }));

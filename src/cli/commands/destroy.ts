@@ -1,4 +1,3 @@
-import { claimsOf } from "../../claims/index.ts";
 import { count } from "../../core/text.ts";
 import { mayHideRoutines, planDestroy } from "../../plan/destroy.ts";
 import { readNightOption } from "../../settings/selection/values.ts";
@@ -12,11 +11,11 @@ import type { OptionsOf } from "../table.ts";
 
 export async function run({ prds, night, diff, autoApprove, json }: OptionsOf<"destroy">): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });
-  const { settings, config } = session;
+  const { settings, config, claims } = session;
   printAside(renderDiagnostics(config.problems, "warning"));
   const runner = config.problems.length > 0 && !config.defaults.runner ? undefined : settings.runner;
   const { timezone } = settings;
-  const claims = claimsOf(session);
+
   const wanted = night === undefined ? undefined : readNightOption(night, session.clock.now(), settings);
   terminal.progress("Reading the ledger and the runner");
   const [{ existing, failures, down }, { url }] = await Promise.all([

@@ -1,5 +1,4 @@
 import { findRecord } from "../../apply/record.ts";
-import { claimsOf } from "../../claims/index.ts";
 import { refuseIfAny } from "../../core/diagnostics.ts";
 import { localDate, machineZone } from "../../core/zone.ts";
 import type { InitReport } from "../../generated/schemas.ts";
@@ -44,7 +43,7 @@ function resultNotes(existing: Existing): string[] {
   const ids = new Set(
     existing.entries
       .filter(({ phase, reconciled }) => phase === "ended" && !reconciled)
-      .filter(({ assignment }) => !assignment || claimsOf(existing).inTracker)
+      .filter(({ assignment }) => !assignment || existing.claims.inTracker)
       .map(({ id }) => id),
   );
   if (ids.size === 0) return [];

@@ -1,4 +1,3 @@
-import { claimsOf } from "../../claims/index.ts";
 import { count } from "../../core/text.ts";
 import { checkPushable } from "../../git/checks.ts";
 import { checkEditable } from "../../survey/preflight.ts";
@@ -10,7 +9,7 @@ import type { OptionsOf } from "../table.ts";
 
 /** The checkout's commit, where afk may add to it. */
 const commitOf = async (session: Session): Promise<string | undefined> =>
-  claimsOf(session).checkout && (await session.repo.git.attempt(["rev-parse", "HEAD"])).text;
+  session.claims.checkout && (await session.repo.git.attempt(["rev-parse", "HEAD"])).text;
 
 export async function run({ diff, autoApprove, json }: OptionsOf<"reconcile">): Promise<number> {
   const session = await openSession({ changes: { autoApprove } });

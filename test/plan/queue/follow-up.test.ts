@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { CLAIMS } from "../../../src/claims/index.ts";
 import { HOUR } from "../../../src/core/time.ts";
 import { fingerprintOf } from "../../../src/model/wording.ts";
 import { answerable, onlyHalt } from "../../../src/plan/answer.ts";
@@ -245,7 +246,7 @@ test("a question about the whole PRD holds its slices, and its answer outlasts a
 
 test("a merged slice stays finished when its parent issue is closed without it", () => {
   const evening = new OwnEvening("2");
-  evening.existing.claims = "labels";
+  evening.existing.claims = CLAIMS.labels;
   Object.assign(evening.prd("2").slices[0], { id: "2", where: evening.prd("2").where });
   evening.ran("1", { closed: ["2"] });
   evening.pull("1", { state: "merged" });

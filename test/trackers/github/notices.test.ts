@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { FAILED_COMMENT } from "../../../src/apply/create.ts";
+import { CLAIMS } from "../../../src/claims/index.ts";
 import { haltsOf, wasEdited } from "../../../src/history/halts.ts";
 import { withReplies } from "../../../src/history/replies.ts";
 import { fingerprintOf } from "../../../src/model/wording.ts";
@@ -29,7 +30,7 @@ const runOf = (fields) => ({
 });
 
 async function reconcile({ tracker, prd }, entry) {
-  const existing = { entries: [entry], prds: [await prd()], claims: "labels", account: UNASKED };
+  const existing = { entries: [entry], prds: [await prd()], claims: CLAIMS.labels, account: UNASKED };
   const { replay } = reconcileOf(entry, { existing, now: Date.parse(SLOT) });
   await tracker.commit(replay.edits, "");
   return replay;
