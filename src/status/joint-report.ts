@@ -61,9 +61,7 @@ export function reportOf(pulls: PullToCheck[], result: JointResult, baseBranch: 
       clashes: rivalsOf(one, result).map(({ work }) => work.prd.id),
       why: culprit?.why,
       inspected,
-      doubts: doubts
-        .filter(({ code }) => !culprit || code !== "not-clean")
-        .map(({ code, message, unlock }) => ({ code, message, unlock })),
+      doubts: doubts.filter(({ code }) => !culprit || code !== "not-clean"),
     };
   });
   return {

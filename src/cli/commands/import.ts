@@ -24,8 +24,6 @@ export async function run({ prd: name, routine, slot, diff, json }: OptionsOf<"i
   const terms = { selection: desired?.selection, settings: session.settings, target: await targetOf(session), newKey };
   const surveyed = await surveyImport(session, { ...request, ...terms }, passPreflight(session, { runner: false }));
   const outcomes = await carryOut(session, surveyed, { json, diff });
-  return reportResult(outcomes, allDone(outcomes) ? surveyed.changeset.notes : [], {
-    json,
-    timezone: session.settings.timezone,
-  });
+  const { notes, timezone } = surveyed.changeset;
+  return reportResult(outcomes, allDone(outcomes) ? notes : [], { json, timezone });
 }
