@@ -5,7 +5,7 @@ import { parseInstant } from "../core/time.ts";
 import { readEnds } from "../git/blobs.ts";
 import type { Git } from "../git/git.ts";
 import type { Entry } from "../model/entry.ts";
-import { ledgerPath, MANIFEST, placeOf } from "./format.ts";
+import { type BookingAuthor, ledgerPath, MANIFEST, placeOf } from "./format.ts";
 
 export const WINDOW_TRAILER = "Afk-Window";
 const WINDOW = new RegExp(`^${WINDOW_TRAILER}: *(\\S+) (\\S+)`, "m");
@@ -17,11 +17,6 @@ const LOG = [
   ...["log", "-z", "--format=%x00%H %at %ae%n%B", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative"],
   ...["--no-color", "--no-follow", "--no-show-signature", "--no-use-mailmap", "--encoding=UTF-8"],
 ];
-
-interface BookingAuthor {
-  mine: boolean;
-  at: number;
-}
 
 interface Authorship {
   /** Undefined for a run whose booking was made before a shallow clone's history starts. */

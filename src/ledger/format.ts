@@ -14,7 +14,10 @@ export const MANIFEST = "_scheduled";
 /** The fields that share an entry's second line. */
 export const BOOKING_KEYS = ["trigger", "slot", "routine"];
 
-type AuthorOf = (trigger: string) => { mine: boolean; at: number } | undefined;
+export interface BookingAuthor {
+  mine: boolean;
+  at: number;
+}
 
 export const ledgerPath = (night: string, name: string): string => `${LEDGER_FOLDER}/${night}/${name}.md`;
 
@@ -153,7 +156,7 @@ export function parseLedger(files: Map<string, string>): Omit<LedgerState, "wind
   return { entries, past: inOrder(past), manifests };
 }
 
-export function withAuthor(entry: Entry, authorOf: AuthorOf): Entry {
+export function withAuthor(entry: Entry, authorOf: (trigger: string) => BookingAuthor | undefined): Entry {
   const author = entry.trigger ? authorOf(entry.trigger) : undefined;
   return { ...entry, mine: !entry.hasUnknownRunner && (author?.mine ?? false), bookedAt: author?.at };
 }

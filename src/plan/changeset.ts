@@ -1,15 +1,12 @@
 // What every command that writes hands to the executor.
 import type { Cancel, Change, Create, Revision } from "../generated/schemas.ts";
-import type { Answer, Assignment, Entry } from "../model/entry.ts";
+import type { Answer, Entry } from "../model/entry.ts";
 import type { Trigger } from "../runners/runner.ts";
 import type { TrackerEdit } from "../trackers/tracker.ts";
 import type { Replay } from "./replay.ts";
 
 /** What goes into the ledger entry of one of afk's own workers. */
-export interface Briefing {
-  assignment?: Assignment;
-  fingerprints?: Record<string, string>;
-}
+export type Briefing = Pick<Entry, "assignment" | "fingerprints">;
 
 export interface Book extends Create, Briefing {
   /** Set where `reuses` is a routine that was made elsewhere. It is undefined where the service could not be asked. */
