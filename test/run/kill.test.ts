@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import which from "which";
 import { BRANCH, stage } from "./stage.mjs";
 
@@ -31,22 +31,22 @@ die "after-$effect"
 exit $code
 `;
 
-const folder = mkdtempSync(join(tmpdir(), "afk-killable-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
 /** killable.mjs as one script, which quick-start.cjs runs. */
-const BUNDLE = join(folder, "run.js");
-beforeAll(() =>
-  build({
-    ...{ entryPoints: ["test/run/killable.mjs"], outfile: BUNDLE, bundle: true, format: "cjs", platform: "node" },
+let bundle = "";
+beforeAll(async () => {
+  const folder = mkdtempSync(join(tmpdir(), "afk-killable-"));
+  bundle = join(folder, "run.js");
+  await build({
+    ...{ entryPoints: ["test/run/killable.mjs"], outfile: bundle, bundle: true, format: "cjs", platform: "node" },
     // These runs have no sandbox.
     external: ["./runtime.ts"],
     ...{ loader: { ".md": "text" }, mainFields: ["module", "main"], minify: true },
-    define: { __filename: JSON.stringify(BUNDLE), "import.meta.url": JSON.stringify(pathToFileURL(BUNDLE)) },
+    define: { __filename: JSON.stringify(bundle), "import.meta.url": JSON.stringify(pathToFileURL(bundle)) },
     banner: { js: '(function (require) { "use strict";' },
     footer: { js: "})" },
-  }),
-);
+  });
+  return () => rmSync(folder, { recursive: true });
+});
 
 async function killable(s) {
   await s.github.start();
@@ -56,8 +56,8 @@ async function killable(s) {
   /** Resolves to the run's end, or to undefined where it was killed. */
   return async (connection, only = "") => {
     const env = { ...process.env, PATH: `${join(s.home.root, "bin")}:${process.env.PATH}`, ONLY: only };
-    const child = spawn(process.execPath, ["--require", QUICK_START, BUNDLE, JSON.stringify(connection)], {
-      env: { ...env, STAND_IN_BUNDLE: BUNDLE },
+    const child = spawn(process.execPath, ["--require", QUICK_START, bundle, JSON.stringify(connection)], {
+      env: { ...env, STAND_IN_BUNDLE: bundle },
       stdio: ["ignore", "pipe", "inherit"],
     });
     s.github.onRequest = (request, when) => {
