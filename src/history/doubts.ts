@@ -30,12 +30,9 @@ export function areAccepted({ runs, pull, approvedAt = -Infinity }: Doubted): bo
 /** A later inspection needs these, or it would hold the work against a criterion that a person has since dropped. */
 export function toldSoFar(doubted: Doubted): string[] {
   const accepted = areAccepted(doubted) ? (lastJudged(doubted.runs)?.doubts ?? []) : [];
-  return [
-    ...(doubted.runs.findLast(({ told }) => told)?.told ?? []),
-    ...accepted.flatMap(({ code, message }) =>
-      code === "unmet" ? `A person has accepted this as it is: ${message}` : [],
-    ),
-  ];
+  const ofWork = accepted.filter(({ code, message }) => code === "unmet" || /^".*" was not verified/.test(message));
+  const told = doubted.runs.findLast((run) => run.told)?.told ?? [];
+  return [...told, ...ofWork.map(({ message }) => `A person has accepted this as it is: ${message}`)];
 }
 
 function baseChanged({ runs, pull, beneath }: Doubted): Doubt[] {

@@ -28,7 +28,7 @@ export interface Doubt {
 export interface Assurance {
   /** An empty list says that the run judged the PR and has no doubt. With no list, an earlier run's doubts stand. */
   doubts?: Doubt[];
-  /** An inspector gave a usable verdict on the commit that was checked. */
+  /** An inspector judged every criterion on the commit that was checked. */
   inspected?: boolean;
   /** The run left the PR as a draft, so a person who marks it as ready accepts the doubts. */
   drafted?: boolean;

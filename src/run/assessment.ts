@@ -6,7 +6,7 @@ import { type BuiltSlice, hasSlice } from "./clone/commits.ts";
 import type { Context, Run } from "./context.ts";
 import { doubtsOf } from "./doubts.ts";
 import type { Stop } from "./halt.ts";
-import { hasPassed, type Judgement, judgementOf, verdictOf } from "./judgement.ts";
+import { hasPassed, isInspected, type Judgement, judgementOf } from "./judgement.ts";
 import { unfinishedTasks } from "./progress.ts";
 
 export interface Assessment extends Assurance {
@@ -28,8 +28,8 @@ function stepsNotReached({ request: { settings }, progress }: Run, judgement: Ju
   if (judgement && !judgement.tree) return [];
   const isChecked = settings.check === null || judgement?.clean?.failure || judgement?.proof;
   if (!isChecked) return [{ code: "not-clean", message: "The run ended before its checks in a fresh clone were over" }];
-  const isInspected = !inspectorOf(settings) || judgement?.inspection;
-  return isInspected ? [] : [{ code: "not-inspected", message: "The run ended before the inspection" }];
+  const isOver = !inspectorOf(settings) || judgement?.inspection;
+  return isOver ? [] : [{ code: "not-inspected", message: "The run ended before the inspection" }];
 }
 
 export function assess(run: Run, stop: Stop | undefined): Assessment {
@@ -46,7 +46,7 @@ export function assess(run: Run, stop: Stop | undefined): Assessment {
     doubts: judgement || (progress.head && doubts.length > 0) ? doubts : undefined,
     checked: isChecked ? head : undefined,
     checkedOn: judgement?.base,
-    inspected: verdictOf(judgement) && true,
+    inspected: isInspected(judgement) || undefined,
   };
 }
 

@@ -49,20 +49,16 @@ function ofTests({ oldTests, proof }: Judgement): Finding[] {
   return found.flatMap((finding) => finding || []);
 }
 
-function ofInspection(inspection: Inspection | string | undefined): Finding[] {
+export function ofInspection(inspection: Inspection | string | undefined): Finding[] {
   if (typeof inspection === "string")
     return [{ code: "not-inspected", message: `It was not inspected. ${inspection}` }];
-  const unmet = (inspection?.criteria ?? []).filter(({ met }) => !met);
-  const messages = [
-    ...unmet.map(({ text, evidence }) => [`"${text}" is not met`, evidence]),
-    ...(inspection?.problems ?? []).map(({ where, text }) => [where, text]),
-  ];
-  const omitted = (inspection?.omitted ?? []).map((text) => `"${text}"`);
-  const gap: Finding = { code: "not-inspected", message: `The inspector said nothing of ${listed(omitted, 3)}` };
-  return [
-    ...messages.map((parts): Finding => ({ code: "unmet", message: joined(": ", parts), forAgent: "" })),
-    ...(omitted.length > 0 ? [gap] : []),
-  ];
+  const joined = (...parts: string[]) => parts.filter(Boolean).join(": ");
+  const unmet = (...parts: string[]): Finding => ({ code: "unmet", message: joined(...parts), forAgent: "" });
+  const ofCriteria = (inspection?.criteria ?? []).flatMap(({ text, met, evidence }): Finding | [] => {
+    if (met === null) return { code: "not-inspected", message: joined(`"${text}" was not verified`, evidence) };
+    return met ? [] : unmet(`"${text}" is not met`, evidence);
+  });
+  return [...ofCriteria, ...(inspection?.problems ?? []).map(({ where, text }) => unmet(where, text))];
 }
 
 function ofJudgement(run: Run, judgement: Judgement): Finding[] {

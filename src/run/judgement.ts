@@ -36,6 +36,9 @@ export const hasPassed = ({ clean }: Judgement): boolean => clean !== undefined 
 export const verdictOf = (judgement: Judgement | undefined): Inspection | undefined =>
   typeof judgement?.inspection === "object" ? judgement.inspection : undefined;
 
+export const isInspected = (judgement: Judgement | undefined): boolean =>
+  verdictOf(judgement)?.criteria.every(({ met }) => met !== null) ?? false;
+
 type JudgementPart = "clean" | "oldTests" | "proof" | "inspection";
 
 /** The step that fills in one part. */

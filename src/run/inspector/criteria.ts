@@ -1,54 +1,64 @@
-// The acceptance criteria that slices list. The inspector's verdict must account for each, or one that it overlooks
+// The acceptance criteria that a request lists. The inspector's verdict must account for each, or one that it overlooks
 // would count as met.
-import { fold, shortened } from "../../core/text.ts";
-import type { Slice } from "../../model/prd.ts";
+import { fold, oneLine } from "../../core/text.ts";
+import type { Prd, Slice } from "../../model/prd.ts";
+import { visibleLines } from "../../trackers/files/checklist/boxes.ts";
 import { LIST_ITEM, parseDocument } from "../../trackers/text/document.ts";
+import { isCommentsHeading, titleLine } from "../../trackers/text/sections.ts";
 
-const LONGEST = 300;
-const MOST = 200;
-
-const HEADS_CRITERIA = /^[\s#*_\d.]*(?:acceptance|(?:success )?criteria|done when|definition of done|验收|驗收)/i;
+/** These two are for a folded heading, which has no emoji, spaces or punctuation. */
+const CRITERIA =
+  /acceptancecriteri|验收|驗收|^\d*(?:acceptance|(?:success|exit)?criteria|donewhen|definitionofdone|acs?\d*$|(?:\w*functional|technical)?requirements)/;
+const NOT_CRITERIA = /^\d*(?:blockedby|dependson|dependencies|prerequisites|outofscope|nongoals|openquestions)$/;
 /** A line such as `**Out of scope:**` or `Done when:` heads what follows, below any real heading. */
-const LABEL = /^(?:\*\*|__|\p{L}[^:：]{0,40}[:：]\s*$)/u;
+const LABEL = /^(?:\*\*|__|\S[^:：]{0,40}[:：][*_\s]*$)/u;
 const LABEL_LEVEL = 7;
 const BOX = /^\[[ xX]\]\s*/;
-/** The prompt numbers the criteria, and the inspector starts its text with that number, as in `[2] It rounds`. */
-const NUMBER = /^\[(\d+)\]\s*/;
+/** The prompt's own `[2]`, or a plain `2.`, also in bold or after "Criterion". */
+const NUMBER = /^[\s*_`#(]*(?:(?:criterion|item)[\s*_#]*)?(?:\[(\d+)\]|(\d+)[*_]*(?:[.:)](?!\d)| [-–—] ))/i;
 
-/** The outermost items of each list under a heading such as "Acceptance criteria". Deeper ones are their details. */
-function listedIn({ text }: Slice): string[] {
-  const items: string[] = [];
-  /** Of the heading over the criteria, or 0 outside them. */
-  let openLevel = 0;
-  let margin = Infinity;
-  for (const line of parseDocument(text).lines.filter(({ kind }) => kind === "text")) {
-    const level = line.level || (LABEL.test(line.text) ? LABEL_LEVEL : 0);
-    if (level > 0) margin = Infinity;
-    // Level 1 is the slice's title, which may well begin with "Acceptance".
-    if (level > 0 && (openLevel === 0 || level <= openLevel))
-      openLevel = level > 1 && HEADS_CRITERIA.test(line.text) ? level : 0;
-    const indent = line.text.search(/\S/);
-    if (openLevel === 0 || !LIST_ITEM.test(line.text) || indent > margin) continue;
-    margin = indent;
-    items.push(shortened(line.text.replace(LIST_ITEM, "").replace(BOX, ""), LONGEST));
-  }
-  return items.filter(fold);
+/** Each list item under a heading of criteria, however deep. With `boxesCount`, each box under other headings too. */
+function listedIn(text: string, boxesCount: boolean): string[] {
+  const doc = parseDocument(text);
+  const [visible, title] = [visibleLines(doc), titleLine(doc)];
+  /** By level, whether the heading over this line is one of criteria. It is undefined where its name does not tell. */
+  const headings: (boolean | undefined)[] = [];
+  return doc.lines.flatMap((line, index) => {
+    if (!visible.has(index) || line === title) return [];
+    if (LIST_ITEM.test(line.text)) {
+      const item = line.text.replace(LIST_ITEM, "");
+      const isCriterion = headings.findLast((says) => says !== undefined) ?? (boxesCount && BOX.test(item));
+      return isCriterion ? oneLine(item.replace(BOX, "")) : [];
+    }
+    const [level, name] = [line.level || (LABEL.test(line.text) ? LABEL_LEVEL : 0), fold(line.text)];
+    if (level === 0) return [];
+    headings.length = level;
+    headings.push(NOT_CRITERIA.test(name) || isCommentsHeading(line) ? false : CRITERIA.test(name) || undefined);
+    return [];
+  });
 }
 
-export const listedCriteria = (slices: Slice[]): string[] => [...new Set(slices.flatMap(listedIn))].slice(0, MOST);
+/** Those of `slices`, and the PRD's once no other slice is open. A spec's boxes are tasks, which may cover only part of it. */
+export function listedCriteria(prd: Prd, slices: Slice[]): string[] {
+  const isWhole = !prd.documents && prd.slices.every((slice) => !slice.open || slices.includes(slice));
+  const ofSlices = slices.flatMap(({ text, boxes }) => listedIn(text, !boxes));
+  return [...new Set([...ofSlices, ...(isWhole ? listedIn(prd.text, false) : [])])].filter(fold);
+}
 
-export const numbered = (listed: string[]): string => listed.map((text, index) => `[${index + 1}] ${text}`).join("\n");
+/** The criterion that a verdict's text names by number, or else that text. Before a quote, `2.` may be its own count. */
+export function spelledOut(text: string, listed: string[]): string {
+  const [start = "", bracketed, plain] = text.match(NUMBER) ?? [];
+  const named = listed[Number(bracketed ?? plain) - 1];
+  const isQuoted = (each = "") => [text, text.slice(start.length)].map(fold).includes(fold(each));
+  return (plain && [named, ...listed].find(isQuoted)) || named || text;
+}
 
-export const withoutNumber = (text: string): string => text.replace(NUMBER, "") || text;
-
-/** Each text of a verdict accounts for one listed criterion: that of its number, or else one whose words it quotes. */
+/** Each text accounts for one listed criterion: the same but for its markup, or else the longest whose words it quotes. */
 export function omittedFrom(texts: string[], listed: string[]): string[] {
-  const omitted = new Set(listed);
-  for (const text of texts) {
-    const number = text.match(NUMBER)?.[1];
-    const quoted = [...omitted].filter((each) => fold(text).includes(fold(each)));
-    const [longest] = quoted.sort((a, b) => b.length - a.length);
-    omitted.delete((number ? listed[Number(number) - 1] : longest) ?? "");
-  }
-  return [...omitted];
+  const bare = (text: string) => text.replace(/[`*\s]|\.$/g, "");
+  const [said, asked] = [new Set(texts.map(bare)), new Set(listed.map(bare))];
+  const omitted = new Set(listed.filter((each) => !said.has(bare(each))).sort((a, b) => b.length - a.length));
+  for (const text of texts.filter((each) => !asked.has(bare(each))).map(fold))
+    omitted.delete([...omitted].find((each) => text.includes(fold(each))) ?? "");
+  return listed.filter((each) => omitted.has(each));
 }

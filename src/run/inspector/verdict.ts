@@ -3,20 +3,19 @@
 import { at, listAt, textAt } from "../../core/json.ts";
 import { shortened } from "../../core/text.ts";
 import { list, record, TEXT } from "../agents/forms.ts";
-import { omittedFrom, withoutNumber } from "./criteria.ts";
+import { omittedFrom, spelledOut } from "./criteria.ts";
 
 const LONGEST = 1000;
 const MOST_ITEMS = 200;
+/** What `met` may be, in the order in which criteria are shown. */
+const OUTCOMES = [false, null, true];
 
 /** The doubts that an inspector may clear by giving a reason. */
 const CLEARABLE = ["tests-changed", "unproven"] as const;
 
 export interface Inspection {
-  criteria: { text: string; met: boolean; evidence: string }[];
-  /** Criteria that the inspector does not hold the change to, such as one that only a person can try. */
-  setAside?: { text: string; evidence: string }[];
-  /** The slices' listed criteria of which the verdict says nothing. */
-  omitted?: string[];
+  /** `met` is null for one that the inspector could not verify, or a listed one that it omitted. */
+  criteria: { text: string; met: boolean | null; evidence: string }[];
   problems: { where: string; text: string }[];
   cleared: { doubt: (typeof CLEARABLE)[number]; why: string }[];
 }
@@ -37,24 +36,21 @@ export function inspectionIn(
   listed: string[] = [],
 ): Inspection | string {
   const words = (item: unknown, key: string) => shortened(fit(textAt(item, key) ?? ""), LONGEST);
-  const isSetAside = (item: unknown) => at(item, "met") === null && words(item, "text") && words(item, "evidence");
-  const given = listAt(answer, "criteria");
-  const criteria = given.filter((item) => !isSetAside(item));
+  const criteria = listAt(answer, "criteria");
   const problems = at(answer, "problems") ?? [];
   if (answer === undefined) return "It gave no verdict.";
   if (criteria.length === 0) return "Its verdict has no criteria.";
-  if (!criteria.every((item) => words(item, "text") && typeof at(item, "met") === "boolean"))
-    return 'Each criterion needs a "text", and true or false for "met".';
+  if (!criteria.every((item) => words(item, "text") && OUTCOMES.some((met) => met === at(item, "met"))))
+    return 'Each criterion needs a "text", and true, false or null for "met".';
   if (!Array.isArray(problems) || !problems.every((item) => words(item, "text"))) return 'Each problem needs a "text".';
 
-  const rowOf = (item: unknown) => ({ text: withoutNumber(words(item, "text")), evidence: words(item, "evidence") });
-  const all = criteria.map((item) => ({ ...rowOf(item), met: at(item, "met") === true }));
-  const texts = given.map((item) => textAt(item, "text")?.trim() ?? "");
+  const texts = criteria.map((item) => spelledOut(textAt(item, "text") ?? "", listed));
+  const all = [
+    ...criteria.map((item, index) => ({ text: texts[index], met: at(item, "met"), evidence: words(item, "evidence") })),
+    ...omittedFrom(texts, listed).map((text) => ({ text, met: null, evidence: "The inspector said nothing of it" })),
+  ].map((item) => ({ ...item, text: words(item, "text") }));
   return {
-    // One that is not met is kept wherever it stands in the list.
-    criteria: [...all.filter(({ met }) => !met), ...all.filter(({ met }) => met)].slice(0, MOST_ITEMS),
-    setAside: given.filter(isSetAside).slice(0, MOST_ITEMS).map(rowOf),
-    omitted: omittedFrom(texts, listed),
+    criteria: OUTCOMES.flatMap((met) => all.filter((item) => item.met === met).map((item) => ({ ...item, met }))),
     problems: problems.slice(0, MOST_ITEMS).map((item) => ({ where: words(item, "where"), text: words(item, "text") })),
     cleared: CLEARABLE.flatMap((doubt) => {
       const why = listAt(answer, "cleared").flatMap(

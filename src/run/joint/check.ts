@@ -18,7 +18,7 @@ import type { Context, Run } from "../context.ts";
 import { doubtsOf } from "../doubts.ts";
 import { clearClones, enter } from "../enter.ts";
 import { Halt } from "../halt.ts";
-import { verdictOf } from "../judgement.ts";
+import { isInspected } from "../judgement.ts";
 import { openLog } from "../log.ts";
 import type { RunPorts } from "../ports.ts";
 import type { RunProgress } from "../progress.ts";
@@ -67,7 +67,7 @@ async function judgeAlone(joint: Run, { pull, work, judge }: Candidate) {
   for (const step of judge === "whole" ? [oldTests, proof, inspection] : []) if (step.isDue(run)) await step.run(run);
   // All the PRs use one folder for their clean checkouts, so the next must know what is in it by now.
   joint.clean = run.clean;
-  const inspected = verdictOf(progress.judgement) !== undefined;
+  const inspected = isInspected(progress.judgement);
   const alone = { on, passes: !failure, inspected, doubts: doubtsOf(run), at: run.ports.clock.now() };
   return { alone, usage: progress.usage };
 }

@@ -6,7 +6,7 @@ import { hasSlice } from "../clone/commits.ts";
 import type { Run } from "../context.ts";
 import type { Finding } from "../doubts.ts";
 import { type DiffStart, WHOLE } from "../inspector/checkout.ts";
-import { listedCriteria, numbered } from "../inspector/criteria.ts";
+import { listedCriteria } from "../inspector/criteria.ts";
 import { roundsOf } from "../rounds.ts";
 import { code } from "../words.ts";
 import { withEarlierNotes } from "./earlier-notes.ts";
@@ -29,13 +29,13 @@ export function inspectPrompt(run: Run, change: SortedChange, diff: DiffStart, d
   const { prd } = work;
   const reviews = roundsOf(run.progress).flatMap((round) => round.reviews);
   const own = inspectedSlices(run);
-  const listed = numbered(listedCriteria(own));
+  const listed = listedCriteria(prd, own).map((text, index) => `[${index + 1}] ${text}`);
   const others = prd.slices.filter((slice) => !own.includes(slice));
   const files = change.work.map(({ status, path, was }) => `${status} ${was === path ? "" : `${was} -> `}${path}`);
   return filled(inspect, {
     prd: prdPart(prd),
     slices: blocks(own.map(sliceText), SIZES.slices),
-    listed: listed && filled(listedPart, { criteria: fenced(listed) }),
+    listed: listed.length > 0 ? filled(listedPart, { criteria: data(listed.join("\n"), SIZES.slices) }) : "",
     others: headed(
       "## Other slices\n\nThese were merged earlier or are still to come. Their criteria are not this change's.",
       blocks(others.map(sliceText), SIZES.tracker),

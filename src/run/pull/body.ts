@@ -19,8 +19,9 @@ import { describedSoFar } from "./revision.ts";
 
 const PARTIAL = "[partial]";
 /** In bytes. All sections together stay within GitHub's 65,536 characters. */
-const ROOM = { section: 8000, output: 3000 };
+const ROOM = { body: 58_000, section: 8000, row: 250, output: 3000 };
 const MOST_ROWS = 100;
+const MARKS = { true: "✓", false: "✗", null: "?" };
 
 type Titled = Pick<Run, "progress" | "conventions">;
 
@@ -51,17 +52,17 @@ export function titleOf(run: Titled, isPartial: boolean, pull?: Pull): string {
 
 /** Words of several lines keep their lists and code, as a quote within the row. */
 function row(heading: string, words: string, size: number): string {
-  const start = `- **${inline(shortened(heading, Math.min(size, 100)))}**`;
+  const start = `- **${inline(shortened(heading, Math.min(size, 300)))}**`;
   if (words.includes("\n") && words.length <= size) return `${start}\n${markdown(words).replace(/^/gm, "  > ")}`;
   return words ? `${start}: ${inline(shortened(words, size))}` : start;
 }
 
 type Row = [heading: string, words: string];
 
-/** A list that fits in a section, however many rows it has and however long they are. */
-function rows(items: Row[]): string {
-  const shown = items.slice(0, MOST_ROWS);
-  const each = Math.floor(ROOM.section / shown.length);
+/** A list that fits in its room, however many rows it has and however long they are. */
+function rows(items: Row[], room = ROOM.section): string {
+  const shown = items.slice(0, Math.max(MOST_ROWS, room / ROOM.row));
+  const each = Math.floor(room / shown.length);
   const lines = shown.map(([heading, words]) => {
     const sizes = [4100, 2000, 1000, 400, 100, 30];
     return row(heading, words, sizes.find((size) => Buffer.byteLength(row(heading, words, size)) <= each) ?? 8);
@@ -100,12 +101,11 @@ const boxRows = ({ openBoxes }: Evidence): string =>
 
 const doubtRows = ({ doubts = [] }: Assessment): string => rows(doubts.map(({ code, message }) => [code, message]));
 
-function criteriaRows({ judgement }: Assessment): string {
-  const { criteria = [], setAside = [] } = verdictOf(judgement) ?? {};
-  return rows([
-    ...criteria.map(({ text, met, evidence }): Row => [`${met ? "✓" : "✗"} ${text}`, evidence]),
-    ...setAside.map(({ text, evidence }): Row => [`Set aside: ${text}`, evidence]),
-  ]);
+/** The criteria get the room that the rest of the body leaves. */
+function criteriaRows({ judgement }: Assessment, rest: string): string {
+  const { criteria = [] } = verdictOf(judgement) ?? {};
+  const all = criteria.map(({ text, met, evidence }): Row => [`${MARKS[`${met}`]} ${text}`, evidence]);
+  return rows(all, Math.max(ROOM.section, ROOM.body - Buffer.byteLength(rest)));
 }
 
 const findingRows = ({ progress }: Context): string =>
@@ -145,7 +145,7 @@ export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence,
   // A commit has the summary as plain text, and wrapped.
   const summaryOf = ({ id, summary }: BuiltSlice) =>
     context.progress.tasks.find(({ slice }) => slice === id)?.summary ?? summary;
-  const own = [
+  const above = [
     `Built by afk from ${source}${after ? `, on top of PRD ${inline(after.prd)}` : ""}. The summaries are the agent's words, and the evidence is afk's own.`,
     ...stopLines(context, stop),
     ...section(
@@ -154,17 +154,17 @@ export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence,
     ),
     ...section("Left to do", rows(left.map((slice) => [headingOf(prd, slice.id), whyLeft(context, slice, left)]))),
     ...section("Boxes left open", boxRows(evidence)),
-    ...section("Criteria, as the inspector found them", criteriaRows(assessment)),
+  ];
+  const below = [
     ...section("What the agent did about the findings", findingRows(context)),
     ...section("Evidence", evidenceLines(context, assessment, evidence)),
     context.ports.tracker.deliver.closingLines(prd, built, left.length === 0).join("\n"),
   ];
-  return withRegions(existing, {
-    title: ownTitle(context, pull),
-    doubts: doubtsPart(context, assessment),
-    description: descriptionPart(context, existing),
-    evidence: joined("\n\n", own),
-  });
+  const [doubts, description] = [doubtsPart(context, assessment), descriptionPart(context, existing)];
+  const regions = { title: ownTitle(context, pull), doubts, description };
+  const bodyWith = (criteria: string[]) =>
+    withRegions(existing, { ...regions, evidence: joined("\n\n", [...above, ...criteria, ...below]) });
+  return bodyWith(section("Criteria, as the inspector found them", criteriaRows(assessment, bodyWith([]))));
 }
 
 /** What a follow-up did, for its one comment. */

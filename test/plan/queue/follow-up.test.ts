@@ -59,6 +59,15 @@ describe("an open PR", () => {
     expect(evening.work("1").told).toEqual(["Only octal.", "A person has accepted this as it is: No binary."]);
   });
 
+  test("keeps an unverified criterion that a person has accepted, and no other failed inspection", () => {
+    const evening = new OwnEvening("1");
+    const messages = ['"It prints" was not verified: It takes a printer.', "It was not inspected. It gave no verdict."];
+    const doubts = messages.map((message) => ({ code: "not-inspected", message }));
+    evening.ran("1", { closed: ["01"], doubts, drafted: true });
+    evening.pull("1", { draft: false });
+    expect(evening.work("1").told).toEqual([`A person has accepted this as it is: ${messages[0]}`]);
+  });
+
   test("is followed up for a note alone", () => {
     expect(withOpenPr().evening.offer("1", { 1: { note: "Keep the old URL." } })).toBe("review");
   });

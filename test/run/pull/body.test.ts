@@ -5,7 +5,7 @@ import { bodyOf, commentOf, titleOf } from "../../../src/run/pull/body.ts";
 
 const closingLines = (_prd, built) => built.map(({ id }) => `Closes #${id}`);
 
-function told(count, words) {
+function told(count, words, criteria = count) {
   const slices = Array.from({ length: count * 2 }, (_, index) => ({
     id: `${index + 100}`,
     title: words,
@@ -34,7 +34,14 @@ function told(count, words) {
     left: slices.slice(count),
     stop: { reason: words },
     doubts: paths.map((message) => ({ code: "unmet", message })),
-    judgement: { inspection: { criteria: paths.map((text) => ({ text, met: true, evidence: text })), cleared: [] } },
+    judgement: {
+      inspection: {
+        criteria: Array(criteria)
+          .fill(words)
+          .map((text) => ({ text, met: true, evidence: text })),
+        cleared: [],
+      },
+    },
   };
   const evidence = { tests: paths, deleted: paths, weakened: paths, definitions: paths };
   return {
@@ -53,6 +60,14 @@ test.each([1, 10, 100, 500])("a body with %i slices and endless summaries fits, 
   expect(Math.max(Buffer.byteLength(body()), Buffer.byteLength(comment))).toBeLessThan(65_000);
   expect(issuesClosedBy(body(), "acme/shop")).toHaveLength(count);
   expect(body()).toContain("This run took 10 minutes, 12,345 tokens, $1.50.");
+});
+
+test("a long list of criteria gets the room that the rest of the body leaves", () => {
+  const words = "A note of up to 200 characters is printed on the slip, under the address";
+  expect(told(1, words, 200).body().split(`- **✓ ${words}**: ${words}\n`)).toHaveLength(201);
+  const flooded = told(1, words.repeat(50), 5000).body();
+  expect(Buffer.byteLength(flooded)).toBeLessThan(65_000);
+  expect(flooded).toMatch(/- and \d+ more/);
 });
 
 test.each([

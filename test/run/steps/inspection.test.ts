@@ -77,23 +77,32 @@ test.each([
   expect(s.calls()).toEqual(["01.1", "inspect.1", "inspect.2"]);
 });
 
-test("an inspector that omits a listed criterion is asked again, and then not believed", async () => {
-  const list = "## Acceptance criteria\n\n- [ ] Refunds are logged\n- [ ] Cards expire\n- [ ] It works in the shop";
+test("a criterion that is omitted or not verified is named to a second session, and then is a doubt", async () => {
+  const list = "- [ ] Refunds are logged\n- [ ] Cards expire\n- [ ] It works in the shop";
   const files = { [slicePath("01")]: `# Part 1\n\nStatus: ready-for-agent\n\n${list}\n` };
-  const { s, run } = inspected({ inspect: says(GOOD) }, { files });
-  const first = await run();
-  expect(s.prompt("inspect.1")).toContain("[2] Cards expire");
-  expect(first.result.doubts).toEqual([
-    { code: "not-inspected", message: 'The inspector said nothing of "Cards expire", "It works in the shop".' },
-  ]);
-  expect([s.calls(), s.github.pulls[0].draft]).toEqual([["01.1", "inspect.1", "inspect.2"], true]);
-
-  const expiry = { text: "[2] Expiry", met: true, evidence: "src/card.js:1" };
   const byHand = { text: "[3] In the shop", met: null, evidence: "Only a person can try it" };
-  s.script({ inspect: says({ criteria: [criterion(true), expiry, byHand] }) });
+  const { s, run } = inspected({ inspect: says({ criteria: [criterion(true), byHand] }) }, { files });
+  const first = await run();
+  const messages = [
+    '"It works in the shop" was not verified: Only a person can try it',
+    '"Cards expire" was not verified: The inspector said nothing of it',
+  ];
+  expect(s.prompt("inspect.1")).toContain("[2] Cards expire");
+  expect(s.prompt("inspect.1")).not.toContain("was not verified");
+  for (const message of messages) expect(s.prompt("inspect.2")).toContain(message);
+  expect(first.result.doubts).toEqual(messages.map((text) => ({ code: "not-inspected", message: `${text}.` })));
+  expect([s.calls(), s.github.pulls[0].draft]).toEqual([["01.1", "inspect.1", "inspect.2"], true]);
+  expect(first.summary).toContain("(1 slice, checked)");
+  expect(first.log()).toContain(
+    '1 of 3 criteria met, 0 problems, 2 not verified: "It works in the shop", "Cards expire"',
+  );
+  expect(s.github.pulls[0].body).toContain("- **? It works in the shop**: Only a person");
+
+  const expiry = { text: "**2.** Expiry", met: true, evidence: "src/card.js:1" };
+  s.script({ inspect: says({ criteria: [criterion(true), expiry, { ...byHand, met: true }] }) });
   const second = await s.followUp(["doubts"], { doubts: first.result.doubts }, { inspector: s.agent });
-  expect(second.complete).toBe(true);
-  expect(s.github.pulls[0].body).toMatch(/\*\*✓ Expiry\*\*.*\*\*Set aside: In the shop\*\*: Only a person/s);
+  expect([second.complete, second.result.inspected]).toEqual([true, true]);
+  expect(s.github.pulls[0].body).toContain("- **✓ Cards expire**: src/card.js:1");
 });
 
 test("a usage limit is waited out, and one that outlasts the window leaves a doubt", async () => {
