@@ -8,7 +8,7 @@ import type { Run } from "./context.ts";
 import { Halt, type Stop, stopOf } from "./halt.ts";
 import { judgementOf } from "./judgement.ts";
 import type { TaskResult } from "./progress.ts";
-import { bodyOf, commentOf, titleOf } from "./pull/body.ts";
+import { bodyOf, commentOf, keptOut, titleOf } from "./pull/body.ts";
 import { evidenceOf } from "./pull/evidence.ts";
 import { replyInThreads } from "./pull/replies.ts";
 import { slicesOn } from "./steps/head.ts";
@@ -52,6 +52,8 @@ async function writePull(run: Run, assessment: Assessment): Promise<Pull> {
   } else if (progress.head || assessment.judgement) {
     // A follow-up that neither changed nor judged the branch leaves the earlier evidence standing.
     const [title, body] = [titleOf(run, isPartial, pull), await describe(run, assessment, pull)];
+    for (const part of keptOut(run, pull))
+      log.step(`the agent's new ${part} is left out, since somebody has edited the PR's`);
     pull = await pullWriter.update(pull, { base: base.branch, title, body });
     // A person may have marked a partial PR as ready. That holds unless this run has doubts, or could not check it.
     const isUnsure = Boolean(assessment.doubts?.length) || (run.request.settings.check !== null && !assessment.checked);

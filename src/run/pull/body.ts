@@ -14,7 +14,7 @@ import { code, codeBlock, defused, inline, listed, markdown } from "../words.ts"
 import { describedAs } from "./description.ts";
 import type { Evidence } from "./evidence.ts";
 import { checkLine, evidenceLines, spentLine } from "./evidence-lines.ts";
-import { titleSealOf, withRegions } from "./regions.ts";
+import { hasOwnDescription, titleSealOf, withRegions } from "./regions.ts";
 import { describedSoFar } from "./revision.ts";
 
 const PARTIAL = "[partial]";
@@ -48,6 +48,15 @@ function ownTitle(run: Titled, pull: Pull | undefined): string | undefined {
 export function titleOf(run: Titled, isPartial: boolean, pull?: Pull): string {
   const whole = ownTitle(run, pull) ?? wordsOf(pull?.title ?? "");
   return isPartial ? `${whole} ${PARTIAL}` : whole;
+}
+
+/** What the agent has revised in vain, since a person's edit stands. */
+export function keptOut(run: Titled, pull: Pull): string[] {
+  const { title, description } = describedSoFar(run.progress, run.conventions.template);
+  return [
+    ...(wordsOf(title ?? "") && !ownTitle(run, pull) ? ["title"] : []),
+    ...(description && !hasOwnDescription(pull.body) ? ["description"] : []),
+  ];
 }
 
 /** Words of several lines keep their lists and code, as a quote within the row. */
@@ -132,9 +141,8 @@ function descriptionPart({ conventions: { template }, progress }: Run, existing:
 
 /** A slice's summary is that of its commit, which the answer to a review may have outdated. */
 function slicesHeading({ progress }: Run, existing: string): string {
-  const outdated = "Slices, as built before the review";
   const wasReviewed = progress.tasks.some(({ step, commit }) => step === "review" && commit);
-  return wasReviewed || existing.includes(`## ${outdated}`) ? outdated : "Slices";
+  return wasReviewed || existing.includes("## Slices, as ") ? "Slices, as each was first built" : "Slices";
 }
 
 export function bodyOf(context: Run, assessment: Assessment, evidence: Evidence, pull?: Pull): string {

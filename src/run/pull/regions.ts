@@ -66,7 +66,7 @@ const sealOf = (description: string): string => `<!-- afk:described ${digest(des
 /** It tells whether a person has edited the title. */
 export const titleSealOf = (title: string): string => `<!-- afk:titled ${digest(title)} -->`;
 
-function hasOwnDescription(body: string): boolean {
+export function hasOwnDescription(body: string): boolean {
   const [current, seal] = [descriptionOf(body), body.match(sealNamed("described"))?.[0]];
   return seal ? seal === sealOf(current) : current === "";
 }

@@ -76,17 +76,18 @@ describe("a follow-up", () => {
     await s.followUp(["review"], { reviews });
     await s.followUp(["red-ci"], { failedChecks });
     expect(pull.title).toBe("feat: cards last 30 days (PRD 001)");
-    expect(pull.body).toMatch(/^A card expires after 30 days.*before the review.*never expire/s);
+    expect(pull.body).toMatch(/^A card expires after 30 days.*as each was first built.*never expire/s);
 
     pull.body = pull.body.replace("A card", "My card");
     s.script(revising(60));
-    await s.followUp(["review"], { reviews });
+    const second = await s.followUp(["review"], { reviews });
+    expect(second.log().match(/the agent's new \w+/g)).toEqual(["the agent's new description"]);
     expect(s.prompt("review.2")).toContain("Title: feat: cards last 30 days (PRD 001)\n\nMy card expires after 30");
     expect(pull.title).toBe("feat: cards last 60 days (PRD 001)");
 
     pull.title = "My title";
     s.script(revising(90));
-    await s.followUp(["review"], { reviews });
+    expect((await s.followUp(["review"], { reviews })).log()).toContain("the agent's new title is left out");
     expect([pull.title, pull.body.split("\n")[0]]).toEqual(["My title", "My card expires after 30 days."]);
   });
 
