@@ -67,9 +67,10 @@ function objection(root: string, path: string, stats: Stats | undefined): string
   return stats?.isFile() && stats.size > LIMITS.file ? `is over ${LIMITS.file / MB} MB` : undefined;
 }
 
-async function updateIndex({ git }: Clone, flags: string[], paths: string[]): Promise<void> {
-  if (paths.length > 0)
-    await git.run(["update-index", "--verbose", ...flags, "-z", "--stdin"], { input: `${paths.join("\0")}\0` });
+/** Returns git's report, with a line such as `add 'a.txt'` for each path that it took. */
+async function updateIndex({ git }: Clone, flags: string[], paths: string[]): Promise<string> {
+  if (paths.length === 0) return "";
+  return git.run(["update-index", "--verbose", ...flags, "-z", "--stdin"], { input: `${paths.join("\0")}\0` });
 }
 
 /** Puts into the index those that can be committed, and says what is wrong with the others. */
@@ -91,7 +92,10 @@ async function accept(clone: Clone, found: Difference[], from: string, { unlock 
   const secrets = await newSecrets(clone, scanned, base ? [from, base] : [from]);
   const clean = present.filter((path) => !secrets.has(path));
   await updateIndex(clone, ["--force-remove"], gone);
-  await updateIndex(clone, ["--add", "--replace"], clean);
+  const report = await updateIndex(clone, ["--add", "--replace"], clean);
+  // git skips a path such as `.GIT/a` or `git~1/a`, and does not fail.
+  for (const path of clean)
+    if (!report.includes(`add '${path}'`)) refused.push(`${path} has a name that git does not allow.`);
   return [...[...secrets].map(([path, why]) => `${withoutSecrets(path)} ${why}. ${USE_NO_SECRET}.`), ...refused];
 }
 

@@ -100,3 +100,10 @@ describe("an edit to a locked path", () => {
     expect([undone, locked, removed, Object.keys(litter).filter(c.has)]).toEqual([[], undefined, [], []]);
   });
 });
+
+test("a path that git will not take is refused", async () => {
+  const c = await cloned();
+  const { tree, refused } = await c.take({ "git~1/a": "", "src/.GIT/b": "", "it's\nfine": "" });
+  expect(refused).toEqual(["git~1/a", "src/.GIT/b"].map((path) => `${path} has a name that git does not allow.`));
+  expect(await c.changedIn(tree)).toEqual([expect.stringContaining("fine")]);
+});
