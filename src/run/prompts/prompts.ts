@@ -5,6 +5,7 @@ import type { LocalSettings } from "../../generated/schemas.ts";
 import { type Slice, sameId } from "../../model/prd.ts";
 import type { Remark, Review } from "../../model/pull.ts";
 import { AGENTS } from "../agents/registry.ts";
+import { asRun } from "../check/lines.ts";
 import type { Changes } from "../clone/changes.ts";
 import { hasSlice } from "../clone/commits.ts";
 import { lockedNames, unlockedFor } from "../clone/locked.ts";
@@ -85,7 +86,7 @@ export function framed(run: Run, task: string, about?: Slice): string {
     check:
       check === null
         ? "No check is set, so test your work as well as you can."
-        : `Your work counts only if this check passes afterwards, also in a fresh clone. Run it before you finish:\n\n${fenced(check).replace(/^/gm, "  ")}\n`,
+        : `Your work counts only if this check passes afterwards, also in a fresh clone. Run it before you finish:\n\n${fenced(asRun(check)).replace(/^/gm, "  ")}\n`,
     locked: locked(unlockedFor(run.request)),
     network: network(run.request.settings),
     prd: prdPart(work.prd, about !== undefined || run.built.length > 0),

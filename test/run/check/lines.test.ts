@@ -61,11 +61,20 @@ test.each([
   ["false\ntrue || true\necho ran", "set -e; false; true || true; echo ran"],
   ["[ -f none ] && echo found\necho ran", "set -e; [ -f none ] && echo found; echo ran"],
   ["if true; then\n  false\nfi\necho ran", "set -e; if true; then false; fi; echo ran"],
+  ["false && true\necho ran || true", "set -e; false && true; (exit $?); echo ran || true"],
+  ["! true # never\necho ran; true && true", "set -e; ! true; (exit $?); echo ran; true && true"],
+  ["set +e\nfalse\necho ran", "set -e; set +e; false; echo ran"],
+  ["true &\necho ran", "set -e; true & echo ran"],
 ])("%j is shown as a line that ends the same way", (script, line) => {
   const endOf = (command) => {
-    const { status, stdout } = spawnSync("sh", ["-c", command], { encoding: "utf8" });
+    const env = { ...process.env, TMPDIR: "/dev/null" };
+    const { status, stdout } = spawnSync("sh", ["-c", command], { encoding: "utf8", env });
     return [status, stdout];
   };
   expect(inOneLine(`set -e\n${script}`)).toBe(line);
-  expect(endOf(line)).toEqual(endOf(`set -e\n${script}`));
+  expect(endOf(line)).toEqual(endOf(traced(`set -e\n${script}`)));
+});
+
+test("a script that no one line can stand for is shown with its line ends", () => {
+  expect(inOneLine("set -e\ncat <<END\n# text\nEND")).toBe("set -e ⏎ cat <<END ⏎ # text ⏎ END");
 });

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { framed, reviewPrompt, slicePrompt } from "../../../src/run/prompts/prompts.ts";
 
@@ -55,4 +56,11 @@ test.runIf(process.platform === "linux")("codex is told of a port that only the 
     );
   expect(promptOf("codex")).toMatch(/no network\. Your own commands cannot reach `localhost:5432`/);
   expect(promptOf("claude")).toContain("you can reach only `localhost:5432`");
+});
+
+test("the check that the agent is shown fails where afk's does", () => {
+  const { context } = contextWith("");
+  context.request.settings.check = "set -e\nsh -c 'exit 3' && true\ntrue";
+  const [shown] = framed(context, "The task.").match(/set -e[^`]*/);
+  expect(spawnSync("sh", ["-c", shown]).status).toBe(3);
 });
