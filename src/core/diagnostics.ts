@@ -53,9 +53,17 @@ export function refuseIfAny([first, ...more]: Diagnostic[]): void {
   if (first) throw new AfkError(first, ...more);
 }
 
+const general = new WeakSet<Diagnostic>();
+
+/** Marks a failure whose detail is only an example, such as the request that met a failing server. */
+export function toldOnce(diagnostic: Diagnostic): Diagnostic {
+  general.add(diagnostic);
+  return diagnostic;
+}
+
 /** One failure, such as an unreachable origin, reaches several readers, and is told once. */
 export const distinct = (diagnostics: Diagnostic[]): Diagnostic[] => [
-  ...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values(),
+  ...new Map(diagnostics.map((each) => [general.has(each) ? each.summary : JSON.stringify(each), each])).values(),
 ];
 
 /** Like `Promise.all`, but it waits for all and throws every failure together. */

@@ -1,4 +1,4 @@
-import { AfkError, Outage } from "../core/diagnostics.ts";
+import { AfkError, Outage, toldOnce } from "../core/diagnostics.ts";
 import { oneLine } from "../core/text.ts";
 import { MINUTE } from "../core/time.ts";
 import type { Diagnostic } from "../generated/schemas.ts";
@@ -74,12 +74,14 @@ export const cannotWrite = ({ slug, tokenSource }: Access, what: Permission, why
   });
 
 export const oddReply = ({ slug }: Access, what: string, cause: unknown): AfkError =>
-  new AfkError({
-    summary: "GitHub's reply is not what afk expects",
-    detail: `afk asked for ${what} of ${slug}.`,
-    output: excerpt((cause as Error).message),
-    fix: "Check GITHUB_API_URL and any proxy, then run the command again.",
-  });
+  new AfkError(
+    toldOnce({
+      summary: "GitHub's reply is not what afk expects",
+      detail: `afk asked for ${what} of ${slug}.`,
+      output: excerpt((cause as Error).message),
+      fix: "Check GITHUB_API_URL and any proxy, then run the command again.",
+    }),
+  );
 
 export const rateLimited = ({ tokenSource }: Access, wait: number): Outage =>
   new Outage({
@@ -124,7 +126,7 @@ export function errorOf(failure: RequestFailure, access: Access): AfkError {
   const request = `${method} ${access.slug}${path}`;
   const output = excerpt(failure.message);
   const fix = "Check the network and https://www.githubstatus.com, then run the command again.";
-  const failed = (diagnostic: Diagnostic) => new RequestFailed(failure, diagnostic);
+  const failed = (diagnostic: Diagnostic) => new RequestFailed(failure, toldOnce(diagnostic));
   if (status === "timeout")
     return failed({ summary: "GitHub timed out", detail: `${request} had no answer in ${TIMEOUT_SECONDS} s.`, fix });
   if (status === "lost") return failed({ summary: "Cannot reach GitHub", detail: `${request} failed.`, output, fix });
@@ -137,5 +139,5 @@ export function errorOf(failure: RequestFailure, access: Access): AfkError {
       output,
       fix: "Set GH_TOKEN to a token that can read the repo's issues, pull requests and checks.",
     });
-  return failed({ summary: "GitHub refused a request", detail, output });
+  return new RequestFailed(failure, { summary: "GitHub refused a request", detail, output });
 }

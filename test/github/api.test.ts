@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { AfkError, Outage } from "../../src/core/diagnostics.ts";
+import { AfkError, gather, Outage } from "../../src/core/diagnostics.ts";
 import { findToken } from "../../src/github/token.ts";
 import { TOKEN } from "../kit/github.mjs";
 import { failureOf, openTracker } from "../kit/github-tracker.mjs";
@@ -90,6 +90,17 @@ test.each([
   const error = await failureOf(pulls.open());
   expect(error).toBeInstanceOf(AfkError);
   expect(error.message).toBe(summary);
+});
+
+test.each([
+  { status: 502 },
+  { drop: true },
+  { status: 403 },
+  { status: 200, text: "[null]", headers: { "content-type": "application/json" } },
+])("%j is told once, however many requests meet it", async (fault) => {
+  const { github, read, pulls } = await openTracker();
+  github.fail(/GET/, { ...fault, times: Infinity });
+  expect((await failureOf(gather([read(), pulls.open()]))).diagnostics).toHaveLength(1);
 });
 
 test("a request that hangs times out", async () => {
