@@ -73,15 +73,18 @@ export const cannotWrite = ({ slug, tokenSource }: Access, what: Permission, why
     fix: `Set GH_TOKEN to a token with write permission: the "repo" scope, or "${what}: read and write".`,
   });
 
+/** What is wrong with a reply, in words for the user. Any other error in reading one speaks of afk's own code. */
+export class ReplyFault extends Error {}
+
 export const oddReply = ({ slug }: Access, what: string, cause: unknown): AfkError =>
   new AfkError(
     toldOnce({
       summary: "GitHub's reply is not what afk expects",
       detail: `afk asked for ${what} of ${slug}.`,
-      output: excerpt((cause as Error).message),
+      ...(cause instanceof ReplyFault && { output: excerpt(cause.message) }),
       fix: "Check GITHUB_API_URL and any proxy, then run the command again.",
     }),
-  );
+  ).causedBy(cause);
 
 export const rateLimited = ({ tokenSource }: Access, wait: number): Outage =>
   new Outage({

@@ -3,7 +3,7 @@ import { AfkError } from "../core/diagnostics.ts";
 import { at, listAt, textAt } from "../core/json.ts";
 import { HOUR } from "../core/time.ts";
 import type { GitHubApi } from "./api.ts";
-import { excerpt, noToken, rateLimited } from "./errors.ts";
+import { excerpt, noToken, ReplyFault, rateLimited } from "./errors.ts";
 import type { Page } from "./queries.ts";
 
 /** 10,000 items. */
@@ -50,7 +50,7 @@ export async function askRepo<T>(api: GitHubApi, query: string, variables: objec
 export async function allOf<T>(first: Page<T>, next: (after: string) => Promise<Page<T>>): Promise<T[]> {
   const nodes = [...first.nodes];
   for (let page = first, read = 1; page.pageInfo?.hasNextPage && page.pageInfo.endCursor; read++) {
-    if (read === MOST_PAGES) throw new RangeError(`The listing has no end after ${MOST_PAGES} pages.`);
+    if (read === MOST_PAGES) throw new ReplyFault(`The listing has no end after ${MOST_PAGES} pages.`);
     page = await next(page.pageInfo.endCursor);
     nodes.push(...page.nodes);
   }

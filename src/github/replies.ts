@@ -1,12 +1,12 @@
 // A reply is checked as it is read, so that a proxy's or another server's JSON ends in a message that says so.
 import { AfkError } from "../core/diagnostics.ts";
-import { type Access, oddReply } from "./errors.ts";
+import { type Access, oddReply, ReplyFault } from "./errors.ts";
 
 export const FULL_PAGES = { per_page: 100 };
 
 function expected<T>(value: T, isRight: boolean, kind: string): T {
   if (isRight) return value;
-  throw new TypeError(`Expected ${kind}, and got ${JSON.stringify(value) ?? "nothing"}.`);
+  throw new ReplyFault(`Expected ${kind}, and got ${JSON.stringify(value) ?? "nothing"}.`);
 }
 
 export const asText = (value: unknown): string => expected(value as string, typeof value === "string", "text");
@@ -39,7 +39,7 @@ export async function readPages<T>(
     const page = expected(data, Array.isArray(data), "a list");
     items.push(...page.filter((item) => !isPast(item)));
     if (page.length === 0 || page.some(isPast) || items.length >= most) break;
-    if (++read === MOST_PAGES) throw new RangeError(`The listing has no end after ${MOST_PAGES} pages.`);
+    if (++read === MOST_PAGES) throw new ReplyFault(`The listing has no end after ${MOST_PAGES} pages.`);
   }
   return items;
 }

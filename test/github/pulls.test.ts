@@ -96,6 +96,19 @@ test.each([
   await expect(pulls.look(pull)).rejects.toThrow(message);
 });
 
+test.each([
+  [/graphql/, '{"errors": "none"}', undefined],
+  [/GET/, '{"message": "ok"}', 'Expected a list, and got {"message":"ok"}.'],
+])("an odd reply to %s is told with none of the program's own errors", async (request, text, output) => {
+  const { github, pulls, pull } = await withPull();
+  github.fail(request, { status: 200, text, headers: { "content-type": "application/json" } });
+  const { diagnostics } = await pulls
+    .look(pull)
+    .then(pulls.open)
+    .catch((error) => error);
+  expect([diagnostics[0].summary, diagnostics[0].output]).toEqual(["GitHub's reply is not what afk expects", output]);
+});
+
 describe("checks", () => {
   const e2e = (conclusion, more) => ({ name: "e2e", conclusion, ...more });
 
