@@ -57,6 +57,5 @@ export function refusalOf(command: Command, message: string): AfkError {
   if (key) return usageError(name, `Unknown ${key} ${given}`, `The choices are ${choices}.`);
   if (message.startsWith("Not enough non-option"))
     return usageError(name, `afk ${name} needs ${signature(command).join(" ")}`);
-  const flag = message.match(/^Not enough arguments following: (\S+)/)?.[1];
-  return flag ? usageError(name, `--${flag} has no value`) : usageError(name, "Cannot read the command line", message);
+  return usageError(name, "Cannot read the command line", message);
 }

@@ -58,6 +58,8 @@ function parseCommand(command: Command, args: string[]): Invocation {
   const wantsHelp = args.some((arg) => /^(--help|-h)(=|$)/.test(arg)) || args.filter(isWord).join(" ") === "help";
   if (wantsHelp) return { text: helpOf(command).join("\n") };
   if (args.includes("--version")) return { text: version };
+  const unfilled = args.find((arg, at) => needsValue(arg) && isOption(args[at + 1] ?? "--"));
+  if (unfilled) throw usageError(command.name, `${unfilled} has no value`);
   const options = optionsOf(command, args);
   return { run: () => command.run(options) };
 }

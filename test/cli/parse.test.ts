@@ -116,6 +116,8 @@ describe("arguments", () => {
     [["apply", "--offline"], /no option --offline/],
     [["apply", "--auto-approve=yes"], /takes no value/],
     [["plan", "--file"], /--file has no value/],
+    [["run", "--note"], /--note has no value/],
+    [["run", "--unlock", "--wait"], /--unlock has no value/],
     [["plan", "--file="], /has no value/],
     [["plan", "extra"], /extra/],
     [["release"], /needs <prd>/],
