@@ -63,6 +63,12 @@ async function refuseByNames({ repo }: Session, bookings: (Book | Revise)[]): Pr
   });
 }
 
+/** The warnings that need no network. */
+export function offlineWarnings({ repo }: Session, bookings: (Book | Revise)[]): Diagnostic[] {
+  const unlock = bookings.flatMap(({ request }) => ("settings" in request ? unlockedFor(request) : []));
+  return unlockWarnings(repo.root, unlock);
+}
+
 /** A cloud worker pushes as an app, whose right to bypass a rule afk cannot see. So only afk's own runs are refused. */
 export async function outlookOn(session: Session, bookings: (Book | Revise)[]): Promise<Outlook> {
   const { runner } = session.settings;
@@ -72,6 +78,5 @@ export async function outlookOn(session: Session, bookings: (Book | Revise)[]): 
     RUNNERS[runner].traits.ownRun && refuseByRules(session, bookings),
     refuseByNames(session, bookings),
   ]);
-  const unlock = requests.flatMap((request) => ("settings" in request ? unlockedFor(request) : []));
-  return { ...outlook, warnings: [...outlook.warnings, ...unlockWarnings(session.repo.root, unlock)] };
+  return { ...outlook, warnings: [...outlook.warnings, ...offlineWarnings(session, bookings)] };
 }

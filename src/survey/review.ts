@@ -12,7 +12,7 @@ import { RUNNERS } from "../runners/index.ts";
 import { DEFAULT_WINDOW } from "../settings/defaults.ts";
 import { ownerOf } from "../settings/selection/owner.ts";
 import { type ParsedSelection, readSelection } from "../settings/selection/read.ts";
-import { outlookOn } from "./outlook.ts";
+import { offlineWarnings, outlookOn } from "./outlook.ts";
 import { selectionPath } from "./paths.ts";
 import { nightIsOver, type PlannedNight, planNight } from "./planning.ts";
 import { passPreflight } from "./preflight.ts";
@@ -32,7 +32,8 @@ export async function targetOf({ repo, config, worker }: Session): Promise<Targe
 /** Adds what the tracker and the runner have to say about these bookings. */
 async function annotate(session: Session, { plan, changeset }: PlannedNight): Promise<void> {
   const bookings = changeset.changes.filter(isBooking);
-  if (!session.offline && bookings.length > 0) {
+  if (session.offline) plan.cautions.push(...offlineWarnings(session, bookings));
+  else if (bookings.length > 0) {
     const [preparations, outlook] = await gather([session.preparations(), outlookOn(session, bookings)]);
     plan.notes.push(...preparations, ...outlook.notes);
     plan.terms = outlook.terms;

@@ -39,6 +39,14 @@ localScenario("the command that status offers brings in a locked edit", { prds: 
   await w.idle();
 });
 
+const mistyped = { ...markdown, prds: 1, settings: { unlock: [".github/workflow"] } };
+
+localScenario("plan warns of a mistyped unlock path, also offline", mistyped, async (w) => {
+  await w.ok("init", "001");
+  for (const flags of [[], ["--offline"]])
+    expect((await w.ok("plan", ...flags)).stdout).toContain("Did you mean .github/workflows/?");
+});
+
 localScenario("apply approves an outsider's new text, which then runs", { prds: 0, tracker: "github" }, async (w) => {
   w.github.isPrivate = false;
   const issue = w.github.issue(23, "Sort", { labels: ["ready-for-agent"], by: "passer-by", body: "By price." });
