@@ -14,6 +14,7 @@ import type { Base, Context, Run } from "./context.ts";
 import { readConventions } from "./conventions/read.ts";
 import { haltIfDiskIsFull } from "./halt.ts";
 import { isFinished, readProgress, unpushedClone } from "./progress.ts";
+import { removeAll } from "./remove.ts";
 import { clearSandbox } from "./sandbox/sandbox.ts";
 import { askBudget } from "./steps/conversation.ts";
 import { branchDeleted } from "./steps/follow.ts";
@@ -32,6 +33,7 @@ export async function clearClones(folder: string, keep: string | undefined): Pro
     for (const fresh of FRESH_CHECKOUTS) await removeCheckout(join(place, fresh));
     await (isKept ? clearSandbox(join(place, "clone")) : removeCheckout(place));
   }
+  if (placesIn(folder).length === 0) removeAll(workFolder(folder));
 }
 
 /** A power cut can damage the earlier clone. What origin has stays done, and the rest is done again. */

@@ -121,7 +121,7 @@ test("a run that is killed before and after each of its effects comes to the sam
   const second = await s.book({ work: { todo: ["review"], pull, note: "Rename it." } });
   expect(await untilItEnds((connection) => start(connection), second.connection)).toMatchObject({ complete: true });
   expect([s.subjects().length, s.github.pulls.length, s.github.commentsOn(pull.number).length]).toEqual([3, 1, 1]);
-  expect(readdirSync(join(second.ports.folder, "work"))).toEqual([]);
+  expect(readdirSync(second.ports.folder)).not.toContain("work");
 });
 
 test("a run that is killed in and around each step of its judgement comes to the same end", async () => {

@@ -28,7 +28,7 @@ describe("a build", () => {
     expect(await run.entry()).toMatchObject({ outcome: "success", closed: ["01", "02"], left: [], checked: tip });
     expect(run).toMatchObject({ complete: true, summary: `001 is done. PR (2 slices, checked): ${run.result.pr}` });
     expect([s.mine.git("rev-parse", "HEAD"), s.origin.git("rev-parse", "main")]).toEqual(before);
-    expect(readdirSync(join(run.ports.folder, "work"))).toEqual([]);
+    expect(readdirSync(run.ports.folder)).not.toContain("work");
     expect((await run.go()).result).toEqual(run.result);
     expect([s.calls().length, s.github.pulls.length]).toEqual([2, 1]);
   });
