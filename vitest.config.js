@@ -1,9 +1,16 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
-import { placeOf, slowFiles } from "./test/kit/speed.mjs";
+import { mockingFiles, placeOf, slowFiles } from "./test/kit/speed.mjs";
 
 export const limits = { testTimeout: 120_000, hookTimeout: 60_000 };
+
+const slow = {
+  ...limits,
+  sequence: { groupOrder: 1 },
+  // These spend about half of their time waiting for a timer or for the disk.
+  maxWorkers: 2 * availableParallelism(),
+};
 
 class LongFirst extends BaseSequencer {
   async sort(files) {
@@ -29,16 +36,16 @@ export default defineConfig({
       },
       {
         test: {
-          ...limits,
+          ...slow,
           name: "slow",
           include: slowFiles,
+          exclude: mockingFiles,
           globalSetup: ["test/kit/build.mjs", "test/kit/bundle.mjs", "test/run/sandbox/available.mjs"],
-          setupFiles: "test/kit/quick-git.cjs",
-          sequence: { groupOrder: 1 },
-          // These spend about half of their time waiting for a timer or for the disk.
-          maxWorkers: 2 * availableParallelism(),
+          setupFiles: "test/kit/each-slow-file.mjs",
+          isolate: false,
         },
       },
+      { test: { ...slow, name: "solo", include: mockingFiles, globalSetup: "test/kit/generate.mjs" } },
     ],
   },
 });

@@ -3,9 +3,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** These take longest, the worst first. They start ahead of the other slow files, so that no core is idle at the end. */
-const LONG = ["fortnight", "demo", "local-night", "week", "crash", "kill", "histories", "sweeps"];
-/** The fast tests have no build, and share a process, in which a mocked module would stay mocked for the next file. */
-const SLOW = /"node:child_process"|["`]dist\/|\bvi\.mock\(/;
+const LONG = ["demo", "fortnight", "night", "local-night", "kill", "specs", "local-run", "week", "histories", "sweeps"];
+/** Test files share a process, in which a mocked module would stay mocked for the next file. */
+const MOCKS = /\bvi\.mock\(/;
+/** The fast tests have no build. */
+const SLOW = /"node:child_process"|["`]dist\//;
 const HELPER = /(?<=(?:from |import\()")\.[^"]*\.mjs/g;
 /** The stand-in GitHub starts git only where it is given a real origin, and making that starts git too. */
 const IN_MEMORY = "test/kit/github-origin.mjs";
@@ -30,5 +32,10 @@ export function placeOf(file) {
   return place < 0 ? LONG.length : place;
 }
 
-/** The long test files, and those that start a program, read dist/ or mock a module, also through a helper. */
-export const slowFiles = all.filter((file) => placeOf(file) < LONG.length || isSlow(file));
+/** Each of these gets a process of its own. */
+export const mockingFiles = all.filter((file) => MOCKS.test(readFileSync(file, "utf8")));
+
+/** The long test files, those that mock a module, and those that start a program or read dist/, also in a helper. */
+export const slowFiles = all.filter(
+  (file) => placeOf(file) < LONG.length || mockingFiles.includes(file) || isSlow(file),
+);
