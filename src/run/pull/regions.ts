@@ -3,6 +3,7 @@
 import { diffArrays } from "diff";
 import { digest } from "../../core/digest.ts";
 import { joined } from "../../core/text.ts";
+import { inert } from "../words.ts";
 
 interface Block {
   markers: [start: string, end: string];
@@ -23,9 +24,14 @@ function written({ markers: [start, end], seal }: Block, text: string, ...seals:
   return joined("\n\n", [start, text, joined("", [`<!-- afk:${seal} ${digests.join(" ")} -->`, ...seals]), end]);
 }
 
+/** An earlier `Closes #4` in it may no longer be true, so it closes nothing. */
 const folded = (text: string): string =>
   text &&
-  joined("\n\n", ["<details><summary>Earlier text, which somebody may have edited</summary>", text, "</details>"]);
+  joined("\n\n", [
+    "<details><summary>Earlier text, which somebody may have edited</summary>",
+    inert(text),
+    "</details>",
+  ]);
 
 /**
  * The text before a block, the lines in it that afk did not write, and the text after it. The sealed lines are found by

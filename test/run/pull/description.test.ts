@@ -75,7 +75,7 @@ describe("a person's words", () => {
   test("are folded away with afk's earlier words where no seal tells them apart", () => {
     const body = twiceMore(`${START}\n\n- Ran 1\nCloses #77\n\n${END}\n\nMy footer`);
     expect(body.replace(withRegions("", byRun(3)), "")).toMatch(
-      /^\n\n<details>.*\n\n- Ran 1\nCloses #77\n\n<\/details>\n\nMy footer$/,
+      /^\n\n<details>.*\n\n- Ran 1\nCloses issue 77\n\n<\/details>\n\nMy footer$/,
     );
   });
 });
