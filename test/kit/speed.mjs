@@ -2,8 +2,22 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** These take longest, the worst first. They start ahead of the other slow files, so that no core is idle at the end. */
-const LONG = ["demo", "fortnight", "night", "local-night", "kill", "specs", "local-run", "week", "histories", "sweeps"];
+/** These take longest, or have a long test. They start ahead of the other slow files, so that no core is idle at the end. */
+const LONG = [
+  "demo",
+  "fortnight",
+  "night",
+  "local-night",
+  "follow-local",
+  "follow-cloud",
+  "local-keys",
+  "kill",
+  "specs",
+  "local-run",
+  "week",
+  "histories",
+  "sweeps",
+];
 /** Test files share a process, in which a mocked module would stay mocked for the next file. */
 const MOCKS = /\bvi\.mock\(/;
 /** The fast tests have no build. */
