@@ -6,11 +6,7 @@ import { moveBack, mustDisarmFirst, NOT_ARMED_NOTE, recover } from "./revise.ts"
 import { disarmTrigger, type Execution, type PendingChange, pushEntries } from "./steps.ts";
 
 /** Disarms every trigger of a night that moves, and pushes the new slots in one commit, so that a swap needs no spare slot. */
-export async function shift(
-  context: Execution,
-
-  tasks: PendingChange<Revise>[],
-): Promise<Outage | undefined> {
+export async function shift(context: Execution, tasks: PendingChange<Revise>[]): Promise<Outage | undefined> {
   const moving: PendingChange<Revise>[] = [];
   let stop: { error: unknown } | undefined;
   for (const task of tasks) {

@@ -52,10 +52,9 @@ function ofTests({ oldTests, proof }: Judgement): Finding[] {
 export function ofInspection(inspection: Inspection | string | undefined): Finding[] {
   if (typeof inspection === "string")
     return [{ code: "not-inspected", message: `It was not inspected. ${inspection}` }];
-  const joined = (...parts: string[]) => parts.filter(Boolean).join(": ");
-  const unmet = (...parts: string[]): Finding => ({ code: "unmet", message: joined(...parts), forAgent: "" });
+  const unmet = (...parts: string[]): Finding => ({ code: "unmet", message: joined(": ", parts), forAgent: "" });
   const ofCriteria = (inspection?.criteria ?? []).flatMap(({ text, met, evidence }): Finding | [] => {
-    if (met === null) return { code: "not-inspected", message: joined(`"${text}" was not verified`, evidence) };
+    if (met === null) return { code: "not-inspected", message: joined(": ", [`"${text}" was not verified`, evidence]) };
     return met ? [] : unmet(`"${text}" is not met`, evidence);
   });
   return [...ofCriteria, ...(inspection?.problems ?? []).map(({ where, text }) => unmet(where, text))];
