@@ -16,12 +16,28 @@ export function noteReading({ progress }: Run, slice: Slice | undefined): void {
   if (slice) progress.read.slices[slice.id] = wordingOf(slice);
 }
 
+/** A follow-up gives the agent no slice that an earlier run has built, but its PR still answers for them. */
+export function noteBuilt({ progress, built }: Run): void {
+  const slices = progress.work.prd.slices.filter((slice) => slice.text && hasSlice(built, slice));
+  progress.builtEarlier ??= Object.fromEntries(slices.map((slice) => [slice.id, wordingOf(slice)]));
+}
+
 function doubtOn(name: string, where: string, isClosed: boolean): Doubt {
   const message = `${name} was ${isClosed ? "closed" : "rewritten"} after the agent had read it: ${where}`;
   return { code: "edited", message };
 }
 
-export function editsSinceRead({ progress: { read, work }, built }: Run): Doubt[] {
+function editsOfBuilt({ progress: { builtEarlier = {}, read, work } }: Run): Doubt[] {
+  const isRewritten = (slice: Slice) =>
+    slice.text && Object.hasOwn(builtEarlier, slice.id) && builtEarlier[slice.id] !== wordingOf(slice);
+  // `editsOfRead` has a slice that this run built again, and a PRD that is its own slice.
+  const others = work.prd.slices.filter(({ id }) => !read || !(isOwnSlice(work.prd) || Object.hasOwn(read.slices, id)));
+  return others.filter(isRewritten).map(({ id, where }) => doubtOn(`Slice ${id}`, where, false));
+}
+
+export const editsSinceRead = (run: Run): Doubt[] => [...editsOfRead(run), ...editsOfBuilt(run)];
+
+function editsOfRead({ progress: { read, work }, built }: Run): Doubt[] {
   if (!read) return [];
   const { prd } = work;
   const [problem] = prd.problems;

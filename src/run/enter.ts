@@ -12,6 +12,7 @@ import { type Clone, checkOut, makeClone } from "./clone/clone.ts";
 import { builtSlices, hasSlice } from "./clone/commits.ts";
 import type { Base, Context, Run } from "./context.ts";
 import { readConventions } from "./conventions/read.ts";
+import { noteBuilt } from "./edited.ts";
 import { haltIfDiskIsFull } from "./halt.ts";
 import { isFinished, readProgress, unpushedClone } from "./progress.ts";
 import { removeAll } from "./remove.ts";
@@ -120,5 +121,6 @@ export async function enter(context: Context): Promise<Run> {
       ({ name }) => name,
     ),
   };
+  noteBuilt(run);
   return run;
 }

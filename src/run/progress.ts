@@ -81,6 +81,8 @@ export interface RunProgress {
   /** The slices that the branch held at this tip, before the run added any. */
   found?: { tip: string; slices: BuiltSlice[] };
   read?: Reading;
+  /** By id, the wording of the slices that the branch had when the run began. */
+  builtEarlier?: Record<string, string>;
   /** By `refusalKey`, origin's words on a task's commit, and how often it has refused one. */
   refusals?: Record<string, Fault & { times: number }>;
   /** `output` is that of the first check which failed and then passed. */

@@ -51,7 +51,7 @@ async function judgeAlone(joint: Run, { pull, work, judge }: Candidate) {
   const on = (await readBranches(joint.clone)).tips.get(pull.base);
   const tree = on && (await mergedTree(joint.clone, on, pull.sha));
   if (!tree) return undefined;
-  const progress: RunProgress = { ...joint.progress, work, usage: {} };
+  const progress: RunProgress = { ...joint.progress, work, usage: {}, builtEarlier: {} };
   const run: Run = {
     ...joint,
     progress,

@@ -205,6 +205,21 @@ test("a PRD that is rewritten after its run loses its tick, and the next run goe
     expect((await shown()).doubts).toMatchObject([{ code: "edited", message: expect.stringMatching(/^Slice 01/) }]);
   }));
 
+test("a built slice that is rewritten while a follow-up runs is a doubt", () =>
+  withLocalWorld({ prds: 1, steps: { "001-review": "pause; implement" } }, async (w) => {
+    await w.ok("run", "001", "-y");
+    w.advance(1);
+    w.github.comment(w.pullOf("001").number, "Call it total.", "colleague");
+    const followUp = w.fails("run", "001", "-y");
+    await w.agentPaused();
+    const [slice] = w.git("ls-files", "*/issues/01-*").split("\n");
+    w.publish({ [slice]: `${w.read(slice)}\nTax is left out.\n` });
+    w.resumeAgent();
+    await followUp;
+    const [{ doubts }] = (await w.json("status")).runs;
+    expect(doubts).toMatchObject([{ code: "edited", message: expect.stringMatching(/^Slice 01 was rewritten/) }]);
+  }));
+
 test("a mistake in afk.yaml is a warning, and an agent that reports no usage shows no tokens", () =>
   inShop(async (w) => {
     w.writeLedger(nightFiles([{ id: "012", minutes: 2, tokens: 0, ...success(5), ...deliver(w, "012", 500) }]));
