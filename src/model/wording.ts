@@ -54,11 +54,19 @@ export const COMMENTS_TITLE = /^\W{0,12}(?:\d+\W+)?(?:comments|评论|評論)[\s
 /** A field such as `Labels: api`, with the list that may follow it in front matter. A box is never one. */
 const STATE_FIELD = /^(?!.{0,9}\[ ?\])[^\w\n]*(?:status|labels?|triage)[^\w\n]*:(?:[ \r]*(?:\n *- (?!\[).*\r?)+|.*)/gim;
 
+/** The start of a heading of level 1 or 2, or a whole code fence, in which such a line is no heading. */
+const HEADING_OR_FENCE = /^(?=##? )|^ *(`{3,}|~{3,})[\s\S]*?^ *\1/gm;
+
+function sectionsOf(text: string): string[] {
+  const starts = [...text.matchAll(HEADING_OR_FENCE)].flatMap(({ 1: fence, index }) => (fence ? [] : index));
+  return [0, ...starts].map((start, at) => text.slice(start, starts[at]));
+}
+
 /** A fingerprint that stays the same after a ticked box, a new state or a comment. */
 export function wordingOf(of: Pick<Slice, "title" | "text" | "wording" | "stateSpan" | "bodyLength">): string {
   const { title, wording: text = of.text, stateSpan: { start = 0, end = 0 } = {}, bodyLength } = of;
   const body = (text.slice(0, start) + text.slice(end)).trimStart().slice(0, bodyLength);
-  const sections = body.split(/^(?=## )/m).map((section) => {
+  const sections = sectionsOf(body).map((section) => {
     const heading = section.match(/^## (.*)/)?.[1];
     // Under a heading, `Status: 404 for an unknown id` is part of what is asked.
     if (heading === undefined) return section.replace(STATE_FIELD, "");

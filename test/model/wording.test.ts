@@ -10,6 +10,10 @@ test.each(["## Comments", "## Comments:\r", "## 评论", "## 5. Comments (2)"])(
   },
 );
 
+test("nor is a comment that quotes a heading", () => {
+  expect(of("Add them up.\n\n## Comments\n\n```\n## Findings\n```\n")).toBe(of("Add them up."));
+});
+
 test("nor is a comment on an issue, whatever its headings", () => {
   const text = "Add them up.\n\n## Comments\n\nLooks good.\n\n## Why\n\nIt is short.";
   expect(wordingOf({ title: "Totals", text, bodyLength: 12 })).toBe(of("\nAdd them up."));
@@ -26,6 +30,8 @@ test.each([
   "### Comments\n\nShow @ first.",
   "## Comments on orders\n\nShow @ first.",
   "## Comments\n\nThanks.\n\n## More\n\nShow @ first.",
+  "## Comments\n\nThanks.\n\n# Appendix\n\nShow @ first.",
+  "```\n## Comments\n```\n\nShow @ first.",
   "- [ ] Label: must read @",
   "- [x] Label: must read @",
   "Labels:\n- [ ] One reads @",
