@@ -3,7 +3,7 @@
 import { fold, oneLine } from "../../core/text.ts";
 import type { Prd, Slice } from "../../model/prd.ts";
 import { visibleLines } from "../../trackers/files/checklist/boxes.ts";
-import { LIST_ITEM, parseDocument } from "../../trackers/text/document.ts";
+import { LIST_ITEM, type Line, parseDocument } from "../../trackers/text/document.ts";
 import { isCommentsHeading, titleLine } from "../../trackers/text/sections.ts";
 
 /** These two are for a folded heading, which has no emoji, spaces or punctuation. */
@@ -12,10 +12,18 @@ const CRITERIA =
 const NOT_CRITERIA = /^\d*(?:blockedby|dependson|dependencies|prerequisites|outofscope|nongoals|openquestions)$/;
 /** A line such as `**Out of scope:**` or `Done when:` heads what follows, below any real heading. */
 const LABEL = /^(?:\*\*|__|\S[^:：]{0,40}[:：][*_\s]*$)/u;
-const LABEL_LEVEL = 7;
+/** A plain label, such as `On errors:`, stands beneath a bold one. */
+const [BOLD_LEVEL, PLAIN_LEVEL] = [7, 8];
 const BOX = /^\[[ xX]\]\s*/;
 /** The prompt's own `[2]`, or a plain `2.`, also in bold or after "Criterion". */
 const NUMBER = /^[\s*_`#(]*(?:(?:criterion|item)[\s*_#]*)?(?:\[(\d+)\]|(\d+)[*_]*(?:[.:)](?!\d)| [-–—] ))/i;
+
+/** 0 for a line that heads nothing. The bare words "Acceptance criteria" head a list also as a title or an item. */
+function levelOf({ level, text }: Line, isTitle: boolean): number {
+  if (fold(text) === "acceptancecriteria") return (!isTitle && level) || BOLD_LEVEL;
+  if (isTitle || LIST_ITEM.test(text)) return 0;
+  return level || (LABEL.test(text) ? (/^[*_]/.test(text) ? BOLD_LEVEL : PLAIN_LEVEL) : 0);
+}
 
 /** Each list item under a heading of criteria, however deep. With `boxesCount`, each box under other headings too. */
 function listedIn(text: string, boxesCount: boolean): string[] {
@@ -24,14 +32,18 @@ function listedIn(text: string, boxesCount: boolean): string[] {
   /** By level, whether the heading over this line is one of criteria. It is undefined where its name does not tell. */
   const headings: (boolean | undefined)[] = [];
   return doc.lines.flatMap((line, index) => {
-    if (!visible.has(index) || line === title) return [];
-    if (LIST_ITEM.test(line.text)) {
+    if (!visible.has(index)) return [];
+    const [level, name] = [levelOf(line, line === title), fold(line.text)];
+    if (level === 0 && LIST_ITEM.test(line.text)) {
       const item = line.text.replace(LIST_ITEM, "");
       const isCriterion = headings.findLast((says) => says !== undefined) ?? (boxesCount && BOX.test(item));
       return isCriterion ? oneLine(item.replace(BOX, "")) : [];
     }
-    const [level, name] = [line.level || (LABEL.test(line.text) ? LABEL_LEVEL : 0), fold(line.text)];
-    if (level === 0) return [];
+    if (level === 0) {
+      // A paragraph ends what a label such as `Blocked by:` has set apart.
+      if (/^\S/.test(line.text) && headings.length > BOLD_LEVEL && headings.at(-1) === false) headings.pop();
+      return [];
+    }
     headings.length = level;
     headings.push(NOT_CRITERIA.test(name) || isCommentsHeading(line) ? false : CRITERIA.test(name) || undefined);
     return [];
@@ -41,7 +53,11 @@ function listedIn(text: string, boxesCount: boolean): string[] {
 /** Those of `slices`, and the PRD's once no other slice is open. A spec's boxes are tasks, which may cover only part of it. */
 export function listedCriteria(prd: Prd, slices: Slice[]): string[] {
   const isWhole = !prd.documents && prd.slices.every((slice) => !slice.open || slices.includes(slice));
-  const ofSlices = slices.flatMap(({ text, boxes }) => listedIn(text, !boxes));
+  const ofSlices = slices.flatMap(({ text, boxes, bodyLength = text.length }) => {
+    // A box in an issue's comment is somebody's own to-do, unless the comment lists it as a criterion.
+    const [body, comments] = [text.trimStart().slice(0, bodyLength), text.trimStart().slice(bodyLength)];
+    return [...listedIn(body, !boxes), ...listedIn(comments, false)];
+  });
   return [...new Set([...ofSlices, ...(isWhole ? listedIn(prd.text, false) : [])])].filter(fold);
 }
 

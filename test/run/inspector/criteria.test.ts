@@ -12,6 +12,11 @@ test.each([
   ["## ✅ Acceptance criteria\n- A\n## AC\n- B\n## Requirements\n1. C\n## Access\n- D", ["A", "B", "C"]],
   ["# Summary\n\n- A\n\n# Non-functional requirements\n\n- B\n\n✅ **Done when:**\n- C", ["B", "C"]],
   ["## Blocked by\n- [ ] #3\n## AC\n- A\n\n**Out of scope:**\n- [ ] B\n## Comments\n- [ ] C", ["A"]],
+  ["**Acceptance criteria:**\n- A\n\nOn errors:\n- B\n\n**Notes:**\n- C", ["A", "B"]],
+  ["Blocked by:\n- [ ] 01\n\nIt saves the cart.\n\n- [ ] A", ["A"]],
+  ["# Acceptance criteria\n\n- A\n\n## Notes\n\n- B", ["A"]],
+  ["Acceptance criteria\n---\n\n- A", ["A"]],
+  ["- **Acceptance criteria:**\n  - A", ["A"]],
   ["<!--\n- [ ] An example\n-->\n- [ ] `<!--` is escaped\n- [ ] B", ["`<!--` is escaped", "B"]],
 ])("%j lists %j", (text, criteria) => {
   expect(listedCriteria({ text: "", slices: [] }, [{ text }])).toEqual(criteria);
@@ -22,6 +27,11 @@ test("the PRD's own criteria count once no other slice is open", () => {
   const prd = { text: "- [ ] #24\n\n## Acceptance criteria\n\n- Whole", slices };
   expect(listedCriteria(prd, slices.slice(0, 1))).toEqual(["A"]);
   expect(listedCriteria(prd, slices.slice(0, 2))).toEqual(["A", "B", "Whole"]);
+});
+
+test("of an issue's comments, only a list of criteria counts", () => {
+  const text = "- [ ] A\n\n## Comments\n\n## My to-do\n- [ ] B\n\n---\n\n**Acceptance criteria:**\n- [ ] C";
+  expect(listedCriteria({ text: "", slices: [] }, [{ text, bodyLength: 7 }])).toEqual(["A", "C"]);
 });
 
 test("a spec's tasks and requirements are not numbered", () => {
