@@ -1,5 +1,7 @@
 // `afk status --watch`: a line for each change until the night is over.
+
 import { diagnosticsOf } from "../core/diagnostics.ts";
+import { joined } from "../core/text.ts";
 import { MINUTE } from "../core/time.ts";
 import type { ShownRun, StatusReport } from "../generated/schemas.ts";
 import { RUNNERS } from "../runners/index.ts";
@@ -48,7 +50,7 @@ async function tellChanges(session: Session, before: StatusReport, report: Statu
     // The first screen leaves out the runs that need nothing more, and they are no news.
     if (!isLive(run) && !before.runs.some(({ prd }) => prd === run.prd)) continue;
     const summary = `${run.prd} ${run.title}: ${summaryOf(run, report)}.`;
-    printTimed([markOf(run), summary, run.question ?? explanationOf(run)].filter(Boolean).join(" "));
+    printTimed(joined(" ", [markOf(run), summary, run.question ?? explanationOf(run)]));
     // What the service says of a run is private, and stays on the screen.
     if (was && was.state !== run.state && !isLive(run) && isSilent(run))
       await announce(session, report, [summary, run.question, run.pr?.url].filter(Boolean).join(" "));

@@ -62,6 +62,10 @@ export function cutToBytes(text: string, limit: number): string {
   return bytes.toString("utf8", 0, head) + notice(tail - head) + bytes.toString("utf8", tail);
 }
 
+/** GitHub counts a fence's backticks only so far, so a longer run of them would end any fence. */
+export const fencedForGitHub = (text: string, language?: string): string =>
+  fenced(text.replace(/(`{80})`+/g, "$1"), language);
+
 /** Text as a person typed it. Editors turn quotes into smart ones, which YAML takes as part of the value. */
 export const unquoted = (text: string): string =>
   text

@@ -1,6 +1,6 @@
 // Other people's words and an agent's, made harmless for a commit, a PR or a prompt. Every change is one that a reader
 // can see, since an invisible character would spoil a name that they copy.
-import { fenced, oneLine } from "../core/text.ts";
+import { fencedForGitHub, oneLine } from "../core/text.ts";
 
 const INVISIBLE = /[\u00AD\u200B\u2060-\u2064\uFEFF\u{E0000}-\u{E007F}]/gu;
 const REFERENCE = String.raw`(?:(?:https?:\/\/)?[\w.-]{1,100}\/([\w.-]{1,100}\/[\w.-]{1,100})\/(?:issues|pull)\/|([\w.-]{1,100}\/[\w.-]{1,100})?#|\bGH-)(\d{1,10})\b`;
@@ -65,9 +65,7 @@ export const inline = (text: string): string => markdownLine(inert(oneLine(text)
 
 export const code = (text: string): string => `\`${inert(oneLine(text)).replaceAll("`", "'")}\``;
 
-/** For GitHub, which counts a fence's backticks only so far: a longer run of them would end any fence. */
-export const codeBlock = (text: string, language?: string): string =>
-  fenced(inert(text).replace(/(`{80})`+/g, "$1"), language);
+export const codeBlock = (text: string, language?: string): string => fencedForGitHub(inert(text), language);
 
 const FENCED = /^( *)(`{3,}|~{3,}) *([\w+-]*)[^\n`]*\n([\s\S]*?)(?:^ *\2[`~]* *$|(?![\s\S]))/gm;
 

@@ -1,4 +1,5 @@
 // The notes of the selection file for `afk run`, since `afk ask` keeps a person's answers there.
+import { once } from "../core/memo.ts";
 import { quietly } from "../core/quietly.ts";
 import { findByName } from "../model/names.ts";
 import type { Existing } from "../plan/existing.ts";
@@ -12,11 +13,11 @@ import type { Session } from "./session.ts";
 export async function selectedNotes({ repo, worker }: Session, prds: string[], existing: Existing) {
   const selection = quietly(() => readSelection(repo.root, SELECTION_FILE).selection);
   const wishes = selection?.wishes && !(await ownerOf(repo, selection)) ? selection.wishes : {};
+  const backlog = once(() => backlogOf(existing, worker));
   const notes = new Map<string, string>();
   for (const [name, { note }] of Object.entries(wishes)) {
     const prd = findByName(name, existing.prds);
-    if (note && prd && prds.includes(prd.id) && backlogOf(existing, worker).workOf(prd).kind === "build")
-      notes.set(prd.id, note);
+    if (note && prd && prds.includes(prd.id) && backlog().workOf(prd).kind === "build") notes.set(prd.id, note);
   }
   return notes;
 }

@@ -1,4 +1,4 @@
-import { cutToBytes, fenced } from "../core/text.ts";
+import { cutToBytes, fencedForGitHub } from "../core/text.ts";
 import { parseInstant } from "../core/time.ts";
 import { hasOwnMarker } from "../model/notice.ts";
 import type { Prd } from "../model/prd.ts";
@@ -28,9 +28,7 @@ export const alreadySaid = (comments: string, comment: string): boolean =>
 /** With its comment and its fence, it fits the 65,536 characters that GitHub takes. */
 const LONGEST_QUOTE = 60_000;
 
-/** GitHub counts a fence's backticks only so far, so a longer run of them would end any fence. */
-const quoteLines = (quote: string): string[] =>
-  fenced(cutToBytes(quote, LONGEST_QUOTE).replace(/(`{80})`+/g, "$1")).split(/\r\n|\r|\n/);
+const quoteLines = (quote: string): string[] => fencedForGitHub(cutToBytes(quote, LONGEST_QUOTE)).split(/\r\n|\r|\n/);
 
 export const commentLines = ({ comment = "", quote }: TrackerEdit): string[] =>
   quote ? [comment, "", ...quoteLines(quote)] : [comment];

@@ -2,6 +2,7 @@
 
 import { FAILED_TEST, failuresIn } from "../../core/failures.ts";
 import { quietly } from "../../core/quietly.ts";
+import { joined } from "../../core/text.ts";
 import type { LocalSettings } from "../../generated/schemas.ts";
 import { readConfigFile } from "../../git/files.ts";
 import type { Clone } from "../clone/clone.ts";
@@ -43,7 +44,7 @@ export function excerptOf({ output }: Failure): string {
 
 /** For a failure on trusted code: what happened, and apart from that every edit that may mend it. */
 export function causeAndFix({ of, summary, hint = "" }: Failure, advice: string | undefined) {
-  const fix = [hint, advice].filter(Boolean).join(" ") || `Mend it and push, or correct \`${of}\` in afk.yaml.`;
+  const fix = joined(" ", [hint, advice]) || `Mend it and push, or correct \`${of}\` in afk.yaml.`;
   return { cause: summary.replace(hint, "").trimEnd(), fix };
 }
 

@@ -72,8 +72,9 @@ const sealOf = (description: string): string => `<!-- afk:described ${digest(des
 /** It tells whether a person has edited the title. */
 export const titleSealOf = (title: string): string => `<!-- afk:titled ${digest(title)} -->`;
 
-export function hasOwnDescription(body: string): boolean {
-  const [current, seal] = [descriptionOf(body), body.match(sealNamed("described"))?.[0]];
+/** `current` is the body's description, for a caller that has it already. */
+export function hasOwnDescription(body: string, current = descriptionOf(body)): boolean {
+  const seal = body.match(sealNamed("described"))?.[0];
   return seal ? seal === sealOf(current) : current === "";
 }
 
@@ -88,7 +89,7 @@ interface Regions {
 
 export function withRegions(existing: string, { title, doubts, description, evidence }: Regions): string {
   const current = partsOf(existing);
-  const isOwn = hasOwnDescription(existing);
+  const isOwn = hasOwnDescription(existing, current.description);
   const text = (isOwn && description) || current.description;
   const titleSeal = title ? titleSealOf(title) : existing.match(sealNamed("titled"))?.[0];
   // The seal of a description that a person has removed stays, so that none is put back.

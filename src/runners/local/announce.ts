@@ -1,4 +1,5 @@
 // Tells `notify` how a run ended, and how the night did.
+import { joined } from "../../core/text.ts";
 import type { LocalRequest } from "../../generated/schemas.ts";
 import type { LocalBooking } from "./booking.ts";
 import { notify } from "./notify.ts";
@@ -32,7 +33,7 @@ export function nightSummary(night: string, runs: NightRun[], together?: NightCh
     const ids = runs.filter((run) => groupOf(run) === label).map(({ request }) => request.prd);
     return ids.length > 0 ? `${label}: ${ids.join(", ")}.` : [];
   });
-  return [`the night of ${night} is over.`, ...parts, together?.line].filter(Boolean).join(" ");
+  return joined(" ", [`the night of ${night} is over.`, ...parts, together?.line]);
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Selection } from "../../generated/schemas.ts";
+import { literal } from "../../git/git.ts";
 import type { Repo } from "../../git/repo.ts";
 import { isUncommitted } from "../uncommitted.ts";
 
@@ -8,7 +9,7 @@ type OwnerSources = Pick<Repo, "git" | "email">;
 async function authorOf({ git }: OwnerSources, file: string): Promise<string[]> {
   if (await isUncommitted(git, file)) return [];
   const lastCommit = ["log", "-1", "--no-show-signature", "--no-follow", "--format=%aE%n%ae%n%D"];
-  const commit = await git.attempt([...lastCommit, "--", `:(literal)${file}`]);
+  const commit = await git.attempt([...lastCommit, "--", literal(file)]);
   const [mapped, written, decorations = ""] = commit.text.toLowerCase().split("\n");
   // The oldest commit of a shallow clone seems to have added every file.
   const isKnown = commit.ok && !/\bgrafted\b/.test(decorations);
