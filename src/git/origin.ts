@@ -32,9 +32,9 @@ function addressOf(url: string): Address | undefined {
   return { host, path, ssh: !scheme || /ssh/i.test(scheme) };
 }
 
-/** `ssh -G` prints the settings for a host and connects to nothing. */
+/** `ssh -G` prints the settings for a host and connects to nothing. With `Match exec`, they depend on the folder. */
 async function hostBehind(alias: string): Promise<string> {
-  const { stdout } = await ask("ssh", ["-G", alias], { timeout: 5000 });
+  const { stdout } = await ask("ssh", ["-G", alias], { cwd: ".", timeout: 5000 });
   return stdout.match(/^hostname (\S+)/m)?.[1] ?? alias;
 }
 

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, renameSync } from "node:fs";
+import { chmodSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { processNameOf } from "../../src/core/lock.ts";
@@ -31,6 +31,15 @@ describe("origin", () => {
     "ssh://git@work/acme/shop",
   ])("%s is acme/shop", async (url) => {
     expect((await gitHubOrigin(url, resolveHost))?.url).toBe("https://github.com/acme/shop");
+  });
+
+  test("ssh is asked about an alias in the current folder, where git would ask it", async () => {
+    const { mine } = makeClones();
+    mine.write({ ssh: `#!/bin/sh\ntest "$(pwd -P)" = "$EXPECTED_FOLDER" && echo hostname github.com\n` });
+    chmodSync(join(mine.root, "ssh"), 0o755);
+    vi.stubEnv("PATH", mine.root);
+    vi.stubEnv("EXPECTED_FOLDER", process.cwd());
+    expect((await gitHubOrigin("work:acme/shop"))?.slug).toBe("acme/shop");
   });
 
   test.each([
