@@ -4,10 +4,11 @@ import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
 import { AfkError } from "../../core/diagnostics.ts";
-import { withTempFolder } from "../../core/folders.ts";
+import { makeTempFolder } from "../../core/folders.ts";
 import { shellWord } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
 import type { Diagnostic, LocalSettings, SandboxSettings } from "../../generated/schemas.ts";
+import { removeAll } from "../remove.ts";
 import { realPaths } from "./paths.ts";
 import { type ConfinedCommand, openSandbox, type Sandbox } from "./sandbox.ts";
 
@@ -15,14 +16,22 @@ const PACKAGES = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
 const OFF = "On a disposable machine, `sandbox: off` in afk.yaml does without.";
 
 /** A sandbox around an empty clone within a hidden folder, as a run has it, for as long as `use` takes. */
-export const withEmptySandbox = <T>(settings: LocalSettings["sandbox"], use: (sandbox: Sandbox) => Promise<T>) =>
-  withTempFolder("probe", async (folder) => {
-    const clone = join(folder, "clone");
+export async function withEmptySandbox<T>(
+  settings: LocalSettings["sandbox"],
+  use: (sandbox: Sandbox) => Promise<T>,
+): Promise<T> {
+  const folder = makeTempFolder("probe");
+  const clone = join(folder, "clone");
+  try {
     mkdirSync(join(clone, ".git"), { recursive: true });
     writeFileSync(join(folder, "private"), "");
     const sandbox = await openSandbox(settings, { clone, cache: join(folder, "cache"), hidden: [folder] });
-    return use(sandbox).finally(sandbox.close);
-  });
+    return await use(sandbox).finally(sandbox.close);
+  } finally {
+    // An agent that is rehearsed here may leave read-only folders.
+    removeAll(folder);
+  }
+}
 
 function requireSystem(): void {
   if (process.platform === "linux" || process.platform === "darwin") return;
