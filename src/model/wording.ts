@@ -54,8 +54,11 @@ export const COMMENTS_TITLE = /^\W{0,12}(?:\d+\W+)?(?:comments|评论|評論)[\s
 /** A field such as `Labels: api`, with the list that may follow it in front matter. A box is never one. */
 const STATE_FIELD = /^(?!.{0,9}\[ ?\])[^\w\n]*(?:status|labels?|triage)[^\w\n]*:(?:[ \r]*(?:\n *- (?!\[).*\r?)+|.*)/gim;
 
-/** The start of a heading of level 1 or 2, or a whole code fence, in which such a line is no heading. */
-const HEADING_OR_FENCE = /^(?=##? )|^ *(`{3,}|~{3,})[\s\S]*?^ *\1/gm;
+/**
+ * The start of a heading of level 1 or 2, or a whole code fence, in which such a line is no heading. An unclosed fence
+ * is searched for once for each of its marks, so their number is bounded.
+ */
+const HEADING_OR_FENCE = /^(?=##? )|^ *(`{3,80}|~{3,80})[\s\S]*?^ *\1/gm;
 
 function sectionsOf(text: string): string[] {
   const starts = [...text.matchAll(HEADING_OR_FENCE)].flatMap(({ 1: fence, index }) => (fence ? [] : index));
