@@ -1,8 +1,8 @@
 // Nights and their mornings, run by the built afk in a throwaway repo.
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { quoted } from "../test/kit/in-turn.mjs";
 import { afkBin } from "../test/kit/launch.mjs";
-import { quoted } from "../test/kit/world.mjs";
 import * as local from "./demo/local.mjs";
 import * as routines from "./demo/routines.mjs";
 import { save, writeShell } from "./demo/saved-world.mjs";

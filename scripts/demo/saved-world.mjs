@@ -2,9 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { quoted } from "../../test/kit/in-turn.mjs";
 import { nodeArguments } from "../../test/kit/launch.mjs";
 import { LocalWorld } from "../../test/kit/local.mjs";
-import { quoted, World } from "../../test/kit/world.mjs";
+import { World } from "../../test/kit/world.mjs";
 
 const STATE = "stand-ins.json";
 

@@ -7,8 +7,9 @@ import { isFlag, spelling, takesValue } from "../../src/cli/command.ts";
 import { complete } from "../../src/cli/complete.ts";
 import { parse } from "../../src/cli/parse.ts";
 import { COMMANDS } from "../../src/cli/table.ts";
+import { quoted } from "../kit/in-turn.mjs";
 import { afkBin } from "../kit/launch.mjs";
-import { quoted, World } from "../kit/world.mjs";
+import { World } from "../kit/world.mjs";
 
 const helpOf = (...args) => parse([...args, "--help"]).text;
 

@@ -15,6 +15,7 @@ import { gitHubTracker } from "../../src/trackers/github/index.ts";
 import { ENVIRONMENT, REPO, REPO_URL } from "../kit/fixtures.mjs";
 import { TOKEN } from "../kit/github.mjs";
 import { answer } from "../kit/github-routes.mjs";
+import { Reply } from "../kit/reply.mjs";
 import { checkoutOf } from "./checkout.mjs";
 import { journalOf } from "./journal.mjs";
 import { ledgerOf } from "./ledger.mjs";
@@ -41,7 +42,7 @@ const fetchOf = (process) => async (address, init) => {
   const method = input.query?.startsWith("query") ? "QUERY" : init.method;
   const line = `${method} ${decodeURIComponent(url.pathname).replace(`/repos/${REPO}`, "")}`;
   const request = { line, url, input, token: TOKEN };
-  const fail = (kind) => Response.json({ message: "Failed" }, { status: kind === "refusal" ? 400 : 502 });
+  const fail = (kind) => Reply.json({ message: "Failed" }, { status: kind === "refusal" ? 400 : 502 });
   return process.effect(
     "github",
     !["GET", "QUERY"].includes(method) && line,

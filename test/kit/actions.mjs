@@ -11,9 +11,11 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { REPO, REPO_URL } from "./fixtures.mjs";
+import { quoted } from "./in-turn.mjs";
 import { PRELOADS } from "./launch.mjs";
+import { Reply } from "./reply.mjs";
 import { checkedWorkflow, expand, isDue } from "./workflow-language.mjs";
-import { QUICK_GIT, quoted } from "./world.mjs";
+import { QUICK_GIT } from "./world.mjs";
 
 export const WORKFLOW = ".github/workflows/afk.yml";
 
@@ -55,8 +57,8 @@ const neededFor = (path) => ({ actions: "actions", issues: "issues" })[path.spli
 const assignments = (file) =>
   Object.fromEntries([...readFileSync(file, "utf8").matchAll(/^(\w+)=(.*)$/gm)].map((match) => match.slice(1)));
 
-const empty = (status) => new Response(null, { status });
-const refusal = (status, message) => Response.json({ message }, { status });
+const empty = (status) => new Reply(null, { status });
+const refusal = (status, message) => Reply.json({ message }, { status });
 
 export class Actions {
   isOn = true;
@@ -122,7 +124,7 @@ export class Actions {
   }
 
   #routes(input) {
-    const forAdmin = (value) => () => (this.isAdmin ? Response.json(value) : refusal(403, "Must have admin rights"));
+    const forAdmin = (value) => () => (this.isAdmin ? Reply.json(value) : refusal(403, "Must have admin rights"));
     const secrets = Object.keys(this.secrets).map((name) => ({ name }));
     const known = (reply) => () => (this.#workflowText() ? reply() : refusal(404, "Not Found"));
     const ofRun = (reply) => (id) => this.runs[id - FIRST_RUN] && reply(this.runs[id - FIRST_RUN]);
@@ -141,25 +143,25 @@ export class Actions {
       "GET organization-secrets": forAdmin({ total_count: 0, secrets: [] }),
       "GET permissions": forAdmin({ enabled: true, allowed_actions: "all" }),
       "GET permissions/workflow": forAdmin({ can_approve_pull_request_reviews: this.mayOpenPulls }),
-      "GET workflows/afk.yml": known(() => Response.json({ state: this.isOn ? "active" : "disabled_manually" })),
+      "GET workflows/afk.yml": known(() => Reply.json({ state: this.isOn ? "active" : "disabled_manually" })),
       "PUT workflows/afk.yml/enable": switching(true),
       "PUT workflows/afk.yml/disable": switching(false),
-      "GET workflows/afk.yml/runs": known(() => Response.json({ workflow_runs: this.runs.map(described).reverse() })),
+      "GET workflows/afk.yml/runs": known(() => Reply.json({ workflow_runs: this.runs.map(described).reverse() })),
       "POST workflows/afk.yml/dispatches": known(async () => {
         if (!this.isOn || input.ref !== this.w.branch) return refusal(422, "The workflow cannot be dispatched");
-        return Response.json({ workflow_run_id: (await this.#start("workflow_dispatch", input.inputs)).id });
+        return Reply.json({ workflow_run_id: (await this.#start("workflow_dispatch", input.inputs)).id });
       }),
-      "GET runs/(\\d+)": ofRun((run) => Response.json(described(run))),
-      "GET runs/(\\d+)/jobs": ofRun(({ jobs }) => Response.json({ jobs })),
+      "GET runs/(\\d+)": ofRun((run) => Reply.json(described(run))),
+      "GET runs/(\\d+)/jobs": ofRun(({ jobs }) => Reply.json({ jobs })),
       "POST runs/(\\d+)/cancel": ofRun((run) => {
         if (run.conclusion) return refusal(409, "Cannot cancel a workflow run that is completed.");
         run.isCancelled = true;
         run.step?.kill("SIGINT");
-        return Response.json({}, { status: 202 });
+        return Reply.json({}, { status: 202 });
       }),
       "GET jobs/(\\d+)/logs": (id) => {
         const job = this.runs.flatMap(({ jobs }) => jobs).find((each) => each.id === Number(id) && each.conclusion);
-        return job && new Response(job.log.replace(/^/gm, "2027-01-15T01:07:00.0000000Z "));
+        return job && new Reply(job.log.replace(/^/gm, "2027-01-15T01:07:00.0000000Z "));
       },
     };
   }

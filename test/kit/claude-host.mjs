@@ -3,16 +3,18 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { serveClaude } from "./claude.mjs";
 
 export class ClaudeHost {
-  /** Each start of a session, as { args, cwd, pid }. */
+  /** Each start of a session, as { args, cwd }, or for the real claude as { args, pid }. */
   launches = [];
   turns = 0;
   /** How long each call takes, in milliseconds. */
   delay = 0;
-  #behaviour = {};
+  behaviour = {};
   #next = [];
   #server;
+  #sockets = [];
 
   constructor(service) {
     this.service = service;
@@ -30,7 +32,7 @@ export class ClaudeHost {
    * - `chatter`: it talks forever. `noise`: it mixes in lines and results that are not for afk.
    */
   behave(behaviour = {}) {
-    this.#behaviour = behaviour;
+    this.behaviour = behaviour;
   }
 
   /** Behaviours for the coming turns, one each. */
@@ -38,18 +40,28 @@ export class ClaudeHost {
     this.#next.push(...behaviours);
   }
 
-  async #answer(topic, input) {
-    if (topic === "/launch") this.launches.push(input);
-    if (topic === "/turn") this.turns++;
-    if (topic !== "/call") return { ...this.#behaviour, ...(topic === "/turn" && this.#next.shift()) };
+  nextTurn() {
+    this.turns++;
+    return { ...this.behaviour, ...this.#next.shift() };
+  }
+
+  async call(input) {
     await sleep(this.delay);
     return this.service.transport(input).catch((error) => ({ error: error.message }));
   }
 
   async start() {
+    // claude-adapter.mjs posts its launch and its calls.
     this.#server = createServer(async (request, response) => {
       const input = await json(request).catch(() => undefined);
-      response.end(input && JSON.stringify(await this.#answer(request.url, input)));
+      response.end(
+        input && JSON.stringify(request.url === "/call" ? await this.call(input) : this.launches.push(input)),
+      );
+    });
+    this.#server.on("upgrade", (_request, socket, head) => {
+      this.#sockets.push(socket.on("error", () => {}));
+      socket.unshift(head);
+      serveClaude(this, socket);
     });
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
     this.url = `http://127.0.0.1:${this.#server.address().port}`;
@@ -59,5 +71,6 @@ export class ClaudeHost {
   stop() {
     this.#server?.close();
     this.#server?.closeAllConnections();
+    for (const socket of this.#sockets) socket.destroy();
   }
 }

@@ -4,8 +4,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { quoted } from "./in-turn.mjs";
 import { startModel } from "./model.mjs";
-import { quoted, writeFiles } from "./world.mjs";
+import { writeFiles } from "./world.mjs";
 
 const ADAPTER = fileURLToPath(new URL("claude-adapter.mjs", import.meta.url));
 

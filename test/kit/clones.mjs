@@ -5,8 +5,10 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { openRepo } from "../../src/git/repo.ts";
+import { committing, gitInTurn } from "./in-turn.mjs";
 
 const URL = "https://github.com/acme/shop.git";
+const PUSH = ["push", "--set-upstream", "origin", "HEAD"];
 const NO_UPKEEP = "[maintenance]\nauto = false\n[receive]\nautogc = false\n[core]\nfsync = none\n";
 
 function folderAt(root) {
@@ -17,20 +19,16 @@ function folderAt(root) {
       writeFileSync(join(root, path), text, { mode: String(text).startsWith("#!") ? 0o755 : 0o644 });
     }
   };
-  const commit = (files) => {
+  const commit = (files, ...more) => {
     write(files);
-    git("add", "--all");
-    git("commit", "--allow-empty", "--message=Update");
+    gitInTurn([...committing("Update"), ...more], { cwd: root });
   };
   return {
     root,
     git,
     write,
     commit,
-    publish(files) {
-      commit(files);
-      git("push", "--set-upstream", "origin", "HEAD");
-    },
+    publish: (files) => commit(files, PUSH),
     read: (path) => readFileSync(join(root, path), "utf8"),
     open: (offline = false) => openRepo(root, { offline }),
   };
@@ -52,11 +50,16 @@ export function makeClones(files = {}, branch = "main") {
   home.write({
     ".gitconfig": `[user]\nname = Owner\nemail = owner@example.com\n[gc]\nauto = 0\n${NO_UPKEEP}[url "${origin.root}"]\ninsteadOf = ${URL}\n`,
   });
-  home.git("init", "--bare", `--initial-branch=${branch}`, origin.root);
-  home.git("init", `--initial-branch=${branch}`, "my shop");
   const mine = folderAt(join(home.root, "my shop"));
-  mine.git("remote", "add", "origin", URL);
-  mine.publish(files);
+  // A template without git's sample hooks.
+  for (const folder of ["template/hooks", "template/info", "my shop"])
+    mkdirSync(join(home.root, folder), { recursive: true });
+  vi.stubEnv("GIT_TEMPLATE_DIR", join(home.root, "template"));
+  mine.write(files);
+  const init = ["init", `--initial-branch=${branch}`];
+  gitInTurn([[...init, "--bare", origin.root], init, ["remote", "add", "origin", URL], ...committing("Update"), PUSH], {
+    cwd: mine.root,
+  });
 
   function clone(name, ...flags) {
     home.git("clone", ...flags, URL, name);

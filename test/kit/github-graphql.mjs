@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { commentJson } from "./github-json.mjs";
 import { merges } from "./github-origin.mjs";
+import { Reply } from "./reply.mjs";
 
 export const NO_DRAFTS = "Draft pull requests are not supported in this repository.";
 
@@ -17,6 +18,18 @@ export function gitHubSchema() {
     loaded = graphql.buildClientSchema(json.data ?? json, { assumeValid: true });
   }
   return { graphql, schema: loaded };
+}
+
+/** afk has only a few queries, and checking one takes longer than answering it. */
+const documents = new Map();
+
+function checked(query) {
+  if (!documents.has(query)) {
+    const { graphql, schema } = gitHubSchema();
+    const document = graphql.parse(query);
+    documents.set(query, { document, errors: graphql.validate(schema, document) });
+  }
+  return documents.get(query);
 }
 
 const failure = (type, message) => Object.assign(new Error(message), { type });
@@ -104,7 +117,11 @@ export function answerGraphql(hub, { query, variables }, lookups) {
     markPullRequestReadyForReview: setDraft(false),
   };
   const { graphql, schema } = gitHubSchema();
-  const { data, errors } = graphql.graphqlSync({ schema, source: query, variableValues: variables, rootValue });
+  const { document, errors: invalid } = checked(query);
+  const { data, errors } =
+    invalid.length > 0
+      ? { errors: invalid }
+      : graphql.executeSync({ schema, document, variableValues: variables, rootValue });
   const told = errors?.map(({ message, path, originalError }) => ({ message, path, type: originalError?.type }));
-  return Response.json({ data, errors: told });
+  return Reply.json({ data, errors: told });
 }

@@ -1,5 +1,7 @@
 // The stand-in GitHub's records, in the shapes of the REST API.
-export const refuse = (status, message, more) => Response.json({ message, ...more }, { status });
+import { Reply } from "./reply.mjs";
+
+export const refuse = (status, message, more) => Reply.json({ message, ...more }, { status });
 export const notFound = () => refuse(404, "Not Found");
 export const invalid = (message) => refuse(422, "Validation Failed", { errors: [{ code: "custom", message }] });
 export const named = (names) => names.map((name) => ({ name }));
@@ -64,7 +66,7 @@ export function page(url, items, toJson) {
   const next = new URL(url);
   next.searchParams.set("page", number + 1);
   const headers = number * size < items.length ? { link: `<${next}>; rel="next"` } : {};
-  return Response.json(items.slice((number - 1) * size, number * size).map(toJson), { headers });
+  return Reply.json(items.slice((number - 1) * size, number * size).map(toJson), { headers });
 }
 
 /** A page of this repo's issues and PRs, in the state and order that the request asks for. */

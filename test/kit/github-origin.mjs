@@ -22,7 +22,14 @@ export function tipOf(hub, branch) {
   }
 }
 
-const mergedTree = (hub, { base, branch }) => git(hub, "merge-tree", "--write-tree", base, branch);
+/** Each look at a PR asks for its merge, and the answer holds until one of the two branches moves. */
+const mergedTrees = new Map();
+
+function mergedTree(hub, { base, branch }) {
+  const key = [hub.origin, tipOf(hub, base), tipOf(hub, branch)].join();
+  if (!mergedTrees.has(key)) mergedTrees.set(key, git(hub, "merge-tree", "--write-tree", base, branch));
+  return mergedTrees.get(key);
+}
 
 export const merges = (hub, pull) => !tipOf(hub, pull.branch) || mergedTree(hub, pull) !== undefined;
 

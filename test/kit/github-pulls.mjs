@@ -2,6 +2,7 @@
 import { answerGraphql, lineCommentId, NO_DRAFTS } from "./github-graphql.mjs";
 import { commentJson, invalid, issueJson, listing, notFound, page, refuse } from "./github-json.mjs";
 import { tipOf } from "./github-origin.mjs";
+import { Reply } from "./reply.mjs";
 
 const numbered = (checks, number) =>
   checks.map((check, index) => ({
@@ -40,21 +41,21 @@ export function pullRoutes(hub, { url, input }) {
       if (draft && !hub.allowsDrafts) return invalid(NO_DRAFTS);
       const number = Math.max(499, ...[...hub.issues.values()].map((one) => one.number)) + 1;
       const pull = hub.pull(number, title, { branch, base, body, draft, checks: hub.newChecks });
-      return Response.json(json(pull), { status: 201 });
+      return Reply.json(json(pull), { status: 201 });
     },
-    "GET /pulls/(\\d+)": on((pull) => Response.json(json(pull))),
-    "PATCH /pulls/(\\d+)": on((pull) => Response.json(json(Object.assign(pull, input)))),
+    "GET /pulls/(\\d+)": on((pull) => Reply.json(json(pull))),
+    "PATCH /pulls/(\\d+)": on((pull) => Reply.json(json(Object.assign(pull, input)))),
     "GET /pulls/(\\d+)/comments": on(({ reviewComments }) => page(url, reviewComments, (one) => commentJson(hub, one))),
     "POST /pulls/(\\d+)/comments/\\d+/replies": on((pull) => {
       const to = Number(url.pathname.split("/").at(-2));
       if (!pull.reviewComments.some((_, index) => lineCommentId(pull, index) === to)) return notFound();
-      return Response.json({ id: hub.onLine(pull.number, input.body, { to, by: hub.login }) }, { status: 201 });
+      return Reply.json({ id: hub.onLine(pull.number, input.body, { to, by: hub.login }) }, { status: 201 });
     }),
     "(?:QUERY|POST) /graphql": () => answerGraphql(hub, input, { shaOf, ciOf }),
     "GET /actions/runs": () => {
       if (!hub.showsActions) return refuse(403, "Resource not accessible by personal access token");
       const checks = ciOf(url.searchParams.get("head_sha")).checks.filter(({ log }) => log !== undefined);
-      return Response.json({
+      return Reply.json({
         workflow_runs: checks.map((one) => ({
           id: one.id,
           name: `workflow-${one.workflow}`,
@@ -65,8 +66,8 @@ export function pullRoutes(hub, { url, input }) {
       });
     },
     "GET /actions/runs/(\\d+)/jobs": (run) =>
-      Response.json({ jobs: hub.pulls.flatMap(checksOf).filter(({ id }) => id === Number(run)) }),
+      Reply.json({ jobs: hub.pulls.flatMap(checksOf).filter(({ id }) => id === Number(run)) }),
     "GET /actions/jobs/(\\d+)/logs": (job) =>
-      new Response(hub.pulls.flatMap(checksOf).find(({ id }) => id === Number(job)).log),
+      new Reply(hub.pulls.flatMap(checksOf).find(({ id }) => id === Number(job)).log),
   };
 }

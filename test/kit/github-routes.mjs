@@ -13,6 +13,7 @@ import {
   refuse,
 } from "./github-json.mjs";
 import { pullRoutes } from "./github-pulls.mjs";
+import { Reply } from "./reply.mjs";
 
 const LONGEST_BODY = 65_536;
 
@@ -24,14 +25,14 @@ function repoRoutes(hub, { url, input }) {
     "GET ": () => {
       const headers = hub.scopes === undefined ? {} : { "x-oauth-scopes": hub.scopes };
       if (hub.tokenExpires) headers["github-authentication-token-expiration"] = hub.tokenExpires;
-      return Response.json({ private: hub.isPrivate, permissions: { push: hub.canWrite } }, { headers });
+      return Reply.json({ private: hub.isPrivate, permissions: { push: hub.canWrite } }, { headers });
     },
-    "GET /rules/branches/.+": () => Response.json(hub.rules ?? []),
-    "GET /rulesets/\\d+": () => Response.json({ current_user_can_bypass: hub.bypass ?? "never" }),
-    "GET /user": () => Response.json({ login: hub.login }),
+    "GET /rules/branches/.+": () => Reply.json(hub.rules ?? []),
+    "GET /rulesets/\\d+": () => Reply.json({ current_user_can_bypass: hub.bypass ?? "never" }),
+    "GET /user": () => Reply.json({ login: hub.login }),
     "GET /collaborators": () => page(url, team, (login) => ({ login, permissions: { push: true } })),
     "GET /collaborators/(.+)/permission": (login) =>
-      Response.json({ permission: team.includes(login) ? "write" : "read" }),
+      Reply.json({ permission: team.includes(login) ? "write" : "read" }),
     "GET /issues": () =>
       listing(
         hub,
@@ -43,13 +44,13 @@ function repoRoutes(hub, { url, input }) {
     "PATCH /issues/comments/(\\d+)": (id) => {
       const comment = hub.get(Math.floor(id / 10_000))?.comments[id % 10_000];
       if (!comment) return notFound();
-      return Response.json(commentJson(hub, Object.assign(comment, { body: input.body, editedAt: hub.now() })));
+      return Reply.json(commentJson(hub, Object.assign(comment, { body: input.body, editedAt: hub.now() })));
     },
-    "GET /labels/(.+)": (name) => (findLabel(hub.labels, name) ? Response.json({ name }) : notFound()),
+    "GET /labels/(.+)": (name) => (findLabel(hub.labels, name) ? Reply.json({ name }) : notFound()),
     "POST /labels": () => {
       if (findLabel(hub.labels, input.name)) return refuse(422, "Validation Failed");
       hub.labels.push(input.name);
-      return Response.json(input, { status: 201 });
+      return Reply.json(input, { status: 201 });
     },
   };
 }
@@ -57,7 +58,7 @@ function repoRoutes(hub, { url, input }) {
 function issueRoutes(hub, { url, input }, issue) {
   const issues = (found) => page(url, found, (one) => issueJson(hub, one));
   return {
-    "GET ": () => Response.json(issueJson(hub, issue)),
+    "GET ": () => Reply.json(issueJson(hub, issue)),
     "GET /sub_issues": () => issues(childrenOf(hub, issue)),
     "GET /timeline": () => {
       const mentions = [...hub.issues.values()].filter(({ body }) => new RegExp(`#${issue.number}\\b`).test(body));
@@ -71,20 +72,20 @@ function issueRoutes(hub, { url, input }, issue) {
       })),
     "POST /comments": () => {
       hub.comment(issue.number, input.body);
-      return Response.json(commentJson(hub, issue.comments.at(-1)), { status: 201 });
+      return Reply.json(commentJson(hub, issue.comments.at(-1)), { status: 201 });
     },
     "POST /labels": () => {
       // Stricter than GitHub, so that a test notices a label that was not created first.
       const defined = input.labels.map((name) => findLabel(hub.labels, name));
       if (defined.includes(undefined)) return refuse(422, "Label does not exist");
       issue.labels.push(...defined.filter((name) => !findLabel(issue.labels, name)));
-      return Response.json(named(issue.labels));
+      return Reply.json(named(issue.labels));
     },
     "DELETE /labels/(.+)": (name) => {
       const found = findLabel(issue.labels, name);
       if (!found) return refuse(404, "Label does not exist");
       issue.labels = issue.labels.filter((other) => other !== found);
-      return Response.json(named(issue.labels));
+      return Reply.json(named(issue.labels));
     },
   };
 }

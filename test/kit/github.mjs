@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { lineCommentId } from "./github-graphql.mjs";
 import { mergeBranch } from "./github-origin.mjs";
 import { answer } from "./github-routes.mjs";
+import { Reply } from "./reply.mjs";
 
 export const TOKEN = "stand-in-github-token";
 
@@ -139,42 +140,39 @@ export class GitHub {
   fetch = async (url, init) => {
     this.mostAtOnce = Math.max(this.mostAtOnce, ++this.#atOnce);
     try {
-      return await this.#respond(new Request(url, init), init?.signal);
+      return await this.#respond(new URL(url), init);
     } finally {
       this.#atOnce--;
     }
   };
 
-  async #respond(request, signal) {
-    const url = new URL(request.url);
+  async #respond(url, { method = "GET", headers, body, signal }) {
     const path = decodeURIComponent(url.pathname).replace(`/repos/${this.repo}`, "");
-    const input = JSON.parse((await request.text()) || "{}");
-    const line = `${input.query?.startsWith("query") ? "QUERY" : request.method} ${path}`;
+    const input = JSON.parse(body || "{}");
+    const line = `${input.query?.startsWith("query") ? "QUERY" : method} ${path}`;
     this.requests.push(line);
     if (this.delay) await sleep(this.delay);
     const fault = this.#faults.find(({ match, times }) => times > 0 && match.test(line));
     if (fault) fault.times--;
 
     await this.onRequest?.(line, "before");
-    const token = request.headers.get("authorization")?.split(" ").at(-1);
+    const token = headers.authorization?.split(" ").at(-1);
     const reply = !fault || fault.applied ? answer(this, { line, url, input, token }) : undefined;
     await this.onRequest?.(line, "after");
 
-    if (!fault) return request.method === "GET" && reply.ok ? this.#tagged(request, reply) : reply;
+    if (!fault) return method === "GET" && reply.ok ? this.#tagged(reply, headers["if-none-match"]) : reply;
     if (fault.drop) throw new TypeError("fetch failed", { cause: new Error("other side closed") });
     if (fault.hang) await sleep(2 ** 30, undefined, { signal }).catch(() => signal.throwIfAborted());
-    if (fault.text !== undefined) return new Response(fault.text, fault);
-    return Response.json({ message: fault.message }, fault);
+    if (fault.text !== undefined) return new Reply(fault.text, fault);
+    return Reply.json({ message: fault.message }, fault);
   }
 
-  async #tagged(request, reply) {
-    const etag = `"${createHash("sha1")
-      .update(await reply.clone().text())
-      .digest("hex")}"`;
+  #tagged(reply, known) {
+    const etag = `"${createHash("sha1").update(reply.content).digest("hex")}"`;
     reply.headers.set("etag", etag);
-    if (request.headers.get("if-none-match") !== etag) return reply;
+    if (known !== etag) return reply;
     this.notModified++;
-    return new Response(null, { status: 304, headers: { etag } });
+    return new Reply(null, { status: 304, headers: { etag } });
   }
 
   async start() {
@@ -185,7 +183,7 @@ export class GitHub {
         const { method, headers } = incoming;
         const body = (await incoming.setEncoding("utf8").toArray()).join("") || undefined;
         const response = await this.fetch(this.url + incoming.url, { method, headers, body, signal: gone.signal });
-        outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.text());
+        outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(response.content);
       } catch {
         outgoing.destroy();
       }

@@ -12,8 +12,9 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { configFiles, NIGHT } from "./fixtures.mjs";
+import { quoted } from "./in-turn.mjs";
 import { AGENT_SCRIPT, CHECK_SCRIPT, settingsFile } from "./local-files.mjs";
-import { quoted, World } from "./world.mjs";
+import { World } from "./world.mjs";
 
 const PATIENCE_MS = 60_000;
 

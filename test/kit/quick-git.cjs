@@ -6,13 +6,14 @@ const { existsSync, rmSync, writeFileSync } = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
 const { Readable, Writable } = require("node:stream");
 
-/** None of these reaches a remote, signs or runs a hook of a commit, so no test signals them or watches them work. */
+/** None of these reaches a remote or runs a hook of a commit, so no test signals them or watches them work. */
 const BRIEF = new Set(
-  `cat-file check-attr check-ignore config diff diff-tree for-each-ref hash-object log ls-files ls-tree merge-base
-  merge-tree read-tree remote rev-list rev-parse show status symbolic-ref update-index update-ref var write-tree`.split(
-    /\s+/,
-  ),
+  `branch cat-file check-attr check-ignore checkout commit-tree config diff diff-tree for-each-ref hash-object log ls-files
+  ls-tree merge-base merge-tree read-tree remote reset rev-list rev-parse show status symbolic-ref update-index update-ref
+  var write-tree`.split(/\s+/),
 );
+/** A signing key may wait at its prompt, until afk gives up on it. */
+const SIGNS = "-S";
 /** The start of a path in a folder that no test looks at, and that goes when the tests are over. */
 const BESIDE_BUNDLE = process.env.STAND_IN_BUNDLE;
 const ENDING = /\0git has ended with (\d+)\n$/;
@@ -82,7 +83,7 @@ function isBrief(program, args, { cwd, env } = {}) {
   // Node has its own way to tell that the folder or the program is missing.
   if (!existsSync(cwd) || !env.PATH.split(":").some((folder) => existsSync(`${folder}/git`))) return false;
   const command = args.find((arg, at) => !arg.startsWith("-") && args[at - 1] !== "-c");
-  return BRIEF.has(command) && Object.keys(env).every((name) => /^[a-z_]\w*$/i.test(name));
+  return BRIEF.has(command) && !args.includes(SIGNS) && Object.keys(env).every((name) => /^[a-z_]\w*$/i.test(name));
 }
 
 childProcess.spawn = (...call) => (isBrief(...call) ? startGit(...call.slice(1)) : spawn(...call));

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** These take longest, or have a long test. They start ahead of the other slow files, so that no core is idle at the end. */
+/** These take longest, or have a long test. They start ahead of the other files, so that no core is idle at the end. */
 const LONG = [
   "demo",
   "fortnight",
@@ -49,7 +49,5 @@ export function placeOf(file) {
 /** Each of these gets a process of its own. */
 export const mockingFiles = all.filter((file) => MOCKS.test(readFileSync(file, "utf8")));
 
-/** The long test files, those that mock a module, and those that start a program or read dist/, also in a helper. */
-export const slowFiles = all.filter(
-  (file) => placeOf(file) < LONG.length || mockingFiles.includes(file) || isSlow(file),
-);
+/** The test files that mock a module, and those that start a program or read dist/, also in a helper. */
+export const slowFiles = all.filter((file) => mockingFiles.includes(file) || isSlow(file));

@@ -18,12 +18,13 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import which from "which";
+import { CLAUDE_SCRIPT } from "./claude.mjs";
 import { ClaudeHost } from "./claude-host.mjs";
 import { configFiles, EVENING, NIGHT, REPO, ZONE } from "./fixtures.mjs";
 import { GitHub, TOKEN } from "./github.mjs";
 import { tipOf } from "./github-origin.mjs";
+import { committing, gitInTurn, quoted } from "./in-turn.mjs";
 import { inPipes, inTerminal } from "./launch.mjs";
 import { iso, Service } from "./service.mjs";
 import { TRACKERS } from "./trackers.mjs";
@@ -34,8 +35,6 @@ export const TRACKER_KINDS = Object.keys(TRACKERS);
 const ORIGIN_URL = `git@github.com:${REPO}.git`;
 const HOUR = 3_600_000;
 
-export const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
-
 /** A null text deletes the file, and a script is made executable. */
 export function writeFiles(folder, files) {
   for (const [name, text] of Object.entries(files)) {
@@ -45,8 +44,6 @@ export function writeFiles(folder, files) {
     else writeFileSync(path, text, { mode: text.slice(0, 2) === "#!" ? 0o755 : 0o644 });
   }
 }
-
-export const CLAUDE_SCRIPT = `#!/bin/sh\nexec ${quoted(process.execPath)} ${quoted(fileURLToPath(new URL("claude.cjs", import.meta.url)))} "$@"\n`;
 
 /** The programs that come first on the world's PATH. */
 const programs = (origin) => ({
@@ -80,10 +77,7 @@ threads = 1
 
 const GIT_CONFIG = `[user]\nname = Developer\nemail = developer@example.com\n${QUICK_GIT}`;
 
-const committing = (message = "Change the shop") => [
-  ["add", "-A"],
-  ["commit", "-q", "--allow-empty", "-m", message],
-];
+const CHANGE = "Change the shop";
 
 export class World {
   /** The ids of the PRDs that were added, as this tracker spells them. */
@@ -161,31 +155,25 @@ export class World {
   /** Beside the repo, as in "origin.git/hooks/pre-receive" or "bin/gh". */
   writeOutside = (files) => writeFiles(this.root, files);
 
-  git = (...args) => this.#output("git", args).trimEnd();
+  git = (...args) => this.#output(args).trimEnd();
   originGit = (...args) => this.git("--git-dir", this.origin, ...args);
 
-  /** Runs several git commands for the cost of one start from Node. */
-  #inTurn(commands, cwd) {
-    this.#output("/bin/sh", ["-c", commands.map((args) => `git ${args.map(quoted).join(" ")}`).join(" && ")], cwd);
+  #inTurn(commands, cwd = this.repo) {
+    return gitInTurn(commands, { cwd, env: this.environment() });
   }
 
-  #output(program, args, cwd = this.repo) {
-    return execFileSync(program, args, {
-      cwd,
-      env: this.environment(),
-      encoding: "utf8",
-      stdio: "pipe",
-      maxBuffer: 1e9,
-    });
+  #output(args) {
+    const options = { cwd: this.repo, env: this.environment(), encoding: "utf8", stdio: "pipe", maxBuffer: 1e9 };
+    return execFileSync("git", args, options);
   }
 
   /** Commits these files and every other change. */
-  commit(files = {}, message) {
+  commit(files = {}, message = CHANGE) {
     this.write(files);
     this.#inTurn(committing(message));
   }
 
-  publish(files = {}, message) {
+  publish(files = {}, message = CHANGE) {
     this.write(files);
     this.#inTurn([...committing(message), ["push", "-u", "origin", this.branch]]);
   }
@@ -261,7 +249,7 @@ export class World {
 
   #textOf(name) {
     try {
-      return this.#output("git", ["--git-dir", this.origin, "show", name]);
+      return this.#output(["--git-dir", this.origin, "show", name]);
     } catch {
       return undefined;
     }
@@ -346,8 +334,12 @@ export class World {
   /** Equal before and after a command that changes nothing. */
   snapshot() {
     return structuredClone({
-      checkout: [this.git("rev-parse", "HEAD"), this.git("status", "--porcelain", "-uall"), this.git("diff", "HEAD")],
-      origin: this.originGit("for-each-ref"),
+      git: this.#inTurn([
+        ["rev-parse", "HEAD"],
+        ["status", "--porcelain", "-uall"],
+        ["diff", "HEAD"],
+        ["--git-dir", this.origin, "for-each-ref"],
+      ]),
       routines: this.service.routines,
       issues: [...this.github.issues.values()],
     });

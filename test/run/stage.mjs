@@ -1,7 +1,6 @@
 // A repo with one PRD, a shell script as its agent, and runs of it in the test's own process.
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { vi } from "vitest";
 import { iso } from "../../src/core/time.ts";
 import { placeEntries } from "../../src/ledger/edits.ts";
@@ -9,9 +8,6 @@ import { runJob } from "../../src/run/run.ts";
 import { makeClones } from "../kit/clones.mjs";
 import { GitHub } from "../kit/github.mjs";
 import { connect } from "./connect.mjs";
-
-// These tests are over before V8's compilers pay off, and what those allocate makes each fork slower.
-setFlagsFromString("--no-opt --no-sparkplug");
 
 export const BRANCH = "feature/001-gift-cards";
 export const slicePath = (id, folder = "001-gift-cards") => `.scratch/${folder}/issues/${id}-part.md`;
@@ -60,9 +56,7 @@ export function stage({ slices = ["None"], files, steps = {}, settings, real = [
   script(steps);
   // Each variable is copied and parsed for every git command, and NODE_EXTRA_CA_CERTS slows the start of each Node.
   for (const name of Object.keys(process.env)) if (!KEPT_VARIABLES.test(name)) vi.stubEnv(name, undefined);
-  // A run's own git leaves the user's settings behind. Without these, each clone has sample hooks and each push a gc.
-  for (const folder of ["hooks", "info"]) mkdirSync(join(home.root, "template", folder), { recursive: true });
-  vi.stubEnv("GIT_TEMPLATE_DIR", join(home.root, "template"));
+  // A run's own git leaves the user's settings behind, and each of its pushes would start a gc.
   appendFileSync(join(origin.root, "config"), "[receive]\nautogc = false\n");
   const agent = ["sh", join(home.root, "agent/main")];
   let runs = 0;

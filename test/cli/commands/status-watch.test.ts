@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { sparingly } from "../../../src/status/runners.ts";
+import { CLAUDE_SCRIPT } from "../../kit/claude.mjs";
 import { configFiles, SLOTS } from "../../kit/fixtures.mjs";
 import { withLocalWorld } from "../../kit/local.mjs";
 import { deliver, nightFiles, success } from "../../kit/morning.mjs";
-import { CLAUDE_SCRIPT } from "../../kit/world.mjs";
 
 test("--watch announces each routine's end and then the night's", () =>
   withLocalWorld({ prds: 2 }, async (w) => {

@@ -6,10 +6,11 @@ import { AfkError, Outage } from "../../../src/core/diagnostics.ts";
 import { timeLimits, within } from "../../../src/runners/routines/patience.ts";
 import { Denied } from "../../../src/runners/routines/problems.ts";
 import { openRelay, type Relay } from "../../../src/runners/routines/relay.ts";
+import { CLAUDE_SCRIPT } from "../../kit/claude.mjs";
 import { ClaudeHost } from "../../kit/claude-host.mjs";
 import { EVENING, SLOTS, workerBody } from "../../kit/fixtures.mjs";
 import { Service } from "../../kit/service.mjs";
-import { CLAUDE_SCRIPT, writeFiles } from "../../kit/world.mjs";
+import { writeFiles } from "../../kit/world.mjs";
 
 const LIST = { action: "list" };
 const CREATE = { action: "create", body: workerBody({ id: "001", slot: SLOTS[0] }) };

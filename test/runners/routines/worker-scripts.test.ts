@@ -7,7 +7,8 @@ import which from "which";
 import { parseLedger } from "../../../src/ledger/format.ts";
 import { DATE_SCRIPT } from "../../kit/date.mjs";
 import { entryText, NIGHT, SLOTS } from "../../kit/fixtures.mjs";
-import { quoted, World } from "../../kit/world.mjs";
+import { quoted } from "../../kit/in-turn.mjs";
+import { World } from "../../kit/world.mjs";
 
 const [LEDGER, HOOK] = ["ledger.sh", "skills-hook.sh"].map((name) =>
   fileURLToPath(new URL(`../../../src/runners/routines/workers/${name}`, import.meta.url)),
