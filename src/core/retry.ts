@@ -5,12 +5,12 @@ type PauseAfter<T> = (outcome: T, repeats: number) => number | false | undefined
 
 /** Repeats `attempt` for as long as its result earns a pause, and returns the last result. */
 export async function repeat<T>(
-  attempt: () => T | Promise<T>,
+  attempt: (repeats: number) => T | Promise<T>,
   pauseAfter: PauseAfter<T>,
   clock: Pick<Clock, "sleep"> = systemClock,
 ): Promise<T> {
   for (let repeats = 0; ; repeats++) {
-    const result = await attempt();
+    const result = await attempt(repeats);
     const pause = pauseAfter(result, repeats);
     if (typeof pause !== "number") return result;
     await clock.sleep(pause);

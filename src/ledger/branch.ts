@@ -1,6 +1,7 @@
 // The ledger as a branch on origin, written with plumbing so that the user's checkout is never involved.
 
 import { Outage } from "../core/diagnostics.ts";
+import { quietly } from "../core/quietly.ts";
 import { repeat } from "../core/retry.ts";
 import { type Clock, iso } from "../core/time.ts";
 import { conventional, writeCommit } from "../git/commit-words.ts";
@@ -13,6 +14,8 @@ import { WINDOW_TRAILER } from "./authors.ts";
 import { SKIP_CI, vercelFiles } from "./deployments.ts";
 import type { Ledger, LedgerCommit, LedgerScope, LedgerState } from "./ledger.ts";
 import { type LedgerSource, readSnapshot } from "./snapshot.ts";
+
+type Build = (state: LedgerState) => LedgerCommit;
 
 const ATTEMPTS = 10;
 /** A rival's push that holds the branch's lock fails ours before it shows on origin. It gets this long to show. */
@@ -99,16 +102,29 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
     await git.attempt(["update-ref", "--stdin"], { input: `start\n${move}\ncommit\n` });
   }
 
-  /** Returns the failed push where somebody else's came first. Any other failure is thrown. */
-  async function tryToPush(build: (state: LedgerState) => LedgerCommit): Promise<GitResult | undefined> {
+  /**
+   * A change to the tip that this process has `seen` needs no fetch, since its push fails where origin has moved.
+   * That there is nothing to change, or that `build` refuses, is believed only of a tip that has just been fetched.
+   */
+  async function buildChange(build: Build, seen: typeof latest) {
+    const known = seen && (await stateAt(seen.tip));
+    const change = known && quietly(() => build(known));
+    if (change?.files.length) return { base: seen?.tip, change };
     const base = await fetchTip();
-    const change = build(await stateAt(base));
+    return { base, change: build(await stateAt(base)) };
+  }
+
+  /** Returns the failed push where somebody else's came first. Any other failure is thrown. */
+  async function tryToPush(build: Build, seen: typeof latest): Promise<GitResult | undefined> {
+    const { base, change } = await buildChange(build, seen);
     if (change.files.length === 0) return undefined;
     const [commit, target] = await Promise.all([makeCommit(repo, base, change), repo.pushTarget()]);
-    const pushed = await pushToLedger(git, target, commit);
+    // The lease forces nothing, since the commit is a child of `base`. Without it, git would also push where a person
+    // has deleted the branch or taken commits off it, and so bring those back.
+    const pushed = await pushToLedger(git, target, commit, [`--force-with-lease=${LEDGER_BRANCH}:${base ?? ""}`]);
     if (pushed.ok) return void (await track(commit, base));
     await clock.sleep(RIVAL_PUSH_MS);
-    const tip = await fetchTip().catch(() => base);
+    const tip = await fetchTip();
     // The push went through and only its answer was lost.
     if (tip && (await git.attempt(["merge-base", commit, tip])).text === commit) return undefined;
     if (tip === base) throw pushFailure(pushed);
@@ -123,7 +139,7 @@ export function gitLedger(repo: Repo, clock: Clock): Ledger {
       return readAt(repo.asFetched, tips.get(LEDGER_BRANCH), "live");
     },
     async update(build) {
-      const lost = await repeat(() => tryToPush(build), pauseAfter, clock);
+      const lost = await repeat((repeats) => tryToPush(build, repeats === 0 ? latest : undefined), pauseAfter, clock);
       if (lost) throw pushFailure(lost);
     },
   };

@@ -47,7 +47,7 @@ export interface LedgerReader {
 
 export interface Ledger extends LedgerReader {
   /**
-   * Fetches, builds a commit on the live state and pushes it. Where the tip has moved, it builds again, so `build`
+   * Builds a commit on the live state and pushes it. Where origin's tip has moved, it builds again, so `build`
    * must be idempotent; it may throw. A refused push or an unreachable origin is an Outage.
    */
   update(build: (state: LedgerState) => LedgerCommit): Promise<void>;

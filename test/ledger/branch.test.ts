@@ -174,3 +174,45 @@ test("a ledger that was deleted on origin reads as empty", async () => {
   origin.git("branch", "--delete", "--force", "afk-runs");
   expect(ids(await (await ledgerOf(mine)).read())).toEqual([]);
 });
+
+test("a write that follows another one needs no fetch", async () => {
+  const repo = await makeClones().mine.open();
+  const ledger = gitLedger(repo, clock);
+  await ledger.update(booking("001"));
+  const fetches = vi.spyOn(repo, "fetchBranches");
+  await ledger.update(booking("002"));
+  expect(fetches).not.toHaveBeenCalled();
+  expect(ids(await ledger.refresh())).toEqual(["001", "002"]);
+});
+
+test.each([
+  ["deleted", ["branch", "--delete", "--force", "afk-runs"], ["003"]],
+  ["set back", ["update-ref", "refs/heads/afk-runs", "afk-runs~"], ["001", "003"]],
+])("a write brings nothing back to a ledger that was %s since the last", async (_, command, left) => {
+  const { mine, origin } = makeClones();
+  const ledger = await ledgerOf(mine);
+  for (const id of ["001", "002"]) await ledger.update(booking(id));
+  origin.git(...command);
+  await ledger.update(booking("003"));
+  expect(ids(await ledger.refresh())).toEqual(left);
+});
+
+test.each([
+  ["finds nothing to do", () => ({ subject: "Nothing", files: [] })],
+  ["refuses", () => expect.unreachable()],
+])("a write that %s on the ledger as it was is made on the ledger as it is", async (_, without) => {
+  const { mine, clone } = makeClones();
+  const ledger = await ledgerOf(mine);
+  await ledger.update(booking("001"));
+  await (await ledgerOf(clone("teammate"))).update(booking("002"));
+  await ledger.update((state) => (ids(state).includes("002") ? booking("003")(state) : without()));
+  expect(ids(await ledger.refresh())).toEqual(["001", "002", "003"]);
+});
+
+test("a write says so where origin has gone since the last", async () => {
+  const { mine, origin } = makeClones();
+  const ledger = await ledgerOf(mine);
+  await ledger.update(booking("001"));
+  rmSync(origin.root, { recursive: true });
+  expect(await refusal(ledger.update(booking("002")))).toContain("origin cannot be reached");
+});
