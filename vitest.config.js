@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
+import { ROOMY_HEAP } from "./test/kit/launch.mjs";
 import { mockingFiles, placeOf, slowFiles } from "./test/kit/speed.mjs";
 
 export const limits = { testTimeout: 120_000, hookTimeout: 60_000 };
@@ -26,6 +27,7 @@ export default defineConfig({
         test: {
           ...limits,
           name: "fast",
+          execArgv: ROOMY_HEAP,
           include: ["test/**/*.test.ts"],
           exclude: slowFiles,
           globalSetup: "test/kit/generate.mjs",
@@ -38,6 +40,7 @@ export default defineConfig({
         test: {
           ...slow,
           name: "slow",
+          execArgv: ROOMY_HEAP,
           include: slowFiles,
           exclude: mockingFiles,
           globalSetup: ["test/kit/build.mjs", "test/kit/bundle.mjs", "test/run/sandbox/available.mjs"],

@@ -20,6 +20,9 @@ export const nodeArguments = (args, bin) => [
   ...args,
 ];
 
+/** For a process that lasts. With Node's own sizes, it spends a tenth of its time on collecting garbage. */
+export const ROOMY_HEAP = ["--min-semi-space-size=32", "--max-semi-space-size=32", "--initial-old-space-size=256"];
+
 /** The processes of standby.cjs that have no command. They end with this process. */
 const standingBy = new Set();
 /** What such a process prints last on both streams, with the exit code. */
@@ -33,8 +36,9 @@ const startNode = (args, options, ...more) =>
 const handlesOf = (child) => [child, child.stdout, child.stderr, child.channel];
 
 function onStandby(args, { cwd, env }) {
-  const [child = startNode([inKit("standby.cjs")], { env: { STAND_IN_BUNDLE: env.STAND_IN_BUNDLE } }, "ipc")] =
-    standingBy;
+  const [
+    child = startNode([...ROOMY_HEAP, inKit("standby.cjs")], { env: { STAND_IN_BUNDLE: env.STAND_IN_BUNDLE } }, "ipc"),
+  ] = standingBy;
   standingBy.delete(child);
   for (const handle of handlesOf(child)) handle.ref();
   child.send({ cwd, env, execArgv: PRELOADS, argv: [process.execPath, afkBin(), ...args], ending: ENDING });
