@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { quietly } from "../../core/quietly.ts";
 import { type TimeLimits, watchLimits } from "../../core/time-limits.ts";
 import { lineReader, type OnLine, transcript } from "./output.ts";
 import { endTree, markOf } from "./tree.ts";
@@ -92,6 +93,8 @@ export async function runProgram(program: Program): Promise<Ended> {
   });
   await stopping;
   await endTree(tree);
+  // The lifeline is in the tree too, and may have been killed before it could kill the program's process group.
+  quietly(() => process.kill(-Number(child.pid), "SIGKILL"));
   // A process that escaped could hold the pipes open for ever.
   await Promise.race([closed, sleep(LAST_OUTPUT, undefined, { ref: false })]);
   for (const pipe of child.stdio) pipe?.destroy();

@@ -74,6 +74,14 @@ test("an abort ends the tree, and starts nothing more", async () => {
   expect(await run("echo started", { signal: stop.signal })).toMatchObject({ how: "aborted", tail: "" });
 });
 
+test("an abort also ends a process that has neither its environment nor its parent", async () => {
+  const stop = new AbortController();
+  const orphan = "(env -i sh -c 'echo $$; exec sleep 60' &); sleep 60";
+  const { tail } = await run(orphan, { signal: stop.signal, log: () => stop.abort() });
+  expect(tail).toMatch(/^\d+$/);
+  await vi.waitUntil(() => !lives(tail), 10_000);
+});
+
 test("each limit ends a program", async () => {
   expect(await run("sleep 60", { silence: 100 })).toMatchObject({ how: "silence", ok: false });
   expect(await run("while echo; do sleep 0.1; done", { total: 100 })).toMatchObject({ how: "total", ok: false });
