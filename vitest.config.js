@@ -6,13 +6,6 @@ import { mockingFiles, placeOf, slowFiles } from "./test/kit/speed.mjs";
 
 export const limits = { testTimeout: 120_000, hookTimeout: 60_000 };
 
-const slow = {
-  ...limits,
-  sequence: { groupOrder: 1 },
-  // These spend about half of their time waiting for a timer or for the disk.
-  maxWorkers: 2 * availableParallelism(),
-};
-
 class LongFirst extends BaseSequencer {
   async sort(files) {
     return (await super.sort(files)).sort((a, b) => placeOf(a.moduleId) - placeOf(b.moduleId));
@@ -22,33 +15,41 @@ class LongFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     sequence: { sequencer: LongFirst },
+    globalSetup: "test/kit/generate.mjs",
     projects: [
       {
         test: {
           ...limits,
           name: "fast",
-          execArgv: ROOMY_HEAP,
           include: ["test/**/*.test.ts"],
           exclude: slowFiles,
-          globalSetup: "test/kit/generate.mjs",
           // Loading src/ anew for each file would take longer than its tests do.
           isolate: false,
+          execArgv: ROOMY_HEAP,
           maxWorkers: availableParallelism(),
         },
       },
+      { test: { ...limits, name: "solo", include: mockingFiles, maxWorkers: availableParallelism() } },
       {
         test: {
-          ...slow,
+          ...limits,
           name: "slow",
-          execArgv: ROOMY_HEAP,
           include: slowFiles,
           exclude: mockingFiles,
-          globalSetup: ["test/kit/build.mjs", "test/kit/bundle.mjs", "test/run/sandbox/available.mjs"],
+          globalSetup: [
+            "test/kit/build.mjs",
+            "test/kit/memory.mjs",
+            "test/kit/bundle.mjs",
+            "test/run/sandbox/available.mjs",
+          ],
           setupFiles: "test/kit/each-slow-file.mjs",
           isolate: false,
+          execArgv: ROOMY_HEAP,
+          sequence: { groupOrder: 1 },
+          // These spend about half of their time waiting for a timer or for the disk.
+          maxWorkers: 2 * availableParallelism(),
         },
       },
-      { test: { ...slow, name: "solo", include: mockingFiles, globalSetup: "test/kit/generate.mjs" } },
     ],
   },
 });

@@ -1,7 +1,7 @@
 // Nights and their mornings, run by the built afk in a throwaway repo.
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { quoted } from "../test/kit/in-turn.mjs";
+import { quoted } from "../test/kit/git.mjs";
 import { afkBin } from "../test/kit/launch.mjs";
 import * as local from "./demo/local.mjs";
 import * as routines from "./demo/routines.mjs";

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { quoted } from "../../test/kit/in-turn.mjs";
+import { quoted } from "../../test/kit/git.mjs";
 import { nodeArguments } from "../../test/kit/launch.mjs";
 import { LocalWorld } from "../../test/kit/local.mjs";
 import { World } from "../../test/kit/world.mjs";

@@ -7,7 +7,7 @@ import { isFlag, spelling, takesValue } from "../../src/cli/command.ts";
 import { complete } from "../../src/cli/complete.ts";
 import { parse } from "../../src/cli/parse.ts";
 import { COMMANDS } from "../../src/cli/table.ts";
-import { quoted } from "../kit/in-turn.mjs";
+import { quoted } from "../kit/git.mjs";
 import { afkBin } from "../kit/launch.mjs";
 import { World } from "../kit/world.mjs";
 

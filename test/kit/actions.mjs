@@ -11,7 +11,7 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { REPO, REPO_URL } from "./fixtures.mjs";
-import { quoted } from "./in-turn.mjs";
+import { quoted } from "./git.mjs";
 import { PRELOADS } from "./launch.mjs";
 import { Reply } from "./reply.mjs";
 import { checkedWorkflow, expand, isDue } from "./workflow-language.mjs";

@@ -8,7 +8,7 @@ import { afkBin } from "./launch.mjs";
 
 /** Vitest calls this before the tests, and what it returns after them. */
 export async function setup() {
-  const folder = mkdtempSync(join(tmpdir(), "afk-bundle-"));
+  const folder = mkdtempSync(join(process.env.STAND_IN_MEMORY ?? tmpdir(), "afk-bundle-"));
   process.env.STAND_IN_BUNDLE = join(folder, "afk.js");
   await build({
     stdin: { contents: `import ${JSON.stringify(afkBin())};`, resolveDir: folder },

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { quoted } from "./in-turn.mjs";
+import { quoted } from "./git.mjs";
 import { startModel } from "./model.mjs";
 import { writeFiles } from "./world.mjs";
 

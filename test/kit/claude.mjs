@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { quoted } from "./in-turn.mjs";
+import { quoted } from "./git.mjs";
 
 export const CLAUDE_SCRIPT = readFileSync(new URL("claude.sh", import.meta.url), "utf8");
 

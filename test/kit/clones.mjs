@@ -1,18 +1,17 @@
 // A real clone and its origin in a temporary folder, for tests that call the git layer in their own process.
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { openRepo } from "../../src/git/repo.ts";
-import { committing, gitInTurn } from "./in-turn.mjs";
+import { committing, gitInTurn } from "./git.mjs";
 
 const URL = "https://github.com/acme/shop.git";
 const PUSH = ["push", "--set-upstream", "origin", "HEAD"];
 const NO_UPKEEP = "[maintenance]\nauto = false\n[receive]\nautogc = false\n[core]\nfsync = none\n";
 
 function folderAt(root) {
-  const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8", stdio: "pipe" }).trimEnd();
+  const git = (...args) => gitInTurn([args], { cwd: root }).trimEnd();
   const write = (files) => {
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(root, path)), { recursive: true });

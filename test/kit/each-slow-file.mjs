@@ -1,7 +1,9 @@
 // Vitest runs this ahead of each slow file. The files share a process.
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { setFlagsFromString } from "node:v8";
-import { afterAll, vi } from "vitest";
+import { afterAll, expect, vi } from "vitest";
 
 // These tests are over before V8's compilers pay off, and what those allocate makes each fork slower.
 setFlagsFromString("--no-opt --no-sparkplug");
@@ -9,8 +11,14 @@ setFlagsFromString("--no-opt --no-sparkplug");
 // Through Node's own loader, which runs it only once.
 createRequire(import.meta.url)("./quick-git.cjs");
 
+// A sandbox has a /dev of its own, so it would not see the folder in memory.
+const usesSandbox = readFileSync(expect.getState().testPath, "utf8").includes("/available.mjs");
+const onDisk = tmpdir();
+if (!usesSandbox) process.env.TMPDIR = process.env.STAND_IN_MEMORY ?? onDisk;
+
 afterAll(() => {
   vi.unstubAllEnvs();
+  process.env.TMPDIR = onDisk;
   vi.restoreAllMocks();
   vi.useRealTimers();
 });

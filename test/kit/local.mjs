@@ -12,7 +12,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { configFiles, NIGHT } from "./fixtures.mjs";
-import { quoted } from "./in-turn.mjs";
+import { quoted } from "./git.mjs";
 import { AGENT_SCRIPT, CHECK_SCRIPT, settingsFile } from "./local-files.mjs";
 import { World } from "./world.mjs";
 

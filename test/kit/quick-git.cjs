@@ -1,19 +1,10 @@
-// To start a program from Node costs four times what most git commands do. So git's brief, local commands are started
-// by a shell that stays. It is the same git, with the same arguments, folder, variables and input.
+// To start a program from Node costs four times what most git commands do. So afk's git commands are started by a shell
+// that stays. It is the same git, with the same arguments, folder, variables and input.
 const childProcess = require("node:child_process");
 const { EventEmitter } = require("node:events");
 const { existsSync, rmSync, writeFileSync } = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
-const { Readable, Writable } = require("node:stream");
 
-/** None of these reaches a remote or runs a hook of a commit, so no test signals them or watches them work. */
-const BRIEF = new Set(
-  `branch cat-file check-attr check-ignore checkout commit-tree config diff diff-tree for-each-ref hash-object log ls-files
-  ls-tree merge-base merge-tree read-tree remote reset rev-list rev-parse show status symbolic-ref update-index update-ref
-  var write-tree`.split(/\s+/),
-);
-/** A signing key may wait at its prompt, until afk gives up on it. */
-const SIGNS = "-S";
 /** The start of a path in a folder that no test looks at, and that goes when the tests are over. */
 const BESIDE_BUNDLE = process.env.STAND_IN_BUNDLE;
 const ENDING = /\0git has ended with (\d+)\n$/;
@@ -43,8 +34,7 @@ function startShell() {
   return shell;
 }
 
-async function inShell(args, { cwd, env }, input) {
-  const shell = idle.pop() ?? startShell();
+async function inShell(shell, args, { cwd, env }, input) {
   const handles = [shell, ...shell.stdio];
   const file = input.length > 0 ? `${BESIDE_BUNDLE}.${shell.pid}.input` : "/dev/null";
   if (input.length > 0) writeFileSync(file, input);
@@ -57,34 +47,39 @@ code=$?; cd /; for stream in 1 2; do printf '\\0git has ended with %s\\n' $code 
   const outputs = await Promise.all([shell.stdout, shell.stderr].map(untilEnding));
   for (const handle of handles) handle.unref();
   if (input.length > 0) rmSync(file);
-  idle.push(shell);
   return outputs;
 }
 
-/** As much of a ChildProcess as afk uses. git starts once its input is whole. */
+/** As much of a ChildProcess as afk uses. git starts once its input is whole, and its output comes when it has ended. */
 function startGit(args, options) {
-  const child = Object.assign(new EventEmitter(), { kill: () => false });
-  const streams = [0, 1].map(() => new Readable({ read() {} }));
-  const input = [];
-  [child.stdout, child.stderr] = streams;
-  child.stdin = new Writable({ write: (chunk, _encoding, written) => written(void input.push(chunk)) });
-  child.stdin.on("finish", async () => {
-    const outputs = await inShell(args, options, Buffer.concat(input));
-    for (const [at, stream] of streams.entries()) for (const chunk of [outputs[at].bytes, null]) stream.push(chunk);
-    setImmediate(() => {
-      for (const event of ["exit", "close"]) child.emit(event, outputs[0].code, null);
-    });
-  });
-  return child;
+  const shell = idle.pop() ?? startShell();
+  const [child, stdin, stdout, stderr] = [0, 1, 2, 3].map(() => new EventEmitter());
+  stdin.end = async (input = "") => {
+    const outputs = await inShell(shell, args, options, input);
+    // What a killed git had started may still print to that shell's pipes.
+    if (child.killed) shell.stdin.end();
+    else idle.push(shell);
+    for (const [at, stream] of [stdout, stderr].entries()) {
+      if (outputs[at].bytes.length > 0) stream.emit("data", outputs[at].bytes);
+      stream.emit("end");
+    }
+    for (const event of ["exit", "close"]) child.emit(event, outputs[0].code, null);
+  };
+  for (const stream of [stdout, stderr]) stream.destroy = () => {};
+  child.kill = (signal) => {
+    child.killed = true;
+    childProcess.spawnSync("/usr/bin/pkill", [`-${signal.replace("SIG", "")}`, "-P", shell.pid]);
+  };
+  return Object.assign(child, { stdin, stdout, stderr });
 }
 
-function isBrief(program, args, { cwd, env } = {}) {
-  if (program !== "git" || !env?.PATH) return false;
+function goesToShell(program, args, { cwd, env } = {}) {
+  // The hooks with which tests kill afk during a commit find it as git's parent.
+  if (program !== "git" || args.includes("commit") || !env?.PATH) return false;
   // Node has its own way to tell that the folder or the program is missing.
   if (!existsSync(cwd) || !env.PATH.split(":").some((folder) => existsSync(`${folder}/git`))) return false;
-  const command = args.find((arg, at) => !arg.startsWith("-") && args[at - 1] !== "-c");
-  return BRIEF.has(command) && !args.includes(SIGNS) && Object.keys(env).every((name) => /^[a-z_]\w*$/i.test(name));
+  return Object.keys(env).every((name) => /^[a-z_]\w*$/i.test(name));
 }
 
-childProcess.spawn = (...call) => (isBrief(...call) ? startGit(...call.slice(1)) : spawn(...call));
+childProcess.spawn = (...call) => (goesToShell(...call) ? startGit(...call.slice(1)) : spawn(...call));
 syncBuiltinESMExports();

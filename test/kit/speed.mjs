@@ -2,22 +2,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** These take longest, or have a long test. They start ahead of the other files, so that no core is idle at the end. */
-const LONG = [
-  "demo",
-  "fortnight",
-  "night",
-  "local-night",
-  "follow-local",
-  "follow-cloud",
-  "local-keys",
-  "kill",
-  "specs",
-  "local-run",
-  "week",
-  "histories",
-  "sweeps",
-];
+/**
+ * These take longest, or have a long test. They start ahead of the other files, so that no core is idle at the end.
+ * Those that often wait for a clock take turns with those that never do, so that none is idle before then either.
+ */
+const LONG = `fortnight demo kill meanwhile local-night follow-up night morning follow-local inspection specs week
+  local-run crash local-keys follow-cloud check histories sweeps`.split(/\s+/);
 /** Test files share a process, in which a mocked module would stay mocked for the next file. */
 const MOCKS = /\bvi\.mock\(/;
 /** The fast tests have no build. */

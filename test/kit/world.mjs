@@ -5,7 +5,6 @@
 //     await w.assertBooked(w.ids);
 //   });
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -22,9 +21,9 @@ import which from "which";
 import { CLAUDE_SCRIPT } from "./claude.mjs";
 import { ClaudeHost } from "./claude-host.mjs";
 import { configFiles, EVENING, NIGHT, REPO, ZONE } from "./fixtures.mjs";
+import { committing, gitInTurn, quoted } from "./git.mjs";
 import { GitHub, TOKEN } from "./github.mjs";
 import { tipOf } from "./github-origin.mjs";
-import { committing, gitInTurn, quoted } from "./in-turn.mjs";
 import { inPipes, inTerminal } from "./launch.mjs";
 import { iso, Service } from "./service.mjs";
 import { TRACKERS } from "./trackers.mjs";
@@ -155,16 +154,11 @@ export class World {
   /** Beside the repo, as in "origin.git/hooks/pre-receive" or "bin/gh". */
   writeOutside = (files) => writeFiles(this.root, files);
 
-  git = (...args) => this.#output(args).trimEnd();
+  git = (...args) => this.#inTurn([args]).trimEnd();
   originGit = (...args) => this.git("--git-dir", this.origin, ...args);
 
   #inTurn(commands, cwd = this.repo) {
     return gitInTurn(commands, { cwd, env: this.environment() });
-  }
-
-  #output(args) {
-    const options = { cwd: this.repo, env: this.environment(), encoding: "utf8", stdio: "pipe", maxBuffer: 1e9 };
-    return execFileSync("git", args, options);
   }
 
   /** Commits these files and every other change. */
@@ -249,7 +243,7 @@ export class World {
 
   #textOf(name) {
     try {
-      return this.#output(["--git-dir", this.origin, "show", name]);
+      return this.#inTurn([["--git-dir", this.origin, "show", name]]);
     } catch {
       return undefined;
     }

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { MORNING, SLOTS } from "../../kit/fixtures.mjs";
-import { quoted } from "../../kit/in-turn.mjs";
+import { quoted } from "../../kit/git.mjs";
 import { afkBin, nodeArguments } from "../../kit/launch.mjs";
 import { localScenario } from "../../kit/local-scenario.mjs";
 import { booking, OTHER_REPO } from "../../runners/local/bookings.mjs";

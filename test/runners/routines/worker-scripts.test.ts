@@ -7,7 +7,7 @@ import which from "which";
 import { parseLedger } from "../../../src/ledger/format.ts";
 import { DATE_SCRIPT } from "../../kit/date.mjs";
 import { entryText, NIGHT, SLOTS } from "../../kit/fixtures.mjs";
-import { quoted } from "../../kit/in-turn.mjs";
+import { quoted } from "../../kit/git.mjs";
 import { World } from "../../kit/world.mjs";
 
 const [LEDGER, HOOK] = ["ledger.sh", "skills-hook.sh"].map((name) =>
