@@ -54,6 +54,9 @@ export function stage({ slices = ["None"], files, steps = {}, settings, real = [
     home.write(Object.fromEntries(Object.entries(more).map(([task, step]) => [`agent/${task}.sh`, `${step}\n`])));
   home.write({ "agent/main": AGENT, "agent/calls/.keep": "" });
   script(steps);
+  // A run that is killed leaves files there.
+  home.write({ "tmp/.keep": "" });
+  vi.stubEnv("TMPDIR", join(home.root, "tmp"));
   // Each variable is copied and parsed for every git command, and NODE_EXTRA_CA_CERTS slows the start of each Node.
   for (const name of Object.keys(process.env)) if (!KEPT_VARIABLES.test(name)) vi.stubEnv(name, undefined);
   // A run's own git leaves the user's settings behind, and each of its pushes would start a gc.
