@@ -5,7 +5,7 @@ import { quoted } from "../test/kit/git.mjs";
 import { afkBin } from "../test/kit/launch.mjs";
 import * as local from "./demo/local.mjs";
 import * as routines from "./demo/routines.mjs";
-import { save, writeShell } from "./demo/saved-world.mjs";
+import { writeShell } from "./demo/shell.mjs";
 import { heading, narrate } from "./demo/stage.mjs";
 
 const USAGE = `Usage: npm run demo -- [--routines | --actions] [--github]
@@ -37,7 +37,7 @@ function readOptions() {
 const typed = (path) => (/^[\w./-]+$/.test(path) ? path : quoted(path));
 
 async function handOver(w, suggestions) {
-  save(w);
+  w.save();
   await heading("Your turn");
   narrate("This opens a shell in the demo's repo, with the same stand-ins:");
   console.log(`\n  ${typed(writeShell(w))}\n`);

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import colours from "picocolors";
 import { LocalWorld } from "../../test/kit/local.mjs";
-import { besideDemo, nodeScript } from "./saved-world.mjs";
 import { E2E, SCRIPT } from "./script.mjs";
+import { besideDemo, nodeScript } from "./shell.mjs";
 
 /** How far the clock jumps after each step of a run, which takes a real agent minutes. */
 const STEP_HOURS = 3 / 60;

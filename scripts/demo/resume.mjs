@@ -1,14 +1,18 @@
 // A shell in the world that the demo left, with its stand-ins running: resume.mjs FOLDER [the shell's arguments]
-import { restore, save } from "./saved-world.mjs";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { LocalWorld } from "../../test/kit/local.mjs";
+import { World } from "../../test/kit/world.mjs";
 import { attached } from "./stage.mjs";
 
 const [root, ...args] = process.argv.slice(2);
-const w = await restore(root);
+// Only a world of the local runner keeps its clock in a file.
+const w = await (existsSync(join(root, "clock")) ? LocalWorld : World).restore(root);
 process.on("exit", () => {
   w.stop();
   // The next shell's clock goes on from here.
   w.advance(process.uptime() / 3600);
-  save(w);
+  w.save();
 });
 // Ctrl-C is for the shell and what it runs.
 process.on("SIGINT", () => {});

@@ -2,11 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { setFlagsFromString } from "node:v8";
 import { afterAll, expect, vi } from "vitest";
-
-// These tests are over before V8's compilers pay off, and what those allocate makes each fork slower.
-setFlagsFromString("--no-opt --no-sparkplug");
 
 // Through Node's own loader, which runs it only once.
 createRequire(import.meta.url)("./quick-git.cjs");

@@ -6,8 +6,8 @@ export const notFound = () => refuse(404, "Not Found");
 export const invalid = (message) => refuse(422, "Validation Failed", { errors: [{ code: "custom", message }] });
 export const named = (names) => names.map((name) => ({ name }));
 
-export const childrenOf = (hub, { number, repo }) =>
-  repo === hub.repo ? [...hub.issues.values()].filter(({ parent }) => parent === number) : [];
+export const childrenOf = (hub, { number, repo }, among = [...hub.issues.values()]) =>
+  repo === hub.repo ? among.filter(({ parent }) => parent === number) : [];
 export const blockersOf = (hub, { blockedBy }) => blockedBy.map((one) => (one.number ? one : hub.get(one)));
 
 function authorJson(hub, login = hub.login) {
@@ -22,7 +22,8 @@ export const commentJson = (hub, { by, at, ...fields }) => ({
   ...{ ...authorJson(hub, by), ...fields },
 });
 
-export function issueJson(hub, issue) {
+/** `subIssues` spares a long listing a look at every issue for each one that it shows. */
+export function issueJson(hub, issue, subIssues) {
   const { number, title, body, state, repo } = issue;
   const json = {
     ...{ number, title, body, state, labels: named(issue.labels), comments: issue.comments.length },
@@ -35,7 +36,7 @@ export function issueJson(hub, issue) {
   };
   if (issue.isPull) return { ...json, pull_request: { merged_at: issue.merged ? (issue.mergedAt ?? issue.at) : null } };
   if (!hub.summaries) return json;
-  const children = childrenOf(hub, issue);
+  const children = childrenOf(hub, issue, subIssues);
   return {
     ...json,
     ...(issue.parent && { parent_issue_url: `${hub.url}/repos/${hub.repo}/issues/${issue.parent}` }),

@@ -33,13 +33,15 @@ function repoRoutes(hub, { url, input }) {
     "GET /collaborators": () => page(url, team, (login) => ({ login, permissions: { push: true } })),
     "GET /collaborators/(.+)/permission": (login) =>
       Reply.json({ permission: team.includes(login) ? "write" : "read" }),
-    "GET /issues": () =>
-      listing(
+    "GET /issues": () => {
+      const subIssues = [...hub.issues.values()].filter(({ parent }) => parent);
+      return listing(
         hub,
         url,
         () => true,
-        (one) => issueJson(hub, one),
-      ),
+        (one) => issueJson(hub, one, subIssues),
+      );
+    },
     "GET /issues/comments": () => commentsSince(hub, url),
     "PATCH /issues/comments/(\\d+)": (id) => {
       const comment = hub.get(Math.floor(id / 10_000))?.comments[id % 10_000];

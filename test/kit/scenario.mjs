@@ -7,7 +7,7 @@ import { TRACKER_KINDS, withWorld } from "./world.mjs";
  */
 export const anyTracker = { tracker: "markdown" };
 
-/** One test for each tracker, each in a world of its own. `options` are World.create's; `tracker` narrows it to one. */
+/** One test for each tracker, each in a world of its own. `options` are withWorld's; `tracker` narrows it to one. */
 export function scenario(name, options, play) {
   for (const tracker of options.tracker ? [options.tracker] : TRACKER_KINDS)
     test(`${name} (${tracker})`, () => withWorld({ ...options, tracker }, play));

@@ -6,6 +6,7 @@
 //   });
 import assert from "node:assert/strict";
 import {
+  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -15,6 +16,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { rename } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import which from "which";
@@ -32,6 +34,7 @@ import { workersOf } from "./workers.mjs";
 export const TRACKER_KINDS = Object.keys(TRACKERS);
 
 const ORIGIN_URL = `git@github.com:${REPO}.git`;
+const SAVED = "stand-ins.json";
 const HOUR = 3_600_000;
 
 /** A null text deletes the file, and a script is made executable. */
@@ -124,6 +127,24 @@ export class World {
     ]);
     w.publish({ ...configFiles(w.tracker), ...w.#add(prds), ...files }, "Start the shop");
     return w;
+  }
+
+  /** Opens the world that was saved in `root`, or in the folder of which `root` is a copy. */
+  static async restore(root) {
+    const { tracker, now, ids, routines, labels, issues } = JSON.parse(readFileSync(join(root, SAVED), "utf8"));
+    // biome-ignore lint/complexity/noThisInStatic: a subclass makes worlds of its own kind
+    const w = Object.assign(await this.open({ root, tracker, now }), { ids });
+    Object.assign(w.service, { routines, created: routines.length });
+    Object.assign(w.github, { labels, issues: new Map(issues) });
+    w.writeOutside({ "bin/ssh": programs(w.origin)["bin/ssh"] });
+    return w;
+  }
+
+  /** Writes what the stand-ins hold in memory beside the repo. */
+  save() {
+    const { tracker, now, ids, service, github } = this;
+    const standIns = { routines: service.routines, labels: github.labels, issues: [...github.issues] };
+    this.writeOutside({ [SAVED]: JSON.stringify({ tracker, now, ids, ...standIns }) });
   }
 
   stop() {
@@ -380,8 +401,26 @@ export class World {
   }
 }
 
+/** A world with so many PRDs, all of them booked. It is built once for all test files, and each test gets a copy. */
+async function bookedWorld({ booked: prds, tracker = "markdown" }) {
+  const built = `${process.env.STAND_IN_BUNDLE}.${tracker}.${prds}`;
+  if (!existsSync(built))
+    await withWorld({ prds, tracker }, async (w) => {
+      await w.book(w.ids);
+      w.save();
+      const mine = `${built}.${process.pid}`;
+      cpSync(w.root, mine, { recursive: true });
+      // It fails where another test file has just built the same.
+      await rename(mine, built).catch(() => {});
+    });
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "afk-test-")));
+  cpSync(built, root, { recursive: true });
+  return World.restore(root);
+}
+
+/** `options` are World.create's, or else `{ booked, tracker }`. */
 export async function withWorld(options, use) {
-  const w = await World.create(options);
+  const w = await (options.booked ? bookedWorld(options) : World.create(options));
   try {
     return await use(w);
   } finally {

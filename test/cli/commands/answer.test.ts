@@ -36,23 +36,26 @@ localScenario(
   },
 );
 
-scenario("the editor shows the question first, and the answer makes the slice ready again", { prds: 1 }, async (w) => {
-  const [id] = w.ids;
-  await w.book([id]);
-  w.publish();
-  w.now = MORNING;
-  w.worker.halt(id, { rca: "Whose VAT rate applies?" });
-  w.writeOutside({ "bin/edit": '#!/bin/sh\ncp "$1" "$HOME/seen"; cat "$HOME/typed" >>"$1"\n', typed: "" });
-  const edit = () => w.terminal("answer", id, { env: { EDITOR: "edit" } });
+scenario(
+  "the editor shows the question first, and the answer makes the slice ready again",
+  { booked: 1 },
+  async (w) => {
+    const [id] = w.ids;
+    w.publish();
+    w.now = MORNING;
+    w.worker.halt(id, { rca: "Whose VAT rate applies?" });
+    w.writeOutside({ "bin/edit": '#!/bin/sh\ncp "$1" "$HOME/seen"; cat "$HOME/typed" >>"$1"\n', typed: "" });
+    const edit = () => w.terminal("answer", id, { env: { EDITOR: "edit" } });
 
-  const before = w.snapshot();
-  expect(await edit()).toMatchObject({ code: 1, text: expect.stringContaining("no answer") });
-  expect(w.snapshot()).toEqual(before);
+    const before = w.snapshot();
+    expect(await edit()).toMatchObject({ code: 1, text: expect.stringContaining("no answer") });
+    expect(w.snapshot()).toEqual(before);
 
-  w.writeOutside({ typed: "# The billing country\n" });
-  expect((await edit()).code).toBe(0);
-  expect(w.read("../seen")).toMatch(/^> PRD \d+, slice \d+ .*Whose VAT rate applies\?/s);
-  expect([w.state(id), w.state(id, 1)]).toEqual(["tracking", "ready-for-agent"]);
-  expect(w.comments(id, 1)).toContain("# The billing country");
-  expect(w.entry(id)).toMatch(/^reconciled: \d/m);
-});
+    w.writeOutside({ typed: "# The billing country\n" });
+    expect((await edit()).code).toBe(0);
+    expect(w.read("../seen")).toMatch(/^> PRD \d+, slice \d+ .*Whose VAT rate applies\?/s);
+    expect([w.state(id), w.state(id, 1)]).toEqual(["tracking", "ready-for-agent"]);
+    expect(w.comments(id, 1)).toContain("# The billing country");
+    expect(w.entry(id)).toMatch(/^reconciled: \d/m);
+  },
+);

@@ -19,8 +19,7 @@ scenario("a reorder keeps the routines, and a removal keeps the other slots", { 
   expect(w.armed().map(({ slot }) => slot)).toEqual([SLOTS[0], SLOTS[2]]);
 });
 
-scenario("routines switched off, retimed or deleted, and a lost claim, are repaired", { prds: 4 }, async (w) => {
-  await w.book(w.ids);
+scenario("routines switched off, retimed or deleted, and a lost claim, are repaired", { booked: 4 }, async (w) => {
   const [off, retimed, deleted, unclaimed] = w.armed();
   w.service.edit(off.trigger, { enabled: false });
   w.service.edit(retimed.trigger, { run_once_at: SLOTS[5] });
@@ -33,9 +32,8 @@ scenario("routines switched off, retimed or deleted, and a lost claim, are repai
   expect(w.armed().map(({ slot }) => slot)).toEqual(SLOTS.slice(0, 4));
 });
 
-scenario("a booking whose worker has started is left alone", { prds: 2 }, async (w) => {
+scenario("a booking whose worker has started is left alone", { booked: 2 }, async (w) => {
   const [started, waiting] = w.ids;
-  await w.book(w.ids);
   w.now = "2027-01-15T01:30:00Z";
   w.worker.start(started);
   const left = () => [w.entry(started), w.state(started), w.comments(started)];
@@ -47,9 +45,8 @@ scenario("a booking whose worker has started is left alone", { prds: 2 }, async 
   w.assertReleased(waiting);
 });
 
-scenario("a stale claim is taken over, and its old routine is switched off", { prds: 1 }, async (w) => {
+scenario("a stale claim is taken over, and its old routine is switched off", { booked: 1 }, async (w) => {
   const [id] = w.ids;
-  await w.book([id]);
   const [old] = w.armed();
   w.advance(12);
   w.worker.refuse(id);

@@ -101,17 +101,20 @@ scenario(
 );
 
 for (const hook of ["pre-commit", "post-commit"]) {
-  scenario(`a release that was killed in git's ${hook} is finished by the next`, markdown, async (w) => {
-    const [id] = w.ids;
-    await w.book([id]);
-    // The hook's parent is git, and git's is afk.
-    w.write({ [`.git/hooks/${hook}`]: '#!/bin/sh\nrm "$0"\nkill -9 $(ps -o ppid= -p $PPID)\nexit 1\n' });
-    expect((await w.run("release", id, "--auto-approve")).signal).toBe("SIGKILL");
-    await vi.waitFor(() => expect(w.has(".git/index.lock")).toBe(false), 30_000);
-    await w.ok("release", id, "--auto-approve");
-    w.assertReleased(id);
-    expect(w.dirt()).toEqual([]);
-  });
+  scenario(
+    `a release that was killed in git's ${hook} is finished by the next`,
+    { tracker: "markdown", booked: 1 },
+    async (w) => {
+      const [id] = w.ids;
+      // The hook's parent is git, and git's is afk.
+      w.write({ [`.git/hooks/${hook}`]: '#!/bin/sh\nrm "$0"\nkill -9 $(ps -o ppid= -p $PPID)\nexit 1\n' });
+      expect((await w.run("release", id, "--auto-approve")).signal).toBe("SIGKILL");
+      await vi.waitFor(() => expect(w.has(".git/index.lock")).toBe(false), 30_000);
+      await w.ok("release", id, "--auto-approve");
+      w.assertReleased(id);
+      expect(w.dirt()).toEqual([]);
+    },
+  );
 }
 
 scenario("a hook that refuses costs one routine, however often it is tried", { ...markdown, prds: 2 }, async (w) => {

@@ -75,9 +75,8 @@ test("Ctrl-C at the question changes nothing", () =>
   }));
 
 test("reconcile asks for a push only where it has committed", () =>
-  withWorld({ prds: 2 }, async (w) => {
+  withWorld({ booked: 2 }, async (w) => {
     const [merged, halted] = w.ids;
-    await w.book(w.ids);
     w.publish();
     w.now = MORNING;
     w.worker.halt(halted, { rca: "Which rate?" });
@@ -105,8 +104,7 @@ test("a lone issue's question is answered without naming a slice", () =>
   ));
 
 test("init names the results that wait for reconcile", () =>
-  withWorld({ prds: 1 }, async (w) => {
-    await w.book(w.ids);
+  withWorld({ booked: 1 }, async (w) => {
     w.publish();
     w.now = MORNING;
     w.worker.halt(w.ids[0], { rca: "Which rate?" });

@@ -11,12 +11,12 @@ const LATER = 3 * MINUTE;
 const ASKS = `if grep -q "billing" "calls/$task.$call"; then implement; else answer '{"result":"blocked","summary":"Whose rate?"}'; fi`;
 
 /**
- * The work that arrives on each day, and what is special about it. Markdown gets the kinds in which the tracker plays
- * a part: its files are on the branches that halt, conflict, are stacked or are turned down.
+ * The work that arrives on each day, and what is special about it. A kind is on both trackers only where the tracker
+ * plays a part: it holds questions, blockers and claims, and markdown's files are also on the branches that conflict.
  */
 const ARRIVALS = {
   github: {
-    0: ["left", "right", "red", "asks"],
+    0: ["red", "asks"],
     2: ["base", "stacked", "reviewed"],
     6: ["overslept"],
     8: ["turned-down"],
@@ -137,7 +137,7 @@ test.each(Object.keys(ARRIVALS))(
         expect(merged.toSorted()).toEqual(w.ids.toSorted());
         expect(w.github.pulls).toHaveLength(w.ids.length + 1);
         expect((await w.json("queue")).prds.filter(({ reasons }) => reasons[0]?.code !== "finished")).toEqual([]);
-        expect(w.read("shared.txt")).toBe("both\n");
+        if (team.ids.right) expect(w.read("shared.txt")).toBe("both\n");
       },
     ),
   600_000,

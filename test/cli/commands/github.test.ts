@@ -36,8 +36,7 @@ scenario("a comment that is refused rolls its booking back", { tracker, prds: 2 
   expect(w.armed()).toMatchObject([{ id: "2" }]);
 });
 
-scenario("results are read from GitHub, and reconciled once", { tracker, prds: 3 }, async (w) => {
-  await w.book(w.ids);
+scenario("results are read from GitHub, and reconciled once", { tracker, booked: 3 }, async (w) => {
   w.now = SLOTS[2];
   w.worker.succeed("1");
   w.worker.halt("2");

@@ -15,9 +15,8 @@ const times = (text, part) => text.split(part).length - 1;
 
 describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
   test("a night with every outcome is shown, then brought home once", () =>
-    withWorld({ tracker, prds: 6 }, async (w) => {
+    withWorld({ tracker, booked: 6 }, async (w) => {
       const [done, halted, stuck, missed, running, waiting] = w.ids;
-      await w.book(w.ids);
       w.now = "2027-01-15T10:30:00Z";
       const pr = w.worker.succeed(done, { checks: ["failure"] });
       w.worker.halt(halted, { rca: "The schema is missing.\nStatus: done" });
@@ -68,9 +67,8 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
     }));
 
   test("without the service, status shows the rest and reconcile leaves the stamp for later", () =>
-    withWorld({ tracker, prds: 3 }, async (w) => {
+    withWorld({ tracker, booked: 3 }, async (w) => {
       const [missed, done, cancelled] = w.ids;
-      await w.book(w.ids);
       await w.ok("destroy", cancelled, "-y");
       w.now = MORNING;
       w.worker.succeed(done);
@@ -91,9 +89,8 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
     }));
 
   test("a worker that starts while its run is being released keeps it", () =>
-    withWorld({ tracker, prds: 1 }, async (w) => {
+    withWorld({ tracker, booked: 1 }, async (w) => {
       const [id] = w.ids;
-      await w.book([id]);
       w.now = "2027-01-15T01:45:00Z";
       w.service.fail({ action: "update", during: () => w.worker.start(id) });
       expect((await w.fails("reconcile", "-y")).text).toContain("its worker has started");
@@ -101,9 +98,8 @@ describe.each(TRACKER_KINDS)("on a %s tracker", (tracker) => {
     }));
 
   test("after kill -9 at each step, one more reconcile finishes and says nothing twice", () =>
-    withWorld({ tracker, prds: 2 }, async (w) => {
+    withWorld({ tracker, booked: 2 }, async (w) => {
       const [missed, halted] = w.ids;
-      await w.book(w.ids);
       w.now = MORNING;
       w.worker.halt(halted);
       const crash = async () => expect((await w.run("reconcile", "-y")).signal).toBe("SIGKILL");

@@ -2,9 +2,8 @@ import { expect } from "vitest";
 import { SLOTS, workerBody } from "../../kit/fixtures.mjs";
 import { anyTracker, scenario } from "../../kit/scenario.mjs";
 
-scenario("destroy cancels one or all, despite a broken file and uncommitted work", { prds: 2 }, async (w) => {
+scenario("destroy cancels one or all, despite a broken file and uncommitted work", { booked: 2 }, async (w) => {
   const [first, second] = w.ids;
-  await w.book(w.ids);
   w.write({ "tonight.afk.yaml": "prds: [", "README.md": "Half a thought\n" });
   await w.ok("destroy", first, "--auto-approve");
   w.assertReleased(first);
@@ -16,8 +15,7 @@ scenario("destroy cancels one or all, despite a broken file and uncommitted work
   expect(w.dirt()).toEqual([" M README.md"]);
 });
 
-scenario("destroy in an outage releases the claim, and a later run disarms", { prds: 1 }, async (w) => {
-  await w.book(w.ids);
+scenario("destroy in an outage releases the claim, and a later run disarms", { booked: 1 }, async (w) => {
   const [{ id, trigger }] = w.armed();
   w.service.fail({ action: "update", status: 400, times: Infinity });
   expect((await w.fails("destroy", "--auto-approve")).text).toContain(trigger);
@@ -30,9 +28,8 @@ scenario("destroy in an outage releases the claim, and a later run disarms", { p
   expect(w.entry(id)).toContain("reconciled: 2027-01-14");
 });
 
-scenario("release frees a PRD whose worker died", { prds: 1 }, async (w) => {
+scenario("release frees a PRD whose worker died", { booked: 1 }, async (w) => {
   const [id] = w.ids;
-  await w.book([id]);
   w.now = SLOTS[0];
   w.worker.start(id);
   w.advance(48);
@@ -73,17 +70,15 @@ scenario(
   },
 );
 
-scenario("destroy switches off a routine that was refused and stays armed", { ...anyTracker, prds: 1 }, async (w) => {
-  await w.book(w.ids);
+scenario("destroy switches off a routine that was refused and stays armed", { ...anyTracker, booked: 1 }, async (w) => {
   w.advance(3);
   w.worker.refuse(w.ids[0]);
   await w.ok("destroy", "--auto-approve");
   expect(w.armed()).toEqual([]);
 });
 
-scenario("a run that is reconciled in its night leaves the file settled", { ...anyTracker, prds: 3 }, async (w) => {
+scenario("a run that is reconciled in its night leaves the file settled", { ...anyTracker, booked: 3 }, async (w) => {
   const [done, missed] = w.ids;
-  await w.book(w.ids);
   w.advance(5);
   w.worker.succeed(done);
   await w.ok("reconcile", "--auto-approve");
@@ -94,8 +89,7 @@ scenario("a run that is reconciled in its night leaves the file settled", { ...a
 
 const onGitHub = { tracker: "github", prds: 2 };
 
-scenario("a closed parent loses its label too", onGitHub, async (w) => {
-  await w.book(w.ids);
+scenario("a closed parent loses its label too", { tracker: "github", booked: 2 }, async (w) => {
   for (const id of w.ids) w.github.get(id).state = "closed";
   await w.ok("destroy", w.ids[1], "--auto-approve");
   w.advance(5);

@@ -45,8 +45,7 @@ scenario("a submodule that is not checked out is no empty tracker", { tracker },
   expect((await w.fails("queue")).stderr).toContain(".scratch is a submodule");
 });
 
-scenario("a PR that only mentions a PRD is not its run's result", { tracker: "github", prds: 2 }, async (w) => {
-  await w.book(w.ids);
+scenario("a PR that only mentions a PRD is not its run's result", { tracker: "github", booked: 2 }, async (w) => {
   w.now = SLOTS[2];
   w.github.pull(700, "Tidy the basket before #1 starts", { by: "colleague" });
   w.github.pull(701, "Bump left-pad", { by: "dependabot[bot]", branch: "dependabot/npm/left-pad", body: "Fixes #2" });
