@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
  * Those that often wait for a clock take turns with those that never do, so that none is idle before then either.
  */
 const LONG = `fortnight demo kill meanwhile local-night follow-up night morning follow-local inspection specs week
-  local-run crash local-keys follow-cloud check histories sweeps`.split(/\s+/);
+  local-run crash local-keys follow-cloud check conversation macos time-limits histories sweeps`.split(/\s+/);
 /** Test files share a process, in which a mocked module would stay mocked for the next file. */
 const MOCKS = /\bvi\.mock\(/;
 /** The fast tests have no build. */
