@@ -40,7 +40,7 @@ export interface Remote {
   deepen(branch: string, tip: string): Promise<Set<string>>;
 }
 
-/** For the ledger and for afk's build. It is never forced, and skips the user's pre-push hook, which is for their code. */
+/** For the ledger and for afk's build. It skips the user's pre-push hook, which is for their code. */
 export function pushOwn(git: Git, args: string[], env?: Record<string, string>): Promise<GitResult> {
   const only = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
   return git.attempt(["push", ...only, ...args], { ...NETWORK, env: { ...NETWORK.env, ...env } });

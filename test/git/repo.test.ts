@@ -148,10 +148,11 @@ describe("git", () => {
     }
   });
 
-  test("a command that stalls is given up, though its child lives on", async () => {
+  test("a command that stalls is given up, though its ssh lives on", async () => {
     const { mine } = makeClones();
-    mine.git("config", "alias.stall", "!while test -d .git; do sleep 0.1; done");
-    const result = await gitIn(mine.root).attempt(["stall"], { patienceMs: 200 });
+    const env = { GIT_ALLOW_PROTOCOL: "ssh", GIT_SSH_VARIANT: "simple", GIT_SSH: join(mine.root, "ssh") };
+    mine.write({ ssh: "#!/bin/sh\nwhile test -d .git; do sleep 0.1; done\n" });
+    const result = await gitIn(mine.root).attempt(["ls-remote", "stalled:shop"], { env, patienceMs: 200 });
     expect([result.ok, result.said]).toEqual([false, "No answer in 0.2 seconds."]);
   });
 });

@@ -38,13 +38,14 @@ async function inShell(shell, args, options, input) {
   shell.removeAllListeners("exit").stdout.removeAllListeners("data");
   for (const handle of handles) handle.unref();
   if (file) rmSync(file);
-  if (result !== KILLED && !shell.killed) idle.push(shell);
+  if (!shell.killed) idle.push(shell);
   return result;
 }
 
 /** As much of a ChildProcess as afk uses. git starts once its input is whole, and its output comes when it has ended. */
 function startGit(args, options) {
-  const shell = idle.pop() ?? startShell();
+  let shell = idle.pop();
+  if (!shell || shell.signalCode) shell = startShell();
   const [child, stdin, stdout, stderr] = [0, 1, 2, 3].map(() => new EventEmitter());
   stdin.end = async (input = "") => {
     const result = await inShell(shell, args, options, input);
@@ -69,5 +70,6 @@ function goesToShell(program, args, { cwd, env } = {}) {
   return existsSync(cwd) && env.PATH.split(":").some((folder) => existsSync(`${folder}/git`));
 }
 
-childProcess.spawn = (...call) => (goesToShell(...call) ? startGit(...call.slice(1)) : spawn(...call));
+exports.isOn = true;
+childProcess.spawn = (...call) => (exports.isOn && goesToShell(...call) ? startGit(...call.slice(1)) : spawn(...call));
 syncBuiltinESMExports();
