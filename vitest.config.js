@@ -6,13 +6,16 @@ import { mockingFiles, placeOf, slowFiles } from "./test/kit/speed.mjs";
 
 export const limits = { testTimeout: 120_000, hookTimeout: 60_000 };
 
+/** These start no program, but take as long as all the other tests that start none. */
+const LONG_IN_MEMORY = "test/histories/{histories,sweeps}.test.ts";
+
 class LongFirst extends BaseSequencer {
   async sort(files) {
     return (await super.sort(files)).sort((a, b) => placeOf(a.moduleId) - placeOf(b.moduleId));
   }
 }
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     sequence: { sequencer: LongFirst },
     globalSetup: "test/kit/generate.mjs",
@@ -22,7 +25,7 @@ export default defineConfig({
           ...limits,
           name: "fast",
           include: ["test/**/*.test.ts"],
-          exclude: slowFiles,
+          exclude: mode === "fast" ? [...slowFiles, LONG_IN_MEMORY] : slowFiles,
           // Loading src/ anew for each file would take longer than its tests do.
           isolate: false,
           execArgv: ROOMY_HEAP,
@@ -52,4 +55,4 @@ export default defineConfig({
       },
     ],
   },
-});
+}));

@@ -23,13 +23,14 @@ function startShell() {
 /** Each command is git's arguments. Returns all that they print, and throws at the first that fails. */
 export function gitInTurn(commands, { cwd, env = process.env }) {
   shell ??= startShell();
-  writeFileSync(shell.input, script.gitScript(commands, { cwd, env }));
+  const errors = join(process.env.STAND_IN_MEMORY ?? tmpdir(), `afk-git-${process.pid}.errors`);
+  writeFileSync(shell.input, script.gitScript(commands, { cwd, env }, errors));
   for (const chunks = []; ; ) {
     const chunk = Buffer.allocUnsafe(2 ** 14);
     const length = readSync(shell.output, chunk);
     if (length === 0) throw new Error("The shell that starts git has ended");
     chunks.push(chunk.subarray(0, length));
-    const result = script.resultIn(chunks);
+    const result = script.resultIn(chunks, errors);
     if (result?.code) throw new Error(`git ended with ${result.code} in ${JSON.stringify(commands)}: ${result.stderr}`);
     if (result) return result.stdout.toString();
   }

@@ -23,15 +23,16 @@ function startShell() {
 async function inShell(shell, args, options, input) {
   const handles = [shell, shell.stdin, shell.stdout];
   const file = input.length > 0 ? `${BESIDE_BUNDLE}.${shell.pid}.input` : undefined;
+  const errors = `${BESIDE_BUNDLE}.${shell.pid}.errors`;
   if (file) writeFileSync(file, input);
   for (const handle of handles) handle.ref();
-  shell.stdin.write(gitScript([args], options, file));
+  shell.stdin.write(gitScript([args], options, errors, file));
   const result = await new Promise((resolve) => {
     const chunks = [];
     shell.on("exit", () => resolve(KILLED));
     shell.stdout.on("data", (chunk) => {
       chunks.push(chunk);
-      const whole = resultIn(chunks);
+      const whole = resultIn(chunks, errors);
       if (whole) resolve(whole);
     });
   });
